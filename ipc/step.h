@@ -1,0 +1,79 @@
+/* One step of a schedule, as the scheduler makes it and the trace stores it. */
+#ifndef TAKT_IPC_STEP_H
+#define TAKT_IPC_STEP_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+/* An owner's id: a hash of its creator's id and an ordinal. 0 means nobody. */
+typedef uint64_t takt_id;
+
+/* A class or other name, by its number in one trace's table. 0 means none. */
+typedef uint32_t takt_name;
+
+/* The values are stored in traces. */
+typedef enum takt_step_kind {
+    /* Turns, which are numbered from 1. */
+    TAKT_STEP_MESSAGE = 0,
+    TAKT_STEP_SYSTEM_MESSAGE = 1,
+    TAKT_STEP_TASK = 2,
+    TAKT_STEP_TIMER = 3,
+    TAKT_STEP_THREAD = 4, /* a stretch of a plain thread */
+    TAKT_STEP_RESUME = 5, /* the rest of an actor's, task's or timer's interrupted turn */
+    TAKT_STEP_SIGNAL = 6, /* the JVM begins to exit; `ordinal` is the signal's number */
+    /* Steps that run none of the program. */
+    TAKT_STEP_MOVE = 7,  /* the head of the owner's outbox enters its mailbox */
+    TAKT_STEP_EMPTY = 8, /* the owner's mailbox was run and delivered nothing */
+} takt_step_kind;
+
+static inline bool takt_step_is_turn(takt_step_kind kind) {
+    return kind <= TAKT_STEP_SIGNAL;
+}
+
+typedef enum takt_ending {
+    TAKT_ENDING_DONE = 0,
+    TAKT_ENDING_BLOCKED = 1,
+    TAKT_ENDING_PAUSED = 2,  /* before an action that would let others see its sends */
+    TAKT_ENDING_YIELDED = 3, /* it was polling */
+    TAKT_ENDING_NESTED = 4,  /* another turn began on its thread */
+    TAKT_ENDING_STALLED = 5, /* it kept the others waiting, and ran on beside them */
+    TAKT_ENDING_CUT = 6,     /* the run ended */
+} takt_ending;
+
+typedef enum takt_effect_kind {
+    TAKT_EFFECT_SEND = 0,
+    TAKT_EFFECT_SYSTEM_SEND = 1,
+    TAKT_EFFECT_REPLY = 2, /* to an ask; no target */
+    TAKT_EFFECT_DEAD_LETTER = 3,
+    TAKT_EFFECT_TASK = 4,
+    TAKT_EFFECT_TIMER = 5,
+    TAKT_EFFECT_THREAD = 6,
+    TAKT_EFFECT_ACTOR = 7,
+} takt_effect_kind;
+
+/* Something that a turn sent or created. An owner's effects are numbered from 1 over its life. */
+typedef struct takt_effect {
+    takt_effect_kind kind;
+    takt_name name; /* the message's class */
+    takt_id target; /* the receiver, or what was created */
+} takt_effect;
+
+typedef struct takt_step {
+    takt_step_kind kind;
+    takt_ending ending;
+    /* The scheduler did not choose this turn: it followed the one before on the same thread. */
+    bool follows;
+    takt_name name; /* the message's class */
+    takt_id owner;
+    /* What caused the turn: effect number `ordinal` of `sender`. */
+    takt_id sender;
+    uint64_t ordinal;
+    uint64_t time_ns; /* virtual time at the start, counted from the run's start */
+    uint64_t cost;    /* bytecodes; 0 in a run that did not profile */
+    /* How many messages left the owner's outbox before the turn ended. */
+    uint32_t flushed;
+    uint32_t effect_count;
+    const takt_effect *effects;
+} takt_step;
+
+#endif

@@ -1,0 +1,75 @@
+/* Hooks: rows of a table that tell the rewriter what to insert, and where.
+ *
+ * A row's code is a snippet: straight-line JVM instructions, one per line or separated by " | ",
+ * written as javap names them. Members are `owner.name(descriptor)` and `owner.name:descriptor`,
+ * and the owner `this` is the class being rewritten:
+ *
+ *     "aload_0 | getfield this.id:J | aload_1 | invokestatic java/lang/X.seen(JLjava/lang/Object;)V"
+ *
+ * Snippets may load locals, push constants, shuffle the stack, use fields, call, cast and return.
+ * `ldc` takes an int; `ldc_class_name` pushes the rewritten class's name as a String, and
+ * `ldc_class_hash` pushes takt_hash_text of it as a long. They never branch, are never counted,
+ * and are never hooked themselves. Rows that meet at one place apply in table order, the first
+ * outermost: a guard that returns skips later rows and leaves through earlier AROUND rows. */
+#ifndef TAKT_TRANSFORM_HOOK_H
+#define TAKT_TRANSFORM_HOOK_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+#include "base/error.h"
+
+typedef enum takt_hook_kind {
+    /* `code` runs first in the method, and leaves the stack as it was. */
+    TAKT_HOOK_ENTRY,
+    /* `code` runs first and leaves a boolean. If true, the method returns at once, with the
+     * value that `exit_code` leaves (none for void). */
+    TAKT_HOOK_GUARD,
+    /* `code` runs before each normal return, with the result on the stack; it may replace it. */
+    TAKT_HOOK_RETURN,
+    /* `code` runs first and leaves a long. However the method ends, by return or by exception,
+     * `exit_code` runs with that long on the stack and consumes it. */
+    TAKT_HOOK_AROUND,
+    /* `code` runs before, after or in place of each call that matches `call`. Replacing a static
+     * call by one invokestatic also redirects method references to it. */
+    TAKT_HOOK_BEFORE_CALL,
+    TAKT_HOOK_AFTER_CALL,
+    TAKT_HOOK_REPLACE_CALL,
+    /* `code` runs before each monitorenter. */
+    TAKT_HOOK_BEFORE_LOCK,
+    /* `code` runs after each monitorexit, and before each return of a synchronized method. */
+    TAKT_HOOK_AFTER_UNLOCK,
+    /* `member` is `name:descriptor`. */
+    TAKT_HOOK_ADD_FIELD,
+    /* `member` is `name(descriptor)`; `code` is the body, or NULL for a native method. */
+    TAKT_HOOK_ADD_METHOD,
+    /* `member` is the interface's name. */
+    TAKT_HOOK_ADD_INTERFACE,
+} takt_hook_kind;
+
+typedef struct takt_hook {
+    takt_hook_kind kind;
+    /* A glob over internal names, such as `java/lang/Thread`. */
+    const char *class_name;
+    /* A glob over `name(descriptor)` of methods with code; NULL for all. Or what to add. */
+    const char *member;
+    /* For the call kinds, a glob over `owner.name(descriptor)` as the call site spells it. */
+    const char *call;
+    const char *code;
+    const char *exit_code;
+    /* Access flags of an added member. */
+    uint16_t access;
+    /* If not 0, the row applies only to classes whose plan has one of these bits. */
+    uint32_t groups;
+    /* The hooked method's own instructions are not counted. */
+    bool uncounted;
+} takt_hook;
+
+/* Rows, checked and indexed. Threads: immutable, so shared freely. */
+typedef struct takt_hook_set takt_hook_set;
+
+/* Copies the rows and their text. An error names the row and the instruction at fault. */
+takt_error takt_hook_set_new(const takt_hook *rows, size_t count, takt_hook_set **out);
+void takt_hook_set_free(takt_hook_set *set);
+
+#endif
