@@ -1,0 +1,127 @@
+/* The agent's options. One table serves the agent string, the command's flags and `config=FILE`.
+ *
+ * Threads: no lock; options are read-only once settled.
+ * Memory: a takt_options owns every string that it points to. */
+#ifndef TAKT_BASE_OPTIONS_H
+#define TAKT_BASE_OPTIONS_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#include "base/arena.h"
+#include "base/buffer.h"
+#include "base/error.h"
+
+/* The values of these two are stored in traces. */
+typedef enum takt_mode {
+    TAKT_MODE_PROFILE = 0, /* no schedule */
+    TAKT_MODE_SEED = 1,
+    TAKT_MODE_REPLAY = 2,
+} takt_mode;
+
+typedef enum takt_scope {
+    TAKT_SCOPE_APP = 0,
+    TAKT_SCOPE_LIBS = 1,
+    TAKT_SCOPE_ALL = 2,
+} takt_scope;
+
+typedef enum takt_strategy_option {
+    TAKT_STRATEGY_OPTION_BY_SEED = 0, /* not given: the seed picks */
+    TAKT_STRATEGY_OPTION_RANDOM = 1,
+    TAKT_STRATEGY_OPTION_FIFO = 2,
+} takt_strategy_option;
+
+typedef enum takt_until_kind {
+    TAKT_UNTIL_EXIT = 0, /* not given */
+    TAKT_UNTIL_IDLE = 1,
+    TAKT_UNTIL_TIME = 2,  /* `amount` is nanoseconds */
+    TAKT_UNTIL_TURNS = 3, /* `amount` is turns */
+} takt_until_kind;
+
+typedef struct takt_until {
+    takt_until_kind kind;
+    uint64_t amount;
+} takt_until;
+
+typedef struct takt_globs {
+    const char **items;
+    size_t count;
+} takt_globs;
+
+typedef enum takt_option {
+    TAKT_OPTION_SEED,
+    TAKT_OPTION_REPLAY,
+    TAKT_OPTION_PROFILE,
+    TAKT_OPTION_OUT,
+    TAKT_OPTION_INTERVAL,
+    TAKT_OPTION_EXACT,
+    TAKT_OPTION_SCOPE,
+    TAKT_OPTION_INCLUDE,
+    TAKT_OPTION_EXCLUDE,
+    TAKT_OPTION_SAMPLER,
+    TAKT_OPTION_STRATEGY,
+    TAKT_OPTION_UNTIL,
+    TAKT_OPTION_TICK,
+    TAKT_OPTION_STALL,
+    TAKT_OPTION_NATURAL,
+    TAKT_OPTION_CONFIG,
+    TAKT_OPTION_COUNT,
+} takt_option;
+
+typedef struct takt_options {
+    takt_mode mode;
+    uint64_t seed;      /* in a replay, the recording's, after takt_options_inherit */
+    const char *replay; /* NULL unless replaying */
+    /* Before `%p`, `%h` and `%t` are filled in. NULL for a replay that writes no trace. */
+    const char *out;
+
+    bool profile; /* given or implied */
+    uint64_t interval;
+    bool exact;
+    takt_scope scope;
+    takt_globs include; /* dotted class names */
+    takt_globs exclude;
+    const char *sampler; /* or NULL */
+
+    takt_strategy_option strategy;
+    takt_until until;
+    uint64_t tick_ns;
+    uint64_t stall_ns;
+    bool natural;
+
+    const char *config; /* or NULL */
+    uint32_t given;     /* a bit for each takt_option that was set explicitly */
+    takt_arena arena;
+} takt_options;
+
+/* The defaults. Whatever happens afterwards, end with takt_options_free. */
+void takt_options_init(takt_options *options);
+void takt_options_free(takt_options *options);
+
+/* Initialises `options` from an agent string, which may be NULL, and settles them.
+ * In a value, `\,` is a comma, `\\` a backslash and `\xHH` any byte. */
+takt_error takt_options_parse(takt_options *options, const char *text);
+
+/* Sets one option. `value` is NULL for a bare name. */
+takt_error takt_options_set(takt_options *options, const char *name, const char *value);
+
+/* Reads `config`, whose options yield to those already given; then derives `mode`, `profile` and
+ * `out`, and refuses combinations that mean nothing. */
+takt_error takt_options_settle(takt_options *options);
+
+bool takt_options_given(const takt_options *options, takt_option option);
+
+/* Gives a replay the recording's seed, strategy, `until`, `tick` and `natural`, and each profile
+ * setting that it was not given itself. Never `sampler`: a trace is data, and names no code to
+ * run. */
+takt_error takt_options_inherit(takt_options *options, const takt_options *recorded);
+
+/* Appends the agent string of what was given or inherited, without `config`. It holds no white
+ * space, quote or byte outside ASCII. */
+void takt_options_format(const takt_options *options, takt_buffer *text);
+
+const char *takt_mode_name(takt_mode mode);
+const char *takt_scope_name(takt_scope scope);
+
+#endif

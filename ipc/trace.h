@@ -1,0 +1,89 @@
+/* What a trace holds besides its steps. The writer takes these shapes and the reader gives them
+ * back. Text is UTF-8 or Java's modified UTF-8; the writer takes NULL for "", and the reader never
+ * gives NULL. The values of the enums are stored in traces. */
+#ifndef TAKT_IPC_TRACE_H
+#define TAKT_IPC_TRACE_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+#include "ipc/step.h"
+
+/* Numbers in one trace's tables, from 1. 0 means none. */
+typedef uint32_t takt_frame; /* a method, or the root of a stack */
+typedef uint32_t takt_stack; /* a frame and the stack that called it */
+
+typedef struct takt_run_facts {
+    const char *jdk; /* the build: java.vm.name and java.vm.version */
+    uint32_t cores;
+    uint32_t cost_model;
+    const char *main_class; /* or the jar that was run; never the program's arguments */
+} takt_run_facts;
+
+typedef enum takt_owner_kind {
+    TAKT_OWNER_ACTOR = 0,
+    TAKT_OWNER_TASK = 1,
+    TAKT_OWNER_TIMER = 2,
+    TAKT_OWNER_THREAD = 3,
+} takt_owner_kind;
+
+typedef struct takt_owner_description {
+    takt_id id;
+    takt_owner_kind kind;
+    takt_id creator;
+    const char *path; /* an actor's path, such as /user/a, or a thread's name */
+    const char *system;
+    const char *class_name;
+} takt_owner_description;
+
+typedef struct takt_frame_description {
+    /* `pkg.Class.method`, or a root: `task`, `thread:NAME`, `actor:CLASS`. Readers replace `;` and
+     * white space where a format needs it. */
+    const char *name;
+    const char *file; /* Foo.scala */
+    uint32_t line;    /* the method's first; 0 if unknown */
+} takt_frame_description;
+
+typedef enum takt_note_type {
+    TAKT_NOTE_UNCONTROLLED = 0,
+    TAKT_NOTE_FAILURE = 1,
+    TAKT_NOTE_UNREWRITTEN = 2, /* `kind` is the class or method, `detail` the reason */
+} takt_note_type;
+
+typedef struct takt_note {
+    takt_note_type type;
+    const char *kind;
+    const char *detail;
+    uint64_t turn;     /* 0 if it belongs to none */
+    const char *stack; /* one frame a line, innermost first */
+    bool lowers_control;
+} takt_note;
+
+typedef enum takt_control {
+    TAKT_CONTROL_OBSERVED = 0,
+    TAKT_CONTROL_PARTIAL = 1,
+    TAKT_CONTROL_FULL = 2,
+} takt_control;
+
+typedef enum takt_end_reason {
+    TAKT_END_EXIT = 0,
+    TAKT_END_UNTIL = 1,
+    TAKT_END_SIGNAL = 2,
+    TAKT_END_HANG = 3,
+    TAKT_END_DIVERGED = 4,
+} takt_end_reason;
+
+enum { TAKT_STATUS_UNKNOWN = -1 };
+
+typedef struct takt_run_end {
+    takt_end_reason reason;
+    takt_control control;
+    int status; /* the JVM's exit status, 128+N for signal N, or TAKT_STATUS_UNKNOWN */
+} takt_run_end;
+
+const char *takt_control_name(takt_control control);
+const char *takt_end_reason_name(takt_end_reason reason);
+const char *takt_step_kind_name(takt_step_kind kind);
+const char *takt_ending_name(takt_ending ending);
+
+#endif

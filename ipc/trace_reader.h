@@ -1,0 +1,92 @@
+/* Reads a trace, up to its last whole block. The file is untrusted.
+ *
+ * Threads: no lock. Once open, a reader is read-only, and each cursor belongs to one thread at a
+ * time. Memory: the reader owns what it returns. It holds the names, frames, stacks and notes;
+ * steps, owners and counts are streamed a block at a time. */
+#ifndef TAKT_IPC_TRACE_READER_H
+#define TAKT_IPC_TRACE_READER_H
+
+#include <stddef.h>
+
+#include "base/arena.h"
+#include "base/error.h"
+#include "base/options.h"
+#include "ipc/step.h"
+#include "ipc/trace.h"
+
+typedef struct takt_trace_reader takt_trace_reader;
+typedef struct takt_step_cursor takt_step_cursor;
+
+typedef struct takt_jar {
+    const char *name; /* without its folder */
+    uint64_t hash;
+} takt_jar;
+
+typedef struct takt_trace_summary {
+    const char *takt_version;
+    takt_options options; /* of the run; without `out`, `replay` and `config` */
+    takt_run_facts facts;
+    const takt_jar *jars;
+    size_t jar_count;
+
+    bool complete;
+    const char *damage; /* why it is not complete; "" if it is */
+    /* In a trace with no end, the status is unknown and a schedule's control is partial. */
+    takt_run_end end;
+
+    const takt_note *notes;
+    size_t note_count;
+    uint64_t notes_dropped;
+
+    uint64_t step_turns; /* how many of the stored steps are turns */
+    uint64_t turns;      /* these three are the run's counted totals */
+    uint64_t bytecodes;
+    uint64_t samples;
+
+    uint32_t name_count; /* each table's numbers run from 1 to its count */
+    uint32_t frame_count;
+    uint32_t stack_count;
+} takt_trace_summary;
+
+/* Verifies every block's checksum. A missing, empty or foreign file is an error that names
+ * `path`; one that is cut or damaged after its header opens with `complete` false. */
+takt_error takt_trace_reader_open(const char *path, takt_trace_reader **out);
+void takt_trace_reader_free(takt_trace_reader *reader);
+
+const takt_trace_summary *takt_trace_reader_summary(const takt_trace_reader *reader);
+
+/* "" and 0 for name 0. The hash is takt_hash_text of the text. */
+const char *takt_trace_reader_name(const takt_trace_reader *reader, takt_name name);
+uint64_t takt_trace_reader_name_hash(const takt_trace_reader *reader, takt_name name);
+
+/* Both take a number from 1 to the table's count. A caller's number is below its callee's. */
+takt_frame_description takt_trace_reader_frame(const takt_trace_reader *reader, takt_frame frame);
+takt_frame takt_trace_reader_stack(const takt_trace_reader *reader, takt_stack stack,
+                                   takt_stack *caller);
+
+/* Each member may be NULL. Counts and weights add up; of an owner's descriptions the last wins.
+ * An error from a callback ends the visit. What a callback is given lives until it returns. */
+typedef struct takt_trace_visitor {
+    takt_error (*owner)(void *context, const takt_owner_description *owner);
+    takt_error (*actor)(void *context, takt_id actor, uint64_t turns, uint64_t bytecodes);
+    takt_error (*message)(void *context, takt_name name, uint64_t turns, uint64_t bytecodes);
+    takt_error (*weight)(void *context, takt_stack stack, uint64_t bytecodes, uint64_t samples,
+                         uint64_t turn);
+} takt_trace_visitor;
+
+takt_error takt_trace_reader_visit(const takt_trace_reader *reader,
+                                   const takt_trace_visitor *visitor, void *context);
+
+/* Searches the file, so it suits a message rather than a loop. `arena` owns the strings.
+ * False if the trace does not describe `id`. */
+bool takt_trace_reader_find_owner(const takt_trace_reader *reader, takt_id id, takt_arena *arena,
+                                  takt_owner_description *out);
+
+/* A cursor before the first step. `reader` must outlive it. */
+takt_error takt_step_cursor_new(const takt_trace_reader *reader, takt_step_cursor **out);
+void takt_step_cursor_free(takt_step_cursor *cursor);
+
+/* `*step` is NULL after the last. It and its effects are valid until the next call. */
+takt_error takt_step_cursor_next(takt_step_cursor *cursor, const takt_step **step);
+
+#endif

@@ -1,0 +1,58 @@
+/* How agents tell the command that started them what happened, since build tools rewrite exit
+ * statuses. The command names a file in the environment, and each agent appends to it. Without
+ * that variable the agent's calls do nothing.
+ *
+ * Threads: any thread of any process. Memory: arguments are not kept. */
+#ifndef TAKT_IPC_VERDICT_H
+#define TAKT_IPC_VERDICT_H
+
+#include <stdbool.h>
+#include <stddef.h>
+
+#include "base/arena.h"
+#include "base/error.h"
+#include "ipc/trace.h"
+
+#define TAKT_VERDICT_VARIABLE "TAKT_VERDICTS"
+
+enum {
+    TAKT_EXIT_DIVERGED = 120,
+    TAKT_EXIT_HUNG = 121,
+    TAKT_EXIT_FAILED = 125,
+};
+
+typedef enum takt_outcome {
+    TAKT_OUTCOME_UNFINISHED = 0, /* the JVM began and never reported: it was killed or crashed */
+    TAKT_OUTCOME_DONE = 1,       /* recorded, profiled, or replayed to the trace's end */
+    TAKT_OUTCOME_PASSIVE = 2,    /* no run began in this JVM; `sentence` may say why */
+    TAKT_OUTCOME_DIVERGED = 3,
+    TAKT_OUTCOME_HUNG = 4,
+    TAKT_OUTCOME_FAILED = 5, /* takt failed or was used wrongly */
+} takt_outcome;
+
+typedef struct takt_verdict {
+    takt_outcome outcome;
+    takt_control control;
+    int status;           /* as in takt_run_end */
+    uint64_t turns;       /* how many ran */
+    const char *trace;    /* takt_trace_writer_path, or NULL */
+    const char *sentence; /* what went wrong, without "takt: "; may be NULL or several lines */
+} takt_verdict;
+
+/* The agent's first act, before it reads its options. */
+void takt_verdict_begin(void);
+
+/* The agent's last. True if a command has the verdict and will print its sentence; otherwise
+ * printing it is left to the agent. */
+bool takt_verdict_end(const takt_verdict *verdict);
+
+/* For the trace writer: whether a command is listening, and the taking of a trace's path, which
+ * fails if another run of the same command has taken it. */
+bool takt_verdict_is_awaited(void);
+bool takt_verdict_claim(const char *trace);
+
+/* For the command: one verdict a run, in the order of their beginnings. `arena` owns them. */
+takt_error takt_verdicts_read(const char *path, takt_arena *arena, takt_verdict **verdicts,
+                              size_t *count);
+
+#endif
