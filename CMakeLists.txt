@@ -4,6 +4,7 @@ project(takt VERSION 0.1.0 LANGUAGES C)
 option(TAKT_TESTS "Build the tests and benchmarks" ON)
 
 include(cmake/Folders.cmake)
+include(cmake/Sanitizers.cmake)
 
 foreach(folder base transform ipc replay agent analysis launch cli)
     if(EXISTS ${PROJECT_SOURCE_DIR}/${folder}/CMakeLists.txt)
