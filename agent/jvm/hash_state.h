@@ -1,0 +1,27 @@
+/* HotSpot's generator of identity hashes: four words of xorshift state in each thread.
+ *
+ * No interface reaches it, so it is looked for near the thread's JNIEnv, and a place is accepted
+ * only if it predicts the next hashes. Threads: a thread touches only its own state. */
+#ifndef TAKT_AGENT_JVM_HASH_STATE_H
+#define TAKT_AGENT_JVM_HASH_STATE_H
+
+#include <jni.h>
+#include <stdbool.h>
+#include <stdint.h>
+
+typedef struct takt_hash_state {
+    uint32_t x, y, z, w;
+} takt_hash_state;
+
+/* Once, before any other thread runs Java code. False if this JVM makes hashes another way. */
+bool takt_hash_state_find(JNIEnv *jni);
+
+/* The calling thread's live state, or NULL if it was not found. */
+takt_hash_state *takt_hash_state_of(JNIEnv *jni);
+
+takt_hash_state takt_hash_state_seeded(uint64_t seed);
+
+/* Gives `object` an identity hash that follows from `seed`, unless it has one. */
+void takt_hash_assign(JNIEnv *jni, jobject object, uint64_t seed);
+
+#endif

@@ -1,0 +1,34 @@
+/* The JVM that this agent lives in. Threads: set once in Agent_OnLoad, then only read. */
+#ifndef TAKT_AGENT_JVM_JVM_H
+#define TAKT_AGENT_JVM_JVM_H
+
+#include <jvmti.h>
+
+#include "base/error.h"
+
+typedef struct takt_jvm_handles {
+    JavaVM *vm;
+    jvmtiEnv *jvmti;
+    int version; /* 8, 11, 17 and so on */
+} takt_jvm_handles;
+
+extern takt_jvm_handles takt_jvm;
+
+/* Calls a JVMTI function: TAKT_JVMTI(GetFrameCount, NULL, &count). */
+#define TAKT_JVMTI(function, ...) ((*takt_jvm.jvmti)->function(takt_jvm.jvmti, __VA_ARGS__))
+
+takt_error takt_jvm_attach(JavaVM *vm);
+
+/* Frees what JVMTI allocated. Accepts NULL. */
+void takt_jvm_release(void *memory);
+
+/* The calling thread's JNIEnv, or NULL if the JVM does not know the thread. */
+JNIEnv *takt_jvm_jni(void);
+
+/* TAKT_OK, or a sentence that begins "the JVM refused to `action`". */
+takt_error takt_jvm_check(jvmtiError result, const char *action);
+
+/* One line on standard error, after "takt: ". Any thread, at any time. */
+void takt_say(const char *format, ...) TAKT_PRINTF(1, 2);
+
+#endif

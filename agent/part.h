@@ -1,0 +1,103 @@
+/* How a part of the agent plugs in: what it adds to classes, and the events that it follows.
+ *
+ * Threads: `load` runs alone, in Agent_OnLoad. Every other callback runs on the thread that it
+ * is about, with no lock held. Memory: tables given to a takt_setup must outlive the JVM. */
+#ifndef TAKT_AGENT_PART_H
+#define TAKT_AGENT_PART_H
+
+#include <jvmti.h>
+#include <stdbool.h>
+#include <stddef.h>
+
+#include "agent/run/run.h"
+#include "agent/run/thread.h"
+#include "base/options.h"
+#include "transform/hook.h"
+
+/* Bits for takt_hook.groups. A row applies to a class that has any of the row's bits. */
+enum {
+    TAKT_GROUP_BOOT = 1 << 0,    /* from the boot or platform loader */
+    TAKT_GROUP_LIBRARY = 1 << 1, /* scala., akka., org.apache.pekko. and com.typesafe. */
+    TAKT_GROUP_APPLICATION = 1 << 2,
+    TAKT_GROUP_PROFILED = 1 << 3, /* every class, if this JVM profiles */
+    TAKT_GROUP_COUNTED = 1 << 4,  /* a class in the profile's scope */
+};
+
+/* A row for methods that are not counted, and neither is anything they call. */
+#define TAKT_OPAQUE(class_glob, member_glob)                                                       \
+    {                                                                                              \
+        .kind = TAKT_HOOK_AROUND, .class_name = (class_glob), .member = (member_glob),             \
+        .code = "invokestatic java/lang/TaktCounter.pause()J",                                     \
+        .exit_code = "invokestatic java/lang/TaktCounter.resume(J)V",                              \
+        .groups = TAKT_GROUP_PROFILED, .uncounted = true                                           \
+    }
+
+/* One row of a JNINativeMethod table. */
+#define TAKT_NATIVE(name, descriptor, function)                                                    \
+    { (char *)(name), (char *)(descriptor), (void *)(function) }
+
+typedef struct takt_setup takt_setup;
+
+/* Rows apply in the order of the parts, and within a part in the order given. */
+void takt_setup_hooks(takt_setup *setup, const takt_hook *rows, size_t count);
+
+/* The natives of a bridge class, such as "java/lang/TaktSerial". They are bound when
+ * java.lang.System is initialised, long before a run begins. */
+void takt_setup_natives(takt_setup *setup, const char *class_name, const JNINativeMethod *methods,
+                        size_t count);
+
+/* Globs over `internal/Class.method`. A stack keeps only the frames above the innermost match. */
+void takt_setup_roots(takt_setup *setup, const char *const *globs, size_t count);
+
+/* The options that this JVM's classes are rewritten for. */
+const takt_options *takt_setup_options(const takt_setup *setup);
+
+typedef struct takt_rewritten_class {
+    JNIEnv *jni;    /* no Java may be called; NULL early in start-up */
+    jobject loader; /* NULL for the boot loader */
+    const char *name;
+    uint32_t groups;
+    bool again;  /* a retransformation */
+    bool failed; /* the class loads unchanged, and no row is applied */
+    /* The rows that found a place in the class, of any part, as given to takt_setup_hooks. */
+    const takt_hook *const *rows;
+    size_t row_count;
+} takt_rewritten_class;
+
+typedef struct takt_native_binding {
+    const char *class_name; /* internal, such as java/lang/Thread */
+    const char *name;
+    const char *descriptor;
+    void *address;
+} takt_native_binding;
+
+/* Any callback may be NULL. */
+typedef struct takt_part {
+    /* Returns whether the part takes part in this JVM; if not, it hears no more. */
+    bool (*load)(takt_setup *setup);
+    void (*class_rewritten)(const takt_rewritten_class *rewritten);
+    /* Returns the function to bind in place of `binding->address`, or NULL to leave it. */
+    void *(*native_bound)(const takt_native_binding *binding);
+
+    /* At VMInit, on main, hidden. An error ends the JVM with status 125. */
+    takt_error (*run_begin)(takt_run *run, takt_thread *main_thread);
+    /* Once a run, on any thread, while the trace is open and other threads may still be running.
+     * Parts end in reverse order, and may change `conclusion`. */
+    void (*run_end)(takt_run *run, JNIEnv *jni, takt_conclusion *conclusion);
+    /* About once a second, on a thread that the JVM does not know, before the trace is flushed. */
+    void (*run_flush)(takt_run *run);
+
+    /* Platform threads that start once a run has begun; main gets only `thread_end`. The context
+     * is freed after `thread_end`. */
+    void (*thread_start)(takt_thread *thread);
+    void (*thread_end)(takt_thread *thread);
+    /* The current thread is about to block on `monitor`. Setting it takes can_get_monitor_info. */
+    void (*monitor_contended)(takt_thread *thread, jobject monitor);
+    void (*monitor_entered)(takt_thread *thread, jobject monitor);
+} takt_part;
+
+/* Every part, in order; see parts.c. */
+extern const takt_part *const takt_parts[];
+extern const size_t takt_part_count;
+
+#endif

@@ -1,0 +1,83 @@
+/* One run: its options, its trace, what it could not control, and how it ended.
+ *
+ * Threads: any thread may make any call, unless a function says otherwise.
+ * Memory: an ended run stays allocated, and ignores what it is told, until the next one begins,
+ * since other threads outlive it. */
+#ifndef TAKT_AGENT_RUN_RUN_H
+#define TAKT_AGENT_RUN_RUN_H
+
+#include <jni.h>
+#include <stdbool.h>
+#include <stdint.h>
+
+#include "base/buffer.h"
+#include "base/options.h"
+#include "ipc/trace_reader.h"
+#include "ipc/trace_writer.h"
+#include "ipc/verdict.h"
+
+typedef struct takt_run takt_run;
+
+/* How a run ends. Setting `outcome` to DIVERGED, HUNG or FAILED makes a serial run's JVM exit
+ * with 120, 121 or 125. `end.control` is filled in after the parts have had their say. */
+typedef struct takt_conclusion {
+    takt_outcome outcome;
+    takt_run_end end;
+    takt_buffer sentence; /* for the user, without "takt: " or a last newline; may stay empty */
+} takt_conclusion;
+
+/* Reads the options, opens the trace to replay and the one to write, and makes this the current
+ * run. No other thread may still be using the previous one. */
+takt_error takt_run_open(const char *option_text, takt_run **out);
+
+/* Makes the calling thread the run's root, and tells the parts. */
+takt_error takt_run_begin(takt_run *run, JNIEnv *jni);
+
+/* Tells the parts, closes the trace and gives the verdict. Only the first call does so; a call on
+ * another thread waits for it. Consumes `conclusion->sentence`. Returns the status that the JVM
+ * must now exit with, or TAKT_STATUS_UNKNOWN if that is the program's business. */
+int takt_run_finish(takt_run *run, JNIEnv *jni, takt_conclusion *conclusion);
+
+/* Finishes the run and ends the JVM at once, without shutdown hooks: with 120, 121 or 125 for
+ * those outcomes, and with 0 for TAKT_OUTCOME_DONE. `sentence` may be NULL. The parts' run_end is
+ * called on this thread, so hold no lock that they take. A thread that the JVM does not know is
+ * attached for the purpose. */
+_Noreturn void takt_run_exit(takt_run *run, takt_outcome outcome, takt_end_reason reason,
+                             const char *sentence);
+
+/* Never NULL once the agent has loaded. */
+takt_run *takt_run_current(void);
+
+/* Between takt_run_begin and takt_run_finish. */
+bool takt_run_is_active(const takt_run *run);
+
+/* In a replay, these hold what was inherited from the trace, the seed too. */
+const takt_options *takt_run_options(const takt_run *run);
+
+static inline bool takt_run_is_serial(const takt_run *run) {
+    return takt_run_options(run)->mode != TAKT_MODE_PROFILE;
+}
+
+/* NULL unless replaying. */
+const takt_trace_reader *takt_run_reader(const takt_run *run);
+
+/* NULL for a replay that writes no trace; the writer's calls accept that. Names come from
+ * takt_name_of, never from the writer. */
+takt_trace_writer *takt_run_writer(const takt_run *run);
+
+/* The turn that samples and notes are ascribed to; 0 in a run with no schedule. */
+void takt_run_set_turn(takt_run *run, uint64_t turn);
+uint64_t takt_run_turn(const takt_run *run);
+
+/* Lists a cause under `uncontrolled`, once for each kind and detail, with the calling thread's
+ * Java stack if it has one. A serial run's control becomes partial. */
+void takt_run_uncontrolled(takt_run *run, const char *kind, const char *format, ...)
+    TAKT_PRINTF(3, 4);
+
+/* Lists a failure, with the calling thread's Java stack. */
+void takt_run_failure(takt_run *run, const char *kind, const char *format, ...) TAKT_PRINTF(3, 4);
+
+/* What those two are built on, for a caller with its own stack text or turn. */
+void takt_run_note(takt_run *run, const takt_note *note);
+
+#endif
