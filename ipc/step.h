@@ -70,6 +70,8 @@ typedef struct takt_step {
     uint64_t ordinal;
     uint64_t time_ns; /* virtual time at the start, counted from the run's start */
     uint64_t cost;    /* bytecodes; 0 in a run that did not profile */
+    /* In a turn that yielded: how many chances to yield it had, the last of which it took. */
+    uint64_t polls;
     /* How many messages left the owner's outbox before the turn ended. */
     uint32_t flushed;
     uint32_t effect_count;
