@@ -1,0 +1,112 @@
+/* Follows a script, and checks each turn against it. Costs and times are free to differ. */
+#include "replay/state.h"
+
+const takt_step *takt_follow_next(takt_scheduler *scheduler) {
+    if (!scheduler->expected && scheduler->stop == TAKT_STOP_NONE)
+        scheduler->expected = scheduler->settings.read_step(scheduler->settings.context);
+    if (!scheduler->expected)
+        takt_scheduler_halt(scheduler, TAKT_STOP_SCRIPT_END);
+    return scheduler->expected;
+}
+
+/* A changed program may have set another deadline for the same timer or wait. */
+static void hurry(takt_scheduler *scheduler, const takt_alarm *alarm) {
+    if (alarm->position)
+        takt_scheduler_advance(scheduler, alarm->deadline_ns);
+}
+
+takt_choice *takt_follow_choice(takt_scheduler *scheduler) {
+    const takt_step *expected = scheduler->expected;
+    takt_party *party = takt_party_find(scheduler, expected->owner);
+    if (!party || expected->follows)
+        return NULL;
+    takt_scheduler_advance(scheduler, expected->time_ns);
+
+    takt_choice *choice = &party->start;
+    if (expected->kind == TAKT_STEP_MOVE) {
+        choice = &party->move;
+    } else if (party->strand) {
+        if (party->strand->top != party)
+            return NULL;
+        hurry(scheduler, &party->strand->alarm);
+        choice = &party->strand->resume;
+    } else {
+        hurry(scheduler, &party->alarm);
+    }
+    return choice->set ? choice : NULL;
+}
+
+void takt_follow_diverge(takt_scheduler *scheduler, takt_divergence_kind kind) {
+    if (scheduler->stop != TAKT_STOP_NONE || !scheduler->expected)
+        return;
+    takt_divergence *divergence = &scheduler->divergence;
+    bool has_begun = scheduler->running && takt_step_is_turn(scheduler->step.kind);
+    divergence->kind = kind;
+    divergence->turn = scheduler->turns + !has_begun;
+    divergence->expected = *scheduler->expected;
+    divergence->expected.effects = NULL;
+    divergence->actual = scheduler->step;
+    divergence->actual.effects = NULL;
+    scheduler->stop = TAKT_STOP_DIVERGED;
+}
+
+static bool is_checking(const takt_scheduler *scheduler) {
+    return scheduler->expected && scheduler->stop == TAKT_STOP_NONE;
+}
+
+void takt_follow_check_start(takt_scheduler *scheduler) {
+    if (!is_checking(scheduler))
+        return;
+    const takt_step *expected = scheduler->expected;
+    const takt_step *actual = &scheduler->step;
+    if (actual->kind != expected->kind || actual->owner != expected->owner ||
+        actual->name != expected->name || actual->sender != expected->sender ||
+        actual->ordinal != expected->ordinal || actual->follows != expected->follows)
+        takt_follow_diverge(scheduler, TAKT_DIVERGED_START);
+}
+
+/* `actual` is the turn's next effect, or NULL if it has no more. */
+static void compare_effect(takt_scheduler *scheduler, const takt_effect *actual) {
+    uint32_t index = scheduler->step.effect_count;
+    const takt_effect *expected =
+        index < scheduler->expected->effect_count ? &scheduler->expected->effects[index] : NULL;
+    if (!expected && !actual)
+        return;
+    if (expected && actual && expected->kind == actual->kind && expected->name == actual->name &&
+        expected->target == actual->target)
+        return;
+    takt_follow_diverge(scheduler, TAKT_DIVERGED_EFFECT);
+    takt_divergence *divergence = &scheduler->divergence;
+    divergence->has_expected_effect = expected != NULL;
+    divergence->has_actual_effect = actual != NULL;
+    if (expected)
+        divergence->expected_effect = *expected;
+    if (actual)
+        divergence->actual_effect = *actual;
+}
+
+void takt_follow_check_effect(takt_scheduler *scheduler, takt_effect effect) {
+    if (is_checking(scheduler))
+        compare_effect(scheduler, &effect);
+}
+
+/* Pauses, yields and stalls all mean "to be continued", and a replay may take one for another. */
+static takt_ending comparable(takt_ending ending) {
+    bool is_interruption = ending == TAKT_ENDING_YIELDED || ending == TAKT_ENDING_STALLED;
+    return is_interruption ? TAKT_ENDING_PAUSED : ending;
+}
+
+void takt_follow_check_end(takt_scheduler *scheduler) {
+    if (scheduler->step.kind == TAKT_STEP_EMPTY)
+        takt_follow_check_start(scheduler);
+    if (is_checking(scheduler))
+        compare_effect(scheduler, NULL);
+    if (is_checking(scheduler) &&
+        comparable(scheduler->step.ending) != comparable(scheduler->expected->ending))
+        takt_follow_diverge(scheduler, TAKT_DIVERGED_ENDING);
+}
+
+bool takt_follow_ends_with(const takt_scheduler *scheduler, takt_ending ending) {
+    return is_checking(scheduler) && scheduler->expected->ending == ending &&
+           scheduler->step.effect_count == scheduler->expected->effect_count;
+}

@@ -1,0 +1,195 @@
+/* Parties and strands, their outboxes, and how pending work comes to be on offer. */
+#include <stdlib.h>
+#include <utlist.h>
+
+#include "replay/state.h"
+
+takt_party *takt_party_find(const takt_scheduler *scheduler, takt_id id) {
+    takt_party *party;
+    HASH_FIND(hh, scheduler->parties, &id, sizeof id, party);
+    return party;
+}
+
+takt_party *takt_party_new(takt_scheduler *scheduler, takt_id id, takt_step_kind kind) {
+    takt_party *party = calloc(1, sizeof *party);
+    if (party) {
+        party->id = id;
+        party->kind = kind;
+        party->gate.kind = TAKT_PARCEL_JOB_GATE;
+        party->move = (takt_choice){.kind = TAKT_CHOICE_MOVE, .subject = party};
+        party->start = (takt_choice){.kind = TAKT_CHOICE_JOB, .subject = party};
+        party->alarm.choice = &party->start;
+        HASH_ADD(hh, scheduler->parties, id, sizeof id, party);
+        if (party->hh.tbl)
+            return party;
+    }
+    free(party);
+    takt_scheduler_halt(scheduler, TAKT_STOP_NO_MEMORY);
+    return NULL;
+}
+
+void takt_party_set_cause(takt_party *party, takt_id sender, uint64_t ordinal) {
+    party->sender = sender;
+    party->ordinal = ordinal;
+}
+
+void takt_party_collect(takt_scheduler *scheduler, takt_party *party) {
+    if (!party->is_retired || party->outbox_head || party->strand || party->is_gated || party->job)
+        return;
+    HASH_DELETE(hh, scheduler->parties, party);
+    free(party);
+}
+
+void takt_party_retire(takt_scheduler *scheduler, takt_party *party) {
+    party->is_retired = true;
+    takt_party_collect(scheduler, party);
+}
+
+takt_strand *takt_strand_new(takt_scheduler *scheduler, takt_party *party, void *user) {
+    takt_strand *strand = calloc(1, sizeof *strand);
+    if (!strand) {
+        takt_scheduler_halt(scheduler, TAKT_STOP_NO_MEMORY);
+        return NULL;
+    }
+    strand->gate.kind = TAKT_PARCEL_STRAND_GATE;
+    strand->state = party ? TAKT_STRAND_BLOCKED : TAKT_STRAND_IDLE;
+    strand->top = party;
+    strand->resume = (takt_choice){.kind = TAKT_CHOICE_STRAND, .subject = strand};
+    strand->alarm.choice = &strand->resume;
+    strand->user = user;
+    if (party)
+        party->strand = strand;
+    DL_APPEND(scheduler->strands, strand);
+    return strand;
+}
+
+void takt_strand_free(takt_scheduler *scheduler, takt_strand *strand) {
+    DL_DELETE(scheduler->strands, strand);
+    free(strand);
+}
+
+bool takt_strand_is_blocked(const takt_strand *strand) {
+    return strand->state == TAKT_STRAND_BLOCKED;
+}
+
+void takt_strand_make_ready(takt_scheduler *scheduler, takt_strand *strand) {
+    takt_choice_withdraw(&strand->resume);
+    strand->state = TAKT_STRAND_READY;
+    takt_scheduler_offer(scheduler, &scheduler->ready, &strand->resume);
+}
+
+void takt_strand_ready_after(takt_scheduler *scheduler, takt_strand *strand, takt_party *party) {
+    if (party && party->outbox_head) {
+        strand->state = TAKT_STRAND_GATED;
+        takt_outbox_push(scheduler, party, &strand->gate);
+    } else {
+        takt_strand_make_ready(scheduler, strand);
+    }
+}
+
+void takt_strand_wake(takt_scheduler *scheduler, takt_strand *strand) {
+    if (strand->state != TAKT_STRAND_BLOCKED)
+        return;
+    takt_agenda_remove(&scheduler->agenda, &strand->alarm);
+    takt_strand_ready_after(scheduler, strand, strand->top);
+}
+
+void takt_strand_return(takt_scheduler *scheduler, takt_strand *strand) {
+    scheduler->outside--;
+    if (strand->top->outbox_head) {
+        takt_strand_ready_after(scheduler, strand, strand->top);
+        return;
+    }
+    strand->state = TAKT_STRAND_RETURNING;
+    if (!takt_choices_add(&scheduler->returning, &strand->resume, scheduler->steps))
+        takt_scheduler_halt(scheduler, TAKT_STOP_NO_MEMORY);
+}
+
+void takt_alarm_ring(takt_scheduler *scheduler, takt_alarm *alarm) {
+    takt_agenda_remove(&scheduler->agenda, alarm);
+    if (alarm->choice->kind == TAKT_CHOICE_STRAND) {
+        takt_strand_wake(scheduler, alarm->choice->subject);
+        return;
+    }
+    takt_party *timer = alarm->choice->subject;
+    timer->pool->unfinished++;
+    takt_scheduler_offer(scheduler, &timer->pool->ready, &timer->start);
+}
+
+/* Lets the job of `party` go ahead once the outbox of `ahead`, and then its own, has emptied. */
+static void release_job(takt_scheduler *scheduler, takt_party *party, takt_party *ahead) {
+    if (!ahead || !ahead->outbox_head)
+        ahead = party;
+    party->is_gated = ahead->outbox_head != NULL;
+    if (party->is_gated)
+        takt_outbox_push(scheduler, ahead, &party->gate);
+    else if (!party->job)
+        takt_party_collect(scheduler, party);
+    else if (party->kind == TAKT_STEP_TIMER)
+        takt_scheduler_set_alarm(scheduler, &party->alarm);
+    else
+        takt_scheduler_offer(scheduler, &party->pool->ready, &party->start);
+}
+
+void takt_outbox_push(takt_scheduler *scheduler, takt_party *party, takt_parcel *parcel) {
+    parcel->next = NULL;
+    if (party->outbox_head) {
+        party->outbox_tail->next = parcel;
+    } else {
+        party->outbox_head = parcel;
+        takt_scheduler_offer(scheduler, &scheduler->ready, &party->move);
+    }
+    party->outbox_tail = parcel;
+}
+
+takt_parcel *takt_outbox_pop(takt_scheduler *scheduler, takt_party *party) {
+    takt_parcel *message = party->outbox_head;
+    takt_parcel *rest = message->next;
+    while (rest && rest->kind != TAKT_PARCEL_MESSAGE)
+        rest = rest->next;
+    party->outbox_head = rest;
+    if (!rest)
+        takt_choice_withdraw(&party->move);
+
+    for (takt_parcel *gate = message->next, *following; gate != rest; gate = following) {
+        following = gate->next;
+        if (gate->kind == TAKT_PARCEL_STRAND_GATE)
+            takt_strand_make_ready(scheduler, (takt_strand *)gate);
+        else
+            release_job(scheduler, (takt_party *)gate, NULL);
+    }
+    return message;
+}
+
+static takt_party *party_ahead(const takt_scheduler *scheduler, bool behind) {
+    return behind && scheduler->running ? scheduler->running->top : NULL;
+}
+
+void takt_scheduler_submit(takt_scheduler *scheduler, takt_party *party, takt_pool *pool, void *job,
+                           bool behind) {
+    party->job = job;
+    party->pool = pool;
+    pool->unfinished++;
+    release_job(scheduler, party, party_ahead(scheduler, behind));
+}
+
+void takt_scheduler_set_timer(takt_scheduler *scheduler, takt_party *timer, takt_pool *pool,
+                              void *job, uint64_t deadline_ns, bool behind) {
+    timer->job = job;
+    timer->pool = pool;
+    timer->alarm.deadline_ns = deadline_ns;
+    release_job(scheduler, timer, party_ahead(scheduler, behind));
+}
+
+void takt_scheduler_cancel_timer(takt_scheduler *scheduler, takt_party *timer) {
+    if (timer->start.set)
+        timer->pool->unfinished--;
+    takt_choice_withdraw(&timer->start);
+    takt_agenda_remove(&scheduler->agenda, &timer->alarm);
+    timer->job = NULL;
+    takt_party_retire(scheduler, timer);
+}
+
+void takt_scheduler_start_thread(takt_scheduler *scheduler, takt_strand *strand, bool behind) {
+    takt_strand_ready_after(scheduler, strand, party_ahead(scheduler, behind));
+}

@@ -1,0 +1,147 @@
+/* The scheduler's life, its pools and its clock. */
+#include <stdlib.h>
+#include <utlist.h>
+
+#include "replay/state.h"
+
+enum {
+    CLOCK_READING_NS = 1000
+};
+
+takt_scheduler *takt_scheduler_new(const takt_scheduler_settings *settings) {
+    takt_scheduler *scheduler = calloc(1, sizeof *scheduler);
+    if (!scheduler)
+        return NULL;
+    scheduler->settings = *settings;
+    /* Hashed, so that the program's own streams from this seed are unrelated to the schedule. */
+    scheduler->random.state = takt_hash_pair(settings->seed, takt_hash_text("schedule", 8));
+    return scheduler;
+}
+
+static void drop_pending(const takt_scheduler_settings *settings, takt_party *party) {
+    takt_parcel *parcel, *following;
+    LL_FOREACH_SAFE(party->outbox_head, parcel, following) {
+        if (parcel->kind == TAKT_PARCEL_MESSAGE && settings->drop_parcel)
+            settings->drop_parcel(settings->context, parcel);
+    }
+    if (party->job && settings->drop_job)
+        settings->drop_job(settings->context, party->job);
+}
+
+void takt_scheduler_free(takt_scheduler *scheduler) {
+    if (!scheduler)
+        return;
+    takt_party *parties = scheduler->parties;
+    /* Gates link parties into each other's outboxes, so none is freed until all are walked. */
+    for (takt_party *party = parties; party; party = party->hh.next)
+        drop_pending(&scheduler->settings, party);
+    HASH_CLEAR(hh, scheduler->parties);
+    while (parties) {
+        takt_party *following = parties->hh.next;
+        free(parties);
+        parties = following;
+    }
+    takt_strand *strand, *following;
+    DL_FOREACH_SAFE(scheduler->strands, strand, following) {
+        free(strand);
+    }
+    while (scheduler->pools)
+        takt_pool_free(scheduler, scheduler->pools);
+    takt_choices_free(&scheduler->ready);
+    takt_choices_free(&scheduler->returning);
+    takt_agenda_free(&scheduler->agenda);
+    takt_buffer_free(&scheduler->effects);
+    free(scheduler);
+}
+
+takt_pool *takt_pool_new(takt_scheduler *scheduler, uint32_t width, bool ordered, void *user) {
+    takt_pool *pool = calloc(1, sizeof *pool);
+    if (!pool) {
+        takt_scheduler_halt(scheduler, TAKT_STOP_NO_MEMORY);
+        return NULL;
+    }
+    *pool = (takt_pool){.width = width, .ordered = ordered, .user = user};
+    DL_APPEND(scheduler->pools, pool);
+    return pool;
+}
+
+bool takt_pool_is_quiet(const takt_pool *pool) {
+    return pool->unfinished == 0;
+}
+
+void takt_pool_free(takt_scheduler *scheduler, takt_pool *pool) {
+    DL_DELETE(scheduler->pools, pool);
+    takt_choices_free(&pool->ready);
+    free(pool);
+}
+
+void takt_scheduler_offer(takt_scheduler *scheduler, takt_choices *choices, takt_choice *choice) {
+    if (!takt_choices_add(choices, choice, scheduler->offers++))
+        takt_scheduler_halt(scheduler, TAKT_STOP_NO_MEMORY);
+}
+
+void takt_scheduler_set_alarm(takt_scheduler *scheduler, takt_alarm *alarm) {
+    if (!takt_agenda_add(&scheduler->agenda, alarm))
+        takt_scheduler_halt(scheduler, TAKT_STOP_NO_MEMORY);
+}
+
+void takt_scheduler_advance(takt_scheduler *scheduler, uint64_t time_ns) {
+    if (time_ns > scheduler->now_ns)
+        scheduler->now_ns = time_ns;
+    takt_alarm *alarm;
+    while ((alarm = takt_agenda_first(&scheduler->agenda)) &&
+           alarm->deadline_ns <= scheduler->now_ns)
+        takt_alarm_ring(scheduler, alarm);
+}
+
+uint64_t takt_scheduler_now(const takt_scheduler *scheduler) {
+    return scheduler->now_ns;
+}
+
+uint64_t takt_scheduler_read_clock(takt_scheduler *scheduler) {
+    scheduler->now_ns += CLOCK_READING_NS;
+    return scheduler->now_ns;
+}
+
+void takt_scheduler_waited(takt_scheduler *scheduler, uint64_t real_ns) {
+    if (!takt_scheduler_follows(scheduler))
+        scheduler->now_ns += real_ns;
+}
+
+void takt_scheduler_count_outsiders(takt_scheduler *scheduler, int change) {
+    scheduler->outside += change;
+}
+
+uint64_t takt_scheduler_turns(const takt_scheduler *scheduler) {
+    return scheduler->turns;
+}
+
+takt_id takt_scheduler_owner(const takt_scheduler *scheduler) {
+    return scheduler->running ? scheduler->step.owner : 0;
+}
+
+bool takt_scheduler_reached_limit(const takt_scheduler *scheduler) {
+    return scheduler->turns >= scheduler->settings.until_turns ||
+           scheduler->now_ns >= scheduler->settings.until_ns;
+}
+
+void takt_scheduler_halt(takt_scheduler *scheduler, takt_stop stop) {
+    if (scheduler->stop == TAKT_STOP_NONE)
+        scheduler->stop = stop;
+}
+
+takt_stop takt_scheduler_stop(const takt_scheduler *scheduler) {
+    return scheduler->stop;
+}
+
+const takt_divergence *takt_scheduler_divergence(const takt_scheduler *scheduler) {
+    return &scheduler->divergence;
+}
+
+void takt_scheduler_close(takt_scheduler *scheduler) {
+    if (scheduler->running)
+        takt_turn_end(scheduler, TAKT_ENDING_CUT);
+    if (scheduler->stop == TAKT_STOP_NONE && takt_scheduler_follows(scheduler) &&
+        takt_follow_next(scheduler))
+        takt_follow_diverge(scheduler, TAKT_DIVERGED_EXIT);
+}

@@ -1,0 +1,217 @@
+/* Who runs next in a serial run. A pure state machine: it knows no JVM, thread or real clock.
+ *
+ * A *party* is an actor, a task, a timer or a plain thread. A *strand* is a real thread, on which
+ * parties take their turns. One strand at a time holds the baton. The rules:
+ *
+ * 1. What a party sends waits in its own first-in, first-out outbox. Moving the head of an outbox
+ *    into the real mailbox is a step of its own, so another sender's message can land in between.
+ * 2. Tasks, timers and threads that a party starts queue behind its outbox, and so does its own
+ *    next turn. Before it does anything else that others could see, it calls takt_turn_expose,
+ *    which empties the outbox at once or pauses the turn until it is empty. Together these keep
+ *    out every order that a parallel JVM could not produce.
+ * 3. A step is one of: move a message, start a job (a mailbox, task or timer) in a pool that has
+ *    room, or resume a strand. The strategy chooses; a script, if there is one, dictates.
+ * 4. Virtual time moves by a seeded part of a tick at each step and by 1 us at each clock reading
+ *    or poll. It jumps to the next deadline when nothing can run, unless somebody is outside.
+ *
+ * Threads: no lock; the caller serialises all calls. Memory: the scheduler owns its parties,
+ * strands and pools. When memory runs out it stops, with TAKT_STOP_NO_MEMORY. */
+#ifndef TAKT_REPLAY_SCHEDULER_H
+#define TAKT_REPLAY_SCHEDULER_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+#include "ipc/step.h"
+
+#define TAKT_NEVER UINT64_MAX
+
+typedef struct takt_scheduler takt_scheduler;
+typedef struct takt_party takt_party;
+typedef struct takt_strand takt_strand;
+typedef struct takt_pool takt_pool;
+
+/* An outbox's link, which the caller puts first in its own record of a message. */
+typedef struct takt_parcel {
+    struct takt_parcel *next;
+    int kind;
+} takt_parcel;
+
+typedef enum takt_picking {
+    TAKT_PICK_RANDOM,
+    TAKT_PICK_OLDEST,
+} takt_picking;
+
+typedef struct takt_scheduler_settings {
+    uint64_t seed;
+    takt_picking picking;
+    uint64_t tick_ns;
+    uint64_t until_turns; /* or TAKT_NEVER */
+    uint64_t until_ns;    /* or TAKT_NEVER */
+    void *context;
+    /* Optional. The next step to follow, valid until the next call; NULL at the end. */
+    const takt_step *(*read_step)(void *context);
+    /* Receives each step once it has ended. */
+    void (*write_step)(void *context, const takt_step *step);
+    /* Optional. Release what is still pending when the scheduler is freed. */
+    void (*drop_parcel)(void *context, takt_parcel *parcel);
+    void (*drop_job)(void *context, void *job);
+} takt_scheduler_settings;
+
+/* NULL when memory runs out, like every _new here. */
+takt_scheduler *takt_scheduler_new(const takt_scheduler_settings *settings);
+void takt_scheduler_free(takt_scheduler *scheduler);
+
+/* Parties, pools and strands. */
+
+/* `kind` is that of its turns: MESSAGE for an actor, or TASK, TIMER, THREAD or SIGNAL. */
+takt_party *takt_party_new(takt_scheduler *scheduler, takt_id id, takt_step_kind kind);
+/* What its first turn reports as its cause. */
+void takt_party_set_cause(takt_party *party, takt_id sender, uint64_t ordinal);
+/* The caller is done with it. It is freed once its turn has ended and its outbox is empty. */
+void takt_party_retire(takt_scheduler *scheduler, takt_party *party);
+
+/* At most `width` of its jobs are under way at once. An `ordered` pool starts them in order. */
+takt_pool *takt_pool_new(takt_scheduler *scheduler, uint32_t width, bool ordered, void *user);
+/* Whether none of its jobs is waiting or under way. Timers count once they are due. */
+bool takt_pool_is_quiet(const takt_pool *pool);
+/* Only a quiet pool with no timers left may be freed. */
+void takt_pool_free(takt_scheduler *scheduler, takt_pool *pool);
+
+/* A plain thread's strand is blocked until started or woken. A carrier's has no `party`. */
+takt_strand *takt_strand_new(takt_scheduler *scheduler, takt_party *party, void *user);
+void takt_strand_free(takt_scheduler *scheduler, takt_strand *strand);
+/* Lets a blocked strand run again; does nothing to any other. */
+void takt_strand_wake(takt_scheduler *scheduler, takt_strand *strand);
+/* A strand that was outside wants the baton. It waits until the others rest, or for a bounded
+ * number of steps, so that the moment of its return matters as little as possible. */
+void takt_strand_return(takt_scheduler *scheduler, takt_strand *strand);
+bool takt_strand_is_blocked(const takt_strand *strand);
+
+/* Work. With `behind`, it queues behind the outbox of the turn that is running. */
+
+void takt_scheduler_submit(takt_scheduler *scheduler, takt_party *party, takt_pool *pool, void *job,
+                           bool behind);
+void takt_scheduler_set_timer(takt_scheduler *scheduler, takt_party *timer, takt_pool *pool,
+                              void *job, uint64_t deadline_ns, bool behind);
+/* Withdraws and retires a timer that has not started. */
+void takt_scheduler_cancel_timer(takt_scheduler *scheduler, takt_party *timer);
+void takt_scheduler_start_thread(takt_scheduler *scheduler, takt_strand *strand, bool behind);
+
+/* Decisions, asked for only between turns. */
+
+typedef enum takt_decision_kind {
+    TAKT_DECISION_MOVE,   /* deliver `parcel`, then ask again */
+    TAKT_DECISION_START,  /* call takt_turn_start on a carrier of `pool`, and run `job` there */
+    TAKT_DECISION_RESUME, /* the turn of `strand` has begun: give it the baton */
+    TAKT_DECISION_WAIT,   /* wait up to `wait_ns` of real time for somebody outside */
+    TAKT_DECISION_SIGNAL, /* the script needs the JVM to be sent `signal` */
+    TAKT_DECISION_QUIET,  /* nothing can ever run again unless somebody new arrives */
+    TAKT_DECISION_STOP,   /* see takt_scheduler_stop */
+} takt_decision_kind;
+
+typedef struct takt_decision {
+    takt_decision_kind kind;
+    takt_parcel *parcel;
+    void *job;
+    void *pool;   /* the `user` of a pool */
+    void *strand; /* the `user` of a strand */
+    uint64_t wait_ns;
+    int signal;
+} takt_decision;
+
+takt_decision takt_scheduler_decide(takt_scheduler *scheduler);
+
+/* After a WAIT: this much real time has passed. */
+void takt_scheduler_waited(takt_scheduler *scheduler, uint64_t real_ns);
+/* After a WAIT in a replay that went on too long: the step that it needs will not come. */
+void takt_scheduler_give_up(takt_scheduler *scheduler);
+/* Adds to the number of threads beyond the scheduler's control that may still act. */
+void takt_scheduler_count_outsiders(takt_scheduler *scheduler, int change);
+/* Whether anything but the running turn could run within `within_ns` of virtual time. */
+bool takt_scheduler_others_wait(const takt_scheduler *scheduler, uint64_t within_ns);
+
+/* The running turn. */
+
+/* Starts the job of the last decision. A task's or timer's turn begins here; an actor's begins
+ * with takt_turn_enter, if its mailbox delivers anything. */
+void takt_turn_start(takt_scheduler *scheduler, takt_strand *carrier);
+/* The job, or the plain thread, is over. */
+void takt_turn_finish(takt_scheduler *scheduler);
+
+/* `actor` begins a turn: as the job that was started for it, or nested in the running turn, whose
+ * outbox must then be empty. `cause` gives the kind, name, sender and ordinal. Returns whether it
+ * is nested, in which case takt_turn_leave must follow. */
+bool takt_turn_enter(takt_scheduler *scheduler, takt_party *actor, const takt_step *cause);
+/* Ends a nested turn. With `pause` the baton is free; without, the outbox must be empty, and the
+ * outer party goes straight on. */
+void takt_turn_leave(takt_scheduler *scheduler, bool pause);
+
+/* Records an effect of the turn; gives its ordinal. */
+uint64_t takt_turn_note(takt_scheduler *scheduler, takt_effect effect);
+void takt_turn_send(takt_scheduler *scheduler, takt_parcel *parcel);
+void takt_turn_charge(takt_scheduler *scheduler, uint64_t bytecodes);
+/* The running job enters (+1) or leaves (-1) a section in which it takes no room in its pool. */
+void takt_turn_compensate(takt_scheduler *scheduler, int change);
+
+/* The turn is about to do something that others can see. True means pause first, which is
+ * answered only with `may_pause`. Either way, take what takt_turn_flush gives before that. */
+bool takt_turn_expose(takt_scheduler *scheduler, bool may_pause);
+/* The turn is about to have an effect, or (`ending`) to block or end. True means pause first: it
+ * has done a great deal already, or its script pauses at a place that the program has lost. */
+bool takt_turn_is_overdue(takt_scheduler *scheduler, bool ending);
+/* The next message to deliver within the turn, or NULL. */
+takt_parcel *takt_turn_flush(takt_scheduler *scheduler);
+bool takt_turn_has_pending_sends(const takt_scheduler *scheduler);
+/* The turn is polling for something. True means yield. */
+bool takt_turn_poll(takt_scheduler *scheduler);
+
+/* Each of these frees the baton. */
+void takt_turn_pause(takt_scheduler *scheduler, takt_ending ending);
+void takt_turn_block(takt_scheduler *scheduler, uint64_t deadline_ns);
+/* The strand goes on outside, in real I/O (BLOCKED) or beside the others (STALLED). */
+void takt_turn_go_outside(takt_scheduler *scheduler, takt_ending ending);
+
+/* Time and progress. */
+
+uint64_t takt_scheduler_now(const takt_scheduler *scheduler);
+/* The program reads the clock, which moves it. */
+uint64_t takt_scheduler_read_clock(takt_scheduler *scheduler);
+/* The number of the running turn, or of the last. */
+uint64_t takt_scheduler_turns(const takt_scheduler *scheduler);
+/* The owner of the running turn, or 0. */
+takt_id takt_scheduler_owner(const takt_scheduler *scheduler);
+
+/* The end. */
+
+typedef enum takt_stop {
+    TAKT_STOP_NONE,
+    TAKT_STOP_UNTIL,
+    TAKT_STOP_SCRIPT_END,
+    TAKT_STOP_DIVERGED,
+    TAKT_STOP_NO_MEMORY,
+} takt_stop;
+
+typedef enum takt_divergence_kind {
+    TAKT_DIVERGED_UNAVAILABLE, /* the expected step cannot run */
+    TAKT_DIVERGED_START,       /* the turn began with another owner or message */
+    TAKT_DIVERGED_EFFECT,      /* an effect differs, is missing or is extra */
+    TAKT_DIVERGED_ENDING,      /* the turn ended in another way */
+    TAKT_DIVERGED_EXIT,        /* the run ended with steps left */
+} takt_divergence_kind;
+
+typedef struct takt_divergence {
+    takt_divergence_kind kind;
+    uint64_t turn;
+    takt_step expected, actual; /* without their effects */
+    bool has_expected_effect, has_actual_effect;
+    takt_effect expected_effect, actual_effect;
+} takt_divergence;
+
+/* Any call may stop the scheduler. From then on it decides nothing and writes no step. */
+takt_stop takt_scheduler_stop(const takt_scheduler *scheduler);
+const takt_divergence *takt_scheduler_divergence(const takt_scheduler *scheduler);
+/* The program is exiting: writes the running turn, and checks that no script is left. */
+void takt_scheduler_close(takt_scheduler *scheduler);
+
+#endif

@@ -1,0 +1,150 @@
+/* The scheduler's insides, shared by the files of replay/ and by nothing else. */
+#ifndef TAKT_REPLAY_STATE_H
+#define TAKT_REPLAY_STATE_H
+
+#define HASH_NONFATAL_OOM 1
+/* Ids are hashes already. */
+#define HASH_FUNCTION(key, length, hash) ((hash) = (unsigned)*(const takt_id *)(key))
+#include <uthash.h>
+
+#include "base/buffer.h"
+#include "base/random.h"
+#include "replay/agenda.h"
+#include "replay/choices.h"
+#include "replay/scheduler.h"
+
+/* An outbox holds messages and gates. A gate opens when it reaches the head. */
+enum takt_parcel_kind {
+    TAKT_PARCEL_MESSAGE,
+    TAKT_PARCEL_JOB_GATE,
+    TAKT_PARCEL_STRAND_GATE,
+};
+
+struct takt_party {
+    takt_parcel gate; /* first, so that an opened gate leads back here */
+    takt_id id;
+    takt_step_kind kind;
+    takt_id sender;
+    uint64_t ordinal;
+    uint64_t effects;
+
+    /* The head is always a message. */
+    takt_parcel *outbox_head, *outbox_tail;
+    takt_choice move;
+
+    void *job;
+    takt_pool *pool;
+    takt_choice start;
+    takt_alarm alarm;
+
+    /* While it has a turn under way: where, and the party whose turn it is nested in. */
+    takt_strand *strand;
+    takt_party *outer;
+    takt_name message;
+
+    bool is_gated;
+    bool has_run;
+    bool is_retired;
+    UT_hash_handle hh;
+};
+
+typedef enum takt_strand_state {
+    TAKT_STRAND_IDLE, /* a carrier with no job, or a thread that has ended */
+    TAKT_STRAND_RUNNING,
+    TAKT_STRAND_GATED,
+    TAKT_STRAND_READY,
+    TAKT_STRAND_BLOCKED,
+    TAKT_STRAND_OUTSIDE,
+    TAKT_STRAND_RETURNING,
+} takt_strand_state;
+
+struct takt_strand {
+    takt_parcel gate; /* first, as in a party */
+    takt_strand_state state;
+    takt_party *top;
+    takt_pool *pool; /* of the job that it carries */
+    int compensated;
+    takt_choice resume;
+    takt_alarm alarm;
+    void *user;
+    takt_strand *prev, *next;
+};
+
+struct takt_pool {
+    takt_choices ready;
+    uint32_t width;
+    uint32_t busy;     /* jobs under way that take room */
+    size_t unfinished; /* jobs that are submitted or due, and have not finished */
+    bool ordered;
+    void *user;
+    takt_pool *prev, *next;
+};
+
+struct takt_scheduler {
+    takt_scheduler_settings settings;
+    takt_random random;
+    takt_party *parties;
+    takt_strand *strands;
+    takt_pool *pools;
+
+    takt_choices ready; /* moves and strands; jobs are in their pools */
+    takt_choices returning;
+    takt_agenda agenda;
+    uint64_t offers;
+    uint64_t steps;
+    int outside;
+
+    uint64_t now_ns;
+    uint64_t turns;
+
+    takt_strand *running;
+    takt_party *starting; /* between a START decision and takt_turn_start */
+    takt_step step;
+    takt_buffer effects;
+    uint64_t polls;
+    bool is_exposed; /* it has done something that others could act on, since its last pause */
+    bool is_flushing;
+
+    const takt_step *expected; /* the script's step that is running, or waiting to */
+    takt_stop stop;
+    takt_divergence divergence;
+};
+
+/* party.c */
+takt_party *takt_party_find(const takt_scheduler *scheduler, takt_id id);
+void takt_party_collect(takt_scheduler *scheduler, takt_party *party);
+void takt_outbox_push(takt_scheduler *scheduler, takt_party *party, takt_parcel *parcel);
+takt_parcel *takt_outbox_pop(takt_scheduler *scheduler, takt_party *party);
+/* Makes `strand` ready once the outbox of `party` has emptied. */
+void takt_strand_ready_after(takt_scheduler *scheduler, takt_strand *strand, takt_party *party);
+void takt_strand_make_ready(takt_scheduler *scheduler, takt_strand *strand);
+void takt_alarm_ring(takt_scheduler *scheduler, takt_alarm *alarm);
+
+/* scheduler.c */
+void takt_scheduler_halt(takt_scheduler *scheduler, takt_stop stop);
+void takt_scheduler_offer(takt_scheduler *scheduler, takt_choices *choices, takt_choice *choice);
+void takt_scheduler_set_alarm(takt_scheduler *scheduler, takt_alarm *alarm);
+/* Moves time to `time_ns`, never back, and rings every alarm that is then due. */
+void takt_scheduler_advance(takt_scheduler *scheduler, uint64_t time_ns);
+bool takt_scheduler_reached_limit(const takt_scheduler *scheduler);
+
+/* turn.c */
+void takt_turn_resume(takt_scheduler *scheduler, takt_strand *strand, bool follows);
+void takt_turn_end(takt_scheduler *scheduler, takt_ending ending);
+
+/* follow.c */
+static inline bool takt_scheduler_follows(const takt_scheduler *scheduler) {
+    return scheduler->settings.read_step != NULL;
+}
+/* The step to come, read if need be; NULL, and the scheduler stops, at the script's end. */
+const takt_step *takt_follow_next(takt_scheduler *scheduler);
+/* What the script dictates, or NULL if that cannot run now. */
+takt_choice *takt_follow_choice(takt_scheduler *scheduler);
+void takt_follow_check_start(takt_scheduler *scheduler);
+void takt_follow_check_effect(takt_scheduler *scheduler, takt_effect effect);
+void takt_follow_check_end(takt_scheduler *scheduler);
+/* Whether the running turn has had all its effects, and the script ends it with `ending`. */
+bool takt_follow_ends_with(const takt_scheduler *scheduler, takt_ending ending);
+void takt_follow_diverge(takt_scheduler *scheduler, takt_divergence_kind kind);
+
+#endif

@@ -1,0 +1,219 @@
+/* The running turn: how it begins, what it may do, and how it ends. */
+#include "replay/state.h"
+
+enum {
+    /* A turn pauses after this many effects, so that a sending loop cannot outrun the others. */
+    EFFECTS_PER_TURN = 1024,
+    /* A turn that could pause does so once in this many times; a pause costs a thread switch. */
+    PAUSE_ODDS = 4,
+};
+
+/* `step` gives the kind, message and cause. */
+static void begin(takt_scheduler *scheduler, takt_strand *strand, takt_step step) {
+    if (step.follows && takt_scheduler_reached_limit(scheduler))
+        takt_scheduler_halt(scheduler, TAKT_STOP_UNTIL);
+    if (step.follows && takt_scheduler_follows(scheduler) && takt_follow_next(scheduler))
+        takt_scheduler_advance(scheduler, scheduler->expected->time_ns);
+    step.owner = strand->top->id;
+    step.time_ns = scheduler->now_ns;
+    scheduler->step = step;
+    scheduler->effects.size = 0;
+    scheduler->polls = 0;
+    scheduler->is_exposed = false;
+    scheduler->is_flushing = false;
+    scheduler->running = strand;
+    strand->state = TAKT_STRAND_RUNNING;
+    if (scheduler->stop == TAKT_STOP_NONE && takt_step_is_turn(step.kind)) {
+        scheduler->turns++;
+        takt_follow_check_start(scheduler);
+    }
+}
+
+void takt_turn_end(takt_scheduler *scheduler, takt_ending ending) {
+    takt_step *step = &scheduler->step;
+    step->ending = ending;
+    step->effects = (const takt_effect *)scheduler->effects.data;
+    step->polls = ending == TAKT_ENDING_YIELDED ? scheduler->polls : 0;
+    takt_follow_check_end(scheduler);
+    if (scheduler->stop == TAKT_STOP_NONE)
+        scheduler->settings.write_step(scheduler->settings.context, step);
+    scheduler->running = NULL;
+    scheduler->expected = NULL;
+}
+
+static takt_step first_step(takt_party *party) {
+    party->has_run = true;
+    return (takt_step){.kind = party->kind, .sender = party->sender, .ordinal = party->ordinal};
+}
+
+void takt_turn_resume(takt_scheduler *scheduler, takt_strand *strand, bool follows) {
+    takt_party *party = strand->top;
+    bool is_thread = party->kind == TAKT_STEP_THREAD || party->kind == TAKT_STEP_SIGNAL;
+    takt_step step = {.kind = is_thread ? TAKT_STEP_THREAD : TAKT_STEP_RESUME,
+                      .name = party->message};
+    if (is_thread && !party->has_run)
+        step = first_step(party);
+    step.follows = follows;
+    begin(scheduler, strand, step);
+}
+
+static void push(takt_strand *strand, takt_party *party) {
+    party->outer = strand->top;
+    party->strand = strand;
+    strand->top = party;
+}
+
+static takt_party *pop(takt_strand *strand) {
+    takt_party *party = strand->top;
+    strand->top = party->outer;
+    party->strand = NULL;
+    return party;
+}
+
+void takt_turn_start(takt_scheduler *scheduler, takt_strand *carrier) {
+    takt_party *party = scheduler->starting;
+    party->job = NULL;
+    carrier->pool = party->pool;
+    carrier->pool->busy++;
+    push(carrier, party);
+    bool is_mailbox = party->kind == TAKT_STEP_MESSAGE;
+    begin(scheduler, carrier,
+          is_mailbox ? (takt_step){.kind = TAKT_STEP_EMPTY} : first_step(party));
+}
+
+void takt_turn_finish(takt_scheduler *scheduler) {
+    takt_strand *strand = scheduler->running;
+    takt_turn_end(scheduler, TAKT_ENDING_DONE);
+    if (strand->pool) {
+        strand->pool->busy--;
+        strand->pool->unfinished--;
+        strand->pool = NULL;
+    }
+    strand->state = TAKT_STRAND_IDLE;
+    takt_party_collect(scheduler, pop(strand));
+}
+
+bool takt_turn_enter(takt_scheduler *scheduler, takt_party *actor, const takt_step *cause) {
+    takt_strand *strand = scheduler->running;
+    takt_step step = {.kind = cause->kind,
+                      .name = cause->name,
+                      .sender = cause->sender,
+                      .ordinal = cause->ordinal};
+    bool is_nested = strand->top != actor;
+    step.follows = is_nested || scheduler->step.kind != TAKT_STEP_EMPTY;
+    if (step.follows)
+        takt_turn_end(scheduler, is_nested ? TAKT_ENDING_NESTED : TAKT_ENDING_DONE);
+    if (is_nested)
+        push(strand, actor);
+    actor->message = cause->name;
+    begin(scheduler, strand, step);
+    return is_nested;
+}
+
+void takt_turn_leave(takt_scheduler *scheduler, bool pause) {
+    takt_strand *strand = scheduler->running;
+    takt_turn_end(scheduler, TAKT_ENDING_DONE);
+    takt_party *actor = pop(strand);
+    if (pause)
+        takt_strand_ready_after(scheduler, strand, actor);
+    else
+        takt_turn_resume(scheduler, strand, true);
+    takt_party_collect(scheduler, actor);
+}
+
+uint64_t takt_turn_note(takt_scheduler *scheduler, takt_effect effect) {
+    takt_follow_check_effect(scheduler, effect);
+    takt_buffer_append(&scheduler->effects, &effect, sizeof effect);
+    if (scheduler->effects.failed)
+        takt_scheduler_halt(scheduler, TAKT_STOP_NO_MEMORY);
+    else
+        scheduler->step.effect_count++;
+    if (effect.kind != TAKT_EFFECT_TIMER && effect.kind != TAKT_EFFECT_REPLY &&
+        effect.kind != TAKT_EFFECT_DEAD_LETTER)
+        scheduler->is_exposed = true;
+    return ++scheduler->running->top->effects;
+}
+
+void takt_turn_send(takt_scheduler *scheduler, takt_parcel *parcel) {
+    parcel->kind = TAKT_PARCEL_MESSAGE;
+    scheduler->is_flushing = false;
+    takt_outbox_push(scheduler, scheduler->running->top, parcel);
+}
+
+void takt_turn_charge(takt_scheduler *scheduler, uint64_t bytecodes) {
+    scheduler->step.cost += bytecodes;
+}
+
+void takt_turn_compensate(takt_scheduler *scheduler, int change) {
+    takt_strand *strand = scheduler->running;
+    bool was_counted = strand->compensated == 0;
+    strand->compensated += change;
+    if (strand->pool && was_counted)
+        strand->pool->busy--;
+    if (strand->pool && strand->compensated == 0)
+        strand->pool->busy++;
+}
+
+bool takt_turn_expose(takt_scheduler *scheduler, bool may_pause) {
+    bool was_exposed = scheduler->is_exposed;
+    scheduler->is_exposed = false;
+    if (takt_scheduler_follows(scheduler))
+        return may_pause && takt_follow_ends_with(scheduler, TAKT_ENDING_PAUSED);
+    bool pause = was_exposed && may_pause && scheduler->settings.picking == TAKT_PICK_RANDOM &&
+                 takt_random_below(&scheduler->random, PAUSE_ODDS) == 0;
+    scheduler->is_flushing = !pause;
+    return pause;
+}
+
+bool takt_turn_is_overdue(takt_scheduler *scheduler, bool ending) {
+    if (!takt_scheduler_follows(scheduler))
+        return !ending && scheduler->step.effect_count >= EFFECTS_PER_TURN;
+    return takt_follow_ends_with(scheduler, TAKT_ENDING_PAUSED) ||
+           takt_follow_ends_with(scheduler, TAKT_ENDING_YIELDED) ||
+           takt_follow_ends_with(scheduler, TAKT_ENDING_STALLED);
+}
+
+bool takt_turn_has_pending_sends(const takt_scheduler *scheduler) {
+    return scheduler->running->top->outbox_head != NULL;
+}
+
+takt_parcel *takt_turn_flush(takt_scheduler *scheduler) {
+    /* No other party runs within a turn, so a replay may flush at any point of it. */
+    bool is_due = scheduler->expected ? scheduler->step.flushed < scheduler->expected->flushed
+                                      : scheduler->is_flushing;
+    if (!is_due || !takt_turn_has_pending_sends(scheduler))
+        return NULL;
+    scheduler->step.flushed++;
+    return takt_outbox_pop(scheduler, scheduler->running->top);
+}
+
+bool takt_turn_poll(takt_scheduler *scheduler) {
+    takt_scheduler_read_clock(scheduler);
+    scheduler->polls++;
+    if (takt_scheduler_follows(scheduler))
+        return takt_follow_ends_with(scheduler, TAKT_ENDING_YIELDED) &&
+               scheduler->polls >= scheduler->expected->polls;
+    return takt_scheduler_others_wait(scheduler, 0) || takt_scheduler_reached_limit(scheduler);
+}
+
+void takt_turn_pause(takt_scheduler *scheduler, takt_ending ending) {
+    takt_strand *strand = scheduler->running;
+    takt_turn_end(scheduler, ending);
+    takt_strand_ready_after(scheduler, strand, strand->top);
+}
+
+void takt_turn_block(takt_scheduler *scheduler, uint64_t deadline_ns) {
+    takt_strand *strand = scheduler->running;
+    takt_turn_end(scheduler, TAKT_ENDING_BLOCKED);
+    strand->state = TAKT_STRAND_BLOCKED;
+    strand->alarm.deadline_ns = deadline_ns;
+    if (deadline_ns != TAKT_NEVER)
+        takt_scheduler_set_alarm(scheduler, &strand->alarm);
+}
+
+void takt_turn_go_outside(takt_scheduler *scheduler, takt_ending ending) {
+    takt_strand *strand = scheduler->running;
+    takt_turn_end(scheduler, ending);
+    strand->state = TAKT_STRAND_OUTSIDE;
+    scheduler->outside++;
+}
