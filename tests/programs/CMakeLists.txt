@@ -1,0 +1,14 @@
+# The JVM programs that tests and benchmarks run. None of them knows of takt.
+
+file(GLOB actor_sources CONFIGURE_DEPENDS actors/*)
+takt_jvm_program(actors-pekko SOURCES ${actor_sources} JARS pekko-1.1)
+takt_jvm_program(actors-akka SOURCES ${actor_sources} JARS akka AKKA)
+
+file(GLOB thread_sources CONFIGURE_DEPENDS threads/*)
+takt_jvm_program(threads SOURCES ${thread_sources})
+
+file(GLOB_RECURSE dinner_sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/examples/philosophers/src/*)
+takt_jvm_program(philosophers SOURCES ${dinner_sources} JARS akka-actor)
+
+file(GLOB_RECURSE office_sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/examples/box-office/src/*)
+takt_jvm_program(box-office SOURCES ${office_sources} JARS pekko-1.1)
