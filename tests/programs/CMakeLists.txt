@@ -12,3 +12,7 @@ takt_jvm_program(philosophers SOURCES ${dinner_sources} JARS akka-actor)
 
 file(GLOB_RECURSE office_sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/examples/box-office/src/*)
 takt_jvm_program(box-office SOURCES ${office_sources} JARS pekko-1.1)
+
+file(GLOB workload_sources CONFIGURE_DEPENDS workloads/*)
+takt_jvm_program(workloads SOURCES ${workload_sources} JARS workloads)
+takt_jvm_program(actor-work SOURCES actor-work/Actors.scala JARS pekko-actor)
