@@ -117,7 +117,7 @@ bool takt_options_given(const takt_options *options, takt_option option);
  * run. */
 takt_error takt_options_inherit(takt_options *options, const takt_options *recorded);
 
-/* Appends the agent string of what was given or inherited, without `config`. It holds no white
+/* Appends the agent string of what was given, without `config`. It holds no white
  * space, quote or byte outside ASCII. */
 void takt_options_format(const takt_options *options, takt_buffer *text);
 

@@ -1,0 +1,67 @@
+#include "base/option_file.h"
+
+#include <stdio.h>
+#include <string.h>
+
+#include "base/json_file.h"
+#include "base/option_table.h"
+
+enum {
+    LARGEST_CONFIG = 16 << 20
+};
+
+static takt_error set_value(takt_options *options, const takt_option_row *row, json_t *value) {
+    if (row->type == TAKT_OPTION_IS_SWITCH) {
+        if (!json_is_boolean(value))
+            return takt_error_new("option '%s' takes true or false", row->name);
+        return json_is_true(value) ? takt_options_set(options, row->name, NULL) : TAKT_OK;
+    }
+    if (json_is_string(value))
+        return takt_options_set(options, row->name, json_string_value(value));
+    uint64_t whole = 0;
+    if (!takt_json_count(value, &whole))
+        return takt_error_new("option '%s' takes %s, as a string or a whole number from 0",
+                              row->name, row->placeholder);
+    char digits[24];
+    snprintf(digits, sizeof digits, "%llu", (unsigned long long)whole);
+    return takt_options_set(options, row->name, digits);
+}
+
+static takt_error set_member(takt_options *options, const char *name, json_t *value) {
+    /* Display settings are for viewers, and editors add "$schema". */
+    if (strcmp(name, "display") == 0 || strcmp(name, "$schema") == 0)
+        return TAKT_OK;
+    takt_option option = takt_option_find(name);
+    if (option == TAKT_OPTION_COUNT)
+        return takt_option_refuse(name);
+    if (option == TAKT_OPTION_CONFIG)
+        return takt_error_new("one config file cannot name another");
+
+    const takt_option_row *row = &TAKT_OPTION_TABLE[option];
+    bool is_list = row->type == TAKT_OPTION_IS_GLOBS;
+    /* A file kept for recording also serves for the replays. */
+    bool overridden = (option == TAKT_OPTION_SEED && options->replay) ||
+                      (takt_options_given(options, option) && !is_list);
+    if (json_is_null(value) || overridden)
+        return TAKT_OK;
+    if (!is_list || !json_is_array(value))
+        return set_value(options, row, value);
+    takt_error error = TAKT_OK;
+    for (size_t i = 0; i < json_array_size(value) && !error; i++)
+        error = set_value(options, row, json_array_get(value, i));
+    return error;
+}
+
+takt_error takt_option_file_read(takt_options *options) {
+    json_t *root = NULL;
+    takt_error error = takt_json_file_read(options->config, LARGEST_CONFIG, &root);
+    if (error)
+        return takt_error_wrap(error, "option 'config'");
+    if (!json_is_object(root))
+        error = takt_error_new("expected an object such as {\"seed\": 7}");
+    for (void *member = json_object_iter(root); member && !error;
+         member = json_object_iter_next(root, member))
+        error = set_member(options, json_object_iter_key(member), json_object_iter_value(member));
+    json_decref(root);
+    return takt_error_wrap(error, "%s", options->config);
+}

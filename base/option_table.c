@@ -1,0 +1,242 @@
+#include "base/option_table.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+#include "base/quantity.h"
+#include "base/suggest.h"
+
+#define FIELD(member, kind) .offset = offsetof(takt_options, member), .type = TAKT_OPTION_IS_##kind
+
+const takt_option_row TAKT_OPTION_TABLE[TAKT_OPTION_COUNT] = {
+    [TAKT_OPTION_SEED] = {"seed", "N", "run one turn at a time, in an order that follows from N",
+                          FIELD(seed, SEED)},
+    [TAKT_OPTION_REPLAY] = {"replay", "FILE", "run one turn at a time, in FILE's order",
+                            FIELD(replay, TEXT)},
+    [TAKT_OPTION_PROFILE] = {"profile", NULL, "count bytecodes and sample stacks",
+                             FIELD(profile, SWITCH), .implies_profile = true},
+    [TAKT_OPTION_OUT] = {"out", "FILE", "the trace; %p, %h and %t are process id, host and time",
+                         FIELD(out, TEXT)},
+    [TAKT_OPTION_INTERVAL] = {"interval", "N", "mean bytecodes between samples (default 1M)",
+                              FIELD(interval, INTERVAL), .implies_profile = true},
+    [TAKT_OPTION_EXACT] = {"exact", NULL, "exact counts per calling context, in place of samples",
+                           FIELD(exact, SWITCH), .implies_profile = true},
+    [TAKT_OPTION_SCOPE] = {"scope", "app|libs|all", "which classes are counted (default all)",
+                           FIELD(scope, SCOPE), .implies_profile = true},
+    [TAKT_OPTION_INCLUDE] = {"include", "GLOB", "also count these classes; repeatable",
+                             FIELD(include, GLOBS)},
+    [TAKT_OPTION_EXCLUDE] = {"exclude", "GLOB", "do not count these classes; repeatable",
+                             FIELD(exclude, GLOBS)},
+    [TAKT_OPTION_SAMPLER] = {"sampler", "CLASS|LIB.so", "your own code, called at every sample",
+                             FIELD(sampler, TEXT), .implies_profile = true},
+    [TAKT_OPTION_STRATEGY] = {"strategy", "random|fifo", "how the seed picks the order",
+                              FIELD(strategy, STRATEGY), .needs_schedule = true},
+    [TAKT_OPTION_UNTIL] = {"until", "WHEN", "end the program: idle, a virtual DURATION, or Nturns",
+                           FIELD(until, UNTIL), .needs_schedule = true},
+    [TAKT_OPTION_TICK] = {"tick", "DURATION", "how far virtual time moves at a step (default 1us)",
+                          FIELD(tick_ns, DURATION), .needs_schedule = true},
+    [TAKT_OPTION_STALL] = {"stall", "DURATION",
+                           "real time that one turn may hold up the rest (default 10s)",
+                           FIELD(stall_ns, DURATION), .needs_schedule = true},
+    [TAKT_OPTION_NATURAL] = {"natural", NULL,
+                             "leave hashes, seeds and member order as the JVM gives them",
+                             FIELD(natural, SWITCH)},
+    [TAKT_OPTION_CONFIG] = {"config", "FILE", "more options, from a JSON file",
+                            FIELD(config, TEXT)},
+};
+
+static const char *const RESERVED[] = {"record", "standby", "state", "mask",
+                                       "allow",  "window",  "listen"};
+static const char *const SCOPES[] = {"app", "libs", "all", NULL};
+/* In the order of takt_strategy_option, from its second value. */
+static const char *const STRATEGIES[] = {"random", "fifo", NULL};
+
+static const uint64_t SEED_LIMIT = UINT64_C(1) << 53;
+static const uint64_t LONGEST_INTERVAL = UINT64_C(1000000000000);
+static const uint64_t LONGEST_DURATION_NS = UINT64_C(36500) * 86400 * 1000000000;
+
+const char *takt_scope_name(takt_scope scope) {
+    return SCOPES[scope];
+}
+
+takt_option takt_option_find(const char *name) {
+    takt_option option = 0;
+    while (option < TAKT_OPTION_COUNT && strcmp(TAKT_OPTION_TABLE[option].name, name) != 0)
+        option++;
+    return option;
+}
+
+bool takt_option_is_reserved(const char *name) {
+    for (size_t i = 0; i < TAKT_COUNT(RESERVED); i++)
+        if (strcmp(RESERVED[i], name) == 0)
+            return true;
+    return false;
+}
+
+takt_error takt_option_refuse(const char *name) {
+    if (strcmp(name, "record") == 0)
+        return takt_error_new("parallel recording (option 'record') is not in this version of "
+                              "takt; give seed=N to record one turn at a time");
+    if (takt_option_is_reserved(name))
+        return takt_error_new("option '%s' is not in this version of takt", name);
+
+    takt_suggestion suggestion = {.typed = name};
+    for (size_t i = 0; i < TAKT_OPTION_COUNT; i++)
+        takt_suggestion_offer(&suggestion, TAKT_OPTION_TABLE[i].name);
+    for (size_t i = 0; i < TAKT_COUNT(RESERVED); i++)
+        takt_suggestion_offer(&suggestion, RESERVED[i]);
+    return takt_error_new("unknown option '%s'; did you mean '%s'?", name, suggestion.nearest);
+}
+
+static takt_error wrong(const takt_option_row *row, const char *value, const char *wanted) {
+    return takt_error_new("option '%s' takes %s, not '%s'", row->name, wanted, value);
+}
+
+static takt_error read_choice(const takt_option_row *row, const char *value,
+                              const char *const *names, unsigned *index) {
+    for (*index = 0; names[*index]; ++*index)
+        if (strcmp(names[*index], value) == 0)
+            return TAKT_OK;
+    return takt_error_new("option '%s' takes %s, not '%s'; did you mean '%s'?", row->name,
+                          row->placeholder, value, takt_suggest(value, names));
+}
+
+static bool read_duration(const char *value, uint64_t *ns) {
+    return takt_parse_duration(value, ns) && *ns > 0 && *ns <= LONGEST_DURATION_NS;
+}
+
+static takt_error read_until(const takt_option_row *row, const char *value, takt_until *until) {
+    if (strcmp(value, "idle") == 0)
+        *until = (takt_until){.kind = TAKT_UNTIL_IDLE};
+    else if (read_duration(value, &until->amount))
+        until->kind = TAKT_UNTIL_TIME;
+    else if (takt_parse_turns(value, &until->amount) && until->amount > 0)
+        until->kind = TAKT_UNTIL_TURNS;
+    else
+        return wrong(row, value, "idle, a duration such as 30s, or a count such as 500turns");
+    return TAKT_OK;
+}
+
+static takt_error add_glob(takt_arena *arena, takt_globs *globs, const char *value) {
+    /* The array doubles whenever its length is a power of two. */
+    if ((globs->count & (globs->count - 1)) == 0) {
+        const char **items = takt_arena_alloc(arena, globs->count * 2 + 1, sizeof *items);
+        if (!items)
+            return takt_error_no_memory();
+        for (size_t i = 0; i < globs->count; i++)
+            items[i] = globs->items[i];
+        globs->items = items;
+    }
+    char *glob = takt_arena_text(arena, value, strlen(value));
+    if (!glob)
+        return takt_error_no_memory();
+    /* Other JVM tools spell class names with slashes. */
+    for (char *slash = strchr(glob, '/'); slash; slash = strchr(slash, '/'))
+        *slash = '.';
+    globs->items[globs->count++] = glob;
+    return TAKT_OK;
+}
+
+takt_error takt_option_read(const takt_option_row *row, const char *value, takt_options *options) {
+    void *field = (char *)options + row->offset;
+    if (row->type == TAKT_OPTION_IS_SWITCH) {
+        *(bool *)field = true;
+        return value ? wrong(row, value, "no value") : TAKT_OK;
+    }
+    if (!value || !*value)
+        return takt_error_new("option '%s' needs a value, as in %s=%s", row->name, row->name,
+                              row->placeholder);
+
+    uint64_t *number = field;
+    unsigned index = 0;
+    takt_error error = TAKT_OK;
+    switch (row->type) {
+    case TAKT_OPTION_IS_GLOBS:
+        return add_glob(&options->arena, field, value);
+    case TAKT_OPTION_IS_SEED:
+        if (takt_parse_integer(value, number) && *number < SEED_LIMIT)
+            return TAKT_OK;
+        return wrong(row, value, "a whole number from 0 to 2^53 - 1");
+    case TAKT_OPTION_IS_INTERVAL:
+        if (takt_parse_count(value, number) && *number > 0 && *number <= LONGEST_INTERVAL)
+            return TAKT_OK;
+        return wrong(row, value, "a number of bytecodes from 1 to 1000G, such as 100k or 1M");
+    case TAKT_OPTION_IS_DURATION:
+        if (read_duration(value, number))
+            return TAKT_OK;
+        return wrong(row, value, "a duration from 1ns to 36500d, such as 500us, 20ms or 10s");
+    case TAKT_OPTION_IS_SCOPE:
+        if (!(error = read_choice(row, value, SCOPES, &index)))
+            options->scope = (takt_scope)index;
+        return error;
+    case TAKT_OPTION_IS_STRATEGY:
+        if (!(error = read_choice(row, value, STRATEGIES, &index)))
+            options->strategy = (takt_strategy_option)(index + 1);
+        return error;
+    case TAKT_OPTION_IS_UNTIL:
+        return read_until(row, value, field);
+    default:
+        *(const char **)field = takt_arena_text(&options->arena, value, strlen(value));
+        return *(const char **)field ? TAKT_OK : takt_error_no_memory();
+    }
+}
+
+static void write_name(const takt_option_row *row, takt_buffer *text) {
+    takt_buffer_printf(text, "%s%s%s", text->size ? "," : "", row->name,
+                       row->placeholder ? "=" : "");
+}
+
+static void write_escaped(const char *value, takt_buffer *text) {
+    for (const unsigned char *byte = (const unsigned char *)value; *byte; byte++) {
+        if (*byte <= ' ' || *byte > '~' || strchr(",\\\"'", *byte))
+            takt_buffer_printf(text, "\\x%02x", *byte);
+        else
+            takt_buffer_append(text, byte, 1);
+    }
+}
+
+static void write_until(takt_until until, takt_buffer *text) {
+    if (until.kind == TAKT_UNTIL_TIME)
+        takt_format_duration(text, until.amount);
+    else if (until.kind == TAKT_UNTIL_TURNS)
+        takt_buffer_printf(text, "%" PRIu64 "turns", until.amount);
+    else
+        takt_buffer_append_text(text, "idle");
+}
+
+void takt_option_write(const takt_option_row *row, const takt_options *options, takt_buffer *text) {
+    const void *field = (const char *)options + row->offset;
+    if (row->type != TAKT_OPTION_IS_GLOBS)
+        write_name(row, text);
+    switch (row->type) {
+    case TAKT_OPTION_IS_SWITCH:
+        break;
+    case TAKT_OPTION_IS_TEXT:
+        write_escaped(*(const char *const *)field, text);
+        break;
+    case TAKT_OPTION_IS_GLOBS:
+        for (size_t i = 0; i < ((const takt_globs *)field)->count; i++) {
+            write_name(row, text);
+            write_escaped(((const takt_globs *)field)->items[i], text);
+        }
+        break;
+    case TAKT_OPTION_IS_SEED:
+        takt_buffer_printf(text, "%" PRIu64, options->seed);
+        break;
+    case TAKT_OPTION_IS_INTERVAL:
+        takt_format_count(text, options->interval);
+        break;
+    case TAKT_OPTION_IS_DURATION:
+        takt_format_duration(text, *(const uint64_t *)field);
+        break;
+    case TAKT_OPTION_IS_SCOPE:
+        takt_buffer_append_text(text, SCOPES[options->scope]);
+        break;
+    case TAKT_OPTION_IS_STRATEGY:
+        takt_buffer_append_text(text, STRATEGIES[options->strategy - 1]);
+        break;
+    case TAKT_OPTION_IS_UNTIL:
+        write_until(options->until, text);
+        break;
+    }
+}

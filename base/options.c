@@ -1,0 +1,150 @@
+#include "base/options.h"
+
+#include <ctype.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/option_file.h"
+#include "base/option_table.h"
+
+void takt_options_init(takt_options *options) {
+    *options = (takt_options){
+        .interval = 1000000,
+        .scope = TAKT_SCOPE_ALL,
+        .tick_ns = 1000,
+        .stall_ns = UINT64_C(10000000000),
+    };
+}
+
+void takt_options_free(takt_options *options) {
+    takt_arena_free(&options->arena);
+    takt_options_init(options);
+}
+
+const char *takt_mode_name(takt_mode mode) {
+    static const char *const NAMES[] = {"profile", "seed", "replay"};
+    return NAMES[mode];
+}
+
+bool takt_options_given(const takt_options *options, takt_option option) {
+    return (options->given >> option & 1) != 0;
+}
+
+takt_error takt_options_set(takt_options *options, const char *name, const char *value) {
+    takt_option option = takt_option_find(name);
+    if (option == TAKT_OPTION_COUNT)
+        return takt_option_refuse(name);
+    const takt_option_row *row = &TAKT_OPTION_TABLE[option];
+    bool repeatable = row->type == TAKT_OPTION_IS_GLOBS || row->type == TAKT_OPTION_IS_SWITCH;
+    if (takt_options_given(options, option) && !repeatable)
+        return takt_error_new("option '%s' is given twice", name);
+    takt_error error = takt_option_read(row, value, options);
+    if (!error)
+        options->given |= 1U << option;
+    return error;
+}
+
+/* Returns the byte that `*text` starts with, escaped or not, and moves past it. */
+static char take_byte(const char **text) {
+    const char *at = *text;
+    if (at[0] == '\\' && (at[1] == ',' || at[1] == '\\')) {
+        *text += 2;
+        return at[1];
+    }
+    if (at[0] == '\\' && at[1] == 'x' && isxdigit((unsigned char)at[2]) &&
+        isxdigit((unsigned char)at[3]) && (at[2] != '0' || at[3] != '0')) {
+        *text += 4;
+        return (char)strtol((char[]){at[2], at[3], 0}, NULL, 16);
+    }
+    return *(*text)++;
+}
+
+/* Reads one `name` or `name=value`. `item` has room for the whole of `*text`. */
+static takt_error parse_item(takt_options *options, const char **text, char *item) {
+    char *end = item;
+    while (**text && **text != ',')
+        *end++ = take_byte(text);
+    *end = 0;
+    char *value = strchr(item, '=');
+    if (value)
+        *value++ = 0;
+    return takt_options_set(options, item, value);
+}
+
+takt_error takt_options_parse(takt_options *options, const char *text) {
+    takt_options_init(options);
+    if (!text)
+        text = "";
+    char *item = malloc(strlen(text) + 1);
+    takt_error error = item ? TAKT_OK : takt_error_no_memory();
+    while (!error && *(text += strspn(text, ", ")))
+        error = parse_item(options, &text, item);
+    free(item);
+    return error ? error : takt_options_settle(options);
+}
+
+takt_error takt_options_settle(takt_options *options) {
+    takt_error error = options->config ? takt_option_file_read(options) : TAKT_OK;
+    if (error)
+        return error;
+
+    bool seeded = takt_options_given(options, TAKT_OPTION_SEED);
+    if (seeded && options->replay)
+        return takt_error_new("options 'seed' and 'replay' exclude one another");
+    options->mode = seeded ? TAKT_MODE_SEED : TAKT_MODE_PROFILE;
+    if (options->replay)
+        options->mode = TAKT_MODE_REPLAY;
+    else if (!options->out)
+        options->out = "run.takt";
+
+    for (takt_option option = 0; option < TAKT_OPTION_COUNT; option++) {
+        const takt_option_row *row = &TAKT_OPTION_TABLE[option];
+        if (!takt_options_given(options, option))
+            continue;
+        options->profile |= row->implies_profile;
+        if (row->needs_schedule && options->mode == TAKT_MODE_PROFILE)
+            return takt_error_new("option '%s' applies only to a run with a seed, or a replay",
+                                  row->name);
+    }
+    if (options->mode == TAKT_MODE_PROFILE && !options->profile)
+        return takt_error_new("parallel recording, the default, is not in this version of takt; "
+                              "give seed=N, replay=FILE or profile");
+    return TAKT_OK;
+}
+
+static takt_error inherit_globs(takt_options *options, takt_option option, takt_globs globs) {
+    takt_error error = TAKT_OK;
+    if (takt_options_given(options, option))
+        return error;
+    for (size_t i = 0; i < globs.count && !error; i++)
+        error = takt_options_set(options, TAKT_OPTION_TABLE[option].name, globs.items[i]);
+    return error;
+}
+
+takt_error takt_options_inherit(takt_options *options, const takt_options *recorded) {
+    options->seed = recorded->seed;
+    options->strategy = recorded->strategy;
+    options->tick_ns = recorded->tick_ns;
+    options->natural |= recorded->natural;
+    if (!takt_options_given(options, TAKT_OPTION_UNTIL))
+        options->until = recorded->until;
+    if (!takt_options_given(options, TAKT_OPTION_SCOPE))
+        options->scope = recorded->scope;
+    /* Asking for an interval is asking for samples. */
+    if (!takt_options_given(options, TAKT_OPTION_INTERVAL)) {
+        options->interval = recorded->interval;
+        options->exact |= recorded->exact && !options->sampler;
+    }
+    takt_error error = inherit_globs(options, TAKT_OPTION_INCLUDE, recorded->include);
+    return error ? error : inherit_globs(options, TAKT_OPTION_EXCLUDE, recorded->exclude);
+}
+
+void takt_options_format(const takt_options *options, takt_buffer *text) {
+    takt_buffer list = {0};
+    for (takt_option option = 0; option < TAKT_OPTION_COUNT; option++)
+        if (takt_options_given(options, option) && option != TAKT_OPTION_CONFIG)
+            takt_option_write(&TAKT_OPTION_TABLE[option], options, &list);
+    takt_buffer_append(text, list.data, list.size);
+    text->failed |= list.failed;
+    takt_buffer_free(&list);
+}

@@ -1,0 +1,126 @@
+#include "ipc/table_rows.h"
+
+#include "base/random.h"
+#include "ipc/column.h"
+
+enum {
+    NAMES,
+    FRAMES,
+    STACK_DISTANCE,
+    STACK_FRAME,
+    NOTES
+};
+enum {
+    MOST_NOTES = 1000,
+    ROW_SIZE = 8
+};
+
+static void add_message(takt_table_rows *rows, int column, const ProtobufCMessage *message) {
+    void *copy = takt_arena_alloc(&rows->arena, 1, message->descriptor->sizeof_message);
+    rows->failed |= !copy;
+    if (copy) {
+        memcpy(copy, message, message->descriptor->sizeof_message);
+        takt_column_add_pointer(&rows->columns[column], copy);
+        rows->size += ROW_SIZE + protobuf_c_message_get_packed_size(message);
+    }
+}
+
+takt_name takt_table_rows_name(takt_table_rows *rows, const char *text, size_t length) {
+    uint32_t known = takt_text_numbering_count(&rows->names);
+    takt_name name = takt_text_numbering_add(&rows->names, text, length);
+    rows->failed |= !name;
+    if (name > known) {
+        takt_bytes kept = takt_text_numbering_at(&rows->names, name);
+        ProtobufCBinaryData row = {kept.size, (uint8_t *)kept.data};
+        takt_column_add(&rows->columns[NAMES], &row, sizeof row);
+        rows->size += ROW_SIZE + length;
+    }
+    return name;
+}
+
+takt_frame takt_table_rows_frame(takt_table_rows *rows, const takt_frame_description *frame) {
+    takt_buffer key = {0};
+    takt_buffer_printf(&key, "%u%c%s%c%s", frame->line, 0, frame->name ? frame->name : "", 0,
+                       frame->file ? frame->file : "");
+    uint32_t known = takt_text_numbering_count(&rows->frames);
+    takt_frame number =
+        key.failed ? 0 : takt_text_numbering_add(&rows->frames, (char *)key.data, key.size);
+    takt_buffer_free(&key);
+    rows->failed |= !number;
+    if (number > known) {
+        Takt__Pb__Frame row = TAKT__PB__FRAME__INIT;
+        row.name = takt_column_text(&rows->arena, frame->name);
+        row.file = takt_column_text(&rows->arena, frame->file);
+        row.line = frame->line;
+        add_message(rows, FRAMES, &row.base);
+    }
+    return number;
+}
+
+takt_stack takt_table_rows_stack(takt_table_rows *rows, takt_stack caller, takt_frame frame) {
+    uint32_t known = rows->stacks.count;
+    if (!frame || frame > takt_text_numbering_count(&rows->frames) || caller > known)
+        return 0;
+    takt_stack stack = takt_numbering_add(&rows->stacks, (uint64_t)caller << 32 | frame);
+    rows->failed |= !stack;
+    if (stack > known) {
+        takt_column_add32(&rows->columns[STACK_DISTANCE], stack - caller);
+        takt_column_add32(&rows->columns[STACK_FRAME], frame);
+        rows->size += ROW_SIZE;
+    }
+    return stack;
+}
+
+static uint64_t hash_of(const char *text) {
+    return text ? takt_hash_text(text, strlen(text)) : takt_hash_text("", 0);
+}
+
+void takt_table_rows_note(takt_table_rows *rows, const takt_note *note) {
+    uint64_t hash = takt_hash_pair(takt_hash_pair(hash_of(note->kind), hash_of(note->detail)),
+                                   (uint64_t)note->type * 2 + note->lowers_control);
+    if (note->type != TAKT_NOTE_FAILURE && takt_numbering_find(&rows->note_hashes, hash))
+        return;
+    /* A trace that says `partial` must keep at least one reason. */
+    bool is_first_reason = note->lowers_control && !rows->has_lowering_note;
+    if (rows->notes_kept[note->type] >= MOST_NOTES && !is_first_reason) {
+        rows->notes_dropped++;
+        return;
+    }
+    rows->notes_kept[note->type]++;
+    rows->has_lowering_note |= note->lowers_control;
+    takt_numbering_add(&rows->note_hashes, hash);
+
+    Takt__Pb__Note row = TAKT__PB__NOTE__INIT;
+    row.type = note->type;
+    row.kind = takt_column_text(&rows->arena, note->kind);
+    row.detail = takt_column_text(&rows->arena, note->detail);
+    row.turn = note->turn;
+    row.stack = takt_column_text(&rows->arena, note->stack);
+    row.lowers_control = note->lowers_control;
+    add_message(rows, NOTES, &row.base);
+}
+
+bool takt_table_rows_lend(const takt_table_rows *rows, Takt__Pb__Tables *message) {
+    takt__pb__tables__init(message);
+    TAKT_COLUMN_LEND(message, names, rows->columns[NAMES]);
+    TAKT_COLUMN_LEND(message, frames, rows->columns[FRAMES]);
+    TAKT_COLUMN_LEND(message, stack_distance, rows->columns[STACK_DISTANCE]);
+    TAKT_COLUMN_LEND(message, stack_frame, rows->columns[STACK_FRAME]);
+    TAKT_COLUMN_LEND(message, notes, rows->columns[NOTES]);
+    return !rows->failed && !takt_columns_failed(rows->columns, TAKT_TABLE_COLUMN_COUNT);
+}
+
+void takt_table_rows_clear(takt_table_rows *rows) {
+    takt_columns_clear(rows->columns, TAKT_TABLE_COLUMN_COUNT);
+    takt_arena_free(&rows->arena);
+    rows->size = 0;
+}
+
+void takt_table_rows_free(takt_table_rows *rows) {
+    takt_text_numbering_free(&rows->names);
+    takt_text_numbering_free(&rows->frames);
+    takt_numbering_free(&rows->stacks);
+    takt_numbering_free(&rows->note_hashes);
+    takt_columns_free(rows->columns, TAKT_TABLE_COLUMN_COUNT);
+    takt_arena_free(&rows->arena);
+}

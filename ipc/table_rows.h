@@ -1,0 +1,40 @@
+/* A writer's names, frames, stacks and notes, and those of them that it has yet to write.
+ *
+ * Threads: no lock. Memory: a zeroed value is empty and ready. */
+#ifndef TAKT_IPC_TABLE_ROWS_H
+#define TAKT_IPC_TABLE_ROWS_H
+
+#include "base/numbering.h"
+#include "ipc/trace.h"
+#include "ipc/trace.pb-c.h"
+
+enum {
+    TAKT_TABLE_COLUMN_COUNT = 5
+};
+
+typedef struct takt_table_rows {
+    takt_text_numbering names;
+    takt_text_numbering frames;
+    takt_numbering stacks;
+    takt_numbering note_hashes;
+    uint32_t notes_kept[TAKT_NOTE_UNREWRITTEN + 1];
+    bool has_lowering_note;
+
+    takt_buffer columns[TAKT_TABLE_COLUMN_COUNT];
+    takt_arena arena; /* of the unwritten rows */
+    size_t size;      /* roughly what they take in a block */
+    uint64_t notes_dropped;
+    bool failed;
+} takt_table_rows;
+
+takt_name takt_table_rows_name(takt_table_rows *rows, const char *text, size_t length);
+takt_frame takt_table_rows_frame(takt_table_rows *rows, const takt_frame_description *frame);
+takt_stack takt_table_rows_stack(takt_table_rows *rows, takt_stack caller, takt_frame frame);
+void takt_table_rows_note(takt_table_rows *rows, const takt_note *note);
+
+/* `message` borrows the unwritten rows until _clear forgets them. False if memory ran out. */
+bool takt_table_rows_lend(const takt_table_rows *rows, Takt__Pb__Tables *message);
+void takt_table_rows_clear(takt_table_rows *rows);
+void takt_table_rows_free(takt_table_rows *rows);
+
+#endif

@@ -1,0 +1,291 @@
+#include "ipc/trace_file.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <limits.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/file.h>
+#include <sys/stat.h>
+#include <time.h>
+#include <unistd.h>
+
+#include "ipc/block.h"
+#include "ipc/verdict.h"
+
+enum {
+    MOST_NUMBERS = 100000,
+    LONGEST_CLASS_NAME = 200,
+    LOCK_ATTEMPTS = 2000
+};
+
+struct takt_trace_file {
+    takt_buffer shown; /* OUT as the user wrote it, for errors */
+    takt_buffer folder;
+    takt_buffer name;
+    takt_buffer hidden; /* the path before publishing; empty when there is no such file */
+    takt_buffer path;   /* the path afterwards */
+    bool in_folder;     /* `name` comes from the main class */
+    bool is_device;     /* /dev/null or a pipe, which is written in place */
+    bool has_input;
+    struct stat input;
+    int descriptor;
+    uint64_t size;
+};
+
+static void expand(const char *out, takt_buffer *text) {
+    for (; *out; out++) {
+        char field[HOST_NAME_MAX + 1] = {*out};
+        if (out[0] == '%' && out[1] && strchr("pht%", out[1])) {
+            time_t now = time(NULL);
+            struct tm utc;
+            out++;
+            if (*out == 'p')
+                snprintf(field, sizeof field, "%ld", (long)getpid());
+            else if (*out == 'h')
+                gethostname(field, sizeof field - 1);
+            else if (*out == 't' && gmtime_r(&now, &utc))
+                strftime(field, sizeof field, "%Y%m%d-%H%M%S", &utc);
+        }
+        takt_buffer_append_text(text, field);
+    }
+}
+
+static takt_error cannot_write(takt_trace_file *file, int cause) {
+    return takt_error_system(cause, "cannot write the trace %s", takt_buffer_text(&file->shown));
+}
+
+static bool is_input(const takt_trace_file *file, const struct stat *status) {
+    return file->has_input && status->st_dev == file->input.st_dev &&
+           status->st_ino == file->input.st_ino;
+}
+
+static bool set_folder(takt_trace_file *file, const char *folder) {
+    char *absolute = realpath(folder, NULL);
+    if (absolute)
+        takt_buffer_append_text(&file->folder, absolute);
+    free(absolute);
+    return absolute != NULL;
+}
+
+/* Follows a link, so that it is the link's target that gets replaced. */
+static bool split(takt_trace_file *file, const char *out) {
+    char *path = realpath(out, NULL);
+    if (!path && !(path = strdup(out)))
+        return false;
+    char *slash = strrchr(path, '/');
+    takt_buffer_append_text(&file->name, slash ? slash + 1 : path);
+    if (slash)
+        slash[1] = 0;
+    bool found = set_folder(file, slash ? path : ".");
+    free(path);
+    return found;
+}
+
+static takt_error locate(takt_trace_file *file, const char *out) {
+    struct stat status;
+    bool exists = stat(out, &status) == 0;
+    if (!exists && errno != ENOENT)
+        return cannot_write(file, errno);
+    if (exists && is_input(file, &status))
+        return takt_error_new("cannot write the trace %s: a replay never writes over its input",
+                              out);
+    if (exists && access(out, W_OK) != 0)
+        return cannot_write(file, errno);
+
+    file->in_folder = exists ? S_ISDIR(status.st_mode) : *out && out[strlen(out) - 1] == '/';
+    file->is_device = exists && !file->in_folder && !S_ISREG(status.st_mode);
+    if (file->is_device)
+        return TAKT_OK;
+    if (file->in_folder && !exists && mkdir(out, 0777) != 0 && errno != EEXIST)
+        return cannot_write(file, errno);
+    takt_trace_file_name(file, "");
+    bool found = file->in_folder ? set_folder(file, out) : split(file, out);
+    return found ? TAKT_OK : cannot_write(file, errno);
+}
+
+static takt_error create(takt_trace_file *file) {
+    if (file->is_device) {
+        file->descriptor = open(takt_buffer_text(&file->shown), O_WRONLY | O_CLOEXEC);
+        return file->descriptor < 0 ? cannot_write(file, errno) : TAKT_OK;
+    }
+    /* Not mkstemp, whose files ignore the umask. */
+    for (unsigned attempt = 0; attempt < MOST_NUMBERS; attempt++) {
+        takt_buffer_printf(&file->hidden, "%s/.takt-%ld-%u", takt_buffer_text(&file->folder),
+                           (long)getpid(), attempt);
+        file->descriptor =
+            open(takt_buffer_text(&file->hidden), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+        if (file->descriptor >= 0) {
+            flock(file->descriptor, LOCK_EX | LOCK_NB);
+            return TAKT_OK;
+        }
+        file->hidden.size = 0;
+        if (errno != EEXIST)
+            break;
+    }
+    return cannot_write(file, errno);
+}
+
+takt_error takt_trace_file_new(const char *out, const char *input, takt_trace_file **file) {
+    takt_trace_file *made = calloc(1, sizeof *made);
+    *file = NULL;
+    if (!made)
+        return takt_error_no_memory();
+    made->descriptor = -1;
+    made->has_input = input && stat(input, &made->input) == 0;
+    expand(out, &made->shown);
+    takt_error error = locate(made, takt_buffer_text(&made->shown));
+    if (!error && (made->folder.failed || made->name.failed))
+        error = takt_error_no_memory();
+    if (!error && !made->is_device)
+        error = create(made);
+    takt_error_free(takt_trace_file_close(made));
+    if (error)
+        takt_trace_file_free(made);
+    else
+        *file = made;
+    return error;
+}
+
+void takt_trace_file_name(takt_trace_file *file, const char *main_class) {
+    if (!file->in_folder)
+        return;
+    const char *slash = strrchr(main_class, '/');
+    const char *name = slash ? slash + 1 : main_class;
+    name += strspn(name, ".");
+    file->name.size = 0;
+    takt_buffer_printf(&file->name, "%.*s.takt", LONGEST_CLASS_NAME, *name ? name : "run");
+}
+
+takt_error takt_trace_file_append(takt_trace_file *file, const void *data, size_t size) {
+    takt_error error = file->descriptor < 0 ? create(file) : TAKT_OK;
+    if (!error && !takt_write_all(file->descriptor, data, size))
+        error = cannot_write(file, errno);
+    file->size += size;
+    return error;
+}
+
+uint64_t takt_trace_file_size(const takt_trace_file *file) {
+    return file->size;
+}
+
+static const char *numbered(takt_trace_file *file, unsigned number, takt_buffer *path) {
+    const char *name = takt_buffer_text(&file->name);
+    const char *extension = strrchr(name, '.');
+    if (!extension || extension == name)
+        extension = name + strlen(name);
+    path->size = 0;
+    takt_buffer_printf(path, "%s/%.*s", takt_buffer_text(&file->folder), (int)(extension - name),
+                       name);
+    if (number > 1)
+        takt_buffer_printf(path, ".%u", number);
+    takt_buffer_append_text(path, extension);
+    return takt_buffer_text(path);
+}
+
+typedef enum occupant {
+    VACANT,
+    UNTOUCHABLE,
+    OLD_TRACE,
+    OTHER_FILE
+} occupant;
+
+static occupant occupant_of(const takt_trace_file *file, const char *path) {
+    struct stat status;
+    if (lstat(path, &status) != 0)
+        return VACANT;
+    if (!S_ISREG(status.st_mode) || is_input(file, &status))
+        return UNTOUCHABLE;
+    int other = open(path, O_RDONLY | O_CLOEXEC);
+    if (other < 0)
+        return OTHER_FILE;
+    char magic[TAKT_TRACE_MAGIC_SIZE];
+    bool is_trace = takt_read_at(other, 0, magic, sizeof magic) &&
+                    memcmp(magic, TAKT_TRACE_MAGIC, sizeof magic) == 0;
+    bool is_live = flock(other, LOCK_SH | LOCK_NB) != 0 && errno == EWOULDBLOCK;
+    close(other);
+    if (is_live)
+        return UNTOUCHABLE;
+    return is_trace ? OLD_TRACE : OTHER_FILE;
+}
+
+static bool move_aside(takt_trace_file *file, const char *path) {
+    takt_buffer spare = {0};
+    unsigned number = 2;
+    while (number < MOST_NUMBERS && occupant_of(file, numbered(file, number, &spare)) != VACANT)
+        number++;
+    bool moved = number < MOST_NUMBERS && rename(path, takt_buffer_text(&spare)) == 0;
+    takt_buffer_free(&spare);
+    return moved;
+}
+
+static bool may_take(takt_trace_file *file, const char *path, unsigned number) {
+    occupant found = occupant_of(file, path);
+    /* The user named only the first path, so only traces are replaced at the others. */
+    if (found == UNTOUCHABLE || (found == OTHER_FILE && number > 1))
+        return false;
+    if (takt_verdict_is_awaited())
+        return takt_verdict_claim(path);
+    return found != OLD_TRACE || (number == 1 && move_aside(file, path));
+}
+
+/* Makes choosing a name and taking it one act. The wait is short, since a program that has nothing
+ * to do with takt may hold the same lock for good. */
+static int lock_folder(takt_trace_file *file) {
+    int folder = open(takt_buffer_text(&file->folder), O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    for (int attempt = 0; folder >= 0 && attempt < LOCK_ATTEMPTS; attempt++) {
+        if (flock(folder, LOCK_EX | LOCK_NB) == 0 || errno != EWOULDBLOCK)
+            break;
+        nanosleep(&(struct timespec){.tv_nsec = 1000000}, NULL);
+    }
+    return folder;
+}
+
+takt_error takt_trace_file_publish(takt_trace_file *file) {
+    if (file->path.size)
+        return TAKT_OK;
+    if (file->is_device) {
+        takt_buffer_printf(&file->path, "%s", takt_buffer_text(&file->shown));
+        return TAKT_OK;
+    }
+    int folder = lock_folder(file);
+    unsigned number = 1;
+    while (number < MOST_NUMBERS && !may_take(file, numbered(file, number, &file->path), number))
+        number++;
+    takt_error error = number == MOST_NUMBERS ? cannot_write(file, EEXIST) : TAKT_OK;
+    if (!error && rename(takt_buffer_text(&file->hidden), takt_buffer_text(&file->path)) != 0)
+        error = cannot_write(file, errno);
+    if (folder >= 0)
+        close(folder);
+    if (error)
+        file->path.size = 0;
+    else
+        file->hidden.size = 0;
+    return error;
+}
+
+takt_error takt_trace_file_close(takt_trace_file *file) {
+    if (file->hidden.size)
+        unlink(takt_buffer_text(&file->hidden));
+    file->hidden.size = 0;
+    bool failed = file->descriptor >= 0 && close(file->descriptor) != 0;
+    file->descriptor = -1;
+    return failed ? cannot_write(file, errno) : TAKT_OK;
+}
+
+const char *takt_trace_file_path(const takt_trace_file *file) {
+    return file->path.size ? (const char *)file->path.data : NULL;
+}
+
+void takt_trace_file_free(takt_trace_file *file) {
+    if (!file)
+        return;
+    takt_error_free(takt_trace_file_close(file));
+    takt_buffer_free(&file->shown);
+    takt_buffer_free(&file->folder);
+    takt_buffer_free(&file->name);
+    takt_buffer_free(&file->hidden);
+    takt_buffer_free(&file->path);
+    free(file);
+}

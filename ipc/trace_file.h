@@ -1,0 +1,38 @@
+/* The file behind a trace writer: which name it gets, and when it appears.
+ *
+ * Blocks go to a hidden file beside the target, which is renamed once it holds something. The
+ * target is OUT, or NAME.2.takt and so on if OUT is being written, is the replay's input, or
+ * belongs to another run of the same command. With no command to tell a second JVM from a second
+ * attempt, a trace that is in the way moves to the first free number instead of being lost.
+ *
+ * Threads: no lock. */
+#ifndef TAKT_IPC_TRACE_FILE_H
+#define TAKT_IPC_TRACE_FILE_H
+
+#include "base/buffer.h"
+#include "base/error.h"
+
+typedef struct takt_trace_file takt_trace_file;
+
+/* Fills in `%p`, `%h`, `%t` and `%%`, and checks that the file could be written. An `out` that is a
+ * folder or ends in a slash is a folder. `input` may be NULL. */
+takt_error takt_trace_file_new(const char *out, const char *input, takt_trace_file **file);
+
+/* What a trace in a folder is called, without ".takt". */
+void takt_trace_file_name(takt_trace_file *file, const char *main_class);
+
+takt_error takt_trace_file_append(takt_trace_file *file, const void *data, size_t size);
+uint64_t takt_trace_file_size(const takt_trace_file *file);
+
+/* Gives what has been appended its name, unless it has one. */
+takt_error takt_trace_file_publish(takt_trace_file *file);
+
+/* Releases the name to other runs, or removes a file that was never published. */
+takt_error takt_trace_file_close(takt_trace_file *file);
+
+/* NULL until published. */
+const char *takt_trace_file_path(const takt_trace_file *file);
+
+void takt_trace_file_free(takt_trace_file *file);
+
+#endif

@@ -1,0 +1,125 @@
+#include "ipc/trace_header.h"
+
+#include <fcntl.h>
+#include <stdlib.h>
+#include <sys/stat.h>
+#include <unistd.h>
+#include <xxhash.h>
+
+#include "ipc/block.h"
+#include "ipc/column.h"
+
+/* A jar ends with a directory that has each entry's checksum, so its end stands for all of it. */
+enum {
+    HASHED_TAIL = 256 << 10
+};
+
+static char **copy_globs(takt_globs globs, takt_arena *arena) {
+    char **copies = takt_arena_alloc(arena, globs.count + 1, sizeof *copies);
+    for (size_t i = 0; copies && i < globs.count; i++)
+        copies[i] = takt_column_text(arena, globs.items[i]);
+    return copies;
+}
+
+bool takt_header_init(Takt__Pb__Header *header, const takt_options *options, takt_arena *arena) {
+    takt__pb__header__init(header);
+    header->takt_version = takt_column_text(arena, TAKT_VERSION);
+    header->mode = options->mode;
+    header->seed = options->seed;
+    header->profile = options->profile;
+    header->interval = options->interval;
+    header->exact = options->exact;
+    header->scope = options->scope;
+    header->include = copy_globs(options->include, arena);
+    header->n_include = options->include.count;
+    header->exclude = copy_globs(options->exclude, arena);
+    header->n_exclude = options->exclude.count;
+    header->sampler = takt_column_text(arena, options->sampler);
+    header->strategy = options->strategy;
+    header->until_kind = options->until.kind;
+    header->until_amount = options->until.amount;
+    header->tick_ns = options->tick_ns;
+    header->stall_ns = options->stall_ns;
+    header->natural = options->natural;
+    return header->include && header->exclude;
+}
+
+static bool hash_jar(const char *path, uint8_t *tail, uint64_t *hash) {
+    struct stat status;
+    if (stat(path, &status) != 0 || !S_ISREG(status.st_mode))
+        return false;
+    int file = open(path, O_RDONLY | O_CLOEXEC);
+    if (file < 0)
+        return false;
+    uint64_t size = (uint64_t)status.st_size;
+    size_t hashed = size < HASHED_TAIL ? size : HASHED_TAIL;
+    bool whole = takt_read_at(file, size - hashed, tail, hashed);
+    close(file);
+    *hash = whole ? XXH3_64bits_withSeed(tail, hashed, size) : 0;
+    return whole;
+}
+
+static void hash_jars(Takt__Pb__Header *header, const char *class_path, takt_arena *arena) {
+    size_t most = 1;
+    for (const char *at = class_path; *at; at++)
+        most += *at == ':';
+    header->jar_name = takt_arena_alloc(arena, most, sizeof *header->jar_name);
+    header->jar_hash = takt_arena_alloc(arena, most, sizeof *header->jar_hash);
+    char *entries = takt_arena_text(arena, class_path, strlen(class_path));
+    uint8_t *tail = malloc(HASHED_TAIL);
+    size_t count = 0;
+    while (entries && tail && header->jar_name && header->jar_hash) {
+        const char *path = strsep(&entries, ":");
+        const char *slash = strrchr(path, '/');
+        if (hash_jar(path, tail, &header->jar_hash[count]))
+            header->jar_name[count++] = takt_column_text(arena, slash ? slash + 1 : path);
+    }
+    header->n_jar_name = header->n_jar_hash = count;
+    free(tail);
+}
+
+void takt_header_set_facts(Takt__Pb__Header *header, const takt_run_facts *facts,
+                           const char *class_path, takt_arena *arena) {
+    header->jdk = takt_column_text(arena, facts->jdk);
+    header->cores = facts->cores;
+    header->cost_model = facts->cost_model;
+    header->main_class = takt_column_text(arena, facts->main_class);
+    hash_jars(header, class_path ? class_path : "", arena);
+}
+
+static takt_options options_of(const Takt__Pb__Header *header) {
+    return (takt_options){
+        .mode = (takt_mode)header->mode,
+        .seed = header->seed,
+        .profile = header->profile,
+        .interval = header->interval,
+        .exact = header->exact,
+        .scope = (takt_scope)header->scope,
+        .include = {(const char **)header->include, header->n_include},
+        .exclude = {(const char **)header->exclude, header->n_exclude},
+        .sampler = *header->sampler ? header->sampler : NULL,
+        .strategy = (takt_strategy_option)header->strategy,
+        .until = {(takt_until_kind)header->until_kind, header->until_amount},
+        .tick_ns = header->tick_ns,
+        .stall_ns = header->stall_ns,
+        .natural = header->natural,
+    };
+}
+
+bool takt_header_read(const Takt__Pb__Header *header, takt_trace_summary *summary,
+                      takt_arena *arena) {
+    if (header->mode > TAKT_MODE_REPLAY || header->scope > TAKT_SCOPE_ALL ||
+        header->strategy > TAKT_STRATEGY_OPTION_FIFO || header->until_kind > TAKT_UNTIL_TURNS ||
+        header->interval == 0 || header->n_jar_name != header->n_jar_hash)
+        return false;
+    takt_jar *jars = takt_arena_alloc(arena, header->n_jar_name + 1, sizeof *jars);
+    for (size_t i = 0; jars && i < header->n_jar_name; i++)
+        jars[i] = (takt_jar){header->jar_name[i], header->jar_hash[i]};
+    summary->jars = jars;
+    summary->jar_count = header->n_jar_name;
+    summary->takt_version = header->takt_version;
+    summary->options = options_of(header);
+    summary->facts =
+        (takt_run_facts){header->jdk, header->cores, header->cost_model, header->main_class};
+    return jars != NULL;
+}

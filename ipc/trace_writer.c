@@ -1,0 +1,375 @@
+#include "ipc/trace_writer.h"
+
+#include <pthread.h>
+#include <stdlib.h>
+
+#include "base/embed.h"
+#include "ipc/block.h"
+#include "ipc/column.h"
+#include "ipc/count_rows.h"
+#include "ipc/step_columns.h"
+#include "ipc/table_rows.h"
+#include "ipc/trace_file.h"
+#include "ipc/trace_header.h"
+
+TAKT_EMBED(trace_schema, TAKT_TRACE_SCHEMA)
+
+enum {
+    /* Blocks start small, so that a short trace that is cut still holds some turns. */
+    FIRST_STEP_ROWS = 256,
+    MOST_STEP_ROWS = 32768,
+    FULL_BLOCK_SIZE = 1 << 20,
+    /* A profile's sums wait until this share of the run's age has passed since the last. */
+    SUMS_PATIENCE = 8,
+};
+
+typedef struct stack_sum {
+    uint64_t bytecodes;
+    uint64_t samples;
+} stack_sum;
+
+typedef struct run_sum {
+    uint64_t turns;
+    uint64_t bytecodes;
+    uint64_t samples;
+} run_sum;
+
+struct takt_trace_writer {
+    pthread_mutex_t lock; /* guards all the rest */
+    takt_trace_file *file;
+    takt_block_packer packer;
+    takt_error error;
+    bool stopped; /* by an error or by _finish */
+
+    Takt__Pb__Header header;
+    takt_arena arena;
+
+    /* Not yet written. */
+    takt_table_rows tables;
+    takt_count_rows counts;
+    takt_step_encoder steps;
+    takt_buffer stack_sums; /* of stack_sum, by stack */
+    run_sum run;
+
+    bool has_content;
+    size_t step_rows; /* how many make the next block */
+    uint64_t turns_written;
+    uint64_t flushes;
+    uint64_t flushes_at_sums;
+    takt_buffer index[2]; /* offsets, and turns before each */
+};
+
+static void check(takt_trace_writer *writer, takt_error error) {
+    if (writer->stopped) {
+        takt_error_free(error);
+    } else if (error) {
+        writer->error = error;
+        writer->stopped = true;
+    }
+}
+
+static takt_block next_block(const takt_trace_writer *writer, takt_block_kind kind) {
+    return (takt_block){.offset = takt_trace_file_size(writer->file), .kind = kind};
+}
+
+static void append_packed(takt_trace_writer *writer, takt_error packing) {
+    const takt_buffer *framed = &writer->packer.framed;
+    check(writer, packing);
+    if (!writer->stopped)
+        check(writer, takt_trace_file_append(writer->file, framed->data, framed->size));
+}
+
+static void write_start(takt_trace_writer *writer) {
+    if (writer->stopped || takt_trace_file_size(writer->file))
+        return;
+    uint8_t start[TAKT_TRACE_START_SIZE] = TAKT_TRACE_MAGIC;
+    takt_put_number(start + TAKT_TRACE_MAGIC_SIZE, TAKT_TRACE_FORMAT, 4);
+    check(writer, takt_trace_file_append(writer->file, start, sizeof start));
+    takt_block_packer *packer = &writer->packer;
+    append_packed(writer, takt_block_pack_message(packer, next_block(writer, TAKT_BLOCK_HEADER),
+                                                  &writer->header.base));
+    append_packed(writer,
+                  takt_block_pack(packer, next_block(writer, TAKT_BLOCK_SCHEMA), trace_schema()));
+}
+
+/* `is_whole` is false if memory ran out while the message was being gathered. */
+static void write_block(takt_trace_writer *writer, takt_block_kind kind,
+                        const ProtobufCMessage *message, bool is_whole) {
+    check(writer, is_whole ? TAKT_OK : takt_error_no_memory());
+    write_start(writer);
+    if (writer->stopped)
+        return;
+    takt_block block = next_block(writer, kind);
+    if (kind == TAKT_BLOCK_STEPS) {
+        block.turns = writer->steps.turns;
+        takt_column_add64(&writer->index[0], block.offset);
+        takt_column_add64(&writer->index[1], writer->turns_written);
+        writer->turns_written += block.turns;
+    }
+    append_packed(writer, takt_block_pack_message(&writer->packer, block, message));
+    if (!writer->stopped && kind != TAKT_BLOCK_TABLES)
+        check(writer, takt_trace_file_publish(writer->file));
+}
+
+/* The run's totals go with the tables, which every reader loads. */
+static void write_tables(takt_trace_writer *writer, bool with_totals) {
+    Takt__Pb__Tables message;
+    bool is_whole = takt_table_rows_lend(&writer->tables, &message);
+    if (with_totals) {
+        message.turns = writer->run.turns;
+        message.bytecodes = writer->run.bytecodes;
+        message.samples = writer->run.samples;
+        message.notes_dropped = writer->tables.notes_dropped;
+        writer->run = (run_sum){0};
+        writer->tables.notes_dropped = 0;
+    }
+    if (!is_whole || takt__pb__tables__get_packed_size(&message))
+        write_block(writer, TAKT_BLOCK_TABLES, &message.base, is_whole);
+    takt_table_rows_clear(&writer->tables);
+}
+
+static void write_steps(takt_trace_writer *writer) {
+    if (!writer->steps.rows)
+        return;
+    write_tables(writer, false);
+    Takt__Pb__Steps message;
+    bool is_whole = takt_step_encoder_lend(&writer->steps, &message);
+    write_block(writer, TAKT_BLOCK_STEPS, &message.base, is_whole);
+    takt_step_encoder_clear(&writer->steps);
+}
+
+static void write_counts(takt_trace_writer *writer) {
+    if (!writer->counts.size && !writer->counts.failed)
+        return;
+    write_tables(writer, false);
+    Takt__Pb__Counts message;
+    bool is_whole = takt_count_rows_lend(&writer->counts, &message);
+    write_block(writer, TAKT_BLOCK_COUNTS, &message.base, is_whole);
+    takt_count_rows_clear(&writer->counts);
+}
+
+static void write_full_blocks(takt_trace_writer *writer) {
+    if (writer->tables.size >= FULL_BLOCK_SIZE)
+        write_tables(writer, false);
+    if (writer->counts.size >= FULL_BLOCK_SIZE)
+        write_counts(writer);
+}
+
+static void write_sums(takt_trace_writer *writer) {
+    write_tables(writer, true);
+    stack_sum *sums = (stack_sum *)writer->stack_sums.data;
+    for (takt_stack stack = 1; stack < writer->stack_sums.size / sizeof *sums; stack++) {
+        if (sums[stack].bytecodes || sums[stack].samples)
+            takt_count_rows_weight(&writer->counts, stack, sums[stack].bytecodes,
+                                   sums[stack].samples, 0);
+        write_full_blocks(writer);
+    }
+    writer->stack_sums.size = 0;
+    write_counts(writer);
+}
+
+static bool enter(takt_trace_writer *writer) {
+    if (writer)
+        pthread_mutex_lock(&writer->lock);
+    return writer != NULL;
+}
+
+static void leave(takt_trace_writer *writer) {
+    write_full_blocks(writer);
+    pthread_mutex_unlock(&writer->lock);
+}
+
+takt_error takt_trace_writer_open(const takt_options *options, takt_trace_writer **out) {
+    takt_trace_writer *writer = calloc(1, sizeof *writer);
+    *out = NULL;
+    if (!writer)
+        return takt_error_no_memory();
+    pthread_mutex_init(&writer->lock, NULL);
+    writer->step_rows = FIRST_STEP_ROWS;
+    takt_error error = takt_trace_file_new(options->out, options->replay, &writer->file);
+    if (!error && !takt_header_init(&writer->header, options, &writer->arena))
+        error = takt_error_no_memory();
+    if (error)
+        takt_trace_writer_free(writer);
+    else
+        *out = writer;
+    return error;
+}
+
+void takt_trace_writer_facts(takt_trace_writer *writer, const takt_run_facts *facts,
+                             const char *class_path) {
+    if (!enter(writer))
+        return;
+    takt_header_set_facts(&writer->header, facts, class_path, &writer->arena);
+    takt_trace_file_name(writer->file, writer->header.main_class);
+    leave(writer);
+}
+
+takt_name takt_trace_writer_name(takt_trace_writer *writer, const char *text, size_t length) {
+    if (!enter(writer))
+        return 0;
+    takt_name name = takt_table_rows_name(&writer->tables, text, length);
+    leave(writer);
+    return name;
+}
+
+takt_frame takt_trace_writer_frame(takt_trace_writer *writer, const takt_frame_description *frame) {
+    if (!enter(writer))
+        return 0;
+    takt_frame number = takt_table_rows_frame(&writer->tables, frame);
+    leave(writer);
+    return number;
+}
+
+takt_stack takt_trace_writer_stack(takt_trace_writer *writer, takt_stack caller, takt_frame frame) {
+    if (!enter(writer))
+        return 0;
+    takt_stack stack = takt_table_rows_stack(&writer->tables, caller, frame);
+    leave(writer);
+    return stack;
+}
+
+void takt_trace_writer_note(takt_trace_writer *writer, const takt_note *note) {
+    if (!enter(writer))
+        return;
+    takt_table_rows_note(&writer->tables, note);
+    leave(writer);
+}
+
+void takt_trace_writer_step(takt_trace_writer *writer, const takt_step *step) {
+    if (!enter(writer))
+        return;
+    writer->has_content = true;
+    takt_step_encoder_add(&writer->steps, step);
+    if (writer->steps.rows >= writer->step_rows) {
+        /* Owners go first, so that a cut trace can name those whose turns it holds. */
+        write_counts(writer);
+        write_steps(writer);
+        if (writer->step_rows < MOST_STEP_ROWS)
+            writer->step_rows *= 2;
+    }
+    leave(writer);
+}
+
+void takt_trace_writer_owner(takt_trace_writer *writer, const takt_owner_description *owner) {
+    if (!enter(writer))
+        return;
+    takt_count_rows_owner(&writer->counts, owner);
+    leave(writer);
+}
+
+void takt_trace_writer_count_actor(takt_trace_writer *writer, takt_id actor, uint64_t turns,
+                                   uint64_t bytecodes) {
+    if (!enter(writer))
+        return;
+    takt_count_rows_add(&writer->counts, &writer->counts.actors, actor, turns, bytecodes);
+    leave(writer);
+}
+
+void takt_trace_writer_count_message(takt_trace_writer *writer, takt_name message_class,
+                                     uint64_t turns, uint64_t bytecodes) {
+    if (!enter(writer))
+        return;
+    takt_count_rows_add(&writer->counts, &writer->counts.messages, message_class, turns, bytecodes);
+    leave(writer);
+}
+
+void takt_trace_writer_count_run(takt_trace_writer *writer, uint64_t turns, uint64_t bytecodes,
+                                 uint64_t samples) {
+    if (!enter(writer))
+        return;
+    writer->has_content |= turns || bytecodes || samples;
+    writer->run.turns += turns;
+    writer->run.bytecodes += bytecodes;
+    writer->run.samples += samples;
+    leave(writer);
+}
+
+static void add_weight(takt_trace_writer *writer, takt_stack stack, stack_sum more, uint64_t turn) {
+    writer->has_content = true;
+    stack_sum *sum = turn ? NULL : takt_array_at(&writer->stack_sums, stack, sizeof *sum);
+    if (sum)
+        *sum = (stack_sum){sum->bytecodes + more.bytecodes, sum->samples + more.samples};
+    else
+        takt_count_rows_weight(&writer->counts, stack, more.bytecodes, more.samples, turn);
+}
+
+void takt_trace_writer_weigh(takt_trace_writer *writer, takt_stack stack, uint64_t bytecodes,
+                             uint64_t samples, uint64_t turn) {
+    if (!enter(writer))
+        return;
+    if (stack && stack <= writer->tables.stacks.count)
+        add_weight(writer, stack, (stack_sum){bytecodes, samples}, turn);
+    leave(writer);
+}
+
+void takt_trace_writer_flush(takt_trace_writer *writer) {
+    if (!enter(writer))
+        return;
+    if (writer->has_content) {
+        uint64_t waited = ++writer->flushes - writer->flushes_at_sums;
+        if (writer->header.mode != TAKT_MODE_PROFILE || waited * SUMS_PATIENCE >= writer->flushes) {
+            write_sums(writer);
+            writer->flushes_at_sums = writer->flushes;
+        }
+        write_tables(writer, false);
+        write_steps(writer);
+        if (!writer->stopped && takt_trace_file_size(writer->file))
+            check(writer, takt_trace_file_publish(writer->file));
+    }
+    leave(writer);
+}
+
+static void write_end(takt_trace_writer *writer, const takt_run_end *end) {
+    Takt__Pb__End message = TAKT__PB__END__INIT;
+    message.reason = end->reason;
+    message.control = end->control;
+    message.status = end->status;
+    TAKT_COLUMN_LEND(&message, index_offset, writer->index[0]);
+    TAKT_COLUMN_LEND(&message, index_turns, writer->index[1]);
+    write_start(writer);
+    uint8_t trailer[8];
+    takt_put_number(trailer, takt_trace_file_size(writer->file), sizeof trailer);
+    write_block(writer, TAKT_BLOCK_END, &message.base,
+                !takt_columns_failed(writer->index, TAKT_COUNT(writer->index)));
+    if (!writer->stopped)
+        check(writer, takt_trace_file_append(writer->file, trailer, sizeof trailer));
+}
+
+takt_error takt_trace_writer_finish(takt_trace_writer *writer, const takt_run_end *end) {
+    if (!enter(writer))
+        return TAKT_OK;
+    write_sums(writer);
+    write_steps(writer);
+    write_end(writer, end);
+    check(writer, takt_trace_file_close(writer->file));
+    takt_error error = writer->error;
+    writer->error = TAKT_OK;
+    writer->stopped = true;
+    leave(writer);
+    return error;
+}
+
+const char *takt_trace_writer_path(takt_trace_writer *writer) {
+    if (!enter(writer))
+        return NULL;
+    const char *path = takt_trace_file_path(writer->file);
+    leave(writer);
+    return path;
+}
+
+void takt_trace_writer_free(takt_trace_writer *writer) {
+    if (!writer)
+        return;
+    takt_trace_file_free(writer->file);
+    takt_block_packer_free(&writer->packer);
+    takt_error_free(writer->error);
+    takt_arena_free(&writer->arena);
+    takt_table_rows_free(&writer->tables);
+    takt_count_rows_free(&writer->counts);
+    takt_step_encoder_free(&writer->steps);
+    takt_buffer_free(&writer->stack_sums);
+    takt_columns_free(writer->index, TAKT_COUNT(writer->index));
+    pthread_mutex_destroy(&writer->lock);
+    free(writer);
+}
