@@ -3,7 +3,7 @@
 find_package(GTest REQUIRED)
 include(GoogleTest)
 
-execute_process(COMMAND bash -c "source scripts/lib/paths.sh && printf %s \"$cache\""
+execute_process(COMMAND bash -c "source scripts/lib/prelude.sh && printf %s \"$cache\""
     WORKING_DIRECTORY ${PROJECT_SOURCE_DIR} OUTPUT_VARIABLE TAKT_CACHE COMMAND_ERROR_IS_FATAL ANY)
 
 # GoogleTest's templates take several times as long to compile with optimisation.

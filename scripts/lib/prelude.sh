@@ -1,0 +1,29 @@
+# shellcheck shell=bash disable=SC2034 # The scripts that source this file use its variables.
+# What the scripts share: where the checkout and the download cache are, and how to speak.
+
+root=$(cd "$(dirname "${BASH_SOURCE[0]}")/../.." && pwd)
+cache=${TAKT_CACHE:-${XDG_CACHE_HOME:-$HOME/.cache}/takt}
+
+say() {
+    echo "==> $*" >&2
+}
+
+fail() {
+    echo "${0##*/}: $*" >&2
+    exit 1
+}
+
+# Prints the comment that opens the running script, and ends it.
+usage() {
+    sed -n '2,/^[^#]/s/^# \?//p' "$root/scripts/${0##*/}"
+    exit
+}
+
+# The tools that check and test the script of the HTML report.
+install_node_packages() {
+    local page=$root/analysis/page
+    if [[ $page/package-lock.json -nt $page/node_modules/.package-lock.json ]]; then
+        say "Installing the npm packages of analysis/page"
+        npm --prefix "$page" ci --no-audit --no-fund >&2
+    fi
+}
