@@ -1,6 +1,7 @@
 # shellcheck shell=bash disable=SC2034 # The scripts that source this file use its variables.
 # What the scripts share: where the checkout and the download cache are, and how to speak.
 
+script=$(realpath "$0")
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/../.." && pwd)
 cache=${TAKT_CACHE:-${XDG_CACHE_HOME:-$HOME/.cache}/takt}
 
@@ -15,7 +16,7 @@ fail() {
 
 # Prints the comment that opens the running script, and ends it.
 usage() {
-    sed -n '2,/^[^#]/s/^# \?//p' "$root/scripts/${0##*/}"
+    sed -n '2,/^[^#]/s/^# \?//p' "$script"
     exit
 }
 

@@ -165,13 +165,23 @@ void Process::wait_for_output(const std::string &text) {
            result_.err.find(text) == std::string::npos) {
         if (output_ < 0 && errors_ < 0)
             fail("the program ended without printing \"" + text + "\"");
-        exchange();
+        exchange(deadline_);
     }
+}
+
+bool Process::ends_within(std::chrono::milliseconds patience) {
+    auto until = std::chrono::steady_clock::now() + patience;
+    while (output_ >= 0 || errors_ >= 0) {
+        if (std::chrono::steady_clock::now() >= until)
+            return false;
+        exchange(until);
+    }
+    return true;
 }
 
 Result Process::wait() {
     while (output_ >= 0 || errors_ >= 0)
-        exchange();
+        exchange(deadline_);
     int status = 0;
     rusage usage{};
     if (wait4(pid_, &status, 0, &usage) != pid_)
@@ -182,11 +192,11 @@ Result Process::wait() {
     return result_;
 }
 
-void Process::exchange() {
-    auto left =
-        std::chrono::ceil<std::chrono::milliseconds>(deadline_ - std::chrono::steady_clock::now());
-    if (left.count() <= 0)
+void Process::exchange(std::chrono::steady_clock::time_point until) {
+    auto now = std::chrono::steady_clock::now();
+    if (now >= deadline_)
         fail("the deadline passed");
+    auto left = std::chrono::ceil<std::chrono::milliseconds>(std::max(until, now) - now);
     std::array<pollfd, 3> streams = {{{pending_input_.empty() ? -1 : input_, POLLOUT, 0},
                                       {output_, POLLIN, 0},
                                       {errors_, POLLIN, 0}}};
@@ -216,6 +226,12 @@ void Process::fail(const std::string &why) const {
     std::ostringstream message;
     message << why << "\n" << result_;
     throw std::runtime_error(message.str());
+}
+
+BusyLoops::BusyLoops(int count) {
+    /* A loop ends by itself if the test is killed. */
+    for (int i = 0; i < count; i++)
+        loops_.emplace_back(Args{"sh", "-c", "while kill -0 $PPID; do :; done"});
 }
 
 Result run(const Args &command, const Launch &launch, const std::string &input) {

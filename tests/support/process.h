@@ -8,6 +8,7 @@
 
 #include <chrono>
 #include <iosfwd>
+#include <list>
 #include <string>
 #include <sys/types.h>
 #include <vector>
@@ -19,8 +20,8 @@ using Args = std::vector<std::string>;
 Args operator+(Args left, const Args &right);
 
 struct Launch {
-    std::string directory; /* Empty: the test's own. */
-    Args environment;      /* NAME=VALUE, added to the test's own. */
+    std::string directory = {}; /* Empty: the test's own. */
+    Args environment = {};      /* NAME=VALUE, added to the test's own. */
     std::chrono::seconds deadline{180};
 };
 
@@ -52,10 +53,12 @@ class Process {
     void signal_group(int number) const;
     /* Returns once standard output or standard error holds `text`. */
     void wait_for_output(const std::string &text);
+    /* For showing that a program keeps running. */
+    bool ends_within(std::chrono::milliseconds patience);
     Result wait();
 
   private:
-    void exchange();
+    void exchange(std::chrono::steady_clock::time_point until);
     void feed_input();
     [[noreturn]] void fail(const std::string &why) const;
 
@@ -66,6 +69,15 @@ class Process {
     bool input_ends_ = false;
     std::chrono::steady_clock::time_point deadline_;
     Result result_;
+};
+
+/* Loads the machine for as long as it lives. */
+class BusyLoops {
+  public:
+    explicit BusyLoops(int count);
+
+  private:
+    std::list<Process> loops_;
 };
 
 /* Runs `command` to its end, with `input` as all of its standard input. */

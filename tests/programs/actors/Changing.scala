@@ -2,8 +2,8 @@ package actors
 
 import org.apache.pekko.actor.{Actor, ActorRef, ActorSystem, Props}
 
-/** Stands for two edits of one program. `-Dchange=misroute` sends the third parcel to the wrong
-  * depot; `-Dchange=work` makes the sorter do more work, with the same messages.
+/** Stands for edits of one program. `-Dchange=misroute` sends the third parcel to the wrong depot.
+  * With the same messages, `-Dchange=work` doubles the sorter's work and `-Dchange=slip` adds 1.5%.
   */
 object Changing {
   final case class Parcel(number: Int)
@@ -14,7 +14,7 @@ object Changing {
     private var checksum = 0
 
     def receive: Receive = { case parcel: Parcel =>
-      weigh(if (change == "work") 200000 else 100000)
+      weigh(if (change == "work") 200000 else if (change == "slip") 101500 else 100000)
       val misrouted = change == "misroute" && parcel.number == 3
       (if (parcel.number % 2 == 0 || misrouted) south else north) ! parcel
     }

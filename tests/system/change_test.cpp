@@ -1,0 +1,122 @@
+/* What takt makes of a program, or a library, that is not what it was. */
+#include <filesystem>
+#include <regex>
+
+#include "tests/system/serial_run.h"
+
+namespace takt::test {
+namespace {
+
+Subject post(const std::string &change) {
+    return Subject{"actors.Changing"}.with_flags({"-Dchange=" + change});
+}
+
+using Change = Lab;
+
+TEST_F(Change, AMessageSentElsewhereIsNamedWithItsTurn) {
+    SerialRun original = record(post("none"), 1);
+    ASSERT_TRUE(fully_controlled(original));
+    SerialRun diverged = replay(original, post("misroute"));
+    ASSERT_EQ(diverged.status, status_diverged) << diverged;
+    EXPECT_TRUE(mentions(diverged.err, {"/user/sorter", "Parcel", "/user/north", "/user/south"}));
+
+    /* It is the turn in which the sorter handles the third parcel. */
+    std::vector<size_t> sortings;
+    Args order = original.turn_order();
+    for (size_t i = 0; i < order.size(); i++)
+        if (contains(order[i], "/user/sorter") && contains(order[i], "Parcel"))
+            sortings.push_back(i + 1);
+    std::regex turn("\\bturn " + std::to_string(sortings.at(2)) + "\\b");
+    EXPECT_TRUE(std::regex_search(diverged.err, turn)) << sortings.at(2) << "\n" << diverged;
+}
+
+TEST_F(Change, AnotherProgramDiverges) {
+    SerialRun original = record({"actors.FanIn"}, 1);
+    ASSERT_TRUE(fully_controlled(original));
+    SerialRun diverged = replay(original, {"actors.Stashing"});
+    EXPECT_EQ(diverged.status, status_diverged) << diverged;
+}
+
+TEST_F(Change, MoreWorkWithTheSameMessagesReplaysWithTheNewCosts) {
+    SerialRun original = record(post("none"), 1);
+    SerialRun dearer = replay(original, post("work"));
+    ASSERT_TRUE(fully_controlled(dearer));
+    EXPECT_TRUE(Observation(dearer).same_schedule_as(Observation(original)));
+
+    auto growth = [&](const std::string &path) {
+        return dearer.actor(path)["bytecodes"].number() /
+               original.actor(path)["bytecodes"].number();
+    };
+    EXPECT_NEAR(growth("/user/sorter"), 2, 0.01);
+    EXPECT_EQ(growth("/user/north"), 1);
+}
+
+TEST_F(Change, TheGateCatchesOneAndAHalfPercentAndPassesNoChangeUnderLoad) {
+    SerialRun baseline = record(post("none"), 1, {"--exact"});
+    ASSERT_TRUE(fully_controlled(baseline));
+    auto gate = [&](const std::string &change) {
+        SerialRun candidate = record(post(change), 1, {"--exact"});
+        return run(
+            {takt_command(), "diff", baseline.trace, candidate.trace, "--max-increase", "1%"});
+    };
+
+    BusyLoops load(2);
+    for (int i = 0; i < by_tier(1, 2, 20); i++) {
+        Result regressed = gate("slip");
+        EXPECT_EQ(regressed.status, 1) << regressed;
+        EXPECT_TRUE(mentions(regressed.out, {"Sorter", "weigh"}));
+        Result unchanged = gate("none");
+        EXPECT_EQ(unchanged.status, 0) << unchanged;
+    }
+}
+
+TEST_F(Change, TheForgetfulPhilosopherStarvesHisNeighboursAgainInAReplay) {
+    Subject dinner{"philosophers.Dinner", {17, "akka-actor"}, {"--forgetful"}};
+    for (int seed = 1; seed <= 20; seed++) {
+        SerialRun original = record(dinner, seed);
+        if (original.status == 0)
+            continue;
+        ASSERT_TRUE(fully_controlled(original, 1));
+        EXPECT_TRUE(mentions(original.out, {"starves"}));
+        SerialRun replayed = replay(original, dinner);
+        ASSERT_TRUE(fully_controlled(replayed, 1));
+        EXPECT_TRUE(Observation(replayed).same_as(Observation(original)));
+        return;
+    }
+    FAIL() << "no seed showed the bug";
+}
+
+/* Both names are of one length, so the class files stay valid. */
+void rename_in_classes(const std::string &folder, const std::string &from, const std::string &to) {
+    for (const auto &entry : std::filesystem::recursive_directory_iterator(folder)) {
+        if (entry.path().extension() != ".class")
+            continue;
+        std::string bytes = read_file(entry.path());
+        for (size_t at = bytes.find(from); at != std::string::npos; at = bytes.find(from, at))
+            bytes.replace(at, from.size(), to);
+        write_file(entry.path(), bytes);
+    }
+}
+
+TEST_F(Change, AnAkkaWithoutAHookedMethodIsRefusedAndNothingIsOverwritten) {
+    std::string patched = folder / "akka";
+    std::filesystem::create_directory(patched);
+    for (const std::string &jar : split(jars("akka-actor"), ':'))
+        if (contains(jar, "/akka-actor_"))
+            output_of({jdk_home(17) + "/bin/jar", "xf", jar, "akka"}, {patched});
+    rename_in_classes(patched, "systemInvoke", "systemHandle");
+    Args dinner = {java(), "-cp",
+                   class_path({patched, program("philosophers"), jars("akka-actor")}),
+                   "philosophers.Dinner"};
+    ASSERT_TRUE(mentions(run(dinner).out, {"Dinner is over"})) << "the renamed Akka is broken";
+
+    std::string out = folder / "kept.takt";
+    write_file(out, "an earlier trace");
+    Result refused = run(Args{takt_command(), "record", "--seed", "1", "-o", out, "--"} + dinner);
+    EXPECT_EQ(refused.status, status_misused) << refused;
+    EXPECT_TRUE(mentions(refused.err, {"ActorCell", "systemInvoke"}));
+    EXPECT_EQ(read_file(out), "an earlier trace");
+}
+
+} // namespace
+} // namespace takt::test

@@ -1,0 +1,117 @@
+#include "tests/system/serial_run.h"
+
+#include <algorithm>
+
+namespace takt::test {
+namespace {
+
+std::string ask_takt(const std::string &command, const SerialRun &run, const std::string &format) {
+    return output_of({takt_command(), command, run.trace, "--format", format});
+}
+
+testing::AssertionResult same_lines(const char *what, const Args &actual, const Args &expected) {
+    auto [got, wanted] =
+        std::mismatch(actual.begin(), actual.end(), expected.begin(), expected.end());
+    if (got == actual.end() && wanted == expected.end())
+        return testing::AssertionSuccess();
+    return testing::AssertionFailure()
+           << what << " differs at line " << got - actual.begin() + 1
+           << "\nexpected: " << (wanted == expected.end() ? "(the end)" : *wanted)
+           << "\nactual:   " << (got == actual.end() ? "(the end)" : *got);
+}
+
+} // namespace
+
+Json SerialRun::info() const {
+    return Json::parse(ask_takt("info", *this, "json"));
+}
+
+Json SerialRun::report() const {
+    return Json::parse(ask_takt("report", *this, "json"));
+}
+
+std::string SerialRun::collapsed() const {
+    return ask_takt("report", *this, "collapsed");
+}
+
+Args SerialRun::turn_order() const {
+    Args order;
+    for (const std::string &line : lines_of(ask_takt("export", *this, "jsonl"))) {
+        Json event = Json::parse(line);
+        if (event.has("turn"))
+            order.push_back(event["owner"].dump() + " <- " + event["message"].dump());
+    }
+    return order;
+}
+
+Json SerialRun::actor(const std::string &path) const {
+    for (const Json &row : report()["actors"].items())
+        if (row["path"].text() == path)
+            return row;
+    throw std::runtime_error("the report has no actor " + path);
+}
+
+std::string Lab::new_trace() {
+    return newest_trace_ = folder / ("run" + std::to_string(++traces_) + ".takt");
+}
+
+Args Lab::record_command(const Subject &subject, int seed, const Args &flags) {
+    return Args{takt_command(), "record", "--seed", std::to_string(seed), "-o", new_trace()} +
+           flags + Args{"--"} + subject.command();
+}
+
+SerialRun Lab::finished(const Result &result) const {
+    return {result, newest_trace_};
+}
+
+SerialRun Lab::record(const Subject &subject, int seed, const Args &flags) {
+    return finished(run(record_command(subject, seed, flags)));
+}
+
+SerialRun Lab::replay(const SerialRun &original, const Subject &subject) {
+    return finished(run(Args{takt_command(), "replay", original.trace, "-o", new_trace(), "--"} +
+                        subject.command()));
+}
+
+std::string subject_name(const testing::TestParamInfo<Subject> &info) {
+    return info.param.name();
+}
+
+testing::AssertionResult fully_controlled(const SerialRun &run, int status) {
+    if (run.status != status)
+        return testing::AssertionFailure() << "expected status " << status << "\n" << run;
+    Json info = run.info();
+    if (info["control"].text() != "full" || !info["complete"].boolean())
+        return testing::AssertionFailure()
+               << "not whole, or not fully controlled: " << info.dump() << "\n"
+               << run;
+    return testing::AssertionSuccess();
+}
+
+Observation::Observation(const SerialRun &run)
+    : output(lines_of(run.out)), turn_order(run.turn_order()), profile(lines_of(run.collapsed())),
+      bytecodes(run.info()["bytecodes"].integer()) {}
+
+testing::AssertionResult Observation::same_schedule_as(const Observation &expected) const {
+    testing::AssertionResult order = same_lines("the turn order", turn_order, expected.turn_order);
+    return order ? same_lines("the output", output, expected.output) : order;
+}
+
+testing::AssertionResult Observation::same_as(const Observation &expected) const {
+    testing::AssertionResult result = same_schedule_as(expected);
+    if (result)
+        result = same_lines("the profile", profile, expected.profile);
+    if (result && bytecodes != expected.bytecodes)
+        return testing::AssertionFailure()
+               << "counted " << bytecodes << " bytecodes, not " << expected.bytecodes;
+    return result;
+}
+
+testing::AssertionResult mentions(const std::string &text, const Args &parts) {
+    for (const std::string &part : parts)
+        if (!contains(text, part))
+            return testing::AssertionFailure() << "no \"" << part << "\" in:\n" << text;
+    return testing::AssertionSuccess();
+}
+
+} // namespace takt::test
