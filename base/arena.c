@@ -46,6 +46,17 @@ char *takt_arena_text(takt_arena *arena, const char *text, size_t length) {
     return copy;
 }
 
+void takt_arena_reset(takt_arena *arena) {
+    struct takt_arena_chunk *kept = arena->newest;
+    if (!kept)
+        return;
+    size_t size = (size_t)(arena->next - kept->bytes) + arena->left;
+    arena->newest = kept->older;
+    takt_arena_free(arena);
+    kept->older = NULL;
+    *arena = (takt_arena){.newest = kept, .next = kept->bytes, .left = size};
+}
+
 void takt_arena_free(takt_arena *arena) {
     while (arena->newest) {
         struct takt_arena_chunk *older = arena->newest->older;

@@ -18,6 +18,9 @@ void *takt_arena_alloc(takt_arena *arena, size_t count, size_t size);
 /* A terminated copy of `length` bytes, or NULL. */
 char *takt_arena_text(takt_arena *arena, const char *text, size_t length);
 
+/* Ends every allocation, but keeps some memory for the next ones. */
+void takt_arena_reset(takt_arena *arena);
+
 /* Leaves the arena empty and ready again. */
 void takt_arena_free(takt_arena *arena);
 

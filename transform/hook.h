@@ -4,13 +4,17 @@
  * written as javap names them. Members are `owner.name(descriptor)` and `owner.name:descriptor`,
  * and the owner `this` is the class being rewritten:
  *
- *     "aload_0 | getfield this.id:J | aload_1 | invokestatic java/lang/X.seen(JLjava/lang/Object;)V"
+ *     "aload_0 | getfield this.id:J | invokestatic java/lang/X.seen(J)V"
  *
- * Snippets may load locals, push constants, shuffle the stack, use fields, call, cast and return.
- * `ldc` takes an int; `ldc_class_name` pushes the rewritten class's name as a String, and
- * `ldc_class_hash` pushes takt_hash_text of it as a long. They never branch, are never counted,
- * and are never hooked themselves. Rows that meet at one place apply in table order, the first
- * outermost: a guard that returns skips later rows and leaves through earlier AROUND rows. */
+ * Snippets may load locals, push constants, shuffle the stack, do arithmetic, use fields, call and
+ * cast; an added method's ends by returning. A static method of an interface is called with
+ * `invokestatic interface owner.name(descriptor)`. `ldc` takes an int; `ldc_class_name` pushes the
+ * rewritten class's internal name as a String, and `ldc_class_hash` pushes takt_hash_text of it as
+ * a long. Snippets never branch, are never counted, and are never hooked themselves.
+ *
+ * Rows that meet at one place apply in table order, the first outermost: a guard that returns
+ * skips later rows and leaves through earlier ones. On the way out of a method, a load of an
+ * argument gives the value that it had on entry. */
 #ifndef TAKT_TRANSFORM_HOOK_H
 #define TAKT_TRANSFORM_HOOK_H
 
@@ -28,7 +32,9 @@ typedef enum takt_hook_kind {
     /* `code` runs before each normal return, with the result on the stack; it may replace it. */
     TAKT_HOOK_RETURN,
     /* `code` runs first and leaves a long. However the method ends, by return or by exception,
-     * `exit_code` runs with that long on the stack and consumes it. */
+     * `exit_code` runs with that long on the stack and consumes it. No handler may cover a
+     * constructor's call of `super` or `this`, so the pair is closed before that call and opened
+     * again after it, unless it goes to Object. */
     TAKT_HOOK_AROUND,
     /* `code` runs before, after or in place of each call that matches `call`. Replacing a static
      * call by one invokestatic also redirects method references to it. */
@@ -39,6 +45,9 @@ typedef enum takt_hook_kind {
     TAKT_HOOK_BEFORE_LOCK,
     /* `code` runs after each monitorexit, and before each return of a synchronized method. */
     TAKT_HOOK_AFTER_UNLOCK,
+    /* `code` runs first in each handler that names a class matching `call`, so never in a
+     * `finally`. The exception is on the stack, and stays there. */
+    TAKT_HOOK_CATCH,
     /* `member` is `name:descriptor`. */
     TAKT_HOOK_ADD_FIELD,
     /* `member` is `name(descriptor)`; `code` is the body, or NULL for a native method. */
@@ -53,7 +62,8 @@ typedef struct takt_hook {
     const char *class_name;
     /* A glob over `name(descriptor)` of methods with code; NULL for all. Or what to add. */
     const char *member;
-    /* For the call kinds, a glob over `owner.name(descriptor)` as the call site spells it. */
+    /* For the call kinds, a glob over `owner.name(descriptor)` as the call site spells it. For
+     * TAKT_HOOK_CATCH, a glob over internal names. */
     const char *call;
     const char *code;
     const char *exit_code;

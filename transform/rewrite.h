@@ -41,7 +41,8 @@ typedef struct takt_counter_names {
     const char *spend;
     /* Sampled: `void leaf(int cost, int id)`, called in place of `spend` by small methods with no
      * call and no loop. Subtracts likewise but need not sample: if this cost takes the countdown
-     * below zero, it may store `id` in the thread for the next sample to put on top of its stack. */
+     * below zero, it may store `id` in the thread for the next sample to put on top of its stack.
+     */
     const char *leaf;
 
     /* Opaque methods, in both modes: `long suspend()` stops the thread's counting and sampling,
@@ -79,6 +80,12 @@ bool takt_method_has_annotation(const takt_method_view *method, const char *desc
 /* `glob` is over `owner.name(descriptor)`. It is matched once a class and remembered by its
  * address, so the text must not change during the takt_rewrite call. */
 bool takt_method_calls(const takt_method_view *method, const char *glob);
+
+/* The name of the class's source file; empty if it gives none. */
+takt_bytes takt_method_source_file(const takt_method_view *method);
+
+/* The line of the method's first instruction; 0 if it gives none. */
+uint32_t takt_method_first_line(const takt_method_view *method);
 
 typedef enum takt_treatment {
     TAKT_METHOD_COUNTED,
@@ -153,6 +160,9 @@ typedef struct takt_rewrite_report {
 /* Fails on malformed bytes, a malformed cost snippet or lack of memory; the report is then empty.
  * A class that already calls the counter is left as it is, so nothing is counted twice. */
 takt_error takt_rewrite(takt_bytes class_file, const takt_plan *plan, takt_rewrite_report *report);
+
+/* The class's internal name, within `class_file`; empty if the bytes are malformed. */
+takt_bytes takt_class_name(takt_bytes class_file);
 
 /* Leaves the report empty. */
 void takt_rewrite_report_free(takt_rewrite_report *report);

@@ -1,0 +1,236 @@
+#include "transform/body.h"
+
+#include "transform/debug_tables.h"
+#include "transform/jumps.h"
+
+typedef struct body {
+    const takt_insertions *insertions;
+    const takt_code *code;
+    takt_assembler *assembler;
+    takt_arena *arena;
+    takt_layers layers;
+    takt_jumps jumps;
+    /* One for each instruction, and one for the end. */
+    takt_place *places;
+    /* A takt_stage for each instruction; NULL unless handlers are added to a constructor. */
+    uint8_t *stages;
+    /* The stack that hooks at one call may leave for each other. */
+    uint32_t site_stack;
+} body;
+
+static bool applies(const body *method, const takt_selected *selected, takt_hook_kind kind,
+                    uint32_t index) {
+    if (selected->row->kind != kind)
+        return false;
+    if (kind == TAKT_HOOK_CATCH)
+        return takt_code_catches(method->code, selected->row->call.text,
+                                 method->code->instructions[index].pc);
+    if (!selected->calls)
+        return true;
+    uint16_t callee = takt_code_constant(method->code, index);
+    return callee < method->code->file->pool.count && selected->calls[callee];
+}
+
+/* Writes the rows of one kind at instruction `index`, and says whether there were any. The first
+ * row is the outermost: it runs first before, last after, and alone in place of the instruction. */
+static bool write_rows(body *method, takt_hook_kind kind, uint32_t index) {
+    takt_method_rows hooks = method->insertions->hooks;
+    bool is_after = kind == TAKT_HOOK_AFTER_CALL || kind == TAKT_HOOK_AFTER_UNLOCK;
+    bool any = false;
+    for (size_t i = 0; i < hooks.count && !(any && kind == TAKT_HOOK_REPLACE_CALL); i++) {
+        const takt_selected *selected = hooks.rows[is_after ? hooks.count - 1 - i : i];
+        if (!applies(method, selected, kind, index))
+            continue;
+        const takt_snippet *snippet = &selected->row->code;
+        takt_assembler_need_stack(method->assembler, method->site_stack + (uint32_t)snippet->peak);
+        takt_emit_snippet(method->assembler, snippet, NULL);
+        if (snippet->effect > 0)
+            method->site_stack += (uint32_t)snippet->effect;
+        any = true;
+    }
+    return any;
+}
+
+static void copy_instruction(body *method, uint32_t index) {
+    const takt_instruction *instruction = &method->code->instructions[index];
+    takt_put(&method->assembler->bytes, method->code->bytes.data + instruction->pc,
+             (size_t)(instruction[1].pc - instruction->pc));
+}
+
+static void write_call(body *method, uint32_t index) {
+    bool builds = method->stages && method->stages[index] == TAKT_STAGE_BUILDING;
+    bool may_throw = builds && !takt_code_calls_root_constructor(method->code, index);
+    method->site_stack = 0;
+    write_rows(method, TAKT_HOOK_BEFORE_CALL, index);
+    if (builds)
+        takt_layers_step_out(&method->layers, may_throw);
+    method->places[index].start = takt_assembler_pc(method->assembler);
+    if (!write_rows(method, TAKT_HOOK_REPLACE_CALL, index))
+        copy_instruction(method, index);
+    if (builds)
+        takt_layers_step_in(&method->layers, may_throw);
+    write_rows(method, TAKT_HOOK_AFTER_CALL, index);
+}
+
+static void write_instruction(body *method, uint32_t index) {
+    const takt_instruction *instruction = &method->code->instructions[index];
+    if (instruction->reached & TAKT_HANDLER)
+        write_rows(method, TAKT_HOOK_CATCH, index);
+    if (instruction->traits & TAKT_RETURNS) {
+        takt_layers_return(&method->layers, index);
+        method->places[index].start = takt_assembler_pc(method->assembler) - 1;
+        return;
+    }
+    if (method->insertions->meter)
+        takt_meter_before(method->insertions->meter, method->assembler, index);
+    if (instruction->opcode == TAKT_OP_MONITORENTER)
+        write_rows(method, TAKT_HOOK_BEFORE_LOCK, index);
+    method->places[index].start = takt_assembler_pc(method->assembler);
+    if (instruction->traits & (TAKT_JUMPS | TAKT_SWITCHES))
+        takt_jumps_write(&method->jumps, index);
+    else if ((instruction->traits & TAKT_CALLS) &&
+             (method->insertions->hooks.count || method->stages))
+        write_call(method, index);
+    else
+        copy_instruction(method, index);
+}
+
+/* What follows a monitorexit lies in the exception ranges of the next instruction. Those of the
+ * monitorexit would unlock again, and no JIT compiles a method in which that could happen. */
+static void write_fall_through(body *method, uint32_t index) {
+    method->places[index + 1].boundary = takt_assembler_pc(method->assembler);
+    if (method->code->instructions[index].opcode == TAKT_OP_MONITOREXIT)
+        write_rows(method, TAKT_HOOK_AFTER_UNLOCK, index);
+    if (method->insertions->meter)
+        takt_meter_after(method->insertions->meter, method->assembler, index);
+}
+
+static void write_code(body *method) {
+    takt_assembler *assembler = method->assembler;
+    const takt_frame **frames = method->insertions->frames->at;
+    takt_jumps_write_head(&method->jumps);
+    takt_layers_enter(&method->layers);
+    method->places[0].boundary = takt_assembler_pc(assembler);
+    for (uint32_t i = 0; i < method->code->count; i++) {
+        method->places[i].label = takt_assembler_pc(assembler);
+        if (method->stages)
+            takt_layers_set_stage(&method->layers, method->stages[i]);
+        if (frames[i])
+            takt_emit_frame(assembler, frames[i], TAKT_ALL_ADDED);
+        write_instruction(method, i);
+        write_fall_through(method, i);
+    }
+    takt_place *end = &method->places[method->code->count];
+    end->label = end->start = end->boundary;
+    takt_layers_finish(&method->layers);
+    takt_jumps_write_tail(&method->jumps);
+}
+
+/* A handler or a guard needs room for one value even if the method itself needs none. */
+static uint32_t max_stack(const body *method) {
+    uint32_t own = method->code->max_stack;
+    return (own == 0 && method->layers.has_handlers ? 1 : own) + method->assembler->headroom;
+}
+
+static size_t handler_count(const body *method) {
+    return method->code->handlers.count + takt_layers_range_count(&method->layers);
+}
+
+static bool fits_class_file(const body *method) {
+    return method->assembler->bytes.size <= TAKT_LARGEST_CODE && max_stack(method) <= UINT16_MAX &&
+           method->assembler->max_locals <= UINT16_MAX && handler_count(method) <= UINT16_MAX;
+}
+
+static takt_body_result find_stages(body *method) {
+    if (method->stages || !method->layers.has_handlers || !method->layers.unbuilt)
+        return TAKT_BODY_WRITTEN;
+    method->stages = takt_arena_alloc(method->arena, method->code->count, 1);
+    if (!method->stages)
+        return TAKT_BODY_NO_MEMORY;
+    return takt_constructor_stages(method->code, method->insertions->frames, method->stages)
+               ? TAKT_BODY_WRITTEN
+               : TAKT_BODY_ODD_CONSTRUCTOR;
+}
+
+/* Lengthening one jump may put another out of reach, so this repeats until all of them land. */
+static takt_body_result lay_out(body *method) {
+    takt_aim aim = TAKT_AIM_AGAIN;
+    while (aim == TAKT_AIM_AGAIN) {
+        takt_assembler_begin(method->assembler, method->code->max_locals);
+        takt_layers_free(&method->layers);
+        if (!takt_layers_begin(&method->layers, method->insertions, method->assembler,
+                               method->arena))
+            return TAKT_BODY_NO_MEMORY;
+        takt_body_result result = find_stages(method);
+        if (result != TAKT_BODY_WRITTEN)
+            return result;
+        write_code(method);
+        if (takt_assembler_failed(method->assembler) || method->layers.ranges.failed)
+            return TAKT_BODY_NO_MEMORY;
+        aim = fits_class_file(method) ? takt_jumps_aim(&method->jumps, method->places)
+                                      : TAKT_AIM_IMPOSSIBLE;
+    }
+    return aim == TAKT_AIM_DONE ? TAKT_BODY_WRITTEN : TAKT_BODY_TOO_LARGE;
+}
+
+static void write_handlers(const body *method, takt_buffer *out) {
+    const takt_code *code = method->code;
+    takt_put_u16(out, (uint32_t)handler_count(method));
+    for (size_t i = 0; i < code->handlers.count; i++) {
+        const uint8_t *row = code->handlers.bytes.data + i * TAKT_HANDLER_SIZE;
+        takt_put_u16(out, method->places[code->index_at[takt_u16(row)]].boundary);
+        takt_put_u16(out, method->places[code->index_at[takt_u16(row + 2)]].boundary);
+        takt_put_u16(out, method->places[code->index_at[takt_u16(row + 4)]].label);
+        takt_put(out, row + 6, 2);
+    }
+    takt_layers_write_ranges(&method->layers, out);
+}
+
+static void write_tables(const body *method, takt_buffer *out) {
+    const takt_assembler *assembler = method->assembler;
+    const takt_frames *old = method->insertions->frames;
+    size_t count_offset = out->size;
+    takt_put_u16(out, 0);
+    uint32_t count = takt_debug_tables_write(method->code, method->places, out);
+    if (old->in_use && assembler->frames.size) {
+        takt_new_frames frames = {
+            .placed = (const takt_placed_frame *)assembler->frames.data,
+            .count = assembler->frames.size / sizeof(takt_placed_frame),
+            .added = {(const takt_type *)assembler->added.data,
+                      takt_assembler_added_count(assembler)},
+            .places = method->places,
+        };
+        takt_frames_write(old, method->code, &frames, method->arena, out);
+        count++;
+    }
+    takt_patch_u16(out, count_offset, count);
+}
+
+static void write_attribute(const body *method, takt_buffer *out) {
+    size_t start = takt_begin_attribute(out, method->code->attribute.name);
+    takt_put_u16(out, max_stack(method));
+    takt_put_u16(out, method->assembler->max_locals);
+    takt_put_u32(out, takt_assembler_pc(method->assembler));
+    takt_put_bytes(out, takt_written(&method->assembler->bytes));
+    write_handlers(method, out);
+    write_tables(method, out);
+    takt_end_attribute(out, start);
+}
+
+takt_body_result takt_body_write(const takt_insertions *insertions, takt_assembler *assembler,
+                                 takt_arena *arena, takt_buffer *out) {
+    const takt_code *code = insertions->code;
+    body method = {.insertions = insertions,
+                   .code = code,
+                   .assembler = assembler,
+                   .arena = arena,
+                   .places = takt_arena_alloc(arena, code->count + 1, sizeof *method.places)};
+    if (!method.places ||
+        !takt_jumps_begin(&method.jumps, code, insertions->frames, assembler, arena))
+        return TAKT_BODY_NO_MEMORY;
+    takt_body_result result = lay_out(&method);
+    if (result == TAKT_BODY_WRITTEN)
+        write_attribute(&method, out);
+    takt_layers_free(&method.layers);
+    return result;
+}

@@ -1,0 +1,196 @@
+#include "transform/charges.h"
+
+/* What the sum may hold; where paths meet, the greater wins. */
+typedef enum sum_bound {
+    SUM_ZERO,
+    SUM_SMALL,
+    /* A whole loop's worth, which must be paid before a call that may never return. */
+    SUM_LARGE,
+} sum_bound;
+
+typedef struct debt {
+    int32_t constant;
+    uint8_t sum;
+} debt;
+
+typedef struct block {
+    debt on_entry;
+    bool is_fixed;
+    /* The backward jump here closes a loop that only adds to the sum. */
+    bool closes_free_loop;
+} block;
+
+typedef struct planner {
+    const takt_code *code;
+    takt_charges *charges;
+    block *blocks;
+    debt owed;
+    bool is_exact;
+    bool has_free_loops;
+    /* An exception drops the constant and keeps the sum. So where one can be caught, blocks
+     * inherit nothing: less is lost, and the sum is never negative. */
+    bool inherits;
+} planner;
+
+static bool calls(const takt_code *code, uint32_t index) {
+    return (code->instructions[index].traits & TAKT_CALLS) &&
+           !takt_code_calls_root_constructor(code, index);
+}
+
+static void find_loops(planner *plan, bool may_be_free) {
+    const takt_code *code = plan->code;
+    /* The lowest head that a loop ending here could have, and be innermost and free of calls. */
+    uint32_t lowest_head = 0;
+    bool is_leaf = true;
+    for (uint32_t i = 0; i < code->count; i++) {
+        const takt_instruction *instruction = &code->instructions[i];
+        if (instruction->reached & TAKT_LOOP_HEAD) {
+            lowest_head = i;
+            is_leaf = false;
+        }
+        if (calls(code, i)) {
+            lowest_head = i + 1;
+            is_leaf = false;
+        } else if (may_be_free && (instruction->traits & TAKT_JUMPS) && instruction->target <= i &&
+                   instruction->target >= lowest_head) {
+            plan->blocks[i].closes_free_loop = true;
+            plan->blocks[instruction->target].on_entry.sum = SUM_LARGE;
+            plan->has_free_loops = true;
+        }
+    }
+    plan->charges->is_leaf = is_leaf;
+}
+
+/* Moves all but `kept` of the constant into the sum, and returns how much that is. */
+static int32_t move_to_sum(planner *plan, int32_t kept) {
+    int32_t moved = plan->owed.constant - kept;
+    plan->owed.constant = kept;
+    if (moved) {
+        plan->charges->sum = plan->has_free_loops ? TAKT_KIND_LONG : TAKT_KIND_INT;
+        if (plan->owed.sum == SUM_ZERO)
+            plan->owed.sum = SUM_SMALL;
+    }
+    return moved;
+}
+
+static void pay(planner *plan, uint32_t index, int32_t kept) {
+    plan->charges->at[index] = (takt_charge){
+        .before = plan->owed.constant - kept, .pays = true, .with_sum = plan->owed.sum != SUM_ZERO};
+    plan->owed = (debt){kept, SUM_ZERO};
+}
+
+/* The constant that block `index` begins with: `offered`, unless it is settled already. */
+static int32_t fix_block(planner *plan, uint32_t index, int32_t offered) {
+    block *target = &plan->blocks[index];
+    bool inherits =
+        plan->inherits && !(plan->code->instructions[index].reached & TAKT_SWITCH_TARGET);
+    if (!target->is_fixed && inherits)
+        target->on_entry.constant = offered;
+    target->is_fixed = true;
+    return target->on_entry.constant;
+}
+
+static void raise_sum(block *target, uint8_t sum) {
+    if (target->on_entry.sum < sum)
+        target->on_entry.sum = sum;
+}
+
+/* Takes an edge to block `index`, and returns what must be added to the sum on it. */
+static int32_t flow_into(planner *plan, uint32_t index) {
+    int32_t moved = move_to_sum(plan, fix_block(plan, index, plan->owed.constant));
+    raise_sum(&plan->blocks[index], plan->owed.sum);
+    return moved;
+}
+
+static void begin_block(planner *plan, uint32_t index) {
+    fix_block(plan, index, 0);
+    if (plan->code->instructions[index].reached & TAKT_HANDLER)
+        raise_sum(&plan->blocks[index], plan->has_free_loops ? SUM_LARGE : SUM_SMALL);
+    plan->owed = plan->blocks[index].on_entry;
+}
+
+static void plan_jump(planner *plan, uint32_t index) {
+    uint32_t target = plan->code->instructions[index].target;
+    if (target <= index && !plan->blocks[index].closes_free_loop)
+        pay(plan, index, plan->blocks[target].on_entry.constant);
+    else
+        plan->charges->at[index].before = flow_into(plan, target);
+}
+
+static void plan_switch(planner *plan, uint32_t index) {
+    takt_switch cases = takt_code_switch(plan->code, index);
+    bool loops = false;
+    for (uint32_t i = 0; i < cases.target_count; i++)
+        loops |= takt_switch_target_pc(&cases, i) <= cases.pc;
+    if (loops)
+        pay(plan, index, 0);
+    else
+        plan->charges->at[index].before = move_to_sum(plan, 0);
+    for (uint32_t i = 0; i < cases.target_count; i++)
+        flow_into(plan, plan->code->index_at[takt_switch_target_pc(&cases, i)]);
+}
+
+/* Whether the instruction may run another class's initializer. */
+static bool may_initialize(const takt_code *code, uint32_t index) {
+    const takt_pool *pool = &code->file->pool;
+    uint8_t opcode = code->instructions[index].opcode;
+    if (opcode != TAKT_OP_NEW && opcode != TAKT_OP_GETSTATIC && opcode != TAKT_OP_PUTSTATIC)
+        return false;
+    uint16_t constant = takt_code_constant(code, index);
+    takt_bytes owner = opcode == TAKT_OP_NEW ? takt_pool_class_name(pool, constant)
+                                             : takt_pool_member(pool, constant).owner;
+    return !takt_bytes_equal(owner, code->file->name);
+}
+
+static bool may_throw(const takt_code *code, uint32_t index) {
+    const takt_instruction *instruction = &code->instructions[index];
+    if (instruction->opcode < TAKT_OP_LDC || instruction->opcode > TAKT_OP_LDC2_W)
+        return instruction->traits & TAKT_THROWS;
+    takt_pool_tag tag = takt_pool_tag_at(&code->file->pool, takt_code_constant(code, index));
+    return tag == TAKT_POOL_CLASS || tag >= TAKT_POOL_METHOD_HANDLE;
+}
+
+static void plan_instruction(planner *plan, uint32_t index) {
+    const takt_code *code = plan->code;
+    const takt_instruction *instruction = &code->instructions[index];
+    if (instruction->traits & TAKT_JUMPS) {
+        plan_jump(plan, index);
+    } else if (instruction->traits & TAKT_SWITCHES) {
+        plan_switch(plan, index);
+    } else if (instruction->traits & TAKT_ENDS) {
+        pay(plan, index, 0);
+    } else if (plan->is_exact) {
+        if ((instruction->traits & TAKT_CALLS) || may_initialize(code, index))
+            pay(plan, index, 0);
+        else if (may_throw(code, index))
+            plan->charges->at[index].before = move_to_sum(plan, 0);
+    } else if (plan->owed.sum == SUM_LARGE && calls(code, index)) {
+        pay(plan, index, 0);
+    }
+}
+
+bool takt_charges_plan(takt_charges *charges, const takt_code *code, takt_charge_style style,
+                       takt_arena *arena) {
+    *charges = (takt_charges){.at = takt_arena_alloc(arena, code->count, sizeof *charges->at),
+                              .sum = TAKT_KIND_VOID};
+    planner plan = {.code = code,
+                    .charges = charges,
+                    .blocks = takt_arena_alloc(arena, code->count, sizeof *plan.blocks),
+                    .is_exact = style == TAKT_CHARGE_EXACT};
+    if (!charges->at || !plan.blocks)
+        return false;
+    plan.inherits = !plan.is_exact && !code->handlers.count && !code->has_subroutines;
+    find_loops(&plan, style == TAKT_CHARGE_SAMPLED && !code->has_subroutines);
+    for (uint32_t i = 0; i < code->count; i++) {
+        const takt_instruction *instruction = &code->instructions[i];
+        if (instruction->reached)
+            begin_block(&plan, i);
+        plan.owed.constant++;
+        plan_instruction(&plan, i);
+        if (instruction->traits & TAKT_ENDS)
+            plan.owed = (debt){0};
+        else if (instruction[1].reached)
+            charges->at[i].after = flow_into(&plan, i + 1);
+    }
+    return true;
+}

@@ -1,0 +1,283 @@
+#include "transform/layers.h"
+
+#include "transform/fit.h"
+
+typedef enum layer_kind {
+    LAYER_ENTRY,
+    LAYER_GUARD,
+    LAYER_RETURN,
+    LAYER_AROUND,
+    LAYER_OPAQUE,
+    LAYER_METER,
+} layer_kind;
+
+typedef struct takt_handler {
+    bool is_used;
+    uint32_t pc;
+} takt_handler;
+
+typedef struct takt_layer {
+    layer_kind kind;
+    const takt_row *row;
+    bool has_handler;
+    /* For built and unbuilt `this`. */
+    takt_handler handlers[2];
+    /* The long that is kept for the way out. */
+    uint32_t slot;
+    /* How many added locals are set once the layer is entered. */
+    uint32_t added_count;
+} takt_layer;
+
+typedef struct covered_range {
+    uint32_t start;
+    uint32_t end;
+    const takt_handler *handler;
+} covered_range;
+
+static const takt_type saved_type = {TAKT_TYPE_LONG, 0};
+static const takt_type unbuilt_this = {TAKT_TYPE_UNBUILT_THIS, 0};
+
+static void add_layer(takt_layers *layers, layer_kind kind, const takt_row *row, bool has_handler) {
+    layers->items[layers->count++] =
+        (takt_layer){.kind = kind, .row = row, .has_handler = has_handler};
+    layers->has_handlers |= has_handler;
+}
+
+static void add_row(takt_layers *layers, const takt_row *row) {
+    bool is_synchronized = layers->insertions->code->method.access & TAKT_ACCESS_SYNCHRONIZED;
+    if (row->kind == TAKT_HOOK_ENTRY)
+        add_layer(layers, LAYER_ENTRY, row, false);
+    else if (row->kind == TAKT_HOOK_GUARD)
+        add_layer(layers, LAYER_GUARD, row, false);
+    else if (row->kind == TAKT_HOOK_AROUND)
+        add_layer(layers, LAYER_AROUND, row, true);
+    else if (row->kind == TAKT_HOOK_RETURN ||
+             (row->kind == TAKT_HOOK_AFTER_UNLOCK && is_synchronized))
+        add_layer(layers, LAYER_RETURN, row, false);
+}
+
+bool takt_layers_begin(takt_layers *layers, const takt_insertions *insertions,
+                       takt_assembler *assembler, takt_arena *arena) {
+    size_t row_count = insertions->hooks.count;
+    *layers = (takt_layers){
+        .insertions = insertions,
+        .assembler = assembler,
+        .items = takt_arena_alloc(arena, row_count + 1, sizeof *layers->items),
+        .copies =
+            takt_arena_alloc(arena, row_count ? TAKT_MOST_ARGUMENT_SLOTS : 0, sizeof(uint32_t)),
+        .unbuilt = takt_argument_at(insertions->frames, 0).tag == TAKT_TYPE_UNBUILT_THIS,
+    };
+    if (!layers->items || !layers->copies)
+        return false;
+    for (size_t i = 0; i < row_count; i++)
+        add_row(layers, insertions->hooks.rows[i]->row);
+    if (insertions->opaque)
+        add_layer(layers, LAYER_OPAQUE, NULL, true);
+    else if (insertions->meter)
+        add_layer(layers, LAYER_METER, NULL, insertions->meter->is_exact);
+    return true;
+}
+
+void takt_layers_free(takt_layers *layers) {
+    takt_buffer_free(&layers->ranges);
+}
+
+/* What is written next is inside the first `depth` layers. */
+static void cover_within(takt_layers *layers, size_t depth) {
+    while (depth && !layers->items[depth - 1].has_handler)
+        depth--;
+    takt_handler *handler = depth ? &layers->items[depth - 1].handlers[layers->unbuilt] : NULL;
+    if (handler == layers->cover)
+        return;
+    covered_range range = {layers->cover_start, takt_assembler_pc(layers->assembler),
+                           layers->cover};
+    if (layers->cover && range.start < range.end) {
+        layers->cover->is_used = true;
+        takt_put(&layers->ranges, &range, sizeof range);
+    }
+    layers->cover = handler;
+    layers->cover_start = range.end;
+}
+
+/* A method may reuse an argument's slot, and its frames may forget it; a copy is always there.
+ * A constructor's `this` changes its type on the way, so it is loaded from where it is. */
+static void copy_arguments(takt_layers *layers, const takt_snippet *snippet) {
+    for (size_t i = 0; i < snippet->count; i++) {
+        if (snippet->operations[i].operand != TAKT_OPERAND_LOCAL)
+            continue;
+        uint32_t slot = (uint32_t)snippet->operations[i].number;
+        takt_type type = takt_argument_at(layers->insertions->frames, slot);
+        if (type.tag == TAKT_TYPE_TOP || type.tag == TAKT_TYPE_UNBUILT_THIS || layers->copies[slot])
+            continue;
+        takt_emit_load(layers->assembler, takt_kind_of_type(type), slot);
+        layers->copies[slot] = takt_emit_new_local(layers->assembler, type);
+    }
+}
+
+static bool keeps_long(const takt_layer *layer) {
+    return layer->kind == LAYER_AROUND || layer->kind == LAYER_OPAQUE;
+}
+
+/* Leaves the long on the stack. */
+static void open_pair(const takt_layers *layers, const takt_layer *layer) {
+    if (layer->kind == LAYER_AROUND)
+        takt_emit_snippet(layers->assembler, &layer->row->code, NULL);
+    else
+        takt_counter_call(layers->insertions->opaque, layers->assembler, TAKT_HELPER_SUSPEND);
+}
+
+static void close_pair(const takt_layers *layers, const takt_layer *layer) {
+    takt_assembler *assembler = layers->assembler;
+    takt_emit_load(assembler, TAKT_KIND_LONG, layer->slot);
+    if (layer->kind == LAYER_AROUND) {
+        takt_emit_snippet(assembler, &layer->row->exit_code, layers->copies);
+        takt_assembler_need_stack(assembler, 2 + (uint32_t)layer->row->exit_code.peak);
+    } else {
+        takt_counter_call(layers->insertions->opaque, assembler, TAKT_HELPER_RESUME);
+    }
+}
+
+/* Returns from inside the first `depth` layers, of which none is the meter. */
+static void return_through(takt_layers *layers, size_t depth) {
+    while (depth--) {
+        const takt_layer *layer = &layers->items[depth];
+        cover_within(layers, depth);
+        if (keeps_long(layer))
+            close_pair(layers, layer);
+        else if (layer->kind == LAYER_RETURN)
+            takt_emit_snippet(layers->assembler, &layer->row->code, layers->copies);
+    }
+}
+
+static void write_guard(takt_layers *layers, size_t depth) {
+    takt_assembler *assembler = layers->assembler;
+    const takt_row *row = layers->items[depth].row;
+    takt_emit_snippet(assembler, &row->code, NULL);
+    uint32_t branch = takt_assembler_pc(assembler);
+    takt_emit_u16(assembler, TAKT_OP_IFEQ, 0);
+    takt_emit_snippet(assembler, &row->exit_code, NULL);
+    return_through(layers, depth);
+    takt_emit(assembler, TAKT_OP_IRETURN + layers->insertions->code->signature.result);
+    takt_patch_u16(&assembler->bytes, branch + 1, takt_assembler_pc(assembler) - branch);
+    takt_emit_frame(assembler, &layers->insertions->frames->entry,
+                    takt_assembler_added_count(assembler));
+}
+
+static void enter_layer(takt_layers *layers, size_t depth) {
+    const takt_insertions *insertions = layers->insertions;
+    takt_assembler *assembler = layers->assembler;
+    takt_layer *layer = &layers->items[depth];
+    if (layer->kind == LAYER_OPAQUE && insertions->cost.count) {
+        takt_emit_snippet(assembler, &insertions->cost, NULL);
+        takt_counter_call(insertions->opaque, assembler, TAKT_HELPER_SPEND_LONG);
+    }
+    if (keeps_long(layer)) {
+        open_pair(layers, layer);
+        layer->slot = takt_emit_new_local(assembler, saved_type);
+    } else if (layer->kind == LAYER_ENTRY) {
+        takt_emit_snippet(assembler, &layer->row->code, NULL);
+    } else if (layer->kind == LAYER_GUARD) {
+        write_guard(layers, depth);
+    } else if (layer->kind == LAYER_METER) {
+        takt_meter_enter(insertions->meter, assembler);
+    }
+    layer->added_count = takt_assembler_added_count(assembler);
+}
+
+void takt_layers_enter(takt_layers *layers) {
+    for (size_t i = 0; i < layers->count; i++) {
+        const takt_layer *layer = &layers->items[i];
+        if (layer->kind == LAYER_RETURN)
+            copy_arguments(layers, &layer->row->code);
+        else if (layer->kind == LAYER_AROUND)
+            copy_arguments(layers, &layer->row->exit_code);
+    }
+    for (size_t i = 0; i < layers->count; i++) {
+        enter_layer(layers, i);
+        cover_within(layers, i + 1);
+    }
+}
+
+void takt_layers_set_stage(takt_layers *layers, takt_stage stage) {
+    layers->unbuilt = stage != TAKT_STAGE_BUILT;
+    cover_within(layers, layers->count);
+}
+
+void takt_layers_step_out(takt_layers *layers, bool may_throw) {
+    for (size_t depth = layers->count; may_throw && depth--;) {
+        cover_within(layers, depth);
+        if (keeps_long(&layers->items[depth]))
+            close_pair(layers, &layers->items[depth]);
+    }
+    cover_within(layers, 0);
+}
+
+void takt_layers_step_in(takt_layers *layers, bool may_throw) {
+    layers->unbuilt = false;
+    for (size_t depth = 0; may_throw && depth < layers->count; depth++) {
+        cover_within(layers, depth);
+        if (keeps_long(&layers->items[depth])) {
+            open_pair(layers, &layers->items[depth]);
+            takt_emit_store(layers->assembler, TAKT_KIND_LONG, layers->items[depth].slot);
+        }
+    }
+    cover_within(layers, layers->count);
+}
+
+void takt_layers_return(takt_layers *layers, uint32_t index) {
+    const takt_insertions *insertions = layers->insertions;
+    size_t depth = layers->count;
+    if (insertions->meter) {
+        cover_within(layers, --depth);
+        takt_meter_pay(insertions->meter, layers->assembler, index);
+    }
+    return_through(layers, depth);
+    takt_emit(layers->assembler, insertions->code->instructions[index].opcode);
+    cover_within(layers, layers->count);
+}
+
+static void write_handler(takt_layers *layers, size_t depth) {
+    takt_assembler *assembler = layers->assembler;
+    takt_layer *layer = &layers->items[depth];
+    layer->handlers[layers->unbuilt].pc = takt_assembler_pc(assembler);
+    takt_emit_frame(assembler, &layers->handler_frames[layers->unbuilt], layer->added_count);
+    cover_within(layers, depth);
+    if (keeps_long(layer))
+        close_pair(layers, layer);
+    else
+        takt_meter_unwind(layers->insertions->meter, assembler);
+    takt_emit(assembler, TAKT_OP_ATHROW);
+    cover_within(layers, 0);
+}
+
+void takt_layers_finish(takt_layers *layers) {
+    if (!layers->has_handlers)
+        return;
+    cover_within(layers, 0);
+    takt_pool *pool = &layers->assembler->file->pool;
+    layers->thrown = (takt_type){TAKT_TYPE_OBJECT,
+                                 takt_pool_add_class(pool, takt_bytes_of("java/lang/Throwable"))};
+    for (uint32_t unbuilt = 0; unbuilt < 2; unbuilt++) {
+        layers->unbuilt = unbuilt;
+        layers->handler_frames[unbuilt] =
+            (takt_frame){.locals = {&unbuilt_this, unbuilt}, .stack = {&layers->thrown, 1}};
+        for (size_t depth = layers->count; depth--;) {
+            if (layers->items[depth].handlers[unbuilt].is_used)
+                write_handler(layers, depth);
+        }
+    }
+}
+
+size_t takt_layers_range_count(const takt_layers *layers) {
+    return layers->ranges.size / sizeof(covered_range);
+}
+
+void takt_layers_write_ranges(const takt_layers *layers, takt_buffer *out) {
+    const covered_range *ranges = (const covered_range *)layers->ranges.data;
+    for (size_t i = 0; i < takt_layers_range_count(layers); i++) {
+        takt_put_u16(out, ranges[i].start);
+        takt_put_u16(out, ranges[i].end);
+        takt_put_u16(out, ranges[i].handler->pc);
+        takt_put_u16(out, 0);
+    }
+}

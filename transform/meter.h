@@ -1,0 +1,69 @@
+/* Writes the counting code that charges.h planned, as calls of the runtime in rewrite.h. */
+#ifndef TAKT_TRANSFORM_METER_H
+#define TAKT_TRANSFORM_METER_H
+
+#include "transform/assembler.h"
+#include "transform/charges.h"
+#include "transform/rewrite.h"
+
+typedef enum takt_helper {
+    TAKT_HELPER_SPEND,
+    TAKT_HELPER_SPEND_LONG,
+    TAKT_HELPER_LEAF,
+    TAKT_HELPER_SUSPEND,
+    TAKT_HELPER_RESUME,
+    TAKT_HELPER_ENTER,
+    TAKT_HELPER_CHARGE,
+    TAKT_HELPER_LEAVE,
+    TAKT_HELPER_COUNT,
+} takt_helper;
+
+/* The runtime as one class sees it. Zeroed but for `names` at first. */
+typedef struct takt_counter {
+    const takt_counter_names *names;
+    uint16_t constants[TAKT_HELPER_COUNT];
+} takt_counter;
+
+/* The counting of one method. */
+typedef struct takt_meter {
+    takt_counter *counter;
+    const takt_code *code;
+    takt_charges charges;
+    bool is_exact;
+    bool leaves_id;
+    int32_t id;
+    /* Set by takt_meter_enter. */
+    uint32_t sum_slot;
+    uint32_t node_slot;
+} takt_meter;
+
+void takt_counter_call(takt_counter *counter, takt_assembler *assembler, takt_helper helper);
+
+/* Whether the class's own code calls the runtime. */
+bool takt_counter_is_called_by(const takt_counter_names *names, const takt_pool *pool);
+
+void takt_meter_enter(takt_meter *meter, takt_assembler *assembler);
+void takt_meter_pay(const takt_meter *meter, takt_assembler *assembler, uint32_t index);
+void takt_meter_add(const takt_meter *meter, takt_assembler *assembler, int32_t amount);
+
+/* What exact code does as an exception leaves it. */
+void takt_meter_unwind(const takt_meter *meter, takt_assembler *assembler);
+
+/* What goes ahead of instruction `index`. */
+static inline void takt_meter_before(const takt_meter *meter, takt_assembler *assembler,
+                                     uint32_t index) {
+    const takt_charge *charge = &meter->charges.at[index];
+    if (charge->pays)
+        takt_meter_pay(meter, assembler, index);
+    else if (charge->before)
+        takt_meter_add(meter, assembler, charge->before);
+}
+
+/* What goes between instruction `index` and the next. It never calls. */
+static inline void takt_meter_after(const takt_meter *meter, takt_assembler *assembler,
+                                    uint32_t index) {
+    if (meter->charges.at[index].after)
+        takt_meter_add(meter, assembler, meter->charges.at[index].after);
+}
+
+#endif

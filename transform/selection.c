@@ -1,0 +1,63 @@
+#include "transform/selection.h"
+
+#include <stdlib.h>
+
+#include "transform/writer.h"
+
+const bool *takt_selection_callees(takt_selection *selection, const takt_member_glob *glob) {
+    if (!selection->callees.items &&
+        !takt_callees_list(&selection->callees, &selection->file->pool, selection->arena)) {
+        selection->scratch.failed = true;
+        return NULL;
+    }
+    return takt_callees_matching(&selection->callees, glob, selection->arena, &selection->scratch);
+}
+
+void takt_selection_begin(takt_selection *selection, const takt_class_file *file,
+                          const takt_hook_set *set, uint32_t groups, takt_arena *arena) {
+    *selection = (takt_selection){.file = file, .arena = arena};
+    takt_buffer chosen = {0};
+    for (size_t i = 0; set && i < set->count; i++) {
+        takt_selected selected = {.row = &set->rows[i]};
+        if (!takt_row_names_class(selected.row, file->name, groups))
+            continue;
+        if (takt_row_is_on_calls(selected.row))
+            selected.calls = takt_selection_callees(selection, &selected.row->call);
+        if (selected.calls || !takt_row_is_on_calls(selected.row))
+            takt_put(&chosen, &selected, sizeof selected);
+    }
+    selection->scratch.failed |= chosen.failed;
+    selection->rows = (takt_selected *)chosen.data;
+    selection->count = chosen.size / sizeof(takt_selected);
+}
+
+void takt_selection_free(takt_selection *selection) {
+    free(selection->rows);
+    takt_buffer_free(&selection->scratch);
+}
+
+static bool has_place_for(const takt_code *code, const takt_selected *selected) {
+    if (selected->calls)
+        return takt_code_calls_any(code, selected->calls);
+    if (selected->row->kind == TAKT_HOOK_CATCH)
+        return takt_code_catches(code, selected->row->call.text, -1);
+    if (selected->row->kind == TAKT_HOOK_BEFORE_LOCK)
+        return takt_code_has_opcode(code, TAKT_OP_MONITORENTER);
+    if (selected->row->kind == TAKT_HOOK_AFTER_UNLOCK)
+        return (code->method.access & TAKT_ACCESS_SYNCHRONIZED) ||
+               takt_code_has_opcode(code, TAKT_OP_MONITOREXIT);
+    return true;
+}
+
+void takt_selection_narrow(takt_selection *selection, const takt_code *code,
+                           takt_method_rows *out) {
+    takt_member_name name = {.name = code->method.name, .descriptor = code->method.descriptor};
+    out->count = 0;
+    for (size_t i = 0; i < selection->count; i++) {
+        takt_selected *selected = &selection->rows[i];
+        if (!takt_row_adds(selected->row) &&
+            takt_member_glob_matches(&selected->row->member, &name, &selection->scratch) &&
+            has_place_for(code, selected))
+            out->rows[out->count++] = selected;
+    }
+}
