@@ -46,7 +46,7 @@ void takt_setup_hooks(takt_setup *setup, const takt_hook *rows, size_t count);
 void takt_setup_natives(takt_setup *setup, const char *class_name, const JNINativeMethod *methods,
                         size_t count);
 
-/* Globs over `internal/Class.method`. A stack keeps only the frames above the innermost match. */
+/* Globs over `internal/Class.method`. A turn's stack begins at the innermost match. */
 void takt_setup_roots(takt_setup *setup, const char *const *globs, size_t count);
 
 /* The options that this JVM's classes are rewritten for. */
@@ -81,8 +81,8 @@ typedef struct takt_part {
 
     /* At VMInit, on main, hidden. An error ends the JVM with status 125. */
     takt_error (*run_begin)(takt_run *run, takt_thread *main_thread);
-    /* Once a run, on any thread, while the trace is open and other threads may still be running.
-     * Parts end in reverse order, and may change `conclusion`. */
+    /* Once a run, unless main never began; on any thread, while the trace is open and other threads
+     * may still be running. Parts end in reverse order, and may change `conclusion`. */
     void (*run_end)(takt_run *run, JNIEnv *jni, takt_conclusion *conclusion);
     /* About once a second, on a thread that the JVM does not know, before the trace is flushed. */
     void (*run_flush)(takt_run *run);

@@ -26,7 +26,7 @@ void takt_totals_add(takt_thread *thread, takt_actor_totals *actor, takt_name me
                      uint64_t turns, uint64_t cost);
 
 /* For counting/ and run/: hand what was added to the trace. */
-void takt_totals_write(takt_run *run);
+void takt_totals_write(takt_run *run, bool with_actors);
 void takt_totals_retire(takt_thread *thread);
 
 #endif

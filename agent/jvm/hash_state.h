@@ -10,7 +10,7 @@
 #include <stdint.h>
 
 typedef struct takt_hash_state {
-    uint32_t x, y, z, w;
+    uint32_t w, x, y, z; /* in HotSpot's order */
 } takt_hash_state;
 
 /* Once, before any other thread runs Java code. False if this JVM makes hashes another way. */

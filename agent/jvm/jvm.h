@@ -19,6 +19,9 @@ extern takt_jvm_handles takt_jvm;
 
 takt_error takt_jvm_attach(JavaVM *vm);
 
+/* An exported symbol of the JVM's library, which a host may have loaded privately; or NULL. */
+void *takt_jvm_symbol(const char *name);
+
 /* Frees what JVMTI allocated. Accepts NULL. */
 void takt_jvm_release(void *memory);
 

@@ -28,4 +28,14 @@ uint32_t takt_group_of_class(JNIEnv *jni, jclass type);
 /* Appends the stable name for a JVMTI class signature. */
 void takt_name_append_class(takt_buffer *text, const char *signature);
 
+/* The group of a class that `loader` defines under an internal name. */
+uint32_t takt_group_of(JNIEnv *jni, jobject loader, const char *name);
+
+/* Whether a signature is that of a lambda or another class that the JVM hides. */
+bool takt_signature_is_hidden(const char *signature);
+
+/* Gives `writer`, which may be NULL, every name so far and each new one, until the next call. */
+struct takt_trace_writer;
+void takt_names_mirror(struct takt_trace_writer *writer);
+
 #endif

@@ -24,6 +24,7 @@ typedef struct takt_owner {
     uint64_t unclaimed; /* bytecodes since takt_thread_take_cost */
     uint64_t spent;     /* bytecodes in all */
     uint64_t sampled;   /* `spent` at the last sample */
+    uint64_t weight;    /* how many bytecodes the next sample stands for */
     takt_random jitter;
     takt_random random;
     takt_hash_state hashes;
@@ -37,7 +38,8 @@ static inline takt_id takt_owner_next_id(takt_owner *creator) {
     return takt_hash_pair(creator->id, ++creator->ordinal);
 }
 
-/* May be called in the middle of a turn, by the thread that runs it. */
+/* May be called in the middle of a turn, by the thread that runs it. An exact profile keeps
+ * the old root until the turn ends. */
 void takt_owner_set_root(takt_owner *owner, takt_name root);
 
 /* The root frames `actor:<class>`, `task` and `thread:<name, digits as N>`. Any thread. */

@@ -16,6 +16,7 @@
 #include <stdint.h>
 
 #include "agent/run/owner.h"
+#include "base/buffer.h"
 
 typedef struct takt_thread {
     JNIEnv *jni;    /* NULL until the thread runs */
@@ -26,6 +27,8 @@ typedef struct takt_thread {
     takt_id creator;
     uint64_t creation;
     bool is_virtual;
+    /* Threads that it makes while aside take their Thread.getId from the program's sequence. */
+    bool makes_carriers;
     void *scheduler; /* the scheduler's own */
 
     takt_owner *owner;  /* of the innermost turn; `&own` outside any */
@@ -39,9 +42,11 @@ typedef struct takt_thread {
     struct takt_role *top;
     struct takt_role *spare;
     uint32_t lost_roles;
-    int64_t mark;   /* the countdown when cost was last charged to `owner` */
-    uint64_t spent; /* bytecodes charged on this thread */
+    int64_t mark;     /* the countdown when cost was last charged to `owner` */
+    uint64_t spent;   /* bytecodes charged on this thread */
+    uint64_t written; /* how many of those the trace has */
     struct takt_thread_totals *totals;
+    takt_buffer frames; /* room for walking its stack */
     struct takt_thread *next, *previous;
 } takt_thread;
 

@@ -1,0 +1,200 @@
+/* The agent's entry point, and the JVM's events on their way to the parts. */
+#include <jvmti.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "agent/class_hook.h"
+#include "agent/inputs/hashes.h"
+#include "agent/jvm/bridge.h"
+#include "agent/jvm/fields.h"
+#include "agent/jvm/jvm.h"
+#include "agent/jvm/method.h"
+#include "agent/run/ending.h"
+#include "agent/run/threads.h"
+#include "agent/setup.h"
+
+typedef void JNICALL static_native(JNIEnv *jni, jclass type);
+
+static static_native *register_system_natives;
+
+/* Before main, an error ends the JVM. Returning JNI_ERR would make it write to standard output. */
+static void require(takt_error error) {
+    if (!error)
+        return;
+    takt_verdict verdict = {.outcome = TAKT_OUTCOME_FAILED,
+                            .status = TAKT_EXIT_FAILED,
+                            .sentence = takt_error_text(error)};
+    if (!takt_verdict_end(&verdict))
+        takt_say("%s", verdict.sentence);
+    _exit(TAKT_EXIT_FAILED);
+}
+
+static void JNICALL on_vm_start(jvmtiEnv *jvmti, JNIEnv *jni) {
+    (void)jvmti;
+    require(takt_bridge_define(jni));
+}
+
+/* From JDK 13 on, binding a native of java.base prints a warning on standard output unless the
+ * caller is a boot class. So the bridge's natives are bound on behalf of System. */
+static void JNICALL register_all_natives(JNIEnv *jni, jclass system) {
+    register_system_natives(jni, system);
+    require(takt_setup_register_natives(jni));
+    takt_hashes_start(jni);
+}
+
+static void *replacement_for(takt_native_binding binding) {
+    if (strcmp(binding.class_name, "java/lang/System") == 0 &&
+        strcmp(binding.name, "registerNatives") == 0) {
+        register_system_natives = (static_native *)binding.address;
+        return (void *)register_all_natives;
+    }
+    for (size_t i = 0; i < takt_loaded_part_count(); i++) {
+        const takt_part *part = takt_loaded_part(i);
+        void *replacement = part->native_bound ? part->native_bound(&binding) : NULL;
+        if (replacement)
+            binding.address = replacement;
+    }
+    return binding.address;
+}
+
+static void JNICALL on_native_bind(jvmtiEnv *jvmti, JNIEnv *jni, jthread thread, jmethodID id,
+                                   void *address, void **new_address) {
+    (void)jvmti, (void)thread;
+    takt_method method;
+    if (takt_method_describe(id, &method))
+        *new_address = replacement_for(
+            (takt_native_binding){method.class_name, method.name, method.descriptor, address});
+    /* HotSpot binds Object's natives before it can name a method. */
+    else if (address == takt_jvm_symbol("JVM_MonitorWait"))
+        *new_address = replacement_for((takt_native_binding){
+            "java/lang/Object", takt_jvm.version < 19 ? "wait" : "wait0", "(J)V", address});
+    takt_method_release(jni, &method);
+}
+
+static void JNICALL on_vm_init(jvmtiEnv *jvmti, JNIEnv *jni, jthread thread) {
+    (void)jvmti, (void)thread;
+    if (!register_system_natives)
+        require(takt_error_new("this JVM did not report the binding of System's natives"));
+    require(takt_fields_find(jni));
+    takt_bridge_initialise(jni);
+    require(takt_run_begin(takt_run_current(), jni));
+}
+
+static void JNICALL on_vm_death(jvmtiEnv *jvmti, JNIEnv *jni) {
+    (void)jvmti;
+    takt_ending_at_vm_death(jni);
+}
+
+static void JNICALL on_class_load(jvmtiEnv *jvmti, JNIEnv *jni, jthread thread, jclass type) {
+    (void)jvmti, (void)thread;
+    takt_hashes_name_class(jni, type);
+}
+
+static void JNICALL on_thread_start(jvmtiEnv *jvmti, JNIEnv *jni, jthread object) {
+    (void)jvmti;
+    if (takt_thread_current() || !takt_run_is_active(takt_run_current()))
+        return;
+    takt_thread *thread = takt_threads_arrive(jni, object);
+    for (size_t i = 0; thread && i < takt_loaded_part_count(); i++)
+        if (takt_loaded_part(i)->thread_start)
+            takt_loaded_part(i)->thread_start(thread);
+}
+
+static void JNICALL on_thread_end(jvmtiEnv *jvmti, JNIEnv *jni, jthread object) {
+    (void)jvmti, (void)jni, (void)object;
+    takt_thread *thread = takt_thread_current();
+    if (!thread)
+        return;
+    for (size_t i = takt_loaded_part_count(); i-- > 0;)
+        if (takt_loaded_part(i)->thread_end)
+            takt_loaded_part(i)->thread_end(thread);
+    takt_threads_depart(thread);
+}
+
+static void JNICALL on_monitor_contended(jvmtiEnv *jvmti, JNIEnv *jni, jthread object,
+                                         jobject monitor) {
+    (void)jvmti, (void)jni, (void)object;
+    takt_thread *thread = takt_thread_current();
+    for (size_t i = 0; thread && i < takt_loaded_part_count(); i++)
+        if (takt_loaded_part(i)->monitor_contended)
+            takt_loaded_part(i)->monitor_contended(thread, monitor);
+}
+
+static void JNICALL on_monitor_entered(jvmtiEnv *jvmti, JNIEnv *jni, jthread object,
+                                       jobject monitor) {
+    (void)jvmti, (void)jni, (void)object;
+    takt_thread *thread = takt_thread_current();
+    for (size_t i = 0; thread && i < takt_loaded_part_count(); i++)
+        if (takt_loaded_part(i)->monitor_entered)
+            takt_loaded_part(i)->monitor_entered(thread, monitor);
+}
+
+static bool a_part_watches_monitors(void) {
+    for (size_t i = 0; i < takt_loaded_part_count(); i++)
+        if (takt_loaded_part(i)->monitor_contended || takt_loaded_part(i)->monitor_entered)
+            return true;
+    return false;
+}
+
+static takt_error add_capabilities(bool monitors) {
+    jvmtiCapabilities wanted = {
+        .can_generate_all_class_hook_events = 1,
+        .can_generate_early_class_hook_events = takt_jvm.version > 8,
+        .can_generate_early_vmstart = takt_jvm.version > 8,
+        /* The JVM calls such agents last, so a coverage agent sees the bytes that it expects. */
+        .can_retransform_classes = 1,
+        .can_generate_native_method_bind_events = 1,
+        .can_get_source_file_name = 1,
+        .can_get_line_numbers = 1,
+        .can_generate_monitor_events = monitors,
+        .can_get_monitor_info = monitors,
+    };
+    return takt_jvm_check(TAKT_JVMTI(AddCapabilities, &wanted), "grant the agent's capabilities");
+}
+
+static takt_error enable(jvmtiEvent event) {
+    return takt_jvm_check(TAKT_JVMTI(SetEventNotificationMode, JVMTI_ENABLE, event, NULL),
+                          "report its events");
+}
+
+static void follow_events(bool monitors) {
+    static const jvmtiEvent ALWAYS[] = {
+        JVMTI_EVENT_VM_START,           JVMTI_EVENT_VM_INIT,
+        JVMTI_EVENT_VM_DEATH,           JVMTI_EVENT_CLASS_FILE_LOAD_HOOK,
+        JVMTI_EVENT_NATIVE_METHOD_BIND, JVMTI_EVENT_CLASS_LOAD,
+        JVMTI_EVENT_THREAD_START,       JVMTI_EVENT_THREAD_END,
+    };
+    jvmtiEventCallbacks callbacks = {
+        .VMStart = on_vm_start,
+        .VMInit = on_vm_init,
+        .VMDeath = on_vm_death,
+        .ClassFileLoadHook = takt_class_hook,
+        .NativeMethodBind = on_native_bind,
+        .ClassLoad = on_class_load,
+        .ThreadStart = on_thread_start,
+        .ThreadEnd = on_thread_end,
+        .MonitorContendedEnter = on_monitor_contended,
+        .MonitorContendedEntered = on_monitor_entered,
+    };
+    require(takt_jvm_check(TAKT_JVMTI(SetEventCallbacks, &callbacks, sizeof callbacks),
+                           "take the agent's callbacks"));
+    for (size_t i = 0; i < TAKT_COUNT(ALWAYS); i++)
+        require(enable(ALWAYS[i]));
+    if (monitors) {
+        require(enable(JVMTI_EVENT_MONITOR_CONTENDED_ENTER));
+        require(enable(JVMTI_EVENT_MONITOR_CONTENDED_ENTERED));
+    }
+}
+
+JNIEXPORT jint JNICALL Agent_OnLoad(JavaVM *vm, char *options, void *reserved) {
+    (void)reserved;
+    takt_verdict_begin();
+    require(takt_jvm_attach(vm));
+    takt_run *run;
+    require(takt_run_open(options, &run));
+    require(takt_setup_load(takt_run_options(run)));
+    bool monitors = a_part_watches_monitors();
+    require(add_capabilities(monitors));
+    follow_events(monitors);
+    return JNI_OK;
+}

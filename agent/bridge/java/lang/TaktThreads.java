@@ -1,0 +1,31 @@
+package java.lang;
+
+/** The beginnings of threads. The C side is agent/run/threads.c. */
+public final class TaktThreads {
+    private TaktThreads() {}
+
+    /** On the creator's thread, before {@code thread} can run. */
+    public static void starting(Thread thread) {
+        if (Takt.started)
+            prepare(Takt.context(), thread);
+    }
+
+    /** Returns the context of a virtual thread, and 0 for a platform thread. */
+    public static long beginTask(boolean isVirtual) {
+        long context = isVirtual ? Takt.context() : 0;
+        if (context != 0)
+            virtualBegins(context);
+        return context;
+    }
+
+    public static void endTask(long context) {
+        if (context != 0)
+            virtualEnds(context);
+    }
+
+    private static native void prepare(long starter, Thread thread);
+
+    private static native void virtualBegins(long context);
+
+    private static native void virtualEnds(long context);
+}

@@ -1,0 +1,111 @@
+#include "agent/class_hook.h"
+
+#include <stdatomic.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "agent/counting/scope.h"
+#include "agent/jvm/bridge.h"
+#include "agent/jvm/jvm.h"
+#include "agent/jvm/names.h"
+#include "agent/setup.h"
+#include "transform/rewrite.h"
+
+/* Object's constructor registers finalizers and must stay trivial. JDK 8 alone shows agents the
+ * classes that it spins for lambdas and method handles. */
+static bool is_untouchable(const char *name) {
+    return takt_bridge_has(name) || strcmp(name, "java/lang/Object") == 0 ||
+           (takt_jvm.version == 8 &&
+            (strstr(name, "$$Lambda$") || strstr(name, "java/lang/invoke/LambdaForm$")));
+}
+
+static void note_skip(const char *class_name, const char *method, const char *reason,
+                      bool unhooked) {
+    takt_buffer subject = {0};
+    takt_buffer_append_text(&subject, class_name);
+    for (size_t i = 0; !subject.failed && i < subject.size; i++)
+        if (subject.data[i] == '/')
+            subject.data[i] = '.';
+    if (method)
+        takt_buffer_printf(&subject, ".%s", method);
+    takt_run_note(takt_run_current(), &(takt_note){.type = TAKT_NOTE_UNREWRITTEN,
+                                                   .kind = takt_buffer_text(&subject),
+                                                   .detail = reason});
+    takt_buffer_printf(&subject, " is not %s: %s", unhooked ? "rewritten" : "counted", reason);
+    takt_run_note(takt_run_current(), &(takt_note){.type = TAKT_NOTE_UNCONTROLLED,
+                                                   .kind = unhooked ? "unrewritten" : "uncounted",
+                                                   .detail = takt_buffer_text(&subject),
+                                                   .lowers_control = unhooked});
+    takt_buffer_free(&subject);
+}
+
+static void note_skips(const char *name, const takt_rewrite_report *report) {
+    static atomic_flag warned = ATOMIC_FLAG_INIT;
+    for (const takt_skip *skip = report->skips; skip < report->skips + report->skip_count; skip++) {
+        note_skip(name, skip->method, takt_skip_reason_text(skip->reason), skip->unhooked);
+        if (skip->reason == TAKT_SKIP_VERSION && !atomic_flag_test_and_set(&warned))
+            takt_say("%s has class file version %u, and takt knows %d to %d; such classes run "
+                     "unchanged, so the results are incomplete",
+                     name, report->major_version, TAKT_OLDEST_CLASS_VERSION,
+                     TAKT_NEWEST_CLASS_VERSION);
+    }
+}
+
+static void tell_parts(takt_rewritten_class rewritten, const takt_rewrite_report *report) {
+    const takt_hook **rows = calloc(report->matched_count + 1, sizeof(void *));
+    for (size_t i = 0; rows && !rewritten.failed && i < report->matched_count; i++)
+        rows[rewritten.row_count++] = takt_setup_row(report->matched_rows[i]);
+    rewritten.rows = rows;
+    for (size_t i = 0; i < takt_loaded_part_count(); i++)
+        if (takt_loaded_part(i)->class_rewritten)
+            takt_loaded_part(i)->class_rewritten(&rewritten);
+    free(rows);
+}
+
+static takt_error hand_over(const takt_buffer *bytes, jint *new_size, unsigned char **new_bytes) {
+    if (bytes->size == 0)
+        return TAKT_OK;
+    if (TAKT_JVMTI(Allocate, (jlong)bytes->size, new_bytes) != JVMTI_ERROR_NONE)
+        return takt_error_no_memory();
+    memcpy(*new_bytes, bytes->data, bytes->size);
+    *new_size = (jint)bytes->size;
+    return TAKT_OK;
+}
+
+static void rewrite(takt_rewritten_class class, takt_bytes bytes, jint *new_size,
+                    unsigned char **new_bytes) {
+    class.groups = takt_scope_groups(class.jni, class.loader, class.name);
+    takt_plan plan = {.hooks = takt_setup_hook_set(), .groups = class.groups};
+    takt_class_rules rules;
+    takt_scope_plan(class.name, &rules, &plan);
+
+    takt_rewrite_report report = {0};
+    takt_error error = takt_rewrite(bytes, &plan, &report);
+    if (!error)
+        error = hand_over(&report.bytes, new_size, new_bytes);
+    if (error)
+        note_skip(class.name, NULL, takt_error_text(error), true);
+    else
+        note_skips(class.name, &report);
+    class.failed = error || (report.skip_count > 0 && report.bytes.size == 0);
+    tell_parts(class, &report);
+    takt_error_free(error);
+    takt_rewrite_report_free(&report);
+}
+
+void JNICALL takt_class_hook(jvmtiEnv *jvmti, JNIEnv *jni, jclass redefined, jobject loader,
+                             const char *name, jobject domain, jint size,
+                             const unsigned char *bytes, jint *new_size,
+                             unsigned char **new_bytes) {
+    (void)jvmti, (void)domain;
+    takt_bytes class_file = {bytes, (size_t)size};
+    char *own_name = NULL;
+    if (!name) {
+        takt_bytes found = takt_class_name(class_file);
+        name = own_name = found.size ? strndup((const char *)found.data, found.size) : NULL;
+    }
+    if (name && !is_untouchable(name))
+        rewrite((takt_rewritten_class){jni, loader, name, .again = redefined != NULL}, class_file,
+                new_size, new_bytes);
+    free(own_name);
+}

@@ -1,0 +1,13 @@
+/* Rewrites each class as the JVM loads or retransforms it, the same way every time.
+ *
+ * Threads: any number at once. It runs before the JVM can run Java, and calls none. */
+#ifndef TAKT_AGENT_CLASS_HOOK_H
+#define TAKT_AGENT_CLASS_HOOK_H
+
+#include <jvmti.h>
+
+void JNICALL takt_class_hook(jvmtiEnv *jvmti, JNIEnv *jni, jclass redefined, jobject loader,
+                             const char *name, jobject domain, jint size,
+                             const unsigned char *bytes, jint *new_size, unsigned char **new_bytes);
+
+#endif

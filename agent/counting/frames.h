@@ -1,0 +1,45 @@
+/* The frames that profiles are made of, numbered for the life of the JVM. Rewritten code holds
+ * these numbers as constants, so they cannot be the trace's, which end with a run.
+ *
+ * Threads: any. Memory: nothing is freed; the table grows with the number of methods. */
+#ifndef TAKT_AGENT_COUNTING_FRAMES_H
+#define TAKT_AGENT_COUNTING_FRAMES_H
+
+#include <jvmti.h>
+#include <stdbool.h>
+
+#include "ipc/trace_writer.h"
+
+/* From 1. 0 means none, and is what a failed allocation gives. */
+typedef int32_t takt_frame_id;
+
+/* A stack keeps this many of its innermost frames, under the frame TAKT_CUT_FRAME. */
+enum {
+    TAKT_DEEPEST_STACK = 1024
+};
+#define TAKT_CUT_FRAME "[truncated]"
+
+/* Copies the description. */
+takt_frame_id takt_frames_add(takt_frame_description description);
+
+const char *takt_frames_name(takt_frame_id id);
+
+typedef struct takt_method_frame {
+    takt_frame_id id; /* 0 if profiles never show the method */
+    bool is_root;
+    bool is_native; /* shown only if it calls back into Java through JNI */
+} takt_method_frame;
+
+takt_method_frame takt_frames_of_method(JNIEnv *jni, jmethodID method);
+
+/* Forgets the numbers of the last run's trace. No other thread may be sampling. */
+void takt_frames_begin_run(takt_trace_writer *writer);
+
+/* Stacks in the current run's trace: a root alone, and a stack with one more frame. */
+takt_stack takt_frames_root(takt_name root);
+takt_stack takt_frames_call(takt_stack caller, takt_frame_id callee);
+
+/* The stack of `count` frames, outermost first, cut if it is too deep. */
+takt_stack takt_frames_stack(takt_name root, const takt_frame_id *frames, size_t count);
+
+#endif

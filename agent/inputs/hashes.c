@@ -1,0 +1,55 @@
+#include "agent/inputs/hashes.h"
+
+#include "agent/jvm/hash_state.h"
+#include "agent/jvm/jvm.h"
+#include "agent/jvm/names.h"
+#include "agent/part.h"
+
+static bool found;
+
+void takt_hashes_start(JNIEnv *jni) {
+    if (takt_run_options(takt_run_current())->natural)
+        return;
+    found = takt_hash_state_find(jni);
+    /* Start-up hashes modules, loaders and the constants of the JDK's enums. */
+    if (found)
+        *takt_hash_state_of(jni) = takt_hash_state_seeded(0);
+}
+
+void takt_hashes_name_class(JNIEnv *jni, jclass type) {
+    char *signature = NULL;
+    if (!found || TAKT_JVMTI(GetClassSignature, type, &signature, NULL) != JVMTI_ERROR_NONE)
+        return;
+    takt_buffer name = {0};
+    takt_name_append_class(&name, signature);
+    takt_hash_assign(jni, type, takt_hash_text(takt_buffer_text(&name), name.size));
+    takt_buffer_free(&name);
+    takt_jvm_release(signature);
+}
+
+/* No event announces the classes that came before the agent could listen, or those of arrays. */
+static void name_loaded_classes(JNIEnv *jni) {
+    jint count = 0;
+    jclass *classes = NULL;
+    if ((*jni)->PushLocalFrame(jni, 1 << 14) != JNI_OK)
+        return;
+    if (TAKT_JVMTI(GetLoadedClasses, &count, &classes) == JVMTI_ERROR_NONE)
+        for (jint i = 0; i < count; i++)
+            takt_hashes_name_class(jni, classes[i]);
+    takt_jvm_release(classes);
+    (*jni)->PopLocalFrame(jni, NULL);
+}
+
+static takt_error run_begin(takt_run *run, takt_thread *main_thread) {
+    if (found)
+        name_loaded_classes(main_thread->jni);
+    else if (!takt_run_options(run)->natural)
+        takt_run_uncontrolled(run, "identity-hash",
+                              "this JVM makes identity hashes in a way that takt cannot seed");
+    else if (takt_run_is_serial(run))
+        takt_run_uncontrolled(run, "natural",
+                              "`natural` leaves hashes, seeds and member order to the JVM");
+    return TAKT_OK;
+}
+
+const takt_part takt_hashes_part = {.run_begin = run_begin};

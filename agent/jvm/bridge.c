@@ -1,0 +1,52 @@
+#include "agent/jvm/bridge.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "agent/jvm/bridge_classes.h"
+#include "agent/jvm/jvm.h"
+
+static const char PREFIX[] = "java/lang/Takt";
+
+static jclass *defined;
+
+static const takt_bridge_file *files(void) {
+    return takt_jvm.version == 8 ? takt_bridge_files_jdk8 : takt_bridge_files;
+}
+
+takt_error takt_bridge_define(JNIEnv *jni) {
+    size_t count = 0;
+    while (files()[count].name)
+        count++;
+    defined = calloc(count + 1, sizeof(jclass));
+    if (!defined)
+        return takt_error_no_memory();
+    for (size_t i = 0; i < count; i++) {
+        const takt_bridge_file *file = &files()[i];
+        jclass type = (*jni)->DefineClass(jni, file->name, NULL, (const jbyte *)file->bytes,
+                                          (jsize)file->size);
+        if (!type)
+            return takt_error_new("the JVM refused to define %s", file->name);
+        defined[i] = (*jni)->NewGlobalRef(jni, type);
+        (*jni)->DeleteLocalRef(jni, type);
+    }
+    return TAKT_OK;
+}
+
+void takt_bridge_initialise(JNIEnv *jni) {
+    /* Looking a method up initialises its class, and every class has this one. */
+    for (size_t i = 0; defined[i]; i++)
+        if (!(*jni)->GetMethodID(jni, defined[i], "hashCode", "()I"))
+            (*jni)->ExceptionClear(jni);
+}
+
+jclass takt_bridge_class(const char *name) {
+    for (size_t i = 0; defined && defined[i]; i++)
+        if (strcmp(files()[i].name, name) == 0)
+            return defined[i];
+    return NULL;
+}
+
+bool takt_bridge_has(const char *name) {
+    return strncmp(name, PREFIX, sizeof PREFIX - 1) == 0;
+}

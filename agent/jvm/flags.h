@@ -1,0 +1,12 @@
+/* HotSpot's -XX flags, reached through the table of structures that it exports for debuggers.
+ *
+ * Threads: call it in Agent_OnLoad, before the JVM acts on its flags. */
+#ifndef TAKT_AGENT_JVM_FLAGS_H
+#define TAKT_AGENT_JVM_FLAGS_H
+
+#include <stdbool.h>
+
+/* Sets a boolean flag. False if the table or the flag cannot be found. */
+bool takt_flag_set(const char *name, bool value);
+
+#endif

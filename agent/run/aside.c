@@ -1,0 +1,97 @@
+#include "agent/run/aside.h"
+
+#include "agent/jvm/names.h"
+#include "agent/run/roles.h"
+#include "agent/run/threads.h"
+
+#define ASIDE(class_glob, member_glob)                                                             \
+    {                                                                                              \
+        TAKT_HOOK_AROUND, class_glob, member_glob,                                                 \
+            .code = "invokestatic java/lang/Takt.hide()J",                                         \
+            .exit_code = "invokestatic java/lang/Takt.unhide(J)V", .uncounted = true               \
+    }
+
+/* When and on which thread these run is up to the JIT, the collector or a race. */
+static const takt_hook ROWS[] = {
+    {TAKT_HOOK_AROUND, "*", "<clinit>()V",
+     .code = "ldc_class_hash | invokestatic java/lang/Takt.beginInitialiser(J)J",
+     .exit_code = "invokestatic java/lang/Takt.endInitialiser(J)V",
+     .groups = TAKT_GROUP_APPLICATION},
+    {TAKT_HOOK_AROUND, "*", "<clinit>()V",
+     .code = "ldc_class_hash | invokestatic java/lang/Takt.beginOpaqueInitialiser(J)J",
+     .exit_code = "invokestatic java/lang/Takt.unhide(J)V",
+     .groups = TAKT_GROUP_BOOT | TAKT_GROUP_LIBRARY, .uncounted = true},
+
+    /* Loading. */
+    ASIDE("*", "loadClass(Ljava/lang/String;)Ljava/lang/Class;"),
+    ASIDE("java/lang/ClassLoader", "loadClass(Ljava/lang/Module;*"),
+    ASIDE("java/lang/ClassLoader", "loadClassInternal(*"),
+    ASIDE("java/lang/ClassLoader", "addClass(*"),
+    ASIDE("java/lang/ClassLoader", "checkPackageAccess(*"),
+    ASIDE("java/lang/ClassLoader", "defineClass(*"),
+    ASIDE("java/lang/ClassLoader", "findNative(*"),
+    ASIDE("jdk/internal/loader/BootLoader", "loadClass*"),
+    ASIDE("jdk/internal/module/Modules", "transformedByAgent(*"),
+    ASIDE("sun/instrument/InstrumentationImpl", "transform(*"),
+    ASIDE("sun/instrument/InstrumentationImpl", "loadClassAndCall*"),
+    ASIDE("sun/launcher/LauncherHelper", "checkAndLoadMain(*"),
+    ASIDE("*/reflect/MethodAccessorGenerator", "generate(*"),
+    ASIDE("jdk/internal/reflect/MethodHandleAccessorFactory", "new*Accessor(*"),
+
+    /* Linking, and the caches behind method handles, which are soft or weak. */
+    ASIDE("java/lang/invoke/MethodHandleNatives", "link*"),
+    ASIDE("java/lang/invoke/MethodHandleNatives", "findMethodHandleType(*"),
+    ASIDE("java/lang/invoke/MethodType", "makeImpl(*"),
+    ASIDE("java/lang/invoke/MethodHandle", "customize(*"),
+    ASIDE("java/lang/invoke/MethodHandle", "updateForm(*"),
+    ASIDE("java/lang/invoke/MethodHandle", "asTypeUncached(*"),
+    ASIDE("java/lang/invoke/MethodHandle", "setAsTypeCache(*"),
+    ASIDE("java/lang/invoke/MethodHandle", "asSpreader(*"),
+    ASIDE("java/lang/invoke/MethodHandle", "asCollector(*"),
+    ASIDE("java/lang/invoke/MethodHandle", "bindTo(*"),
+    ASIDE("java/lang/invoke/MethodHandles", "*)Ljava/lang/invoke/MethodHandle;"),
+    ASIDE("java/lang/invoke/MethodHandles$Lookup", "*)Ljava/lang/invoke/*Handle;"),
+    ASIDE("java/lang/invoke/MethodHandleImpl$CountingWrapper", "maybeStopCounting(*"),
+    ASIDE("java/lang/invoke/LambdaForm", "compileToBytecode(*"),
+    ASIDE("java/lang/invoke/LambdaForm", "prepare(*"),
+    ASIDE("java/lang/invoke/LambdaMetafactory", "*etafactory(*"),
+    ASIDE("java/lang/invoke/VarForm", "resolveMemberName(*"),
+};
+
+static void JNICALL push_aside(JNIEnv *jni, jclass type, jlong context) {
+    (void)type;
+    takt_roles_push_aside(takt_thread_at(jni, context));
+}
+
+static void JNICALL push_initialiser(JNIEnv *jni, jclass type, jlong context, jlong class_hash) {
+    (void)type;
+    takt_roles_push_initialiser(takt_thread_at(jni, context), (uint64_t)class_hash);
+}
+
+static void JNICALL pop_role(JNIEnv *jni, jclass type, jlong context) {
+    (void)type;
+    takt_roles_pop(takt_thread_at(jni, context));
+}
+
+static jint JNICALL look_up_name(JNIEnv *jni, jclass type, jclass subject) {
+    (void)type;
+    return (jint)takt_name_of_class(jni, subject);
+}
+
+static jint JNICALL look_up_group(JNIEnv *jni, jclass type, jclass subject) {
+    (void)type;
+    return (jint)takt_group_of_class(jni, subject);
+}
+
+static const JNINativeMethod NATIVES[] = {
+    TAKT_NATIVE("pushAside", "(J)V", push_aside),
+    TAKT_NATIVE("pushInitialiser", "(JJ)V", push_initialiser),
+    TAKT_NATIVE("popRole", "(J)V", pop_role),
+    TAKT_NATIVE("lookUpName", "(Ljava/lang/Class;)I", look_up_name),
+    TAKT_NATIVE("lookUpGroup", "(Ljava/lang/Class;)I", look_up_group),
+};
+
+void takt_aside_load(takt_setup *setup) {
+    takt_setup_hooks(setup, ROWS, TAKT_COUNT(ROWS));
+    takt_setup_natives(setup, "java/lang/Takt", NATIVES, TAKT_COUNT(NATIVES));
+}

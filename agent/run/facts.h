@@ -1,0 +1,9 @@
+/* What a trace's header says about the JVM and the program. */
+#ifndef TAKT_AGENT_RUN_FACTS_H
+#define TAKT_AGENT_RUN_FACTS_H
+
+#include "ipc/trace_writer.h"
+
+void takt_facts_write(takt_trace_writer *writer);
+
+#endif

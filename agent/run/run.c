@@ -1,0 +1,290 @@
+#include "agent/run/run.h"
+
+#include <pthread.h>
+#include <stdatomic.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "agent/jvm/jvm.h"
+#include "agent/jvm/names.h"
+#include "agent/jvm/stack.h"
+#include "agent/run/ending.h"
+#include "agent/run/facts.h"
+#include "agent/run/flusher.h"
+#include "agent/run/threads.h"
+#include "agent/setup.h"
+
+enum {
+    NOTED_FRAMES = 32,
+    REMEMBERED_CAUSES = 1024
+};
+
+struct takt_run {
+    /* Fixed once the run has begun. */
+    takt_options options;
+    takt_trace_reader *reader;
+    takt_trace_writer *writer;
+    takt_flusher *flusher;
+
+    atomic_bool active;
+    _Atomic uint64_t turn;
+
+    pthread_mutex_t notes_lock;
+    uint64_t causes[REMEMBERED_CAUSES]; /* hashes of their kinds and details */
+    size_t cause_count;
+    takt_buffer why_partial; /* the first cause that lowered control */
+    bool partial;
+
+    pthread_mutex_t finish_lock; /* recursive, since a part's run_end may ask to exit */
+    bool finished;
+    int forced_status;
+};
+
+static takt_run *current;
+
+static void free_run(takt_run *run) {
+    if (!run)
+        return;
+    takt_trace_writer_free(run->writer);
+    takt_trace_reader_free(run->reader);
+    takt_options_free(&run->options);
+    takt_buffer_free(&run->why_partial);
+    free(run);
+}
+
+static takt_error open_files(takt_run *run) {
+    takt_options *options = &run->options;
+    if (options->replay) {
+        takt_error error = takt_trace_reader_open(options->replay, &run->reader);
+        if (!error)
+            error = takt_options_inherit(options, &takt_trace_reader_summary(run->reader)->options);
+        if (error)
+            return error;
+    }
+    return options->out ? takt_trace_writer_open(options, &run->writer) : TAKT_OK;
+}
+
+takt_error takt_run_open(const char *option_text, takt_run **out) {
+    takt_run *run = *out = calloc(1, sizeof *run);
+    if (!run)
+        return takt_error_no_memory();
+    run->notes_lock = (pthread_mutex_t)PTHREAD_MUTEX_INITIALIZER;
+    run->finish_lock = (pthread_mutex_t)PTHREAD_RECURSIVE_MUTEX_INITIALIZER_NP;
+    run->forced_status = TAKT_STATUS_UNKNOWN;
+    takt_error error = takt_options_parse(&run->options, option_text);
+    if (!error)
+        error = open_files(run);
+    if (error) {
+        free_run(run);
+        *out = NULL;
+        return error;
+    }
+    takt_names_mirror(run->writer);
+    free_run(current);
+    current = run;
+    return TAKT_OK;
+}
+
+static void flush(void *context) {
+    takt_run *run = context;
+    /* Until a turn has ended there is nothing to replace an older trace with. */
+    if (!takt_ending_main_began() || (takt_run_is_serial(run) && takt_run_turn(run) < 2))
+        return;
+    for (size_t i = takt_loaded_part_count(); i-- > 0;)
+        if (takt_loaded_part(i)->run_flush)
+            takt_loaded_part(i)->run_flush(run);
+    takt_trace_writer_flush(run->writer);
+}
+
+takt_error takt_run_begin(takt_run *run, JNIEnv *jni) {
+    takt_facts_write(run->writer);
+    takt_thread *main_thread = takt_threads_adopt_main(jni);
+    if (!main_thread)
+        return takt_error_no_memory();
+    run->active = true;
+    takt_error error = TAKT_OK;
+    takt_thread_hide(main_thread);
+    for (size_t i = 0; !error && i < takt_loaded_part_count(); i++)
+        if (takt_loaded_part(i)->run_begin)
+            error = takt_loaded_part(i)->run_begin(run, main_thread);
+    takt_thread_unhide(main_thread);
+    return error ? error : takt_flusher_new(flush, run, &run->flusher);
+}
+
+static int status_of(takt_outcome outcome) {
+    switch (outcome) {
+    case TAKT_OUTCOME_DIVERGED:
+        return TAKT_EXIT_DIVERGED;
+    case TAKT_OUTCOME_HUNG:
+        return TAKT_EXIT_HUNG;
+    case TAKT_OUTCOME_FAILED:
+        return TAKT_EXIT_FAILED;
+    default:
+        return TAKT_STATUS_UNKNOWN;
+    }
+}
+
+static void add_line(takt_buffer *sentence, const char *lead, const char *text) {
+    takt_buffer_printf(sentence, "%s%s%s", sentence->size ? "\n" : "", lead, text);
+}
+
+static void judge_control(takt_run *run, takt_conclusion *conclusion) {
+    if (!takt_run_is_serial(run)) {
+        conclusion->end.control = TAKT_CONTROL_OBSERVED;
+        return;
+    }
+    pthread_mutex_lock(&run->notes_lock);
+    conclusion->end.control = run->partial ? TAKT_CONTROL_PARTIAL : TAKT_CONTROL_FULL;
+    if (run->partial && !run->writer)
+        add_line(&conclusion->sentence,
+                 "control is partial: ", takt_buffer_text(&run->why_partial));
+    pthread_mutex_unlock(&run->notes_lock);
+}
+
+static void close_trace(takt_run *run, takt_conclusion *conclusion) {
+    takt_error error = takt_trace_writer_finish(run->writer, &conclusion->end);
+    if (!error)
+        return;
+    add_line(&conclusion->sentence, "", takt_error_text(error));
+    if (conclusion->outcome == TAKT_OUTCOME_DONE)
+        conclusion->outcome = TAKT_OUTCOME_FAILED;
+    takt_error_free(error);
+}
+
+static void give_verdict(takt_run *run, takt_conclusion *conclusion) {
+    takt_verdict verdict = {
+        .outcome = conclusion->outcome,
+        .control = conclusion->end.control,
+        .status = conclusion->end.status,
+        .turns = takt_run_turn(run),
+        .trace = takt_trace_writer_path(run->writer),
+        .sentence = conclusion->sentence.size ? takt_buffer_text(&conclusion->sentence) : NULL,
+    };
+    if (!takt_verdict_end(&verdict) && verdict.sentence)
+        takt_say("%s", verdict.sentence);
+}
+
+static void conclude(takt_run *run, JNIEnv *jni, takt_conclusion *conclusion) {
+    takt_flusher_free(run->flusher);
+    bool passive = conclusion->outcome == TAKT_OUTCOME_PASSIVE;
+    for (size_t i = takt_loaded_part_count(); !passive && i-- > 0;)
+        if (takt_loaded_part(i)->run_end)
+            takt_loaded_part(i)->run_end(run, jni, conclusion);
+    run->active = false;
+    judge_control(run, conclusion);
+    if (takt_run_is_serial(run) && status_of(conclusion->outcome) != TAKT_STATUS_UNKNOWN)
+        conclusion->end.status = status_of(conclusion->outcome);
+    bool failed_early =
+        conclusion->outcome == TAKT_OUTCOME_FAILED && !takt_trace_writer_path(run->writer);
+    if (!passive && !failed_early)
+        close_trace(run, conclusion);
+    if (takt_run_is_serial(run))
+        run->forced_status = status_of(conclusion->outcome);
+    give_verdict(run, conclusion);
+}
+
+int takt_run_finish(takt_run *run, JNIEnv *jni, takt_conclusion *conclusion) {
+    pthread_mutex_lock(&run->finish_lock);
+    if (!run->finished) {
+        run->finished = true;
+        conclude(run, jni, conclusion);
+    }
+    int status = run->forced_status;
+    pthread_mutex_unlock(&run->finish_lock);
+    takt_buffer_free(&conclusion->sentence);
+    return status;
+}
+
+void takt_run_exit(takt_run *run, takt_outcome outcome, takt_end_reason reason,
+                   const char *sentence) {
+    JNIEnv *jni = takt_jvm_jni();
+    if (!jni)
+        (*takt_jvm.vm)->AttachCurrentThreadAsDaemon(takt_jvm.vm, (void **)&jni, NULL);
+    takt_conclusion conclusion = {.outcome = outcome, .end = {.reason = reason}};
+    if (sentence)
+        takt_buffer_append_text(&conclusion.sentence, sentence);
+    int status = takt_run_finish(run, jni, &conclusion);
+    _exit(status == TAKT_STATUS_UNKNOWN ? 0 : status);
+}
+
+takt_run *takt_run_current(void) {
+    return current;
+}
+
+bool takt_run_is_active(const takt_run *run) {
+    return run->active;
+}
+
+const takt_options *takt_run_options(const takt_run *run) {
+    return &run->options;
+}
+
+const takt_trace_reader *takt_run_reader(const takt_run *run) {
+    return run->reader;
+}
+
+takt_trace_writer *takt_run_writer(const takt_run *run) {
+    return run->writer;
+}
+
+void takt_run_set_turn(takt_run *run, uint64_t turn) {
+    atomic_store_explicit(&run->turn, turn, memory_order_relaxed);
+}
+
+uint64_t takt_run_turn(const takt_run *run) {
+    return atomic_load_explicit(&run->turn, memory_order_relaxed);
+}
+
+void takt_run_note(takt_run *run, const takt_note *note) {
+    pthread_mutex_lock(&run->notes_lock);
+    if (note->lowers_control && !run->partial) {
+        run->partial = true;
+        takt_buffer_append_text(&run->why_partial, note->detail ? note->detail : note->kind);
+    }
+    pthread_mutex_unlock(&run->notes_lock);
+    takt_trace_writer_note(run->writer, note);
+}
+
+/* Spares a cause that is met in a loop the walk of the stack. */
+static bool is_new_cause(takt_run *run, const char *kind, const char *detail) {
+    uint64_t hash =
+        takt_hash_pair(takt_hash_text(kind, strlen(kind)), takt_hash_text(detail, strlen(detail)));
+    pthread_mutex_lock(&run->notes_lock);
+    size_t i = 0;
+    while (i < run->cause_count && run->causes[i] != hash)
+        i++;
+    bool is_new = i == run->cause_count;
+    if (is_new && run->cause_count < REMEMBERED_CAUSES)
+        run->causes[run->cause_count++] = hash;
+    pthread_mutex_unlock(&run->notes_lock);
+    return is_new;
+}
+
+static TAKT_PRINTF(4, 0) void note_here(takt_run *run, takt_note_type type, const char *kind,
+                                        const char *format, va_list arguments) {
+    takt_buffer detail = {0}, stack = {0};
+    takt_buffer_vprintf(&detail, format, arguments);
+    bool is_cause = type == TAKT_NOTE_UNCONTROLLED;
+    if (!is_cause || is_new_cause(run, kind, takt_buffer_text(&detail))) {
+        takt_stack_append(&stack, NULL, "", NOTED_FRAMES);
+        takt_run_note(run, &(takt_note){type, kind, takt_buffer_text(&detail), takt_run_turn(run),
+                                        takt_buffer_text(&stack), is_cause});
+    }
+    takt_buffer_free(&detail);
+    takt_buffer_free(&stack);
+}
+
+void takt_run_uncontrolled(takt_run *run, const char *kind, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    note_here(run, TAKT_NOTE_UNCONTROLLED, kind, format, arguments);
+    va_end(arguments);
+}
+
+void takt_run_failure(takt_run *run, const char *kind, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    note_here(run, TAKT_NOTE_FAILURE, kind, format, arguments);
+    va_end(arguments);
+}

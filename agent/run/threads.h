@@ -1,0 +1,25 @@
+/* The making and ending of threads' contexts, and the list of those that are running. */
+#ifndef TAKT_AGENT_RUN_THREADS_H
+#define TAKT_AGENT_RUN_THREADS_H
+
+#include "agent/run/thread.h"
+
+/* Makes the calling thread the root of a run, and opens the bridge. NULL without memory. */
+takt_thread *takt_threads_adopt_main(JNIEnv *jni);
+
+/* On a platform thread as it starts, and as it ends. NULL without memory. */
+takt_thread *takt_threads_arrive(JNIEnv *jni, jthread object);
+void takt_threads_depart(takt_thread *thread);
+
+/* Any thread. None arrives or departs meanwhile. */
+void takt_threads_visit(void (*visit)(takt_thread *thread, void *context), void *context);
+
+/* The context that bridge code passes to a native. A virtual thread's JNIEnv is its carrier's, so
+ * it is renewed each time. */
+static inline takt_thread *takt_thread_at(JNIEnv *jni, jlong context) {
+    takt_thread *thread = (takt_thread *)(intptr_t)context; // NOLINT(performance-no-int-to-ptr)
+    thread->jni = jni;
+    return thread;
+}
+
+#endif

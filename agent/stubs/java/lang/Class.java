@@ -1,0 +1,9 @@
+package java.lang;
+
+/** What the bridge uses of Class, with the fields that the agent adds. Never embedded. */
+public final class Class<T> {
+    int taktName;
+    int taktGroup;
+
+    public native String getName();
+}
