@@ -11,6 +11,7 @@ enum {
     TIME,
     COST,
     FLUSHED,
+    POLLS,
     EFFECTS,
     EFFECT_KIND,
     EFFECT_NAME,
@@ -53,6 +54,7 @@ void takt_step_encoder_add(takt_step_encoder *encoder, const takt_step *step) {
     takt_column_add64(&columns[TIME], step->time_ns - encoder->time_ns);
     takt_column_add64(&columns[COST], step->cost);
     takt_column_add32(&columns[FLUSHED], step->flushed);
+    takt_column_add64(&columns[POLLS], step->polls);
     takt_column_add32(&columns[EFFECTS], step->effect_count);
     for (uint32_t i = 0; i < step->effect_count; i++) {
         takt_column_add32(&columns[EFFECT_KIND], step->effects[i].kind);
@@ -77,6 +79,7 @@ bool takt_step_encoder_lend(const takt_step_encoder *encoder, Takt__Pb__Steps *m
     TAKT_COLUMN_LEND(message, step_time_ns, columns[TIME]);
     TAKT_COLUMN_LEND(message, step_cost, columns[COST]);
     TAKT_COLUMN_LEND(message, step_flushed, columns[FLUSHED]);
+    TAKT_COLUMN_LEND(message, step_polls, columns[POLLS]);
     TAKT_COLUMN_LEND(message, step_effects, columns[EFFECTS]);
     TAKT_COLUMN_LEND(message, effect_kind, columns[EFFECT_KIND]);
     TAKT_COLUMN_LEND(message, effect_name, columns[EFFECT_NAME]);
@@ -150,6 +153,7 @@ static takt_step take_step(decoder *from, size_t row) {
         .time_ns = from->time_ns,
         .cost = message->step_cost[row],
         .flushed = message->step_flushed[row],
+        .polls = message->step_polls[row],
         .effect_count = message->step_effects[row],
         .effects = from->effects + from->effects_taken,
     };
@@ -162,7 +166,7 @@ static bool has_even_columns(const Takt__Pb__Steps *message) {
     const size_t lengths[] = {
         message->n_step_name,    message->n_step_owner,   message->n_step_sender,
         message->n_step_ordinal, message->n_step_time_ns, message->n_step_cost,
-        message->n_step_flushed, message->n_step_effects,
+        message->n_step_flushed, message->n_step_effects, message->n_step_polls,
     };
     for (size_t i = 0; i < TAKT_COUNT(lengths); i++)
         if (lengths[i] != message->n_step_tag)

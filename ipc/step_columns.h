@@ -9,7 +9,7 @@
 #include "ipc/trace.pb-c.h"
 
 enum {
-    TAKT_STEP_COLUMN_COUNT = 13
+    TAKT_STEP_COLUMN_COUNT = 14
 };
 
 typedef struct takt_step_encoder {

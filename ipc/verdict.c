@@ -33,6 +33,7 @@ static bool append(Takt__Pb__Report *report) {
     if (file < 0)
         return false;
     report->process = current_process;
+    report->pid = getpid();
     size_t size = takt__pb__report__get_packed_size(report);
     uint8_t *entry = malloc(LENGTH_SIZE + size);
     if (entry) {
@@ -121,6 +122,7 @@ bool takt_verdict_claim(const char *trace) {
 static void apply(const Takt__Pb__Report *report, takt_verdict *verdict) {
     if (report->kind == TAKT__PB__REPORT__KIND__BEGIN)
         verdict->status = TAKT_STATUS_UNKNOWN;
+    verdict->pid = report->pid;
     if (*report->trace)
         verdict->trace = report->trace;
     if (report->kind != TAKT__PB__REPORT__KIND__END || report->outcome > TAKT_OUTCOME_FAILED ||

@@ -37,6 +37,7 @@ typedef struct takt_verdict {
     uint64_t turns;       /* how many ran */
     const char *trace;    /* takt_trace_writer_path, or NULL */
     const char *sentence; /* what went wrong, without "takt: "; may be NULL or several lines */
+    int pid;              /* filled in for the command */
 } takt_verdict;
 
 /* The agent's first act, before it reads its options. */
