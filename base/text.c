@@ -71,6 +71,19 @@ void takt_text_append_terminal(takt_buffer *out, const char *text) {
     }
 }
 
+static bool is_space(uint32_t point) {
+    return point == ' ' || point == 0xa0 || point == 0x1680 ||
+           (point >= 0x2000 && point <= 0x200a) || point == 0x202f || point == 0x205f ||
+           point == 0x3000;
+}
+
+void takt_text_append_word(takt_buffer *out, const char *text) {
+    while (*text) {
+        uint32_t point = take_point(&text);
+        takt_text_append_point(out, is_control(point) || is_space(point) ? '_' : point);
+    }
+}
+
 void takt_text_append_json(takt_buffer *out, const char *text) {
     takt_buffer_append_text(out, "\"");
     while (*text) {

@@ -15,6 +15,9 @@ void takt_text_append_utf8(takt_buffer *out, const char *text);
 /* Control characters, line ends among them, and marks that reorder text become escapes. */
 void takt_text_append_terminal(takt_buffer *out, const char *text);
 
+/* White space and control characters become `_`. */
+void takt_text_append_word(takt_buffer *out, const char *text);
+
 /* A quoted JSON string. `<`, `>` and `&` are escaped, so it may stand inside an HTML script. */
 void takt_text_append_json(takt_buffer *out, const char *text);
 

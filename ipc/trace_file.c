@@ -12,6 +12,7 @@
 #include <unistd.h>
 
 #include "ipc/block.h"
+#include "ipc/trace_reader.h"
 #include "ipc/verdict.h"
 
 enum {
@@ -200,14 +201,11 @@ static occupant occupant_of(const takt_trace_file *file, const char *path) {
     int other = open(path, O_RDONLY | O_CLOEXEC);
     if (other < 0)
         return OTHER_FILE;
-    char magic[TAKT_TRACE_MAGIC_SIZE];
-    bool is_trace = takt_read_at(other, 0, magic, sizeof magic) &&
-                    memcmp(magic, TAKT_TRACE_MAGIC, sizeof magic) == 0;
     bool is_live = flock(other, LOCK_SH | LOCK_NB) != 0 && errno == EWOULDBLOCK;
     close(other);
     if (is_live)
         return UNTOUCHABLE;
-    return is_trace ? OLD_TRACE : OTHER_FILE;
+    return takt_is_trace_file(path) ? OLD_TRACE : OTHER_FILE;
 }
 
 static bool move_aside(takt_trace_file *file, const char *path) {

@@ -23,6 +23,19 @@ typedef struct stack_row {
     takt_frame frame;
 } stack_row;
 
+bool takt_is_trace_file(const char *path) {
+    struct stat status;
+    bool is_file = stat(path, &status) == 0 && S_ISREG(status.st_mode);
+    int file = is_file ? open(path, O_RDONLY | O_CLOEXEC) : -1;
+    if (file < 0)
+        return false;
+    char magic[TAKT_TRACE_MAGIC_SIZE];
+    bool is_trace = takt_read_at(file, 0, magic, sizeof magic) &&
+                    memcmp(magic, TAKT_TRACE_MAGIC, sizeof magic) == 0;
+    close(file);
+    return is_trace;
+}
+
 static takt_error open_file(takt_trace_reader *reader) {
     const char *path = reader->path;
     struct stat status;
@@ -221,11 +234,16 @@ takt_error takt_trace_reader_open(const char *path, takt_trace_reader **out) {
     return error;
 }
 
+void takt_trace_reader_close(takt_trace_reader *reader) {
+    if (reader->file >= 0)
+        close(reader->file);
+    reader->file = -1;
+}
+
 void takt_trace_reader_free(takt_trace_reader *reader) {
     if (!reader)
         return;
-    if (reader->file >= 0)
-        close(reader->file);
+    takt_trace_reader_close(reader);
     takt_buffer_free(&reader->blocks);
     takt_buffer_free(&reader->names);
     takt_buffer_free(&reader->frames);

@@ -48,10 +48,16 @@ typedef struct takt_trace_summary {
     uint32_t stack_count;
 } takt_trace_summary;
 
+/* Whether `path` is a file that starts as a trace does. */
+bool takt_is_trace_file(const char *path);
+
 /* Verifies every block's checksum. A missing, empty or foreign file is an error that names
  * `path`; one that is cut or damaged after its header opens with `complete` false. */
 takt_error takt_trace_reader_open(const char *path, takt_trace_reader **out);
 void takt_trace_reader_free(takt_trace_reader *reader);
+
+/* Closes the file and keeps the summary and the tables. Visits and cursors then fail. */
+void takt_trace_reader_close(takt_trace_reader *reader);
 
 const takt_trace_summary *takt_trace_reader_summary(const takt_trace_reader *reader);
 

@@ -1,0 +1,17 @@
+/* Names as their authors wrote them, from the names that scalac and javac gave them. */
+#ifndef TAKT_ANALYSIS_SOURCE_NAME_H
+#define TAKT_ANALYSIS_SOURCE_NAME_H
+
+#include "base/buffer.h"
+
+/* `shop.Cart$Add$` gives `shop.Cart.Add`. */
+void takt_source_class_name(takt_buffer *out, const char *name);
+
+/* `shop.Cart$.$anonfun$total$2` gives `shop.Cart.total (lambda)`, and `scala.List.$colon$colon`
+ * gives `scala.List.::`. Takes roots and native frames too. */
+void takt_source_frame_name(takt_buffer *out, const char *name);
+
+/* Whether a class or method is of the JDK, Scala, Akka, Pekko or Typesafe Config. */
+bool takt_is_library_name(const char *name);
+
+#endif

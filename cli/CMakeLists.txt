@@ -1,0 +1,7 @@
+takt_folder(cli
+    SOURCES closing.c command.c destination.c read_commands.c run_commands.c speech.c
+    USES takt_base takt_ipc takt_analysis takt_launch)
+
+add_executable(takt main.c)
+target_link_libraries(takt PRIVATE takt_cli)
+set_target_properties(takt PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)

@@ -1,0 +1,122 @@
+#include "cli/closing.h"
+
+#include <string.h>
+
+#include "analysis/report.h"
+#include "base/text.h"
+#include "cli/speech.h"
+
+enum {
+    MOST_NOTES_SAID = 3
+};
+
+/* `program` is NULL for a command that runs none. */
+static void suggest(const char *purpose, const char *command, const char *trace, const char *flags,
+                    char *const *program) {
+    takt_buffer line = {0};
+    takt_buffer_printf(&line, "%s: takt %s ", purpose, command);
+    takt_text_append_shell(&line, takt_short_path(trace));
+    takt_buffer_printf(&line, "%s%s", flags, program ? " --" : "");
+    for (; program && *program; program++) {
+        takt_buffer_append_text(&line, " ");
+        takt_text_append_shell(&line, *program);
+    }
+    takt_say("%s", takt_buffer_text(&line));
+    takt_buffer_free(&line);
+}
+
+/* Returns whether the trace has notes that `takt info` would say more about. */
+static bool say_trace(const char *path) {
+    takt_profile profile;
+    takt_error error = takt_profile_load(&profile, path, TAKT_PROFILE_SUMMARY);
+    size_t said = 0;
+    if (error) {
+        takt_say("wrote %s", takt_short_path(path));
+    } else {
+        takt_buffer line = {0};
+        takt_describe_run(&profile, &line);
+        takt_buffer_append_text(&line, "; ");
+        takt_describe_counts(&profile, &line);
+        takt_say("wrote %s: %s", takt_short_path(path), takt_buffer_text(&line));
+        takt_buffer_free(&line);
+    }
+    for (size_t i = 0; !error && i < profile.run.note_count && said < MOST_NOTES_SAID; i++) {
+        const takt_note *note = &profile.run.notes[i];
+        if (note->type != TAKT_NOTE_FAILURE && !note->lowers_control)
+            continue;
+        said++;
+        /* The verdict's sentence has just told of a hang or a divergence. */
+        if (profile.run.end.reason != TAKT_END_HANG && profile.run.end.reason != TAKT_END_DIVERGED)
+            takt_say("%s: %s: %.*s", note->lowers_control ? "uncontrolled" : "failure", note->kind,
+                     (int)strcspn(note->detail, "\n"), note->detail);
+    }
+    takt_error_free(error);
+    takt_profile_free(&profile);
+    return said > 0;
+}
+
+static bool say_verdict(const takt_options *options, const takt_launch_result *result,
+                        const takt_verdict *verdict) {
+    if (verdict->outcome == TAKT_OUTCOME_PASSIVE)
+        return false;
+    if (verdict->sentence)
+        takt_say("%s", verdict->sentence);
+    if (verdict->outcome == TAKT_OUTCOME_UNFINISHED && verdict->trace)
+        takt_say("JVM %d %s, so its trace is not complete", verdict->pid,
+                 result->still_running ? "has not ended" : "was killed or crashed");
+    if (verdict->outcome == TAKT_OUTCOME_DONE && options->replay)
+        takt_say("replayed %s turn%s of %s with no divergence, control %s",
+                 takt_grouped(verdict->turns).text, takt_plural(verdict->turns),
+                 takt_short_path(options->replay), takt_control_name(verdict->control));
+    return verdict->trace && verdict->outcome != TAKT_OUTCOME_FAILED && say_trace(verdict->trace);
+}
+
+static void say_why_nothing_ran(char *const *program, const takt_launch_result *result) {
+    if (result->verdict_count == 0) {
+        takt_say("nothing was recorded: %s exited with status %d and started no JVM that loaded "
+                 "the agent, which JAVA_TOOL_OPTIONS names",
+                 program[0], result->command_status);
+        return;
+    }
+    const takt_verdict *last = &result->verdicts[result->verdict_count - 1];
+    const char *why = last->sentence ? last->sentence : "the JVM ran no program";
+    if (last->outcome == TAKT_OUTCOME_UNFINISHED)
+        why = result->still_running ? "the JVM is still running, though the command has ended"
+                                    : "the JVM ended before it had anything to write";
+    takt_say("nothing was recorded: %s (status %d)", why, result->command_status);
+}
+
+void takt_say_closing(const takt_options *options, char *const *program,
+                      const takt_launch_result *result) {
+    const char *trace = NULL;
+    bool has_notes = false;
+    bool failed = false;
+    for (size_t i = 0; i < result->verdict_count; i++) {
+        const takt_verdict *verdict = &result->verdicts[i];
+        bool is_noted = say_verdict(options, result, verdict);
+        if (verdict->trace && (!trace || (is_noted && !has_notes)))
+            trace = verdict->trace;
+        has_notes |= is_noted;
+        failed |= verdict->outcome == TAKT_OUTCOME_FAILED;
+    }
+    if (failed)
+        return;
+    if (!takt_launch_had_a_run(result)) {
+        say_why_nothing_ran(program, result);
+        return;
+    }
+
+    if (has_notes)
+        suggest("see what happened", "info", trace, "", NULL);
+    if (trace && options->profile)
+        suggest("see the profile", "report", trace, "", NULL);
+    if (options->mode == TAKT_MODE_SEED && trace)
+        suggest("run it again", "replay", trace, "", program);
+    else if (options->replay && takt_launch_status(result) == TAKT_EXIT_DIVERGED)
+        suggest("see the recorded turns", "export", options->replay, " --format jsonl", NULL);
+    else if (options->replay && !trace)
+        suggest("keep this replay's profile", "replay", options->replay, " -o replay.takt",
+                program);
+    else if (trace && !options->profile && !has_notes)
+        suggest("see what it holds", "info", trace, "", NULL);
+}

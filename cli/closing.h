@@ -1,0 +1,10 @@
+/* What takt says after CMD has ended: what happened, then the command to run next. */
+#ifndef TAKT_CLI_CLOSING_H
+#define TAKT_CLI_CLOSING_H
+
+#include "launch/launch.h"
+
+void takt_say_closing(const takt_options *options, char *const *program,
+                      const takt_launch_result *result);
+
+#endif

@@ -1,0 +1,60 @@
+/* What a command of takt declares, and the arguments that it is given. */
+#ifndef TAKT_CLI_COMMAND_H
+#define TAKT_CLI_COMMAND_H
+
+#include "base/options.h"
+
+typedef struct takt_flag {
+    const char *name;        /* without its dashes; "out" is also -o */
+    const char *placeholder; /* NULL for a switch */
+    const char *help;
+} takt_flag;
+
+enum {
+    TAKT_MOST_FILES = 2
+};
+
+typedef struct takt_arguments {
+    const struct takt_command *command;
+    const char *files[TAKT_MOST_FILES];
+    char **program;       /* CMD, ended by NULL */
+    takt_options options; /* from the agent's flags; not yet settled */
+    takt_buffer flags;    /* the command's own */
+    bool wants_help;
+} takt_arguments;
+
+typedef struct takt_command {
+    const char *name;
+    const char *usage;   /* what follows the name */
+    const char *summary; /* one line */
+    const char *details;
+    const char *examples;
+    size_t file_count;
+    uint32_t agent_options; /* a bit for each takt_option that it takes; any means it runs CMD */
+    const takt_flag *flags; /* ended by one with no name */
+    /* On an error takt exits with 125, and otherwise with `*status`, which starts as 0. */
+    takt_error (*run)(takt_arguments *arguments, int *status);
+} takt_command;
+
+extern const takt_command TAKT_RECORD, TAKT_PROFILE, TAKT_REPLAY, TAKT_INFO, TAKT_REPORT,
+    TAKT_EXPORT;
+
+/* `words` follow the command's name, end with NULL, and must outlive the result. Whether or not it
+ * succeeds, end with takt_arguments_free. */
+takt_error takt_arguments_parse(takt_arguments *arguments, const takt_command *command,
+                                char **words);
+void takt_arguments_free(takt_arguments *arguments);
+
+/* The value of the flag's occurrence number `index`, from 0; "" for a switch; NULL if absent. */
+const char *takt_flag_at(const takt_arguments *arguments, const char *name, size_t index);
+
+/* The value of its last occurrence. */
+const char *takt_flag_value(const takt_arguments *arguments, const char *name);
+
+/* The place of the flag's value among `choices`, which end with NULL; 0 if it is absent. */
+takt_error takt_flag_choice(const takt_arguments *arguments, const char *name,
+                            const char *const *choices, unsigned *index);
+
+void takt_command_help(const takt_command *command, takt_buffer *text);
+
+#endif

@@ -1,0 +1,25 @@
+/* Where a command's result goes: standard output, or the file of `-o`, which is replaced only once
+ * the whole result has been written, and is never a trace or one of the command's inputs. */
+#ifndef TAKT_CLI_DESTINATION_H
+#define TAKT_CLI_DESTINATION_H
+
+#include "analysis/output.h"
+#include "cli/command.h"
+
+#define TAKT_OUT_FLAG                                                                              \
+    { "out", "OUT", "write to this file, not to standard output" }
+
+typedef struct takt_destination {
+    takt_output output;
+    const char *name;
+    takt_buffer target;    /* with links followed */
+    takt_buffer temporary; /* empty when the output is written in place */
+} takt_destination;
+
+/* Whether or not it succeeds, end with takt_destination_close. */
+takt_error takt_destination_open(takt_destination *destination, const takt_arguments *arguments);
+
+/* Keeps the result unless there is an `error`, which it passes on. Accepts a zeroed destination. */
+takt_error takt_destination_close(takt_destination *destination, takt_error error);
+
+#endif

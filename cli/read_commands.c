@@ -1,0 +1,205 @@
+/* info, report and export: the commands that read one trace, or a folder of them. */
+#include <string.h>
+#include <unistd.h>
+
+#include "analysis/export.h"
+#include "analysis/report.h"
+#include "analysis/trace_folder.h"
+#include "base/quantity.h"
+#include "cli/command.h"
+#include "cli/destination.h"
+#include "cli/speech.h"
+
+enum {
+    TEXT,
+    JSON,
+    COLLAPSED,
+    HTML,
+    PPROF
+};
+enum {
+    DEFAULT_TOP = 20
+};
+
+static takt_error write_info(const char *path, unsigned format, takt_output *output) {
+    takt_profile profile;
+    takt_error error = takt_profile_load(&profile, path, TAKT_PROFILE_SUMMARY);
+    if (!error && format == JSON)
+        takt_info_json(&profile, output);
+    else if (!error)
+        takt_info_text(&profile, output);
+    takt_profile_free(&profile);
+    return error;
+}
+
+static takt_error run_info(takt_arguments *arguments, int *status) {
+    (void)status;
+    static const char *const FORMATS[] = {"text", "json", NULL};
+    unsigned format = TEXT;
+    takt_destination destination = {0};
+    takt_paths traces = {arguments->files, 1};
+    takt_error error = takt_flag_choice(arguments, "format", FORMATS, &format);
+    if (!error && format == TEXT)
+        error = takt_traces_at(arguments->files[0], &arguments->options.arena, &traces);
+    if (!error)
+        error = takt_destination_open(&destination, arguments);
+    for (size_t i = 0; i < traces.count && !error; i++) {
+        takt_buffer_append_text(&destination.output.text, i ? "\n" : "");
+        error = write_info(traces.items[i], format, &destination.output);
+    }
+    return takt_destination_close(&destination, error);
+}
+
+static takt_error read_style(const takt_arguments *arguments, unsigned *format,
+                             takt_report_style *style) {
+    static const char *const FORMATS[] = {"text", "json", "collapsed", NULL};
+    static const char *const GROUPINGS[] = {"method", "actor", "message", NULL};
+    const char *top = takt_flag_value(arguments, "top");
+    uint64_t rows = DEFAULT_TOP;
+    if (top && (!takt_parse_count(top, &rows) || rows == 0))
+        return takt_error_new("--top takes a number from 1, not '%s'", top);
+    unsigned by = TAKT_BY_METHOD;
+    takt_error error = takt_flag_choice(arguments, "by", GROUPINGS, &by);
+    *style = (takt_report_style){(takt_grouping)by, rows};
+    if (!error)
+        error = takt_flag_choice(arguments, "format", FORMATS, format);
+    if (!error && *format == PPROF && !takt_flag_value(arguments, "out") && isatty(STDOUT_FILENO))
+        return takt_error_new("pprof is not for terminals; give -o FILE");
+    return error;
+}
+
+static takt_error write_report(takt_profile *profile, unsigned format, takt_report_style style,
+                               takt_output *output) {
+    bool is_stacks_only = format == COLLAPSED || format == PPROF;
+    if (!profile->run.options.profile && (is_stacks_only || format == HTML))
+        return takt_error_new("%s holds no profile; takt replay with -o makes one from it",
+                              profile->path);
+    takt_error error = is_stacks_only ? takt_profile_regroup(profile, style.by) : TAKT_OK;
+    if (error)
+        return error;
+    /* These formats have no place to say it themselves. */
+    if (is_stacks_only && !profile->run.complete)
+        takt_say("%s is not complete: it is %s", profile->path, profile->run.damage);
+    else if (is_stacks_only && style.by == TAKT_BY_METHOD && !profile->method_count)
+        takt_say("%s holds no samples; run it again with a smaller --interval, or --exact",
+                 profile->path);
+
+    switch (format) {
+    case TEXT:
+        takt_report_text(profile, style, output);
+        break;
+    case JSON:
+        takt_report_json(profile, output);
+        break;
+    default:
+        takt_report_collapsed(profile, output);
+    }
+    return TAKT_OK;
+}
+
+static takt_error run_report(takt_arguments *arguments, int *status) {
+    (void)status;
+    unsigned format = TEXT;
+    takt_report_style style = {0};
+    takt_profile profile = {0};
+    takt_destination destination = {0};
+    takt_error error = read_style(arguments, &format, &style);
+    bool folds = takt_flag_value(arguments, "fold") != NULL;
+    if (!error)
+        error = takt_profile_load(&profile, arguments->files[0],
+                                  folds ? TAKT_PROFILE_FOLDED : TAKT_PROFILE_WHOLE);
+    if (!error)
+        error = takt_destination_open(&destination, arguments);
+    if (!error)
+        error = write_report(&profile, format, style, &destination.output);
+    takt_profile_free(&profile);
+    return takt_destination_close(&destination, error);
+}
+
+static takt_error check_export_format(const char *format) {
+    static const char *const LATER[] = {"perfetto", "sqlite", "mermaid"};
+    for (size_t i = 0; format && i < TAKT_COUNT(LATER); i++)
+        if (strcmp(format, LATER[i]) == 0)
+            return takt_error_new("--format %s is not in this version of takt; jsonl is", format);
+    if (format && strcmp(format, "jsonl") != 0)
+        return takt_error_new("--format takes jsonl, not '%s'", format);
+    return TAKT_OK;
+}
+
+static takt_error run_export(takt_arguments *arguments, int *status) {
+    (void)status;
+    const char *path = NULL;
+    takt_trace_reader *reader = NULL;
+    takt_destination destination = {0};
+    takt_error error = check_export_format(takt_flag_value(arguments, "format"));
+    if (!error)
+        error = takt_one_trace_at(arguments->files[0], &arguments->options.arena, &path);
+    if (!error)
+        error = takt_trace_reader_open(path, &reader);
+    if (!error && takt_trace_reader_summary(reader)->options.mode == TAKT_MODE_PROFILE)
+        error = takt_error_new("%s holds a profile and no turns; takt record --seed N stores them",
+                               path);
+    if (!error)
+        error = takt_destination_open(&destination, arguments);
+    if (!error)
+        error = takt_export_jsonl(reader, &destination.output);
+    if (!error && !takt_trace_reader_summary(reader)->complete)
+        takt_say("%s is not complete: it is %s", path, takt_trace_reader_summary(reader)->damage);
+    takt_trace_reader_free(reader);
+    return takt_destination_close(&destination, error);
+}
+
+const takt_command TAKT_INFO = {
+    .name = "info",
+    .usage = "FILE [--format text|json] [-o OUT]",
+    .summary = "Say what failed, what a trace holds, and whether it is whole.",
+    .details = "FILE may be a folder of traces.",
+    .examples = "  takt info run.takt\n"
+                "  takt info run.takt --format json | jq .control\n",
+    .file_count = 1,
+    .flags =
+        (const takt_flag[]){
+            {"format", "FORMAT", "text (the default) or json"},
+            TAKT_OUT_FLAG,
+            {0},
+        },
+    .run = run_info,
+};
+
+const takt_command TAKT_REPORT = {
+    .name = "report",
+    .usage = "FILE [--format FORMAT] [--by method|actor|message] [-o OUT]",
+    .summary = "Print a trace's profile.",
+    .details =
+        "Costs are in bytecodes. Those of methods are estimates unless the run was exact; the\n"
+        "rest are counted. FILE may be a folder, whose traces are summed.",
+    .examples = "  takt report run.takt --by actor\n"
+                "  takt report run.takt --format html -o profile.html\n",
+    .file_count = 1,
+    .flags =
+        (const takt_flag[]){
+            {"format", "FORMAT", "text (the default), json, collapsed, html or pprof"},
+            {"by", "WHAT", "method (the default), actor or message"},
+            {"fold", NULL, "merge each run of JDK, Scala, Akka or Pekko frames into its first"},
+            {"top", "N", "rows in a table of the text (default 20)"},
+            TAKT_OUT_FLAG,
+            {0},
+        },
+    .run = run_report,
+};
+
+const takt_command TAKT_EXPORT = {
+    .name = "export",
+    .usage = "FILE --format jsonl [-o OUT]",
+    .summary = "Print a trace's turns in order, for other tools.",
+    .details = "Each line is one turn, as a JSON object.",
+    .examples = "  takt export run.takt --format jsonl | jq 'select(.owner == \"/user/a\")'\n",
+    .file_count = 1,
+    .flags =
+        (const takt_flag[]){
+            {"format", "FORMAT", "jsonl"},
+            TAKT_OUT_FLAG,
+            {0},
+        },
+    .run = run_export,
+};

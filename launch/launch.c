@@ -1,0 +1,192 @@
+#include "launch/launch.h"
+
+#include <errno.h>
+#include <limits.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "ipc/trace_reader.h"
+#include "ipc/trace_writer.h"
+#include "launch/process.h"
+
+#define AGENT_NAME "libtakt.so"
+#define JVM_VARIABLE "JAVA_TOOL_OPTIONS"
+
+enum {
+    SIGNALLED = 128
+};
+
+takt_error takt_find_agent(takt_buffer *path) {
+    char *self = realpath("/proc/self/exe", NULL);
+    if (!self)
+        return takt_error_system(errno, "cannot find takt's own executable");
+    for (int level = 0; level < 2 && strrchr(self, '/'); level++)
+        *strrchr(self, '/') = 0;
+    takt_buffer_printf(path, "%s/lib/" AGENT_NAME, self);
+    free(self);
+    if (access(takt_buffer_text(path), R_OK) != 0)
+        return takt_error_system(errno, "cannot find the agent %s", takt_buffer_text(path));
+    return TAKT_OK;
+}
+
+/* In `out`, `%` is special, so the folder's own are doubled. */
+static takt_error make_absolute(takt_options *options, const char **path, bool is_pattern) {
+    char folder[PATH_MAX];
+    if (!*path || **path == '/')
+        return TAKT_OK;
+    if (!getcwd(folder, sizeof folder))
+        return takt_error_system(errno, "cannot find the current folder");
+    takt_buffer absolute = {0};
+    for (const char *at = folder; *at; at++)
+        takt_buffer_printf(&absolute, is_pattern && *at == '%' ? "%%%c" : "%c", *at);
+    takt_buffer_printf(&absolute, "/%s", *path);
+    *path = absolute.failed
+                ? NULL
+                : takt_arena_text(&options->arena, takt_buffer_text(&absolute), absolute.size);
+    takt_buffer_free(&absolute);
+    return *path ? TAKT_OK : takt_error_no_memory();
+}
+
+static takt_error check_replay(const char *path) {
+    takt_trace_reader *reader = NULL;
+    takt_error error = takt_trace_reader_open(path, &reader);
+    if (!error && takt_trace_reader_summary(reader)->options.mode == TAKT_MODE_PROFILE)
+        error = takt_error_new("%s holds a profile and no schedule, so it cannot be replayed; "
+                               "takt record --seed N makes one that can",
+                               path);
+    takt_trace_reader_free(reader);
+    return error;
+}
+
+static takt_error prepare_files(takt_options *options) {
+    takt_error error = options->replay ? check_replay(options->replay) : TAKT_OK;
+    takt_trace_writer *writer = NULL;
+    if (!error && options->out) {
+        error = takt_trace_writer_open(options, &writer);
+        options->given |= 1U << TAKT_OPTION_OUT;
+    }
+    takt_trace_writer_free(writer);
+
+    if (!error)
+        error = make_absolute(options, &options->out, true);
+    if (!error)
+        error = make_absolute(options, &options->replay, false);
+    const char *extension = options->sampler ? strrchr(options->sampler, '.') : NULL;
+    if (!error && extension && strcmp(extension, ".so") == 0 && access(options->sampler, F_OK) == 0)
+        error = make_absolute(options, &options->sampler, false);
+    return error;
+}
+
+static takt_error jvm_setting(const char *agent, const takt_options *options,
+                              takt_buffer *setting) {
+    const char *existing = getenv(JVM_VARIABLE);
+    if (existing && strstr(existing, AGENT_NAME))
+        return takt_error_new(JVM_VARIABLE " already loads takt's agent, and a JVM takes only one");
+    /* The JVM ends the path at its first `=`, and knows quotes but no escapes. */
+    if (strchr(agent, '=') || strchr(agent, '"'))
+        return takt_error_new("the JVM cannot load an agent from a path with = or \" in it: %s",
+                              agent);
+    const char *quote = strpbrk(agent, " \t\n'") ? "\"" : "";
+    takt_buffer_printf(setting, JVM_VARIABLE "=%s%s%s-agentpath:%s=", existing ? existing : "",
+                       existing && *existing ? " " : "", quote, agent);
+    takt_options_format(options, setting);
+    takt_buffer_append_text(setting, quote);
+    takt_buffer_text(setting);
+    return setting->failed ? takt_error_no_memory() : TAKT_OK;
+}
+
+static takt_error create_verdict_file(takt_buffer *setting, char **path) {
+    const char *folder = getenv("TMPDIR");
+    if (!folder || *folder != '/' || access(folder, W_OK) != 0)
+        folder = "/tmp";
+    takt_buffer_printf(setting, TAKT_VERDICT_VARIABLE "=%s/takt-XXXXXX", folder);
+    if (!*takt_buffer_text(setting))
+        return takt_error_no_memory();
+    char *name = (char *)setting->data + sizeof TAKT_VERDICT_VARIABLE;
+    int file = mkstemp(name);
+    if (file < 0)
+        return takt_error_system(errno, "cannot create a file in %s", folder);
+    close(file);
+    *path = name;
+    return TAKT_OK;
+}
+
+static takt_error collect(takt_process *process, const char *path, takt_launch_result *result) {
+    result->command_status = takt_process_wait(process);
+    takt_error error =
+        takt_verdicts_read(path, &result->arena, &result->verdicts, &result->verdict_count);
+    for (size_t i = 0; !error && i < result->verdict_count; i++) {
+        if (result->verdicts[i].outcome != TAKT_OUTCOME_UNFINISHED)
+            continue;
+        takt_process_end_orphan(process, result->verdicts[i].pid);
+        result->still_running += takt_process_is_orphan(result->verdicts[i].pid);
+    }
+    return error ? error
+                 : takt_verdicts_read(path, &result->arena, &result->verdicts,
+                                      &result->verdict_count);
+}
+
+takt_error takt_launch(const char *agent, takt_options *options, char *const *command,
+                       takt_launch_result *result) {
+    *result = (takt_launch_result){0};
+    takt_buffer for_jvm = {0};
+    takt_buffer for_agent = {0};
+    char *verdict_file = NULL;
+    takt_error error = prepare_files(options);
+    if (!error)
+        error = jvm_setting(agent, options, &for_jvm);
+    if (!error)
+        error = create_verdict_file(&for_agent, &verdict_file);
+    if (verdict_file) {
+        char *settings[] = {(char *)for_jvm.data, (char *)for_agent.data, NULL};
+        takt_process process;
+        error = takt_process_start(&process, command, settings);
+        if (!error)
+            error = collect(&process, verdict_file, result);
+        unlink(verdict_file);
+        takt_process_release(&process);
+    }
+    takt_buffer_free(&for_jvm);
+    takt_buffer_free(&for_agent);
+    return error;
+}
+
+void takt_launch_result_free(takt_launch_result *result) {
+    takt_arena_free(&result->arena);
+    *result = (takt_launch_result){0};
+}
+
+static bool has(const takt_launch_result *result, takt_outcome outcome) {
+    for (size_t i = 0; i < result->verdict_count; i++)
+        if (result->verdicts[i].outcome == outcome)
+            return true;
+    return false;
+}
+
+static bool has_cut_trace(const takt_launch_result *result) {
+    for (size_t i = 0; i < result->verdict_count; i++)
+        if (result->verdicts[i].outcome == TAKT_OUTCOME_UNFINISHED && result->verdicts[i].trace)
+            return true;
+    return false;
+}
+
+bool takt_launch_had_a_run(const takt_launch_result *result) {
+    return has(result, TAKT_OUTCOME_DONE) || has(result, TAKT_OUTCOME_DIVERGED) ||
+           has(result, TAKT_OUTCOME_HUNG) || has_cut_trace(result);
+}
+
+int takt_launch_status(const takt_launch_result *result) {
+    if (has(result, TAKT_OUTCOME_FAILED))
+        return TAKT_EXIT_FAILED;
+    if (has(result, TAKT_OUTCOME_DIVERGED))
+        return TAKT_EXIT_DIVERGED;
+    if (has(result, TAKT_OUTCOME_HUNG))
+        return TAKT_EXIT_HUNG;
+    if (result->verdict_count && result->command_status > SIGNALLED)
+        return result->command_status;
+    /* A script may swallow the death of its JVM, and that must not pass for success. */
+    bool hides_a_cut = result->command_status == 0 && !has(result, TAKT_OUTCOME_DONE);
+    return takt_launch_had_a_run(result) && !hides_a_cut ? result->command_status
+                                                         : TAKT_EXIT_FAILED;
+}

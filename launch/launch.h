@@ -1,0 +1,34 @@
+/* Runs a command so that every JVM that it starts loads the agent, and collects their verdicts.
+ *
+ * Threads: as launch/process.h. Memory: a result owns all that it points to. */
+#ifndef TAKT_LAUNCH_LAUNCH_H
+#define TAKT_LAUNCH_LAUNCH_H
+
+#include "base/options.h"
+#include "ipc/verdict.h"
+
+typedef struct takt_launch_result {
+    int command_status;
+    takt_verdict *verdicts; /* one for each JVM, in the order in which they started */
+    size_t verdict_count;
+    size_t still_running; /* of those JVMs */
+    takt_arena arena;
+} takt_launch_result;
+
+/* The agent that belongs to the running executable: ../lib/libtakt.so. */
+takt_error takt_find_agent(takt_buffer *path);
+
+/* `options` are settled; their paths are made absolute, since the command may change folder.
+ * A replay's trace and `out` are checked before anything runs. `command` ends with NULL. Whether or
+ * not it succeeds, end with takt_launch_result_free. */
+takt_error takt_launch(const char *agent, takt_options *options, char *const *command,
+                       takt_launch_result *result);
+void takt_launch_result_free(takt_launch_result *result);
+
+/* Whether any JVM recorded, profiled or replayed anything. */
+bool takt_launch_had_a_run(const takt_launch_result *result);
+
+/* The status that takt exits with: the gravest verdict's, or else the command's. */
+int takt_launch_status(const takt_launch_result *result);
+
+#endif
