@@ -37,9 +37,9 @@ std::string SerialRun::collapsed() const {
 Args SerialRun::turn_order() const {
     Args order;
     for (const std::string &line : lines_of(ask_takt("export", *this, "jsonl"))) {
-        Json event = Json::parse(line);
-        if (event.has("turn"))
-            order.push_back(event["owner"].dump() + " <- " + event["message"].dump());
+        Json turn = Json::parse(line);
+        order.push_back(turn["owner"].dump() + " <- " + turn["message"].dump() + " from " +
+                        turn["sender"].dump());
     }
     return order;
 }

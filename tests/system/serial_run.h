@@ -24,7 +24,7 @@ struct SerialRun : Result {
     Json info() const;
     Json report() const;
     std::string collapsed() const;
-    /* One `owner <- message class` for each turn. */
+    /* One `owner <- message class from sender` for each turn. */
     Args turn_order() const;
     /* The row of the report's `actors` with this path. */
     Json actor(const std::string &path) const;

@@ -1,0 +1,101 @@
+# shellcheck shell=bash disable=SC2154 # bench/run sets work, workloads and tools.
+# The sections on profiling: its slowdown, its accuracy and its memory.
+
+# Tools take turns, so that a drift in the machine's speed falls on all of them. The second pass is
+# for the base line, and for the tools whose two profiles are compared.
+run_tools() {
+    local workload=$1 pass tool
+    for pass in 1 2; do
+        for tool in plain "${@:2}"; do
+            if [[ $pass == 1 || $tool != @(takt-app|jacoco) ]]; then
+                run_workload "$work/$workload.$tool.$pass" "$tool" "$workload" \
+                    "$(rounds_of "$workload")"
+            fi
+        done
+    done
+}
+
+runs_of() {
+    local file
+    for file in "$work/$1.$2".?.times; do
+        echo "${file%.times}"
+    done
+}
+
+# tool_cell WORKLOAD TOOL
+tool_cell() {
+    local plain runs slowdown cell shared
+    mapfile -t plain < <(runs_of "$1" plain)
+    mapfile -t runs < <(runs_of "$1" "$2")
+    slowdown=$(calculate %.2f "$(warm_round "${runs[@]}") / $(warm_round "${plain[@]}")")
+    echo "$slowdown" >>"$work/$2.slowdowns"
+    cell="$slowdown×, $(calculate %+d "$(megabytes "${runs[@]}") - $(megabytes "${plain[@]}")") MB"
+    if ((${#runs[@]} == 2)); then
+        shared=$(overlap "${runs[@]}")
+        cell+=", $(calculate %.1f "100 - $shared")%"
+    fi
+    echo "$cell"
+}
+
+# compare TITLE prints the table of `workloads` by `tools`.
+compare() {
+    local workload tool plain cells
+    heading "$1: slowdown, memory added, disagreement of two runs" \
+        Workload "plain: round, memory" "${tools[@]}"
+    rm -f "$work"/*.slowdowns
+    for workload in "${workloads[@]}"; do
+        run_tools "$workload" "${tools[@]}"
+        mapfile -t plain < <(runs_of "$workload" plain)
+        cells=("$(calculate %.1f "$(warm_round "${plain[@]}") / 1e6") ms, $(megabytes "${plain[@]}") MB")
+        for tool in "${tools[@]}"; do
+            cells+=("$(tool_cell "$workload" "$tool")")
+        done
+        row "$workload" "${cells[@]}"
+    done
+    cells=()
+    for tool in "${tools[@]}"; do
+        cells+=("$(awk '{ sum += log($1) } END { printf "%.2f×", exp(sum / NR) }' "$work/$tool.slowdowns")")
+    done
+    row "Geometric mean" "" "${cells[@]}"
+}
+
+section_profilers() {
+    compare Profilers
+}
+
+section_libs() {
+    local workloads=(ScalaCollections Actors) tools=(takt-libs)
+    compare "scope=libs"
+}
+
+section_accuracy() {
+    local wanted=10000 workload rounds samples shared
+    heading "Sampled against exact self cost" Workload Rounds Samples Overlap "Time of exact ÷ sampled"
+    for workload in "${workloads[@]}"; do
+        # Only just enough rounds, because `exact` is slow.
+        rounds=1
+        samples=$((wanted / 40))
+        while ((samples < wanted)); do
+            rounds=$((rounds * wanted * 11 / 10 / samples))
+            run_workload "$work/sampled" takt-all "$workload" $rounds
+            samples=$(figure "$work/sampled" samples)
+        done
+        run_workload "$work/exact" takt=exact "$workload" $rounds
+        shared=$(overlap "$work/sampled" "$work/exact")
+        row "$workload" $rounds "$samples" "$(calculate %.1f "$shared")%" \
+            "$(calculate %.1f "$(seconds "$work/exact") / $(seconds "$work/sampled")")×"
+    done
+}
+
+section_growth() {
+    local rounds run=$work/growth
+    heading "A run ten times as long (Regex, interval=100k)" \
+        Rounds Samples "Distinct stacks" "Memory added" "Trace file"
+    for rounds in 200 2000; do
+        run_workload "$run.plain" plain Regex $rounds
+        run_workload "$run" takt=interval=100k Regex $rounds
+        row $rounds "$(figure "$run" samples)" "$(stacks "$run" | wc -l)" \
+            "$(($(megabytes "$run") - $(megabytes "$run.plain"))) MB" \
+            "$(($(wc -c <"$run.takt") / 1024)) KB"
+    done
+}
