@@ -5,6 +5,7 @@
 #ifndef TAKT_AGENT_PART_H
 #define TAKT_AGENT_PART_H
 
+#include <classfile_constants.h>
 #include <jvmti.h>
 #include <stdbool.h>
 #include <stddef.h>
@@ -30,6 +31,13 @@ enum {
         .code = "invokestatic java/lang/TaktCounter.pause()J",                                     \
         .exit_code = "invokestatic java/lang/TaktCounter.resume(J)V",                              \
         .groups = TAKT_GROUP_PROFILED, .uncounted = true                                           \
+    }
+
+/* A row that adds a field to a class of java.lang. Not private, since the bridge reads it. */
+#define TAKT_JDK_FIELD(class_name_, declaration)                                                   \
+    {                                                                                              \
+        .kind = TAKT_HOOK_ADD_FIELD, .class_name = (class_name_), .member = (declaration),         \
+        .access = JVM_ACC_TRANSIENT | JVM_ACC_SYNTHETIC                                            \
     }
 
 /* One row of a JNINativeMethod table. */

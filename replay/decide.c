@@ -8,14 +8,14 @@ enum {
     RETURN_PATIENCE = 10000
 };
 
-static size_t offered_by(const takt_pool *pool) {
+static size_t offered_by(const takt_job_pool *pool) {
     size_t count = pool->busy < pool->width ? takt_choices_count(&pool->ready) : 0;
     return pool->ordered && count > 1 ? 1 : count;
 }
 
 static size_t count_offered(const takt_scheduler *scheduler) {
     size_t count = takt_choices_count(&scheduler->ready);
-    const takt_pool *pool;
+    const takt_job_pool *pool;
     DL_FOREACH(scheduler->pools, pool) {
         count += offered_by(pool);
     }
@@ -32,7 +32,7 @@ bool takt_scheduler_others_wait(const takt_scheduler *scheduler, uint64_t within
 
 static takt_choice *pick_random(takt_scheduler *scheduler) {
     size_t index = takt_random_below(&scheduler->random, count_offered(scheduler));
-    const takt_pool *pool;
+    const takt_job_pool *pool;
     DL_FOREACH(scheduler->pools, pool) {
         if (index < offered_by(pool))
             return pool->ordered ? pool->ready.oldest : takt_choices_at(&pool->ready, index);
@@ -43,7 +43,7 @@ static takt_choice *pick_random(takt_scheduler *scheduler) {
 
 static takt_choice *pick_oldest(const takt_scheduler *scheduler) {
     takt_choice *oldest = scheduler->ready.oldest;
-    const takt_pool *pool;
+    const takt_job_pool *pool;
     DL_FOREACH(scheduler->pools, pool) {
         if (offered_by(pool) && (!oldest || pool->ready.oldest->age < oldest->age))
             oldest = pool->ready.oldest;
@@ -125,8 +125,13 @@ static takt_decision decide_by_script(takt_scheduler *scheduler) {
         return take(scheduler, choice);
     if (expected->kind == TAKT_STEP_SIGNAL)
         return (takt_decision){.kind = TAKT_DECISION_SIGNAL, .signal = (int)expected->ordinal};
-    if (scheduler->outside)
-        return (takt_decision){.kind = TAKT_DECISION_WAIT, .wait_ns = TAKT_NEVER};
+    if (scheduler->outside) {
+        const takt_party *party = takt_party_find(scheduler, expected->owner);
+        bool is_outside = party && party->strand && party->strand->state == TAKT_STRAND_OUTSIDE;
+        return (takt_decision){.kind = TAKT_DECISION_WAIT,
+                               .wait_ns = TAKT_NEVER,
+                               .strand = is_outside ? party->strand->user : NULL};
+    }
     takt_scheduler_give_up(scheduler);
     return (takt_decision){.kind = TAKT_DECISION_STOP};
 }
@@ -136,9 +141,8 @@ void takt_scheduler_give_up(takt_scheduler *scheduler) {
 }
 
 takt_decision takt_scheduler_decide(takt_scheduler *scheduler) {
-    takt_decision decision = {.kind = TAKT_DECISION_STOP};
-    if (scheduler->stop == TAKT_STOP_NONE)
-        decision = takt_scheduler_follows(scheduler) ? decide_by_script(scheduler)
-                                                     : decide_freely(scheduler);
-    return decision;
+    if (scheduler->stop != TAKT_STOP_NONE)
+        return (takt_decision){.kind = TAKT_DECISION_STOP};
+    return takt_scheduler_follows(scheduler) ? decide_by_script(scheduler)
+                                             : decide_freely(scheduler);
 }

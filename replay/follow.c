@@ -28,7 +28,9 @@ takt_choice *takt_follow_choice(takt_scheduler *scheduler) {
     } else if (party->strand) {
         if (party->strand->top != party)
             return NULL;
-        hurry(scheduler, &party->strand->alarm);
+        /* Somebody outside may be about to end this wait in good time. */
+        if (!scheduler->outside)
+            hurry(scheduler, &party->strand->alarm);
         choice = &party->strand->resume;
     } else {
         hurry(scheduler, &party->alarm);

@@ -165,15 +165,15 @@ static takt_party *party_ahead(const takt_scheduler *scheduler, bool behind) {
     return behind && scheduler->running ? scheduler->running->top : NULL;
 }
 
-void takt_scheduler_submit(takt_scheduler *scheduler, takt_party *party, takt_pool *pool, void *job,
-                           bool behind) {
+void takt_scheduler_submit(takt_scheduler *scheduler, takt_party *party, takt_job_pool *pool,
+                           void *job, bool behind) {
     party->job = job;
     party->pool = pool;
     pool->unfinished++;
     release_job(scheduler, party, party_ahead(scheduler, behind));
 }
 
-void takt_scheduler_set_timer(takt_scheduler *scheduler, takt_party *timer, takt_pool *pool,
+void takt_scheduler_set_timer(takt_scheduler *scheduler, takt_party *timer, takt_job_pool *pool,
                               void *job, uint64_t deadline_ns, bool behind) {
     timer->job = job;
     timer->pool = pool;

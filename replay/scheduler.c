@@ -46,7 +46,7 @@ void takt_scheduler_free(takt_scheduler *scheduler) {
         free(strand);
     }
     while (scheduler->pools)
-        takt_pool_free(scheduler, scheduler->pools);
+        takt_job_pool_free(scheduler, scheduler->pools);
     takt_choices_free(&scheduler->ready);
     takt_choices_free(&scheduler->returning);
     takt_agenda_free(&scheduler->agenda);
@@ -54,22 +54,23 @@ void takt_scheduler_free(takt_scheduler *scheduler) {
     free(scheduler);
 }
 
-takt_pool *takt_pool_new(takt_scheduler *scheduler, uint32_t width, bool ordered, void *user) {
-    takt_pool *pool = calloc(1, sizeof *pool);
+takt_job_pool *takt_job_pool_new(takt_scheduler *scheduler, uint32_t width, bool ordered,
+                                 void *user) {
+    takt_job_pool *pool = calloc(1, sizeof *pool);
     if (!pool) {
         takt_scheduler_halt(scheduler, TAKT_STOP_NO_MEMORY);
         return NULL;
     }
-    *pool = (takt_pool){.width = width, .ordered = ordered, .user = user};
+    *pool = (takt_job_pool){.width = width, .ordered = ordered, .user = user};
     DL_APPEND(scheduler->pools, pool);
     return pool;
 }
 
-bool takt_pool_is_quiet(const takt_pool *pool) {
+bool takt_job_pool_is_quiet(const takt_job_pool *pool) {
     return pool->unfinished == 0;
 }
 
-void takt_pool_free(takt_scheduler *scheduler, takt_pool *pool) {
+void takt_job_pool_free(takt_scheduler *scheduler, takt_job_pool *pool) {
     DL_DELETE(scheduler->pools, pool);
     takt_choices_free(&pool->ready);
     free(pool);
@@ -128,6 +129,10 @@ bool takt_scheduler_reached_limit(const takt_scheduler *scheduler) {
 void takt_scheduler_halt(takt_scheduler *scheduler, takt_stop stop) {
     if (scheduler->stop == TAKT_STOP_NONE)
         scheduler->stop = stop;
+}
+
+void takt_scheduler_fail(takt_scheduler *scheduler) {
+    takt_scheduler_halt(scheduler, TAKT_STOP_NO_MEMORY);
 }
 
 takt_stop takt_scheduler_stop(const takt_scheduler *scheduler) {

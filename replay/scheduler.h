@@ -29,7 +29,7 @@
 typedef struct takt_scheduler takt_scheduler;
 typedef struct takt_party takt_party;
 typedef struct takt_strand takt_strand;
-typedef struct takt_pool takt_pool;
+typedef struct takt_job_pool takt_job_pool;
 
 /* An outbox's link, which the caller puts first in its own record of a message. */
 typedef struct takt_parcel {
@@ -72,11 +72,12 @@ void takt_party_set_cause(takt_party *party, takt_id sender, uint64_t ordinal);
 void takt_party_retire(takt_scheduler *scheduler, takt_party *party);
 
 /* At most `width` of its jobs are under way at once. An `ordered` pool starts them in order. */
-takt_pool *takt_pool_new(takt_scheduler *scheduler, uint32_t width, bool ordered, void *user);
+takt_job_pool *takt_job_pool_new(takt_scheduler *scheduler, uint32_t width, bool ordered,
+                                 void *user);
 /* Whether none of its jobs is waiting or under way. Timers count once they are due. */
-bool takt_pool_is_quiet(const takt_pool *pool);
+bool takt_job_pool_is_quiet(const takt_job_pool *pool);
 /* Only a quiet pool with no timers left may be freed. */
-void takt_pool_free(takt_scheduler *scheduler, takt_pool *pool);
+void takt_job_pool_free(takt_scheduler *scheduler, takt_job_pool *pool);
 
 /* A plain thread's strand is blocked until started or woken. A carrier's has no `party`. */
 takt_strand *takt_strand_new(takt_scheduler *scheduler, takt_party *party, void *user);
@@ -90,9 +91,9 @@ bool takt_strand_is_blocked(const takt_strand *strand);
 
 /* Work. With `behind`, it queues behind the outbox of the turn that is running. */
 
-void takt_scheduler_submit(takt_scheduler *scheduler, takt_party *party, takt_pool *pool, void *job,
-                           bool behind);
-void takt_scheduler_set_timer(takt_scheduler *scheduler, takt_party *timer, takt_pool *pool,
+void takt_scheduler_submit(takt_scheduler *scheduler, takt_party *party, takt_job_pool *pool,
+                           void *job, bool behind);
+void takt_scheduler_set_timer(takt_scheduler *scheduler, takt_party *timer, takt_job_pool *pool,
                               void *job, uint64_t deadline_ns, bool behind);
 /* Withdraws and retires a timer that has not started. */
 void takt_scheduler_cancel_timer(takt_scheduler *scheduler, takt_party *timer);
@@ -104,7 +105,7 @@ typedef enum takt_decision_kind {
     TAKT_DECISION_MOVE,   /* deliver `parcel`, then ask again */
     TAKT_DECISION_START,  /* call takt_turn_start on a carrier of `pool`, and run `job` there */
     TAKT_DECISION_RESUME, /* the turn of `strand` has begun: give it the baton */
-    TAKT_DECISION_WAIT,   /* wait up to `wait_ns` of real time for somebody outside */
+    TAKT_DECISION_WAIT,   /* wait up to `wait_ns` for somebody outside: `strand`, if known */
     TAKT_DECISION_SIGNAL, /* the script needs the JVM to be sent `signal` */
     TAKT_DECISION_QUIET,  /* nothing can ever run again unless somebody new arrives */
     TAKT_DECISION_STOP,   /* see takt_scheduler_stop */
@@ -128,6 +129,8 @@ void takt_scheduler_waited(takt_scheduler *scheduler, uint64_t real_ns);
 void takt_scheduler_give_up(takt_scheduler *scheduler);
 /* Adds to the number of threads beyond the scheduler's control that may still act. */
 void takt_scheduler_count_outsiders(takt_scheduler *scheduler, int change);
+/* For when the caller's own memory runs out. */
+void takt_scheduler_fail(takt_scheduler *scheduler);
 /* Whether anything but the running turn could run within `within_ns` of virtual time. */
 bool takt_scheduler_others_wait(const takt_scheduler *scheduler, uint64_t within_ns);
 

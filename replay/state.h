@@ -33,7 +33,7 @@ struct takt_party {
     takt_choice move;
 
     void *job;
-    takt_pool *pool;
+    takt_job_pool *pool;
     takt_choice start;
     takt_alarm alarm;
 
@@ -62,7 +62,7 @@ struct takt_strand {
     takt_parcel gate; /* first, as in a party */
     takt_strand_state state;
     takt_party *top;
-    takt_pool *pool; /* of the job that it carries */
+    takt_job_pool *pool; /* of the job that it carries */
     int compensated;
     takt_choice resume;
     takt_alarm alarm;
@@ -70,14 +70,14 @@ struct takt_strand {
     takt_strand *prev, *next;
 };
 
-struct takt_pool {
+struct takt_job_pool {
     takt_choices ready;
     uint32_t width;
     uint32_t busy;     /* jobs under way that take room */
     size_t unfinished; /* jobs that are submitted or due, and have not finished */
     bool ordered;
     void *user;
-    takt_pool *prev, *next;
+    takt_job_pool *prev, *next;
 };
 
 struct takt_scheduler {
@@ -85,7 +85,7 @@ struct takt_scheduler {
     takt_random random;
     takt_party *parties;
     takt_strand *strands;
-    takt_pool *pools;
+    takt_job_pool *pools;
 
     takt_choices ready; /* moves and strands; jobs are in their pools */
     takt_choices returning;

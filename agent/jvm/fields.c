@@ -1,27 +1,18 @@
 #include "agent/jvm/fields.h"
 
-#include <classfile_constants.h>
-
 #include "agent/part.h"
 
 takt_added_fields takt_fields;
 
-/* Not private, since the bridge reads them from within the package. */
-#define FIELD(owner, declaration)                                                                  \
-    {                                                                                              \
-        .kind = TAKT_HOOK_ADD_FIELD, .class_name = (owner), .member = (declaration),               \
-        .access = JVM_ACC_TRANSIENT | JVM_ACC_SYNTHETIC                                            \
-    }
-
 static const takt_hook ROWS[] = {
-    FIELD("java/lang/Thread", "taktContext:J"),
-    FIELD("java/lang/Thread", "taktCountdown:J"),
-    FIELD("java/lang/Thread", "taktHeld:J"),
-    FIELD("java/lang/Class", "taktName:I"),
-    FIELD("java/lang/Class", "taktGroup:I"),
-    FIELD("java/lang/Thread", "taktLeaf:I"),
-    FIELD("java/lang/Thread", "taktNode:Ljava/lang/TaktNode;"),
-    FIELD("java/lang/Thread", "taktTree:Ljava/lang/TaktNode;"),
+    TAKT_JDK_FIELD("java/lang/Thread", "taktContext:J"),
+    TAKT_JDK_FIELD("java/lang/Thread", "taktCountdown:J"),
+    TAKT_JDK_FIELD("java/lang/Thread", "taktHeld:J"),
+    TAKT_JDK_FIELD("java/lang/Class", "taktName:I"),
+    TAKT_JDK_FIELD("java/lang/Class", "taktGroup:I"),
+    TAKT_JDK_FIELD("java/lang/Thread", "taktLeaf:I"),
+    TAKT_JDK_FIELD("java/lang/Thread", "taktNode:Ljava/lang/TaktNode;"),
+    TAKT_JDK_FIELD("java/lang/Thread", "taktTree:Ljava/lang/TaktNode;"),
 };
 
 void takt_fields_add(takt_setup *setup) {

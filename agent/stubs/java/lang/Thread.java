@@ -6,12 +6,37 @@ public class Thread implements Runnable {
     long taktCountdown;
     long taktHeld;
     int taktLeaf;
+    int taktPolls;
     TaktNode taktNode;
     TaktNode taktTree;
 
+    public enum State {}
+
+    public interface UncaughtExceptionHandler {
+        void uncaughtException(Thread thread, Throwable escaped);
+    }
+
+    public Thread(String name) {}
+
+    public Thread(Runnable work, String name) {}
+
     public static native Thread currentThread();
 
+    public static native boolean holdsLock(Object monitor);
+
+    public static native boolean interrupted();
+
     public final native String getName();
+
+    public final native void setDaemon(boolean on);
+
+    public native ClassLoader getContextClassLoader();
+
+    public native void setContextClassLoader(ClassLoader loader);
+
+    public native UncaughtExceptionHandler getUncaughtExceptionHandler();
+
+    public native void start();
 
     @Override public native void run();
 }

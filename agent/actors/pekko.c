@@ -1,0 +1,4 @@
+#define LIB "org/apache/pekko/"
+#define MANGLED_LIB "org$apache$pekko$"
+#define ROWS takt_pekko_rows
+#include "agent/actors/rows.inc"

@@ -1,0 +1,29 @@
+package java.lang;
+
+/** What the agent adds to ActorCell and UnstartedCell; see agent/actors/rows.inc. */
+public interface TaktCell {
+    /** The address of its takt_actor, or 0 once it has stopped. */
+    long taktActor();
+
+    long taktId();
+
+    void taktBind(long actor, long id);
+
+    String taktPath();
+
+    String taktSystem();
+
+    /** The class that its Props name. */
+    Class<?> taktClass();
+
+    /** The arguments of its Props. */
+    Object taktArguments();
+
+    // The rest only on ActorCell, and only in a serial run.
+
+    Object taktQueue();
+
+    void taktDeliver(Object envelope);
+
+    void taktDeliverSystem(Object message);
+}

@@ -1,0 +1,57 @@
+package java.lang;
+
+/** Sends in a serial run. The C side is agent/serial/mail.c. */
+public final class TaktMail {
+    private static final int LIBRARY_GROUP = 2;
+
+    /** The name of the last queue class that {@link #alwaysAccepts} approved. */
+    private static int approvedQueue;
+
+    private TaktMail() {}
+
+    /** Returns whether the message went to an outbox. A system message is its own carrier. */
+    public static boolean post(TaktCell cell, Object carrier, Object message) {
+        boolean isSystem = carrier == message;
+        boolean mayWait = isSystem || alwaysAccepts(cell.taktQueue().getClass());
+        return send(mayWait ? cell : null, carrier, isSystem, cell.taktId(), nameOf(message));
+    }
+
+    public static void sendDirectly(TaktCell cell, Object carrier, Object message) {
+        send(null, carrier, carrier == message, cell.taktId(), nameOf(message));
+    }
+
+    public static void reply(Object message) {
+        sendToNobody(true, nameOf(message));
+    }
+
+    public static void deadLetter(Object message) {
+        sendToNobody(false, nameOf(message));
+    }
+
+    /** A queue that may block, throw or run the program's code must do so in its sender's turn. */
+    private static boolean alwaysAccepts(Class<?> queue) {
+        if (Takt.nameOf(queue) == approvedQueue)
+            return true;
+        String name = queue.getName();
+        if (Takt.groupOf(queue) != LIBRARY_GROUP || name.contains("Bounded")
+            || name.contains("Priority"))
+            return false;
+        approvedQueue = Takt.nameOf(queue);
+        return true;
+    }
+
+    private static int nameOf(Object message) {
+        return message == null ? 0 : Takt.nameOf(message.getClass());
+    }
+
+    public static native long forwarding(int change);
+
+    public static native boolean hasDelivered();
+
+    public static native void awaitingTermination();
+
+    private static native boolean send(Object cell, Object carrier, boolean isSystem, long target,
+                                       int name);
+
+    private static native void sendToNobody(boolean isReply, int name);
+}

@@ -1,0 +1,31 @@
+/* An actor, task or timer as an owner whose turns are added to the totals.
+ *
+ * Threads: used by the thread that runs its turn. Memory: embedded in what it accounts for. */
+#ifndef TAKT_AGENT_COUNTING_ACCOUNT_H
+#define TAKT_AGENT_COUNTING_ACCOUNT_H
+
+#include "agent/counting/totals.h"
+#include "agent/run/thread.h"
+
+typedef struct takt_account {
+    takt_owner owner;
+    takt_actor_totals *totals; /* NULL for anything but an actor */
+    const char *path;          /* likewise */
+    takt_name message;         /* of the turn under way */
+    bool is_turn_counted;
+} takt_account;
+
+void takt_account_init(takt_account *account, takt_id id, takt_name root);
+
+/* Begins a turn, which the caller ends with takt_account_settle and takt_thread_leave. */
+void takt_account_enter(takt_account *account, takt_thread *thread, takt_name message);
+
+/* The account whose turn `thread` is running, or NULL while it runs as itself. */
+static inline takt_account *takt_account_of(const takt_thread *thread) {
+    return thread->owner->scheduler;
+}
+
+/* Adds what `thread` has spent since the last call to the totals, and returns it. */
+uint64_t takt_account_settle(takt_thread *thread);
+
+#endif

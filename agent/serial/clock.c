@@ -1,0 +1,117 @@
+#include "agent/serial/clock.h"
+
+#include <time.h>
+
+#include "agent/serial/baton.h"
+#include "agent/serial/java.h"
+
+/* A replay serves these again, so they are part of the trace format. */
+#define START_EPOCH_SECONDS INT64_C(1735689600) /* 2025-01-01T00:00:00Z */
+#define START_NANO_TIME (1000 * TAKT_NS_PER_SECOND)
+#define FAR_FUTURE_NS (UINT64_C(200) * 365 * 24 * 3600 * TAKT_NS_PER_SECOND)
+
+enum {
+    PROCESSORS = 8,
+    READINGS_PER_POLL = 256,
+};
+
+/* The JIT replaces these two natives with its own code, so their callers are rewritten. */
+static const takt_hook hooks[] = {
+    {.kind = TAKT_HOOK_REPLACE_CALL,
+     .class_name = "*",
+     .call = "java/lang/System.nanoTime()J",
+     .code = "invokestatic java/lang/TaktSerial.nanoTime()J"},
+    {.kind = TAKT_HOOK_REPLACE_CALL,
+     .class_name = "*",
+     .call = "java/lang/System.currentTimeMillis()J",
+     .code = "invokestatic java/lang/TaktSerial.currentTimeMillis()J"},
+};
+
+uint64_t takt_clock_after(const takt_serial *serial, uint64_t amount, uint64_t ns_per_unit) {
+    if (amount > FAR_FUTURE_NS / ns_per_unit)
+        return TAKT_NEVER;
+    return takt_scheduler_now(serial->scheduler) + amount * ns_per_unit;
+}
+
+uint64_t takt_clock_at_epoch_ms(int64_t epoch_ms) {
+    if (epoch_ms <= START_EPOCH_SECONDS * 1000)
+        return 0;
+    uint64_t since_start = (uint64_t)(epoch_ms - START_EPOCH_SECONDS * 1000);
+    return since_start > FAR_FUTURE_NS / TAKT_NS_PER_MS ? TAKT_NEVER : since_start * TAKT_NS_PER_MS;
+}
+
+/* False for an outsider, who keeps the real clocks. */
+static bool read_virtual(uint64_t *now_ns) {
+    takt_runner *runner = takt_runner_enter();
+    if (!runner)
+        return false;
+    takt_scheduler *scheduler = runner->serial->scheduler;
+    /* Class loading reads the clock, and when it happens must not matter. */
+    if (runner->thread->aside) {
+        *now_ns = takt_scheduler_now(scheduler);
+    } else {
+        if (++runner->clock_readings % READINGS_PER_POLL == 0)
+            takt_runner_poll(runner);
+        *now_ns = takt_scheduler_read_clock(scheduler);
+    }
+    takt_serial_leave(runner->serial);
+    return true;
+}
+
+static struct timespec wall_clock(void) {
+    struct timespec time;
+    uint64_t now_ns;
+    if (read_virtual(&now_ns)) {
+        time.tv_sec = START_EPOCH_SECONDS + (time_t)(now_ns / TAKT_NS_PER_SECOND);
+        time.tv_nsec = (long)(now_ns % TAKT_NS_PER_SECOND);
+    } else {
+        clock_gettime(CLOCK_REALTIME, &time);
+    }
+    return time;
+}
+
+static jlong JNICALL nano_time(JNIEnv *jni, jclass bridge) {
+    (void)jni, (void)bridge;
+    uint64_t now_ns;
+    return (jlong)(read_virtual(&now_ns) ? START_NANO_TIME + now_ns : takt_real_time_ns());
+}
+
+static jlong JNICALL current_time_millis(JNIEnv *jni, jclass bridge) {
+    (void)jni, (void)bridge;
+    struct timespec time = wall_clock();
+    return time.tv_sec * 1000 + time.tv_nsec / (long)TAKT_NS_PER_MS;
+}
+
+/* Behind java.time: nanoseconds since `offset_seconds`, or -1 if that is too far to tell. */
+static jlong JNICALL nano_time_adjustment(JNIEnv *jni, jclass vm, jlong offset_seconds) {
+    (void)jni, (void)vm;
+    struct timespec time = wall_clock();
+    jlong seconds = time.tv_sec - offset_seconds;
+    if (seconds >= INT64_C(1) << 32 || seconds <= -(INT64_C(1) << 32))
+        return -1;
+    return seconds * (jlong)TAKT_NS_PER_SECOND + time.tv_nsec;
+}
+
+static jint JNICALL available_processors(JNIEnv *jni, jobject runtime) {
+    (void)jni, (void)runtime;
+    return PROCESSORS;
+}
+
+static const JNINativeMethod natives[] = {
+    TAKT_NATIVE("nanoTime", "()J", nano_time),
+    TAKT_NATIVE("currentTimeMillis", "()J", current_time_millis),
+};
+
+static const takt_native_swap swaps[] = {
+    {"jdk/internal/misc/VM", "getNanoTimeAdjustment", (void *)nano_time_adjustment, NULL},
+    {"java/lang/Runtime", "availableProcessors", (void *)available_processors, NULL},
+};
+
+void takt_clock_load(takt_setup *setup) {
+    takt_setup_hooks(setup, hooks, TAKT_COUNT(hooks));
+    takt_setup_natives(setup, "java/lang/TaktSerial", natives, TAKT_COUNT(natives));
+}
+
+void *takt_clock_bind(const takt_native_binding *binding) {
+    return takt_native_swap_find(swaps, TAKT_COUNT(swaps), binding);
+}

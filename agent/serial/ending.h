@@ -1,0 +1,20 @@
+/* The ways in which a serial run ends, and the verdict of each. Those that do not return free the
+ * lock, close the trace and end the JVM. */
+#ifndef TAKT_AGENT_SERIAL_ENDING_H
+#define TAKT_AGENT_SERIAL_ENDING_H
+
+#include "agent/serial/serial.h"
+
+/* The program is ending the JVM. */
+void takt_ending_by_exit(takt_serial *serial, takt_conclusion *conclusion);
+
+/* Nothing can run. Returns if the program is merely idle, and no `until=` ends it. */
+void takt_ending_by_silence(takt_serial *serial);
+
+_Noreturn void takt_ending_by_scheduler(takt_serial *serial);
+_Noreturn void takt_ending_by_until(takt_serial *serial);
+/* A delivery, which is no turn and so cannot give up the baton, has blocked. */
+_Noreturn void takt_ending_by_stuck_delivery(takt_serial *serial);
+_Noreturn void takt_ending_by_failure(takt_serial *serial, const char *sentence);
+
+#endif

@@ -1,0 +1,17 @@
+/* Tells a hang from a program that is merely idle, and says who waits for what. */
+#ifndef TAKT_AGENT_SERIAL_HANG_H
+#define TAKT_AGENT_SERIAL_HANG_H
+
+#include "agent/serial/serial.h"
+
+/* When nothing can run: appends a paragraph for each runner that waits in vain, and returns
+ * whether there was any. */
+bool takt_hang_append(takt_buffer *text, const takt_serial *serial);
+
+/* Appends the program's own innermost frames on the calling thread, each on a new line. */
+void takt_hang_append_caller(takt_buffer *text);
+
+/* `actor /user/a`, `thread "main"` or `a task on thread "…"`. */
+void takt_runner_append_name(takt_buffer *text, const takt_runner *runner);
+
+#endif

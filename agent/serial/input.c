@@ -1,0 +1,130 @@
+#include "agent/serial/input.h"
+
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "agent/serial/baton.h"
+#include "agent/serial/java.h"
+#include "agent/serial/parking.h"
+
+/* The numbers that the snippets below push. */
+typedef enum source {
+    SOCKET = 0,
+    PROCESS = 1,
+    FILE_WATCH = 2,
+    PIPE,
+    STDIN,
+} source;
+
+static const struct {
+    const char *kind;
+    const char *detail;
+} causes[] = {
+    [SOCKET] = {"socket", "the program uses a socket; what arrives, and when, is not recorded"},
+    [PROCESS] = {"process", "the program waits for another process"},
+    [FILE_WATCH] = {"file", "the program watches a folder for changes"},
+    [PIPE] = {"pipe", "the program reads a pipe or a terminal"},
+    [STDIN] = {"stdin",
+               "the program reads standard input; what it gets, and when, is not recorded"},
+};
+
+/* Only the native call itself is outside. If it throws, the runner comes back at its next hook. */
+#define AROUND_CALL(class_glob, call_glob, before)                                                 \
+    {.kind = TAKT_HOOK_BEFORE_CALL,                                                                \
+     .class_name = (class_glob),                                                                   \
+     .call = (call_glob),                                                                          \
+     .code = before},                                                                              \
+    {                                                                                              \
+        .kind = TAKT_HOOK_AFTER_CALL, .class_name = (class_glob), .call = (call_glob),             \
+        .code = "invokestatic java/lang/TaktSerial.afterInput()V"                                  \
+    }
+#define BLOCKS(class_glob, call_glob, source_number)                                               \
+    AROUND_CALL(class_glob, call_glob,                                                             \
+                "iconst_" #source_number " | invokestatic java/lang/TaktSerial.beforeInput(I)V")
+#define READS_STREAM(call_glob)                                                                    \
+    AROUND_CALL("java/io/FileInputStream", "java/io/FileInputStream." call_glob,                   \
+                "aload_0 | getfield this.fd:Ljava/io/FileDescriptor;"                              \
+                " | invokestatic java/lang/TaktSerial.beforeRead(Ljava/io/FileDescriptor;)V")
+
+static const takt_hook hooks[] = {
+    READS_STREAM("read0(*"),
+    READS_STREAM("readBytes(*"),
+    READS_STREAM("available0(*"),
+    BLOCKS("sun/nio/ch/*", "sun/nio/ch/Net.poll(*", 0),
+    BLOCKS("sun/nio/ch/*", "sun/nio/ch/Net.pollConnect(*", 0),
+    BLOCKS("sun/nio/ch/*", "sun/nio/ch/Net.accept(*", 0),
+    BLOCKS("sun/nio/ch/*", "sun/nio/ch/*.connect0(*", 0),
+    BLOCKS("sun/nio/ch/*", "sun/nio/ch/*.accept0(*", 0),
+    BLOCKS("sun/nio/ch/*", "sun/nio/ch/*.receive0(*", 0),
+    BLOCKS("sun/nio/ch/*", "sun/nio/ch/EPoll.wait(*", 0),
+    BLOCKS("sun/nio/ch/*", "sun/nio/ch/*.epollWait(*", 0),
+    BLOCKS("sun/nio/ch/SocketDispatcher", "*.read*0(*", 0),
+    BLOCKS("sun/nio/ch/SocketDispatcher", "*.write*0(*", 0),
+    BLOCKS("sun/nio/ch/DatagramDispatcher", "*.read*0(*", 0),
+    BLOCKS("java/net/*", "*.socketRead0(*", 0),
+    BLOCKS("java/net/*", "*.socketWrite0(*", 0),
+    BLOCKS("java/net/*", "*.socketAccept(*", 0),
+    BLOCKS("java/net/*", "*.socketConnect(*", 0),
+    BLOCKS("java/net/*", "*.receive0(*", 0),
+    BLOCKS("io/netty/channel/epoll/Native", "*.epollWait*(I*", 0),
+    BLOCKS("java/lang/ProcessHandleImpl*", "*.waitForProcessExit0(*", 1),
+    BLOCKS("java/lang/UNIXProcess", "*.waitForProcessExit(*", 1),
+    BLOCKS("sun/nio/fs/LinuxWatchService*", "sun/nio/fs/LinuxWatchService.poll(*", 2),
+};
+
+void takt_input_end(takt_runner *runner) {
+    if (!runner->is_reading_stdin)
+        runner->serial->reading_other--;
+}
+
+static void go_outside(source from) {
+    takt_runner *runner = takt_runner_enter_to_block();
+    if (!runner)
+        return;
+    takt_serial *serial = runner->serial;
+    takt_run_uncontrolled(serial->run, causes[from].kind, "%s", causes[from].detail);
+    /* Inside a class loader it keeps the baton, since others may be waiting for that unseen. */
+    if (takt_runner_is_acting(runner) && !runner->thread->aside) {
+        takt_runner_catch_up(runner);
+        runner->is_reading_stdin = from == STDIN;
+        serial->reading_other += from != STDIN;
+        takt_runner_stop(runner, TAKT_WAIT_INPUT, TAKT_NEVER);
+    }
+    takt_serial_leave(serial);
+}
+
+static void JNICALL before_input(JNIEnv *jni, jclass bridge, jint from) {
+    (void)jni, (void)bridge;
+    go_outside((source)from);
+}
+
+static void JNICALL before_read(JNIEnv *jni, jclass bridge, jobject descriptor) {
+    (void)bridge;
+    if (!descriptor || !takt_runner_current())
+        return;
+    int number = (*jni)->GetIntField(jni, descriptor, takt_java.descriptor_number);
+    struct stat file;
+    if (number == STDIN_FILENO)
+        go_outside(STDIN);
+    else if (fstat(number, &file) == 0 && (S_ISFIFO(file.st_mode) || S_ISSOCK(file.st_mode) ||
+                                           (S_ISCHR(file.st_mode) && isatty(number))))
+        go_outside(PIPE);
+}
+
+static void JNICALL after_input(JNIEnv *jni, jclass bridge) {
+    (void)jni, (void)bridge;
+    takt_runner *runner = takt_runner_enter();
+    if (runner)
+        takt_serial_leave(runner->serial);
+}
+
+static const JNINativeMethod natives[] = {
+    TAKT_NATIVE("beforeInput", "(I)V", before_input),
+    TAKT_NATIVE("beforeRead", "(Ljava/io/FileDescriptor;)V", before_read),
+    TAKT_NATIVE("afterInput", "()V", after_input),
+};
+
+void takt_input_load(takt_setup *setup) {
+    takt_setup_hooks(setup, hooks, TAKT_COUNT(hooks));
+    takt_setup_natives(setup, "java/lang/TaktSerial", natives, TAKT_COUNT(natives));
+}

@@ -1,0 +1,125 @@
+#include "agent/serial/java.h"
+
+#include <string.h>
+
+#include "agent/jvm/bridge.h"
+#include "agent/jvm/jvm.h"
+#include "base/glob.h"
+
+takt_java_members takt_java;
+
+bool takt_java_threw(JNIEnv *jni) {
+    if (!(*jni)->ExceptionCheck(jni))
+        return false;
+    (*jni)->ExceptionClear(jni);
+    return true;
+}
+
+/* Remembers the first member that is missing, so that a row of look-ups needs one check. */
+typedef struct member_search {
+    JNIEnv *jni;
+    const char *missing;
+} member_search;
+
+static void *found(member_search *finder, const char *name, void *member) {
+    if (takt_java_threw(finder->jni) && !finder->missing)
+        finder->missing = name;
+    return member;
+}
+
+static jmethodID method(member_search *finder, jclass type, const char *name,
+                        const char *descriptor) {
+    return found(finder, name, (*finder->jni)->GetMethodID(finder->jni, type, name, descriptor));
+}
+
+static jmethodID function(member_search *finder, jclass type, const char *name,
+                          const char *descriptor) {
+    JNIEnv *jni = finder->jni;
+    return found(finder, name, (*jni)->GetStaticMethodID(jni, type, name, descriptor));
+}
+
+static jfieldID field(member_search *finder, jclass type, const char *name,
+                      const char *descriptor) {
+    return found(finder, name, (*finder->jni)->GetFieldID(finder->jni, type, name, descriptor));
+}
+
+takt_error takt_java_find(JNIEnv *jni) {
+    if (takt_java.thread)
+        return TAKT_OK;
+    member_search in = {.jni = jni};
+    takt_java_members *java = &takt_java;
+
+    java->thread = (*jni)->NewGlobalRef(jni, (*jni)->FindClass(jni, "java/lang/Thread"));
+    java->runner = field(&in, java->thread, "taktRunner", "J");
+    java->holds_lock = function(&in, java->thread, "holdsLock", "(Ljava/lang/Object;)Z");
+    java->notify_all = method(&in, java->thread, "notifyAll", "()V");
+    java->descriptor_number =
+        field(&in, (*jni)->FindClass(jni, "java/io/FileDescriptor"), "fd", "I");
+
+    java->serial = takt_bridge_class("java/lang/TaktSerial");
+    java->exposed =
+        found(&in, "exposed", (*jni)->GetStaticFieldID(jni, java->serial, "exposed", "Z"));
+    java->new_helper =
+        function(&in, java->serial, "newHelper", "(Ljava/lang/String;)Ljava/lang/Thread;");
+    java->raise = function(&in, java->serial, "raise", "(I)V");
+
+    java->carrier = takt_bridge_class("java/lang/TaktCarrier");
+    java->spawn = method(&in, java->carrier, "spawn", "()V");
+    java->perform = function(&in, java->carrier, "perform", "(Ljava/lang/Object;)V");
+
+    jclass cell = takt_bridge_class("java/lang/TaktCell");
+    java->deliver = method(&in, cell, "taktDeliver", "(Ljava/lang/Object;)V");
+    java->deliver_system = method(&in, cell, "taktDeliverSystem", "(Ljava/lang/Object;)V");
+    java->take_back = method(&in, takt_bridge_class("java/lang/TaktWheel"), "taktTakeBack",
+                             "(Ljava/lang/Object;)V");
+
+    if (in.missing)
+        return takt_error_new("this JDK cannot be scheduled: `%s` was not found", in.missing);
+    return TAKT_OK;
+}
+
+takt_error takt_java_start_helper(JNIEnv *jni, const char *name, jvmtiStartFunction start,
+                                  void *argument) {
+    jstring text = (*jni)->NewStringUTF(jni, name);
+    jthread thread =
+        text ? (*jni)->CallStaticObjectMethod(jni, takt_java.serial, takt_java.new_helper, text)
+             : NULL;
+    if (takt_java_threw(jni))
+        return takt_error_new("cannot create the thread %s", name);
+    return takt_jvm_check(
+        TAKT_JVMTI(RunAgentThread, thread, start, argument, JVMTI_THREAD_NORM_PRIORITY),
+        "start a thread");
+}
+
+void takt_thread_append_name(takt_buffer *text, jthread thread) {
+    jvmtiThreadInfo info;
+    JNIEnv *jni = takt_jvm_jni();
+    if (!jni || TAKT_JVMTI(GetThreadInfo, thread, &info) != JVMTI_ERROR_NONE)
+        return;
+    takt_buffer_append_text(text, info.name ? info.name : "");
+    takt_jvm_release(info.name);
+    (*jni)->DeleteLocalRef(jni, info.thread_group);
+    (*jni)->DeleteLocalRef(jni, info.context_class_loader);
+}
+
+bool takt_thread_is_virtual(JNIEnv *jni) {
+    jthread current;
+    if (takt_jvm.version < 19 || TAKT_JVMTI(GetCurrentThread, &current) != JVMTI_ERROR_NONE)
+        return false;
+    bool is_virtual = !(*jni)->IsSameObject(jni, current, takt_thread_current()->object);
+    (*jni)->DeleteLocalRef(jni, current);
+    return is_virtual;
+}
+
+void *takt_native_swap_find(const takt_native_swap *swaps, size_t count,
+                            const takt_native_binding *binding) {
+    for (const takt_native_swap *swap = swaps; swap < swaps + count; swap++) {
+        if (strcmp(swap->name, binding->name) != 0 ||
+            !takt_glob_matches(swap->class_glob, binding->class_name, strlen(binding->class_name)))
+            continue;
+        if (swap->original && binding->address != swap->replacement)
+            *swap->original = binding->address;
+        return swap->replacement;
+    }
+    return NULL;
+}

@@ -1,0 +1,66 @@
+/* The members of Java classes that a serial run uses, and the table that swaps JDK natives.
+ *
+ * Threads: found once, before the run begins; then only read. */
+#ifndef TAKT_AGENT_SERIAL_JAVA_H
+#define TAKT_AGENT_SERIAL_JAVA_H
+
+#include "agent/part.h"
+
+typedef struct takt_java_members {
+    jclass thread;
+    jfieldID runner; /* added to Thread: its takt_runner */
+    jmethodID holds_lock;
+    jmethodID notify_all;
+    jfieldID descriptor_number;
+
+    jclass serial;
+    jfieldID exposed;
+    jmethodID new_helper;
+    jmethodID raise;
+
+    jclass carrier;
+    jmethodID spawn;
+    jmethodID perform;
+
+    jmethodID deliver;        /* of TaktCell */
+    jmethodID deliver_system; /* likewise */
+    jmethodID take_back;      /* of TaktWheel */
+} takt_java_members;
+
+extern takt_java_members takt_java;
+
+takt_error takt_java_find(JNIEnv *jni);
+
+/* Clears a pending exception; true if there was one. */
+bool takt_java_threw(JNIEnv *jni);
+
+/* Starts a daemon thread that only the agent runs on. */
+takt_error takt_java_start_helper(JNIEnv *jni, const char *name, jvmtiStartFunction function,
+                                  void *argument);
+
+/* Whether the caller is a virtual thread. Its runner, if any, is the thread that carries it. */
+bool takt_thread_is_virtual(JNIEnv *jni);
+
+/* Appends the name of `thread`, or of the current thread if that is NULL. */
+void takt_thread_append_name(takt_buffer *text, jthread thread);
+
+typedef struct takt_native_swap {
+    const char *class_glob;
+    const char *name;
+    void *replacement;
+    void **original; /* may be NULL */
+} takt_native_swap;
+
+/* The replacement for `binding` in a table, or NULL. Keeps the original where the row says. */
+void *takt_native_swap_find(const takt_native_swap *swaps, size_t count,
+                            const takt_native_binding *binding);
+
+static inline jlong takt_to_handle(const void *pointer) {
+    return (jlong)(intptr_t)pointer;
+}
+
+static inline void *takt_from_handle(jlong handle) {
+    return (void *)(intptr_t)handle; // NOLINT(performance-no-int-to-ptr): Java has no pointers.
+}
+
+#endif

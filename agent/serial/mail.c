@@ -1,0 +1,233 @@
+#include "agent/serial/mail.h"
+
+#include <stdlib.h>
+
+#include "agent/jvm/jvm.h"
+#include "agent/serial/baton.h"
+#include "agent/serial/java.h"
+#include "agent/serial/monitors.h"
+#include "agent/serial/stamp.h"
+
+typedef struct posted_letter {
+    takt_parcel parcel;
+    jobject cell;    /* global references */
+    jobject carrier; /* an Envelope or a system message */
+    bool is_system;
+} posted_letter;
+
+static void letter_free(JNIEnv *jni, posted_letter *letter) {
+    (*jni)->DeleteGlobalRef(jni, letter->cell);
+    (*jni)->DeleteGlobalRef(jni, letter->carrier);
+    free(letter);
+}
+
+void takt_mail_drop(void *serial, takt_parcel *parcel) {
+    (void)serial;
+    letter_free(takt_jvm_jni(), (posted_letter *)parcel);
+}
+
+void takt_mail_deliver(takt_runner *runner, takt_parcel *parcel) {
+    posted_letter *letter = (struct posted_letter *)parcel;
+    JNIEnv *jni = runner->thread->jni;
+    bool is_in_turn = runner->serial->running == runner;
+    runner->delivering++;
+    takt_serial_leave(runner->serial);
+    if (is_in_turn)
+        takt_thread_hide(runner->thread);
+    jmethodID deliver = letter->is_system ? takt_java.deliver_system : takt_java.deliver;
+    (*jni)->CallVoidMethod(jni, letter->cell, deliver, letter->carrier);
+    bool failed = takt_java_threw(jni);
+    if (is_in_turn)
+        takt_thread_unhide(runner->thread);
+    letter_free(jni, letter);
+    pthread_mutex_lock(&runner->serial->lock);
+    runner->delivering--;
+    if (failed)
+        takt_run_uncontrolled(runner->serial->run, "delivery",
+                              "a mailbox refused a message after its sender had gone on");
+}
+
+/* Makes a send an effect of the running turn, and writes that on what carries the message. */
+static void note_send(takt_runner *runner, jobject carrier, bool is_system, takt_id target,
+                      takt_name name) {
+    takt_effect effect = {.kind = is_system ? TAKT_EFFECT_SYSTEM_SEND : TAKT_EFFECT_SEND,
+                          .name = name,
+                          .target = target};
+    takt_cause cause = {.ordinal = takt_runner_note(runner, effect)};
+    cause.sender = takt_scheduler_owner(runner->serial->scheduler);
+    takt_stamp_write(runner->thread->jni, carrier, is_system, cause);
+}
+
+static bool post(takt_runner *runner, jobject cell, jobject carrier, bool is_system) {
+    JNIEnv *jni = runner->thread->jni;
+    posted_letter *letter = malloc(sizeof *letter);
+    if (!letter) {
+        takt_scheduler_fail(runner->serial->scheduler);
+        return false;
+    }
+    letter->cell = (*jni)->NewGlobalRef(jni, cell);
+    letter->carrier = (*jni)->NewGlobalRef(jni, carrier);
+    letter->is_system = is_system;
+    takt_turn_send(runner->serial->scheduler, &letter->parcel);
+    return true;
+}
+
+/* Returns whether the message went to an outbox. With no `cell`, the sender must deliver it
+ * itself, which it may do once its outbox is empty. */
+static jboolean JNICALL send(JNIEnv *jni, jclass bridge, jobject cell, jobject carrier,
+                             jboolean is_system, jlong target, jint name) {
+    (void)jni, (void)bridge;
+    takt_runner *runner;
+    takt_serial *serial = takt_serial_enter(&runner);
+    if (!serial)
+        return false;
+    bool is_posted = false;
+    if (takt_runner_is_acting(runner)) {
+        if (!cell)
+            takt_runner_expose(runner, true);
+        note_send(runner, carrier, is_system, (takt_id)target, (takt_name)name);
+        is_posted = cell && post(runner, cell, carrier, is_system);
+    } else if (!runner) {
+        takt_serial_intrusion(serial, "sent a message");
+    }
+    takt_serial_leave(serial);
+    return is_posted;
+}
+
+static void JNICALL send_to_nobody(JNIEnv *jni, jclass bridge, jboolean is_reply, jint name) {
+    (void)jni, (void)bridge;
+    takt_runner *runner = takt_runner_enter();
+    if (!runner)
+        return;
+    takt_effect effect = {.kind = is_reply ? TAKT_EFFECT_REPLY : TAKT_EFFECT_DEAD_LETTER,
+                          .name = (takt_name)name};
+    takt_runner_note(runner, effect);
+    takt_serial_leave(runner->serial);
+}
+
+/* Brackets library code that passes messages on, and must do so in one step. Returns the change
+ * that it made, for the hook to undo. */
+static jlong JNICALL forwarding(JNIEnv *jni, jclass bridge, jint change) {
+    (void)jni, (void)bridge;
+    takt_runner *runner = change ? takt_runner_enter() : NULL;
+    if (!runner)
+        return 0;
+    runner->delivering += (uint32_t)change;
+    takt_serial_leave(runner->serial);
+    return change;
+}
+
+/* A run of a mailbox hands over its system messages or one other message, never both. */
+static jboolean JNICALL has_delivered(JNIEnv *jni, jclass bridge) {
+    (void)jni, (void)bridge;
+    const takt_runner *runner = takt_runner_current();
+    return runner && runner->is_busy && runner->has_delivered;
+}
+
+static void JNICALL awaiting_termination(JNIEnv *jni, jclass bridge) {
+    (void)jni, (void)bridge;
+    takt_runner *runner = takt_runner_current();
+    if (runner)
+        runner->awaits_termination = true;
+}
+
+bool takt_mail_welcome(takt_actor *actor, takt_id *id) {
+    takt_runner *runner;
+    takt_serial *serial = takt_serial_enter(&runner);
+    if (!serial)
+        return false;
+    *id = takt_serial_next_id(serial, runner);
+    actor->creation =
+        takt_runner_note(runner, (takt_effect){.kind = TAKT_EFFECT_ACTOR, .target = *id});
+    actor->creator = runner ? takt_scheduler_owner(serial->scheduler) : 0;
+    actor->party = takt_party_new(serial->scheduler, *id, TAKT_STEP_MESSAGE);
+    if (!runner)
+        takt_serial_intrusion(serial, "created an actor");
+    takt_serial_leave(serial);
+    return true;
+}
+
+static void enter_turn(takt_runner *runner, takt_actor *actor, takt_step *cause) {
+    takt_scheduler *scheduler = runner->serial->scheduler;
+    if (takt_scheduler_owner(scheduler) == actor->account.owner.id) {
+        runner->has_delivered = true;
+    } else {
+        takt_runner_expose(runner, false);
+        takt_runner_catch_up(runner);
+        takt_runner_charge(runner);
+    }
+    /* Only the message that creates an actor is put in its mailbox with no send. */
+    if (!cause->sender && cause->kind == TAKT_STEP_SYSTEM_MESSAGE && !actor->has_begun) {
+        cause->sender = actor->creator;
+        cause->ordinal = actor->creation;
+    }
+    actor->has_begun = true;
+    actor->is_scheduled = true;
+    actor->is_nested = takt_turn_enter(scheduler, actor->party, cause);
+    runner->serial->progress++;
+}
+
+void takt_mail_begin_turn(takt_actor *actor, takt_thread *thread, jobject carrier, bool is_system,
+                          takt_name name) {
+    takt_runner *runner = takt_runner_enter();
+    if (!runner)
+        return;
+    /* An actor on the calling-thread dispatcher can be reached from inside a delivery. What it
+     * does there is part of that step. */
+    if (takt_runner_is_acting(runner)) {
+        takt_cause stamp = takt_stamp_read(thread->jni, carrier, is_system);
+        takt_step cause = {.kind = is_system ? TAKT_STEP_SYSTEM_MESSAGE : TAKT_STEP_MESSAGE,
+                           .name = name,
+                           .sender = stamp.sender,
+                           .ordinal = stamp.ordinal};
+        enter_turn(runner, actor, &cause);
+    }
+    takt_serial_leave(runner->serial);
+}
+
+static void leave_nested_turn(takt_runner *runner) {
+    takt_serial *serial = runner->serial;
+    bool pause = takt_runner_may_pause(runner);
+    if (pause) {
+        takt_monitors_review(runner);
+    } else {
+        takt_runner_expose(runner, false);
+    }
+    takt_thread_leave(runner->thread);
+    takt_turn_leave(serial->scheduler, pause);
+    if (pause && !takt_baton_pass(serial, runner))
+        takt_baton_await(runner);
+}
+
+void takt_mail_end_turn(takt_actor *actor, takt_thread *thread) {
+    takt_runner *runner;
+    takt_serial *serial = takt_serial_enter(&runner);
+    bool is_scheduled = serial && actor->is_scheduled;
+    actor->is_scheduled = false;
+    if (is_scheduled) {
+        takt_runner_catch_up(runner);
+        takt_runner_charge(runner);
+    } else {
+        takt_account_settle(thread);
+    }
+    if (serial && actor->is_dead)
+        takt_party_retire(serial->scheduler, actor->party);
+    if (is_scheduled && actor->is_nested)
+        leave_nested_turn(runner);
+    else
+        takt_thread_leave(thread);
+    if (serial)
+        takt_serial_leave(serial);
+}
+
+static const JNINativeMethod natives[] = {
+    TAKT_NATIVE("send", "(Ljava/lang/Object;Ljava/lang/Object;ZJI)Z", send),
+    TAKT_NATIVE("sendToNobody", "(ZI)V", send_to_nobody),
+    TAKT_NATIVE("forwarding", "(I)J", forwarding),
+    TAKT_NATIVE("hasDelivered", "()Z", has_delivered),
+    TAKT_NATIVE("awaitingTermination", "()V", awaiting_termination),
+};
+
+void takt_mail_load(takt_setup *setup) {
+    takt_setup_natives(setup, "java/lang/TaktMail", natives, TAKT_COUNT(natives));
+}

@@ -1,0 +1,146 @@
+#include "agent/serial/parking.h"
+
+#include "agent/jvm/jvm.h"
+#include "agent/serial/baton.h"
+#include "agent/serial/clock.h"
+#include "agent/serial/java.h"
+#include "agent/serial/threads.h"
+
+static void(JNICALL *real_park)(JNIEnv *, jobject, jboolean, jlong);
+static void(JNICALL *real_unpark)(JNIEnv *, jobject, jobject);
+static void(JNICALL *real_sleep)(JNIEnv *, jclass, jlong);
+static void(JNICALL *real_yield)(JNIEnv *, jclass);
+static void(JNICALL *real_interrupt)(JNIEnv *, jobject);
+
+takt_runner *takt_runner_enter_to_block(void) {
+    takt_runner *runner = takt_runner_enter();
+    if (!runner)
+        return NULL;
+    if (runner->serial->running != runner) {
+        takt_serial_leave(runner->serial);
+        return NULL;
+    }
+    return runner;
+}
+
+bool takt_runner_is_interrupted(takt_runner *runner) {
+    jint state = 0;
+    if (runner->may_be_interrupted)
+        TAKT_JVMTI(GetThreadState, NULL, &state);
+    runner->may_be_interrupted = state & JVMTI_THREAD_STATE_INTERRUPTED;
+    return runner->may_be_interrupted;
+}
+
+static void block_for_permit(takt_runner *runner, bool absolute, jlong time) {
+    if (runner->has_permit || time < 0 || (absolute && time == 0) ||
+        takt_runner_is_interrupted(runner))
+        return;
+    /* That may pause, and a permit may come meanwhile. */
+    takt_runner_catch_up(runner);
+    if (runner->has_permit)
+        return;
+    uint64_t deadline = TAKT_NEVER;
+    if (absolute)
+        deadline = takt_clock_at_epoch_ms(time);
+    else if (time)
+        deadline = takt_clock_after(runner->serial, (uint64_t)time, 1);
+    takt_runner_block(runner, TAKT_WAIT_PARK, deadline);
+}
+
+static void JNICALL park(JNIEnv *jni, jobject unsafe, jboolean absolute, jlong time) {
+    takt_runner *runner = takt_runner_enter_to_block();
+    if (!runner) {
+        real_park(jni, unsafe, absolute, time);
+        return;
+    }
+    block_for_permit(runner, absolute, time);
+    runner->has_permit = false;
+    takt_serial_leave(runner->serial);
+}
+
+/* Returns whether `thread` is a runner that is not really parked. */
+static bool rouse(JNIEnv *jni, jthread thread, bool interrupt) {
+    takt_runner *caller;
+    takt_serial *serial = thread ? takt_serial_enter(&caller) : NULL;
+    if (!serial)
+        return false;
+    takt_runner_expose(caller, false);
+    takt_runner *target = takt_runner_of(jni, thread);
+    if (target) {
+        target->has_permit = true;
+        target->may_be_interrupted |= interrupt;
+        bool is_interruptible = target->wait == TAKT_WAIT_SLEEP || target->wait == TAKT_WAIT_NOTIFY;
+        if (target->wait == TAKT_WAIT_PARK || (interrupt && is_interruptible))
+            takt_strand_wake(serial->scheduler, target->strand);
+        if (!caller)
+            takt_serial_intrusion(serial, "woke a thread");
+    }
+    bool is_on_baton = target && target->wait == TAKT_WAIT_PARK;
+    takt_serial_leave(serial);
+    return is_on_baton;
+}
+
+static void JNICALL unpark(JNIEnv *jni, jobject unsafe, jobject thread) {
+    if (!rouse(jni, thread, false))
+        real_unpark(jni, unsafe, thread);
+}
+
+static void JNICALL interrupt(JNIEnv *jni, jobject thread) {
+    real_interrupt(jni, thread);
+    rouse(jni, thread, true);
+}
+
+static void sleep_for(JNIEnv *jni, jclass type, jlong amount, uint64_t ns_per_unit) {
+    takt_runner *runner = amount < 0 ? NULL : takt_runner_enter_to_block();
+    if (!runner) {
+        real_sleep(jni, type, amount);
+        return;
+    }
+    if (amount == 0) {
+        takt_runner_poll(runner);
+    } else if (!takt_runner_is_interrupted(runner)) {
+        takt_runner_catch_up(runner);
+        uint64_t deadline = takt_clock_after(runner->serial, (uint64_t)amount, ns_per_unit);
+        takt_runner_block(runner, TAKT_WAIT_SLEEP, deadline);
+    }
+    bool must_throw = takt_runner_is_interrupted(runner);
+    takt_serial_leave(runner->serial);
+    if (must_throw)
+        real_sleep(jni, type, 0);
+}
+
+static void JNICALL sleep_millis(JNIEnv *jni, jclass type, jlong millis) {
+    sleep_for(jni, type, millis, TAKT_NS_PER_MS);
+}
+
+static void JNICALL sleep_nanos(JNIEnv *jni, jclass type, jlong nanos) {
+    sleep_for(jni, type, nanos, 1);
+}
+
+static void JNICALL yield(JNIEnv *jni, jclass type) {
+    takt_runner *runner = takt_runner_enter();
+    if (!runner) {
+        real_yield(jni, type);
+        return;
+    }
+    takt_runner_poll(runner);
+    takt_serial_leave(runner->serial);
+}
+
+static const takt_native_swap swaps[] = {
+    {"*/misc/Unsafe", "park", (void *)park, (void **)&real_park},
+    {"*/misc/Unsafe", "unpark", (void *)unpark, (void **)&real_unpark},
+    {"java/lang/Thread", "interrupt0", (void *)interrupt, (void **)&real_interrupt},
+    {"java/lang/Thread", "yield", (void *)yield, (void **)&real_yield},
+    {"java/lang/Thread", "yield0", (void *)yield, (void **)&real_yield},
+    {"java/lang/Thread", "sleep", (void *)sleep_millis, (void **)&real_sleep},
+    {"java/lang/Thread", "sleepNanos0", (void *)sleep_nanos, (void **)&real_sleep},
+};
+
+void *takt_parking_bind(const takt_native_binding *binding) {
+    /* JDK 21 changed the unit of this one, and kept its name. */
+    void *sleep0 = takt_jvm.version < 21 ? (void *)sleep_millis : (void *)sleep_nanos;
+    takt_native_swap swap = {"java/lang/Thread", "sleep0", sleep0, (void **)&real_sleep};
+    void *replacement = takt_native_swap_find(&swap, 1, binding);
+    return replacement ? replacement : takt_native_swap_find(swaps, TAKT_COUNT(swaps), binding);
+}

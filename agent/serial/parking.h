@@ -1,0 +1,16 @@
+/* Parking, sleeping, yielding and interrupting, on the baton and in virtual time. */
+#ifndef TAKT_AGENT_SERIAL_PARKING_H
+#define TAKT_AGENT_SERIAL_PARKING_H
+
+#include "agent/serial/serial.h"
+
+void *takt_parking_bind(const takt_native_binding *binding);
+
+/* Call it without the lock. The caller, locked, if it can block on the baton; otherwise NULL, and
+ * it must block as it would without takt. */
+takt_runner *takt_runner_enter_to_block(void);
+
+/* Of the calling runner. */
+bool takt_runner_is_interrupted(takt_runner *runner);
+
+#endif

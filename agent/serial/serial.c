@@ -1,0 +1,250 @@
+/* The life of a serial run and of its runners, and the part that plugs them into the agent. */
+#include "agent/serial/serial.h"
+
+#include <stdatomic.h>
+#include <stdlib.h>
+#include <time.h>
+#include <utlist.h>
+
+#include "agent/jvm/jvm.h"
+#include "agent/serial/baton.h"
+#include "agent/serial/clock.h"
+#include "agent/serial/conductor.h"
+#include "agent/serial/crew.h"
+#include "agent/serial/ending.h"
+#include "agent/serial/input.h"
+#include "agent/serial/java.h"
+#include "agent/serial/mail.h"
+#include "agent/serial/monitors.h"
+#include "agent/serial/parking.h"
+#include "agent/serial/script.h"
+#include "agent/serial/sharing.h"
+#include "agent/serial/threads.h"
+#include "agent/serial/timers.h"
+#include "agent/serial/watchdog.h"
+
+static _Atomic(takt_serial *) current;
+
+uint64_t takt_real_time_ns(void) {
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (uint64_t)now.tv_sec * TAKT_NS_PER_SECOND + (uint64_t)now.tv_nsec;
+}
+
+takt_runner *takt_runner_current(void) {
+    takt_thread *thread = takt_thread_current();
+    return thread ? thread->scheduler : NULL;
+}
+
+takt_serial *takt_serial_enter(takt_runner **runner) {
+    *runner = takt_runner_current();
+    takt_serial *serial = *runner ? (*runner)->serial : atomic_load(&current);
+    if (!serial)
+        return NULL;
+    pthread_mutex_lock(&serial->lock);
+    if (serial->has_ended) {
+        pthread_mutex_unlock(&serial->lock);
+        return NULL;
+    }
+    if (*runner && serial->holder != *runner)
+        takt_baton_regain(*runner);
+    return serial;
+}
+
+takt_runner *takt_runner_enter(void) {
+    takt_runner *runner = takt_runner_current();
+    return runner && takt_serial_enter(&runner) ? runner : NULL;
+}
+
+void takt_serial_leave(takt_serial *serial) {
+    takt_run_set_turn(serial->run, takt_scheduler_turns(serial->scheduler));
+    if (takt_scheduler_stop(serial->scheduler) != TAKT_STOP_NONE && !serial->has_ended)
+        takt_ending_by_scheduler(serial);
+    takt_runner *to_wake = serial->to_wake;
+    serial->to_wake = NULL;
+    pthread_mutex_unlock(&serial->lock);
+    if (to_wake)
+        sem_post(&to_wake->baton);
+}
+
+takt_runner *takt_runner_new(takt_serial *serial, takt_runner_role role, takt_party *party) {
+    takt_runner *runner = calloc(1, sizeof *runner);
+    takt_strand *strand = runner ? takt_strand_new(serial->scheduler, party, runner) : NULL;
+    if (!strand) {
+        free(runner);
+        takt_scheduler_fail(serial->scheduler);
+        return NULL;
+    }
+    *runner = (takt_runner){.serial = serial, .role = role, .strand = strand, .party = party};
+    runner->may_be_interrupted = true;
+    sem_init(&runner->baton, 0, 0);
+    DL_APPEND(serial->runners, runner);
+    return runner;
+}
+
+void takt_runner_free(takt_runner *runner) {
+    takt_serial *serial = runner->serial;
+    DL_DELETE(serial->runners, runner);
+    takt_strand_free(serial->scheduler, runner->strand);
+    sem_destroy(&runner->baton);
+    free(runner);
+}
+
+takt_id takt_serial_next_id(takt_serial *serial, const takt_runner *runner) {
+    if (!runner)
+        return takt_owner_next_id(&serial->intruders);
+    takt_owner *creator = takt_thread_creator(runner->thread);
+    return takt_owner_next_id(creator ? creator : &serial->machinery);
+}
+
+void takt_serial_intrusion(takt_serial *serial, const char *what) {
+    takt_buffer name = {0};
+    takt_thread_append_name(&name, NULL);
+    takt_run_uncontrolled(serial->run, "thread", "thread \"%s\", which takt does not manage, %s",
+                          takt_buffer_text(&name), what);
+    takt_buffer_free(&name);
+    pthread_cond_signal(&serial->news);
+}
+
+static void write_step(void *context, const takt_step *step) {
+    const takt_serial *serial = context;
+    takt_trace_writer *writer = takt_run_writer(serial->run);
+    takt_trace_writer_step(writer, step);
+    /* The first stretch of a message, task or timer is counted by its account. */
+    if (step->kind == TAKT_STEP_THREAD || step->kind == TAKT_STEP_RESUME ||
+        step->kind == TAKT_STEP_SIGNAL)
+        takt_trace_writer_count_run(writer, 1, 0, 0);
+}
+
+static const takt_step *read_step(void *context) {
+    const takt_serial *serial = context;
+    return takt_script_next(serial->script);
+}
+
+static takt_scheduler *new_scheduler(takt_serial *serial) {
+    const takt_options *options = serial->options;
+    takt_until until = options->until;
+    takt_scheduler_settings settings = {
+        .seed = options->seed,
+        .picking =
+            options->strategy == TAKT_STRATEGY_OPTION_FIFO ? TAKT_PICK_OLDEST : TAKT_PICK_RANDOM,
+        .tick_ns = options->tick_ns,
+        .until_turns = until.kind == TAKT_UNTIL_TURNS ? until.amount : TAKT_NEVER,
+        .until_ns = until.kind == TAKT_UNTIL_TIME ? until.amount : TAKT_NEVER,
+        .context = serial,
+        .read_step = serial->script ? read_step : NULL,
+        .write_step = write_step,
+        .drop_parcel = takt_mail_drop,
+        .drop_job = takt_job_drop,
+    };
+    return takt_scheduler_new(&settings);
+}
+
+/* Only for a run whose threads have all gone. */
+static void serial_free(takt_serial *serial) {
+    if (!serial)
+        return;
+    while (serial->runners)
+        takt_runner_free(serial->runners);
+    takt_scheduler_free(serial->scheduler);
+    takt_crews_free(serial);
+    takt_script_free(serial->script);
+    pthread_cond_destroy(&serial->news);
+    pthread_mutex_destroy(&serial->lock);
+    free(serial);
+}
+
+static takt_error serial_new(takt_run *run, takt_serial **out) {
+    takt_serial *serial = calloc(1, sizeof *serial);
+    if (!serial)
+        return takt_error_no_memory();
+    serial->run = run;
+    serial->options = takt_run_options(run);
+    pthread_mutex_init(&serial->lock, NULL);
+    pthread_condattr_t monotonic;
+    pthread_condattr_init(&monotonic);
+    pthread_condattr_setclock(&monotonic, CLOCK_MONOTONIC);
+    pthread_cond_init(&serial->news, &monotonic);
+    pthread_condattr_destroy(&monotonic);
+    takt_owner_init(&serial->machinery, takt_hash_text("machinery", 9), 0);
+    takt_owner_init(&serial->intruders, takt_hash_text("intruders", 9), 0);
+
+    takt_error error = TAKT_OK;
+    if (takt_run_reader(run))
+        error = takt_script_new(run, &serial->script);
+    if (!error && !(serial->scheduler = new_scheduler(serial)))
+        error = takt_error_no_memory();
+    if (error) {
+        serial_free(serial);
+        serial = NULL;
+    }
+    *out = serial;
+    return error;
+}
+
+static takt_error begin(takt_run *run, takt_thread *main_thread) {
+    takt_serial *serial = NULL;
+    takt_error error = takt_java_find(main_thread->jni);
+    if (!error)
+        error = serial_new(run, &serial);
+    if (!serial)
+        return error;
+
+    pthread_mutex_lock(&serial->lock);
+    error = takt_conductor_start(serial, main_thread->jni);
+    if (!error)
+        error = takt_watchdog_start(serial, main_thread->jni);
+    if (!error) {
+        takt_threads_begin(serial, main_thread);
+        atomic_store(&current, serial);
+    }
+    serial->has_ended = error != TAKT_OK;
+    takt_serial_leave(serial);
+    return error;
+}
+
+static void end(takt_run *run, JNIEnv *jni, takt_conclusion *conclusion) {
+    (void)jni;
+    takt_serial *serial = atomic_exchange(&current, NULL);
+    if (!serial || serial->run != run)
+        return;
+    pthread_mutex_lock(&serial->lock);
+    if (!serial->has_ended)
+        takt_ending_by_exit(serial, conclusion);
+    pthread_mutex_unlock(&serial->lock);
+}
+
+static bool load(takt_setup *setup) {
+    if (takt_setup_options(setup)->mode == TAKT_MODE_PROFILE)
+        return false;
+    takt_threads_load(setup);
+    takt_monitors_load(setup);
+    takt_clock_load(setup);
+    takt_sharing_load(setup);
+    takt_input_load(setup);
+    takt_crews_load(setup);
+    takt_timers_load(setup);
+    takt_mail_load(setup);
+    return true;
+}
+
+static void *native_bound(const takt_native_binding *binding) {
+    void *replacement = takt_threads_bind(binding);
+    if (!replacement)
+        replacement = takt_parking_bind(binding);
+    if (!replacement)
+        replacement = takt_monitors_bind(binding);
+    if (!replacement)
+        replacement = takt_clock_bind(binding);
+    return replacement;
+}
+
+const takt_part takt_serial_part = {
+    .load = load,
+    .native_bound = native_bound,
+    .run_begin = begin,
+    .run_end = end,
+    .thread_start = takt_threads_started,
+    .thread_end = takt_threads_ended,
+    .monitor_contended = takt_monitors_contended,
+};

@@ -1,0 +1,148 @@
+/* A serial run: the scheduler of replay/, joined to the real threads of a JVM.
+ *
+ * A *runner* is a thread that takt manages: main, any thread that a runner starts, the carriers
+ * that stand in for fork-join workers, and the conductor, which does what needs a clean stack. A
+ * runner executes Java only while it holds the baton. Any other thread is an *outsider*: it runs
+ * freely, and the run becomes partial if it touches a runner or an actor.
+ *
+ * Threads: one lock guards everything in this folder. A function expects it to be held unless it
+ * says otherwise, and lets go of it only while it waits or calls Java.
+ * Memory: the run owns a takt_serial, which owns the rest. */
+#ifndef TAKT_AGENT_SERIAL_SERIAL_H
+#define TAKT_AGENT_SERIAL_SERIAL_H
+
+#include <pthread.h>
+#include <semaphore.h>
+
+#include "agent/part.h"
+#include "replay/scheduler.h"
+
+#define TAKT_NS_PER_MS UINT64_C(1000000)
+#define TAKT_NS_PER_SECOND UINT64_C(1000000000)
+
+typedef struct takt_serial takt_serial;
+
+typedef enum takt_runner_role {
+    TAKT_RUNNER_THREAD,
+    TAKT_RUNNER_CARRIER,
+    TAKT_RUNNER_CONDUCTOR,
+} takt_runner_role;
+
+/* Why a runner has given up the baton. */
+typedef enum takt_wait {
+    TAKT_WAIT_NONE,
+    TAKT_WAIT_PARK,
+    TAKT_WAIT_SLEEP,
+    TAKT_WAIT_NOTIFY,  /* in Object.wait */
+    TAKT_WAIT_MONITOR, /* to enter one */
+    TAKT_WAIT_WHEEL,   /* an actor system's timer thread, whose work the scheduler does */
+    TAKT_WAIT_INPUT,
+    TAKT_WAIT_STALLED,
+} takt_wait;
+
+typedef struct takt_runner {
+    takt_serial *serial;
+    takt_runner_role role;
+    takt_thread *thread;
+    takt_strand *strand;
+    takt_party *party;  /* a plain thread's own */
+    takt_owner adopted; /* stands in for the owner of a thread that began as an outsider */
+    sem_t baton;
+    bool keeps_jvm_alive;
+
+    /* How many deliveries it is inside. They are no part of a turn, and what they send goes
+     * straight to its mailbox. */
+    uint32_t delivering;
+    bool has_delivered;      /* the mailbox that it is running has handed over a message */
+    bool awaits_termination; /* in this turn it asked when an actor system ends */
+    uint32_t clock_readings;
+
+    takt_wait wait;
+    bool is_wait_timed;
+    bool is_reading_stdin;
+    bool has_permit;
+    bool may_be_interrupted;
+
+    /* While it waits on or for a monitor; see monitors.c. */
+    jobject monitor;
+    struct takt_runner *monitor_holder;
+    bool is_notified;
+    bool is_refused; /* its turn came while the monitor was held */
+    bool is_granted;
+    struct takt_runner *earlier_watcher, *later_watcher;
+
+    /* A carrier's. */
+    struct takt_crew *crew;
+    bool is_busy;
+    bool is_dismissed;
+    struct takt_runner *next_carrier;
+
+    struct takt_runner *prev, *next;
+} takt_runner;
+
+struct takt_serial {
+    pthread_mutex_t lock;
+    takt_run *run;
+    const takt_options *options;
+    takt_scheduler *scheduler;
+    struct takt_script *script; /* NULL unless replaying */
+    bool has_told_idle;
+    bool has_ended;
+
+    takt_runner *runners;
+    takt_runner *conductor;
+    takt_runner *holder;  /* of the baton */
+    takt_runner *running; /* the holder, if it is running a turn */
+    takt_runner *to_wake; /* posted once the lock is free */
+    takt_runner *spare;   /* the carrier that last became idle */
+    takt_decision order;  /* what the holder is to do */
+    uint64_t progress;    /* changes whenever the run moves on */
+    bool is_exposed;      /* mirrors TaktSerial.exposed */
+
+    struct takt_crew *crews;
+    takt_runner *watchers; /* runners with a `monitor`, in order of arrival */
+    jthread dying;         /* has left the schedule, and is not dead yet */
+
+    pthread_cond_t news; /* tells the conductor that something came from outside */
+    uint32_t outsiders;
+    uint32_t stalled;
+    uint32_t reading_other; /* runners in real I/O other than standard input */
+
+    uint32_t keeping_alive; /* runners that are not daemons */
+    bool is_exiting;
+    bool is_signalled;     /* a signal's thread is waiting for its first turn */
+    bool is_signal_raised; /* by a replay, as its trace demands */
+    bool is_interrupted;   /* a replay got a signal that its trace lacks */
+
+    takt_owner machinery; /* creates what a runner makes while it is aside */
+    takt_owner intruders; /* creates what outsiders make */
+};
+
+extern const takt_part takt_serial_part;
+
+/* Call these three without the lock. The first two take it, unless they return NULL. */
+
+/* NULL unless a serial run is under way. `*runner` is the caller, who then holds the baton, or
+ * NULL if the caller is an outsider. */
+takt_serial *takt_serial_enter(takt_runner **runner);
+/* The caller, holding the baton; NULL for an outsider. */
+takt_runner *takt_runner_enter(void);
+/* The caller if it is a runner, whether or not it holds the baton. */
+takt_runner *takt_runner_current(void);
+
+/* Frees the lock. If the scheduler has stopped, this ends the JVM instead. */
+void takt_serial_leave(takt_serial *serial);
+
+/* NULL when memory runs out, which stops the scheduler. `party` is NULL but for a plain thread. */
+takt_runner *takt_runner_new(takt_serial *serial, takt_runner_role role, takt_party *party);
+void takt_runner_free(takt_runner *runner);
+
+/* The id of the next thing that the calling thread creates. `runner` may be NULL. */
+takt_id takt_serial_next_id(takt_serial *serial, const takt_runner *runner);
+
+/* An outsider has done `what` ("sent a message"), which makes the run partial. */
+void takt_serial_intrusion(takt_serial *serial, const char *what);
+
+uint64_t takt_real_time_ns(void);
+
+#endif

@@ -1,0 +1,353 @@
+#include "agent/serial/threads.h"
+
+#include <sched.h>
+#include <string.h>
+
+#include "agent/jvm/jvm.h"
+#include "agent/serial/baton.h"
+#include "agent/serial/crew.h"
+#include "agent/serial/java.h"
+#include "agent/serial/monitors.h"
+#include "base/glob.h"
+
+enum {
+    SIGNAL_STATUS = 128,
+    LAST_SIGNAL = 64,
+    /* What TaktSerial.exiting is given when the last thread that is no daemon has ended. */
+    NO_STATUS = -1,
+};
+
+/* A thread cannot finish dying while a paused runner holds its monitor. */
+#define BURIAL_PATIENCE_NS (5 * TAKT_NS_PER_SECOND)
+
+static void(JNICALL *real_start)(JNIEnv *, jobject);
+
+/* Threads of the JVM and its tools, which run none of the program. */
+static const char *const service_threads[] = {
+    "takt-*",
+    "DestroyJavaVM",
+    "SIG* handler",
+    "Signal Dispatcher",
+    "Attach Listener",
+    "Notification Thread",
+    "Service Thread",
+    "Reference Handler",
+    "Finalizer",
+    "Secondary finalizer",
+    "Common-Cleaner",
+    "Cleaner-*",
+    "C? CompilerThread*",
+    "JVMCI*",
+    "JFR *",
+    "JDWP *",
+    "Async-profiler *",
+    "Surrogate Locker Thread*",
+};
+
+static const takt_hook hooks[] = {
+    TAKT_JDK_FIELD("java/lang/Thread", "taktRunner:J"),
+    {.kind = TAKT_HOOK_RETURN,
+     .class_name = "java/lang/Thread",
+     .member = "getState(*",
+     .code = "aload_0 | invokestatic java/lang/TaktSerial.stateOf("
+             "Ljava/lang/Thread$State;Ljava/lang/Thread;)Ljava/lang/Thread$State;"},
+    {.kind = TAKT_HOOK_ENTRY,
+     .class_name = "java/lang/Shutdown",
+     .member = "exit(I)V",
+     .code = "iload_0 | invokestatic java/lang/TaktSerial.exiting(I)V"},
+    {.kind = TAKT_HOOK_ENTRY,
+     .class_name = "java/lang/Shutdown",
+     .member = "shutdown()V",
+     .code = "iconst_m1 | invokestatic java/lang/TaktSerial.exiting(I)V"},
+};
+
+/* A replay reaches these through other frames than a real signal does. */
+static const char *const roots[] = {"java/lang/Shutdown.exit", "java/lang/Shutdown.shutdown"};
+
+/* Marks the context of an outsider that the scheduler waits for. */
+static _Thread_local takt_serial *counted_as_outsider;
+
+static bool is_service_thread(const char *name) {
+    for (size_t i = 0; i < TAKT_COUNT(service_threads); i++) {
+        if (takt_glob_matches(service_threads[i], name, strlen(name)))
+            return true;
+    }
+    return false;
+}
+
+takt_runner *takt_runner_of(JNIEnv *jni, jthread thread) {
+    return takt_from_handle((*jni)->GetLongField(jni, thread, takt_java.runner));
+}
+
+static bool is_daemon(JNIEnv *jni, jthread thread) {
+    jvmtiThreadInfo info;
+    if (TAKT_JVMTI(GetThreadInfo, thread, &info) != JVMTI_ERROR_NONE)
+        return true;
+    takt_jvm_release(info.name);
+    (*jni)->DeleteLocalRef(jni, info.thread_group);
+    (*jni)->DeleteLocalRef(jni, info.context_class_loader);
+    return info.is_daemon;
+}
+
+void takt_runner_attach(takt_runner *runner, JNIEnv *jni, takt_thread *thread) {
+    runner->thread = thread;
+    runner->keeps_jvm_alive = !is_daemon(jni, thread->object);
+    runner->serial->keeping_alive += runner->keeps_jvm_alive;
+    (*jni)->SetLongField(jni, thread->object, takt_java.runner, takt_to_handle(runner));
+}
+
+void takt_runner_detach(takt_runner *runner, JNIEnv *jni) {
+    runner->serial->keeping_alive -= runner->keeps_jvm_alive;
+    runner->keeps_jvm_alive = false;
+    (*jni)->SetLongField(jni, runner->thread->object, takt_java.runner, 0);
+}
+
+/* A blocked runner for `thread`, whose turns belong to `id`. NULL when memory runs out. */
+static takt_runner *enlist(takt_serial *serial, JNIEnv *jni, takt_thread *thread, takt_id id,
+                           takt_step_kind kind) {
+    takt_party *party = takt_party_new(serial->scheduler, id, kind);
+    takt_runner *runner = party ? takt_runner_new(serial, TAKT_RUNNER_THREAD, party) : NULL;
+    if (!runner)
+        return NULL;
+    takt_runner_attach(runner, jni, thread);
+
+    takt_buffer name = {0};
+    takt_thread_append_name(&name, thread->object);
+    takt_owner_description description = {.id = id,
+                                          .kind = TAKT_OWNER_THREAD,
+                                          .creator = thread->creator,
+                                          .path = takt_buffer_text(&name)};
+    takt_trace_writer_owner(takt_run_writer(serial->run), &description);
+    takt_buffer_free(&name);
+    return runner;
+}
+
+void takt_threads_begin(takt_serial *serial, takt_thread *main_thread) {
+    takt_runner *runner =
+        enlist(serial, main_thread->jni, main_thread, main_thread->own.id, TAKT_STEP_THREAD);
+    if (!runner)
+        return;
+    main_thread->scheduler = runner;
+    takt_strand_wake(serial->scheduler, runner->strand);
+    if (!takt_baton_pass(serial, runner))
+        takt_baton_await(runner);
+}
+
+static bool is_program_thread(const takt_thread *thread) {
+    takt_buffer name = {0};
+    takt_thread_append_name(&name, thread->object);
+    bool is_service = is_service_thread(takt_buffer_text(&name));
+    takt_buffer_free(&name);
+    return !is_service;
+}
+
+static void schedule_thread(takt_runner *creator, JNIEnv *jni, takt_thread *thread) {
+    takt_serial *serial = creator->serial;
+    takt_id id = thread->creator ? thread->own.id : takt_serial_next_id(serial, creator);
+    takt_runner *runner = enlist(serial, jni, thread, id, TAKT_STEP_THREAD);
+    if (!runner)
+        return;
+    takt_effect effect = {.kind = TAKT_EFFECT_THREAD, .target = id};
+    uint64_t ordinal = takt_runner_note(creator, effect);
+    takt_party_set_cause(runner->party, takt_scheduler_owner(serial->scheduler), ordinal);
+    takt_scheduler_start_thread(serial->scheduler, runner->strand, takt_runner_is_acting(creator));
+}
+
+/* The lock is held throughout, so the new thread finds its runner when it first takes it. */
+static void JNICALL start(JNIEnv *jni, jobject object) {
+    takt_runner *creator = takt_runner_enter();
+    if (!creator) {
+        real_start(jni, object);
+        return;
+    }
+    takt_serial *serial = creator->serial;
+    takt_thread *thread = takt_thread_of(jni, object);
+    bool is_managed = thread && is_program_thread(thread);
+    takt_runner_catch_up_to_act(creator);
+
+    /* A failed start builds an exception, whose hooks must not ask for the lock. */
+    creator->thread->scheduler = NULL;
+    real_start(jni, object);
+    creator->thread->scheduler = creator;
+    if (is_managed && !(*jni)->ExceptionCheck(jni)) {
+        if (creator->role == TAKT_RUNNER_CONDUCTOR)
+            takt_crew_enlist(serial, jni, thread);
+        else
+            schedule_thread(creator, jni, thread);
+    }
+    takt_serial_leave(serial);
+}
+
+void takt_threads_started(takt_thread *thread) {
+    takt_runner *none;
+    takt_serial *serial = takt_serial_enter(&none);
+    if (!serial)
+        return;
+    takt_runner *runner = takt_runner_of(thread->jni, thread->object);
+    if (runner && runner->role == TAKT_RUNNER_CARRIER) {
+        takt_thread_hide(thread);
+    } else if (runner) {
+        thread->scheduler = runner;
+        takt_baton_await(runner);
+    } else if (is_program_thread(thread)) {
+        counted_as_outsider = serial;
+        serial->outsiders++;
+        takt_scheduler_count_outsiders(serial->scheduler, 1);
+        takt_serial_intrusion(serial, "has started");
+    }
+    takt_serial_leave(serial);
+}
+
+static void retire(takt_runner *runner) {
+    takt_serial *serial = runner->serial;
+    takt_thread *thread = runner->thread;
+    JNIEnv *jni = thread->jni;
+    /* Whoever joins it must find its messages in their mailboxes. */
+    takt_runner_catch_up(runner);
+    if (takt_turn_has_pending_sends(serial->scheduler))
+        takt_runner_pause(runner, TAKT_ENDING_PAUSED);
+
+    takt_runner_charge(runner);
+    takt_monitors_release(runner);
+    takt_turn_finish(serial->scheduler);
+    takt_party_retire(serial->scheduler, runner->party);
+    takt_runner_detach(runner, jni);
+    thread->scheduler = NULL;
+    takt_runner_free(runner);
+    serial->dying = (*jni)->NewGlobalRef(jni, thread->object);
+    takt_baton_pass(serial, NULL);
+}
+
+void takt_threads_ended(takt_thread *thread) {
+    (void)thread;
+    takt_runner *runner;
+    takt_serial *serial = takt_serial_enter(&runner);
+    if (!serial)
+        return;
+    if (runner && runner->role == TAKT_RUNNER_THREAD) {
+        retire(runner);
+    } else if (counted_as_outsider == serial) {
+        /* The JVM's own notifyAll will not reach a runner that joins it. */
+        takt_monitors_notify(serial, thread->jni, thread->object, true);
+        counted_as_outsider = NULL;
+        serial->outsiders--;
+        takt_scheduler_count_outsiders(serial->scheduler, -1);
+        pthread_cond_signal(&serial->news);
+    }
+    takt_serial_leave(serial);
+}
+
+bool takt_threads_are_settling(const takt_serial *serial) {
+    return serial->dying || (!serial->keeping_alive && !serial->outsiders && !serial->is_exiting);
+}
+
+static bool is_dead(jthread thread) {
+    jint state = JVMTI_THREAD_STATE_TERMINATED;
+    TAKT_JVMTI(GetThreadState, thread, &state);
+    return !(state & JVMTI_THREAD_STATE_ALIVE);
+}
+
+void takt_threads_bury(takt_runner *conductor) {
+    takt_serial *serial = conductor->serial;
+    JNIEnv *jni = conductor->thread->jni;
+    jthread dying = serial->dying;
+    takt_serial_leave(serial);
+    uint64_t limit = takt_real_time_ns() + BURIAL_PATIENCE_NS;
+    while (!is_dead(dying) && takt_real_time_ns() < limit)
+        sched_yield();
+    pthread_mutex_lock(&serial->lock);
+    if (!is_dead(dying))
+        takt_run_uncontrolled(serial->run, "thread",
+                              "a thread ended while another held its monitor");
+    takt_monitors_notify(serial, jni, dying, true);
+    (*jni)->DeleteGlobalRef(jni, dying);
+    serial->dying = NULL;
+}
+
+/* Makes the outsider that is ending the JVM a runner, so that shutdown hooks are scheduled. */
+static void adopt(takt_serial *serial, takt_thread *thread, int signal) {
+    takt_id id = takt_hash_pair(takt_hash_text("exit", 4), (uint64_t)signal);
+    takt_runner *runner =
+        enlist(serial, thread->jni, thread, id, signal ? TAKT_STEP_SIGNAL : TAKT_STEP_THREAD);
+    if (!runner)
+        return;
+    takt_party_set_cause(runner->party, 0, (uint64_t)signal);
+    thread->scheduler = runner;
+    serial->is_exiting = true;
+    serial->is_signalled = signal != 0;
+    takt_strand_wake(serial->scheduler, runner->strand);
+    pthread_cond_signal(&serial->news);
+    takt_baton_await(runner);
+    serial->is_signalled = false;
+    takt_owner_init(&runner->adopted, id, takt_root_thread("exit"));
+    takt_thread_enter(thread, &runner->adopted);
+}
+
+/* Returns whether the JVM must halt at once, because a signal has cut a replay short. */
+static jboolean JNICALL exiting(JNIEnv *jni, jclass bridge, jint status) {
+    (void)jni, (void)bridge;
+    takt_runner *runner;
+    takt_serial *serial = takt_serial_enter(&runner);
+    if (!serial)
+        return false;
+    takt_thread *thread = takt_thread_current();
+    bool is_signal = !runner && status > SIGNAL_STATUS && status <= SIGNAL_STATUS + LAST_SIGNAL;
+    bool is_first = !serial->is_exiting;
+    bool cuts_replay = is_signal && is_first && serial->script && !serial->is_signal_raised;
+    if (cuts_replay) {
+        serial->is_interrupted = true;
+    } else if (runner) {
+        serial->is_exiting = true;
+        takt_runner_expose(runner, true);
+    } else if (is_first && thread) {
+        if (!is_signal && status != NO_STATUS)
+            takt_serial_intrusion(serial, "ended the JVM");
+        adopt(serial, thread, is_signal ? status - SIGNAL_STATUS : 0);
+    }
+    takt_serial_leave(serial);
+    return cuts_replay;
+}
+
+/* An ordinal of Thread.State, or -1 for a thread that the JVM describes rightly. */
+static jint JNICALL state_of(JNIEnv *jni, jclass bridge, jthread thread) {
+    (void)bridge;
+    enum {
+        REAL = -1,
+        RUNNABLE = 1,
+        BLOCKED,
+        WAITING,
+        TIMED_WAITING
+    };
+    takt_runner *caller;
+    takt_serial *serial = takt_serial_enter(&caller);
+    if (!serial)
+        return REAL;
+    const takt_runner *runner = takt_runner_of(jni, thread);
+    jint state = runner ? RUNNABLE : REAL;
+    if (runner && takt_strand_is_blocked(runner->strand)) {
+        state = runner->is_wait_timed ? TIMED_WAITING : WAITING;
+        if (runner->wait == TAKT_WAIT_MONITOR || (runner->monitor && runner->is_refused))
+            state = BLOCKED;
+    }
+    takt_serial_leave(serial);
+    return state;
+}
+
+static const JNINativeMethod natives[] = {
+    TAKT_NATIVE("beginExit", "(I)Z", exiting),
+    TAKT_NATIVE("scheduledState", "(Ljava/lang/Thread;)I", state_of),
+};
+
+static const takt_native_swap swaps[] = {
+    {"java/lang/Thread", "start0", (void *)start, (void **)&real_start},
+};
+
+void takt_threads_load(takt_setup *setup) {
+    takt_setup_hooks(setup, hooks, TAKT_COUNT(hooks));
+    takt_setup_roots(setup, roots, TAKT_COUNT(roots));
+    takt_setup_natives(setup, "java/lang/TaktSerial", natives, TAKT_COUNT(natives));
+}
+
+void *takt_threads_bind(const takt_native_binding *binding) {
+    return takt_native_swap_find(swaps, TAKT_COUNT(swaps), binding);
+}

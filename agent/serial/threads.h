@@ -1,0 +1,31 @@
+/* How plain threads join and leave the schedule, the one that ends the JVM among them. */
+#ifndef TAKT_AGENT_SERIAL_THREADS_H
+#define TAKT_AGENT_SERIAL_THREADS_H
+
+#include "agent/serial/serial.h"
+
+void takt_threads_load(takt_setup *setup);
+void *takt_threads_bind(const takt_native_binding *binding);
+
+/* Begins turn 1, on main. */
+void takt_threads_begin(takt_serial *serial, takt_thread *main_thread);
+
+/* Call these two without the lock. */
+void takt_threads_started(takt_thread *thread);
+void takt_threads_ended(takt_thread *thread);
+
+/* The runner that is `thread`, or NULL. */
+takt_runner *takt_runner_of(JNIEnv *jni, jthread thread);
+
+/* Joins a runner to its thread, which need not have started, and parts them again. */
+void takt_runner_attach(takt_runner *runner, JNIEnv *jni, takt_thread *thread);
+void takt_runner_detach(takt_runner *runner, JNIEnv *jni);
+
+/* Whether no step may be decided yet, because the JVM is acting by itself: burying a thread, or
+ * beginning to shut down now that only daemons are left. */
+bool takt_threads_are_settling(const takt_serial *serial);
+
+/* For the conductor: waits until `serial->dying` is dead, and wakes those who join it. */
+void takt_threads_bury(takt_runner *conductor);
+
+#endif

@@ -1,0 +1,93 @@
+#include "agent/serial/watchdog.h"
+
+#include <inttypes.h>
+#include <string.h>
+#include <time.h>
+
+#include "agent/jvm/jvm.h"
+#include "agent/jvm/stack.h"
+#include "agent/serial/baton.h"
+#include "agent/serial/ending.h"
+#include "agent/serial/hang.h"
+#include "agent/serial/java.h"
+
+#define LONGEST_NAP_NS (200 * TAKT_NS_PER_MS)
+/* Somebody who has pressed Ctrl-C should not have to wait for `stall=`. */
+#define SIGNAL_PATIENCE_NS TAKT_NS_PER_SECOND
+
+enum {
+    STACK_FRAMES = 32
+};
+
+static void stall(takt_serial *serial, const char *stack, uint64_t held_ns) {
+    takt_runner *runner = serial->running;
+    takt_buffer detail = {0};
+    takt_runner_append_name(&detail, runner);
+    takt_buffer_printf(&detail, " kept the others waiting, so they ran beside it");
+    takt_note note = {.type = TAKT_NOTE_UNCONTROLLED,
+                      .kind = "stall",
+                      .detail = takt_buffer_text(&detail),
+                      .turn = takt_scheduler_turns(serial->scheduler),
+                      .stack = stack,
+                      .lowers_control = true};
+    takt_run_note(serial->run, &note);
+    takt_say("in turn %" PRIu64 ", %s, at %.*s", note.turn, note.detail, (int)strcspn(stack, "\n"),
+             stack);
+    takt_buffer_free(&detail);
+
+    runner->wait = TAKT_WAIT_STALLED;
+    serial->stalled++;
+    takt_turn_go_outside(serial->scheduler, TAKT_ENDING_STALLED);
+    takt_scheduler_waited(serial->scheduler, held_ns);
+    takt_baton_pass(serial, NULL);
+}
+
+static bool are_others_due(takt_serial *serial, uint64_t held_ns) {
+    /* A replay is in no hurry, unless its recording let the others run here. */
+    if (serial->script)
+        return takt_turn_is_overdue(serial->scheduler, true);
+    return takt_scheduler_others_wait(serial->scheduler, held_ns);
+}
+
+static void inspect(takt_serial *serial, uint64_t held_ns) {
+    takt_runner *runner = serial->running;
+    if (!runner) {
+        if (serial->holder && serial->holder->delivering)
+            takt_ending_by_stuck_delivery(serial);
+        return;
+    }
+    if (runner->delivering || runner->wait != TAKT_WAIT_NONE || !are_others_due(serial, held_ns))
+        return;
+    takt_buffer stack = {0};
+    takt_stack_append(&stack, runner->thread->object, "", STACK_FRAMES);
+    /* A slow reader of the program's output holds everybody up, and changes nothing. */
+    static const char writing[] = "java.io.FileOutputStream.write";
+    if (strncmp(takt_buffer_text(&stack), writing, sizeof writing - 1) != 0)
+        stall(serial, takt_buffer_text(&stack), held_ns);
+    takt_buffer_free(&stack);
+}
+
+static void JNICALL watch(jvmtiEnv *jvmti, JNIEnv *jni, void *argument) {
+    (void)jvmti, (void)jni;
+    takt_serial *serial = argument;
+    uint64_t stall_ns = serial->options->stall_ns;
+    uint64_t nap_ns = stall_ns / 4 < LONGEST_NAP_NS ? stall_ns / 4 + 1 : LONGEST_NAP_NS;
+    uint64_t progress = 0;
+    uint64_t held_ns = 0;
+    pthread_mutex_lock(&serial->lock);
+    while (!serial->has_ended) {
+        /* Counted in naps, so that a process that was suspended is not taken for a stalled one. */
+        held_ns = progress == serial->progress ? held_ns + nap_ns : 0;
+        progress = serial->progress;
+        if (held_ns >= stall_ns || (serial->is_signalled && held_ns >= SIGNAL_PATIENCE_NS))
+            inspect(serial, held_ns);
+        takt_serial_leave(serial);
+        nanosleep(&(struct timespec){.tv_nsec = (long)nap_ns}, NULL);
+        pthread_mutex_lock(&serial->lock);
+    }
+    pthread_mutex_unlock(&serial->lock);
+}
+
+takt_error takt_watchdog_start(takt_serial *serial, JNIEnv *jni) {
+    return takt_java_start_helper(jni, "takt-watchdog", watch, serial);
+}
