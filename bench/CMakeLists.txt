@@ -4,3 +4,8 @@ takt_jvm_program(empty SOURCES Empty.java)
 add_custom_target(benchmarks)
 add_dependencies(benchmarks takt libtakt jars_async-profiler jars_jacoco program_actor-work
     program_actors-pekko program_empty program_workloads)
+
+add_executable(rewrite_speed rewrite_speed.c)
+target_link_libraries(rewrite_speed PRIVATE broad_plan)
+set_target_properties(rewrite_speed PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+add_dependencies(benchmarks rewrite_speed)

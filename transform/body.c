@@ -126,10 +126,11 @@ static void write_code(body *method) {
     takt_jumps_write_tail(&method->jumps);
 }
 
-/* A handler or a guard needs room for one value even if the method itself needs none. */
+/* An added handler's exception, or a guard's result, may need more than the method ever did. */
 static uint32_t max_stack(const body *method) {
     uint32_t own = method->code->max_stack;
-    return (own == 0 && method->layers.has_handlers ? 1 : own) + method->assembler->headroom;
+    uint32_t least = method->insertions->hooks.count ? 2 : method->layers.has_handlers;
+    return (own < least ? least : own) + method->assembler->headroom;
 }
 
 static size_t handler_count(const body *method) {
