@@ -47,6 +47,7 @@ void takt_baton_give(takt_serial *serial, takt_runner *receiver) {
 
 bool takt_baton_pass(takt_serial *serial, takt_runner *self) {
     serial->order = (takt_decision){.kind = TAKT_DECISION_WAIT, .wait_ns = TAKT_NEVER};
+    serial->has_news = false;
     if (!takt_threads_are_settling(serial)) {
         do
             serial->order = takt_scheduler_decide(serial->scheduler);
@@ -75,7 +76,7 @@ void takt_baton_regain(takt_runner *runner) {
         takt_input_end(runner);
     runner->wait = TAKT_WAIT_NONE;
     takt_strand_return(serial->scheduler, runner->strand);
-    pthread_cond_signal(&serial->news);
+    takt_serial_announce(serial);
     takt_baton_await(runner);
 }
 

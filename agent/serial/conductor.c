@@ -15,6 +15,8 @@
 
 /* Returns false if there was no news within `limit_ns`. */
 static bool await_news(takt_serial *serial, uint64_t limit_ns) {
+    if (serial->has_news)
+        return true;
     if (limit_ns == TAKT_NEVER)
         return pthread_cond_wait(&serial->news, &serial->lock) == 0;
     uint64_t deadline = takt_real_time_ns() + limit_ns;
@@ -48,7 +50,7 @@ static void wait_for_step(takt_runner *conductor) {
     takt_serial *serial = conductor->serial;
     if (serial->dying)
         takt_threads_bury(conductor);
-    else if (takt_threads_are_settling(serial))
+    else if (serial->has_news || takt_threads_are_settling(serial))
         await_news(serial, TAKT_NEVER);
     else if (serial->script)
         wait_in_replay(serial);
@@ -93,7 +95,8 @@ static bool carry_out(takt_runner *conductor) {
         raise_signal(conductor);
         break;
     case TAKT_DECISION_QUIET:
-        takt_ending_by_silence(serial);
+        if (!serial->has_news)
+            takt_ending_by_silence(serial);
         await_news(serial, TAKT_NEVER);
         break;
     case TAKT_DECISION_STOP:

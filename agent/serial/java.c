@@ -52,6 +52,7 @@ takt_error takt_java_find(JNIEnv *jni) {
     java->thread = (*jni)->NewGlobalRef(jni, (*jni)->FindClass(jni, "java/lang/Thread"));
     java->runner = field(&in, java->thread, "taktRunner", "J");
     java->holds_lock = function(&in, java->thread, "holdsLock", "(Ljava/lang/Object;)Z");
+    java->interrupt = method(&in, java->thread, "interrupt", "()V");
     java->notify_all = method(&in, java->thread, "notifyAll", "()V");
     java->descriptor_number =
         field(&in, (*jni)->FindClass(jni, "java/io/FileDescriptor"), "fd", "I");

@@ -10,6 +10,7 @@ typedef struct takt_java_members {
     jclass thread;
     jfieldID runner; /* added to Thread: its takt_runner */
     jmethodID holds_lock;
+    jmethodID interrupt;
     jmethodID notify_all;
     jfieldID descriptor_number;
 

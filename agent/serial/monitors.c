@@ -195,7 +195,8 @@ static bool await_grant(takt_runner *runner, jobject monitor) {
 
 /* Returns whether the wait is over; if not, the JVM's own wait has an exception to throw. */
 static bool wait_on_baton(takt_runner *runner, jobject monitor, jlong millis) {
-    if (!takt_monitors_is_held_by_caller(runner->thread->jni, monitor) ||
+    JNIEnv *jni = runner->thread->jni;
+    if (!takt_monitors_is_held_by_caller(jni, monitor) ||
         takt_runner_is_interrupted(runner))
         return false;
     takt_runner_expose(runner, false);
@@ -207,10 +208,10 @@ static bool wait_on_baton(takt_runner *runner, jobject monitor, jlong millis) {
     if (!takt_runner_stop(runner, TAKT_WAIT_NOTIFY, deadline) && await_grant(runner, monitor)) {
         takt_serial_leave(runner->serial);
         takt_thread_hide(runner->thread);
-        TAKT_JVMTI(InterruptThread, runner->thread->object);
+        (*jni)->CallNonvirtualVoidMethod(jni, runner->thread->object, takt_java.thread, takt_java.interrupt);
+        takt_java_threw(jni);
         takt_thread_unhide(runner->thread);
         pthread_mutex_lock(&runner->serial->lock);
-        runner->may_be_interrupted = true;
     }
     runner->wait = TAKT_WAIT_NONE;
     unwatch(runner);

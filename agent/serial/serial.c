@@ -97,13 +97,18 @@ takt_id takt_serial_next_id(takt_serial *serial, const takt_runner *runner) {
     return takt_owner_next_id(creator ? creator : &serial->machinery);
 }
 
+void takt_serial_announce(takt_serial *serial) {
+    serial->has_news = true;
+    pthread_cond_signal(&serial->news);
+}
+
 void takt_serial_intrusion(takt_serial *serial, const char *what) {
     takt_buffer name = {0};
     takt_thread_append_name(&name, NULL);
     takt_run_uncontrolled(serial->run, "thread", "thread \"%s\", which takt does not manage, %s",
                           takt_buffer_text(&name), what);
     takt_buffer_free(&name);
-    pthread_cond_signal(&serial->news);
+    takt_serial_announce(serial);
 }
 
 static void write_step(void *context, const takt_step *step) {

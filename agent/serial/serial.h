@@ -103,7 +103,8 @@ struct takt_serial {
     takt_runner *watchers; /* runners with a `monitor`, in order of arrival */
     jthread dying;         /* has left the schedule, and is not dead yet */
 
-    pthread_cond_t news; /* tells the conductor that something came from outside */
+    pthread_cond_t news;
+    bool has_news; /* since the last decision */
     uint32_t outsiders;
     uint32_t stalled;
     uint32_t reading_other; /* runners in real I/O other than standard input */
@@ -139,6 +140,9 @@ void takt_runner_free(takt_runner *runner);
 
 /* The id of the next thing that the calling thread creates. `runner` may be NULL. */
 takt_id takt_serial_next_id(takt_serial *serial, const takt_runner *runner);
+
+/* Tells the conductor that something has come from outside. */
+void takt_serial_announce(takt_serial *serial);
 
 /* An outsider has done `what` ("sent a message"), which makes the run partial. */
 void takt_serial_intrusion(takt_serial *serial, const char *what);

@@ -232,7 +232,7 @@ void takt_threads_ended(takt_thread *thread) {
         counted_as_outsider = NULL;
         serial->outsiders--;
         takt_scheduler_count_outsiders(serial->scheduler, -1);
-        pthread_cond_signal(&serial->news);
+        takt_serial_announce(serial);
     }
     takt_serial_leave(serial);
 }
@@ -276,7 +276,7 @@ static void adopt(takt_serial *serial, takt_thread *thread, int signal) {
     serial->is_exiting = true;
     serial->is_signalled = signal != 0;
     takt_strand_wake(serial->scheduler, runner->strand);
-    pthread_cond_signal(&serial->news);
+    takt_serial_announce(serial);
     takt_baton_await(runner);
     serial->is_signalled = false;
     takt_owner_init(&runner->adopted, id, takt_root_thread("exit"));
