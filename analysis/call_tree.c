@@ -19,12 +19,23 @@ static takt_method *method_at(takt_call_tree *tree, uint32_t method) {
     return found;
 }
 
+void takt_append_frame_name(takt_buffer *text, const char *name) {
+    size_t start = text->size;
+    takt_text_append_word(text, name);
+    for (size_t i = start; i < text->size; i++)
+        if (text->data[i] == ';')
+            text->data[i] = '_';
+}
+
+void takt_append_place(takt_buffer *text, const char *before, const takt_method *method) {
+    if (*method->file)
+        takt_buffer_printf(text, method->line ? "%s%s:%u" : "%s%s", before, method->file,
+                           method->line);
+}
+
 static uint32_t number_name(takt_call_tree *tree, const char *name) {
     takt_buffer word = {0};
-    takt_text_append_word(&word, *name ? name : "_");
-    for (size_t i = 0; i < word.size; i++)
-        if (word.data[i] == ';')
-            word.data[i] = '_';
+    takt_append_frame_name(&word, *name ? name : "_");
     uint32_t number =
         word.failed ? 0 : takt_text_numbering_add(&tree->names, (char *)word.data, word.size);
     takt_buffer_free(&word);
@@ -154,7 +165,10 @@ bool takt_is_root_name(const char *name) {
            strncmp(name, "actor:", strlen("actor:")) == 0;
 }
 
-double takt_cost_error(takt_cost cost) {
+double takt_cost_error(takt_cost cost, takt_cost whole) {
+    if (!cost.samples)
+        return 0;
     /* As if samples fell independently, which overstates it: they are spread more evenly. */
-    return cost.samples ? 1.96 * (double)cost.bytecodes / sqrt((double)cost.samples) : 0;
+    double rest = 1 - fmin(1, (double)cost.samples / (double)whole.samples);
+    return 1.96 * (double)cost.bytecodes * sqrt(rest / (double)cost.samples);
 }

@@ -79,6 +79,12 @@ static inline uint32_t takt_call_count(const takt_call_tree *tree) {
 /* The call after `call` in a depth-first walk that starts from 0; 0 at the end. */
 uint32_t takt_call_next(const takt_call_tree *tree, uint32_t call);
 
+/* `name` as `collapsed` spells it, with `_` for `;` and white space. */
+void takt_append_frame_name(takt_buffer *text, const char *name);
+
+/* `before` and then Foo.scala:12, or nothing if the method's file is unknown. */
+void takt_append_place(takt_buffer *text, const char *before, const takt_method *method);
+
 /* `task`, `thread:NAME` or `actor:CLASS`. */
 bool takt_is_root_name(const char *name);
 
@@ -87,8 +93,9 @@ static inline void takt_cost_add(takt_cost *sum, takt_cost more) {
     sum->samples += more.samples;
 }
 
-/* Half the width of the 95% confidence interval, in bytecodes; 0 for a counted figure. */
-double takt_cost_error(takt_cost cost);
+/* Half the width of the 95% confidence interval, in bytecodes; 0 for a counted figure. `whole` is
+ * what `cost` is a share of. */
+double takt_cost_error(takt_cost cost, takt_cost whole);
 
 /* For qsort's comparisons: larger first. */
 static inline int takt_descending(uint64_t a, uint64_t b) {

@@ -2,6 +2,7 @@
 
 #include <errno.h>
 #include <inttypes.h>
+#include <string.h>
 
 #include "base/text.h"
 
@@ -58,4 +59,23 @@ double takt_percent(double part, uint64_t whole) {
 void takt_json_member(takt_buffer *text, const char *before, const char *key, const char *value) {
     takt_buffer_printf(text, "%s\"%s\": ", before, key);
     takt_text_append_json(text, value);
+}
+
+void takt_json_lines(takt_buffer *text, const char *lines) {
+    takt_buffer line = {0};
+    takt_buffer_append_text(text, "[");
+    for (const char *separator = ""; *(lines += strspn(lines, "\n")); separator = ", ") {
+        size_t length = strcspn(lines, "\n");
+        line.size = 0;
+        takt_buffer_append(&line, lines, length);
+        takt_buffer_append_text(text, separator);
+        takt_text_append_json(text, takt_buffer_text(&line));
+        lines += length;
+    }
+    takt_buffer_append_text(text, "]");
+    takt_buffer_free(&line);
+}
+
+const char *takt_json_truth(bool value) {
+    return value ? "true" : "false";
 }

@@ -35,4 +35,9 @@ double takt_percent(double part, uint64_t whole);
 /* `"key": "value"` after `before`. */
 void takt_json_member(takt_buffer *text, const char *before, const char *key, const char *value);
 
+/* A JSON list with a string for each line that is not empty. */
+void takt_json_lines(takt_buffer *text, const char *lines);
+
+const char *takt_json_truth(bool value);
+
 #endif

@@ -156,6 +156,14 @@ bool takt_runs_differ(const takt_trace_summary *a, const takt_trace_summary *b,
     return true;
 }
 
+double takt_profile_sample_weight(const takt_profile *profile) {
+    takt_cost whole = takt_call_at(&profile->tree, 0)->total;
+    if (profile->run.options.exact)
+        return 0;
+    return whole.samples ? (double)whole.bytecodes / (double)whole.samples
+                         : (double)profile->run.options.interval;
+}
+
 uint64_t takt_profile_better_interval(const takt_profile *profile) {
     const takt_trace_summary *run = &profile->run;
     if (!run->options.profile || run->options.exact || run->samples >= FEW_SAMPLES)

@@ -71,6 +71,9 @@ takt_error takt_profile_regroup(takt_profile *profile, takt_grouping grouping);
 bool takt_runs_differ(const takt_trace_summary *a, const takt_trace_summary *b,
                       takt_buffer *difference);
 
+/* The bytecodes that one sample stands for, on average; 0 if the run is exact. */
+double takt_profile_sample_weight(const takt_profile *profile);
+
 /* The interval that would give this run enough samples: 0 if it has enough or is exact, and 1 if it
  * is so short that only `exact` will do. */
 uint64_t takt_profile_better_interval(const takt_profile *profile);

@@ -17,6 +17,8 @@ void takt_info_json(const takt_profile *profile, takt_output *output);
 void takt_report_text(const takt_profile *profile, takt_report_style style, takt_output *output);
 void takt_report_json(const takt_profile *profile, takt_output *output);
 void takt_report_collapsed(const takt_profile *profile, takt_output *output);
+void takt_report_html(const takt_profile *profile, takt_report_style style, takt_output *output);
+void takt_report_pprof(const takt_profile *profile, takt_output *output);
 
 /* Sentences that more than one format uses. They hold users' text unescaped. */
 void takt_describe_run(const takt_profile *profile, takt_buffer *text);

@@ -1,32 +1,12 @@
 #include "analysis/report.h"
 
 #include <inttypes.h>
-#include <string.h>
 
 #include "analysis/tree_json.h"
 #include "base/text.h"
 
-static const char *truth(bool value) {
-    return value ? "true" : "false";
-}
-
 static const char *row_start(size_t row) {
     return row ? ",\n  {" : "\n  {";
-}
-
-static void write_stack(const char *stack, takt_buffer *text) {
-    takt_buffer frame = {0};
-    takt_buffer_append_text(text, ", \"stack\": [");
-    for (const char *separator = ""; *(stack += strspn(stack, "\n")); separator = ", ") {
-        size_t length = strcspn(stack, "\n");
-        frame.size = 0;
-        takt_buffer_append(&frame, stack, length);
-        takt_buffer_append_text(text, separator);
-        takt_text_append_json(text, takt_buffer_text(&frame));
-        stack += length;
-    }
-    takt_buffer_append_text(text, "]");
-    takt_buffer_free(&frame);
 }
 
 static void write_notes(const takt_trace_summary *run, takt_note_type type, const char *key,
@@ -41,10 +21,12 @@ static void write_notes(const takt_trace_summary *run, takt_note_type type, cons
         takt_json_member(text, ", ", "detail", note->detail);
         if (is_cause) {
             takt_buffer_printf(text, ", \"turn\": %" PRIu64, note->turn);
-            write_stack(note->stack, text);
+            takt_buffer_append_text(text, ", \"stack\": ");
+            takt_json_lines(text, note->stack);
         }
         if (type == TAKT_NOTE_UNCONTROLLED)
-            takt_buffer_printf(text, ", \"lowers_control\": %s", truth(note->lowers_control));
+            takt_buffer_printf(text, ", \"lowers_control\": %s",
+                               takt_json_truth(note->lowers_control));
         takt_buffer_append_text(text, "}");
     }
     takt_buffer_append_text(text, "]");
@@ -60,7 +42,7 @@ static void write_globs(takt_globs globs, const char *key, takt_buffer *text) {
 }
 
 static void write_ending(const takt_trace_summary *run, takt_buffer *text) {
-    takt_buffer_printf(text, ", \"complete\": %s", truth(run->complete));
+    takt_buffer_printf(text, ", \"complete\": %s", takt_json_truth(run->complete));
     takt_json_member(text, ", ", "ended",
                      run->complete ? takt_end_reason_name(run->end.reason) : run->damage);
     takt_json_member(text, ",\n ", "control", takt_control_name(run->end.control));
@@ -87,12 +69,13 @@ static void write_summary(const takt_trace_summary *run, takt_buffer *text) {
     takt_json_member(text, ", ", "jdk", run->facts.jdk);
     takt_json_member(text, ", ", "main_class", run->facts.main_class);
     takt_buffer_printf(text, ",\n \"cost_model\": %u, \"profile\": %s, \"scope\": \"%s\"",
-                       run->facts.cost_model, truth(options->profile),
+                       run->facts.cost_model, takt_json_truth(options->profile),
                        takt_scope_name(options->scope));
     write_globs(options->include, "include", text);
     write_globs(options->exclude, "exclude", text);
     takt_buffer_printf(text, ",\n \"interval\": %" PRIu64 ", \"exact\": %s, \"natural\": %s",
-                       options->interval, truth(options->exact), truth(options->natural));
+                       options->interval, takt_json_truth(options->exact),
+                       takt_json_truth(options->natural));
     takt_buffer_printf(
         text, ",\n \"turns\": %" PRIu64 ", \"bytecodes\": %" PRIu64 ", \"samples\": %" PRIu64,
         run->turns, run->bytecodes, run->samples);
@@ -108,14 +91,16 @@ static void end_row(uint64_t turns, uint64_t bytecodes, takt_buffer *text) {
                        bytecodes);
 }
 
-static void write_method(const takt_method *method, size_t row, takt_buffer *text) {
+static void write_method(const takt_method *method, takt_cost whole, size_t row,
+                         takt_buffer *text) {
     takt_json_member(text, row_start(row), "name", method->name);
     takt_buffer_printf(text, ", \"self\": %" PRIu64 ", \"total\": %" PRIu64, method->self.bytecodes,
                        method->total.bytecodes);
     if (method->total.samples)
         takt_buffer_printf(
             text, ", \"samples\": %" PRIu64 ", \"self_error\": %.0f, \"total_error\": %.0f",
-            method->self.samples, takt_cost_error(method->self), takt_cost_error(method->total));
+            method->self.samples, takt_cost_error(method->self, whole),
+            takt_cost_error(method->total, whole));
     takt_json_member(text, ", ", "file", method->file);
     takt_buffer_printf(text, ", \"line\": %u}", method->line);
 }
@@ -143,7 +128,7 @@ void takt_report_json(const takt_profile *profile, takt_output *output) {
     }
     takt_buffer_append_text(text, "],\n \"methods\": [");
     for (size_t i = 0; i < profile->method_count && takt_output_drain(output); i++)
-        write_method(&profile->methods[i], i, text);
+        write_method(&profile->methods[i], takt_call_at(&profile->tree, 0)->total, i, text);
     takt_buffer_append_text(text, "],\n \"tree\": ");
     takt_tree_json(&profile->tree, write_frame, output);
     takt_buffer_append_text(text, "}\n");

@@ -21,8 +21,7 @@ static void append_class(takt_buffer *text, const char *name) {
 static void append_method(takt_buffer *text, const takt_method *method) {
     takt_buffer source = {0};
     takt_source_frame_name(&source, method->name);
-    if (*method->file)
-        takt_buffer_printf(&source, method->line ? "  %s:%u" : "  %s", method->file, method->line);
+    takt_append_place(&source, "  ", method);
     takt_text_append_terminal(text, takt_buffer_text(&source));
     takt_buffer_free(&source);
 }
@@ -32,7 +31,8 @@ static void append_share(takt_buffer *text, takt_cost cost, takt_cost whole) {
     if (!whole.samples)
         return;
     if (cost.samples)
-        takt_buffer_printf(text, " ±%-5.1f", takt_percent(takt_cost_error(cost), whole.bytecodes));
+        takt_buffer_printf(text, " ±%-5.1f",
+                           takt_percent(takt_cost_error(cost, whole), whole.bytecodes));
     else
         takt_buffer_printf(text, "%7s", "");
 }

@@ -1,5 +1,6 @@
 takt_folder(cli
-    SOURCES closing.c command.c destination.c read_commands.c run_commands.c speech.c
+    SOURCES
+        closing.c command.c destination.c diff_command.c read_commands.c run_commands.c speech.c
     USES takt_base takt_ipc takt_analysis takt_launch)
 
 add_executable(takt main.c)

@@ -36,7 +36,7 @@ typedef struct takt_command {
     takt_error (*run)(takt_arguments *arguments, int *status);
 } takt_command;
 
-extern const takt_command TAKT_RECORD, TAKT_PROFILE, TAKT_REPLAY, TAKT_INFO, TAKT_REPORT,
+extern const takt_command TAKT_RECORD, TAKT_PROFILE, TAKT_REPLAY, TAKT_INFO, TAKT_REPORT, TAKT_DIFF,
     TAKT_EXPORT;
 
 /* `words` follow the command's name, end with NULL, and must outlive the result. Whether or not it

@@ -7,7 +7,7 @@
 #include "ipc/verdict.h"
 
 static const takt_command *const COMMANDS[] = {
-    &TAKT_RECORD, &TAKT_PROFILE, &TAKT_REPLAY, &TAKT_INFO, &TAKT_REPORT, &TAKT_EXPORT,
+    &TAKT_RECORD, &TAKT_PROFILE, &TAKT_REPLAY, &TAKT_INFO, &TAKT_REPORT, &TAKT_DIFF, &TAKT_EXPORT,
 };
 
 static const char *const RESERVED[] = {"explore", "shrink", "debug", "view",

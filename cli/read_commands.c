@@ -52,7 +52,7 @@ static takt_error run_info(takt_arguments *arguments, int *status) {
 
 static takt_error read_style(const takt_arguments *arguments, unsigned *format,
                              takt_report_style *style) {
-    static const char *const FORMATS[] = {"text", "json", "collapsed", NULL};
+    static const char *const FORMATS[] = {"text", "json", "collapsed", "html", "pprof", NULL};
     static const char *const GROUPINGS[] = {"method", "actor", "message", NULL};
     const char *top = takt_flag_value(arguments, "top");
     uint64_t rows = DEFAULT_TOP;
@@ -90,6 +90,12 @@ static takt_error write_report(takt_profile *profile, unsigned format, takt_repo
         break;
     case JSON:
         takt_report_json(profile, output);
+        break;
+    case HTML:
+        takt_report_html(profile, style, output);
+        break;
+    case PPROF:
+        takt_report_pprof(profile, output);
         break;
     default:
         takt_report_collapsed(profile, output);
