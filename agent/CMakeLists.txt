@@ -21,7 +21,7 @@ add_library(libtakt SHARED
     counting/cost_model.c counting/counter.c counting/counting.c counting/exact.c counting/frames.c
     counting/interval.c counting/sample.c counting/scope.c counting/totals.c counting/treatments.c
     counting/walk.c
-    inputs/hashes.c inputs/jdk_order.c inputs/memory.c inputs/random.c
+    inputs/hashes.c inputs/jdk_order.c inputs/memory.c inputs/random.c inputs/unseeded.c
     jvm/bridge.c jvm/class_names.c jvm/fields.c jvm/flags.c jvm/hash_state.c jvm/jvm.c jvm/method.c
     jvm/names.c jvm/stack.c
     run/aside.c run/ending.c run/facts.c run/flusher.c run/owner.c run/roles.c run/run.c

@@ -78,6 +78,11 @@ static const charge CHARGES[] = {
     {"java.util.zip.CRC32.update", ENTERING("java/util/zip/*32*", "update([BII)V"),
      .cost = "iload_3 | i2l"},
 
+    /* Resizing, whose steps depend on the number of cores: 64 a bin. */
+    {"java.util.concurrent.ConcurrentHashMap.transfer",
+     ENTERING("java/util/concurrent/ConcurrentHashMap", "transfer(*"),
+     .cost = "aload_1 | arraylength | i2l" TIMES(64)},
+
     /* Sorting: 8 a comparison. */
     {"java.util.DualPivotQuicksort.sort", BEFORE_IN("java/util/Arrays", "*Quicksort.sort(*II)V"),
      .cost = "dup2" HELPER("sorted(II)J"), .oldest_jdk = 22},

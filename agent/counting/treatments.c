@@ -140,6 +140,11 @@ static const takt_rule RULES[] = {
     OPAQUE("com/typesafe/config/impl/SimpleConfig", "resolve*"),
     OPAQUE("com/typesafe/config/impl/SimpleConfig", "checkValid(*"),
 
+    /* The number of cores, and today's date. */
+    OPAQUE("java/util/concurrent/ConcurrentHashMap", "transfer(*"),
+    OPAQUE("java/text/SimpleDateFormat", "initializeDefaultCentury(*"),
+    OPAQUE("java/util/Calendar", "createCalendar(*"),
+
     /* Seeds, which differ from run to run or are shared with class loading. */
     OPAQUE("java/security/SecureRandom", "*"),
     OPAQUE("java/util/Random", "seedUniquifier(*"),

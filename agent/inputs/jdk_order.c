@@ -34,6 +34,9 @@ static const JNINativeMethod NATIVES[] = {TAKT_NATIVE("nextThreadId", "()J", nex
 static const takt_hook ROWS[] = {
     {TAKT_HOOK_AFTER_CALL, "java/util/ImmutableCollections", "<clinit>()V",
      "java/lang/System.nanoTime()J", .code = "pop2 | lconst_1"},
+    /* Jackson salts its tables of names with the time, as the JDK does Set.of. */
+    {TAKT_HOOK_AFTER_CALL, "*/jackson/core/sym/*Canonicalizer", "createRoot(*",
+     "java/lang/System.currentTimeMillis()J", .code = "pop2 | lconst_1"},
     SORT("java/lang/Class.getDeclaredMethods0(*"),
     SORT("java/lang/Class.getDeclaredConstructors0(*"),
     {TAKT_HOOK_RETURN, "java/lang/Thread", "nextThreadID()J",

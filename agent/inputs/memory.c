@@ -1,0 +1,103 @@
+/* What depends on the collector and on the size of frames: cleared references, and running out of
+ * stack or heap. Clearing is put off (see TaktMemory.java); whatever the program still sees of any
+ * of them is named. */
+#include <classfile_constants.h>
+
+#include "agent/part.h"
+
+static void JNICALL note_cleared(JNIEnv *jni, jclass type) {
+    (void)jni, (void)type;
+    takt_run_uncontrolled(takt_run_current(), "weak-reference",
+                          "the program met a weak, soft or phantom reference that the collector "
+                          "had cleared");
+}
+
+static void JNICALL note_exhausted(JNIEnv *jni, jclass type, jboolean stack) {
+    (void)jni, (void)type;
+    if (stack)
+        takt_run_uncontrolled(takt_run_current(), "stack-overflow",
+                              "the program met a StackOverflowError, at a depth that depends on "
+                              "the JIT");
+    else
+        takt_run_uncontrolled(takt_run_current(), "out-of-memory",
+                              "the program met an OutOfMemoryError, at a point that depends on "
+                              "the collector");
+}
+
+static const JNINativeMethod NATIVES[] = {
+    TAKT_NATIVE("noteCleared", "()V", note_cleared),
+    TAKT_NATIVE("noteExhausted", "(Z)V", note_exhausted),
+};
+
+#define HELPER(member) "invokestatic java/lang/TaktMemory." member
+#define OBJECT "Ljava/lang/Object;"
+#define WEAK "java/lang/ref/WeakReference"
+#define SOFT "java/lang/ref/SoftReference"
+#define REFERENCE "java/lang/ref/Reference"
+
+#define CATCHING(type)                                                                             \
+    {                                                                                              \
+        TAKT_HOOK_CATCH, "*", .call = (type),                                                      \
+                              .code = "dup | " HELPER("caught(Ljava/lang/Throwable;)V")            \
+    }
+
+/* `taktSet` tells a reference that the collector cleared from one that the program emptied. */
+#define WATCHING(type)                                                                             \
+    {TAKT_HOOK_ADD_FIELD, type, "taktSet:Z",                                                       \
+     .access = JVM_ACC_PRIVATE | JVM_ACC_TRANSIENT | JVM_ACC_SYNTHETIC},                           \
+        {TAKT_HOOK_RETURN, type, "<init>(*",                                                       \
+         .code = "aload_0 | dup | aload_1 | " HELPER("isSet(" OBJECT OBJECT                        \
+                                                     ")Z") " | putfield this.taktSet:Z"},          \
+    {                                                                                              \
+        TAKT_HOOK_ADD_METHOD, type, "clear()V",                                                    \
+            .code = "aload_0 | iconst_0 | putfield this.taktSet:Z | "                              \
+                    "aload_0 | invokespecial " REFERENCE ".clear()V | return",                     \
+            .access = JVM_ACC_PUBLIC                                                               \
+    }
+
+#define CHECK_REFERENT "dup | aload_0 | getfield this.taktSet:Z | " HELPER("read(" OBJECT "Z)V")
+
+static const takt_hook WATCHING_ROWS[] = {
+    CATCHING("java/lang/StackOverflowError"),
+    CATCHING("java/lang/OutOfMemoryError"),
+    CATCHING("java/lang/VirtualMachineError"),
+    CATCHING("java/lang/Error"),
+    CATCHING("java/lang/Throwable"),
+    {TAKT_HOOK_ENTRY, "java/lang/Thread", "dispatchUncaughtException(*",
+     .code = "aload_1 | " HELPER("caught(Ljava/lang/Throwable;)V")},
+    {TAKT_HOOK_ENTRY, "java/lang/reflect/InvocationTargetException",
+     "<init>(Ljava/lang/Throwable;*",
+     .code = "aload_1 | " HELPER("caught(Ljava/lang/Throwable;)V")},
+
+    WATCHING(WEAK),
+    WATCHING(SOFT),
+    /* Reference.get is an intrinsic, whose bytecodes never run; an override's do. */
+    {TAKT_HOOK_ADD_METHOD, WEAK, "get()" OBJECT,
+     .code = "aload_0 | invokespecial " REFERENCE ".get()" OBJECT " | " CHECK_REFERENT " | areturn",
+     .access = JVM_ACC_PUBLIC},
+    {TAKT_HOOK_RETURN, SOFT, "get()" OBJECT, .code = CHECK_REFERENT},
+    {TAKT_HOOK_RETURN, REFERENCE, "refersTo(" OBJECT ")Z",
+     .code = "dup | aload_0 | aload_1 | " HELPER("compared(Z" OBJECT OBJECT ")V")},
+    {TAKT_HOOK_RETURN, "java/lang/ref/ReferenceQueue", "poll()L" REFERENCE ";",
+     .code = "dup | " HELPER("dequeued(" OBJECT ")V")},
+    {TAKT_HOOK_RETURN, "java/lang/ref/ReferenceQueue", "remove(*)L" REFERENCE ";",
+     .code = "dup | " HELPER("dequeued(" OBJECT ")V")},
+};
+
+static const takt_hook PINNING_ROWS[] = {
+    {TAKT_HOOK_RETURN, WEAK, "<init>(*",
+     .code = "aload_0 | aload_1 | " HELPER("pin(" OBJECT OBJECT ")V")},
+    {TAKT_HOOK_BEFORE_CALL, "*", .call = "java/lang/Runtime.gc()V", .code = HELPER("release()V")},
+    {TAKT_HOOK_RETURN, REFERENCE, "processPendingReferences()V", .code = HELPER("collected()V")},
+    {TAKT_HOOK_RETURN, REFERENCE, "tryHandlePending(Z)Z", .code = HELPER("collected()V")},
+};
+
+static bool load(takt_setup *setup) {
+    takt_setup_natives(setup, "java/lang/TaktMemory", NATIVES, TAKT_COUNT(NATIVES));
+    takt_setup_hooks(setup, WATCHING_ROWS, TAKT_COUNT(WATCHING_ROWS));
+    if (!takt_setup_options(setup)->natural)
+        takt_setup_hooks(setup, PINNING_ROWS, TAKT_COUNT(PINNING_ROWS));
+    return true;
+}
+
+const takt_part takt_memory_part = {.load = load};
