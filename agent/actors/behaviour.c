@@ -44,14 +44,16 @@ static class_shape *shapes;
 
 /* These lead away from the behaviour, into the rest of the program. */
 static const char *const boundaries[] = {
-    "com.typesafe.*", "*ActorRef*", "*ActorSystem*", "*ActorCell", "*Context*", "*Dispatcher*",
+    "com.typesafe.*",      "*ActorRef",  "*ActorRefAdapter", "*ActorSystemImpl",
+    "*ActorSystemAdapter", "*ActorCell", "*ContextAdapter",  "*Dispatcher",
 };
 
 /* These only wrap a behaviour, or carry it. */
 static const char *const wrappers[] = {
     "scala.*",     "*.japi.*",          "*.scaladsl.*",       "*.javadsl.*",
     "*.adapter.*", "*.BehaviorImpl$*",  "*.Interceptor*",     "*.Supervis*",
-    "*.Guardian*", "*.TimerScheduler*", "*.typed.Behavior$*",
+    "*.Guardian*", "*.TimerScheduler*", "*.typed.Behavior$*", "*.ActorSystem$*",
+    "*.Props$*",
 };
 
 static bool matches_any(const char *const *globs, size_t count, const char *name) {

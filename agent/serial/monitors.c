@@ -196,8 +196,7 @@ static bool await_grant(takt_runner *runner, jobject monitor) {
 /* Returns whether the wait is over; if not, the JVM's own wait has an exception to throw. */
 static bool wait_on_baton(takt_runner *runner, jobject monitor, jlong millis) {
     JNIEnv *jni = runner->thread->jni;
-    if (!takt_monitors_is_held_by_caller(jni, monitor) ||
-        takt_runner_is_interrupted(runner))
+    if (!takt_monitors_is_held_by_caller(jni, monitor) || takt_runner_is_interrupted(runner))
         return false;
     takt_runner_expose(runner, false);
     takt_runner_catch_up(runner);
@@ -208,7 +207,8 @@ static bool wait_on_baton(takt_runner *runner, jobject monitor, jlong millis) {
     if (!takt_runner_stop(runner, TAKT_WAIT_NOTIFY, deadline) && await_grant(runner, monitor)) {
         takt_serial_leave(runner->serial);
         takt_thread_hide(runner->thread);
-        (*jni)->CallNonvirtualVoidMethod(jni, runner->thread->object, takt_java.thread, takt_java.interrupt);
+        (*jni)->CallNonvirtualVoidMethod(jni, runner->thread->object, takt_java.thread,
+                                         takt_java.interrupt);
         takt_java_threw(jni);
         takt_thread_unhide(runner->thread);
         pthread_mutex_lock(&runner->serial->lock);
