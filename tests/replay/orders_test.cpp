@@ -1,0 +1,148 @@
+/* Seeds reach every order that a parallel JVM could give, and no other. */
+#include <gmock/gmock.h>
+
+#include "tests/replay/world.h"
+
+namespace takt::test {
+namespace {
+
+using testing::ElementsAre;
+using testing::UnorderedElementsAre;
+
+/* What the log shows of these actors, one after the other, under any of some hundred seeds. */
+std::set<std::string> orders(const Program &program, const Lines &actors = {"c"},
+                             uint32_t pool_width = 8) {
+    std::set<std::string> found;
+    for (uint64_t seed = 0; seed < 300; seed++) {
+        Settings settings = seeded(seed);
+        settings.pool_width = pool_width;
+        World world(program, settings);
+        std::string order;
+        for (const std::string &actor : actors) {
+            for (const std::string &line : world.log) {
+                if (line.rfind(actor + ":", 0) == 0)
+                    order += (order.empty() ? "" : " ") + line.substr(actor.size() + 1);
+            }
+        }
+        found.insert(order);
+    }
+    return found;
+}
+
+const std::string both = "tell a go; tell b go";
+
+TEST(Orders, AnotherSendersMessageCanLandBetweenTwoOfOneTurn) {
+    EXPECT_THAT(orders({{"main", both}, {"a:go", "tell c 1; tell c 2"}, {"b:go", "tell c b"}}),
+                UnorderedElementsAre("1 2 b", "1 b 2", "b 1 2"));
+}
+
+TEST(Orders, AMessageNeverOvertakesOneThatWasSentBeforeItsCause) {
+    EXPECT_THAT(
+        orders({{"main", "tell a go"}, {"a:go", "tell c a; tell b go"}, {"b:go", "tell c b"}}),
+        ElementsAre("a b"));
+}
+
+TEST(Orders, TwoSendersNeverCrossInACycle) {
+    Program program = {
+        {"main", both}, {"a:go", "tell c a; tell d a"}, {"b:go", "tell d b; tell c b"}};
+    EXPECT_THAT(orders(program, {"c", "d"}), UnorderedElementsAre("a b a b", "a b b a", "b a b a"));
+}
+
+TEST(Orders, AnActorsOwnSendsReachItsPriorityMailboxBeforeItsNextTurn) {
+    EXPECT_THAT(orders({{"main", "tell c go"}, {"c:go", "tell c routine; tell c urgent"}}),
+                ElementsAre("go urgent routine"));
+}
+
+TEST(Orders, AnIdleReceiverMayTakeAMessageBeforeTheUrgentOneArrives) {
+    EXPECT_THAT(orders({{"main", "tell c routine; tell c urgent"}}),
+                UnorderedElementsAre("routine urgent", "urgent routine"));
+}
+
+TEST(Orders, WhatATurnStartsWaitsForItsEarlierSendsAlone) {
+    for (const char *start : {"task b", "thread b", "timer b 0"}) {
+        SCOPED_TRACE(start);
+        Program program = {{"main", "tell c 1; " + std::string(start) + "; tell c 2"},
+                           {"b", "tell c b"}};
+        EXPECT_THAT(orders(program), UnorderedElementsAre("1 b 2", "1 2 b"));
+    }
+}
+
+TEST(Orders, WhoeverPassesALatchComesAfterTheSendsOfItsOpener) {
+    for (const char *wait : {"await latch", "spin latch"}) {
+        SCOPED_TRACE(wait);
+        Program program = {{"main", both},
+                           {"a:go", "tell c a; expose; open latch"},
+                           {"b:go", wait + std::string("; tell c b")}};
+        EXPECT_THAT(orders(program), ElementsAre("a b"));
+    }
+}
+
+TEST(Orders, AWokenThreadWaitsForItsOwnOutbox) {
+    Program program = {{"main", "thread b; tell c 1; await latch; call c 2"}, {"b", "open latch"}};
+    World world(program);
+    Steps turns = world.turns_of("main");
+    ASSERT_EQ(turns.size(), 3);
+    EXPECT_EQ(turns[1].flushed, 0) << "nothing was left to flush before the call";
+}
+
+TEST(Orders, AReceiverCanActBeforeItsSenderTakesALock) {
+    Program program = {{"main", "tell b go; expose; mark c:main"}, {"b:go", "mark c:b"}};
+    EXPECT_THAT(orders(program), UnorderedElementsAre("b main", "main b"));
+}
+
+const Program two_sleepers = {{"main", "task a; task b"},
+                              {"a", "mark c:in; sleep 1000; mark c:out"},
+                              {"b", "mark c:in; sleep 1000; mark c:out"}};
+
+TEST(Pools, BlockedJobsKeepTheirRoom) {
+    EXPECT_THAT(orders(two_sleepers, {"c"}, 1), ElementsAre("in out in out"));
+    EXPECT_THAT(orders(two_sleepers, {"c"}, 2), ElementsAre("in in out out"));
+}
+
+TEST(Pools, AJobLendsItsRoomUntilItsOutermostBlockingSectionEnds) {
+    Program program = {
+        {"main", "task a"},
+        {"a", "task b; room 1; room 1; room -1; sleep 1000; room -1; task d; sleep 1000; mark c:a"},
+        {"b", "mark c:b"},
+        {"d", "mark c:d"}};
+    EXPECT_THAT(orders(program, {"c"}, 1), ElementsAre("b a d"));
+}
+
+TEST(Pools, AreQuietOnlyWhenNoJobWaitsOrRuns) {
+    EXPECT_TRUE(takt_job_pool_is_quiet(World(two_sleepers).pool));
+    EXPECT_FALSE(takt_job_pool_is_quiet(World({{"main", "task a"}, {"a", "await never"}}).pool));
+    EXPECT_FALSE(takt_job_pool_is_quiet(World({{"main", "task a; exit"}}).pool));
+}
+
+const Program busy = {{"main", repeated("tell a go; tell b go", 10)},
+                      {"a:go", "tell c a; work 5"},
+                      {"b:go", "tell c b; expose; clock"}};
+
+TEST(Seeds, OneSeedGivesOneScheduleAndOthersGiveOthers) {
+    std::set<Lines> schedules;
+    for (uint64_t seed = 0; seed < 20; seed++) {
+        Lines schedule = describe(World(busy, seeded(seed)).steps);
+        EXPECT_EQ(describe(World(busy, seeded(seed)).steps), schedule);
+        schedules.insert(schedule);
+    }
+    EXPECT_EQ(schedules.size(), 20);
+}
+
+TEST(Seeds, TheScheduleOwesNothingToCosts) {
+    Program dearer = busy;
+    dearer["a:go"] = "work 1000000; tell c a";
+    EXPECT_EQ(describe(World(dearer).steps), describe(World(busy).steps));
+}
+
+TEST(Seeds, PickingTheOldestGivesOneOrderWhateverTheSeed) {
+    Program program = {
+        {"main", both}, {"a:go", "tell c 1; expose; tell c 2"}, {"b:go", "tell c b"}};
+    for (uint64_t seed = 0; seed < 20; seed++) {
+        Settings settings = seeded(seed);
+        settings.picking = TAKT_PICK_OLDEST;
+        EXPECT_EQ(World(program, settings).story(), "a:go b:go c:1 c:2 c:b");
+    }
+}
+
+} // namespace
+} // namespace takt::test
