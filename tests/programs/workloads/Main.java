@@ -19,14 +19,16 @@ public final class Main {
             (LongSupplier)Class.forName("workloads." + args[0]).getConstructor().newInstance();
         int rounds = Integer.parseInt(args[1]);
         ByteBuffer times = ByteBuffer.allocate(rounds * Long.BYTES);
+        // takt names a clock as a reason for counts to differ, so only a timed run reads one.
+        boolean timed = args.length > 2;
         long checksum = 0;
         for (int round = 0; round < rounds; round++) {
-            long start = System.nanoTime();
+            long start = timed ? System.nanoTime() : 0;
             checksum = checksum * 31 + workload.getAsLong();
-            times.putLong(System.nanoTime() - start);
+            times.putLong(timed ? System.nanoTime() - start : 0);
         }
         System.out.println(args[0] + " " + checksum);
-        if (args.length > 2) {
+        if (timed) {
             save(times, args[2]);
         }
         if (workload instanceof AutoCloseable) {
