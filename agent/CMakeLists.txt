@@ -1,5 +1,6 @@
 execute_process(COMMAND ${PROJECT_SOURCE_DIR}/scripts/find-jdk OUTPUT_VARIABLE jdk
     OUTPUT_STRIP_TRAILING_WHITESPACE COMMAND_ERROR_IS_FATAL ANY)
+set(TAKT_JDK ${jdk} PARENT_SCOPE)
 find_package(Threads REQUIRED)
 
 add_library(takt_jdk_headers INTERFACE)
@@ -20,10 +21,10 @@ add_library(libtakt SHARED
     counting/account.c
     counting/cost_model.c counting/counter.c counting/counting.c counting/exact.c counting/frames.c
     counting/interval.c counting/sample.c counting/scope.c counting/totals.c counting/treatments.c
-    counting/walk.c
+    counting/native_frames.c counting/region.c counting/user_sampler.c counting/walk.c
     inputs/hashes.c inputs/jdk_order.c inputs/memory.c inputs/random.c inputs/unseeded.c
     jvm/bridge.c jvm/class_names.c jvm/fields.c jvm/flags.c jvm/hash_state.c jvm/jvm.c jvm/method.c
-    jvm/names.c jvm/stack.c
+    jvm/names.c jvm/stack.c jvm/upcalls.c
     run/aside.c run/ending.c run/facts.c run/flusher.c run/owner.c run/roles.c run/run.c
     run/threads.c
     serial/baton.c serial/clock.c serial/conductor.c serial/crew.c serial/divergence.c

@@ -77,6 +77,7 @@ typedef struct takt_native_binding {
     const char *name;
     const char *descriptor;
     void *address;
+    jclass type; /* NULL early in start-up */
 } takt_native_binding;
 
 /* Any callback may be NULL. */

@@ -1,5 +1,7 @@
 #include "agent/counting/counter.h"
 
+#include "agent/counting/interval.h"
+#include "agent/counting/region.h"
 #include "agent/jvm/fields.h"
 
 static bool enabled;
@@ -33,21 +35,26 @@ static void load(takt_thread *thread, int64_t field, int64_t countdown) {
     thread->mark = countdown;
 }
 
+bool takt_counter_is_paused(const takt_thread *thread) {
+    return enabled && get(thread->jni, thread, takt_fields.countdown) > TAKT_PAUSED_FLOOR;
+}
+
 void takt_counter_start(takt_thread *thread, bool counted) {
     if (enabled)
         load(thread, counted ? thread->own.countdown : TAKT_PAUSED, thread->own.countdown);
 }
 
 void takt_counter_settle_at(takt_thread *thread, int64_t countdown) {
-    takt_owner *owner = thread->owner;
+    takt_owner *owner = thread->payer;
     owner->countdown = countdown;
     /* Merged charges can run a little ahead, and are then corrected by a negative one. The mark
      * waits for the countdown to pass it again, so that no cost is negative. */
     if (countdown >= thread->mark)
         return;
-    uint64_t cost = (uint64_t)(thread->mark - countdown);
+    /* Outside regions an exact profile's countdown stands still, and a sampled one's runs on. */
+    uint64_t cost = takt_outside_regions && !exact_mode ? 0 : (uint64_t)(thread->mark - countdown);
     owner->unclaimed += cost;
-    owner->spent += cost;
+
     __atomic_store_n(&thread->spent, thread->spent + cost, __ATOMIC_RELAXED);
     thread->mark = countdown;
 }
@@ -55,6 +62,15 @@ void takt_counter_settle_at(takt_thread *thread, int64_t countdown) {
 void takt_counter_settle(takt_thread *thread) {
     if (enabled)
         takt_counter_settle_at(thread, read_state(thread->jni, thread).countdown);
+}
+
+void takt_counter_restart(takt_thread *thread) {
+    takt_counter_state state = read_state(thread->jni, thread);
+    if (state.field > TAKT_PAUSED_FLOOR)
+        return;
+    takt_counter_settle_at(thread, state.countdown);
+    int64_t countdown = thread->payer->countdown = takt_interval_first(thread->payer);
+    load(thread, countdown, countdown);
 }
 
 /* With no current node, the next counted method starts from the root of the thread's owner. */
@@ -108,6 +124,7 @@ void takt_counter_resume(takt_thread *thread, int64_t saved) {
 }
 
 uint64_t takt_counter_unsettled(JNIEnv *jni, const takt_thread *thread) {
-    int64_t cost = enabled ? thread->mark - read_state(jni, thread).countdown : 0;
+    bool counts = enabled && (exact_mode || !takt_outside_regions);
+    int64_t cost = counts ? thread->mark - read_state(jni, thread).countdown : 0;
     return cost > 0 ? (uint64_t)cost : 0;
 }

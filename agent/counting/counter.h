@@ -24,16 +24,21 @@ typedef struct takt_counter_state {
 /* In Agent_OnLoad. */
 void takt_counter_enable(bool exact);
 
+bool takt_counter_is_paused(const takt_thread *thread);
+
 /* Loads the countdown of the thread's own owner, paused unless `counted`. */
 void takt_counter_start(takt_thread *thread, bool counted);
 
-/* Charges `thread->owner` with what has been spent. */
+/* Charges `thread->payer` with what has been spent. */
 void takt_counter_settle(takt_thread *thread);
 
 /* The same, given the real countdown. */
 void takt_counter_settle_at(takt_thread *thread, int64_t countdown);
 
-/* Settles, and loads the countdown of `next`; the caller then makes it `thread->owner`. */
+/* Settles, and draws a fresh countdown, unless the thread is paused. */
+void takt_counter_restart(takt_thread *thread);
+
+/* Settles, and loads the countdown of `next`; the caller then makes it `thread->payer`. */
 void takt_counter_switch(takt_thread *thread, const takt_owner *next, takt_counter_state *saved);
 void takt_counter_switch_back(takt_thread *thread, const takt_counter_state *saved);
 

@@ -8,6 +8,7 @@
 #include "agent/counting/sample.h"
 #include "agent/counting/scope.h"
 #include "agent/counting/totals.h"
+#include "agent/counting/user_sampler.h"
 #include "agent/run/threads.h"
 
 /* Each flush of the actors' totals adds a row an actor to the trace, so they grow rarer. */
@@ -38,7 +39,8 @@ static takt_error run_begin(takt_run *run, takt_thread *main_thread) {
     takt_frames_begin_run(takt_run_writer(run));
     if (takt_run_options(run)->exact)
         takt_exact_begin(main_thread->jni);
-    return load_error;
+    return load_error ? load_error
+                      : takt_user_sampler_open(main_thread->jni, takt_run_options(run)->sampler);
 }
 
 static void run_flush(takt_run *run) {
@@ -57,6 +59,7 @@ static void collect(takt_thread *thread, void *jni) {
 
 static void run_end(takt_run *run, JNIEnv *jni, takt_conclusion *conclusion) {
     (void)conclusion;
+    takt_user_sampler_end(jni);
     takt_totals_write(run, true);
     if (jni)
         takt_threads_visit(collect, jni);

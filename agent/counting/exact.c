@@ -7,6 +7,7 @@
 static const char NODE_CLASS[] = "java/lang/TaktNode";
 
 static jmethodID write_tree;
+static jmethodID enter_native;
 
 /* The way from a root to the node that is being written. */
 typedef struct path {
@@ -42,7 +43,7 @@ static void JNICALL write_node(JNIEnv *jni, jclass type, jlong sink, jint depth,
 static jint JNICALL root_of(JNIEnv *jni, jclass type, jlong context) {
     (void)type;
     const takt_thread *thread = takt_thread_at(jni, context);
-    return thread->scratch.id ? (jint)thread->owner->root : -1;
+    return thread->scratch.id ? (jint)thread->payer->root : -1;
 }
 
 static jint JNICALL note_full(JNIEnv *jni, jclass type) {
@@ -66,7 +67,13 @@ void takt_exact_load(takt_setup *setup) {
 void takt_exact_begin(JNIEnv *jni) {
     jclass type = takt_bridge_class(NODE_CLASS);
     write_tree = (*jni)->GetStaticMethodID(jni, type, "writeTree", "(Ljava/lang/Thread;J)V");
+    enter_native = (*jni)->GetStaticMethodID(jni, type, "enterNative", "(IZ)V");
     (*jni)->CallStaticVoidMethod(jni, type, (*jni)->GetStaticMethodID(jni, type, "begin", "()V"));
+    (*jni)->ExceptionClear(jni);
+}
+
+void takt_exact_enter_native(JNIEnv *jni, takt_frame_id frame, bool is_first) {
+    (*jni)->CallStaticVoidMethod(jni, takt_bridge_class(NODE_CLASS), enter_native, frame, is_first);
     (*jni)->ExceptionClear(jni);
 }
 

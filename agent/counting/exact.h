@@ -3,10 +3,14 @@
 #ifndef TAKT_AGENT_COUNTING_EXACT_H
 #define TAKT_AGENT_COUNTING_EXACT_H
 
+#include "agent/counting/frames.h"
 #include "agent/part.h"
 
 void takt_exact_load(takt_setup *setup);
 void takt_exact_begin(JNIEnv *jni);
+
+/* Makes a frame of native code the current node. The first of a call replaces those of the last. */
+void takt_exact_enter_native(JNIEnv *jni, takt_frame_id frame, bool is_first);
 
 /* Writes and drops the tree of any thread. `jni` is the caller's. */
 void takt_exact_write(JNIEnv *jni, const takt_thread *thread);

@@ -93,10 +93,12 @@ static takt_method_frame describe(JNIEnv *jni, jmethodID id) {
         takt_buffer_printf(&text, "%s.%s", method.class_name, method.name);
         frame.is_root = takt_setup_is_root(takt_buffer_text(&text));
         takt_buffer_free(&text);
+        frame.is_initialiser = strcmp(method.name, "<clinit>") == 0;
         jboolean is_native = JNI_FALSE;
         TAKT_JVMTI(IsMethodNative, id, &is_native);
         frame.is_native = is_native;
-        if (takt_scope_counts(jni, &method))
+        bool is_jdks_native = is_native && takt_group_of_class(jni, method.type) == TAKT_GROUP_BOOT;
+        if (!is_jdks_native && takt_scope_counts(jni, &method))
             frame.id = add_method(id, &method);
     }
     takt_method_release(jni, &method);

@@ -27,6 +27,7 @@ const char *takt_frames_name(takt_frame_id id);
 typedef struct takt_method_frame {
     takt_frame_id id; /* 0 if profiles never show the method */
     bool is_root;
+    bool is_initialiser;
     bool is_native; /* shown only if it calls back into Java through JNI */
 } takt_method_frame;
 

@@ -15,7 +15,8 @@
 void takt_interval_set_mean(uint64_t mean);
 
 /* As if the owner had begun at a random moment of an endless run, so that one with a short life
- * is sampled in proportion to its cost. Each of these sets `owner->weight`. */
+ * is sampled in proportion to its cost. Each of these sets `owner->interval` and `owner->weight`.
+ */
 int64_t takt_interval_first(takt_owner *owner);
 int64_t takt_interval_next(takt_owner *owner);
 

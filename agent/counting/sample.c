@@ -2,6 +2,8 @@
 
 #include "agent/counting/counter.h"
 #include "agent/counting/interval.h"
+#include "agent/counting/region.h"
+#include "agent/counting/user_sampler.h"
 #include "agent/counting/walk.h"
 #include "agent/run/threads.h"
 
@@ -9,12 +11,18 @@
 static int64_t take_samples(takt_thread *thread, int64_t countdown, takt_frame_id leaf) {
     takt_run *run = takt_run_current();
     takt_trace_writer *writer = takt_run_writer(run);
-    takt_owner *owner = thread->owner;
+    takt_owner *owner = thread->payer;
+    if (takt_outside_regions) {
+        while (countdown < 0)
+            countdown += takt_interval_next(owner);
+        return countdown;
+    }
     takt_walk walk = takt_walk_stack(thread, leaf);
     uint64_t samples = 0, weight = 0;
     for (; countdown < 0; samples++) {
         weight += owner->weight;
-        countdown += takt_interval_next(owner);
+        uint64_t chosen = takt_user_sampler_call(thread, walk);
+        countdown += chosen ? takt_interval_chosen(owner, chosen) : takt_interval_next(owner);
     }
     takt_stack stack = takt_frames_stack(owner->root, walk.frames, walk.count);
     takt_trace_writer_weigh(writer, stack, weight, samples, takt_run_turn(run));
@@ -32,7 +40,7 @@ static jlong JNICALL sample(JNIEnv *jni, jclass type, jlong context, jlong count
     int64_t next = takt_run_is_active(takt_run_current()) ? take_samples(thread, countdown, leaf)
                                                           : TAKT_LONGEST_INTERVAL;
     thread->mark += next - countdown;
-    return thread->owner->countdown = next;
+    return thread->payer->countdown = next;
 }
 
 static const JNINativeMethod NATIVES[] = {TAKT_NATIVE("sample", "(JJI)J", sample)};

@@ -11,9 +11,13 @@
 
 /* Code that the JVM treats specially or makes as it goes, and takt's own. */
 static const char *const NEVER_COUNTED[] = {
-    "java/lang/Object",       "java/lang/invoke/*",
-    "sun/invoke/*",           "jdk/internal/reflect/Generated*",
-    "sun/reflect/Generated*", "jdk/internal/vm/Continuation*",
+    "java/lang/Object",
+    "java/lang/invoke/*",
+    "sun/invoke/*",
+    "jdk/internal/reflect/Generated*",
+    "sun/reflect/Generated*",
+    "jdk/internal/vm/Continuation*",
+    "takt/api/*",
 };
 
 static const takt_counter_names COUNTER_NAMES = {

@@ -5,6 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "agent/counting/region.h"
 #include "agent/run/threads.h"
 
 /* One thread adds, and another may be writing out what was added. */
@@ -104,13 +105,14 @@ static bool make_room(takt_thread *thread, takt_name message) {
 
 void takt_totals_add(takt_thread *thread, takt_actor_totals *actor, takt_name message,
                      uint64_t turns, uint64_t cost) {
+    uint64_t profiled_turns = takt_outside_regions ? 0 : turns;
     if (actor)
-        add(&actor->sum, turns, cost);
+        add(&actor->sum, profiled_turns, cost);
     if ((!thread->totals || message >= thread->totals->message_count) &&
         !make_room(thread, message))
         return;
     increase(&thread->totals->run.turns, turns);
-    add(&thread->totals->messages[message], turns, cost);
+    add(&thread->totals->messages[message], profiled_turns, cost);
 }
 
 static void write_thread(takt_thread *thread, void *writer) {

@@ -1,5 +1,6 @@
 #include "agent/counting/walk.h"
 
+#include "agent/counting/native_frames.h"
 #include "agent/jvm/jvm.h"
 
 /* One frame more than a stack keeps shows that it must be cut. */
@@ -10,30 +11,50 @@ enum {
 
 typedef struct room {
     jvmtiFrameInfo fetched[FETCHED];
-    takt_frame_id kept[WANTED]; /* filled from the end */
+    takt_frame_id kept[WANTED + TAKT_UPCALL_FRAMES]; /* filled from the end */
 } room;
+
+/* Adds a native method with its C frames, if it is the one that made `*upcall`. */
+static takt_frame_id *add_native(takt_frame_id *first, jmethodID method, takt_frame_id id,
+                                 const takt_upcall **upcall) {
+    if (!*upcall || (*upcall)->native != method)
+        return first;
+    takt_frame_id frames[TAKT_UPCALL_FRAMES];
+    size_t count = takt_native_frames_of(*upcall, frames);
+    for (size_t i = 0; i < count; i++)
+        *--first = frames[i];
+    *--first = id;
+    *upcall = (*upcall)->outer;
+    return first;
+}
 
 takt_walk takt_walk_stack(takt_thread *thread, takt_frame_id leaf) {
     thread->frames.size = 0;
     room *space = takt_buffer_extend(&thread->frames, sizeof *space);
     if (!space)
         return (takt_walk){0};
-    takt_frame_id *end = space->kept + WANTED;
+    takt_frame_id *end = space->kept + TAKT_COUNT(space->kept);
     takt_frame_id *first = end;
     if (leaf)
         *--first = leaf;
 
-    bool in_turn = thread->owner != &thread->own;
+    bool in_initialiser = thread->payer != thread->owner;
+    bool in_turn = !in_initialiser && thread->owner != &thread->own;
+    const takt_upcall *upcall = takt_native_frames_innermost();
     bool done = false;
     for (jint depth = 0, count = 0; !done; depth += count) {
         if (TAKT_JVMTI(GetStackTrace, NULL, depth, FETCHED, space->fetched, &count) !=
             JVMTI_ERROR_NONE)
             break;
         for (jint i = 0; i < count && !done; i++) {
-            takt_method_frame frame = takt_frames_of_method(thread->jni, space->fetched[i].method);
-            if (frame.id && !frame.is_native)
+            jmethodID method = space->fetched[i].method;
+            takt_method_frame frame = takt_frames_of_method(thread->jni, method);
+            if (frame.is_native)
+                first = add_native(first, method, frame.id, &upcall);
+            else if (frame.id)
                 *--first = frame.id;
-            done = first == space->kept || (in_turn && frame.is_root);
+            done = end - first >= WANTED || (in_turn && frame.is_root) ||
+                   (in_initialiser && frame.is_initialiser);
         }
         done |= count < FETCHED;
     }

@@ -2,14 +2,62 @@
  * stack or heap. Clearing is put off (see TaktMemory.java); whatever the program still sees of any
  * of them is named. */
 #include <classfile_constants.h>
+#include <string.h>
 
+#include "agent/jvm/bridge.h"
+#include "agent/jvm/jvm.h"
+#include "agent/jvm/method.h"
+#include "agent/jvm/names.h"
 #include "agent/part.h"
+#include "base/glob.h"
 
-static void JNICALL note_cleared(JNIEnv *jni, jclass type) {
-    (void)jni, (void)type;
-    takt_run_uncontrolled(takt_run_current(), "weak-reference",
-                          "the program met a weak, soft or phantom reference that the collector "
-                          "had cleared");
+enum {
+    FRAMES_TO_READER = 12
+};
+
+/* Classes that pass on what they read from a reference. */
+static bool is_go_between(const char *class_name) {
+    size_t length = strlen(class_name);
+    return takt_bridge_has(class_name) ||
+           takt_glob_matches("java/lang/ref/*", class_name, length) ||
+           takt_glob_matches("java/util/WeakHashMap*", class_name, length) ||
+           takt_glob_matches("java/util/Collections$*", class_name, length);
+}
+
+static bool reader_is_application(JNIEnv *jni) {
+    jvmtiFrameInfo frames[FRAMES_TO_READER];
+    jint count = 0;
+    TAKT_JVMTI(GetStackTrace, NULL, 0, FRAMES_TO_READER, frames, &count);
+    uint32_t group = 0;
+    for (jint i = 0; i < count && !group; i++) {
+        takt_method method;
+        if (takt_method_describe(frames[i].method, &method) && !is_go_between(method.class_name))
+            group = takt_group_of_class(jni, method.type);
+        takt_method_release(jni, &method);
+    }
+    return group == TAKT_GROUP_APPLICATION;
+}
+
+/* The caches of the JDK and of libraries give the same answers either way, so a clearing there
+ * can move only counts. Returns whether there is nothing more to learn. */
+static jboolean JNICALL note_cleared(JNIEnv *jni, jclass type) {
+    (void)type;
+    takt_run *run = takt_run_current();
+    const takt_thread *thread = takt_thread_current();
+    if (!thread || thread->aside || !(thread->is_program || thread->owner != &thread->own))
+        return JNI_FALSE;
+    if (reader_is_application(jni)) {
+        takt_run_uncontrolled(run, "weak-reference",
+                              "the program met a weak, soft or phantom reference that the "
+                              "collector had cleared");
+        return JNI_TRUE;
+    }
+    if (takt_run_options(run)->profile && takt_run_options(run)->scope != TAKT_SCOPE_APP)
+        takt_run_unsteady(run, "weak-reference",
+                          "the JDK or a library met a weak or soft reference that the collector "
+                          "had cleared, which may have moved a count");
+    return takt_run_options(run)->mode == TAKT_MODE_PROFILE &&
+           takt_run_options(run)->scope != TAKT_SCOPE_APP;
 }
 
 static void JNICALL note_exhausted(JNIEnv *jni, jclass type, jboolean stack) {
@@ -25,7 +73,7 @@ static void JNICALL note_exhausted(JNIEnv *jni, jclass type, jboolean stack) {
 }
 
 static const JNINativeMethod NATIVES[] = {
-    TAKT_NATIVE("noteCleared", "()V", note_cleared),
+    TAKT_NATIVE("noteCleared", "()Z", note_cleared),
     TAKT_NATIVE("noteExhausted", "(Z)V", note_exhausted),
 };
 

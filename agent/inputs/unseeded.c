@@ -2,24 +2,35 @@
  * may then take another path next time, so the first such call of each kind is named. */
 #include "agent/part.h"
 
-static void JNICALL note(JNIEnv *jni, jclass type, jboolean is_clock) {
+/* In the order of the numbers that the rows pass. */
+static const struct {
+    const char *kind;
+    const char *deed;
+} SOURCES[] = {
+    {"clock", "read a clock"},
+    {"random", "used an unseeded random generator"},
+    {"cores", "asked for the number of cores"},
+};
+
+static void JNICALL note(JNIEnv *jni, jclass type, jint source) {
     (void)jni, (void)type;
-    takt_run_uncontrolled(takt_run_current(), is_clock ? "clock" : "random",
-                          "counted code %s, so counts that depend on it can differ between runs; "
-                          "a seed would fix it",
-                          is_clock ? "read a clock" : "used an unseeded random generator");
+    takt_run_uncontrolled(takt_run_current(), SOURCES[source].kind,
+                          "the program %s, so counts that depend on that can differ between runs; "
+                          "a seeded run fixes it",
+                          SOURCES[source].deed);
 }
 
-static const JNINativeMethod NATIVES[] = {TAKT_NATIVE("note", "(Z)V", note)};
+static const JNINativeMethod NATIVES[] = {TAKT_NATIVE("note", "(I)V", note)};
 
-#define BEFORE(call_glob, helper, group)                                                           \
+#define BEFORE(call_glob, source, group)                                                           \
     {                                                                                              \
-        TAKT_HOOK_BEFORE_CALL, "*", .call = (call_glob),                                           \
-                                    .code = "invokestatic java/lang/TaktUnseeded." helper "()V",   \
-                                    .groups = (group)                                              \
+        TAKT_HOOK_BEFORE_CALL, "*",                                                                \
+            .call = (call_glob),                                                                   \
+            .code = "iconst_" #source " | invokestatic java/lang/TaktUnseeded.used(I)V",           \
+            .groups = (group)                                                                      \
     }
-#define CLOCK(call_glob) BEFORE(call_glob, "clock", TAKT_GROUP_COUNTED)
-#define RANDOM(call_glob) BEFORE(call_glob, "random", TAKT_GROUP_COUNTED)
+#define CLOCK(call_glob) BEFORE(call_glob, 0, TAKT_GROUP_COUNTED)
+#define RANDOM(call_glob) BEFORE(call_glob, 1, TAKT_GROUP_COUNTED)
 
 static const takt_hook ROWS[] = {
 
@@ -27,7 +38,7 @@ static const takt_hook ROWS[] = {
     CLOCK("java/time/*.now(*"),
     CLOCK("java/util/Date.<init>()V"),
     /* The JDK reads this one for time-outs and statistics. */
-    BEFORE("java/lang/System.nanoTime()J", "clock", TAKT_GROUP_APPLICATION | TAKT_GROUP_LIBRARY),
+    BEFORE("java/lang/System.nanoTime()J", 0, TAKT_GROUP_APPLICATION | TAKT_GROUP_LIBRARY),
 
     RANDOM("java/util/Random.<init>()V"),
     RANDOM("java/util/SplittableRandom.<init>()V"),
@@ -37,6 +48,8 @@ static const takt_hook ROWS[] = {
     RANDOM("java/lang/*Math.random()D"),
     RANDOM("java/security/SecureRandom.next*"),
     RANDOM("scala/util/Random$.*"),
+
+    BEFORE("java/lang/Runtime.availableProcessors()I", 2, TAKT_GROUP_COUNTED),
 };
 
 static bool load(takt_setup *setup) {

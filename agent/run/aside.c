@@ -11,6 +11,14 @@
             .exit_code = "invokestatic java/lang/Takt.unhide(J)V", .uncounted = true               \
     }
 
+/* Linking initialises the class that it links to, and that part is the program's own work. */
+#define LINKING(class_glob, member_glob)                                                           \
+    {                                                                                              \
+        TAKT_HOOK_AROUND, class_glob, member_glob,                                                 \
+            .code = "invokestatic java/lang/Takt.link()J",                                         \
+            .exit_code = "invokestatic java/lang/Takt.unhide(J)V", .uncounted = true               \
+    }
+
 /* When and on which thread these run is up to the JIT, the collector or a race. */
 static const takt_hook ROWS[] = {
     {TAKT_HOOK_AROUND, "*", "<clinit>()V",
@@ -36,36 +44,37 @@ static const takt_hook ROWS[] = {
     ASIDE("sun/instrument/InstrumentationImpl", "loadClassAndCall*"),
     ASIDE("sun/launcher/LauncherHelper", "checkAndLoadMain(*"),
     ASIDE("*/reflect/MethodAccessorGenerator", "generate(*"),
-    ASIDE("jdk/internal/reflect/MethodHandleAccessorFactory", "new*Accessor(*"),
+    LINKING("jdk/internal/reflect/MethodHandleAccessorFactory", "new*Accessor(*"),
 
     /* Linking, and the caches behind method handles, which are soft or weak. */
-    ASIDE("java/lang/invoke/MethodHandleNatives", "link*"),
-    ASIDE("java/lang/invoke/MethodHandleNatives", "findMethodHandleType(*"),
-    ASIDE("java/lang/invoke/MethodType", "makeImpl(*"),
-    ASIDE("java/lang/invoke/MethodHandle", "customize(*"),
-    ASIDE("java/lang/invoke/MethodHandle", "updateForm(*"),
-    ASIDE("java/lang/invoke/MethodHandle", "asTypeUncached(*"),
-    ASIDE("java/lang/invoke/MethodHandle", "setAsTypeCache(*"),
-    ASIDE("java/lang/invoke/MethodHandle", "asSpreader(*"),
-    ASIDE("java/lang/invoke/MethodHandle", "asCollector(*"),
-    ASIDE("java/lang/invoke/MethodHandle", "bindTo(*"),
-    ASIDE("java/lang/invoke/MethodHandles", "*)Ljava/lang/invoke/MethodHandle;"),
-    ASIDE("java/lang/invoke/MethodHandles$Lookup", "*)Ljava/lang/invoke/*Handle;"),
-    ASIDE("java/lang/invoke/MethodHandleImpl$CountingWrapper", "maybeStopCounting(*"),
-    ASIDE("java/lang/invoke/LambdaForm", "compileToBytecode(*"),
-    ASIDE("java/lang/invoke/LambdaForm", "prepare(*"),
-    ASIDE("java/lang/invoke/LambdaMetafactory", "*etafactory(*"),
-    ASIDE("java/lang/invoke/VarForm", "resolveMemberName(*"),
+    LINKING("java/lang/invoke/MethodHandleNatives", "link*"),
+    LINKING("java/lang/invoke/MethodHandleNatives", "findMethodHandleType(*"),
+    LINKING("java/lang/invoke/MethodType", "makeImpl(*"),
+    LINKING("java/lang/invoke/MethodHandle", "customize(*"),
+    LINKING("java/lang/invoke/MethodHandle", "updateForm(*"),
+    LINKING("java/lang/invoke/MethodHandle", "asTypeUncached(*"),
+    LINKING("java/lang/invoke/MethodHandle", "setAsTypeCache(*"),
+    LINKING("java/lang/invoke/MethodHandle", "asSpreader(*"),
+    LINKING("java/lang/invoke/MethodHandle", "asCollector(*"),
+    LINKING("java/lang/invoke/MethodHandle", "bindTo(*"),
+    LINKING("java/lang/invoke/MethodHandles", "*)Ljava/lang/invoke/MethodHandle;"),
+    LINKING("java/lang/invoke/MethodHandles$Lookup", "*)Ljava/lang/invoke/*Handle;"),
+    LINKING("java/lang/invoke/MethodHandleImpl$CountingWrapper", "maybeStopCounting(*"),
+    LINKING("java/lang/invoke/LambdaForm", "compileToBytecode(*"),
+    LINKING("java/lang/invoke/LambdaForm", "prepare(*"),
+    LINKING("java/lang/invoke/LambdaMetafactory", "*etafactory(*"),
+    LINKING("java/lang/invoke/VarForm", "resolveMemberName(*"),
 };
 
-static void JNICALL push_aside(JNIEnv *jni, jclass type, jlong context) {
+static void JNICALL push_aside(JNIEnv *jni, jclass type, jlong context, jboolean sealed) {
     (void)type;
-    takt_roles_push_aside(takt_thread_at(jni, context));
+    takt_roles_push_aside(takt_thread_at(jni, context), sealed);
 }
 
-static void JNICALL push_initialiser(JNIEnv *jni, jclass type, jlong context, jlong class_hash) {
+static void JNICALL push_initialiser(JNIEnv *jni, jclass type, jlong context, jlong class_hash,
+                                     jboolean is_application) {
     (void)type;
-    takt_roles_push_initialiser(takt_thread_at(jni, context), (uint64_t)class_hash);
+    takt_roles_push_initialiser(takt_thread_at(jni, context), (uint64_t)class_hash, is_application);
 }
 
 static void JNICALL pop_role(JNIEnv *jni, jclass type, jlong context) {
@@ -84,8 +93,8 @@ static jint JNICALL look_up_group(JNIEnv *jni, jclass type, jclass subject) {
 }
 
 static const JNINativeMethod NATIVES[] = {
-    TAKT_NATIVE("pushAside", "(J)V", push_aside),
-    TAKT_NATIVE("pushInitialiser", "(JJ)V", push_initialiser),
+    TAKT_NATIVE("pushAside", "(JZ)V", push_aside),
+    TAKT_NATIVE("pushInitialiser", "(JJZ)V", push_initialiser),
     TAKT_NATIVE("popRole", "(J)V", pop_role),
     TAKT_NATIVE("lookUpName", "(Ljava/lang/Class;)I", look_up_name),
     TAKT_NATIVE("lookUpGroup", "(Ljava/lang/Class;)I", look_up_group),

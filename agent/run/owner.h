@@ -22,8 +22,7 @@ typedef struct takt_owner {
     /* The rest is private to run/, counting/ and inputs/. */
     int64_t countdown;  /* bytecodes until the next sample, while it is not running */
     uint64_t unclaimed; /* bytecodes since takt_thread_take_cost */
-    uint64_t spent;     /* bytecodes in all */
-    uint64_t sampled;   /* `spent` at the last sample */
+    uint64_t interval;  /* how many bytecodes lie between the last sample and the next */
     uint64_t weight;    /* how many bytecodes the next sample stands for */
     takt_random jitter;
     takt_random random;

@@ -15,8 +15,11 @@ typedef struct takt_role {
     struct takt_role *below;
     takt_owner *owner;
     takt_owner *acting;
+    takt_owner *payer;
     bool aside;
+    bool sealed;
     uint32_t initialising;
+    bool switched_counter;
     takt_counter_state counter;
     takt_owner initialiser;
 } takt_role;
@@ -40,8 +43,11 @@ static takt_role *push(takt_thread *thread) {
     role->below = thread->top;
     role->owner = thread->owner;
     role->acting = thread->acting;
+    role->payer = thread->payer;
     role->aside = thread->aside;
+    role->sealed = thread->sealed;
     role->initialising = thread->initialising;
+    role->switched_counter = false;
     thread->top = role;
     return role;
 }
@@ -56,7 +62,11 @@ void takt_roles_pop(takt_thread *thread) {
         thread->lost_roles -= thread->lost_roles > 0;
         return;
     }
+    if (role->switched_counter)
+        takt_counter_switch_back(thread, &role->counter);
     act_as(thread, role->acting);
+    thread->payer = role->payer;
+    thread->sealed = role->sealed;
     thread->owner = role->owner;
     thread->aside = role->aside;
     thread->initialising = role->initialising;
@@ -67,7 +77,7 @@ void takt_roles_pop(takt_thread *thread) {
 
 void takt_roles_start(takt_thread *thread) {
     takt_owner_init(&thread->scratch, takt_hash_pair(SCRATCH_CREATOR, thread->own.id), 0);
-    thread->owner = thread->acting = &thread->own;
+    thread->owner = thread->acting = thread->payer = &thread->own;
     /* A virtual thread moves between carriers, and with them between generators. */
     thread->hash_state = thread->is_virtual ? NULL : takt_hash_state_of(thread->jni);
     if (thread->hash_state)
@@ -87,36 +97,50 @@ void takt_roles_free(takt_thread *thread) {
     free_roles(thread->spare);
 }
 
-static takt_role *push_aside(takt_thread *thread) {
+static takt_role *push_aside(takt_thread *thread, bool sealed) {
     takt_role *role = push(thread);
     if (role) {
         act_as(thread, &thread->scratch);
         thread->aside = true;
+        thread->sealed |= sealed;
     }
     return role;
 }
 
-void takt_roles_push_aside(takt_thread *thread) {
-    push_aside(thread);
+void takt_roles_push_aside(takt_thread *thread, bool sealed) {
+    push_aside(thread, sealed);
 }
 
-void takt_roles_push_initialiser(takt_thread *thread, uint64_t class_hash) {
+static void charge_to(takt_thread *thread, takt_owner *payer) {
+    takt_counter_switch(thread, payer, &thread->top->counter);
+    thread->top->switched_counter = true;
+    thread->payer = payer;
+}
+
+void takt_roles_push_initialiser(takt_thread *thread, uint64_t class_hash, bool is_application) {
     takt_role *role = push(thread);
     if (!role)
         return;
-    takt_owner_init(&role->initialiser, takt_hash_pair(INITIALISER_CREATOR, class_hash), 0);
+    bool in_turn = thread->owner != &thread->own;
+    takt_owner_init(&role->initialiser, takt_hash_pair(INITIALISER_CREATOR, class_hash),
+                    in_turn ? takt_root_task() : thread->own.root);
     act_as(thread, &role->initialiser);
     thread->initialising++;
+    if (!is_application || thread->sealed || !(in_turn || thread->is_program))
+        return;
+    /* It is the program's work even if linking or an opaque method set it off. */
+    thread->aside = false;
+    if (thread->payer != &thread->own || takt_counter_is_paused(thread))
+        charge_to(thread, &role->initialiser);
 }
 
 void takt_thread_enter(takt_thread *thread, takt_owner *owner) {
-    takt_role *role = push(thread);
-    if (!role)
+    if (!push(thread))
         return;
-    takt_counter_switch(thread, owner, &role->counter);
+    charge_to(thread, owner);
     act_as(thread, owner);
     thread->owner = owner;
-    thread->aside = false;
+    thread->aside = thread->sealed = false;
 }
 
 static uint64_t claim(takt_owner *owner) {
@@ -126,13 +150,9 @@ static uint64_t claim(takt_owner *owner) {
 }
 
 uint64_t takt_thread_leave(takt_thread *thread) {
-    uint64_t cost = 0;
-    if (top(thread)) {
-        takt_counter_switch_back(thread, &thread->top->counter);
-        cost = claim(thread->owner);
-    }
+    takt_owner *owner = thread->owner;
     takt_roles_pop(thread);
-    return cost;
+    return claim(owner);
 }
 
 uint64_t takt_thread_take_cost(takt_thread *thread) {
@@ -141,7 +161,7 @@ uint64_t takt_thread_take_cost(takt_thread *thread) {
 }
 
 void takt_thread_hide(takt_thread *thread) {
-    takt_role *role = thread ? push_aside(thread) : NULL;
+    takt_role *role = thread ? push_aside(thread, true) : NULL;
     if (role)
         role->counter.field = takt_counter_pause(thread);
 }

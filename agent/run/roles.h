@@ -8,9 +8,9 @@
 void takt_roles_start(takt_thread *thread);
 void takt_roles_free(takt_thread *thread);
 
-/* These leave the counter to the caller, which is Java code and can reach it for less. */
-void takt_roles_push_aside(takt_thread *thread);
-void takt_roles_push_initialiser(takt_thread *thread, uint64_t class_hash);
+/* These leave pausing the counter to the caller, which is Java code and can do it for less. */
+void takt_roles_push_aside(takt_thread *thread, bool sealed);
+void takt_roles_push_initialiser(takt_thread *thread, uint64_t class_hash, bool is_application);
 void takt_roles_pop(takt_thread *thread);
 
 #endif

@@ -261,15 +261,17 @@ static bool is_new_cause(takt_run *run, const char *kind, const char *detail) {
     return is_new;
 }
 
-static TAKT_PRINTF(4, 0) void note_here(takt_run *run, takt_note_type type, const char *kind,
-                                        const char *format, va_list arguments) {
+/* Fills in the detail, turn and stack of `note`. */
+static TAKT_PRINTF(3, 0) void note_here(takt_run *run, takt_note note, const char *format,
+                                        va_list arguments) {
     takt_buffer detail = {0}, stack = {0};
     takt_buffer_vprintf(&detail, format, arguments);
-    bool is_cause = type == TAKT_NOTE_UNCONTROLLED;
-    if (!is_cause || is_new_cause(run, kind, takt_buffer_text(&detail))) {
+    note.detail = takt_buffer_text(&detail);
+    if (note.type == TAKT_NOTE_FAILURE || is_new_cause(run, note.kind, note.detail)) {
         takt_stack_append(&stack, NULL, "", NOTED_FRAMES);
-        takt_run_note(run, &(takt_note){type, kind, takt_buffer_text(&detail), takt_run_turn(run),
-                                        takt_buffer_text(&stack), is_cause});
+        note.stack = takt_buffer_text(&stack);
+        note.turn = takt_run_turn(run);
+        takt_run_note(run, &note);
     }
     takt_buffer_free(&detail);
     takt_buffer_free(&stack);
@@ -278,13 +280,21 @@ static TAKT_PRINTF(4, 0) void note_here(takt_run *run, takt_note_type type, cons
 void takt_run_uncontrolled(takt_run *run, const char *kind, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
-    note_here(run, TAKT_NOTE_UNCONTROLLED, kind, format, arguments);
+    note_here(run, (takt_note){TAKT_NOTE_UNCONTROLLED, kind, .lowers_control = true}, format,
+              arguments);
+    va_end(arguments);
+}
+
+void takt_run_unsteady(takt_run *run, const char *kind, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    note_here(run, (takt_note){TAKT_NOTE_UNCONTROLLED, .kind = kind}, format, arguments);
     va_end(arguments);
 }
 
 void takt_run_failure(takt_run *run, const char *kind, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
-    note_here(run, TAKT_NOTE_FAILURE, kind, format, arguments);
+    note_here(run, (takt_note){TAKT_NOTE_FAILURE, .kind = kind}, format, arguments);
     va_end(arguments);
 }

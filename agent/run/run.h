@@ -74,6 +74,9 @@ uint64_t takt_run_turn(const takt_run *run);
 void takt_run_uncontrolled(takt_run *run, const char *kind, const char *format, ...)
     TAKT_PRINTF(3, 4);
 
+/* The same for a cause that can move counts but not the schedule, which leaves control as it is. */
+void takt_run_unsteady(takt_run *run, const char *kind, const char *format, ...) TAKT_PRINTF(3, 4);
+
 /* Lists a failure, with the calling thread's Java stack. */
 void takt_run_failure(takt_run *run, const char *kind, const char *format, ...) TAKT_PRINTF(3, 4);
 

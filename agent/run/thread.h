@@ -4,7 +4,8 @@
  * owner, a class initialiser pushes an owner named by its class, and work that is no part of the
  * program (class loading, linking, takt's own calls) pushes a scratch owner: the thread is then
  * *aside*. Identity hashes, random numbers and ordinals come from the top role; bytecodes are
- * charged to the innermost turn.
+ * charged to the innermost turn. An application's initialiser is the exception, since a race
+ * decides whose turn runs it: there it pays for itself.
  *
  * Threads: unless a function says otherwise, `thread` must be the caller's own.
  * Memory: a context lives from Thread.start until the parts have seen the thread end. */
@@ -26,6 +27,7 @@ typedef struct takt_thread {
      * that was started aside, and for one that the JVM or native code brought. */
     takt_id creator;
     uint64_t creation;
+    bool is_program; /* what it runs as its own owner is counted */
     bool is_virtual;
     /* Threads that it makes while aside take their Thread.getId from the program's sequence. */
     bool makes_carriers;
@@ -37,12 +39,14 @@ typedef struct takt_thread {
     uint32_t initialising; /* how many <clinit> frames are on the stack */
 
     /* The rest is private to run/ and counting/. */
+    takt_owner *payer; /* `owner`, or an application's initialiser that has a count of its own */
+    bool sealed;       /* aside, and so is any initialiser that it sets off */
     takt_owner scratch;
     takt_hash_state *hash_state;
     struct takt_role *top;
     struct takt_role *spare;
     uint32_t lost_roles;
-    int64_t mark;     /* the countdown when cost was last charged to `owner` */
+    int64_t mark;     /* the countdown when cost was last charged to `payer` */
     uint64_t spent;   /* bytecodes charged on this thread */
     uint64_t written; /* how many of those the trace has */
     struct takt_thread_totals *totals;

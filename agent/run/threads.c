@@ -54,7 +54,7 @@ static takt_thread *new_context(JNIEnv *jni, jthread object, takt_owner *creator
         thread->creator = creator->id;
         thread->creation = creator->ordinal;
     }
-    thread->owner = thread->acting = &thread->own;
+    thread->owner = thread->acting = thread->payer = &thread->own;
     takt_jvm_release(info.name);
     (*jni)->DeleteLocalRef(jni, info.thread_group);
     (*jni)->DeleteLocalRef(jni, info.context_class_loader);
@@ -64,6 +64,7 @@ static takt_thread *new_context(JNIEnv *jni, jthread object, takt_owner *creator
 
 static void start_running(takt_thread *thread, JNIEnv *jni, bool counted) {
     thread->jni = jni;
+    thread->is_program = counted;
     takt_roles_start(thread);
     takt_counter_start(thread, counted);
     pthread_mutex_lock(&running.lock);

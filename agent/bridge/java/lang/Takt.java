@@ -18,9 +18,18 @@ public final class Takt {
 
     /** Until {@link #unhide}, nothing is counted and the thread is aside. */
     public static long hide() {
+        return stepAside(true);
+    }
+
+    /** The same, except for the application's initialisers. */
+    public static long link() {
+        return stepAside(false);
+    }
+
+    private static long stepAside(boolean sealed) {
         long context = context();
         if (context != 0)
-            pushAside(context);
+            pushAside(context, sealed);
         return TaktCounter.pause();
     }
 
@@ -32,7 +41,7 @@ public final class Takt {
     public static long beginInitialiser(long classHash) {
         long context = context();
         if (context != 0)
-            pushInitialiser(context, classHash);
+            pushInitialiser(context, classHash, true);
         return 0;
     }
 
@@ -44,7 +53,9 @@ public final class Takt {
 
     /** Ended by {@link #unhide}. */
     public static long beginOpaqueInitialiser(long classHash) {
-        beginInitialiser(classHash);
+        long context = context();
+        if (context != 0)
+            pushInitialiser(context, classHash, false);
         return TaktCounter.pause();
     }
 
@@ -62,9 +73,9 @@ public final class Takt {
         return group != 0 ? group : lookUpGroup(type);
     }
 
-    private static native void pushAside(long context);
+    private static native void pushAside(long context, boolean sealed);
 
-    private static native void pushInitialiser(long context, long classHash);
+    private static native void pushInitialiser(long context, long classHash, boolean isApplication);
 
     private static native void popRole(long context);
 

@@ -32,6 +32,7 @@ public final class TaktMemory {
     private static SoftReference<Pin> pins;
     private static int pinCount;
     private static int collections;
+    private static boolean clearingNoted;
     /** Refers to garbage, so that each collection wakes the JDK's Reference Handler. */
     private static Canary canary;
 
@@ -113,8 +114,8 @@ public final class TaktMemory {
 
     @DontInline
     private static void metCleared() {
-        if (TaktCounter.isRunning())
-            noteCleared();
+        if (!clearingNoted && TaktCounter.isRunning() && noteCleared())
+            clearingNoted = true;
     }
 
     public static void caught(Throwable failure) {
@@ -123,7 +124,7 @@ public final class TaktMemory {
             noteExhausted(stack);
     }
 
-    private static native void noteCleared();
+    private static native boolean noteCleared();
 
     private static native void noteExhausted(boolean stack);
 }

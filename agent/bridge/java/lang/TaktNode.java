@@ -18,6 +18,8 @@ final class TaktNode {
     /** How many more nodes may be made. Threads race for it, so it is only roughly kept. */
     private static long room;
     private static int cutFrame;
+    /** Set by agent/counting/region.c. */
+    private static boolean outsideRegions;
 
     final TaktNode parent;
     private final int id;
@@ -26,6 +28,7 @@ final class TaktNode {
     /** The other children, by open addressing, at most half full. */
     private TaktNode[] children;
     private int childCount;
+    private boolean isNative;
 
     private TaktNode(TaktNode parent, int id) {
         this.parent = parent;
@@ -39,8 +42,10 @@ final class TaktNode {
 
     @ForceInline
     TaktNode add(long cost) {
-        count += cost;
-        Thread.currentThread().taktCountdown -= cost;
+        if (!outsideRegions) {
+            count += cost;
+            Thread.currentThread().taktCountdown -= cost;
+        }
         return this;
     }
 
@@ -51,6 +56,16 @@ final class TaktNode {
         if (node == null && (node = enterNew(thread, id)) == null)
             return null;
         return thread.taktNode = node;
+    }
+
+    /** Native code never leaves its nodes: its Java caller's next charge does, or its next call. */
+    static void enterNative(int id, boolean isFirst) {
+        Thread thread = Thread.currentThread();
+        while (isFirst && thread.taktNode != null && thread.taktNode.isNative)
+            thread.taktNode = thread.taktNode.parent;
+        TaktNode node = (TaktNode)TaktCounter.enter(id);
+        if (node != null)
+            node.isNative = true;
     }
 
     private static TaktNode enterNew(Thread thread, int id) {

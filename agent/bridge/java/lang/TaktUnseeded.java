@@ -2,24 +2,17 @@ package java.lang;
 
 /** Notices real clocks and seeds in counted code. The C side is agent/inputs/unseeded.c. */
 public final class TaktUnseeded {
-    private static boolean clockNoted;
-    private static boolean randomNoted;
+    /** A bit for each source. */
+    private static int noted;
 
     private TaktUnseeded() {}
 
-    public static void clock() {
-        if (!clockNoted && TaktCounter.isRunning()) {
-            clockNoted = true;
-            note(true);
+    public static void used(int source) {
+        if ((noted & 1 << source) == 0 && TaktCounter.isRunning()) {
+            noted |= 1 << source;
+            note(source);
         }
     }
 
-    public static void random() {
-        if (!randomNoted && TaktCounter.isRunning()) {
-            randomNoted = true;
-            note(false);
-        }
-    }
-
-    private static native void note(boolean isClock);
+    private static native void note(int source);
 }
