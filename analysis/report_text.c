@@ -8,7 +8,7 @@
 enum {
     ROWS_BESIDE_METHODS = 5, /* of the actor and message tables, in the default report */
     TREE_LINES_PER_ROW = 3,
-    DEEPEST_INDENT = 40,
+    DEEPEST_INDENT = 60,
 };
 
 static void append_class(takt_buffer *text, const char *name) {
@@ -80,8 +80,7 @@ typedef struct tree_printer {
 
 static void start_line(tree_printer *printer, const takt_call *call, int indent) {
     append_share(printer->text, call->total, takt_call_at(printer->tree, 0)->total);
-    takt_buffer_printf(printer->text, "  %*s", indent < DEEPEST_INDENT ? indent : DEEPEST_INDENT,
-                       "");
+    takt_buffer_printf(printer->text, "  %*s", indent, "");
 }
 
 static void write_callees(tree_printer *printer, const takt_call *caller, int indent) {
@@ -110,7 +109,10 @@ static void write_callees(tree_printer *printer, const takt_call *caller, int in
                                    takt_plural(last->depth - call->depth));
             takt_buffer_append_text(printer->text, "\n");
         }
-        write_callees(printer, last, indent + 1);
+        if (indent < DEEPEST_INDENT)
+            write_callees(printer, last, indent + 1);
+        else if (printer->text && last->first_callee)
+            takt_buffer_append_text(printer->text, "  (--format html shows the deeper calls)\n");
     }
 }
 

@@ -30,6 +30,10 @@ static bool take_prefix(span *text, const char *prefix) {
     return found;
 }
 
+static bool is(span text, const char *word) {
+    return take_prefix(&text, word) && text.start == text.end;
+}
+
 static bool take_suffix(span *text, const char *suffix) {
     size_t length = strlen(suffix);
     bool found = length < length_of(*text) && memcmp(text->end - length, suffix, length) == 0;
@@ -107,19 +111,26 @@ static void append_class(takt_buffer *out, span name) {
 
 /* Returns what kind of part of `method` it is, or NULL for the method itself. */
 static const char *strip_method(span *method) {
+    static const char CONSTRUCTOR[] = "<init>";
     const char *kind = NULL;
+    if (is(*method, "$init$")) /* a trait's body */
+        *method = (span){CONSTRUCTOR, CONSTRUCTOR + strlen(CONSTRUCTOR)};
+    if (find(*method, "$_setter_$")) /* of a trait's val */
+        method->start = find(*method, "$_setter_$") + strlen("$_setter_$");
     take_specialisation(method);
     take_suffix(method, "$");
     take_suffix(method, "$adapted");
     while (take_number_suffix(method))
         take_suffix(method, "$adapted");
-    if (take_prefix(method, "$anonfun$") || take_prefix(method, "lambda$") ||
-        take_suffix(method, "$$anonfun"))
+    const char *nested = find(*method, "$$anonfun"); /* Scala 3's way */
+    if (take_prefix(method, "$anonfun$") || take_prefix(method, "lambda$") || nested)
         kind = "lambda";
     else if (take_suffix(method, "$lzycompute"))
         kind = "lazy";
     else if (take_suffix(method, "$default"))
         kind = "default argument";
+    if (nested && nested > method->start && nested < method->end)
+        method->end = nested;
     take_suffix(method, "$extension");
 
     /* A private member that an inner class uses gets its class's full name before it. */
@@ -130,13 +141,11 @@ static const char *strip_method(span *method) {
 }
 
 static void append_method(takt_buffer *out, span method) {
+    if (take_prefix(&method, "super$"))
+        takt_buffer_append_text(out, "super.");
     while (method.start < method.end)
         if (!take_operator(&method, out))
             takt_buffer_append(out, method.start++, 1);
-}
-
-static bool is(span text, const char *word) {
-    return take_prefix(&text, word) && text.start == text.end;
 }
 
 void takt_source_class_name(takt_buffer *out, const char *name) {

@@ -266,7 +266,7 @@ class FlameGraph {
       parts.push(isNoise ? "within sampling error" : "");
     } else {
       const error = 1.96 * now * Math.sqrt(1 / samples - 1 / this.all.total.samples);
-      parts.push(`${grouped(now)} bytecodes`);
+      parts.push(`${samples ? "about " : ""}${grouped(now)} bytecodes`);
       parts.push(this.share(now) + (error ? ` ± ${this.share(error)}` : ""));
       parts.push(samples ? `${grouped(samples)} sample${samples === 1 ? "" : "s"}` : "");
     }

@@ -8,7 +8,7 @@ async function main(path?: string, out?: string, tab?: string): Promise<void> {
   const page = await open(browser, path, faults);
   if (tab) await page.getByRole("tab", { name: tab }).click();
   const height = await page.evaluate(() => document.body.offsetHeight);
-  await page.setViewportSize({ width: 1280, height: Math.min(height, 900) });
+  await page.setViewportSize({ width: 1280, height: Math.min(height, 640) });
   await page.screenshot({ path: out });
   await browser.close();
   if (faults.length > 0) throw new Error(faults.join("\n"));

@@ -1,0 +1,63 @@
+/* No mutation survives a checksum, so the input is a list of bare payloads, each after a byte for
+ * its kind and two for its length, which are framed here as a writer would frame them. */
+#include <stdlib.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include "analysis/export.h"
+#include "ipc/block.h"
+#include "tests/analysis/every_format.h"
+
+enum {
+    PREFIX_SIZE = 3
+};
+
+static void frame_payloads(const uint8_t *data, size_t size, takt_buffer *trace) {
+    static takt_block_packer packer;
+    takt_buffer_append(trace, TAKT_TRACE_MAGIC "\1\0\0\0", TAKT_TRACE_START_SIZE);
+    uint64_t last_offset = 0;
+    while (size >= PREFIX_SIZE) {
+        size_t length = takt_get_number(data + 1, 2);
+        length = length < size - PREFIX_SIZE ? length : size - PREFIX_SIZE;
+        last_offset = trace->size;
+        takt_block block = {.offset = last_offset, .kind = data[0] & 15U, .turns = data[0] >> 4};
+        if (takt_block_pack(&packer, block, (takt_bytes){data + PREFIX_SIZE, length}))
+            abort();
+        takt_buffer_append(trace, packer.framed.data, packer.framed.size);
+        data += PREFIX_SIZE + length;
+        size -= PREFIX_SIZE + length;
+    }
+    takt_put_number(takt_buffer_extend(trace, sizeof last_offset), last_offset, sizeof last_offset);
+}
+
+static void read_back(takt_bytes trace) {
+    int file = memfd_create("trace", 0);
+    if (!takt_write_all(file, trace.data, trace.size))
+        abort();
+    char path[32];
+    snprintf(path, sizeof path, "/proc/self/fd/%d", file);
+
+    takt_profile profile;
+    takt_error error = takt_profile_load(&profile, path, TAKT_PROFILE_WHOLE);
+    if (!error)
+        takt_write_every_format(&profile);
+    takt_error_free(error);
+    takt_profile_free(&profile);
+
+    takt_trace_reader *reader = NULL;
+    takt_output output = {0};
+    error = takt_trace_reader_open(path, &reader);
+    takt_error_free(error ? error : takt_export_jsonl(reader, &output));
+    takt_trace_reader_free(reader);
+    takt_buffer_free(&output.text);
+    close(file);
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
+    takt_buffer trace = {0};
+    frame_payloads(data, size, &trace);
+    read_back((takt_bytes){trace.data, trace.size});
+    read_back((takt_bytes){data, size});
+    takt_buffer_free(&trace);
+    return 0;
+}

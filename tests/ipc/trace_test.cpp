@@ -1,0 +1,264 @@
+#include <filesystem>
+#include <gmock/gmock.h>
+#include <random>
+#include <sstream>
+#include <thread>
+
+#include "tests/ipc/made_trace.h"
+#include "tests/support/files.h"
+
+extern "C" {
+#include "base/random.h"
+#include "ipc/block.h"
+}
+
+namespace takt::test {
+namespace {
+
+using testing::HasSubstr;
+using Steps = std::vector<std::string>;
+
+std::string describe(const takt_step &step) {
+    std::ostringstream text;
+    text << step.kind << ' ' << step.ending << ' ' << step.follows << ' ' << step.name << ' '
+         << step.owner << ' ' << step.sender << ' ' << step.ordinal << ' ' << step.time_ns << ' '
+         << step.cost << ' ' << step.polls << ' ' << step.flushed;
+    for (uint32_t i = 0; i < step.effect_count; i++)
+        text << " / " << step.effects[i].kind << ' ' << step.effects[i].name << ' '
+             << step.effects[i].target;
+    return text.str();
+}
+
+Steps write_random_steps(MadeTrace &trace, size_t count, unsigned seed) {
+    std::mt19937_64 random(seed);
+    auto number = [&] { return random() % 8 ? random() % 4 : random(); };
+    auto name = [&] { return random() % 4 ? trace.name("M" + std::to_string(random() % 9)) : 0; };
+    Steps written;
+    while (written.size() < count) {
+        std::vector<takt_effect> effects(random() % 3);
+        for (takt_effect &effect : effects)
+            effect = {takt_effect_kind(random() % 8), name(), number()};
+        takt_step step{};
+        step.kind = takt_step_kind(random() % 9);
+        step.ending = takt_ending(random() % 7);
+        step.follows = random() % 2;
+        step.name = name();
+        for (uint64_t *field :
+             {&step.owner, &step.sender, &step.ordinal, &step.time_ns, &step.cost, &step.polls})
+            *field = number();
+        step.flushed = uint32_t(number());
+        step.effect_count = uint32_t(effects.size());
+        step.effects = effects.data();
+        takt_trace_writer_step(trace.writer(), &step);
+        written.push_back(describe(step));
+        if (written.size() % (count / 4) == 0)
+            takt_trace_writer_flush(trace.writer());
+    }
+    return written;
+}
+
+Steps read_steps(const Reader &reader) {
+    takt_step_cursor *cursor = nullptr;
+    const takt_step *step = nullptr;
+    Steps steps;
+    EXPECT_EQ(sentence(takt_step_cursor_new(reader.get(), &cursor)), "");
+    takt_error error = nullptr;
+    while (!(error = takt_step_cursor_next(cursor, &step)) && step)
+        steps.push_back(describe(*step));
+    EXPECT_EQ(sentence(error), "");
+    takt_step_cursor_free(cursor);
+    return steps;
+}
+
+const takt_trace_summary &summary(const Reader &reader) {
+    return *takt_trace_reader_summary(reader.get());
+}
+
+std::string refusal(const std::string &path) {
+    takt_trace_reader *reader = nullptr;
+    std::string error = sentence(takt_trace_reader_open(path.c_str(), &reader));
+    takt_trace_reader_free(reader);
+    return error;
+}
+
+class Trace : public testing::Test {
+  protected:
+    TempFolder folder;
+    std::string path = folder / "a.takt";
+};
+
+TEST_F(Trace, GivesBackEveryFieldOfEveryStep) {
+    MadeTrace trace(path);
+    Steps written = write_random_steps(trace, 50000, 1);
+    Reader reader = open_trace(trace.finish());
+    EXPECT_TRUE(summary(reader).complete);
+    EXPECT_TRUE(read_steps(reader) == written);
+    auto is_turn = [](const std::string &step) { return step[0] <= '0' + TAKT_STEP_SIGNAL; };
+    EXPECT_EQ(summary(reader).step_turns,
+              size_t(std::count_if(written.begin(), written.end(), is_turn)));
+}
+
+TEST_F(Trace, KeepsSettingsFactsAndTheEnd) {
+    write_file(folder / "lib.jar", "one");
+    write_file(folder / "other.jar", "two");
+    MadeTrace trace(path, "seed=9,interval=5k,scope=libs,exclude=a.*,until=3turns,strategy=fifo");
+    takt_run_facts facts{"VM 21", 8, 3, "a.Main"};
+    std::string class_path =
+        folder / "lib.jar:" + folder.path() + "::/none:" + folder / "other.jar";
+    takt_trace_writer_facts(trace.writer(), &facts, class_path.c_str());
+    Reader reader = open_trace(trace.finish({TAKT_END_SIGNAL, TAKT_CONTROL_PARTIAL, 130}));
+
+    const takt_trace_summary &run = summary(reader);
+    EXPECT_EQ(run.options.seed, 9U);
+    EXPECT_EQ(run.options.interval, 5000U);
+    EXPECT_EQ(run.options.scope, TAKT_SCOPE_LIBS);
+    EXPECT_STREQ(run.options.exclude.items[0], "a.*");
+    EXPECT_EQ(run.options.until.amount, 3U);
+    EXPECT_EQ(run.options.strategy, TAKT_STRATEGY_OPTION_FIFO);
+    EXPECT_STREQ(run.facts.jdk, "VM 21");
+    EXPECT_EQ(run.facts.cost_model, 3U);
+    ASSERT_EQ(run.jar_count, 2U);
+    EXPECT_STREQ(run.jars[0].name, "lib.jar");
+    EXPECT_NE(run.jars[0].hash, run.jars[1].hash);
+    EXPECT_EQ(run.end.reason, TAKT_END_SIGNAL);
+    EXPECT_EQ(run.end.control, TAKT_CONTROL_PARTIAL);
+    EXPECT_EQ(run.end.status, 130);
+}
+
+TEST_F(Trace, KeepsANamesBytesSoThatAReplayGetsItsHash) {
+    MadeTrace trace(path);
+    std::string odd = "A\xed\xa0\xbd\xed\xb8\x80";
+    EXPECT_EQ(trace.name("first"), 1U);
+    EXPECT_EQ(trace.name(odd), 2U);
+    EXPECT_EQ(trace.name("first"), 1U);
+    Reader reader = open_trace(trace.finish());
+    EXPECT_EQ(takt_trace_reader_name(reader.get(), 2), odd);
+    EXPECT_EQ(takt_trace_reader_name_hash(reader.get(), 2), takt_hash_text(odd.data(), odd.size()));
+}
+
+TEST_F(Trace, AnOwnersLastDescriptionWins) {
+    MadeTrace trace(path);
+    takt_id id = trace.actor("/user/a", "Adapter");
+    trace.turns(id, "Ping", 1000, 1);
+    trace.actor("/user/a", "Cart");
+    Reader reader = open_trace(trace.finish());
+    takt_arena arena{};
+    takt_owner_description owner{};
+    ASSERT_TRUE(takt_trace_reader_find_owner(reader.get(), id, &arena, &owner));
+    EXPECT_STREQ(owner.class_name, "Cart");
+    EXPECT_FALSE(takt_trace_reader_find_owner(reader.get(), id + 1, &arena, &owner));
+    takt_arena_free(&arena);
+}
+
+TEST_F(Trace, BoundsItsNotesButKeepsTheReasonForPartial) {
+    MadeTrace trace(path);
+    for (int i = 0; i < 3000; i++) {
+        std::string detail = std::to_string(i / 2);
+        takt_note note{TAKT_NOTE_UNCONTROLLED, "weak", detail.c_str(), 0, nullptr, i == 2999};
+        takt_trace_writer_note(trace.writer(), &note);
+    }
+    Reader reader = open_trace(trace.finish());
+    ASSERT_EQ(summary(reader).note_count, 1001U);
+    EXPECT_STREQ(summary(reader).notes[1].detail, "1");
+    EXPECT_TRUE(summary(reader).notes[1000].lowers_control);
+    EXPECT_EQ(summary(reader).notes_dropped, 999U);
+}
+
+TEST_F(Trace, TakesCallsFromManyThreads) {
+    MadeTrace trace(path);
+    std::vector<std::thread> threads;
+    for (const char *name : {"a", "b", "c", "d"})
+        threads.emplace_back([&trace, name] {
+            for (int i = 0; i < 200; i++) {
+                trace.turns(trace.actor(name, name), name, 50, 3);
+                takt_trace_writer_flush(trace.writer());
+            }
+        });
+    for (std::thread &thread : threads)
+        thread.join();
+    Reader reader = open_trace(trace.finish());
+    EXPECT_EQ(summary(reader).bytecodes, 120000U);
+    EXPECT_EQ(read_steps(reader).size(), 40000U);
+}
+
+TEST_F(Trace, AProfileTenTimesAsLongIsNotTwiceAsLarge) {
+    auto size_after = [&](int seconds) {
+        MadeTrace trace(folder / std::to_string(seconds), "profile");
+        for (int second = 0; second < seconds; second++) {
+            for (int method = 0; method < 20; method++)
+                trace.weigh("task;a.B.m" + std::to_string(method), 1000, 1);
+            takt_trace_writer_flush(trace.writer());
+        }
+        return std::filesystem::file_size(trace.finish());
+    };
+    EXPECT_LT(size_after(3000), 2 * size_after(300));
+}
+
+TEST_F(Trace, AMissingEmptyForeignOrNewerFileIsRefusedByName) {
+    EXPECT_EQ(refusal(path), "cannot read the trace " + path + ": No such file or directory");
+    write_file(path, "");
+    EXPECT_EQ(refusal(path), path + " is empty, not a takt trace");
+    write_file(path, "PK\x03\x04 and the rest of a jar");
+    EXPECT_EQ(refusal(path), path + " is not a takt trace");
+    write_file(path, std::string(TAKT_TRACE_MAGIC "\x02\0\0\0", TAKT_TRACE_START_SIZE));
+    EXPECT_THAT(refusal(path), HasSubstr("has trace format 2"));
+    EXPECT_THAT(refusal(folder.path()), HasSubstr("is a folder"));
+}
+
+class HarmedTrace : public Trace {
+  protected:
+    void SetUp() override {
+        MadeTrace trace(path);
+        written = write_random_steps(trace, 60, 3);
+        whole = read_file(trace.finish());
+        const auto *start = reinterpret_cast<const uint8_t *>(whole.data());
+        header_end = TAKT_TRACE_START_SIZE + TAKT_BLOCK_FRAME_SIZE +
+                     takt_get_number(start + TAKT_TRACE_START_SIZE + 12, 4);
+    }
+
+    /* How many steps can be read, all of which must be the ones written. */
+    size_t steps_left(const std::string &bytes, size_t harm_at) {
+        std::filesystem::remove(path);
+        write_file(path, bytes);
+        if (harm_at < header_end) {
+            EXPECT_THAT(refusal(path), HasSubstr(path));
+            return 0;
+        }
+        Reader reader = open_trace(path);
+        EXPECT_FALSE(summary(reader).complete) << harm_at;
+        EXPECT_EQ(summary(reader).end.control, TAKT_CONTROL_PARTIAL);
+        Steps steps = read_steps(reader);
+        EXPECT_TRUE(std::equal(steps.begin(), steps.end(), written.begin())) << harm_at;
+        return steps.size();
+    }
+
+    Steps written;
+    std::string whole;
+    size_t header_end = 0;
+};
+
+TEST_F(HarmedTrace, CutAtAnyLengthItOpensUpToItsLastWholeBlock) {
+    std::set<size_t> counts{0};
+    for (size_t size = 0; size < whole.size(); size++) {
+        size_t count = steps_left(whole.substr(0, size), size);
+        ASSERT_GE(count, *counts.rbegin());
+        counts.insert(count);
+    }
+    EXPECT_GT(counts.size(), 2U);
+    EXPECT_EQ(*counts.rbegin(), written.size());
+}
+
+TEST_F(HarmedTrace, NoChangedBitGoesUnseen) {
+    for (size_t at = 0; at < whole.size(); at++) {
+        std::string bytes = whole;
+        bytes[at] = char(bytes[at] ^ 1 << at % 8);
+        steps_left(bytes, at);
+    }
+}
+
+TEST_F(HarmedTrace, BytesAfterItsEndAreDamage) {
+    EXPECT_EQ(steps_left(whole + whole, whole.size()), written.size());
+}
+
+} // namespace
+} // namespace takt::test
