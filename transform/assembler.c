@@ -2,6 +2,10 @@
 
 #include "base/random.h"
 
+enum {
+    FIRST_VERSION_WITH_CLASS_CONSTANTS = 49
+};
+
 void takt_assembler_begin(takt_assembler *assembler, uint32_t max_locals) {
     assembler->bytes.size = 0;
     assembler->frames.size = 0;
@@ -102,6 +106,30 @@ uint16_t takt_assembler_member(takt_assembler *assembler, const takt_operation *
         owner_of(assembler, operation), operation->name, operation->descriptor);
 }
 
+void takt_emit_own_class(takt_assembler *assembler) {
+    static const takt_operation for_name = {.operand = TAKT_OPERAND_METHOD,
+                                            .owner = "java/lang/Class",
+                                            .name = "forName",
+                                            .descriptor = "(Ljava/lang/String;)Ljava/lang/Class;"};
+    takt_class_file *file = assembler->file;
+    if (file->major_version >= FIRST_VERSION_WITH_CLASS_CONSTANTS) {
+        takt_emit_u16(assembler, TAKT_OP_LDC_W, file->this_class);
+        return;
+    }
+    takt_buffer dotted = {0};
+    for (size_t i = 0; i < file->name.size; i++)
+        takt_put_u8(&dotted, file->name.data[i] == '/' ? '.' : file->name.data[i]);
+    assembler->bytes.failed |= dotted.failed;
+    takt_emit_u16(assembler, TAKT_OP_LDC_W,
+                  takt_pool_add_string(&file->pool, takt_written(&dotted)));
+    takt_emit_u16(assembler, TAKT_OP_INVOKESTATIC, takt_assembler_member(assembler, &for_name));
+    takt_buffer_free(&dotted);
+}
+
+static uint64_t hash_of(takt_bytes name) {
+    return takt_hash_text((const char *)name.data, name.size);
+}
+
 static void emit_operation(takt_assembler *assembler, const takt_operation *operation,
                            const uint32_t *copies) {
     takt_pool *pool = &assembler->file->pool;
@@ -128,12 +156,14 @@ static void emit_operation(takt_assembler *assembler, const takt_operation *oper
         if (operation->opcode == TAKT_OP_INVOKEINTERFACE)
             takt_put_u16(&assembler->bytes, number << 8);
         break;
+    case TAKT_OPERAND_FIELD_HASH:
+        takt_emit_int(assembler, (int32_t)hash_of(takt_pool_member(pool, assembler->field).name));
+        break;
     case TAKT_OPERAND_OWN_NAME:
         takt_emit_u16(assembler, TAKT_OP_LDC_W, takt_pool_add_string(pool, name));
         break;
     case TAKT_OPERAND_OWN_HASH:
-        takt_emit_u16(assembler, TAKT_OP_LDC2_W,
-                      takt_pool_add_long(pool, takt_hash_text((const char *)name.data, name.size)));
+        takt_emit_u16(assembler, TAKT_OP_LDC2_W, takt_pool_add_long(pool, hash_of(name)));
         break;
     }
 }

@@ -18,6 +18,8 @@ typedef struct takt_assembler {
     uint32_t max_locals;
     /* The most stack slots that inserted code puts on top of the method's own. */
     uint32_t headroom;
+    /* The pool index of the field that `ldc_field_hash` stands for. */
+    uint16_t field;
 } takt_assembler;
 
 void takt_assembler_begin(takt_assembler *assembler, uint32_t max_locals);
@@ -48,6 +50,7 @@ static inline void takt_emit_u16(takt_assembler *assembler, uint32_t opcode, uin
 void takt_emit_int(takt_assembler *assembler, int32_t value);
 void takt_emit_load(takt_assembler *assembler, takt_kind kind, uint32_t slot);
 void takt_emit_store(takt_assembler *assembler, takt_kind kind, uint32_t slot);
+void takt_emit_own_class(takt_assembler *assembler);
 void takt_emit_increment(takt_assembler *assembler, uint32_t slot, int32_t amount);
 
 /* Stores the top of the stack in a new local, and returns its slot. */

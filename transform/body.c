@@ -14,7 +14,7 @@ typedef struct body {
     takt_place *places;
     /* A takt_stage for each instruction; NULL unless handlers are added to a constructor. */
     uint8_t *stages;
-    /* The stack that hooks at one call may leave for each other. */
+    /* The stack that hooks at one instruction may leave for each other. */
     uint32_t site_stack;
 } body;
 
@@ -25,6 +25,9 @@ static bool applies(const body *method, const takt_selected *selected, takt_hook
     if (kind == TAKT_HOOK_CATCH)
         return takt_code_catches(method->code, selected->row->call.text,
                                  method->code->instructions[index].pc);
+    if (selected->volatiles)
+        return takt_volatiles_hooked_at(selected->volatiles, method->code, kind,
+                                        method->code->instructions[index].pc);
     if (!selected->calls)
         return true;
     uint16_t callee = takt_code_constant(method->code, index);
@@ -60,7 +63,6 @@ static void copy_instruction(body *method, uint32_t index) {
 static void write_call(body *method, uint32_t index) {
     bool builds = method->stages && method->stages[index] == TAKT_STAGE_BUILDING;
     bool may_throw = builds && !takt_code_calls_root_constructor(method->code, index);
-    method->site_stack = 0;
     write_rows(method, TAKT_HOOK_BEFORE_CALL, index);
     if (builds)
         takt_layers_step_out(&method->layers, may_throw);
@@ -70,6 +72,47 @@ static void write_call(body *method, uint32_t index) {
     if (builds)
         takt_layers_step_in(&method->layers, may_throw);
     write_rows(method, TAKT_HOOK_AFTER_CALL, index);
+}
+
+static void write_field_access(body *method, uint32_t index) {
+    uint8_t opcode = method->code->instructions[index].opcode;
+    takt_hook_kind kind = opcode == TAKT_OP_GETFIELD || opcode == TAKT_OP_GETSTATIC
+                              ? TAKT_HOOK_VOLATILE_READ
+                              : TAKT_HOOK_VOLATILE_WRITE;
+    takt_method_rows hooks = method->insertions->hooks;
+    method->assembler->field = takt_code_constant(method->code, index);
+    write_rows(method, kind, index);
+    copy_instruction(method, index);
+    for (size_t i = hooks.count; i--;) {
+        if (applies(method, hooks.rows[i], kind, index))
+            takt_emit_snippet(method->assembler, &hooks.rows[i]->row->exit_code, NULL);
+    }
+}
+
+/* Leaves a copy of the monitor for each row that wants it afterwards. */
+static void write_lock(body *method, uint32_t index) {
+    takt_method_rows hooks = method->insertions->hooks;
+    write_rows(method, TAKT_HOOK_BEFORE_LOCK, index);
+    for (size_t i = 0; i < hooks.count; i++) {
+        if (applies(method, hooks.rows[i], TAKT_HOOK_AFTER_LOCK, index)) {
+            takt_emit(method->assembler, TAKT_OP_DUP);
+            takt_assembler_need_stack(method->assembler, ++method->site_stack);
+        }
+    }
+    copy_instruction(method, index);
+}
+
+static void write_hookable(body *method, uint32_t index) {
+    const takt_instruction *instruction = &method->code->instructions[index];
+    method->site_stack = 0;
+    if (instruction->traits & TAKT_CALLS)
+        write_call(method, index);
+    else if (instruction->opcode >= TAKT_OP_GETSTATIC && instruction->opcode <= TAKT_OP_PUTFIELD)
+        write_field_access(method, index);
+    else if (instruction->opcode == TAKT_OP_MONITORENTER)
+        write_lock(method, index);
+    else
+        copy_instruction(method, index);
 }
 
 static void write_instruction(body *method, uint32_t index) {
@@ -83,22 +126,21 @@ static void write_instruction(body *method, uint32_t index) {
     }
     if (method->insertions->meter)
         takt_meter_before(method->insertions->meter, method->assembler, index);
-    if (instruction->opcode == TAKT_OP_MONITORENTER)
-        write_rows(method, TAKT_HOOK_BEFORE_LOCK, index);
     method->places[index].start = takt_assembler_pc(method->assembler);
     if (instruction->traits & (TAKT_JUMPS | TAKT_SWITCHES))
         takt_jumps_write(&method->jumps, index);
-    else if ((instruction->traits & TAKT_CALLS) &&
-             (method->insertions->hooks.count || method->stages))
-        write_call(method, index);
+    else if (method->insertions->hooks.count || method->stages)
+        write_hookable(method, index);
     else
         copy_instruction(method, index);
 }
 
-/* What follows a monitorexit lies in the exception ranges of the next instruction. Those of the
- * monitorexit would unlock again, and no JIT compiles a method in which that could happen. */
+/* What follows a lock or an unlock lies in the exception ranges of the next instruction. No JIT
+ * compiles a method in which an exception could leave a monitor locked, or unlock it twice. */
 static void write_fall_through(body *method, uint32_t index) {
     method->places[index + 1].boundary = takt_assembler_pc(method->assembler);
+    if (method->code->instructions[index].opcode == TAKT_OP_MONITORENTER)
+        write_rows(method, TAKT_HOOK_AFTER_LOCK, index);
     if (method->code->instructions[index].opcode == TAKT_OP_MONITOREXIT)
         write_rows(method, TAKT_HOOK_AFTER_UNLOCK, index);
     if (method->insertions->meter)

@@ -56,7 +56,8 @@ bool takt_row_fits(const takt_row *row, const takt_code *code, const takt_frames
         return false;
     if (row->kind != TAKT_HOOK_ENTRY && row->kind != TAKT_HOOK_GUARD &&
         row->kind != TAKT_HOOK_AROUND)
-        return loads_only_locals(&row->code, code, frames);
+        return loads_only_locals(&row->code, code, frames) &&
+               loads_only_locals(&row->exit_code, code, frames);
     return takt_snippet_loads_only_arguments(&row->code, frames) &&
            takt_snippet_loads_only_arguments(&row->exit_code, frames) &&
            !loads_unbuilt_this(&row->exit_code, frames);

@@ -43,11 +43,20 @@ typedef enum takt_hook_kind {
     TAKT_HOOK_REPLACE_CALL,
     /* `code` runs before each monitorenter. */
     TAKT_HOOK_BEFORE_LOCK,
+    /* `code` runs after each monitorenter, and first in a synchronized method. It consumes the
+     * monitor, which is on the stack. */
+    TAKT_HOOK_AFTER_LOCK,
     /* `code` runs after each monitorexit, and before each return of a synchronized method. */
     TAKT_HOOK_AFTER_UNLOCK,
     /* `code` runs first in each handler that names a class matching `call`, so never in a
      * `finally`. The exception is on the stack, and stays there. */
     TAKT_HOOK_CATCH,
+    /* `code` runs before each read or write of a volatile field, and `exit_code` after it unless
+     * it throws. Both leave the stack as it was, and may use `ldc_field_hash`, which pushes the low
+     * int of takt_hash_text of the field's name. A class's own fields are not hooked in its
+     * <clinit>, nor are its constructors' writes to its instance fields. */
+    TAKT_HOOK_VOLATILE_READ,
+    TAKT_HOOK_VOLATILE_WRITE,
     /* `member` is `name:descriptor`. */
     TAKT_HOOK_ADD_FIELD,
     /* `member` is `name(descriptor)`; `code` is the body, or NULL for a native method. */

@@ -33,6 +33,10 @@ static inline bool takt_row_is_on_calls(const takt_row *row) {
     return row->kind >= TAKT_HOOK_BEFORE_CALL && row->kind <= TAKT_HOOK_REPLACE_CALL;
 }
 
+static inline bool takt_row_is_on_fields(const takt_row *row) {
+    return row->kind == TAKT_HOOK_VOLATILE_READ || row->kind == TAKT_HOOK_VOLATILE_WRITE;
+}
+
 static inline bool takt_row_adds(const takt_row *row) {
     return row->kind >= TAKT_HOOK_ADD_FIELD;
 }

@@ -4,6 +4,7 @@
 
 typedef enum layer_kind {
     LAYER_ENTRY,
+    LAYER_LOCKED,
     LAYER_GUARD,
     LAYER_RETURN,
     LAYER_AROUND,
@@ -47,6 +48,8 @@ static void add_row(takt_layers *layers, const takt_row *row) {
     bool is_synchronized = layers->insertions->code->method.access & TAKT_ACCESS_SYNCHRONIZED;
     if (row->kind == TAKT_HOOK_ENTRY)
         add_layer(layers, LAYER_ENTRY, row, false);
+    else if (row->kind == TAKT_HOOK_AFTER_LOCK && is_synchronized)
+        add_layer(layers, LAYER_LOCKED, row, false);
     else if (row->kind == TAKT_HOOK_GUARD)
         add_layer(layers, LAYER_GUARD, row, false);
     else if (row->kind == TAKT_HOOK_AROUND)
@@ -163,6 +166,14 @@ static void write_guard(takt_layers *layers, size_t depth) {
                     takt_assembler_added_count(assembler));
 }
 
+static void write_locked(const takt_layers *layers, const takt_row *row) {
+    if (layers->insertions->code->method.access & TAKT_ACCESS_STATIC)
+        takt_emit_own_class(layers->assembler);
+    else
+        takt_emit_load(layers->assembler, TAKT_KIND_REFERENCE, 0);
+    takt_emit_snippet(layers->assembler, &row->code, NULL);
+}
+
 static void enter_layer(takt_layers *layers, size_t depth) {
     const takt_insertions *insertions = layers->insertions;
     takt_assembler *assembler = layers->assembler;
@@ -176,6 +187,8 @@ static void enter_layer(takt_layers *layers, size_t depth) {
         layer->slot = takt_emit_new_local(assembler, saved_type);
     } else if (layer->kind == LAYER_ENTRY) {
         takt_emit_snippet(assembler, &layer->row->code, NULL);
+    } else if (layer->kind == LAYER_LOCKED) {
+        write_locked(layers, layer->row);
     } else if (layer->kind == LAYER_GUARD) {
         write_guard(layers, depth);
     } else if (layer->kind == LAYER_METER) {

@@ -22,6 +22,7 @@ enum {
     TAKT_OP_ASTORE = 58,
     TAKT_OP_ISTORE_0 = 59,
     TAKT_OP_ASTORE_0 = 75,
+    TAKT_OP_DUP = 89,
     TAKT_OP_IADD = 96,
     TAKT_OP_LADD = 97,
     TAKT_OP_IINC = 132,

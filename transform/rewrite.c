@@ -177,7 +177,7 @@ static void free_pass(takt_job *job, changes *changed) {
 static takt_error run_pass(takt_job job, bool *fits) {
     changes changed = {0};
     takt_error error = TAKT_OK;
-    takt_selection_begin(&job.selection, job.file, job.plan->hooks, job.plan->groups, job.arena);
+    takt_selection_begin(&job.selection, job.file, job.plan, job.arena);
     if (job.selection.count || job.counting != TAKT_COUNTING_NONE)
         error = find_changes(&job, &changed);
     if (!error && ran_out_of_memory(&job, &changed))
@@ -190,6 +190,7 @@ static takt_error run_pass(takt_job job, bool *fits) {
 }
 
 static takt_error rewrite_class(takt_job job) {
+    takt_volatiles_declare(job.file, job.plan);
     bool counts = job.counting != TAKT_COUNTING_NONE;
     if (counts && takt_counter_is_called_by(job.plan->names, &job.file->pool))
         return TAKT_OK;

@@ -110,7 +110,7 @@ typedef struct takt_plan {
     const takt_hook_set *hooks;
     uint32_t groups;
 
-    /* With TAKT_COUNTING_NONE the fields below are not read. */
+    /* With TAKT_COUNTING_NONE the next four fields are not read. */
     takt_counting counting;
     const takt_counter_names *names;
     /* The most instructions that a method may have and call `leaf`; 0 if none may. */
@@ -120,6 +120,12 @@ typedef struct takt_plan {
     /* Asked at most once a method, and only if its code will pass an id to `leaf` or `enter`. */
     int32_t (*identify)(void *context, const takt_method_view *method);
     void *context;
+
+    /* Either may be NULL. The first is told of each volatile field that the class declares. The
+     * second is asked, for the volatile rows, of each field that the class uses and does not
+     * declare; `owner` is the class that the access names, or for its own name its superclass. */
+    void (*declare_volatile)(void *context, takt_bytes owner, takt_bytes name);
+    bool (*is_volatile)(void *context, takt_bytes owner, takt_bytes name);
 } takt_plan;
 
 typedef enum takt_skip_reason {

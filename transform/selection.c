@@ -13,17 +13,32 @@ const bool *takt_selection_callees(takt_selection *selection, const takt_member_
     return takt_callees_matching(&selection->callees, glob, selection->arena, &selection->scratch);
 }
 
+/* False if the pool shows that the row has no place in the class. */
+static bool find_targets(takt_selection *selection, const takt_plan *plan,
+                         takt_selected *selected) {
+    if (takt_row_is_on_calls(selected->row)) {
+        selected->calls = takt_selection_callees(selection, &selected->row->call);
+        return selected->calls != NULL;
+    }
+    if (!takt_row_is_on_fields(selected->row))
+        return true;
+    if (!selection->has_sought_volatiles)
+        selection->volatiles = takt_volatiles_find(selection->file, plan, selection->arena,
+                                                   &selection->scratch.failed);
+    selection->has_sought_volatiles = true;
+    selected->volatiles = selection->volatiles;
+    return selected->volatiles != NULL;
+}
+
 void takt_selection_begin(takt_selection *selection, const takt_class_file *file,
-                          const takt_hook_set *set, uint32_t groups, takt_arena *arena) {
+                          const takt_plan *plan, takt_arena *arena) {
     *selection = (takt_selection){.file = file, .arena = arena};
+    const takt_hook_set *set = plan->hooks;
     takt_buffer chosen = {0};
     for (size_t i = 0; set && i < set->count; i++) {
         takt_selected selected = {.row = &set->rows[i]};
-        if (!takt_row_names_class(selected.row, file->name, groups))
-            continue;
-        if (takt_row_is_on_calls(selected.row))
-            selected.calls = takt_selection_callees(selection, &selected.row->call);
-        if (selected.calls || !takt_row_is_on_calls(selected.row))
+        if (takt_row_names_class(selected.row, file->name, plan->groups) &&
+            find_targets(selection, plan, &selected))
             takt_put(&chosen, &selected, sizeof selected);
     }
     selection->scratch.failed |= chosen.failed;
@@ -41,11 +56,16 @@ static bool has_place_for(const takt_code *code, const takt_selected *selected) 
         return takt_code_calls_any(code, selected->calls);
     if (selected->row->kind == TAKT_HOOK_CATCH)
         return takt_code_catches(code, selected->row->call.text, -1);
+    if (selected->volatiles)
+        return takt_volatiles_hooked_in(selected->volatiles, code, selected->row->kind);
     if (selected->row->kind == TAKT_HOOK_BEFORE_LOCK)
         return takt_code_has_opcode(code, TAKT_OP_MONITORENTER);
-    if (selected->row->kind == TAKT_HOOK_AFTER_UNLOCK)
+    if (selected->row->kind == TAKT_HOOK_AFTER_LOCK ||
+        selected->row->kind == TAKT_HOOK_AFTER_UNLOCK)
         return (code->method.access & TAKT_ACCESS_SYNCHRONIZED) ||
-               takt_code_has_opcode(code, TAKT_OP_MONITOREXIT);
+               takt_code_has_opcode(code, selected->row->kind == TAKT_HOOK_AFTER_LOCK
+                                              ? TAKT_OP_MONITORENTER
+                                              : TAKT_OP_MONITOREXIT);
     return true;
 }
 

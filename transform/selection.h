@@ -4,13 +4,15 @@
 #ifndef TAKT_TRANSFORM_SELECTION_H
 #define TAKT_TRANSFORM_SELECTION_H
 
-#include "transform/code.h"
 #include "transform/hook_set.h"
+#include "transform/volatiles.h"
 
 typedef struct takt_selected {
     const takt_row *row;
     /* For the call kinds, a flag for each index of the pool. */
     const bool *calls;
+    /* For the volatile kinds. */
+    const takt_volatiles *volatiles;
     bool applied;
 } takt_selected;
 
@@ -22,6 +24,8 @@ typedef struct takt_selection {
     size_t count;
     /* Listed when first needed. */
     takt_callees callees;
+    const takt_volatiles *volatiles;
+    bool has_sought_volatiles;
     /* Failed if memory ran out in any function here. */
     takt_buffer scratch;
 } takt_selection;
@@ -32,7 +36,7 @@ typedef struct takt_method_rows {
 } takt_method_rows;
 
 void takt_selection_begin(takt_selection *selection, const takt_class_file *file,
-                          const takt_hook_set *set, uint32_t groups, takt_arena *arena);
+                          const takt_plan *plan, takt_arena *arena);
 void takt_selection_free(takt_selection *selection);
 
 /* A flag for each index of the pool, or NULL if the class calls nothing that matches. */

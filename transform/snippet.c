@@ -9,6 +9,17 @@
 static const char separators[] = "|\n";
 static const char spaces[] = " \t";
 
+/* Constants that depend on where the snippet is put. */
+static const struct {
+    const char *name;
+    takt_operand operand;
+    int32_t slots;
+} placeholders[] = {
+    {"ldc_class_name", TAKT_OPERAND_OWN_NAME, 1},
+    {"ldc_class_hash", TAKT_OPERAND_OWN_HASH, 2},
+    {"ldc_field_hash", TAKT_OPERAND_FIELD_HASH, 1},
+};
+
 static int find_opcode(const char *name) {
     for (int opcode = 0; takt_opcodes[opcode].name; opcode++) {
         if (takt_opcodes[opcode].name[0] == name[0] && strcmp(takt_opcodes[opcode].name, name) == 0)
@@ -116,11 +127,12 @@ static takt_error parse_operand(takt_operation *operation, char *word, takt_aren
 /* `line` has no space at either end, and is cut up in place. */
 static takt_error parse_operation(takt_operation *operation, char *line, takt_arena *arena,
                                   int32_t *effect) {
-    bool is_name = strcmp(line, "ldc_class_name") == 0;
-    if (is_name || strcmp(line, "ldc_class_hash") == 0) {
-        operation->operand = is_name ? TAKT_OPERAND_OWN_NAME : TAKT_OPERAND_OWN_HASH;
-        *effect = is_name ? 1 : 2;
-        return TAKT_OK;
+    for (size_t i = 0; i < TAKT_COUNT(placeholders); i++) {
+        if (strcmp(line, placeholders[i].name) == 0) {
+            operation->operand = placeholders[i].operand;
+            *effect = placeholders[i].slots;
+            return TAKT_OK;
+        }
     }
     char *gap = line + strcspn(line, spaces);
     char *word = gap + strspn(gap, spaces);
@@ -143,6 +155,7 @@ static takt_error add_operation(takt_snippet *snippet, takt_operation *operation
                                      : parse_operation(operation, line, arena, &effect);
     snippet->count++;
     snippet->ends = takt_opcodes[operation->opcode].traits & TAKT_ENDS;
+    snippet->names_field |= operation->operand == TAKT_OPERAND_FIELD_HASH;
     snippet->effect += effect;
     if (snippet->peak < snippet->effect)
         snippet->peak = snippet->effect;

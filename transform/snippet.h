@@ -19,6 +19,7 @@ typedef enum takt_operand {
     TAKT_OPERAND_METHOD,
     TAKT_OPERAND_OWN_NAME,
     TAKT_OPERAND_OWN_HASH,
+    TAKT_OPERAND_FIELD_HASH,
 } takt_operand;
 
 typedef struct takt_operation {
@@ -40,6 +41,8 @@ typedef struct takt_snippet {
     int32_t peak;
     /* Its last instruction returns or throws. */
     bool ends;
+    /* It uses `ldc_field_hash`. */
+    bool names_field;
 } takt_snippet;
 
 /* NULL is the empty snippet. An error quotes the instruction at fault. */

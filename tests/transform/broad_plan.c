@@ -23,6 +23,9 @@ static const takt_hook rows[] = {
     {TAKT_HOOK_AFTER_CALL, "*", .call = "*.*(*)J", .code = "dup2 | " IDLE "spend(J)V"},
     {TAKT_HOOK_REPLACE_CALL, "*", .call = "java/lang/Math.max(II)I", .code = IDLE "max(II)I"},
     {TAKT_HOOK_BEFORE_LOCK, "*", .code = "dup | " IDLE "see(Ljava/lang/Object;)V"},
+    {TAKT_HOOK_AFTER_LOCK, "*", .code = IDLE "see(Ljava/lang/Object;)V"},
+    {TAKT_HOOK_VOLATILE_READ, "*", .code = "ldc_field_hash | pop", .exit_code = IDLE "pass()V"},
+    {TAKT_HOOK_VOLATILE_WRITE, "*", .code = IDLE "pass()V", .exit_code = "ldc_field_hash | pop"},
     {TAKT_HOOK_AFTER_UNLOCK, "*", .code = IDLE "pass()V"},
     {TAKT_HOOK_CATCH, "*", .call = "*", .code = "dup | " IDLE "see(Ljava/lang/Object;)V"},
 };

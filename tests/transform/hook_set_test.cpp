@@ -38,6 +38,7 @@ TEST(HookSet, RefusesMalformedOperands) {
     EXPECT_THAT(refusal_of_code("pop 1"), EndsWith("takes no operand"));
     EXPECT_THAT(refusal_of_code("aload -1"), EndsWith("from 0 to 65535 is needed"));
     EXPECT_THAT(refusal_of_code("ldc 2147483648"), EndsWith("to 2147483647 is needed"));
+    EXPECT_THAT(refusal_of_code("ldc_field_hash | pop"), EndsWith("may use ldc_field_hash"));
     EXPECT_THAT(refusal_of_code("checkcast"), EndsWith("a class is needed"));
     EXPECT_THAT(refusal_of_code("getstatic A.b"), EndsWith("owner.name:descriptor is needed"));
     EXPECT_THAT(refusal_of_code("invokestatic b()V"), EndsWith("name(descriptor) is needed"));

@@ -96,6 +96,31 @@ TEST(Hooks, LockRowsRunOutsideTheMonitorOnEveryPath) {
     EXPECT_EQ(scene({"lock", "0"}, hooks), "free body free caught body 5 ");
 }
 
+TEST(Hooks, AfterLockRowsGetTheMonitorWhileItIsHeld) {
+    takt_hook holds =
+        row(TAKT_HOOK_AFTER_LOCK, nullptr, "invokestatic Log.holds(Ljava/lang/Object;)V");
+    EXPECT_EQ(scene({"lock", "1"}, {holds, holds}), "held held body held held body ");
+}
+
+TEST(Hooks, AfterLockRowsGetTheClassEvenWhereItCannotBeAConstant) {
+    MadeClass made =
+        MadeClass(48).add("m", MadeCode().op("iload_1").op("ireturn"), "(II)I", 2, 0x20);
+    Hooks hooks = {row(TAKT_HOOK_AFTER_LOCK, nullptr, SAY_OBJECT)};
+    EXPECT_THAT(Stage(made).rewritten({TAKT_COUNTING_NONE, hooks}).out,
+                testing::StartsWith("class subjects.Made 0\n"));
+}
+
+TEST(Hooks, VolatileRowsGoRoundOwnAndInheritedFieldsOnceTheyAreSetUp) {
+    Hooks hooks = {
+        row(TAKT_HOOK_VOLATILE_READ, nullptr, "ldc_field_hash |" SAY_INT, "dup |" SAY_INT),
+        row(TAKT_HOOK_VOLATILE_WRITE, nullptr, "iconst_m1 |" SAY_INT, "ldc_field_hash |" SAY_INT)};
+    auto hash = [](const char *name) {
+        return std::to_string(static_cast<int32_t>(takt_hash_text(name, 1)));
+    };
+    EXPECT_EQ(scene({"volatiles"}, hooks),
+              hash("v") + " 2 -1 " + hash("v") + " " + hash("v") + " 5 -1 " + hash("s") + " ");
+}
+
 TEST(Hooks, CatchRowsRunInHandlersThatNameAMatchingClass) {
     Hooks hooks = {call_row(TAKT_HOOK_CATCH, "java/lang/Illegal*", "dup |" SAY_OBJECT),
                    call_row(TAKT_HOOK_CATCH, "java/lang/Error", "iconst_1 |" SAY_INT)};

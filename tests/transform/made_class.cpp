@@ -151,14 +151,14 @@ void MadeClass::fill_pool(int left) {
 }
 
 MadeClass &MadeClass::add(const std::string &method, const MadeCode &code,
-                          const std::string &descriptor, int max_locals) {
+                          const std::string &descriptor, int max_locals, int more_access) {
     std::string body = u16(4) + u16(max_locals) + big_endian(code.size(), 4) + code.linked() +
                        code.handler_table() + u16(version_ >= 50);
     if (version_ >= 50)
         body +=
             attribute(text("StackMapTable"), code.frame_table(class_named("java/lang/Throwable")));
-    methods_ += u16(method == "<init>" ? 0x1 : 0x9) + u16(text(method)) + u16(text(descriptor)) +
-                u16(1) + attribute(text("Code"), body);
+    methods_ += u16((method == "<init>" ? 0x1 : 0x9) | more_access) + u16(text(method)) +
+                u16(text(descriptor)) + u16(1) + attribute(text("Code"), body);
     method_count_++;
     return *this;
 }

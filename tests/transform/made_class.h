@@ -60,7 +60,8 @@ class MadeClass {
 
     /* Static, unless it is a constructor. */
     MadeClass &add(const std::string &method, const MadeCode &code,
-                   const std::string &descriptor = "(II)I", int max_locals = 3);
+                   const std::string &descriptor = "(II)I", int max_locals = 3,
+                   int more_access = 0);
 
     std::string bytes() const;
 

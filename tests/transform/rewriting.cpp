@@ -33,6 +33,14 @@ int32_t identify(void *context, const takt_method_view *method) {
     return static_cast<int32_t>(names.size() - 1);
 }
 
+void declare_volatile(void *context, takt_bytes owner, takt_bytes name) {
+    static_cast<Rewriting *>(context)->volatiles.insert(text_of(owner) + "." + text_of(name));
+}
+
+bool is_volatile(void *context, takt_bytes owner, takt_bytes name) {
+    return static_cast<Rewriting *>(context)->volatiles.count(text_of(owner) + "." + text_of(name));
+}
+
 } // namespace
 
 takt_hook row(takt_hook_kind kind, const char *member, const char *code, const char *exit_code) {
@@ -77,8 +85,9 @@ Rewritten Rewriting::operator()(const std::string &class_file) {
     static const takt_counter_names tally = {"Tally",  "spend", "leaf",   "suspend",
                                              "resume", "enter", "charge", "leave"};
     HookSet set = hook_set(hooks);
-    return rewrite(class_file, {hooks.empty() ? nullptr : set.get(), groups, counting, &tally,
-                                largest_leaf, choose ? choose_by : nullptr, identify, this});
+    return rewrite(class_file,
+                   {hooks.empty() ? nullptr : set.get(), groups, counting, &tally, largest_leaf,
+                    choose ? choose_by : nullptr, identify, this, declare_volatile, is_volatile});
 }
 
 std::string subject(const std::string &name) {

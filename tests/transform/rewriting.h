@@ -4,6 +4,7 @@
 
 #include <functional>
 #include <memory>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -44,6 +45,8 @@ struct Rewriting {
     std::function<takt_method_choice(const takt_method_view &)> choose = nullptr;
     /* `Class.method` for each id given out. */
     std::vector<std::string> names = {};
+    /* `Class.field` for each volatile field of the classes so far. */
+    std::set<std::string> volatiles = {};
 
     Rewritten operator()(const std::string &class_file);
 };

@@ -20,6 +20,23 @@ public class Hooked {
         }
     }
 
+    static class Flags {
+        static volatile long s = 1;
+        volatile int v = 2;
+        int plain = 3;
+
+        void bump() {
+            v += plain;
+        }
+    }
+
+    static final class MoreFlags extends Flags {
+        void reset() {
+            bump();
+            s = v + plain;
+        }
+    }
+
     static void say(Object word) {
         System.out.print(word + " ");
     }
@@ -101,6 +118,9 @@ public class Hooked {
         case "lock":
             lock(arguments, value);
             lockClass();
+            break;
+        case "volatiles":
+            new MoreFlags().reset();
             break;
         case "clocks":
             clocks();
