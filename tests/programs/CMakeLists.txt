@@ -1,8 +1,14 @@
 # The JVM programs that tests and benchmarks run. None of them knows of takt.
 
 file(GLOB actor_sources CONFIGURE_DEPENDS actors/*)
+# Later releases of Pekko run what was compiled against 1.1.
 takt_jvm_program(actors-pekko SOURCES ${actor_sources} JARS pekko-1.1)
-takt_jvm_program(actors-akka SOURCES ${actor_sources} JARS akka AKKA)
+foreach(pekko pekko-1.0 pekko-1.1_3)
+    takt_jvm_program(actors-${pekko} SOURCES ${actor_sources} JARS ${pekko})
+endforeach()
+foreach(akka akka akka_2.12)
+    takt_jvm_program(actors-${akka} SOURCES ${actor_sources} JARS ${akka} AKKA)
+endforeach()
 
 file(GLOB thread_sources CONFIGURE_DEPENDS threads/*)
 takt_jvm_program(threads SOURCES ${thread_sources})
@@ -15,4 +21,5 @@ takt_jvm_program(box-office SOURCES ${office_sources} JARS pekko-1.1)
 
 file(GLOB workload_sources CONFIGURE_DEPENDS workloads/*)
 takt_jvm_program(workloads SOURCES ${workload_sources} JARS workloads)
-takt_jvm_program(actor-work SOURCES actor-work/Actors.scala JARS pekko-actor)
+file(GLOB actor_work_sources CONFIGURE_DEPENDS actor-work/*)
+takt_jvm_program(actor-work SOURCES ${actor_work_sources} JARS pekko-actor)

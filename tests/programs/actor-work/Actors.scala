@@ -54,31 +54,3 @@ object Actors {
     }
   }
 }
-
-/** Two actors pass one message back and forth, and do nothing else: 10,000 turns a round. */
-final class PingPong extends ActorWorkload {
-  protected val coordinator: ActorRef = system.actorOf(Props(new PingPong.Ping), "ping")
-}
-
-object PingPong {
-  val Turns = 10000
-
-  final class Pong extends Actor {
-    def receive: Receive = { case ball => sender() ! ball }
-  }
-
-  final class Ping extends Actor {
-    private val pong = context.actorOf(Props(new Pong), "pong")
-    private var turns = 0
-
-    def receive: Receive = { case result: Promise[Long @unchecked] =>
-      if (turns < Turns) {
-        turns += 2
-        pong ! result
-      } else {
-        turns = 0
-        result.success(Turns.toLong)
-      }
-    }
-  }
-}

@@ -19,7 +19,7 @@ object Futures {
     val claim = Promise[Int]()
     val claims = (1 to 3).map(i => Future(claim.trySuccess(i)))
     val sleeper = Future(blocking(Thread.sleep(20))).map(_ => step("woke"))
-    val failed = Future[String](throw new IllegalStateException).recover(_ => step("recovered"))
+    val failed = Future[String](throw new IllegalStateException).recover { case _ => step("recovered") }
 
     Await.ready(Future.sequence(chains ++ claims :+ sleeper :+ failed), 30.seconds)
     println(events)

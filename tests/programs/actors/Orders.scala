@@ -4,7 +4,6 @@ import com.typesafe.config.{Config, ConfigFactory}
 import java.util.concurrent.CountDownLatch
 import org.apache.pekko.actor.{Actor, ActorRef, ActorSystem, Props}
 import org.apache.pekko.dispatch.{PriorityGenerator, UnboundedPriorityMailbox}
-import scala.annotation.unused
 import scala.concurrent.duration._
 import scala.concurrent.{Await, Future, Promise}
 
@@ -15,7 +14,7 @@ import scala.concurrent.{Await, Future, Promise}
 object Orders {
   final case class Run(script: ActorRef => Unit)
 
-  final class UrgentFirst(@unused settings: ActorSystem.Settings, @unused config: Config)
+  final class UrgentFirst(val settings: ActorSystem.Settings, val config: Config)
       extends UnboundedPriorityMailbox(PriorityGenerator {
         case _: Run   => 0
         case "urgent" => 1
@@ -104,14 +103,14 @@ object Orders {
       afterSignal(tellC => () => new Thread(() => tellC()).start())
 
     val all: Seq[(String, () => Future[String])] = Seq(
-      "interleaved" -> interleaved _,
-      "causal" -> causal _,
-      "crossing" -> crossing _,
-      "priority-own" -> priorityOfOwnMessages _,
-      "priority-busy" -> priorityWhileBusy _,
-      "latch" -> latch _,
-      "promise" -> promise _,
-      "thread-start" -> threadStart _)
+      "interleaved" -> (() => interleaved()),
+      "causal" -> (() => causal()),
+      "crossing" -> (() => crossing()),
+      "priority-own" -> (() => priorityOfOwnMessages()),
+      "priority-busy" -> (() => priorityWhileBusy()),
+      "latch" -> (() => latch()),
+      "promise" -> (() => promise()),
+      "thread-start" -> (() => threadStart()))
   }
 
   def main(args: Array[String]): Unit = {

@@ -1,0 +1,21 @@
+package actors
+
+import org.apache.pekko.actor.{Actor, ActorRef, ActorSystem, Props}
+import org.apache.pekko.testkit.CallingThreadDispatcher
+
+/** Ordinary actors call into two that run on their caller's thread, so turns nest. */
+object CallingThread {
+  final class Stamp(next: ActorRef) extends Actor {
+    private val stamps = Iterator.from(1)
+    def receive: Receive = { case text => next ! s"$text ${self.path.name}#${stamps.next()}" }
+  }
+
+  def main(args: Array[String]): Unit = {
+    val system = ActorSystem("calling-thread")
+    def nested(name: String, next: ActorRef) =
+      system.actorOf(Props(new Stamp(next)).withDispatcher(CallingThreadDispatcher.Id), name)
+    val outer = nested("outer", nested("inner", Printer.start(system, 3 * 26)))
+    val callers = (1 to 3).map(i => system.actorOf(Props(new Stamp(outer)), s"caller$i"))
+    for (letter <- 'a' to 'z'; caller <- callers) caller ! letter
+  }
+}
