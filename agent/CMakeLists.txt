@@ -22,6 +22,7 @@ add_library(libtakt SHARED
     counting/cost_model.c counting/counter.c counting/counting.c counting/exact.c counting/frames.c
     counting/interval.c counting/sample.c counting/scope.c counting/totals.c counting/treatments.c
     counting/native_frames.c counting/region.c counting/user_sampler.c counting/walk.c
+    failures/failures.c failures/throwable.c
     inputs/hashes.c inputs/jdk_order.c inputs/memory.c inputs/random.c inputs/unseeded.c
     jvm/bridge.c jvm/class_names.c jvm/fields.c jvm/flags.c jvm/hash_state.c jvm/jvm.c jvm/method.c
     jvm/names.c jvm/stack.c jvm/upcalls.c

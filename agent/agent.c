@@ -92,7 +92,7 @@ static void JNICALL on_class_load(jvmtiEnv *jvmti, JNIEnv *jni, jthread thread, 
 
 static void JNICALL on_thread_start(jvmtiEnv *jvmti, JNIEnv *jni, jthread object) {
     (void)jvmti;
-    if (takt_thread_current() || !takt_run_is_active(takt_run_current()))
+    if (takt_thread_current() || takt_jvm_is_visiting() || !takt_run_is_active(takt_run_current()))
         return;
     takt_thread *thread = takt_threads_arrive(jni, object);
     for (size_t i = 0; thread && i < takt_loaded_part_count(); i++)
@@ -129,6 +129,13 @@ static void JNICALL on_monitor_entered(jvmtiEnv *jvmti, JNIEnv *jni, jthread obj
             takt_loaded_part(i)->monitor_entered(thread, monitor);
 }
 
+static void JNICALL on_collection(jvmtiEnv *jvmti) {
+    (void)jvmti;
+    for (size_t i = 0; i < takt_loaded_part_count(); i++)
+        if (takt_loaded_part(i)->collected)
+            takt_loaded_part(i)->collected();
+}
+
 static bool a_part_watches_monitors(void) {
     for (size_t i = 0; i < takt_loaded_part_count(); i++)
         if (takt_loaded_part(i)->monitor_contended || takt_loaded_part(i)->monitor_entered)
@@ -144,6 +151,7 @@ static takt_error add_capabilities(bool monitors) {
         /* The JVM calls such agents last, so a coverage agent sees the bytes that it expects. */
         .can_retransform_classes = 1,
         .can_generate_native_method_bind_events = 1,
+        .can_generate_garbage_collection_events = 1,
         .can_get_source_file_name = 1,
         .can_get_line_numbers = 1,
         .can_generate_monitor_events = monitors,
@@ -159,10 +167,15 @@ static takt_error enable(jvmtiEvent event) {
 
 static void follow_events(bool monitors) {
     static const jvmtiEvent ALWAYS[] = {
-        JVMTI_EVENT_VM_START,           JVMTI_EVENT_VM_INIT,
-        JVMTI_EVENT_VM_DEATH,           JVMTI_EVENT_CLASS_FILE_LOAD_HOOK,
-        JVMTI_EVENT_NATIVE_METHOD_BIND, JVMTI_EVENT_CLASS_LOAD,
-        JVMTI_EVENT_THREAD_START,       JVMTI_EVENT_THREAD_END,
+        JVMTI_EVENT_VM_START,
+        JVMTI_EVENT_VM_INIT,
+        JVMTI_EVENT_VM_DEATH,
+        JVMTI_EVENT_CLASS_FILE_LOAD_HOOK,
+        JVMTI_EVENT_NATIVE_METHOD_BIND,
+        JVMTI_EVENT_CLASS_LOAD,
+        JVMTI_EVENT_THREAD_START,
+        JVMTI_EVENT_THREAD_END,
+        JVMTI_EVENT_GARBAGE_COLLECTION_FINISH,
     };
     jvmtiEventCallbacks callbacks = {
         .VMStart = on_vm_start,
@@ -173,6 +186,7 @@ static void follow_events(bool monitors) {
         .ClassLoad = on_class_load,
         .ThreadStart = on_thread_start,
         .ThreadEnd = on_thread_end,
+        .GarbageCollectionFinish = on_collection,
         .MonitorContendedEnter = on_monitor_contended,
         .MonitorContendedEntered = on_monitor_entered,
     };

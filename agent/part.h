@@ -103,6 +103,9 @@ typedef struct takt_part {
     /* The current thread is about to block on `monitor`. Setting it takes can_get_monitor_info. */
     void (*monitor_contended)(takt_thread *thread, jobject monitor);
     void (*monitor_entered)(takt_thread *thread, jobject monitor);
+
+    /* After each collection, with the world stopped: it may call nothing of the JVM's. */
+    void (*collected)(void);
 } takt_part;
 
 /* Every part, in order; see parts.c. */

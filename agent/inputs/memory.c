@@ -2,6 +2,7 @@
  * stack or heap. Clearing is put off (see TaktMemory.java); whatever the program still sees of any
  * of them is named. */
 #include <classfile_constants.h>
+#include <stdatomic.h>
 #include <string.h>
 
 #include "agent/jvm/bridge.h"
@@ -11,9 +12,13 @@
 #include "agent/part.h"
 #include "base/glob.h"
 
+/* Targets stay pinned for PATIENCE collections. */
 enum {
+    PATIENCE = 64,
     FRAMES_TO_READER = 12
 };
+
+static atomic_uint collections;
 
 /* Classes that pass on what they read from a reference. */
 static bool is_go_between(const char *class_name) {
@@ -136,8 +141,6 @@ static const takt_hook PINNING_ROWS[] = {
     {TAKT_HOOK_RETURN, WEAK, "<init>(*",
      .code = "aload_0 | aload_1 | " HELPER("pin(" OBJECT OBJECT ")V")},
     {TAKT_HOOK_BEFORE_CALL, "*", .call = "java/lang/Runtime.gc()V", .code = HELPER("release()V")},
-    {TAKT_HOOK_RETURN, REFERENCE, "processPendingReferences()V", .code = HELPER("collected()V")},
-    {TAKT_HOOK_RETURN, REFERENCE, "tryHandlePending(Z)Z", .code = HELPER("collected()V")},
 };
 
 static bool load(takt_setup *setup) {
@@ -148,4 +151,26 @@ static bool load(takt_setup *setup) {
     return true;
 }
 
-const takt_part takt_memory_part = {.load = load};
+static void collected(void) {
+    collections++;
+}
+
+/* A program may be waiting for a reference to be cleared, in a way that takt cannot see. */
+static void run_flush(takt_run *run) {
+    static bool ended;
+    if (ended || collections < PATIENCE || takt_run_options(run)->natural)
+        return;
+    JNIEnv *jni = takt_jvm_visit();
+    if (!jni)
+        return;
+    ended = true;
+    jclass type = takt_bridge_class("java/lang/TaktMemory");
+    jmethodID end = (*jni)->GetStaticMethodID(jni, type, "endPinning", "()Z");
+    bool is_brief = (*jni)->CallStaticBooleanMethod(jni, type, end);
+    (*jni)->ExceptionClear(jni);
+    if (is_brief)
+        (*takt_jvm.jvmti)->ForceGarbageCollection(takt_jvm.jvmti);
+    takt_jvm_end_visit();
+}
+
+const takt_part takt_memory_part = {.load = load, .run_flush = run_flush, .collected = collected};

@@ -9,6 +9,8 @@
 
 takt_jvm_handles takt_jvm;
 
+static _Thread_local bool visiting;
+
 /* "1.8" or "17". */
 static int major_version(void) {
     char *text = NULL;
@@ -52,6 +54,26 @@ JNIEnv *takt_jvm_jni(void) {
     JNIEnv *jni = NULL;
     return (*takt_jvm.vm)->GetEnv(takt_jvm.vm, (void **)&jni, JNI_VERSION_1_8) == JNI_OK ? jni
                                                                                          : NULL;
+}
+
+JNIEnv *takt_jvm_visit(void) {
+    JNIEnv *jni = NULL;
+    JavaVMAttachArgs arguments = {.version = JNI_VERSION_1_8, .name = (char *)"takt"};
+    visiting = true;
+    if ((*takt_jvm.vm)->AttachCurrentThreadAsDaemon(takt_jvm.vm, (void **)&jni, &arguments) ==
+        JNI_OK)
+        return jni;
+    visiting = false;
+    return NULL;
+}
+
+void takt_jvm_end_visit(void) {
+    (*takt_jvm.vm)->DetachCurrentThread(takt_jvm.vm);
+    visiting = false;
+}
+
+bool takt_jvm_is_visiting(void) {
+    return visiting;
 }
 
 takt_error takt_jvm_check(jvmtiError result, const char *action) {

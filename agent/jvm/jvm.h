@@ -28,6 +28,11 @@ void takt_jvm_release(void *memory);
 /* The calling thread's JNIEnv, or NULL if the JVM does not know the thread. */
 JNIEnv *takt_jvm_jni(void);
 
+/* Attaches a thread of takt's own for a few calls, unseen by the parts. NULL if the JVM refuses. */
+JNIEnv *takt_jvm_visit(void);
+void takt_jvm_end_visit(void);
+bool takt_jvm_is_visiting(void);
+
 /* TAKT_OK, or a sentence that begins "the JVM refused to `action`". */
 takt_error takt_jvm_check(jvmtiError result, const char *action);
 

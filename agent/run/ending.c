@@ -50,20 +50,6 @@ static void JNICALL halting(JNIEnv *jni, jclass type, jint halt_status) {
     status = halt_status & STATUS_MASK;
 }
 
-static void JNICALL note_uncaught(JNIEnv *jni, jclass type, jstring summary, jstring stack) {
-    (void)type;
-    const char *summary_text = (*jni)->GetStringUTFChars(jni, summary, NULL);
-    const char *stack_text = summary_text ? (*jni)->GetStringUTFChars(jni, stack, NULL) : NULL;
-    if (stack_text) {
-        takt_run *run = takt_run_current();
-        takt_run_note(run, &(takt_note){TAKT_NOTE_FAILURE, "exception", summary_text,
-                                        takt_run_turn(run), stack_text, false});
-        (*jni)->ReleaseStringUTFChars(jni, stack, stack_text);
-    }
-    if (summary_text)
-        (*jni)->ReleaseStringUTFChars(jni, summary, summary_text);
-}
-
 static void JNICALL thread_failed(JNIEnv *jni, jclass type) {
     (void)jni, (void)type;
     const takt_thread *thread = takt_thread_current();
@@ -76,7 +62,7 @@ static const JNINativeMethod NATIVES[] = {
     TAKT_NATIVE("signalArrived", "()V", signal_arrived),
     TAKT_NATIVE("halting", "(I)V", halting),
     TAKT_NATIVE("threadFailed", "()V", thread_failed),
-    TAKT_NATIVE("noteUncaught", "(Ljava/lang/String;Ljava/lang/String;)V", note_uncaught),
+
 };
 
 static const takt_hook ROWS[] = {
@@ -87,7 +73,7 @@ static const takt_hook ROWS[] = {
     {TAKT_HOOK_ENTRY, "java/lang/Shutdown", "halt(I)V",
      .code = "iload_0 | invokestatic java/lang/TaktEnding.halting(I)V"},
     {TAKT_HOOK_ENTRY, "java/lang/Thread", "dispatchUncaughtException(Ljava/lang/Throwable;)V",
-     .code = "aload_1 | invokestatic java/lang/TaktEnding.uncaught(Ljava/lang/Throwable;)V"},
+     .code = "invokestatic java/lang/TaktEnding.threadFailed()V"},
 };
 
 static bool load(takt_setup *setup) {

@@ -88,13 +88,14 @@ takt_error takt_run_open(const char *option_text, takt_run **out) {
 
 static void flush(void *context) {
     takt_run *run = context;
-    /* Until a turn has ended there is nothing to replace an older trace with. */
-    if (!takt_ending_main_began() || (takt_run_is_serial(run) && takt_run_turn(run) < 2))
+    if (!takt_ending_main_began())
         return;
     for (size_t i = takt_loaded_part_count(); i-- > 0;)
         if (takt_loaded_part(i)->run_flush)
             takt_loaded_part(i)->run_flush(run);
-    takt_trace_writer_flush(run->writer);
+    /* Until a turn has ended there is nothing to replace an older trace with. */
+    if (!takt_run_is_serial(run) || takt_run_turn(run) > 1)
+        takt_trace_writer_flush(run->writer);
 }
 
 takt_error takt_run_begin(takt_run *run, JNIEnv *jni) {
@@ -198,9 +199,7 @@ int takt_run_finish(takt_run *run, JNIEnv *jni, takt_conclusion *conclusion) {
 
 void takt_run_exit(takt_run *run, takt_outcome outcome, takt_end_reason reason,
                    const char *sentence) {
-    JNIEnv *jni = takt_jvm_jni();
-    if (!jni)
-        (*takt_jvm.vm)->AttachCurrentThreadAsDaemon(takt_jvm.vm, (void **)&jni, NULL);
+    JNIEnv *jni = takt_jvm_jni() ? takt_jvm_jni() : takt_jvm_visit();
     takt_conclusion conclusion = {.outcome = outcome, .end = {.reason = reason}};
     if (sentence)
         takt_buffer_append_text(&conclusion.sentence, sentence);

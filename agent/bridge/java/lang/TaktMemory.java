@@ -1,7 +1,6 @@
 package java.lang;
 
 import java.lang.ref.SoftReference;
-import java.lang.ref.WeakReference;
 import jdk.internal.vm.annotation.DontInline;
 import jdk.internal.vm.annotation.ForceInline;
 
@@ -11,11 +10,11 @@ import jdk.internal.vm.annotation.ForceInline;
  *
  * <p>A weak reference's target is pinned in a list that is itself only softly held, so the heap
  * never runs out on its account. System.gc drops the pins, for programs that test their own weak
- * references. After {@link #PATIENCE} collections, or {@link #MOST_PINS} pins, pinning ends for
+ * references. After some dozens of collections, or {@link #MOST_PINS} pins, pinning ends for
  * good, so a program that runs for long behaves as it always did.
  */
 public final class TaktMemory {
-    private static final int PATIENCE = 64;
+    private static final long SMALL_HEAP = 1L << 30;
     private static final int MOST_PINS = 1 << 20;
 
     private static final class Pin {
@@ -31,26 +30,18 @@ public final class TaktMemory {
     // Threads race for these. A pin that is lost only means that a clearing may be named.
     private static SoftReference<Pin> pins;
     private static int pinCount;
-    private static int collections;
+    private static boolean ended;
     private static boolean clearingNoted;
-    /** Refers to garbage, so that each collection wakes the JDK's Reference Handler. */
-    private static Canary canary;
-
-    private static final class Canary extends WeakReference<Object> {
-        Canary() {
-            super(new Object());
-        }
-    }
 
     private TaktMemory() {}
 
     /** The entries of thread-local maps are out of the program's sight, and never counted. */
     private static boolean isUnseen(Object reference) {
-        return reference instanceof ThreadLocal.ThreadLocalMap.Entry || reference instanceof Canary;
+        return reference instanceof ThreadLocal.ThreadLocalMap.Entry;
     }
 
     public static void pin(Object reference, Object target) {
-        if (collections >= PATIENCE || target == null || !Takt.started || isUnseen(reference))
+        if (ended || target == null || !Takt.started || isUnseen(reference))
             return;
         long saved = TaktCounter.pause();
         try {
@@ -66,12 +57,11 @@ public final class TaktMemory {
         if (head == null) {
             pins = new SoftReference<>(new Pin(target, null));
             pinCount = 0;
-            canary = new Canary();
+
         } else if (++pinCount < MOST_PINS) {
             head.next = new Pin(target, head.next);
         } else {
-            collections = PATIENCE;
-            release();
+            endPinning();
         }
     }
 
@@ -79,14 +69,15 @@ public final class TaktMemory {
         pins = null;
     }
 
-    /** On the Reference Handler's thread, after it has dealt with cleared references. */
-    public static void collected() {
-        Canary last = canary;
-        if (last == null || last.get() != null)
-            return;
-        canary = ++collections < PATIENCE ? new Canary() : null;
-        if (collections >= PATIENCE)
-            release();
+    /**
+     * Ends pinning for good. Pins have let targets grow old, where only a full collection clears
+     * them; returns whether the heap is small enough for one to be brief.
+     */
+    static boolean endPinning() {
+        ended = true;
+        release();
+        Runtime runtime = Runtime.getRuntime();
+        return runtime.totalMemory() - runtime.freeMemory() < SMALL_HEAP;
     }
 
     @ForceInline

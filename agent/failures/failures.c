@@ -1,0 +1,205 @@
+/* What failed: exceptions in threads and actors, restarts, asks that timed out, and messages that
+ * nobody handled. Each is a note in the trace, in every mode, made while the thread is hidden. */
+#include <stdatomic.h>
+#include <string.h>
+
+#include "agent/counting/account.h"
+#include "agent/failures/throwable.h"
+#include "agent/jvm/jvm.h"
+#include "agent/jvm/names.h"
+#include "agent/jvm/stack.h"
+#include "agent/part.h"
+
+/* So that a flood of one kind leaves room in the trace for the others. */
+enum {
+    MOST_OF_A_KIND = 100,
+    NOTED_FRAMES = 32,
+    LOCAL_REFERENCES = 64
+};
+
+typedef struct failure {
+    JNIEnv *jni;
+    jobject subject; /* an exception, or an event of the library's */
+    takt_buffer detail;
+    takt_buffer stack;
+} failure;
+
+static const char *actor_path(void) {
+    const takt_thread *thread = takt_thread_current();
+    const takt_account *account = thread ? takt_account_of(thread) : NULL;
+    return account && account->path ? account->path : "an actor";
+}
+
+static const char *class_name_of(JNIEnv *jni, jobject object) {
+    return object ? takt_name_text(takt_name_of_class(jni, (*jni)->GetObjectClass(jni, object)))
+                  : "null";
+}
+
+static bool ends_with(const char *text, const char *end) {
+    size_t length = strlen(text);
+    return length >= strlen(end) && strcmp(text + length - strlen(end), end) == 0;
+}
+
+static void describe_uncaught(failure *f) {
+    jvmtiThreadInfo thread = {0};
+    TAKT_JVMTI(GetThreadInfo, NULL, &thread);
+    takt_throwable_append_summary(&f->detail, f->jni, f->subject);
+    takt_buffer_printf(&f->detail, " in thread %s", thread.name ? thread.name : "");
+    takt_throwable_append_stack(&f->stack, f->jni, f->subject);
+    takt_jvm_release(thread.name);
+}
+
+static void describe_exception(failure *f) {
+    /* It carries on what a typed supervisor has already seen. */
+    if (ends_with(class_name_of(f->jni, f->subject), "TypedActorFailedException"))
+        return;
+    jthrowable thrown = takt_throwable_unwrap(f->jni, f->subject);
+    takt_throwable_append_summary(&f->detail, f->jni, thrown);
+    takt_buffer_printf(&f->detail, " in %s", actor_path());
+    takt_throwable_append_stack(&f->stack, f->jni, thrown);
+}
+
+static void describe_restart(failure *f) {
+    takt_buffer_printf(&f->detail, "%s restarts after %s", actor_path(),
+                       class_name_of(f->jni, takt_throwable_unwrap(f->jni, f->subject)));
+}
+
+static void describe_timeout(failure *f) {
+    takt_throwable_append_message(&f->detail, f->jni, f->subject);
+    const char *advice = strstr(takt_buffer_text(&f->detail), " A typical reason");
+    if (advice)
+        f->detail.size = (size_t)(advice - takt_buffer_text(&f->detail));
+}
+
+/* An event is a case class in the library's package `actor`, as ActorRef is. */
+static jobject recipient_of(JNIEnv *jni, jobject event, jclass type) {
+    char *signature = NULL;
+    if (TAKT_JVMTI(GetClassSignature, type, &signature, NULL) != JVMTI_ERROR_NONE)
+        return NULL;
+    takt_buffer descriptor = {0};
+    takt_buffer_printf(&descriptor, "%.*s/ActorRef;", (int)(strrchr(signature, '/') - signature),
+                       signature);
+    jfieldID field = (*jni)->GetFieldID(jni, type, "recipient", takt_buffer_text(&descriptor));
+    (*jni)->ExceptionClear(jni);
+    takt_buffer_free(&descriptor);
+    takt_jvm_release(signature);
+    return field ? (*jni)->GetObjectField(jni, event, field) : NULL;
+}
+
+/* The path in `Actor[akka://system/user/a#123]`. */
+static void append_path(takt_buffer *text, JNIEnv *jni, jobject reference) {
+    /* Asking an ask for its path would make it register one. */
+    if (!reference || ends_with(class_name_of(jni, reference), "PromiseActorRef")) {
+        takt_buffer_append_text(text, "an ask that had ended");
+        return;
+    }
+    jclass type = (*jni)->GetObjectClass(jni, reference);
+    jmethodID to_string = (*jni)->GetMethodID(jni, type, "toString", "()Ljava/lang/String;");
+    jstring words = to_string ? (*jni)->CallObjectMethod(jni, reference, to_string) : NULL;
+    (*jni)->ExceptionClear(jni);
+    takt_buffer whole = {0};
+    takt_string_append(&whole, jni, words);
+    const char *address = strstr(takt_buffer_text(&whole), "://");
+    const char *path = address ? strchr(address + strlen("://"), '/') : NULL;
+    if (path)
+        takt_buffer_append(text, path, strcspn(path, "#]"));
+    takt_buffer_free(&whole);
+}
+
+static void describe_message(failure *f) {
+    JNIEnv *jni = f->jni;
+    jclass type = (*jni)->GetObjectClass(jni, f->subject);
+    jfieldID message = (*jni)->GetFieldID(jni, type, "message", "Ljava/lang/Object;");
+    if (!message) {
+        (*jni)->ExceptionClear(jni);
+        return;
+    }
+    takt_buffer_printf(&f->detail, "%s to ",
+                       class_name_of(jni, (*jni)->GetObjectField(jni, f->subject, message)));
+    append_path(&f->detail, jni, recipient_of(jni, f->subject, type));
+    takt_stack_append(&f->stack, NULL, "", NOTED_FRAMES);
+}
+
+/* In the order of the numbers that the rows pass. */
+static struct {
+    const char *kind;
+    void (*describe)(failure *f);
+    atomic_uint count;
+} kinds[] = {
+    {.kind = "exception", .describe = describe_uncaught},
+    {.kind = "exception", .describe = describe_exception},
+    {.kind = "restart", .describe = describe_restart},
+    {.kind = "ask-timeout", .describe = describe_timeout},
+    {.kind = "dead-letter", .describe = describe_message},
+    {.kind = "unhandled", .describe = describe_message},
+    {.kind = "dropped", .describe = describe_message},
+};
+
+static void JNICALL note(JNIEnv *jni, jclass type, jobject subject, jint kind) {
+    (void)type;
+    unsigned earlier =
+        kinds[kind].count > MOST_OF_A_KIND ? MOST_OF_A_KIND + 1 : kinds[kind].count++;
+    if (earlier > MOST_OF_A_KIND || (*jni)->PushLocalFrame(jni, LOCAL_REFERENCES) != JNI_OK)
+        return;
+    failure f = {.jni = jni, .subject = subject};
+    if (earlier < MOST_OF_A_KIND)
+        kinds[kind].describe(&f);
+    else
+        takt_buffer_printf(&f.detail, "there were more; only the first %d are listed",
+                           MOST_OF_A_KIND);
+    takt_run *run = takt_run_current();
+    if (f.detail.size)
+        takt_run_note(run,
+                      &(takt_note){TAKT_NOTE_FAILURE, kinds[kind].kind, takt_buffer_text(&f.detail),
+                                   takt_run_turn(run), takt_buffer_text(&f.stack), false});
+    takt_buffer_free(&f.detail);
+    takt_buffer_free(&f.stack);
+    (*jni)->PopLocalFrame(jni, NULL);
+}
+
+static const JNINativeMethod NATIVES[] = {TAKT_NATIVE("note", "(Ljava/lang/Object;I)V", note)};
+
+#define FAILED(kind)                                                                               \
+    " | bipush " #kind " | invokestatic java/lang/TaktFailures.failed(Ljava/lang/Object;I)V"
+#define IF_EVENT(class_name, kind)                                                                 \
+    "aload_1 | dup | instanceof " class_name " | bipush " #kind                                    \
+    " | invokestatic java/lang/TaktFailures.failedIf(Ljava/lang/Object;ZI)V"
+
+#define LIBRARY_ROWS(lib)                                                                          \
+    {TAKT_HOOK_ENTRY, lib "actor/dungeon/FaultHandling", "handleInvokeFailure(*",                  \
+     .code = "aload_2" FAILED(1)},                                                                 \
+        {TAKT_HOOK_ENTRY, lib "actor/typed/internal/AbstractSupervisor", "log(*Throwable;I)V",     \
+         .code = "aload_2" FAILED(1)},                                                             \
+        {TAKT_HOOK_ENTRY, lib "actor/dungeon/FaultHandling", "faultRecreate(*",                    \
+         .code = "aload_1" FAILED(2)},                                                             \
+        {TAKT_HOOK_RETURN, lib "actor/typed/internal/RestartSupervisor", "*prepareRestart(*",      \
+         .code = "aload_2" FAILED(2)},                                                             \
+        {TAKT_HOOK_AFTER_CALL, lib "pattern/PromiseActorRef$", .call = "scala/Function1.apply(*",  \
+         .code = "dup" FAILED(3)},                                                                 \
+    {                                                                                              \
+        TAKT_HOOK_ENTRY, lib "event/EventStream", "publish(Ljava/lang/Object;)V",                  \
+            .code = IF_EVENT(lib "actor/DeadLetter", 4) " | " IF_EVENT(                            \
+                lib "actor/UnhandledMessage", 5) " | " IF_EVENT(lib "actor/Dropped", 6)            \
+    }
+
+static const takt_hook ROWS[] = {
+    {TAKT_HOOK_ENTRY, "java/lang/Thread", "dispatchUncaughtException(*",
+     .code = "aload_1" FAILED(0)},
+    LIBRARY_ROWS("akka/"),
+    LIBRARY_ROWS("org/apache/pekko/"),
+};
+
+static bool load(takt_setup *setup) {
+    takt_setup_hooks(setup, ROWS, TAKT_COUNT(ROWS));
+    takt_setup_natives(setup, "java/lang/TaktFailures", NATIVES, TAKT_COUNT(NATIVES));
+    return true;
+}
+
+static takt_error run_begin(takt_run *run, takt_thread *main_thread) {
+    (void)run, (void)main_thread;
+    for (size_t i = 0; i < TAKT_COUNT(kinds); i++)
+        kinds[i].count = 0;
+    return TAKT_OK;
+}
+
+const takt_part takt_failures_part = {.load = load, .run_begin = run_begin};

@@ -1,0 +1,82 @@
+package subjects;
+
+import java.lang.ref.WeakReference;
+import java.util.Arrays;
+import java.util.Map;
+import java.util.Random;
+import java.util.UUID;
+import java.util.WeakHashMap;
+
+/** Does one thing, named by its argument, that a plain JVM would not do the same way twice. */
+public final class Unsteady {
+    private static volatile Object garbage;
+
+    enum Colour { RED, GREEN }
+
+    static int overflow(int depth) {
+        return overflow(depth + 1) + 1;
+    }
+
+    static void printHashesAndOrders() throws ReflectiveOperationException {
+        System.out.println(new Object().hashCode() + " " + Colour.GREEN.hashCode() + " " +
+                           String.class.hashCode() + " " + new Thread().getId());
+        System.out.println(Arrays.toString(Thread.State.class.getDeclaredMethods()));
+        System.out.println(Arrays.toString(Layers.class.getDeclaredMethods()));
+        Object[] letters = "a b c d e f g h i j k l m n o p".split(" ");
+        System.out.println(
+            java.util.Set.class.getMethod("of", Object[].class).invoke(null, (Object)letters));
+    }
+
+    /** Enough garbage for a few collections of a small young generation. */
+    static void fillWeakMap() {
+        Map<Object, Integer> map = new WeakHashMap<>();
+        for (int i = 0; i < 2000; i++) {
+            map.put(new Object(), i);
+            garbage = new byte[16 << 10];
+        }
+        System.out.println(map.size());
+    }
+
+    static void awaitClearing(Runnable nudge) {
+        WeakReference<Object> reference = new WeakReference<>(new Object());
+        while (reference.get() != null)
+            nudge.run();
+    }
+
+    public static void main(String[] args) throws ReflectiveOperationException {
+        switch (args[0]) {
+        case "hashes":
+            printHashesAndOrders();
+            break;
+        case "weak-map":
+            fillWeakMap();
+            break;
+        case "gc":
+            awaitClearing(System::gc);
+            break;
+        case "churn":
+            awaitClearing(() -> garbage = new byte[16 << 10]);
+            break;
+        case "emptied":
+            WeakReference<Object> reference = new WeakReference<>(args);
+            reference.clear();
+            System.out.println(reference.get() + " " + new WeakReference<>(null).get());
+            break;
+        case "overflow":
+            try {
+                overflow(0);
+            } catch (StackOverflowError expected) {
+                System.out.println("caught");
+            }
+            break;
+        case "clock":
+            System.out.println(System.currentTimeMillis());
+            break;
+        case "random":
+            System.out.println(UUID.randomUUID() + "\n" + new Random().nextLong());
+            break;
+        default:
+            System.out.println(new java.security.SecureRandom().nextInt(1));
+        }
+    }
+}
