@@ -36,7 +36,11 @@ void takt_describe_run(const takt_profile *profile, takt_buffer *text) {
         takt_buffer_printf(text, "%zu traces together", profile->trace_count);
     else
         takt_buffer_append_text(text, *run->facts.main_class ? run->facts.main_class : "a run");
-    if (profile->trace_count == 1 && run->options.mode != TAKT_MODE_PROFILE)
+    if (profile->trace_count == 1 && run->options.parallel)
+        takt_buffer_append_text(text, run->options.mode == TAKT_MODE_REPLAY
+                                          ? ", a replay of a parallel run"
+                                          : ", recorded in parallel");
+    else if (profile->trace_count == 1 && run->options.mode != TAKT_MODE_PROFILE)
         takt_buffer_printf(text, ", %sseed %" PRIu64,
                            run->options.mode == TAKT_MODE_REPLAY ? "a replay of " : "",
                            run->options.seed);

@@ -186,7 +186,9 @@ static takt_error add_trace(loader *load, const char *path, takt_profile_depth d
     }
     load->reader = reader;
     load->run = *takt_trace_reader_summary(reader);
-    error = read_costs(load, depth);
+    error = takt_trace_reader_number_notes(reader);
+    if (!error)
+        error = read_costs(load, depth);
     takt_trace_reader_close(reader);
     return error ? error : add_summary(load, path);
 }

@@ -59,7 +59,7 @@ static void write_ending(const takt_trace_summary *run, takt_buffer *text) {
 static void write_summary(const takt_trace_summary *run, takt_buffer *text) {
     const takt_options *options = &run->options;
     takt_json_member(text, "{\"schema\": 1, ", "mode", takt_mode_name(options->mode));
-    if (options->mode == TAKT_MODE_PROFILE)
+    if (options->mode == TAKT_MODE_PROFILE || options->parallel)
         takt_buffer_append_text(text, ", \"seed\": null");
     else
         takt_buffer_printf(text, ", \"seed\": %" PRIu64, options->seed);

@@ -7,7 +7,8 @@
 #include "base/option_table.h"
 
 enum {
-    LARGEST_CONFIG = 16 << 20
+    LARGEST_CONFIG = 16 << 20,
+    MODE_BITS = 1 << TAKT_OPTION_RECORD | 1 << TAKT_OPTION_SEED | 1 << TAKT_OPTION_REPLAY,
 };
 
 static takt_error set_value(takt_options *options, const takt_option_row *row, json_t *value) {
@@ -27,7 +28,8 @@ static takt_error set_value(takt_options *options, const takt_option_row *row, j
     return takt_options_set(options, row->name, digits);
 }
 
-static takt_error set_member(takt_options *options, const char *name, json_t *value) {
+static takt_error set_member(takt_options *options, uint32_t given, const char *name,
+                             json_t *value) {
     /* Display settings are for viewers, and editors add "$schema". */
     if (strcmp(name, "display") == 0 || strcmp(name, "$schema") == 0)
         return TAKT_OK;
@@ -40,8 +42,8 @@ static takt_error set_member(takt_options *options, const char *name, json_t *va
     const takt_option_row *row = &TAKT_OPTION_TABLE[option];
     bool is_list = row->type == TAKT_OPTION_IS_GLOBS;
     /* A file kept for recording also serves for the replays. */
-    bool overridden = (option == TAKT_OPTION_SEED && options->replay) ||
-                      (takt_options_given(options, option) && !is_list);
+    bool is_other_mode = (MODE_BITS >> option & 1) && (given & MODE_BITS);
+    bool overridden = is_other_mode || (takt_options_given(options, option) && !is_list);
     if (json_is_null(value) || overridden)
         return TAKT_OK;
     if (!is_list || !json_is_array(value))
@@ -53,6 +55,7 @@ static takt_error set_member(takt_options *options, const char *name, json_t *va
 }
 
 takt_error takt_option_file_read(takt_options *options) {
+    uint32_t given = options->given;
     json_t *root = NULL;
     takt_error error = takt_json_file_read(options->config, LARGEST_CONFIG, &root);
     if (error)
@@ -61,7 +64,8 @@ takt_error takt_option_file_read(takt_options *options) {
         error = takt_error_new("expected an object such as {\"seed\": 7}");
     for (void *member = json_object_iter(root); member && !error;
          member = json_object_iter_next(root, member))
-        error = set_member(options, json_object_iter_key(member), json_object_iter_value(member));
+        error = set_member(options, given, json_object_iter_key(member),
+                           json_object_iter_value(member));
     json_decref(root);
     return takt_error_wrap(error, "%s", options->config);
 }

@@ -9,6 +9,8 @@
 #define FIELD(member, kind) .offset = offsetof(takt_options, member), .type = TAKT_OPTION_IS_##kind
 
 const takt_option_row TAKT_OPTION_TABLE[TAKT_OPTION_COUNT] = {
+    [TAKT_OPTION_RECORD] = {"record", NULL, "run in parallel as usual, and write down the order",
+                            FIELD(parallel, SWITCH)},
     [TAKT_OPTION_SEED] = {"seed", "N", "run one turn at a time, in an order that follows from N",
                           FIELD(seed, SEED)},
     [TAKT_OPTION_REPLAY] = {"replay", "FILE", "run one turn at a time, in FILE's order",
@@ -31,7 +33,7 @@ const takt_option_row TAKT_OPTION_TABLE[TAKT_OPTION_COUNT] = {
                              FIELD(sampler, TEXT), .implies_profile = true},
     [TAKT_OPTION_STRATEGY] = {"strategy", "random|fifo", "how the seed picks the order",
                               FIELD(strategy, STRATEGY), .needs_schedule = true},
-    [TAKT_OPTION_UNTIL] = {"until", "WHEN", "end the program: idle, a virtual DURATION, or Nturns",
+    [TAKT_OPTION_UNTIL] = {"until", "WHEN", "end the program: idle, a DURATION, or Nturns",
                            FIELD(until, UNTIL), .needs_schedule = true},
     [TAKT_OPTION_TICK] = {"tick", "DURATION", "how far virtual time moves at a step (default 1us)",
                           FIELD(tick_ns, DURATION), .needs_schedule = true},
@@ -45,8 +47,7 @@ const takt_option_row TAKT_OPTION_TABLE[TAKT_OPTION_COUNT] = {
                             FIELD(config, TEXT)},
 };
 
-static const char *const RESERVED[] = {"record", "standby", "state", "mask",
-                                       "allow",  "window",  "listen"};
+static const char *const RESERVED[] = {"standby", "state", "mask", "allow", "window", "listen"};
 static const char *const SCOPES[] = {"app", "libs", "all", NULL};
 /* In the order of takt_strategy_option, from its second value. */
 static const char *const STRATEGIES[] = {"random", "fifo", NULL};
@@ -74,9 +75,6 @@ bool takt_option_is_reserved(const char *name) {
 }
 
 takt_error takt_option_refuse(const char *name) {
-    if (strcmp(name, "record") == 0)
-        return takt_error_new("parallel recording (option 'record') is not in this version of "
-                              "takt; give seed=N to record one turn at a time");
     if (takt_option_is_reserved(name))
         return takt_error_new("option '%s' is not in this version of takt", name);
 

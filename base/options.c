@@ -22,7 +22,7 @@ void takt_options_free(takt_options *options) {
 }
 
 const char *takt_mode_name(takt_mode mode) {
-    static const char *const NAMES[] = {"profile", "seed", "replay"};
+    static const char *const NAMES[] = {"profile", "seed", "replay", "record"};
     return NAMES[mode];
 }
 
@@ -83,33 +83,55 @@ takt_error takt_options_parse(takt_options *options, const char *text) {
     return error ? error : takt_options_settle(options);
 }
 
+static takt_error choose_mode(takt_options *options) {
+    static const struct {
+        takt_option option;
+        takt_mode mode;
+    } MODES[] = {
+        {TAKT_OPTION_RECORD, TAKT_MODE_RECORD},
+        {TAKT_OPTION_SEED, TAKT_MODE_SEED},
+        {TAKT_OPTION_REPLAY, TAKT_MODE_REPLAY},
+    };
+    options->mode = TAKT_MODE_PROFILE;
+    for (size_t i = 0; i < TAKT_COUNT(MODES); i++) {
+        if (!takt_options_given(options, MODES[i].option))
+            continue;
+        if (options->mode != TAKT_MODE_PROFILE)
+            return takt_error_new("options '%s' and '%s' exclude one another",
+                                  takt_mode_name(options->mode), takt_mode_name(MODES[i].mode));
+        options->mode = MODES[i].mode;
+    }
+    if (options->mode == TAKT_MODE_PROFILE && !options->profile) {
+        options->mode = TAKT_MODE_RECORD;
+        options->profile = true;
+    }
+    options->parallel = options->mode == TAKT_MODE_RECORD;
+    return TAKT_OK;
+}
+
+static takt_error check_applies(const takt_options *options, takt_option option) {
+    const takt_option_row *row = &TAKT_OPTION_TABLE[option];
+    bool is_of_a_seed = option == TAKT_OPTION_STRATEGY || option == TAKT_OPTION_TICK;
+    if (is_of_a_seed && (options->mode == TAKT_MODE_PROFILE || options->parallel))
+        return takt_error_new("option '%s' applies only to a run with a seed", row->name);
+    if (row->needs_schedule && options->mode == TAKT_MODE_PROFILE)
+        return takt_error_new("option '%s' applies only to a recording or a replay", row->name);
+    return TAKT_OK;
+}
+
 takt_error takt_options_settle(takt_options *options) {
     takt_error error = options->config ? takt_option_file_read(options) : TAKT_OK;
-    if (error)
-        return error;
-
-    bool seeded = takt_options_given(options, TAKT_OPTION_SEED);
-    if (seeded && options->replay)
-        return takt_error_new("options 'seed' and 'replay' exclude one another");
-    options->mode = seeded ? TAKT_MODE_SEED : TAKT_MODE_PROFILE;
-    if (options->replay)
-        options->mode = TAKT_MODE_REPLAY;
-    else if (!options->out)
+    for (takt_option option = 0; option < TAKT_OPTION_COUNT; option++)
+        if (takt_options_given(options, option))
+            options->profile |= TAKT_OPTION_TABLE[option].implies_profile;
+    if (!error)
+        error = choose_mode(options);
+    for (takt_option option = 0; option < TAKT_OPTION_COUNT && !error; option++)
+        if (takt_options_given(options, option))
+            error = check_applies(options, option);
+    if (!options->replay && !options->out)
         options->out = "run.takt";
-
-    for (takt_option option = 0; option < TAKT_OPTION_COUNT; option++) {
-        const takt_option_row *row = &TAKT_OPTION_TABLE[option];
-        if (!takt_options_given(options, option))
-            continue;
-        options->profile |= row->implies_profile;
-        if (row->needs_schedule && options->mode == TAKT_MODE_PROFILE)
-            return takt_error_new("option '%s' applies only to a run with a seed, or a replay",
-                                  row->name);
-    }
-    if (options->mode == TAKT_MODE_PROFILE && !options->profile)
-        return takt_error_new("parallel recording, the default, is not in this version of takt; "
-                              "give seed=N, replay=FILE or profile");
-    return TAKT_OK;
+    return error;
 }
 
 static takt_error inherit_globs(takt_options *options, takt_option option, takt_globs globs) {
@@ -123,6 +145,7 @@ static takt_error inherit_globs(takt_options *options, takt_option option, takt_
 
 takt_error takt_options_inherit(takt_options *options, const takt_options *recorded) {
     options->seed = recorded->seed;
+    options->parallel = recorded->parallel;
     options->strategy = recorded->strategy;
     options->tick_ns = recorded->tick_ns;
     options->natural |= recorded->natural;

@@ -18,6 +18,7 @@ typedef enum takt_mode {
     TAKT_MODE_PROFILE = 0, /* no schedule */
     TAKT_MODE_SEED = 1,
     TAKT_MODE_REPLAY = 2,
+    TAKT_MODE_RECORD = 3, /* in parallel */
 } takt_mode;
 
 typedef enum takt_scope {
@@ -50,6 +51,7 @@ typedef struct takt_globs {
 } takt_globs;
 
 typedef enum takt_option {
+    TAKT_OPTION_RECORD,
     TAKT_OPTION_SEED,
     TAKT_OPTION_REPLAY,
     TAKT_OPTION_PROFILE,
@@ -71,7 +73,8 @@ typedef enum takt_option {
 
 typedef struct takt_options {
     takt_mode mode;
-    uint64_t seed;      /* in a replay, the recording's, after takt_options_inherit */
+    bool parallel;      /* a parallel recording, or after takt_options_inherit a replay of one */
+    uint64_t seed;      /* a replay inherits it; in a parallel recording the agent picks it */
     const char *replay; /* NULL unless replaying */
     /* Before `%p`, `%h` and `%t` are filled in. NULL for a replay that writes no trace. */
     const char *out;
@@ -112,9 +115,9 @@ takt_error takt_options_settle(takt_options *options);
 
 bool takt_options_given(const takt_options *options, takt_option option);
 
-/* Gives a replay the recording's seed, strategy, `until`, `tick` and `natural`, and each profile
- * setting that it was not given itself. Never `sampler`: a trace is data, and names no code to
- * run. */
+/* Gives a replay the recording's seed, strategy, `parallel`, `until`, `tick` and `natural`, and
+ * each profile setting that it was not given itself. Never `sampler`: a trace is data, and names no
+ * code to run. */
 takt_error takt_options_inherit(takt_options *options, const takt_options *recorded);
 
 /* Appends the agent string of what was given, without `config`. It holds no white

@@ -110,7 +110,7 @@ void takt_say_closing(const takt_options *options, char *const *program,
         suggest("see what happened", "info", trace, "", NULL);
     if (trace && options->profile)
         suggest("see the profile", "report", trace, "", NULL);
-    if (options->mode == TAKT_MODE_SEED && trace)
+    if ((options->mode == TAKT_MODE_SEED || options->mode == TAKT_MODE_RECORD) && trace)
         suggest("run it again", "replay", trace, "", program);
     else if (options->replay && takt_launch_status(result) == TAKT_EXIT_DIVERGED)
         suggest("see the recorded turns", "export", options->replay, " --format jsonl", NULL);

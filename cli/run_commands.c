@@ -24,27 +24,26 @@ static uint32_t profiling_bits(void) {
 /* One config file may serve every command, so each takes from it only what applies. */
 static takt_error settle(takt_arguments *arguments) {
     takt_options *options = &arguments->options;
-    uint32_t allowed = arguments->command->agent_options | (options->replay ? BIT(REPLAY) : 0);
-    bool profiles = !takt_flag_value(arguments, "no-profile");
-    if (!profiles && (options->given & profiling_bits()))
-        return takt_error_new(
-            "--no-profile contradicts --%s",
-            TAKT_OPTION_TABLE[__builtin_ctz(options->given & profiling_bits())].name);
+    bool refuses_profile = takt_flag_value(arguments, "no-profile") != NULL;
+    uint32_t contradictions = refuses_profile ? options->given & profiling_bits() : 0;
+    if (contradictions)
+        return takt_error_new("--no-profile contradicts --%s",
+                              TAKT_OPTION_TABLE[__builtin_ctz(contradictions)].name);
 
-    takt_error error = profiles ? takt_options_set(options, "profile", NULL) : TAKT_OK;
-    if (!error && options->config)
-        error = takt_option_file_read(options);
-    if (error)
-        return error;
+    uint32_t allowed = arguments->command->agent_options | options->given;
+    takt_error error = options->config ? takt_option_file_read(options) : TAKT_OK;
     options->config = NULL;
-    options->given &= profiles ? allowed : allowed & ~profiling_bits();
-    options->profile = profiles;
+    options->given &= refuses_profile ? allowed & ~profiling_bits() : allowed;
+    options->profile = false;
     if (!takt_options_given(options, TAKT_OPTION_REPLAY))
         options->replay = NULL;
+
+    /* A parallel recording profiles only when asked, so as not to disturb the race. */
     if (arguments->command == &TAKT_RECORD && !takt_options_given(options, TAKT_OPTION_SEED))
-        return takt_error_new("parallel recording is not in this version of takt; "
-                              "give --seed N to record one turn at a time");
-    return takt_options_settle(options);
+        options->given |= BIT(RECORD);
+    else if (!refuses_profile)
+        options->given |= BIT(PROFILE);
+    return error ? error : takt_options_settle(options);
 }
 
 static takt_error run_program(takt_arguments *arguments, int *status) {

@@ -11,7 +11,9 @@ enum {
     KIND_AT = 8,
     STORED_SIZE_AT = 12,
     SIZE_AT = 16,
-    TURNS_AT = 20
+    TURNS_AT = 20,
+    LEAST_AT = 24,
+    GREATEST_AT = 32
 };
 enum {
     COMPRESSION_LEVEL = 1
@@ -75,6 +77,8 @@ takt_error takt_block_pack(takt_block_packer *packer, takt_block block, takt_byt
     takt_put_number(frame + STORED_SIZE_AT, stored, 4);
     takt_put_number(frame + SIZE_AT, payload.size, 4);
     takt_put_number(frame + TURNS_AT, block.turns, 4);
+    takt_put_number(frame + LEAST_AT, block.least_ns, 8);
+    takt_put_number(frame + GREATEST_AT, block.greatest_ns, 8);
     takt_put_number(frame, checksum(&packer->framed, block.offset), CHECKSUM_SIZE);
     return TAKT_OK;
 }
@@ -108,6 +112,8 @@ takt_block_state takt_block_read(int file, uint64_t file_size, uint64_t offset, 
         .stored_size = (uint32_t)takt_get_number(frame + STORED_SIZE_AT, 4),
         .size = (uint32_t)takt_get_number(frame + SIZE_AT, 4),
         .turns = (uint32_t)takt_get_number(frame + TURNS_AT, 4),
+        .least_ns = takt_get_number(frame + LEAST_AT, 8),
+        .greatest_ns = takt_get_number(frame + GREATEST_AT, 8),
     };
     if (block->size > TAKT_LARGEST_BLOCK || block->stored_size > ZSTD_compressBound(block->size))
         return TAKT_BLOCK_DAMAGED;

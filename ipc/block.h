@@ -16,7 +16,7 @@ enum {
     TAKT_TRACE_FORMAT = 1,
     TAKT_TRACE_MAGIC_SIZE = 8,
     TAKT_TRACE_START_SIZE = 12, /* the magic and the format */
-    TAKT_BLOCK_FRAME_SIZE = 24,
+    TAKT_BLOCK_FRAME_SIZE = 40,
     TAKT_LARGEST_BLOCK = 256 << 20, /* before compression */
 };
 
@@ -34,7 +34,10 @@ typedef struct takt_block {
     uint32_t kind;
     uint32_t stored_size;
     uint32_t size;
-    uint32_t turns; /* among its steps */
+    /* Of its steps. */
+    uint32_t turns;
+    uint64_t least_ns;
+    uint64_t greatest_ns;
 } takt_block;
 
 typedef struct takt_block_packer {
@@ -43,8 +46,8 @@ typedef struct takt_block_packer {
     takt_buffer framed; /* the result */
 } takt_block_packer;
 
-/* The caller sets the block's offset, kind and turns. The checksum covers the offset, so a block
- * that has moved is seen to be damaged. */
+/* The caller sets the block's offset, kind, turns and times. The checksum covers the offset, so a
+ * block that has moved is seen to be damaged. */
 takt_error takt_block_pack(takt_block_packer *packer, takt_block block, takt_bytes payload);
 takt_error takt_block_pack_message(takt_block_packer *packer, takt_block block,
                                    const ProtobufCMessage *message);

@@ -24,10 +24,13 @@ typedef enum takt_step_kind {
     /* Steps that run none of the program. */
     TAKT_STEP_MOVE = 7,  /* the head of the owner's outbox enters its mailbox */
     TAKT_STEP_EMPTY = 8, /* the owner's mailbox was run and delivered nothing */
+    /* Only in a parallel trace. */
+    TAKT_STEP_DEAD_LETTER = 9,  /* a turn: a message goes to dead letters */
+    TAKT_STEP_INITIALISER = 10, /* no turn, at time 0: the inputs of one class's initialiser */
 } takt_step_kind;
 
 static inline bool takt_step_is_turn(takt_step_kind kind) {
-    return kind <= TAKT_STEP_SIGNAL;
+    return kind <= TAKT_STEP_SIGNAL || kind == TAKT_STEP_DEAD_LETTER;
 }
 
 typedef enum takt_ending {
@@ -68,14 +71,18 @@ typedef struct takt_step {
     /* What caused the turn: effect number `ordinal` of `sender`. */
     takt_id sender;
     uint64_t ordinal;
-    uint64_t time_ns; /* virtual time at the start, counted from the run's start */
-    uint64_t cost;    /* bytecodes; 0 in a run that did not profile */
+    /* At its start, counted from the run's. Virtual, or in a parallel trace real. */
+    uint64_t time_ns;
+    uint64_t cost; /* bytecodes; 0 in a run that did not profile */
     /* In a turn that yielded: how many chances to yield it had, the last of which it took. */
     uint64_t polls;
     /* How many messages left the owner's outbox before the turn ended. */
     uint32_t flushed;
     uint32_t effect_count;
     const takt_effect *effects;
+    /* What the step saw that a replay must be served or must check, such as clock readings. */
+    uint32_t input_count;
+    const int64_t *inputs;
 } takt_step;
 
 #endif

@@ -9,14 +9,25 @@
 #include "ipc/trace.pb-c.h"
 
 enum {
-    TAKT_STEP_COLUMN_COUNT = 14
+    TAKT_STEP_COLUMN_COUNT = 17,
+    TAKT_INPUT_BASE_COUNT = 8
 };
+
+/* Clocks, flags and hashes come mixed, so each input is coded against the nearest of several. */
+typedef struct takt_input_bases {
+    uint64_t values[TAKT_INPUT_BASE_COUNT];
+    unsigned last_replaced;
+} takt_input_bases;
 
 typedef struct takt_step_encoder {
     takt_numbering ids;
     takt_buffer columns[TAKT_STEP_COLUMN_COUNT];
     uint64_t time_ns;
-    size_t rows; /* steps and effects */
+    takt_input_bases bases;
+    uint64_t least_ns;
+    uint64_t greatest_ns;
+    size_t steps;
+    size_t rows; /* steps, effects and inputs */
     uint32_t turns;
     bool failed;
 } takt_step_encoder;

@@ -96,6 +96,8 @@ void takt_table_rows_note(takt_table_rows *rows, const takt_note *note) {
     row.detail = takt_column_text(&rows->arena, note->detail);
     row.turn = note->turn;
     row.stack = takt_column_text(&rows->arena, note->stack);
+    row.owner = note->owner;
+    row.time_ns = note->time_ns;
     row.lowers_control = note->lowers_control;
     add_message(rows, NOTES, &row.base);
 }

@@ -57,6 +57,10 @@ typedef struct takt_note {
     uint64_t turn;     /* 0 if it belongs to none */
     const char *stack; /* one frame a line, innermost first */
     bool lowers_control;
+    /* A parallel run has no turn numbers yet. A reader finds the turn from these: the last that
+     * `owner`, or anyone if that is 0, began by `time_ns` on the steps' clock. */
+    takt_id owner;
+    uint64_t time_ns;
 } takt_note;
 
 typedef enum takt_control {
@@ -73,7 +77,9 @@ typedef enum takt_end_reason {
     TAKT_END_DIVERGED = 4,
 } takt_end_reason;
 
-enum { TAKT_STATUS_UNKNOWN = -1 };
+enum {
+    TAKT_STATUS_UNKNOWN = -1
+};
 
 typedef struct takt_run_end {
     takt_end_reason reason;

@@ -1,4 +1,4 @@
-/* The inside of a takt_trace_reader, shared by the file that opens it and the one that streams. */
+/* The inside of a takt_trace_reader, shared by the files that open and stream it. */
 #ifndef TAKT_IPC_TRACE_CONTENTS_H
 #define TAKT_IPC_TRACE_CONTENTS_H
 
@@ -18,5 +18,22 @@ struct takt_trace_reader {
     takt_buffer stacks;
     takt_buffer notes;
 };
+
+/* Decodes one of `blocks` into `arena`. */
+takt_error takt_trace_load_block(const takt_trace_reader *reader, const takt_block *block,
+                                 const ProtobufCMessageDescriptor *type, takt_arena *arena,
+                                 void **message);
+takt_error takt_trace_unsound_block(const takt_trace_reader *reader, const takt_block *block);
+
+/* One block's steps. Memory: zeroed is empty; free `arena`. */
+typedef struct takt_step_block {
+    const takt_block *block;
+    const takt_step **steps; /* in the trace's order */
+    size_t count;
+    takt_arena arena;
+} takt_step_block;
+
+takt_error takt_trace_load_steps(const takt_trace_reader *reader, const takt_block *block,
+                                 takt_step_block *out);
 
 #endif

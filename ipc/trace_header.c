@@ -40,6 +40,7 @@ bool takt_header_init(Takt__Pb__Header *header, const takt_options *options, tak
     header->until_amount = options->until.amount;
     header->tick_ns = options->tick_ns;
     header->stall_ns = options->stall_ns;
+    header->parallel = options->parallel;
     header->natural = options->natural;
     return header->include && header->exclude;
 }
@@ -102,13 +103,14 @@ static takt_options options_of(const Takt__Pb__Header *header) {
         .until = {(takt_until_kind)header->until_kind, header->until_amount},
         .tick_ns = header->tick_ns,
         .stall_ns = header->stall_ns,
+        .parallel = header->parallel,
         .natural = header->natural,
     };
 }
 
 bool takt_header_read(const Takt__Pb__Header *header, takt_trace_summary *summary,
                       takt_arena *arena) {
-    if (header->mode > TAKT_MODE_REPLAY || header->scope > TAKT_SCOPE_ALL ||
+    if (header->mode > TAKT_MODE_RECORD || header->scope > TAKT_SCOPE_ALL ||
         header->strategy > TAKT_STRATEGY_OPTION_FIFO || header->until_kind > TAKT_UNTIL_TURNS ||
         header->interval == 0 || header->n_jar_name != header->n_jar_hash)
         return false;

@@ -78,8 +78,8 @@ static void add_notes(takt_trace_reader *reader, const Takt__Pb__Tables *tables)
     for (size_t i = 0; i < tables->n_notes; i++) {
         const Takt__Pb__Note *row = tables->notes[i];
         takt_note note = {
-            (takt_note_type)row->type, row->kind, row->detail, row->turn, row->stack,
-            row->lowers_control != 0,
+            (takt_note_type)row->type, row->kind,  row->detail,  row->turn, row->stack,
+            row->lowers_control != 0,  row->owner, row->time_ns,
         };
         if (row->type <= TAKT_NOTE_UNREWRITTEN)
             takt_buffer_append(&reader->notes, &note, sizeof note);
@@ -122,13 +122,13 @@ static bool index_matches(const takt_trace_reader *reader, const Takt__Pb__End *
     const takt_block *blocks = (const takt_block *)reader->blocks.data;
     size_t row = 0;
     uint64_t turns = 0;
-    if (end->n_index_offset != end->n_index_turns)
+    if (end->n_index_turns != end->n_index_offset || end->n_index_least_ns != end->n_index_offset)
         return false;
     for (size_t i = 0; i < reader->blocks.size / sizeof *blocks; i++) {
         if (blocks[i].kind != TAKT_BLOCK_STEPS)
             continue;
         if (row == end->n_index_offset || end->index_offset[row] != blocks[i].offset ||
-            end->index_turns[row++] != turns)
+            end->index_least_ns[row] != blocks[i].least_ns || end->index_turns[row++] != turns)
             return false;
         turns += blocks[i].turns;
     }

@@ -88,11 +88,15 @@ takt_error takt_trace_reader_visit(const takt_trace_reader *reader,
 bool takt_trace_reader_find_owner(const takt_trace_reader *reader, takt_id id, takt_arena *arena,
                                   takt_owner_description *out);
 
-/* A cursor before the first step. `reader` must outlive it. */
+/* Gives the notes of a parallel trace their turns. So that it stays quick, in a very long trace
+ * with hundreds of notes the later ones keep turn 0. */
+takt_error takt_trace_reader_number_notes(takt_trace_reader *reader);
+
+/* A cursor before the first step, in the trace's one order. `reader` must outlive it. */
 takt_error takt_step_cursor_new(const takt_trace_reader *reader, takt_step_cursor **out);
 void takt_step_cursor_free(takt_step_cursor *cursor);
 
-/* `*step` is NULL after the last. It and its effects are valid until the next call. */
+/* `*step` is NULL after the last. It, its effects and its inputs are valid until the next call. */
 takt_error takt_step_cursor_next(takt_step_cursor *cursor, const takt_step **step);
 
 #endif

@@ -1,54 +1,28 @@
-/* The parts of the reader that go through a trace a block at a time. */
+/* The part of the reader that goes through owners and counts, a block at a time. */
 #include "ipc/trace_reader.h"
 
 #include <inttypes.h>
-#include <stdlib.h>
 #include <string.h>
 
-#include "ipc/step_columns.h"
+#include "ipc/trace.pb-c.h"
 #include "ipc/trace_contents.h"
 
-typedef struct block_stream {
-    const takt_trace_reader *reader;
-    size_t next;
-    takt_block block;
-    takt_buffer framed;
-    takt_arena arena; /* of the current block's message */
-} block_stream;
-
-struct takt_step_cursor {
-    block_stream stream;
-    const takt_step *steps;
-    size_t left;
-};
-
-static takt_error unsound(const block_stream *stream) {
-    return takt_error_new("the trace %s is damaged in the block at byte %" PRIu64,
-                          stream->reader->path, stream->block.offset);
+takt_error takt_trace_unsound_block(const takt_trace_reader *reader, const takt_block *block) {
+    return takt_error_new("the trace %s is damaged in the block at byte %" PRIu64, reader->path,
+                          block->offset);
 }
 
-/* `*message` is NULL after the last block of that kind. */
-static takt_error next_message(block_stream *stream, takt_block_kind kind,
-                               const ProtobufCMessageDescriptor *type, void **message) {
-    const takt_trace_reader *reader = stream->reader;
-    const takt_block *blocks = (const takt_block *)reader->blocks.data;
-    size_t count = reader->blocks.size / sizeof *blocks;
+takt_error takt_trace_load_block(const takt_trace_reader *reader, const takt_block *block,
+                                 const ProtobufCMessageDescriptor *type, takt_arena *arena,
+                                 void **message) {
+    takt_buffer framed = {0};
+    takt_block read;
     *message = NULL;
-    while (stream->next < count && blocks[stream->next].kind != kind)
-        stream->next++;
-    if (stream->next == count)
-        return TAKT_OK;
-    stream->block = blocks[stream->next++];
-    takt_arena_free(&stream->arena);
-    if (takt_block_read(reader->file, reader->file_size, stream->block.offset, &stream->block,
-                        &stream->framed) == TAKT_BLOCK_WHOLE)
-        *message = takt_block_unpack(&stream->block, &stream->framed, type, &stream->arena);
-    return *message ? TAKT_OK : unsound(stream);
-}
-
-static void close_stream(block_stream *stream) {
-    takt_buffer_free(&stream->framed);
-    takt_arena_free(&stream->arena);
+    if (takt_block_read(reader->file, reader->file_size, block->offset, &read, &framed) ==
+        TAKT_BLOCK_WHOLE)
+        *message = takt_block_unpack(&read, &framed, type, arena);
+    takt_buffer_free(&framed);
+    return *message ? TAKT_OK : takt_trace_unsound_block(reader, block);
 }
 
 static bool are_sound(const takt_trace_summary *summary, const Takt__Pb__Counts *counts) {
@@ -93,16 +67,21 @@ static takt_error visit_counts(const Takt__Pb__Counts *counts, const takt_trace_
 
 takt_error takt_trace_reader_visit(const takt_trace_reader *reader,
                                    const takt_trace_visitor *visitor, void *context) {
-    block_stream stream = {.reader = reader};
+    const takt_block *blocks = (const takt_block *)reader->blocks.data;
     takt_error error = TAKT_OK;
-    void *counts = NULL;
-    do {
-        error = next_message(&stream, TAKT_BLOCK_COUNTS, &takt__pb__counts__descriptor, &counts);
+    for (size_t i = 0; i < reader->blocks.size / sizeof *blocks && !error; i++) {
+        if (blocks[i].kind != TAKT_BLOCK_COUNTS)
+            continue;
+        takt_arena arena = {0};
+        void *counts = NULL;
+        error = takt_trace_load_block(reader, &blocks[i], &takt__pb__counts__descriptor, &arena,
+                                      &counts);
         if (counts)
-            error = are_sound(&reader->summary, counts) ? visit_counts(counts, visitor, context)
-                                                        : unsound(&stream);
-    } while (counts && !error);
-    close_stream(&stream);
+            error = are_sound(&reader->summary, counts)
+                        ? visit_counts(counts, visitor, context)
+                        : takt_trace_unsound_block(reader, &blocks[i]);
+        takt_arena_free(&arena);
+    }
     return error;
 }
 
@@ -132,38 +111,4 @@ bool takt_trace_reader_find_owner(const takt_trace_reader *reader, takt_id id, t
     takt_trace_visitor visitor = {.owner = keep_if_sought};
     takt_error_free(takt_trace_reader_visit(reader, &visitor, &search));
     return search.found;
-}
-
-takt_error takt_step_cursor_new(const takt_trace_reader *reader, takt_step_cursor **out) {
-    *out = calloc(1, sizeof **out);
-    if (!*out)
-        return takt_error_no_memory();
-    (*out)->stream.reader = reader;
-    return TAKT_OK;
-}
-
-void takt_step_cursor_free(takt_step_cursor *cursor) {
-    if (cursor)
-        close_stream(&cursor->stream);
-    free(cursor);
-}
-
-takt_error takt_step_cursor_next(takt_step_cursor *cursor, const takt_step **step) {
-    block_stream *stream = &cursor->stream;
-    *step = NULL;
-    while (cursor->left == 0) {
-        void *message = NULL;
-        takt_error error =
-            next_message(stream, TAKT_BLOCK_STEPS, &takt__pb__steps__descriptor, &message);
-        if (!message)
-            return error;
-        cursor->steps =
-            takt_steps_decode(message, stream->reader->summary.name_count, &stream->arena);
-        if (!cursor->steps)
-            return unsound(stream);
-        cursor->left = ((const Takt__Pb__Steps *)message)->n_step_tag;
-    }
-    cursor->left--;
-    *step = cursor->steps++;
-    return TAKT_OK;
 }

@@ -18,6 +18,8 @@ enum {
     /* Blocks start small, so that a short trace that is cut still holds some turns. */
     FIRST_STEP_ROWS = 256,
     MOST_STEP_ROWS = 32768,
+    MOST_LATE_STEP_ROWS = 2048,
+    LATENESS_NS = 1500000000,
     FULL_BLOCK_SIZE = 1 << 20,
     /* A profile's sums wait until this share of the run's age has passed since the last. */
     SUMS_PATIENCE = 8,
@@ -48,15 +50,19 @@ struct takt_trace_writer {
     takt_table_rows tables;
     takt_count_rows counts;
     takt_step_encoder steps;
+    /* A reader that orders steps by time holds a block from its earliest step to its latest, so
+     * the few that are written long after they began get small blocks of their own. */
+    takt_step_encoder late_steps;
     takt_buffer stack_sums; /* of stack_sum, by stack */
     run_sum run;
 
     bool has_content;
     size_t step_rows; /* how many make the next block */
+    uint64_t late_before_ns;
     uint64_t turns_written;
     uint64_t flushes;
     uint64_t flushes_at_sums;
-    takt_buffer index[2]; /* offsets, and turns before each */
+    takt_buffer index[3]; /* offsets, turns before each, and least times */
 };
 
 static void check(takt_trace_writer *writer, takt_error error) {
@@ -93,21 +99,21 @@ static void write_start(takt_trace_writer *writer) {
 }
 
 /* `is_whole` is false if memory ran out while the message was being gathered. */
-static void write_block(takt_trace_writer *writer, takt_block_kind kind,
+static void write_block(takt_trace_writer *writer, takt_block block,
                         const ProtobufCMessage *message, bool is_whole) {
     check(writer, is_whole ? TAKT_OK : takt_error_no_memory());
     write_start(writer);
     if (writer->stopped)
         return;
-    takt_block block = next_block(writer, kind);
-    if (kind == TAKT_BLOCK_STEPS) {
-        block.turns = writer->steps.turns;
+    block.offset = takt_trace_file_size(writer->file);
+    if (block.kind == TAKT_BLOCK_STEPS) {
         takt_column_add64(&writer->index[0], block.offset);
         takt_column_add64(&writer->index[1], writer->turns_written);
+        takt_column_add64(&writer->index[2], block.least_ns);
         writer->turns_written += block.turns;
     }
     append_packed(writer, takt_block_pack_message(&writer->packer, block, message));
-    if (!writer->stopped && kind != TAKT_BLOCK_TABLES)
+    if (!writer->stopped && block.kind != TAKT_BLOCK_TABLES)
         check(writer, takt_trace_file_publish(writer->file));
 }
 
@@ -124,18 +130,32 @@ static void write_tables(takt_trace_writer *writer, bool with_totals) {
         writer->tables.notes_dropped = 0;
     }
     if (!is_whole || takt__pb__tables__get_packed_size(&message))
-        write_block(writer, TAKT_BLOCK_TABLES, &message.base, is_whole);
+        write_block(writer, (takt_block){.kind = TAKT_BLOCK_TABLES}, &message.base, is_whole);
     takt_table_rows_clear(&writer->tables);
 }
 
-static void write_steps(takt_trace_writer *writer) {
-    if (!writer->steps.rows)
+static void write_step_block(takt_trace_writer *writer, takt_step_encoder *steps) {
+    if (!steps->rows)
         return;
     write_tables(writer, false);
     Takt__Pb__Steps message;
-    bool is_whole = takt_step_encoder_lend(&writer->steps, &message);
-    write_block(writer, TAKT_BLOCK_STEPS, &message.base, is_whole);
-    takt_step_encoder_clear(&writer->steps);
+    bool is_whole = takt_step_encoder_lend(steps, &message);
+    takt_block block = {
+        .kind = TAKT_BLOCK_STEPS,
+        .turns = steps->turns,
+        .least_ns = steps->least_ns,
+        .greatest_ns = steps->greatest_ns,
+    };
+    write_block(writer, block, &message.base, is_whole);
+    takt_step_encoder_clear(steps);
+}
+
+static void write_steps(takt_trace_writer *writer) {
+    /* Moved only here, so that steps of equal time reach the file in the order of their calls. */
+    if (writer->steps.greatest_ns > writer->late_before_ns + LATENESS_NS)
+        writer->late_before_ns = writer->steps.greatest_ns - LATENESS_NS;
+    write_step_block(writer, &writer->late_steps);
+    write_step_block(writer, &writer->steps);
 }
 
 static void write_counts(takt_trace_writer *writer) {
@@ -144,7 +164,7 @@ static void write_counts(takt_trace_writer *writer) {
     write_tables(writer, false);
     Takt__Pb__Counts message;
     bool is_whole = takt_count_rows_lend(&writer->counts, &message);
-    write_block(writer, TAKT_BLOCK_COUNTS, &message.base, is_whole);
+    write_block(writer, (takt_block){.kind = TAKT_BLOCK_COUNTS}, &message.base, is_whole);
     takt_count_rows_clear(&writer->counts);
 }
 
@@ -236,11 +256,12 @@ void takt_trace_writer_note(takt_trace_writer *writer, const takt_note *note) {
     leave(writer);
 }
 
-void takt_trace_writer_step(takt_trace_writer *writer, const takt_step *step) {
-    if (!enter(writer))
-        return;
-    writer->has_content = true;
-    takt_step_encoder_add(&writer->steps, step);
+static void add_step(takt_trace_writer *writer, const takt_step *step) {
+    bool is_late = writer->header.parallel &&
+                   (step->time_ns < writer->late_before_ns || step->kind == TAKT_STEP_INITIALISER);
+    takt_step_encoder_add(is_late ? &writer->late_steps : &writer->steps, step);
+    if (writer->late_steps.rows >= MOST_LATE_STEP_ROWS)
+        write_step_block(writer, &writer->late_steps);
     if (writer->steps.rows >= writer->step_rows) {
         /* Owners go first, so that a cut trace can name those whose turns it holds. */
         write_counts(writer);
@@ -248,7 +269,19 @@ void takt_trace_writer_step(takt_trace_writer *writer, const takt_step *step) {
         if (writer->step_rows < MOST_STEP_ROWS)
             writer->step_rows *= 2;
     }
+}
+
+void takt_trace_writer_steps(takt_trace_writer *writer, const takt_step *steps, size_t count) {
+    if (!enter(writer))
+        return;
+    writer->has_content |= count > 0;
+    for (size_t i = 0; i < count && !writer->stopped; i++)
+        add_step(writer, &steps[i]);
     leave(writer);
+}
+
+void takt_trace_writer_step(takt_trace_writer *writer, const takt_step *step) {
+    takt_trace_writer_steps(writer, step, 1);
 }
 
 void takt_trace_writer_owner(takt_trace_writer *writer, const takt_owner_description *owner) {
@@ -327,10 +360,11 @@ static void write_end(takt_trace_writer *writer, const takt_run_end *end) {
     message.status = end->status;
     TAKT_COLUMN_LEND(&message, index_offset, writer->index[0]);
     TAKT_COLUMN_LEND(&message, index_turns, writer->index[1]);
+    TAKT_COLUMN_LEND(&message, index_least_ns, writer->index[2]);
     write_start(writer);
     uint8_t trailer[8];
     takt_put_number(trailer, takt_trace_file_size(writer->file), sizeof trailer);
-    write_block(writer, TAKT_BLOCK_END, &message.base,
+    write_block(writer, (takt_block){.kind = TAKT_BLOCK_END}, &message.base,
                 !takt_columns_failed(writer->index, TAKT_COUNT(writer->index)));
     if (!writer->stopped)
         check(writer, takt_trace_file_append(writer->file, trailer, sizeof trailer));
@@ -348,6 +382,14 @@ takt_error takt_trace_writer_finish(takt_trace_writer *writer, const takt_run_en
     writer->stopped = true;
     leave(writer);
     return error;
+}
+
+bool takt_trace_writer_failed(takt_trace_writer *writer) {
+    if (!enter(writer))
+        return false;
+    bool failed = writer->error != TAKT_OK;
+    leave(writer);
+    return failed;
 }
 
 const char *takt_trace_writer_path(takt_trace_writer *writer) {
@@ -368,6 +410,7 @@ void takt_trace_writer_free(takt_trace_writer *writer) {
     takt_table_rows_free(&writer->tables);
     takt_count_rows_free(&writer->counts);
     takt_step_encoder_free(&writer->steps);
+    takt_step_encoder_free(&writer->late_steps);
     takt_buffer_free(&writer->stack_sums);
     takt_columns_free(writer->index, TAKT_COUNT(writer->index));
     pthread_mutex_destroy(&writer->lock);

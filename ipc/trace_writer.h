@@ -32,7 +32,10 @@ void takt_trace_writer_facts(takt_trace_writer *writer, const takt_run_facts *fa
 /* The same text gives the same number. 0 when memory runs out. */
 takt_name takt_trace_writer_name(takt_trace_writer *writer, const char *text, size_t length);
 
+/* With `options->parallel`, steps may come in any order: a reader gives them by time, and those of
+ * equal time as they came. Several at once take the lock once. */
 void takt_trace_writer_step(takt_trace_writer *writer, const takt_step *step);
+void takt_trace_writer_steps(takt_trace_writer *writer, const takt_step *steps, size_t count);
 
 /* An owner may be described again; the last description wins. */
 void takt_trace_writer_owner(takt_trace_writer *writer, const takt_owner_description *owner);
@@ -65,6 +68,9 @@ void takt_trace_writer_flush(takt_trace_writer *writer);
 
 /* Makes the trace complete. Later calls do nothing, so other threads may still be running. */
 takt_error takt_trace_writer_finish(takt_trace_writer *writer, const takt_run_end *end);
+
+/* Whether an error has ended the writing, which _finish has yet to return. */
+bool takt_trace_writer_failed(takt_trace_writer *writer);
 
 /* The absolute path of the trace, or NULL while it has not appeared. It is NAME.2.takt, or a later
  * number, when another run has the name. Valid until _free. */

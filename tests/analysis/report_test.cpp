@@ -73,7 +73,7 @@ TEST_F(Report, JsonHasTheFieldsOfTheInterface) {
     MadeTrace trace(path);
     trace.turns(trace.actor("/user/a", "A"), "Ping", 3, 280);
     trace.turns(trace.actor("/user/b", "A"), "Ping", 1, 1000);
-    takt_note cause{TAKT_NOTE_UNCONTROLLED, "socket", "read", 9, "A.f\nA.g", true};
+    takt_note cause{TAKT_NOTE_UNCONTROLLED, "socket", "read", 9, "A.f\nA.g", true, 0, 0};
     takt_trace_writer_note(trace.writer(), &cause);
     Loaded profile(trace.finish({TAKT_END_EXIT, TAKT_CONTROL_PARTIAL, 3}));
 
@@ -103,7 +103,7 @@ TEST_F(Report, UsersTextReachesNoTerminalRawAndBreaksNoJson) {
     MadeTrace trace(path);
     trace.turns(trace.actor(odd, odd), odd, 1, 5);
     trace.weigh("task;" + odd, 5, 1);
-    takt_note failure{TAKT_NOTE_FAILURE, odd.c_str(), odd.c_str(), 1, odd.c_str(), false};
+    takt_note failure{TAKT_NOTE_FAILURE, odd.c_str(), odd.c_str(), 1, odd.c_str(), false, 0, 0};
     takt_trace_writer_note(trace.writer(), &failure);
     Loaded profile(trace.finish());
     for (const std::string &text : {profile.text(), profile.text(TAKT_BY_ACTOR),

@@ -20,7 +20,10 @@ static void frame_payloads(const uint8_t *data, size_t size, takt_buffer *trace)
         size_t length = takt_get_number(data + 1, 2);
         length = length < size - PREFIX_SIZE ? length : size - PREFIX_SIZE;
         last_offset = trace->size;
-        takt_block block = {.offset = last_offset, .kind = data[0] & 15U, .turns = data[0] >> 4};
+        takt_block block = {.offset = last_offset,
+                            .kind = data[0] & 15U,
+                            .turns = data[0] >> 4,
+                            .greatest_ns = data[1]};
         if (takt_block_pack(&packer, block, (takt_bytes){data + PREFIX_SIZE, length}))
             abort();
         takt_buffer_append(trace, packer.framed.data, packer.framed.size);

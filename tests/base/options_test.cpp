@@ -74,6 +74,15 @@ TEST(Options, ProfileSettingsImplyProfiling) {
     }
 }
 
+TEST(Options, NoModeMeansRecordAndProfile) {
+    for (const char *text : {"", "out=a.takt", "record,profile"}) {
+        Parsed options(text);
+        EXPECT_EQ(options.mode, TAKT_MODE_RECORD) << text;
+        EXPECT_TRUE(options.parallel && options.profile) << text;
+    }
+    EXPECT_FALSE(Parsed("record,until=idle").profile);
+}
+
 TEST(Options, AReplayWritesNothingUnlessGivenOut) {
     EXPECT_EQ(Parsed("replay=a.takt").out, nullptr);
     EXPECT_STREQ(Parsed("replay=a.takt,out=b.takt").out, "b.takt");
@@ -101,10 +110,9 @@ TEST(Options, AWrongOneGetsASentenceThatNamesIt) {
         {"exact=yes", "'exact' takes no value"},
         {"seed=1,seed=2", "'seed' is given twice"},
         {"seed=1,replay=a", "exclude one another"},
-        {"profile,until=idle", "'until' applies only to a run with a seed"},
-        {"", "parallel recording, the default, is not in this version"},
-        {"out=a.takt", "parallel recording"},
-        {"record,profile", "parallel recording (option 'record') is not in this version"},
+        {"profile,until=idle", "'until' applies only to a recording or a replay"},
+        {"record,tick=1s", "'tick' applies only to a run with a seed"},
+        {"record,seed=1", "'record' and 'seed' exclude one another"},
         {"seed=1,listen=a", "'listen' is not in this version"},
     };
     for (auto [text, expected] : cases)

@@ -147,6 +147,7 @@ TEST_F(TraceFile, AFullDiskEndsTheWritingAndLeavesACutTrace) {
     MadeTrace trace(path);
     for (takt_id actor = 1; actor < 5000; actor++)
         trace.turns(trace.actor(std::to_string(actor), "A"), "Ping", 2, 1);
+    EXPECT_TRUE(takt_trace_writer_failed(trace.writer()));
     EXPECT_THAT([&] { trace.finish(); },
                 ThrowsMessage<std::exception>(HasSubstr("cannot write the trace " + path)));
     setrlimit(RLIMIT_FSIZE, &before);

@@ -26,6 +26,8 @@ std::string describe(const takt_step &step) {
     for (uint32_t i = 0; i < step.effect_count; i++)
         text << " / " << step.effects[i].kind << ' ' << step.effects[i].name << ' '
              << step.effects[i].target;
+    for (uint32_t i = 0; i < step.input_count; i++)
+        text << " < " << step.inputs[i];
     return text.str();
 }
 
@@ -49,6 +51,11 @@ Steps write_random_steps(MadeTrace &trace, size_t count, unsigned seed) {
         step.flushed = uint32_t(number());
         step.effect_count = uint32_t(effects.size());
         step.effects = effects.data();
+        std::vector<int64_t> inputs(random() % 4 ? 0 : random() % 5);
+        for (int64_t &input : inputs)
+            input = int64_t(number() + (random() % 3 << 50));
+        step.input_count = uint32_t(inputs.size());
+        step.inputs = inputs.data();
         takt_trace_writer_step(trace.writer(), &step);
         written.push_back(describe(step));
         if (written.size() % (count / 4) == 0)
@@ -154,7 +161,7 @@ TEST_F(Trace, BoundsItsNotesButKeepsTheReasonForPartial) {
     MadeTrace trace(path);
     for (int i = 0; i < 3000; i++) {
         std::string detail = std::to_string(i / 2);
-        takt_note note{TAKT_NOTE_UNCONTROLLED, "weak", detail.c_str(), 0, nullptr, i == 2999};
+        takt_note note{TAKT_NOTE_UNCONTROLLED, "weak", detail.c_str(), 0, nullptr, i == 2999, 0, 0};
         takt_trace_writer_note(trace.writer(), &note);
     }
     Reader reader = open_trace(trace.finish());
@@ -203,6 +210,62 @@ TEST_F(Trace, AMissingEmptyForeignOrNewerFileIsRefusedByName) {
     write_file(path, std::string(TAKT_TRACE_MAGIC "\x02\0\0\0", TAKT_TRACE_START_SIZE));
     EXPECT_THAT(refusal(path), HasSubstr("has trace format 2"));
     EXPECT_THAT(refusal(folder.path()), HasSubstr("is a folder"));
+}
+
+/* Runs of steps from four threads, with equal times, stragglers and initialisers among them. */
+std::vector<takt_step> write_parallel_steps(MadeTrace &trace, size_t count) {
+    std::mt19937_64 random(6);
+    uint64_t clocks[4] = {1, 1, 1, 1};
+    std::vector<takt_step> steps;
+    while (steps.size() < count) {
+        size_t thread = random() % 4;
+        for (size_t left = random() % 400; left > 0; left--) {
+            takt_step step{};
+            step.owner = 1 + thread * 3 + random() % 3;
+            step.ordinal = steps.size();
+            step.time_ns = clocks[thread] += random() % 3 * 1000000;
+            if (random() % 100 == 0)
+                step.time_ns = 1 + random() % (step.time_ns / 1000000 + 1) * 1000000;
+            if (random() % 500 == 0) {
+                step.kind = TAKT_STEP_INITIALISER;
+                step.time_ns = 0;
+            }
+            takt_trace_writer_step(trace.writer(), &step);
+            steps.push_back(step);
+        }
+    }
+    std::stable_sort(steps.begin(), steps.end(),
+                     [](const takt_step &a, const takt_step &b) { return a.time_ns < b.time_ns; });
+    return steps;
+}
+
+TEST_F(Trace, AParallelOneGivesItsStepsByTimeThenAsTheyCame) {
+    MadeTrace trace(path, "record");
+    Steps expected;
+    for (const takt_step &step : write_parallel_steps(trace, 120000))
+        expected.push_back(describe(step));
+    EXPECT_TRUE(read_steps(open_trace(trace.finish())) == expected);
+}
+
+TEST_F(Trace, AParallelOnesNotesFindTheirTurns) {
+    MadeTrace trace(path, "record");
+    std::vector<takt_step> steps = write_parallel_steps(trace, 30000);
+    std::vector<uint64_t> expected;
+    for (takt_id i = 0; i < 26; i++) {
+        takt_note note{TAKT_NOTE_FAILURE, "", "", 0, "", false, i % 13, 0};
+        note.time_ns = steps[500 + i * 1100].time_ns + i % 2;
+        takt_trace_writer_note(trace.writer(), &note);
+        uint64_t turn = 0;
+        expected.push_back(0);
+        for (const takt_step &step : steps)
+            if (takt_step_is_turn(step.kind) && ++turn && step.time_ns <= note.time_ns &&
+                (!note.owner || step.owner == note.owner))
+                expected.back() = turn;
+    }
+    Reader reader = open_trace(trace.finish());
+    ASSERT_EQ(sentence(takt_trace_reader_number_notes(reader.get())), "");
+    for (size_t i = 0; i < expected.size(); i++)
+        EXPECT_EQ(summary(reader).notes[i].turn, expected[i]) << i;
 }
 
 class HarmedTrace : public Trace {
