@@ -4,11 +4,11 @@
 #include "agent/counting/region.h"
 #include "agent/jvm/fields.h"
 
-static bool enabled;
+bool takt_is_counting;
 static bool exact_mode;
 
 void takt_counter_enable(bool exact) {
-    enabled = true;
+    takt_is_counting = true;
     exact_mode = exact;
 }
 
@@ -36,11 +36,11 @@ static void load(takt_thread *thread, int64_t field, int64_t countdown) {
 }
 
 bool takt_counter_is_paused(const takt_thread *thread) {
-    return enabled && get(thread->jni, thread, takt_fields.countdown) > TAKT_PAUSED_FLOOR;
+    return takt_is_counting && get(thread->jni, thread, takt_fields.countdown) > TAKT_PAUSED_FLOOR;
 }
 
 void takt_counter_start(takt_thread *thread, bool counted) {
-    if (enabled)
+    if (takt_is_counting)
         load(thread, counted ? thread->own.countdown : TAKT_PAUSED, thread->own.countdown);
 }
 
@@ -60,7 +60,7 @@ void takt_counter_settle_at(takt_thread *thread, int64_t countdown) {
 }
 
 void takt_counter_settle(takt_thread *thread) {
-    if (enabled)
+    if (takt_is_counting)
         takt_counter_settle_at(thread, read_state(thread->jni, thread).countdown);
 }
 
@@ -86,8 +86,6 @@ static jobject take_node(const takt_thread *thread) {
 }
 
 void takt_counter_switch(takt_thread *thread, const takt_owner *next, takt_counter_state *saved) {
-    if (!enabled)
-        return;
     *saved = read_state(thread->jni, thread);
     takt_counter_settle_at(thread, saved->countdown);
     load(thread, next->countdown, next->countdown);
@@ -96,8 +94,6 @@ void takt_counter_switch(takt_thread *thread, const takt_owner *next, takt_count
 }
 
 void takt_counter_switch_back(takt_thread *thread, const takt_counter_state *saved) {
-    if (!enabled)
-        return;
     takt_counter_settle(thread);
     load(thread, saved->field, saved->countdown);
     if (exact_mode) {
@@ -109,7 +105,7 @@ void takt_counter_switch_back(takt_thread *thread, const takt_counter_state *sav
 }
 
 int64_t takt_counter_pause(takt_thread *thread) {
-    if (!enabled)
+    if (!takt_is_counting)
         return 0;
     int64_t field = get(thread->jni, thread, takt_fields.countdown);
     if (field <= TAKT_PAUSED_FLOOR)
@@ -119,12 +115,12 @@ int64_t takt_counter_pause(takt_thread *thread) {
 }
 
 void takt_counter_resume(takt_thread *thread, int64_t saved) {
-    if (enabled)
+    if (takt_is_counting)
         set(thread, takt_fields.countdown, saved);
 }
 
 uint64_t takt_counter_unsettled(JNIEnv *jni, const takt_thread *thread) {
-    bool counts = enabled && (exact_mode || !takt_outside_regions);
+    bool counts = takt_is_counting && (exact_mode || !takt_outside_regions);
     int64_t cost = counts ? thread->mark - read_state(jni, thread).countdown : 0;
     return cost > 0 ? (uint64_t)cost : 0;
 }

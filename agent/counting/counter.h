@@ -21,6 +21,9 @@ typedef struct takt_counter_state {
     jobject node; /* a global reference to the exact profile's current node, or NULL */
 } takt_counter_state;
 
+/* Whether this JVM profiles. */
+extern bool takt_is_counting;
+
 /* In Agent_OnLoad. */
 void takt_counter_enable(bool exact);
 
@@ -38,7 +41,8 @@ void takt_counter_settle_at(takt_thread *thread, int64_t countdown);
 /* Settles, and draws a fresh countdown, unless the thread is paused. */
 void takt_counter_restart(takt_thread *thread);
 
-/* Settles, and loads the countdown of `next`; the caller then makes it `thread->payer`. */
+/* Only if takt_is_counting. Settles, and loads the countdown of `next`; the caller then makes it
+ * `thread->payer`. */
 void takt_counter_switch(takt_thread *thread, const takt_owner *next, takt_counter_state *saved);
 void takt_counter_switch_back(takt_thread *thread, const takt_counter_state *saved);
 

@@ -27,7 +27,7 @@ static takt_stack descend(path *way, size_t depth, jint id) {
     takt_buffer_append(&way->frames, &id, sizeof id);
     if (depth <= TAKT_DEEPEST_STACK)
         return way->stacks[depth] = takt_frames_call(way->stacks[depth - 1], id);
-    return takt_frames_stack(way->root, (takt_frame_id *)way->frames.data,
+    return takt_frames_stack(NULL, way->root, (takt_frame_id *)way->frames.data,
                              way->frames.size / sizeof id);
 }
 

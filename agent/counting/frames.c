@@ -38,6 +38,7 @@ static struct {
     known_method *methods;
     const char *last_file; /* the methods of a class come together, and share their file */
     takt_trace_writer *writer;
+    uint32_t run; /* from 1 */
 } table = {.lock = PTHREAD_MUTEX_INITIALIZER};
 
 static entry *entry_of(takt_frame_id id) {
@@ -116,7 +117,7 @@ static void remember(jmethodID method, takt_method_frame frame) {
     pthread_mutex_unlock(&table.lock);
 }
 
-takt_method_frame takt_frames_of_method(JNIEnv *jni, jmethodID method) {
+static takt_method_frame look_up(JNIEnv *jni, jmethodID method) {
     pthread_mutex_lock(&table.lock);
     known_method *known;
     HASH_FIND_PTR(table.methods, &method, known);
@@ -128,8 +129,23 @@ takt_method_frame takt_frames_of_method(JNIEnv *jni, jmethodID method) {
     return frame;
 }
 
+static size_t slot_of(uint64_t key, size_t slots) {
+    return (key * UINT64_C(0x9e3779b97f4a7c15) >> 32) % slots;
+}
+
+takt_method_frame takt_frames_of_method(takt_frame_cache *cache, JNIEnv *jni, jmethodID method) {
+    if (!cache)
+        return look_up(jni, method);
+    struct takt_cached_method *cached =
+        &cache->methods[slot_of((uintptr_t)method, TAKT_COUNT(cache->methods))];
+    if (cached->method != method)
+        *cached = (struct takt_cached_method){method, look_up(jni, method)};
+    return cached->frame;
+}
+
 void takt_frames_begin_run(takt_trace_writer *writer) {
     pthread_mutex_lock(&table.lock);
+    table.run++;
     table.writer = writer;
     for (takt_frame_id id = 1; id <= table.last; id++)
         entry_of(id)->in_trace = 0;
@@ -155,7 +171,19 @@ takt_stack takt_frames_call(takt_stack caller, takt_frame_id callee) {
     return takt_trace_writer_stack(table.writer, caller, called->in_trace);
 }
 
-takt_stack takt_frames_stack(takt_name root, const takt_frame_id *frames, size_t count) {
+static takt_stack cached_call(takt_frame_cache *cache, takt_stack caller, takt_frame_id callee) {
+    if (!cache)
+        return takt_frames_call(caller, callee);
+    struct takt_cached_call *cached =
+        &cache->calls[slot_of((uint64_t)caller << 24 ^ (uint64_t)callee, TAKT_COUNT(cache->calls))];
+    if (cached->caller != caller || cached->callee != callee || cached->run != table.run)
+        *cached =
+            (struct takt_cached_call){caller, callee, takt_frames_call(caller, callee), table.run};
+    return cached->stack;
+}
+
+takt_stack takt_frames_stack(takt_frame_cache *cache, takt_name root, const takt_frame_id *frames,
+                             size_t count) {
     takt_stack stack = takt_frames_root(root);
     size_t first = 0;
     if (count > TAKT_DEEPEST_STACK) {
@@ -163,6 +191,6 @@ takt_stack takt_frames_stack(takt_name root, const takt_frame_id *frames, size_t
         stack = call_by_name(stack, TAKT_CUT_FRAME);
     }
     for (size_t i = first; i < count; i++)
-        stack = takt_frames_call(stack, frames[i]);
+        stack = cached_call(cache, stack, frames[i]);
     return stack;
 }

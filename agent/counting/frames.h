@@ -31,7 +31,22 @@ typedef struct takt_method_frame {
     bool is_native; /* shown only if it calls back into Java through JNI */
 } takt_method_frame;
 
-takt_method_frame takt_frames_of_method(JNIEnv *jni, jmethodID method);
+/* One thread's recent answers, which spare it the locks that all threads share. Zeroed, it is
+ * empty. Each function below accepts NULL for none. */
+typedef struct takt_frame_cache {
+    struct takt_cached_method {
+        jmethodID method;
+        takt_method_frame frame;
+    } methods[512];
+    struct takt_cached_call {
+        takt_stack caller;
+        takt_frame_id callee;
+        takt_stack stack;
+        uint32_t run;
+    } calls[1024];
+} takt_frame_cache;
+
+takt_method_frame takt_frames_of_method(takt_frame_cache *cache, JNIEnv *jni, jmethodID method);
 
 /* Forgets the numbers of the last run's trace. No other thread may be sampling. */
 void takt_frames_begin_run(takt_trace_writer *writer);
@@ -41,6 +56,7 @@ takt_stack takt_frames_root(takt_name root);
 takt_stack takt_frames_call(takt_stack caller, takt_frame_id callee);
 
 /* The stack of `count` frames, outermost first, cut if it is too deep. */
-takt_stack takt_frames_stack(takt_name root, const takt_frame_id *frames, size_t count);
+takt_stack takt_frames_stack(takt_frame_cache *cache, takt_name root, const takt_frame_id *frames,
+                             size_t count);
 
 #endif

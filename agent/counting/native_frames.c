@@ -94,7 +94,7 @@ static void begin(JNIEnv *jni, takt_upcall *upcall) {
     if (entering || !thread || thread->aside ||
         TAKT_JVMTI(GetFrameLocation, NULL, 0, &upcall->native, &location) != JVMTI_ERROR_NONE)
         return;
-    takt_method_frame frame = takt_frames_of_method(jni, upcall->native);
+    takt_method_frame frame = takt_frames_of_method(NULL, jni, upcall->native);
     if (!frame.id || !frame.is_native)
         return;
     upcall->count = unwind ? unwind(upcall->addresses, TAKT_UPCALL_FRAMES) : 0;

@@ -24,7 +24,7 @@ static int64_t take_samples(takt_thread *thread, int64_t countdown, takt_frame_i
         uint64_t chosen = takt_user_sampler_call(thread, walk);
         countdown += chosen ? takt_interval_chosen(owner, chosen) : takt_interval_next(owner);
     }
-    takt_stack stack = takt_frames_stack(owner->root, walk.frames, walk.count);
+    takt_stack stack = takt_frames_stack(walk.cache, owner->root, walk.frames, walk.count);
     takt_trace_writer_weigh(writer, stack, weight, samples, takt_run_turn(run));
     takt_trace_writer_count_run(writer, 0, 0, samples);
     return countdown;

@@ -1,5 +1,7 @@
 #include "agent/counting/walk.h"
 
+#include <stdlib.h>
+
 #include "agent/counting/native_frames.h"
 #include "agent/jvm/jvm.h"
 
@@ -9,7 +11,8 @@ enum {
     FETCHED = 1280
 };
 
-typedef struct room {
+typedef struct takt_walk_room {
+    takt_frame_cache cache;
     jvmtiFrameInfo fetched[FETCHED];
     takt_frame_id kept[WANTED + TAKT_UPCALL_FRAMES]; /* filled from the end */
 } room;
@@ -29,8 +32,9 @@ static takt_frame_id *add_native(takt_frame_id *first, jmethodID method, takt_fr
 }
 
 takt_walk takt_walk_stack(takt_thread *thread, takt_frame_id leaf) {
-    thread->frames.size = 0;
-    room *space = takt_buffer_extend(&thread->frames, sizeof *space);
+    if (!thread->walk_room)
+        thread->walk_room = calloc(1, sizeof(room));
+    room *space = thread->walk_room;
     if (!space)
         return (takt_walk){0};
     takt_frame_id *end = space->kept + TAKT_COUNT(space->kept);
@@ -48,7 +52,7 @@ takt_walk takt_walk_stack(takt_thread *thread, takt_frame_id leaf) {
             break;
         for (jint i = 0; i < count && !done; i++) {
             jmethodID method = space->fetched[i].method;
-            takt_method_frame frame = takt_frames_of_method(thread->jni, method);
+            takt_method_frame frame = takt_frames_of_method(&space->cache, thread->jni, method);
             if (frame.is_native)
                 first = add_native(first, method, frame.id, &upcall);
             else if (frame.id)
@@ -58,5 +62,5 @@ takt_walk takt_walk_stack(takt_thread *thread, takt_frame_id leaf) {
         }
         done |= count < FETCHED;
     }
-    return (takt_walk){first, (size_t)(end - first)};
+    return (takt_walk){first, (size_t)(end - first), &space->cache};
 }

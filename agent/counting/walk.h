@@ -9,6 +9,7 @@
 typedef struct takt_walk {
     const takt_frame_id *frames;
     size_t count;
+    takt_frame_cache *cache; /* the thread's own, or NULL */
 } takt_walk;
 
 /* `leaf`, unless 0, goes on top. The frames are valid until the thread's next walk. */

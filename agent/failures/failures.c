@@ -149,9 +149,11 @@ static void JNICALL note(JNIEnv *jni, jclass type, jobject subject, jint kind) {
                            MOST_OF_A_KIND);
     takt_run *run = takt_run_current();
     if (f.detail.size)
-        takt_run_note(run,
-                      &(takt_note){TAKT_NOTE_FAILURE, kinds[kind].kind, takt_buffer_text(&f.detail),
-                                   takt_run_turn(run), takt_buffer_text(&f.stack), false});
+        takt_run_note(run, &(takt_note){.type = TAKT_NOTE_FAILURE,
+                                        .kind = kinds[kind].kind,
+                                        .detail = takt_buffer_text(&f.detail),
+                                        .turn = takt_run_turn(run),
+                                        .stack = takt_buffer_text(&f.stack)});
     takt_buffer_free(&f.detail);
     takt_buffer_free(&f.stack);
     (*jni)->PopLocalFrame(jni, NULL);

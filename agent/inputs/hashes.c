@@ -40,6 +40,27 @@ static void name_loaded_classes(JNIEnv *jni) {
     (*jni)->PopLocalFrame(jni, NULL);
 }
 
+#define HASH_WHEN_BUILT(class_glob, group)                                                         \
+    {                                                                                              \
+        TAKT_HOOK_RETURN, class_glob, "<init>(*",                                                  \
+            .code = "aload_0 | invokestatic "                                                      \
+                    "java/lang/System.identityHashCode(Ljava/lang/Object;)I | pop",                \
+            .groups = (group)                                                                      \
+    }
+
+/* Every actor shares these, so their hashes come from their initialiser and not from whoever
+ * happens to ask first. */
+static const takt_hook ROWS[] = {
+    HASH_WHEN_BUILT("java/lang/Enum", TAKT_GROUP_BOOT),
+    HASH_WHEN_BUILT("*$", TAKT_GROUP_LIBRARY | TAKT_GROUP_APPLICATION), /* Scala's objects */
+};
+
+static bool load(takt_setup *setup) {
+    if (!takt_setup_options(setup)->natural)
+        takt_setup_hooks(setup, ROWS, TAKT_COUNT(ROWS));
+    return true;
+}
+
 static takt_error run_begin(takt_run *run, takt_thread *main_thread) {
     if (found)
         name_loaded_classes(main_thread->jni);
@@ -52,4 +73,4 @@ static takt_error run_begin(takt_run *run, takt_thread *main_thread) {
     return TAKT_OK;
 }
 
-const takt_part takt_hashes_part = {.run_begin = run_begin};
+const takt_part takt_hashes_part = {.load = load, .run_begin = run_begin};

@@ -21,7 +21,7 @@ typedef struct takt_role {
     uint32_t initialising;
     bool switched_counter;
     takt_counter_state counter;
-    takt_owner initialiser;
+    takt_owner own; /* of an initialiser, or of linking */
 } takt_role;
 
 static void act_as(takt_thread *thread, takt_owner *owner) {
@@ -97,13 +97,24 @@ void takt_roles_free(takt_thread *thread) {
     free_roles(thread->spare);
 }
 
+/* Linking hashes what the program will see too, such as the classes of arrays. So its stream
+ * follows from the program's, without moving it, and not from how many classes were loaded. */
+static void act_as_linker(takt_thread *thread, takt_role *role) {
+    const takt_hash_state *state = thread->hash_state;
+    takt_owner_init(&role->own, takt_hash_pair(SCRATCH_CREATOR, state ? state->w : 0), 0);
+    act_as(thread, &role->own);
+}
+
 static takt_role *push_aside(takt_thread *thread, bool sealed) {
     takt_role *role = push(thread);
-    if (role) {
+    if (!role)
+        return NULL;
+    thread->sealed |= sealed;
+    if (thread->sealed)
         act_as(thread, &thread->scratch);
-        thread->aside = true;
-        thread->sealed |= sealed;
-    }
+    else if (!thread->aside)
+        act_as_linker(thread, role);
+    thread->aside = true;
     return role;
 }
 
@@ -112,8 +123,9 @@ void takt_roles_push_aside(takt_thread *thread, bool sealed) {
 }
 
 static void charge_to(takt_thread *thread, takt_owner *payer) {
-    takt_counter_switch(thread, payer, &thread->top->counter);
-    thread->top->switched_counter = true;
+    if (takt_is_counting)
+        takt_counter_switch(thread, payer, &thread->top->counter);
+    thread->top->switched_counter = takt_is_counting;
     thread->payer = payer;
 }
 
@@ -122,16 +134,16 @@ void takt_roles_push_initialiser(takt_thread *thread, uint64_t class_hash, bool 
     if (!role)
         return;
     bool in_turn = thread->owner != &thread->own;
-    takt_owner_init(&role->initialiser, takt_hash_pair(INITIALISER_CREATOR, class_hash),
+    takt_owner_init(&role->own, takt_hash_pair(INITIALISER_CREATOR, class_hash),
                     in_turn ? takt_root_task() : thread->own.root);
-    act_as(thread, &role->initialiser);
+    act_as(thread, &role->own);
     thread->initialising++;
     if (!is_application || thread->sealed || !(in_turn || thread->is_program))
         return;
     /* It is the program's work even if linking or an opaque method set it off. */
     thread->aside = false;
     if (thread->payer != &thread->own || takt_counter_is_paused(thread))
-        charge_to(thread, &role->initialiser);
+        charge_to(thread, &role->own);
 }
 
 void takt_thread_enter(takt_thread *thread, takt_owner *owner) {
@@ -156,6 +168,8 @@ uint64_t takt_thread_leave(takt_thread *thread) {
 }
 
 uint64_t takt_thread_take_cost(takt_thread *thread) {
+    if (!takt_is_counting)
+        return 0;
     takt_counter_settle(thread);
     return claim(thread->owner);
 }

@@ -17,7 +17,6 @@
 #include <stdint.h>
 
 #include "agent/run/owner.h"
-#include "base/buffer.h"
 
 typedef struct takt_thread {
     JNIEnv *jni;    /* NULL until the thread runs */
@@ -50,7 +49,7 @@ typedef struct takt_thread {
     uint64_t spent;   /* bytecodes charged on this thread */
     uint64_t written; /* how many of those the trace has */
     struct takt_thread_totals *totals;
-    takt_buffer frames; /* room for walking its stack */
+    struct takt_walk_room *walk_room; /* from malloc, at its first sample */
     struct takt_thread *next, *previous;
 } takt_thread;
 

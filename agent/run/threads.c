@@ -120,7 +120,7 @@ void takt_threads_depart(takt_thread *thread) {
     (*jni)->SetLongField(jni, thread->object, takt_fields.context, 0);
     (*jni)->DeleteGlobalRef(jni, thread->object);
     takt_roles_free(thread);
-    takt_buffer_free(&thread->frames);
+    free(thread->walk_room);
     free(thread);
 }
 

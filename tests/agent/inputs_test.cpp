@@ -22,6 +22,11 @@ TEST(Inputs, HashesOrdersAndThreadIdsDoNotDependOnTheJvmOrTheProfile) {
     EXPECT_THAT(first.result.out, testing::ContainsRegex("Layers.jdk.*Layers.library.*Layers.own"));
 }
 
+TEST(Inputs, AConstantsHashDoesNotDependOnWhoAsksFirst) {
+    EXPECT_EQ(Profiled("profile", unsteady("enum")).result.out,
+              Profiled("profile", unsteady("enum") + Args{"after", "other", "hashes"}).result.out);
+}
+
 TEST(Inputs, NaturalLeavesHashesToTheJvm) {
     EXPECT_NE(lines_of(Profiled("profile,natural", unsteady("hashes")).result.out)[0],
               lines_of(Profiled("profile", unsteady("hashes")).result.out)[0]);

@@ -48,6 +48,12 @@ public final class Unsteady {
         case "hashes":
             printHashesAndOrders();
             break;
+        case "enum":
+            for (int i = 1; i < args.length; i++)
+                System.identityHashCode(new Object());
+            System.out.println(Colour.GREEN.hashCode() + " " +
+                               System.identityHashCode(scala.None$.MODULE$));
+            break;
         case "weak-map":
             fillWeakMap();
             break;
