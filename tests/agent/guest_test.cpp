@@ -31,6 +31,9 @@ TEST(Library, ExportsOneSymbolAndNeedsOnlyTheCLibrary) {
     std::string headers = output_of({"objdump", "-p", agent_library()});
     EXPECT_THAT(matches_of(headers, "NEEDED +(\\S+)"),
                 testing::Each(testing::MatchesRegex("(libc|libdl|libpthread|ld-linux.*)\\.so.*")));
+    /* As docs/profiling.md says. A glibc after 2.36 brings needs of its own. */
+    for (const std::string &minor : matches_of(headers, "GLIBC_2\\.(\\d+)"))
+        EXPECT_LE(std::stoi(minor), __GLIBC_MINOR__ <= 36 ? 34 : __GLIBC_MINOR__);
 }
 
 TEST(Guest, PassesTheJvmsOwnChecksAndPrintsNothing) {
