@@ -16,8 +16,8 @@ set_source_files_properties(html.c PROPERTIES
 
 takt_folder(analysis
     SOURCES
-        call_tree.c describe.c diff.c diff_html.c diff_json.c diff_text.c diff_words.c export.c
-        html.c output.c owners.c pprof.pb-c.c profile.c profile_load.c report_collapsed.c
+        advice.c call_tree.c describe.c diff.c diff_html.c diff_json.c diff_text.c diff_words.c
+        export.c html.c output.c owners.c pprof.pb-c.c profile.c profile_load.c report_collapsed.c
         report_html.c report_json.c report_pprof.c report_text.c saved_report.c source_name.c
         suspects.c trace_folder.c tree_json.c
     USES takt_base takt_ipc ZLIB::ZLIB m)

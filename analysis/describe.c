@@ -4,6 +4,7 @@
 #include <inttypes.h>
 #include <string.h>
 
+#include "analysis/advice.h"
 #include "base/quantity.h"
 #include "base/text.h"
 
@@ -82,6 +83,9 @@ void takt_describe_doubts(const takt_profile *profile, takt_buffer *text) {
     else if (run->end.reason == TAKT_END_DIVERGED || run->end.reason == TAKT_END_HANG)
         takt_buffer_printf(text, "The run %s, so these figures cover only its start.\n",
                            run->end.reason == TAKT_END_HANG ? "hung" : "diverged from its trace");
+    if (run->options.mode == TAKT_MODE_RECORD && run->options.profile)
+        takt_buffer_append_text(text,
+                                "Libraries' counts vary in a parallel run; a replay's repeat.\n");
     size_t causes = count_notes(run, TAKT_NOTE_UNCONTROLLED);
     if (causes)
         takt_buffer_printf(text,
@@ -137,6 +141,8 @@ static void write_notes(const takt_trace_summary *run, takt_note_type type, cons
         takt_append_lines(text, "  ", takt_buffer_text(&line));
         takt_buffer_free(&line);
         write_stack(note->stack, text);
+        if (type == TAKT_NOTE_UNCONTROLLED)
+            takt_buffer_printf(text, "    %s\n", takt_advice_for(note->kind));
     }
     if (count > shown)
         takt_buffer_printf(text, "  and %zu more, which --format json lists\n", count - shown);
@@ -183,6 +189,9 @@ void takt_info_text(const takt_profile *profile, takt_output *output) {
     describe_end(run, &lines);
     takt_buffer_append_text(&lines, "\n");
     takt_describe_counts(profile, &lines);
+    if (run->options.parallel)
+        takt_buffer_append_text(&lines,
+                                "\nholds the clock readings and the UUIDs that the program saw");
     describe_globs("including", run->options.include, &lines);
     describe_globs("excluding", run->options.exclude, &lines);
     takt_buffer_printf(&lines, "\n%s, %u core%s, %zu jar%s\ntakt %s, cost model %u", run->facts.jdk,

@@ -160,6 +160,9 @@ static takt_error check_side(takt_diff *diff, const takt_profile *profile) {
                            profile->path, run->notes[i].kind);
         break;
     }
+    if (run->options.mode == TAKT_MODE_RECORD && run->options.scope != TAKT_SCOPE_APP)
+        takt_buffer_printf(&diff->doubts, "The counts of %s may not repeat (a parallel run).\n",
+                           profile->path);
     if (!run->complete || run->end.reason == TAKT_END_HANG || run->end.reason == TAKT_END_DIVERGED)
         return refuse_unless_forced(diff,
                                     takt_error_new("%s does not hold a whole run", profile->path));

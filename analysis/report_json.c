@@ -2,6 +2,7 @@
 
 #include <inttypes.h>
 
+#include "analysis/advice.h"
 #include "analysis/tree_json.h"
 #include "base/text.h"
 
@@ -24,9 +25,11 @@ static void write_notes(const takt_trace_summary *run, takt_note_type type, cons
             takt_buffer_append_text(text, ", \"stack\": ");
             takt_json_lines(text, note->stack);
         }
-        if (type == TAKT_NOTE_UNCONTROLLED)
+        if (type == TAKT_NOTE_UNCONTROLLED) {
             takt_buffer_printf(text, ", \"lowers_control\": %s",
                                takt_json_truth(note->lowers_control));
+            takt_json_member(text, ", ", "advice", takt_advice_for(note->kind));
+        }
         takt_buffer_append_text(text, "}");
     }
     takt_buffer_append_text(text, "]");

@@ -112,6 +112,8 @@ static void read_summary(report_reader *reader, const json_t *root) {
         options->scope++;
     expect(reader, strcmp(scope, takt_scope_name(options->scope)) == 0, "scope",
            "app, libs or all");
+    if (strcmp(optional_text_at(reader, root, "mode"), takt_mode_name(TAKT_MODE_RECORD)) == 0)
+        options->mode = TAKT_MODE_RECORD;
     options->include = globs_at(reader, root, "include");
     options->exclude = globs_at(reader, root, "exclude");
     options->profile = !has(root, "profile") || truth_at(reader, root, "profile");

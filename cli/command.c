@@ -44,10 +44,7 @@ static takt_error find_flag(const takt_command *command, const char *name, const
             return TAKT_OK;
         takt_suggestion_offer(&suggestion, flag->name);
     }
-    bool is_of_parallel_recording =
-        command == &TAKT_RECORD &&
-        (strcmp(name, "until-failure") == 0 || strcmp(name, "keep") == 0);
-    if (is_of_parallel_recording || (command->agent_options && takt_option_is_reserved(name)))
+    if (command->agent_options && takt_option_is_reserved(name))
         return takt_error_new("--%s is not in this version of takt", name);
     if (typed[1] == '-' && takt_option_find(name) != TAKT_OPTION_COUNT)
         return takt_error_new("--%s does not apply to takt %s; takt %s --help lists what does",

@@ -143,8 +143,7 @@ static takt_error run_export(takt_arguments *arguments, int *status) {
     if (!error)
         error = takt_trace_reader_open(path, &reader);
     if (!error && takt_trace_reader_summary(reader)->options.mode == TAKT_MODE_PROFILE)
-        error = takt_error_new("%s holds a profile and no turns; takt record --seed N stores them",
-                               path);
+        error = takt_error_new("%s holds a profile and no turns; takt record stores them", path);
     if (!error)
         error = takt_destination_open(&destination, arguments);
     if (!error)

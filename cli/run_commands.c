@@ -1,9 +1,12 @@
 /* record, profile and replay: the commands that run CMD. */
+#include "analysis/output.h"
 #include "analysis/trace_folder.h"
 #include "base/option_file.h"
 #include "base/option_table.h"
+#include "base/quantity.h"
 #include "cli/closing.h"
 #include "cli/command.h"
+#include "cli/speech.h"
 
 #define BIT(option) (1U << TAKT_OPTION_##option)
 
@@ -46,20 +49,60 @@ static takt_error settle(takt_arguments *arguments) {
     return error ? error : takt_options_settle(options);
 }
 
+/* How many times to run CMD, at most. */
+static takt_error read_runs(const takt_arguments *arguments, uint64_t *runs) {
+    const char *limit = takt_flag_value(arguments, "runs");
+    bool repeats = takt_flag_value(arguments, "until-failure") != NULL;
+    *runs = repeats ? UINT64_MAX : 1;
+    if (limit && !repeats)
+        return takt_error_new("--runs limits --until-failure, which is not given");
+    if (limit && (!takt_parse_count(limit, runs) || *runs == 0))
+        return takt_error_new("--runs takes a number from 1, not '%s'", limit);
+    return TAKT_OK;
+}
+
+static takt_error repeat(takt_arguments *arguments, const char *agent, takt_keeping keeping,
+                         uint64_t runs, int *status) {
+    takt_options *options = &arguments->options;
+    for (uint64_t run = 1;; run++) {
+        takt_launch_result result;
+        takt_error error = takt_launch(agent, options, arguments->program, keeping, &result);
+        *status = takt_launch_status(&result);
+        bool is_last = error || *status != 0 || result.signal || run == runs;
+        if (!error && runs > 1)
+            takt_say(*status ? "run %s ended with status %d" : "run %s passed",
+                     takt_grouped(run).text, *status);
+        if (!error && is_last && keeping == TAKT_KEEP_FAILED && *status == 0)
+            takt_say("nothing failed, so no trace was kept");
+        else if (!error && is_last)
+            takt_say_closing(options, arguments->program, &result);
+        /* An interrupted search has not shown that nothing fails. */
+        if (*status == 0 && run < runs && result.signal)
+            *status = TAKT_EXIT_SIGNALLED + result.signal;
+        takt_launch_result_free(&result);
+        if (is_last)
+            return error;
+        options->seed++; /* the same one would pass again */
+    }
+}
+
 static takt_error run_program(takt_arguments *arguments, int *status) {
+    static const char *const KEEPINGS[] = {"all", "failed", NULL};
     takt_buffer agent = {0};
-    takt_launch_result result = {0};
+    unsigned keeping = TAKT_KEEP_ALL;
+    uint64_t runs = 1;
     takt_error error = settle(arguments);
     if (!error)
-        error = takt_find_agent(&agent);
+        error = takt_flag_choice(arguments, "keep", KEEPINGS, &keeping);
     if (!error)
-        error =
-            takt_launch(takt_buffer_text(&agent), &arguments->options, arguments->program, &result);
-    if (!error) {
-        takt_say_closing(&arguments->options, arguments->program, &result);
-        *status = takt_launch_status(&result);
-    }
-    takt_launch_result_free(&result);
+        error = read_runs(arguments, &runs);
+    if (!error)
+        error = takt_find_agent(&agent);
+    /* A search that kept each trace would fill the disk, or lose OUT to a run that passed. */
+    if (takt_flag_value(arguments, "until-failure") && !takt_flag_value(arguments, "keep"))
+        keeping = TAKT_KEEP_FAILED;
+    if (!error)
+        error = repeat(arguments, takt_buffer_text(&agent), (takt_keeping)keeping, runs, status);
     takt_buffer_free(&agent);
     return error;
 }
@@ -72,22 +115,30 @@ static takt_error run_replay(takt_arguments *arguments, int *status) {
     return error ? error : run_program(arguments, status);
 }
 
-static const takt_flag SERIAL_FLAGS[] = {
-    {"no-profile", NULL, "do not count bytecodes, which is faster"},
-    {0},
-};
+#define NO_PROFILE_FLAG                                                                            \
+    { "no-profile", NULL, "do not count bytecodes in a serial run, which is faster" }
 
 const takt_command TAKT_RECORD = {
     .name = "record",
-    .usage = "--seed N [-o OUT] [OPTION]... -- CMD",
-    .summary = "Run a program one turn at a time, in an order that follows from a seed.",
+    .usage = "[--seed N] [-o OUT] [OPTION]... -- CMD",
+    .summary = "Record a program as it runs in parallel, or one turn at a time from a seed.",
     .details =
-        "Writes the order and the profile to OUT (default run.takt). CMD is any command that\n"
-        "starts JVMs. takt exits with CMD's status, or 121 if the run hangs.",
+        "Writes the order to OUT (default run.takt). A seeded run also profiles; a parallel one\n"
+        "only if asked. CMD is any command that starts JVMs. takt exits with CMD's status,\n"
+        "or 121 if a seeded run hangs.",
     .examples = "  takt record --seed 7 -- java -cp app.jar com.example.Main\n"
-                "  takt record --seed 7 --until idle -o server.takt -- java -jar server.jar\n",
+                "  takt record --seed 7 --until idle -o server.takt -- java -jar server.jar\n"
+                "  takt record --until-failure -o flaky.takt -- java -jar app.jar\n",
     .agent_options = RECORD_OPTIONS,
-    .flags = SERIAL_FLAGS,
+    .flags =
+        (const takt_flag[]){
+            {"until-failure", NULL,
+             "repeat CMD, with the next seed if any, until its status is not 0"},
+            {"runs", "N", "give up --until-failure after this many"},
+            {"keep", "all|failed", "which traces to keep (default all, or failed in a search)"},
+            NO_PROFILE_FLAG,
+            {0},
+        },
     .run = run_program,
 };
 
@@ -117,6 +168,6 @@ const takt_command TAKT_REPLAY = {
         "  takt replay run.takt --exact -o exact.takt -- java -cp app.jar com.example.Main\n",
     .file_count = 1,
     .agent_options = REPLAY_OPTIONS,
-    .flags = SERIAL_FLAGS,
+    .flags = (const takt_flag[]){NO_PROFILE_FLAG, {0}},
     .run = run_replay,
 };

@@ -7,26 +7,16 @@
 #include "base/arena.h"
 #include "base/buffer.h"
 
-/* Inline, because a step appends a dozen values and a run has millions of steps a second. */
-static inline void takt_column_add(takt_buffer *column, const void *value, size_t size) {
-    if (column->capacity - column->size < size) {
-        takt_buffer_append(column, value, size);
-        return;
-    }
-    memcpy(column->data + column->size, value, size);
-    column->size += size;
-}
-
 static inline void takt_column_add32(takt_buffer *column, uint32_t value) {
-    takt_column_add(column, &value, sizeof value);
+    takt_buffer_append(column, &value, sizeof value);
 }
 
 static inline void takt_column_add64(takt_buffer *column, uint64_t value) {
-    takt_column_add(column, &value, sizeof value);
+    takt_buffer_append(column, &value, sizeof value);
 }
 
 static inline void takt_column_add_pointer(takt_buffer *column, const void *value) {
-    takt_column_add(column, &value, sizeof value);
+    takt_buffer_append(column, &value, sizeof value);
 }
 
 /* Points a message's repeated field at a column. */

@@ -4,7 +4,7 @@
 
 #include <stdlib.h>
 
-#include "ipc/step_columns.h"
+#include "ipc/step_decoder.h"
 #include "ipc/trace_contents.h"
 
 typedef struct open_block {

@@ -32,7 +32,7 @@ takt_name takt_table_rows_name(takt_table_rows *rows, const char *text, size_t l
     if (name > known) {
         takt_bytes kept = takt_text_numbering_at(&rows->names, name);
         ProtobufCBinaryData row = {kept.size, (uint8_t *)kept.data};
-        takt_column_add(&rows->columns[NAMES], &row, sizeof row);
+        takt_buffer_append(&rows->columns[NAMES], &row, sizeof row);
         rows->size += ROW_SIZE + length;
     }
     return name;

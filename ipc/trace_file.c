@@ -35,7 +35,12 @@ struct takt_trace_file {
     uint64_t size;
 };
 
-static void expand(const char *out, takt_buffer *text) {
+void takt_trace_file_escape(const char *path, takt_buffer *text) {
+    for (; *path; path++)
+        takt_buffer_printf(text, *path == '%' ? "%%%c" : "%c", *path);
+}
+
+void takt_trace_file_expand(const char *out, takt_buffer *text) {
     for (; *out; out++) {
         char field[HOST_NAME_MAX + 1] = {*out};
         if (out[0] == '%' && out[1] && strchr("pht%", out[1])) {
@@ -135,7 +140,7 @@ takt_error takt_trace_file_new(const char *out, const char *input, takt_trace_fi
         return takt_error_no_memory();
     made->descriptor = -1;
     made->has_input = input && stat(input, &made->input) == 0;
-    expand(out, &made->shown);
+    takt_trace_file_expand(out, &made->shown);
     takt_error error = locate(made, takt_buffer_text(&made->shown));
     if (!error && (made->folder.failed || made->name.failed))
         error = takt_error_no_memory();

@@ -14,7 +14,11 @@
 
 typedef struct takt_trace_file takt_trace_file;
 
-/* Fills in `%p`, `%h`, `%t` and `%%`, and checks that the file could be written. An `out` that is a
+/* Fills in `%p`, `%h`, `%t` and `%%`; and makes a pattern that expands to `path`. */
+void takt_trace_file_expand(const char *out, takt_buffer *text);
+void takt_trace_file_escape(const char *path, takt_buffer *text);
+
+/* Expands `out`, and checks that the file could be written. An `out` that is a
  * folder or ends in a slash is a folder. `input` may be NULL. */
 takt_error takt_trace_file_new(const char *out, const char *input, takt_trace_file **file);
 

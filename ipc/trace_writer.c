@@ -7,7 +7,7 @@
 #include "ipc/block.h"
 #include "ipc/column.h"
 #include "ipc/count_rows.h"
-#include "ipc/step_columns.h"
+#include "ipc/step_encoder.h"
 #include "ipc/table_rows.h"
 #include "ipc/trace_file.h"
 #include "ipc/trace_header.h"
@@ -85,6 +85,11 @@ static void append_packed(takt_trace_writer *writer, takt_error packing) {
         check(writer, takt_trace_file_append(writer->file, framed->data, framed->size));
 }
 
+static void publish(takt_trace_writer *writer) {
+    if (!writer->stopped && takt_trace_file_size(writer->file))
+        check(writer, takt_trace_file_publish(writer->file));
+}
+
 static void write_start(takt_trace_writer *writer) {
     if (writer->stopped || takt_trace_file_size(writer->file))
         return;
@@ -99,22 +104,15 @@ static void write_start(takt_trace_writer *writer) {
 }
 
 /* `is_whole` is false if memory ran out while the message was being gathered. */
-static void write_block(takt_trace_writer *writer, takt_block block,
+static void write_block(takt_trace_writer *writer, takt_block_kind kind,
                         const ProtobufCMessage *message, bool is_whole) {
     check(writer, is_whole ? TAKT_OK : takt_error_no_memory());
     write_start(writer);
-    if (writer->stopped)
-        return;
-    block.offset = takt_trace_file_size(writer->file);
-    if (block.kind == TAKT_BLOCK_STEPS) {
-        takt_column_add64(&writer->index[0], block.offset);
-        takt_column_add64(&writer->index[1], writer->turns_written);
-        takt_column_add64(&writer->index[2], block.least_ns);
-        writer->turns_written += block.turns;
-    }
-    append_packed(writer, takt_block_pack_message(&writer->packer, block, message));
-    if (!writer->stopped && block.kind != TAKT_BLOCK_TABLES)
-        check(writer, takt_trace_file_publish(writer->file));
+    if (!writer->stopped)
+        append_packed(writer,
+                      takt_block_pack_message(&writer->packer, next_block(writer, kind), message));
+    if (kind != TAKT_BLOCK_TABLES)
+        publish(writer);
 }
 
 /* The run's totals go with the tables, which every reader loads. */
@@ -130,7 +128,7 @@ static void write_tables(takt_trace_writer *writer, bool with_totals) {
         writer->tables.notes_dropped = 0;
     }
     if (!is_whole || takt__pb__tables__get_packed_size(&message))
-        write_block(writer, (takt_block){.kind = TAKT_BLOCK_TABLES}, &message.base, is_whole);
+        write_block(writer, TAKT_BLOCK_TABLES, &message.base, is_whole);
     takt_table_rows_clear(&writer->tables);
 }
 
@@ -138,16 +136,24 @@ static void write_step_block(takt_trace_writer *writer, takt_step_encoder *steps
     if (!steps->rows)
         return;
     write_tables(writer, false);
-    Takt__Pb__Steps message;
-    bool is_whole = takt_step_encoder_lend(steps, &message);
-    takt_block block = {
-        .kind = TAKT_BLOCK_STEPS,
-        .turns = steps->turns,
-        .least_ns = steps->least_ns,
-        .greatest_ns = steps->greatest_ns,
-    };
-    write_block(writer, block, &message.base, is_whole);
-    takt_step_encoder_clear(steps);
+    write_start(writer);
+    takt_block block = next_block(writer, TAKT_BLOCK_STEPS);
+    block.turns = steps->turns;
+    block.least_ns = steps->least_ns;
+    block.greatest_ns = steps->greatest_ns;
+    takt_column_add64(&writer->index[0], block.offset);
+    takt_column_add64(&writer->index[1], writer->turns_written);
+    takt_column_add64(&writer->index[2], block.least_ns);
+    writer->turns_written += block.turns;
+
+    takt_buffer *payload = &writer->packer.payload;
+    payload->size = 0;
+    takt_step_encoder_take(steps, payload);
+    append_packed(writer, payload->failed
+                              ? takt_error_no_memory()
+                              : takt_block_pack(&writer->packer, block,
+                                                (takt_bytes){payload->data, payload->size}));
+    publish(writer);
 }
 
 static void write_steps(takt_trace_writer *writer) {
@@ -164,7 +170,7 @@ static void write_counts(takt_trace_writer *writer) {
     write_tables(writer, false);
     Takt__Pb__Counts message;
     bool is_whole = takt_count_rows_lend(&writer->counts, &message);
-    write_block(writer, (takt_block){.kind = TAKT_BLOCK_COUNTS}, &message.base, is_whole);
+    write_block(writer, TAKT_BLOCK_COUNTS, &message.base, is_whole);
     takt_count_rows_clear(&writer->counts);
 }
 
@@ -347,8 +353,7 @@ void takt_trace_writer_flush(takt_trace_writer *writer) {
         }
         write_tables(writer, false);
         write_steps(writer);
-        if (!writer->stopped && takt_trace_file_size(writer->file))
-            check(writer, takt_trace_file_publish(writer->file));
+        publish(writer);
     }
     leave(writer);
 }
@@ -364,7 +369,7 @@ static void write_end(takt_trace_writer *writer, const takt_run_end *end) {
     write_start(writer);
     uint8_t trailer[8];
     takt_put_number(trailer, takt_trace_file_size(writer->file), sizeof trailer);
-    write_block(writer, (takt_block){.kind = TAKT_BLOCK_END}, &message.base,
+    write_block(writer, TAKT_BLOCK_END, &message.base,
                 !takt_columns_failed(writer->index, TAKT_COUNT(writer->index)));
     if (!writer->stopped)
         check(writer, takt_trace_file_append(writer->file, trailer, sizeof trailer));

@@ -19,6 +19,7 @@ enum {
     TAKT_EXIT_DIVERGED = 120,
     TAKT_EXIT_HUNG = 121,
     TAKT_EXIT_FAILED = 125,
+    TAKT_EXIT_SIGNALLED = 128, /* plus the signal's number */
 };
 
 typedef enum takt_outcome {

@@ -6,16 +6,14 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "ipc/trace_file.h"
 #include "ipc/trace_reader.h"
 #include "ipc/trace_writer.h"
 #include "launch/process.h"
+#include "launch/staging.h"
 
 #define AGENT_NAME "libtakt.so"
 #define JVM_VARIABLE "JAVA_TOOL_OPTIONS"
-
-enum {
-    SIGNALLED = 128
-};
 
 takt_error takt_find_agent(takt_buffer *path) {
     char *self = realpath("/proc/self/exe", NULL);
@@ -30,7 +28,6 @@ takt_error takt_find_agent(takt_buffer *path) {
     return TAKT_OK;
 }
 
-/* In `out`, `%` is special, so the folder's own are doubled. */
 static takt_error make_absolute(takt_options *options, const char **path, bool is_pattern) {
     char folder[PATH_MAX];
     if (!*path || **path == '/')
@@ -38,8 +35,10 @@ static takt_error make_absolute(takt_options *options, const char **path, bool i
     if (!getcwd(folder, sizeof folder))
         return takt_error_system(errno, "cannot find the current folder");
     takt_buffer absolute = {0};
-    for (const char *at = folder; *at; at++)
-        takt_buffer_printf(&absolute, is_pattern && *at == '%' ? "%%%c" : "%c", *at);
+    if (is_pattern)
+        takt_trace_file_escape(folder, &absolute);
+    else
+        takt_buffer_append_text(&absolute, folder);
     takt_buffer_printf(&absolute, "/%s", *path);
     *path = absolute.failed
                 ? NULL
@@ -53,7 +52,7 @@ static takt_error check_replay(const char *path) {
     takt_error error = takt_trace_reader_open(path, &reader);
     if (!error && takt_trace_reader_summary(reader)->options.mode == TAKT_MODE_PROFILE)
         error = takt_error_new("%s holds a profile and no schedule, so it cannot be replayed; "
-                               "takt record --seed N makes one that can",
+                               "takt record makes one that can",
                                path);
     takt_trace_reader_free(reader);
     return error;
@@ -127,15 +126,12 @@ static takt_error collect(takt_process *process, const char *path, takt_launch_r
                                       &result->verdict_count);
 }
 
-takt_error takt_launch(const char *agent, takt_options *options, char *const *command,
-                       takt_launch_result *result) {
-    *result = (takt_launch_result){0};
+static takt_error run(const char *agent, const takt_options *options, char *const *command,
+                      takt_launch_result *result) {
     takt_buffer for_jvm = {0};
     takt_buffer for_agent = {0};
     char *verdict_file = NULL;
-    takt_error error = prepare_files(options);
-    if (!error)
-        error = jvm_setting(agent, options, &for_jvm);
+    takt_error error = jvm_setting(agent, options, &for_jvm);
     if (!error)
         error = create_verdict_file(&for_agent, &verdict_file);
     if (verdict_file) {
@@ -145,10 +141,29 @@ takt_error takt_launch(const char *agent, takt_options *options, char *const *co
         if (!error)
             error = collect(&process, verdict_file, result);
         unlink(verdict_file);
+        result->signal = process.last_signal;
         takt_process_release(&process);
     }
     takt_buffer_free(&for_jvm);
     takt_buffer_free(&for_agent);
+    return error;
+}
+
+takt_error takt_launch(const char *agent, takt_options *options, char *const *command,
+                       takt_keeping keeping, takt_launch_result *result) {
+    *result = (takt_launch_result){0};
+    takt_staging staging = {0};
+    takt_error error = prepare_files(options);
+    takt_options for_agents = *options;
+    if (!error && keeping == TAKT_KEEP_FAILED &&
+        !(error = takt_staging_begin(&staging, options->out)))
+        for_agents.out = takt_buffer_text(&staging.out);
+    if (!error)
+        error = run(agent, &for_agents, command, result);
+    takt_error moving = takt_staging_end(&staging, result, takt_launch_status(result) != 0);
+    if (!error)
+        return moving;
+    takt_error_free(moving);
     return error;
 }
 
@@ -183,7 +198,7 @@ int takt_launch_status(const takt_launch_result *result) {
         return TAKT_EXIT_DIVERGED;
     if (has(result, TAKT_OUTCOME_HUNG))
         return TAKT_EXIT_HUNG;
-    if (result->verdict_count && result->command_status > SIGNALLED)
+    if (result->verdict_count && result->command_status > TAKT_EXIT_SIGNALLED)
         return result->command_status;
     /* A script may swallow the death of its JVM, and that must not pass for success. */
     bool hides_a_cut = result->command_status == 0 && !has(result, TAKT_OUTCOME_DONE);

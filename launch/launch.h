@@ -9,11 +9,17 @@
 
 typedef struct takt_launch_result {
     int command_status;
+    int signal;             /* that asked takt itself to end meanwhile, or 0 */
     takt_verdict *verdicts; /* one for each JVM, in the order in which they started */
     size_t verdict_count;
     size_t still_running; /* of those JVMs */
     takt_arena arena;
 } takt_launch_result;
+
+typedef enum takt_keeping {
+    TAKT_KEEP_ALL,
+    TAKT_KEEP_FAILED, /* traces are kept only if takt_launch_status is not 0 */
+} takt_keeping;
 
 /* The agent that belongs to the running executable: ../lib/libtakt.so. */
 takt_error takt_find_agent(takt_buffer *path);
@@ -22,7 +28,7 @@ takt_error takt_find_agent(takt_buffer *path);
  * A replay's trace and `out` are checked before anything runs. `command` ends with NULL. Whether or
  * not it succeeds, end with takt_launch_result_free. */
 takt_error takt_launch(const char *agent, takt_options *options, char *const *command,
-                       takt_launch_result *result);
+                       takt_keeping keeping, takt_launch_result *result);
 void takt_launch_result_free(takt_launch_result *result);
 
 /* Whether any JVM recorded, profiled or replayed anything. */

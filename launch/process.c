@@ -8,9 +8,9 @@
 #include <unistd.h>
 
 #include "base/buffer.h"
+#include "ipc/verdict.h"
 
 enum {
-    SIGNALLED = 128,
     NOT_STARTED = 127
 };
 
@@ -76,7 +76,8 @@ static int wait_for(takt_process *process, pid_t pid) {
         int status = 0;
         pid_t ended = waitpid(-1, &status, WNOHANG);
         if (ended == pid)
-            return WIFSIGNALED(status) ? SIGNALLED + WTERMSIG(status) : WEXITSTATUS(status);
+            return WIFSIGNALED(status) ? TAKT_EXIT_SIGNALLED + WTERMSIG(status)
+                                       : WEXITSTATUS(status);
         if (ended < 0 && errno != EINTR)
             return NOT_STARTED;
         if (ended == 0)

@@ -98,6 +98,20 @@ TEST_F(Report, JsonHasTheFieldsOfTheInterface) {
     EXPECT_EQ(json["messages"].items().at(0)["turns"].integer(), 4);
 }
 
+TEST_F(Report, InfoLeadsWithFailuresAndSaysWhatToDoAboutACause) {
+    MadeTrace trace(path, "record");
+    takt_note cause{TAKT_NOTE_UNCONTROLLED, "stall", "main spins", 2, "", true, 0, 0};
+    takt_note failure{TAKT_NOTE_FAILURE, "exception", "boom", 40, "A.f", false, 0, 0};
+    takt_trace_writer_note(trace.writer(), &cause);
+    takt_trace_writer_note(trace.writer(), &failure);
+    Loaded profile(trace.finish());
+    EXPECT_THAT(written(takt_info_text, &profile),
+                ContainsRegex("recorded in parallel.*turn 40: exception: boom\n +at A.f\n.*"
+                              "turn 2: stall: main spins\n.*raise --stall.*UUIDs"));
+    EXPECT_EQ(profile.json()["mode"].text(), "record");
+    EXPECT_TRUE(profile.json()["seed"].is_null());
+}
+
 TEST_F(Report, UsersTextReachesNoTerminalRawAndBreaksNoJson) {
     std::string odd = "a\x1b[2J\"\\\xff\xed\xa0\xbd\xed\xb8\x80";
     MadeTrace trace(path);

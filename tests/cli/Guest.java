@@ -12,6 +12,10 @@ public final class Guest {
             System.out.println("sum " + sum(1_000_000));
             System.exit(Integer.parseInt(arguments[1]));
             break;
+        case "third":
+            // Fails on its third run in a folder.
+            System.exit(new File("1").createNewFile() || new File("2").createNewFile() ? 0 : 4);
+            break;
         case "echo":
             for (int next = System.in.read(); next >= 0; next = System.in.read())
                 System.out.write(next);

@@ -105,13 +105,13 @@ TEST_F(Reading, ATraceOfFormat1StillGivesItsAnswers) {
     EXPECT_EQ(summary["control"].text(), "full");
     EXPECT_EQ(summary["seed"].integer(), 7);
     EXPECT_EQ(summary["turns"].integer(), 415);
-    EXPECT_EQ(summary["bytecodes"].integer(), 34691483);
+    EXPECT_EQ(summary["bytecodes"].integer(), 34691553);
 
     std::vector<std::string> turns = lines_of(takt({"export", kept, "--format", "jsonl"}).out);
     ASSERT_EQ(turns.size(), 415U);
-    Json turn = Json::parse(turns[61]);
-    EXPECT_EQ(turn["owner"].text(), "/user/table/chopstick3");
-    EXPECT_EQ(turn["message"].text(), "philosophers.Chopstick$Take$");
+    Json turn = Json::parse(turns[60]);
+    EXPECT_EQ(turn["owner"].text(), "/user/table/Kant");
+    EXPECT_EQ(turn["message"].text(), "philosophers.Chopstick$Taken$");
 }
 
 TEST_F(Reading, ACutTraceOpensAndEveryFormatSaysSo) {
@@ -130,7 +130,7 @@ TEST_F(Reading, ACutTraceOpensAndEveryFormatSaysSo) {
 TEST_F(Reading, TheGateExitsWith1OnlyWhenItIsExceeded) {
     std::string saved = takt({"report", kept, "--format", "json"}).out;
     write_file(folder / "same.json", saved);
-    const std::string total = "\"bytecodes\": 34691483";
+    const std::string total = "\"bytecodes\": 34691553";
     write_file(folder / "cheaper.json",
                saved.replace(saved.find(total), total.size(), "\"bytecodes\": 1000"));
     for (const char *format : {"text", "json", "markdown", "html"}) {

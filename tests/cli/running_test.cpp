@@ -172,6 +172,32 @@ TEST_F(Running, AKilledJvmLeavesACutTraceAtOut) {
     EXPECT_THAT(names(), ElementsAre("pid", "run.takt"));
 }
 
+TEST_F(Running, UntilFailureKeepsOnlyTheRunThatFailed) {
+    Result result =
+        takt(Args{"record", "--seed=10", "--until-failure", "-o", "%%.takt"} + guest({"third"}));
+    EXPECT_EQ(result.status, 4) << result;
+    EXPECT_THAT(result.err, HasSubstr("run 3 ended with status 4"));
+    EXPECT_THAT(lines_of(result.err).back(), HasSubstr("takt replay %.takt --"));
+    EXPECT_THAT(names(), ElementsAre("%.takt", "1", "2"));
+    EXPECT_EQ(info("%.takt")["seed"].integer(), 12);
+}
+
+TEST_F(Running, KeepFailedLeavesOutAloneWhenAllIsWell) {
+    write_file(folder / "run.takt", "old");
+    for (const Args &flags : {Args{"--keep", "failed"}, Args{"--until-failure", "--runs", "2"}}) {
+        Result result = takt(Args{"record", "--seed=1"} + flags + guest({"exit", "0"}));
+        EXPECT_EQ(result.status, 0) << result;
+        EXPECT_THAT(result.err, HasSubstr("no trace was kept"));
+    }
+    EXPECT_EQ(read_file(folder / "run.takt"), "old");
+    EXPECT_THAT(names(), ElementsAre("run.takt"));
+
+    EXPECT_EQ(
+        takt(Args{"record", "--seed=1", "--keep=failed", "-o", "d/"} + guest({"exit", "1"})).status,
+        1);
+    EXPECT_EQ(info("d/Guest.takt")["status"].integer(), 1);
+}
+
 TEST_F(Running, TaktInsideTaktIsRefused) {
     Result result = takt(Args{"profile", "--"} + profile + guest({"exit", "0"}));
     EXPECT_EQ(result.status, 125);

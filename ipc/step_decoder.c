@@ -1,0 +1,117 @@
+#include "ipc/step_decoder.h"
+
+#include "base/buffer.h"
+#include "ipc/step_coding.h"
+
+typedef struct decoder {
+    const Takt__Pb__Steps *message;
+    uint32_t name_count;
+    size_t ids_taken;
+    size_t effects_taken;
+    size_t inputs_taken;
+    takt_effect *effects;
+    int64_t *inputs;
+    takt_input_bases bases;
+    uint64_t *last_ordinals;
+    uint64_t time_ns;
+    bool sound;
+} decoder;
+
+static size_t take_place(decoder *from, uint32_t code) {
+    size_t place = code == TAKT_CODE_NEW_ID ? ++from->ids_taken : code - TAKT_CODE_NOBODY;
+    from->sound &= place <= from->ids_taken && place <= from->message->n_ids;
+    return from->sound ? place : 0;
+}
+
+static takt_id id_at(const decoder *from, size_t place) {
+    return place ? from->message->ids[place - 1] : 0;
+}
+
+static void take_effects(decoder *from, uint32_t count) {
+    const Takt__Pb__Steps *message = from->message;
+    from->sound &= count <= message->n_effect_kind - from->effects_taken;
+    for (; from->sound && count > 0; count--) {
+        size_t row = from->effects_taken++;
+        from->effects[row] = (takt_effect){
+            .kind = (takt_effect_kind)message->effect_kind[row],
+            .name = message->effect_name[row],
+            .target = id_at(from, take_place(from, message->effect_target[row])),
+        };
+        from->sound &= message->effect_name[row] <= from->name_count;
+    }
+}
+
+static void take_inputs(decoder *from, uint32_t count) {
+    const Takt__Pb__Steps *message = from->message;
+    from->sound &= count <= message->n_input_base - from->inputs_taken;
+    for (; from->sound && count > 0; count--) {
+        size_t row = from->inputs_taken++;
+        unsigned base = message->input_base[row] % TAKT_INPUT_BASE_COUNT;
+        uint64_t input = from->bases.values[base] + (uint64_t)message->input_difference[row];
+        takt_input_bases_update(&from->bases, base, input);
+        from->inputs[row] = (int64_t)input;
+    }
+}
+
+#define RARE(message, column, row) ((row) < (message)->n_##column ? (message)->column[row] : 0)
+
+static takt_step take_step(decoder *from, size_t row) {
+    const Takt__Pb__Steps *message = from->message;
+    uint32_t tag = message->step_tag[row];
+    size_t owner = take_place(from, message->step_owner[row]);
+    size_t sender = take_place(from, message->step_sender[row]);
+    from->last_ordinals[sender] += (uint64_t)message->step_ordinal[row];
+    from->time_ns += (uint64_t)message->step_time_ns[row];
+    takt_step step = {
+        .kind = (takt_step_kind)(tag & TAKT_TAG_KIND_MASK),
+        .ending = (takt_ending)(tag >> TAKT_TAG_ENDING_SHIFT),
+        .follows = (tag & TAKT_TAG_FOLLOWS) != 0,
+        .name = message->step_name[row],
+        .owner = id_at(from, owner),
+        .sender = id_at(from, sender),
+        .ordinal = from->last_ordinals[sender],
+        .time_ns = from->time_ns,
+        .cost = RARE(message, step_cost, row),
+        .flushed = (uint32_t)RARE(message, step_flushed, row),
+        .polls = RARE(message, step_polls, row),
+        .effect_count = message->step_effects[row],
+        .effects = from->effects + from->effects_taken,
+        .input_count = (uint32_t)RARE(message, step_inputs, row),
+        .inputs = from->inputs + from->inputs_taken,
+    };
+    from->sound &= step.name <= from->name_count;
+    take_effects(from, step.effect_count);
+    take_inputs(from, step.input_count);
+    return step;
+}
+
+static bool has_even_columns(const Takt__Pb__Steps *message) {
+    const size_t lengths[] = {
+        message->n_step_name,    message->n_step_owner,   message->n_step_sender,
+        message->n_step_ordinal, message->n_step_time_ns, message->n_step_effects,
+    };
+    for (size_t i = 0; i < TAKT_COUNT(lengths); i++)
+        if (lengths[i] != message->n_step_tag)
+            return false;
+    return message->n_effect_name == message->n_effect_kind &&
+           message->n_effect_target == message->n_effect_kind &&
+           message->n_input_difference == message->n_input_base;
+}
+
+takt_step *takt_steps_decode(const Takt__Pb__Steps *message, uint32_t name_count,
+                             takt_arena *arena) {
+    if (!has_even_columns(message))
+        return NULL;
+    takt_step *steps = takt_arena_alloc(arena, message->n_step_tag + 1, sizeof *steps);
+    decoder from = {
+        .message = message,
+        .name_count = name_count,
+        .effects = takt_arena_alloc(arena, message->n_effect_kind + 1, sizeof(takt_effect)),
+        .inputs = takt_arena_alloc(arena, message->n_input_base + 1, sizeof(int64_t)),
+        .last_ordinals = takt_arena_alloc(arena, message->n_ids + 1, sizeof(uint64_t)),
+    };
+    from.sound = steps && from.effects && from.inputs && from.last_ordinals;
+    for (size_t row = 0; from.sound && row < message->n_step_tag; row++)
+        steps[row] = take_step(&from, row);
+    return from.sound ? steps : NULL;
+}

@@ -1,0 +1,77 @@
+#include "launch/staging.h"
+
+#include <errno.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "ipc/trace_file.h"
+
+#define STAGE_NAME ".takt-staged-XXXXXX"
+
+takt_error takt_staging_begin(takt_staging *staging, const char *out) {
+    takt_buffer expanded = {0};
+    takt_trace_file_expand(out, &expanded);
+    struct stat status;
+    bool exists = stat(takt_buffer_text(&expanded), &status) == 0;
+    bool is_folder = exists && S_ISDIR(status.st_mode);
+    takt_buffer_append_text(&expanded, is_folder ? "/" : "");
+    const char *path = takt_buffer_text(&expanded);
+    takt_buffer_printf(&staging->folder, "%.*s/" STAGE_NAME,
+                       *path ? (int)(strrchr(path, '/') - path) : 0, path);
+
+    takt_error error = TAKT_OK;
+    if (expanded.failed || staging->folder.failed)
+        error = takt_error_no_memory();
+    else if (exists && !is_folder && !S_ISREG(status.st_mode))
+        error = takt_error_new("--keep needs a file or a folder to keep traces in, not %s", path);
+    else if (!mkdtemp((char *)staging->folder.data))
+        error = takt_error_system(errno, "cannot write the trace %s", path);
+    takt_buffer_free(&expanded);
+    if (error) {
+        takt_buffer_free(&staging->folder);
+        return error;
+    }
+    takt_trace_file_escape(takt_buffer_text(&staging->folder), &staging->out);
+    takt_buffer_append_text(&staging->out, is_folder ? "/" : strrchr(out, '/'));
+    return staging->out.failed ? takt_error_no_memory() : TAKT_OK;
+}
+
+static takt_error keep(takt_verdict *verdict, takt_arena *arena) {
+    const char *name = strrchr(verdict->trace, '/');
+    char *kept = takt_arena_text(arena, verdict->trace, strlen(verdict->trace));
+    if (!kept)
+        return takt_error_no_memory();
+    /* STAGE_NAME and its slash go from before the name. */
+    memcpy(kept + (name - verdict->trace) - sizeof STAGE_NAME, name, strlen(name) + 1);
+    if (rename(verdict->trace, kept) != 0)
+        return takt_error_system(errno, "cannot move the trace %s to %s", verdict->trace, kept);
+    verdict->trace = kept;
+    return TAKT_OK;
+}
+
+static bool is_staged(takt_staging *staging, const char *trace) {
+    const char *stage = strrchr(takt_buffer_text(&staging->folder), '/');
+    const char *found = trace ? strstr(trace, stage) : NULL;
+    return found && found + strlen(stage) == strrchr(trace, '/');
+}
+
+takt_error takt_staging_end(takt_staging *staging, takt_launch_result *result, bool keeps) {
+    takt_error error = TAKT_OK;
+    for (size_t i = 0; staging->folder.size && i < result->verdict_count && !error; i++) {
+        takt_verdict *verdict = &result->verdicts[i];
+        if (!is_staged(staging, verdict->trace))
+            continue;
+        if (keeps)
+            error = keep(verdict, &result->arena);
+        else if (unlink(verdict->trace) == 0)
+            verdict->trace = NULL;
+    }
+    if (staging->folder.size)
+        rmdir(takt_buffer_text(&staging->folder));
+    takt_buffer_free(&staging->folder);
+    takt_buffer_free(&staging->out);
+    return error;
+}
