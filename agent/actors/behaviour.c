@@ -32,6 +32,7 @@ typedef struct class_shape {
     takt_name key;
     jweak type;
     merit merit;
+    bool is_array; /* of objects, such as the handlers of a Java builder */
     takt_name definer;
     int field_count;
     jfieldID fields[MOST_FIELDS];
@@ -64,6 +65,10 @@ static bool matches_any(const char *const *globs, size_t count, const char *name
     return false;
 }
 
+static bool leads_to_objects(const char *signature) {
+    return signature[signature[0] == '['] == 'L';
+}
+
 /* Adds the reference fields of `type` and its superclasses; says if one is Behavior itself. */
 static bool learn_fields(JNIEnv *jni, class_shape *shape, jclass type, bool follow) {
     bool is_behaviour = false;
@@ -79,7 +84,7 @@ static bool learn_fields(JNIEnv *jni, class_shape *shape, jclass type, bool foll
             char *signature = NULL;
             TAKT_JVMTI(GetFieldModifiers, level, fields[i], &modifiers);
             TAKT_JVMTI(GetFieldName, level, fields[i], NULL, &signature, NULL);
-            if (!(modifiers & JVM_ACC_STATIC) && signature && signature[0] == 'L')
+            if (!(modifiers & JVM_ACC_STATIC) && signature && leads_to_objects(signature))
                 shape->fields[shape->field_count++] = fields[i];
             takt_jvm_release(signature);
         }
@@ -91,11 +96,22 @@ static bool learn_fields(JNIEnv *jni, class_shape *shape, jclass type, bool foll
     return is_behaviour;
 }
 
-/* The class in which a lambda or an anonymous class of Scala's was written; else the class. */
+/* Where `$1` or the like begins, as javac names an anonymous class; NULL in any other name. */
+static const char *anonymous_suffix(const char *name) {
+    for (const char *at = strchr(name, '$'); at; at = strchr(at + 1, '$')) {
+        if (at[1] && strspn(at + 1, "0123456789$") == strlen(at + 1) && at[1] != '$')
+            return at;
+    }
+    return NULL;
+}
+
+/* The class in which a lambda or an anonymous class was written; else the class. */
 static takt_name definer_of(const char *name) {
     const char *suffix = strstr(name, "$$Lambda");
     if (!suffix)
         suffix = strstr(name, "$$anon");
+    if (!suffix)
+        suffix = anonymous_suffix(name);
     takt_buffer definer = {0};
     takt_buffer_append(&definer, name, suffix ? (size_t)(suffix - name) : strlen(name));
     takt_name result = takt_name_of(takt_buffer_text(&definer));
@@ -105,13 +121,16 @@ static takt_name definer_of(const char *name) {
 
 static void learn(JNIEnv *jni, class_shape *shape, jclass type) {
     const char *name = takt_name_text(shape->key);
+    shape->is_array = takt_glob_matches("*.*[]", name, strlen(name));
+    if (strchr(name, '['))
+        return;
     uint32_t group = takt_group_of_class(jni, type);
     bool is_library =
         group == TAKT_GROUP_LIBRARY && !matches_any(boundaries, TAKT_COUNT(boundaries), name);
     /* A router is not the behaviour that it gives its routees. */
     bool is_router = is_library && strstr(name, ".routing.");
     bool is_behaviour = learn_fields(jni, shape, type, is_library && !is_router);
-    is_behaviour |= strstr(name, "$$") != NULL;
+    is_behaviour |= strstr(name, "$$") || anonymous_suffix(name);
     shape->definer = definer_of(name);
     if (group == TAKT_GROUP_APPLICATION)
         shape->merit = is_behaviour ? MERIT_BEHAVIOUR : MERIT_APPLICATION_VALUE;
@@ -161,8 +180,11 @@ static takt_name search(JNIEnv *jni, jobject arguments) {
             break;
         if (shape->merit > (best ? best->merit : MERIT_NONE))
             best = shape;
-        for (int i = 0; i < shape->field_count && queued < MOST_OBJECTS; i++) {
-            queue[queued] = (*jni)->GetObjectField(jni, queue[next], shape->fields[i]);
+        int count = shape->is_array ? (*jni)->GetArrayLength(jni, queue[next]) : shape->field_count;
+        for (int i = 0; i < count && i < MOST_FIELDS && queued < MOST_OBJECTS; i++) {
+            queue[queued] = shape->is_array
+                                ? (*jni)->GetObjectArrayElement(jni, queue[next], i)
+                                : (*jni)->GetObjectField(jni, queue[next], shape->fields[i]);
             queued += queue[queued] != NULL;
         }
     }
