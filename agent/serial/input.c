@@ -1,6 +1,7 @@
 #include "agent/serial/input.h"
 
 #include <sys/stat.h>
+#include <sys/sysmacros.h>
 #include <unistd.h>
 
 #include "agent/serial/baton.h"
@@ -45,11 +46,19 @@ static const struct {
     AROUND_CALL("java/io/FileInputStream", "java/io/FileInputStream." call_glob,                   \
                 "aload_0 | getfield this.fd:Ljava/io/FileDescriptor;"                              \
                 " | invokestatic java/lang/TaktSerial.beforeRead(Ljava/io/FileDescriptor;)V")
+#define MEASURES(call_glob)                                                                        \
+    {                                                                                              \
+        .kind = TAKT_HOOK_BEFORE_CALL, .class_name = "*", .call = (call_glob),                     \
+        .code = "invokestatic java/lang/TaktSerial.measuring()V", .groups = TAKT_GROUP_APPLICATION \
+    }
 
 static const takt_hook hooks[] = {
     READS_STREAM("read0(*"),
     READS_STREAM("readBytes(*"),
     READS_STREAM("available0(*"),
+    AROUND_CALL(
+        "sun/nio/ch/*FileDispatcherImpl", "*.read*0(Ljava/io/FileDescriptor;JI)*",
+        "aload_1 | invokestatic java/lang/TaktSerial.beforeRead(Ljava/io/FileDescriptor;)V"),
     BLOCKS("sun/nio/ch/*", "sun/nio/ch/Net.poll(*", 0),
     BLOCKS("sun/nio/ch/*", "sun/nio/ch/Net.pollConnect(*", 0),
     BLOCKS("sun/nio/ch/*", "sun/nio/ch/Net.accept(*", 0),
@@ -70,6 +79,13 @@ static const takt_hook hooks[] = {
     BLOCKS("java/lang/ProcessHandleImpl*", "*.waitForProcessExit0(*", 1),
     BLOCKS("java/lang/UNIXProcess", "*.waitForProcessExit(*", 1),
     BLOCKS("sun/nio/fs/LinuxWatchService*", "sun/nio/fs/LinuxWatchService.poll(*", 2),
+
+    MEASURES("java/lang/Runtime.freeMemory()J"),
+    MEASURES("java/lang/Runtime.totalMemory()J"),
+    MEASURES("*/management/*MXBean.get*ime(*"),
+    MEASURES("*/management/*MXBean.get*Usage(*"),
+    MEASURES("*/management/*MXBean.get*Load*"),
+    MEASURES("*/management/*MXBean.getCollectionCount()J"),
 };
 
 void takt_input_end(takt_runner *runner) {
@@ -98,17 +114,26 @@ static void JNICALL before_input(JNIEnv *jni, jclass bridge, jint from) {
     go_outside((source)from);
 }
 
+/* /dev/random and /dev/urandom, by the numbers that Linux gives them. */
+static bool is_random_device(const struct stat *file) {
+    return S_ISCHR(file->st_mode) &&
+           (file->st_rdev == makedev(1, 8) || file->st_rdev == makedev(1, 9));
+}
+
 static void JNICALL before_read(JNIEnv *jni, jclass bridge, jobject descriptor) {
     (void)bridge;
     if (!descriptor || !takt_runner_current())
         return;
     int number = (*jni)->GetIntField(jni, descriptor, takt_java.descriptor_number);
-    struct stat file;
+    struct stat file = {0};
     if (number == STDIN_FILENO)
         go_outside(STDIN);
     else if (fstat(number, &file) == 0 && (S_ISFIFO(file.st_mode) || S_ISSOCK(file.st_mode) ||
                                            (S_ISCHR(file.st_mode) && isatty(number))))
         go_outside(PIPE);
+    else if (is_random_device(&file) && !takt_thread_current()->aside)
+        takt_run_uncontrolled(takt_run_current(), "secure-random",
+                              "the program read the system's random device");
 }
 
 static void JNICALL after_input(JNIEnv *jni, jclass bridge) {
@@ -118,7 +143,15 @@ static void JNICALL after_input(JNIEnv *jni, jclass bridge) {
         takt_serial_leave(runner->serial);
 }
 
+static void JNICALL measuring(JNIEnv *jni, jclass bridge) {
+    (void)jni, (void)bridge;
+    if (takt_runner_current())
+        takt_run_uncontrolled(takt_run_current(), "measurement",
+                              "the program measures the JVM's memory, load or running time");
+}
+
 static const JNINativeMethod natives[] = {
+    TAKT_NATIVE("measuring", "()V", measuring),
     TAKT_NATIVE("beforeInput", "(I)V", before_input),
     TAKT_NATIVE("beforeRead", "(Ljava/io/FileDescriptor;)V", before_read),
     TAKT_NATIVE("afterInput", "()V", after_input),
