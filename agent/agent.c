@@ -156,6 +156,10 @@ static takt_error add_capabilities(bool monitors) {
         .can_get_line_numbers = 1,
         .can_generate_monitor_events = monitors,
         .can_get_monitor_info = monitors,
+        /* For the watchdog of a serial run. */
+        .can_get_thread_cpu_time = monitors,
+        .can_get_bytecodes = monitors,
+        .can_get_constant_pool = monitors,
     };
     return takt_jvm_check(TAKT_JVMTI(AddCapabilities, &wanted), "grant the agent's capabilities");
 }

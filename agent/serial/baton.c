@@ -4,6 +4,7 @@
 
 #include "agent/counting/account.h"
 #include "agent/serial/crew.h"
+#include "agent/serial/initialisers.h"
 #include "agent/serial/input.h"
 #include "agent/serial/mail.h"
 #include "agent/serial/monitors.h"
@@ -42,12 +43,16 @@ void takt_baton_hand(takt_serial *serial, takt_runner *receiver) {
 
 void takt_baton_give(takt_serial *serial, takt_runner *receiver) {
     takt_baton_hand(serial, receiver);
-    serial->to_wake = receiver;
+    if (receiver->wait == TAKT_WAIT_CLASS)
+        takt_initialisers_resume(receiver);
+    else
+        serial->to_wake = receiver;
 }
 
 bool takt_baton_pass(takt_serial *serial, takt_runner *self) {
     serial->order = (takt_decision){.kind = TAKT_DECISION_WAIT, .wait_ns = TAKT_NEVER};
     serial->has_news = false;
+    takt_initialisers_review(serial);
     if (!takt_threads_are_settling(serial)) {
         do
             serial->order = takt_scheduler_decide(serial->scheduler);

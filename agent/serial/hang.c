@@ -122,6 +122,10 @@ static bool append_waiter(takt_buffer *text, const takt_runner *runner) {
         takt_buffer_append_text(text, " waits ");
         if (wants_monitor)
             append_monitor(text, runner);
+        else if (runner->awaited_class)
+            takt_buffer_printf(
+                text, "for %s to be initialised",
+                takt_name_text(takt_name_of_class(takt_jvm_jni(), runner->awaited_class)));
         else if (runner->awaits_termination)
             takt_buffer_append_text(text, "for an actor system to terminate");
         else

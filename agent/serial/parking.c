@@ -90,6 +90,20 @@ static void JNICALL interrupt(JNIEnv *jni, jobject thread) {
     rouse(jni, thread, true);
 }
 
+void takt_parking_nudge(JNIEnv *jni, jthread thread) {
+    /* Since JDK 14 the Java half of an interrupt sets the flag; before, this half did too. */
+    jint state = JVMTI_THREAD_STATE_INTERRUPTED;
+    if (takt_jvm.version < 14)
+        TAKT_JVMTI(GetThreadState, thread, &state);
+    real_interrupt(jni, thread);
+    if (state & JVMTI_THREAD_STATE_INTERRUPTED)
+        return;
+    jmethodID test = (*jni)->GetMethodID(jni, takt_java.thread, "isInterrupted", "(Z)Z");
+    if (test)
+        (*jni)->CallNonvirtualBooleanMethod(jni, thread, takt_java.thread, test, JNI_TRUE);
+    takt_java_threw(jni);
+}
+
 static void sleep_for(JNIEnv *jni, jclass type, jlong amount, uint64_t ns_per_unit) {
     takt_runner *runner = amount < 0 ? NULL : takt_runner_enter_to_block();
     if (!runner) {

@@ -13,4 +13,7 @@ takt_runner *takt_runner_enter_to_block(void);
 /* Of the calling runner. */
 bool takt_runner_is_interrupted(takt_runner *runner);
 
+/* Gives a thread that waits inside the JVM a spurious wake-up. */
+void takt_parking_nudge(JNIEnv *jni, jthread thread);
+
 #endif

@@ -12,6 +12,7 @@
 #include "agent/serial/conductor.h"
 #include "agent/serial/crew.h"
 #include "agent/serial/ending.h"
+#include "agent/serial/initialisers.h"
 #include "agent/serial/input.h"
 #include "agent/serial/java.h"
 #include "agent/serial/mail.h"
@@ -227,6 +228,7 @@ static bool load(takt_setup *setup) {
     takt_clock_load(setup);
     takt_sharing_load(setup);
     takt_input_load(setup);
+    takt_initialisers_load(setup);
     takt_crews_load(setup);
     takt_timers_load(setup);
     takt_mail_load(setup);
@@ -246,6 +248,7 @@ static void *native_bound(const takt_native_binding *binding) {
 
 const takt_part takt_serial_part = {
     .load = load,
+    .class_rewritten = takt_watchdog_class_loaded,
     .native_bound = native_bound,
     .run_begin = begin,
     .run_end = end,

@@ -36,6 +36,7 @@ typedef enum takt_wait {
     TAKT_WAIT_NOTIFY,  /* in Object.wait */
     TAKT_WAIT_MONITOR, /* to enter one */
     TAKT_WAIT_WHEEL,   /* an actor system's timer thread, whose work the scheduler does */
+    TAKT_WAIT_CLASS,   /* for another runner to finish initialising one */
     TAKT_WAIT_INPUT,
     TAKT_WAIT_STALLED,
 } takt_wait;
@@ -62,6 +63,7 @@ typedef struct takt_runner {
     bool is_reading_stdin;
     bool has_permit;
     bool may_be_interrupted;
+    jclass awaited_class;
 
     /* While it waits on or for a monitor; see monitors.c. */
     jobject monitor;
@@ -100,8 +102,9 @@ struct takt_serial {
     bool is_exposed;      /* mirrors TaktSerial.exposed */
 
     struct takt_crew *crews;
-    takt_runner *watchers; /* runners with a `monitor`, in order of arrival */
-    jthread dying;         /* has left the schedule, and is not dead yet */
+    takt_runner *watchers;     /* runners with a `monitor`, in order of arrival */
+    uint32_t awaiting_classes; /* runners with an `awaited_class` */
+    jthread dying;             /* has left the schedule, and is not dead yet */
 
     pthread_cond_t news;
     bool has_news; /* since the last decision */

@@ -1,6 +1,7 @@
 #include "agent/serial/watchdog.h"
 
 #include <inttypes.h>
+#include <stdatomic.h>
 #include <string.h>
 #include <time.h>
 
@@ -9,15 +10,35 @@
 #include "agent/serial/baton.h"
 #include "agent/serial/ending.h"
 #include "agent/serial/hang.h"
+#include "agent/serial/initialisers.h"
 #include "agent/serial/java.h"
 
 #define LONGEST_NAP_NS (200 * TAKT_NS_PER_MS)
+/* While a turn may be waiting for a class, unseen. */
+#define WATCHFUL_NAP_NS (5 * TAKT_NS_PER_MS)
 /* Somebody who has pressed Ctrl-C should not have to wait for `stall=`. */
 #define SIGNAL_PATIENCE_NS TAKT_NS_PER_SECOND
 
 enum {
-    STACK_FRAMES = 32
+    STACK_FRAMES = 32,
+    /* However busy the machine, a stall is found within this many times `stall=`. */
+    MOST_DELAY = 10,
 };
+
+/* How long the baton has stayed where it is. */
+typedef struct hold {
+    uint64_t progress;
+    jlong cpu_ns;
+    uint64_t real_ns;
+    uint64_t charged_ns;
+} hold;
+
+static atomic_uint_fast64_t classes_loaded;
+
+void takt_watchdog_class_loaded(const takt_rewritten_class *rewritten) {
+    (void)rewritten;
+    atomic_fetch_add_explicit(&classes_loaded, 1, memory_order_relaxed);
+}
 
 static void stall(takt_serial *serial, const char *stack, uint64_t held_ns) {
     takt_runner *runner = serial->running;
@@ -67,23 +88,49 @@ static void inspect(takt_serial *serial, uint64_t held_ns) {
     takt_buffer_free(&stack);
 }
 
+/* A holder that got no processor time at all is blocked, and is charged the whole nap. */
+static uint64_t charge_for(uint64_t nap_ns, uint64_t cpu_ns) {
+    if (cpu_ns == 0 || cpu_ns > nap_ns)
+        return nap_ns;
+    return cpu_ns > nap_ns / MOST_DELAY ? cpu_ns : nap_ns / MOST_DELAY;
+}
+
+/* Counted in naps, so that a process that was suspended is not taken for a stalled one. Returns
+ * whether the holder has stood quite still since the last call. */
+static bool measure(hold *held, const takt_serial *serial, uint64_t nap_ns) {
+    hold before = *held;
+    *held = (hold){.progress = serial->progress + atomic_load(&classes_loaded)};
+    if (held->progress != before.progress)
+        return false;
+    if (serial->holder && serial->holder->thread)
+        TAKT_JVMTI(GetThreadCpuTime, serial->holder->thread->object, &held->cpu_ns);
+    uint64_t cpu_ns = (uint64_t)(held->cpu_ns - before.cpu_ns);
+    held->real_ns = before.real_ns + nap_ns;
+    held->charged_ns = before.charged_ns + charge_for(nap_ns, cpu_ns);
+    return cpu_ns == 0;
+}
+
 static void JNICALL watch(jvmtiEnv *jvmti, JNIEnv *jni, void *argument) {
-    (void)jvmti, (void)jni;
+    (void)jvmti;
     takt_serial *serial = argument;
     uint64_t stall_ns = serial->options->stall_ns;
-    uint64_t nap_ns = stall_ns / 4 < LONGEST_NAP_NS ? stall_ns / 4 + 1 : LONGEST_NAP_NS;
-    uint64_t progress = 0;
-    uint64_t held_ns = 0;
+    uint64_t usual_nap_ns = stall_ns / 4 < LONGEST_NAP_NS ? stall_ns / 4 + 1 : LONGEST_NAP_NS;
+    hold held = {0};
     pthread_mutex_lock(&serial->lock);
     while (!serial->has_ended) {
-        /* Counted in naps, so that a process that was suspended is not taken for a stalled one. */
-        held_ns = progress == serial->progress ? held_ns + nap_ns : 0;
-        progress = serial->progress;
-        if (held_ns >= stall_ns || (serial->is_signalled && held_ns >= SIGNAL_PATIENCE_NS))
-            inspect(serial, held_ns);
+        bool is_watchful = takt_initialisers_are_open(serial);
+        uint64_t nap_ns = is_watchful ? WATCHFUL_NAP_NS : usual_nap_ns;
         takt_serial_leave(serial);
         nanosleep(&(struct timespec){.tv_nsec = (long)nap_ns}, NULL);
         pthread_mutex_lock(&serial->lock);
+        if (serial->has_ended)
+            break;
+        bool is_still = measure(&held, serial, nap_ns);
+        if (held.charged_ns >= stall_ns ||
+            (serial->is_signalled && held.real_ns >= SIGNAL_PATIENCE_NS))
+            inspect(serial, held.real_ns);
+        else if (is_still && is_watchful)
+            takt_initialisers_inspect(serial, jni);
     }
     pthread_mutex_unlock(&serial->lock);
 }
