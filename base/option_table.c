@@ -19,7 +19,7 @@ const takt_option_row TAKT_OPTION_TABLE[TAKT_OPTION_COUNT] = {
                              FIELD(profile, SWITCH), .implies_profile = true},
     [TAKT_OPTION_OUT] = {"out", "FILE", "the trace; %p, %h and %t are process id, host and time",
                          FIELD(out, TEXT)},
-    [TAKT_OPTION_INTERVAL] = {"interval", "N", "mean bytecodes between samples (default 1M)",
+    [TAKT_OPTION_INTERVAL] = {"interval", "N", "mean bytecodes between samples (default 4M)",
                               FIELD(interval, INTERVAL), .implies_profile = true},
     [TAKT_OPTION_EXACT] = {"exact", NULL, "exact counts per calling context, in place of samples",
                            FIELD(exact, SWITCH), .implies_profile = true},

@@ -9,7 +9,7 @@
 
 void takt_options_init(takt_options *options) {
     *options = (takt_options){
-        .interval = 1000000,
+        .interval = 4000000,
         .scope = TAKT_SCOPE_ALL,
         .tick_ns = 1000,
         .stall_ns = UINT64_C(10000000000),

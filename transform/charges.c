@@ -37,28 +37,23 @@ static bool calls(const takt_code *code, uint32_t index) {
            !takt_code_calls_root_constructor(code, index);
 }
 
-static void find_loops(planner *plan, bool may_be_free) {
+static void find_free_loops(planner *plan) {
     const takt_code *code = plan->code;
     /* The lowest head that a loop ending here could have, and be innermost and free of calls. */
     uint32_t lowest_head = 0;
-    bool is_leaf = true;
     for (uint32_t i = 0; i < code->count; i++) {
         const takt_instruction *instruction = &code->instructions[i];
-        if (instruction->reached & TAKT_LOOP_HEAD) {
+        if (instruction->reached & TAKT_LOOP_HEAD)
             lowest_head = i;
-            is_leaf = false;
-        }
         if (calls(code, i)) {
             lowest_head = i + 1;
-            is_leaf = false;
-        } else if (may_be_free && (instruction->traits & TAKT_JUMPS) && instruction->target <= i &&
+        } else if ((instruction->traits & TAKT_JUMPS) && instruction->target <= i &&
                    instruction->target >= lowest_head) {
             plan->blocks[i].closes_free_loop = true;
             plan->blocks[instruction->target].on_entry.sum = SUM_LARGE;
             plan->has_free_loops = true;
         }
     }
-    plan->charges->is_leaf = is_leaf;
 }
 
 /* Moves all but `kept` of the constant into the sum, and returns how much that is. */
@@ -180,7 +175,8 @@ bool takt_charges_plan(takt_charges *charges, const takt_code *code, takt_charge
     if (!charges->at || !plan.blocks)
         return false;
     plan.inherits = !plan.is_exact && !code->handlers.count && !code->has_subroutines;
-    find_loops(&plan, style == TAKT_CHARGE_SAMPLED && !code->has_subroutines);
+    if (style == TAKT_CHARGE_SAMPLED && !code->has_subroutines)
+        find_free_loops(&plan);
     for (uint32_t i = 0; i < code->count; i++) {
         const takt_instruction *instruction = &code->instructions[i];
         if (instruction->reached)

@@ -36,8 +36,6 @@ typedef struct takt_charges {
     takt_charge *at;
     /* The type of the sum's local; void if there is none. */
     takt_kind sum;
-    /* No call and no loop. */
-    bool is_leaf;
 } takt_charges;
 
 /* False when memory runs out. */

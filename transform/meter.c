@@ -6,7 +6,6 @@ void takt_counter_call(takt_counter *counter, takt_assembler *assembler, takt_he
         const char *const members[TAKT_HELPER_COUNT][2] = {
             [TAKT_HELPER_SPEND] = {names->spend, "(I)V"},
             [TAKT_HELPER_SPEND_LONG] = {names->spend, "(J)V"},
-            [TAKT_HELPER_LEAF] = {names->leaf, "(II)V"},
             [TAKT_HELPER_SUSPEND] = {names->suspend, "()J"},
             [TAKT_HELPER_RESUME] = {names->resume, "(J)V"},
             [TAKT_HELPER_ENTER] = {names->enter, "(I)Ljava/lang/Object;"},
@@ -22,12 +21,7 @@ void takt_counter_call(takt_counter *counter, takt_assembler *assembler, takt_he
 }
 
 static bool is_counting_helper(const takt_counter_names *names, takt_member_name member) {
-    const char *const helpers[] = {names->spend, names->leaf, names->enter};
-    for (size_t i = 0; i < TAKT_COUNT(helpers); i++) {
-        if (helpers[i] && takt_bytes_are(member.name, helpers[i]))
-            return true;
-    }
-    return false;
+    return takt_bytes_are(member.name, names->spend) || takt_bytes_are(member.name, names->enter);
 }
 
 bool takt_counter_is_called_by(const takt_counter_names *names, const takt_pool *pool) {
@@ -88,8 +82,6 @@ void takt_meter_add(const takt_meter *meter, takt_assembler *assembler, int32_t 
 static takt_helper payee(const takt_meter *meter, bool returns, bool with_sum) {
     if (meter->is_exact)
         return returns ? TAKT_HELPER_LEAVE : TAKT_HELPER_CHARGE;
-    if (meter->leaves_id)
-        return TAKT_HELPER_LEAF;
     return with_sum && has_long_sum(meter) ? TAKT_HELPER_SPEND_LONG : TAKT_HELPER_SPEND;
 }
 
@@ -101,8 +93,6 @@ static void pay(const takt_meter *meter, takt_assembler *assembler, takt_charge 
         push_sum_plus(meter, assembler, charge.before);
     else
         takt_emit_int(assembler, charge.before);
-    if (meter->leaves_id)
-        takt_emit_int(assembler, meter->id);
     takt_counter_call(meter->counter, assembler, payee(meter, returns, charge.with_sum));
 }
 

@@ -9,7 +9,6 @@
 typedef enum takt_helper {
     TAKT_HELPER_SPEND,
     TAKT_HELPER_SPEND_LONG,
-    TAKT_HELPER_LEAF,
     TAKT_HELPER_SUSPEND,
     TAKT_HELPER_RESUME,
     TAKT_HELPER_ENTER,
@@ -30,7 +29,6 @@ typedef struct takt_meter {
     const takt_code *code;
     takt_charges charges;
     bool is_exact;
-    bool leaves_id;
     int32_t id;
     /* Set by takt_meter_enter. */
     uint32_t sum_slot;

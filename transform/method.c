@@ -85,9 +85,7 @@ static takt_body_result write_counted(method *at, takt_insertions insertions,
         .counter = &job->counter, .code = &at->code, .is_exact = style == TAKT_CHARGE_EXACT};
     if (!takt_charges_plan(&meter.charges, &at->code, style, &job->method_arena))
         return TAKT_BODY_NO_MEMORY;
-    meter.leaves_id =
-        !meter.is_exact && meter.charges.is_leaf && at->code.count <= job->plan->largest_leaf;
-    if (meter.is_exact || meter.leaves_id)
+    if (meter.is_exact)
         meter.id = id_of(at);
     insertions.meter = &meter;
     return takt_body_write(&insertions, &job->assembler, &job->method_arena, out);

@@ -39,11 +39,6 @@ typedef struct takt_counter_names {
      * negative. Exact mode calls the long form too, but only for a modelled cost, which belongs
      * to the current node. */
     const char *spend;
-    /* Sampled: `void leaf(int cost, int id)`, called in place of `spend` by small methods with no
-     * call and no loop. Subtracts likewise but need not sample: if this cost takes the countdown
-     * below zero, it may store `id` in the thread for the next sample to put on top of its stack.
-     */
-    const char *leaf;
 
     /* Opaque methods, in both modes: `long suspend()` stops the thread's counting and sampling,
      * and returns what `void resume(long saved)` needs to put all back as it was. Pairs nest. */
@@ -110,14 +105,12 @@ typedef struct takt_plan {
     const takt_hook_set *hooks;
     uint32_t groups;
 
-    /* With TAKT_COUNTING_NONE the next four fields are not read. */
+    /* With TAKT_COUNTING_NONE the next three fields are not read. */
     takt_counting counting;
     const takt_counter_names *names;
-    /* The most instructions that a method may have and call `leaf`; 0 if none may. */
-    uint32_t largest_leaf;
     /* Asked once for each method with code. NULL counts them all. */
     takt_method_choice (*choose)(void *context, const takt_method_view *method);
-    /* Asked at most once a method, and only if its code will pass an id to `leaf` or `enter`. */
+    /* Asked at most once a method, in exact mode, for the id that it passes to `enter`. */
     int32_t (*identify)(void *context, const takt_method_view *method);
     void *context;
 

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "agent/counting/frames.h"
+#include "agent/counting/jit_limits.h"
 #include "agent/jvm/bridge.h"
 #include "agent/jvm/jvm.h"
 #include "agent/jvm/names.h"
@@ -23,16 +24,11 @@ static const char *const NEVER_COUNTED[] = {
 static const takt_counter_names COUNTER_NAMES = {
     .owner = "java/lang/TaktCounter",
     .spend = "spend",
-    .leaf = "leaf",
     .suspend = "pause",
     .resume = "resume",
     .enter = "enter",
     .charge = "charge",
     .leave = "leave",
-};
-
-enum {
-    LARGEST_LEAF = 0
 };
 
 static struct {
@@ -65,6 +61,7 @@ takt_error takt_scope_load(const takt_options *options) {
     if (options->scope == TAKT_SCOPE_ALL)
         scope.groups |= TAKT_GROUP_BOOT;
     takt_treatments_load();
+    takt_jit_limits_raise();
     return copy_as_internal(options->include, &scope.include) &&
                    copy_as_internal(options->exclude, &scope.exclude)
                ? TAKT_OK
@@ -119,7 +116,6 @@ void takt_scope_plan(const char *name, takt_class_rules *rules, takt_plan *plan)
     takt_treatments_of_class(name, plan->groups, rules);
     plan->counting = scope.counting;
     plan->names = &COUNTER_NAMES;
-    plan->largest_leaf = LARGEST_LEAF;
     plan->choose = choose;
     plan->identify = identify;
     plan->context = rules;

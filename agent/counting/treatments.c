@@ -169,8 +169,6 @@ static bool strings_fold;
 
 void takt_treatments_load(void) {
     strings_fold = !takt_flag_set("OptimizeStringConcat", false);
-    /* Counters can take a method past the 8,000 bytes at which the JIT gives up. */
-    takt_flag_set("DontCompileHugeMethods", false);
 }
 
 static void select_rules(const takt_rule *table, size_t count, const char *name,

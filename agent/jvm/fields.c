@@ -10,7 +10,6 @@ static const takt_hook ROWS[] = {
     TAKT_JDK_FIELD("java/lang/Thread", "taktHeld:J"),
     TAKT_JDK_FIELD("java/lang/Class", "taktName:I"),
     TAKT_JDK_FIELD("java/lang/Class", "taktGroup:I"),
-    TAKT_JDK_FIELD("java/lang/Thread", "taktLeaf:I"),
     TAKT_JDK_FIELD("java/lang/Thread", "taktNode:Ljava/lang/TaktNode;"),
     TAKT_JDK_FIELD("java/lang/Thread", "taktTree:Ljava/lang/TaktNode;"),
 };

@@ -57,7 +57,8 @@ static uint64_t flag_size(void) {
     return size;
 }
 
-bool takt_flag_set(const char *name, bool value) {
+/* Where the flag keeps its value, or NULL. */
+static void *find_flag(const char *name) {
     static const char ADDRESS[] = "gHotSpotVMStructEntryAddressOffset";
     static const char OFFSET[] = "gHotSpotVMStructEntryOffsetOffset";
     const char *flags;
@@ -68,14 +69,27 @@ bool takt_flag_set(const char *name, bool value) {
         !read_field_column("numFlags", ADDRESS, &count, sizeof(void *)) ||
         !read_field_column("_name", OFFSET, &name_at, sizeof name_at) ||
         !read_field_column("_addr", OFFSET, &address_at, sizeof address_at))
-        return false;
+        return NULL;
     const char *flag = pointer_at(flags, 0);
     for (size_t i = 0; i < *count; i++, flag += size) {
         const char *flag_name = pointer_at(flag, name_at);
-        if (flag_name && strcmp(flag_name, name) == 0) {
-            *(bool *)pointer_at(flag, address_at) = value;
-            return true;
-        }
+        if (flag_name && strcmp(flag_name, name) == 0)
+            return pointer_at(flag, address_at);
     }
-    return false;
+    return NULL;
+}
+
+bool takt_flag_set(const char *name, bool value) {
+    bool *flag = find_flag(name);
+    if (flag)
+        *flag = value;
+    return flag != NULL;
+}
+
+void takt_flag_scale(const char *name, int percent) {
+    /* JDKs differ on whether such a flag has 32 bits or 64; the low ones come first in both. */
+    _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "the low half must come first");
+    int32_t *flag = find_flag(name);
+    if (flag && *flag > 0 && *flag <= INT32_MAX / percent)
+        *flag = *flag * percent / 100;
 }

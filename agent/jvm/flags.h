@@ -9,4 +9,7 @@
 /* Sets a boolean flag. False if the table or the flag cannot be found. */
 bool takt_flag_set(const char *name, bool value);
 
+/* Scales an integer flag, if this JVM has it. */
+void takt_flag_scale(const char *name, int percent);
+
 #endif

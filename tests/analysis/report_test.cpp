@@ -81,7 +81,7 @@ TEST_F(Report, JsonHasTheFieldsOfTheInterface) {
     const std::map<std::string, std::string> expected = {
         {"schema", "1"},      {"mode", "\"seed\""},       {"seed", "7"},      {"complete", "true"},
         {"status", "3"},      {"control", "\"partial\""}, {"failures", "[]"}, {"cost_model", "1"},
-        {"scope", "\"all\""}, {"interval", "1000000"},    {"exact", "false"}, {"turns", "4"},
+        {"scope", "\"all\""}, {"interval", "4000000"},    {"exact", "false"}, {"turns", "4"},
         {"samples", "0"},     {"bytecodes", "1840"},
     };
     Json info = Json::parse(written(takt_info_json, &profile));

@@ -36,7 +36,7 @@ TEST(Options, HaveTheDocumentedDefaults) {
     EXPECT_EQ(options.mode, TAKT_MODE_SEED);
     EXPECT_FALSE(options.profile);
     EXPECT_STREQ(options.out, "run.takt");
-    EXPECT_EQ(options.interval, 1000000U);
+    EXPECT_EQ(options.interval, 4000000U);
     EXPECT_EQ(options.scope, TAKT_SCOPE_ALL);
     EXPECT_EQ(options.tick_ns, 1000U);
     EXPECT_EQ(options.stall_ns, 10000000000U);

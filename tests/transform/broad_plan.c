@@ -30,8 +30,8 @@ static const takt_hook rows[] = {
     {TAKT_HOOK_CATCH, "*", .call = "*", .code = "dup | " IDLE "see(Ljava/lang/Object;)V"},
 };
 
-static const takt_counter_names names = {"java/lang/Idle", "spend", "leaf",   "suspend",
-                                         "resume",         "enter", "charge", "leave"};
+static const takt_counter_names names = {"java/lang/Idle", "spend",  "suspend", "resume",
+                                         "enter",          "charge", "leave"};
 
 takt_hook_set *broad_hooks_new(void) {
     takt_hook_set *set = NULL;
@@ -63,7 +63,7 @@ takt_plan broad_plan(takt_counting counting, const takt_hook_set *hooks) {
     return (takt_plan){.hooks = hooks,
                        .counting = counting,
                        .names = &names,
-                       .largest_leaf = 12,
+
                        .choose = choose,
                        .identify = identify};
 }

@@ -66,14 +66,15 @@ TEST(MethodView, KnowsWhereAMethodWasWritten) {
                 ElementsAre("switches"));
 }
 
-TEST(Rewrite, AsksForIdsOnlyOfSmallLeavesWhenSampling) {
-    Rewriting rewriting = {TAKT_COUNTING_SAMPLED};
-    rewriting(subject("Flow"));
-    EXPECT_THAT(rewriting.names, ElementsAre("subjects/Flow.<init>", "subjects/Flow.sign"));
-    rewriting = {TAKT_COUNTING_SAMPLED};
-    rewriting.largest_leaf = 0;
-    rewriting(subject("Flow"));
-    EXPECT_THAT(rewriting.names, IsEmpty());
+TEST(Rewrite, AsksForIdsOnlyInExactMode) {
+    Rewriting sampled = {TAKT_COUNTING_SAMPLED};
+    sampled(subject("Flow$Base"));
+    EXPECT_THAT(sampled.names, IsEmpty());
+    Rewriting exact = {TAKT_COUNTING_EXACT};
+    exact(subject("Hooked$Flags"));
+    EXPECT_THAT(exact.names,
+                ElementsAre("subjects/Hooked$Flags.<init>", "subjects/Hooked$Flags.bump",
+                            "subjects/Hooked$Flags.<clinit>"));
 }
 
 TEST(Rewrite, NamesAClass) {

@@ -82,11 +82,11 @@ Rewritten rewrite(const std::string &class_file, const takt_plan &plan) {
 }
 
 Rewritten Rewriting::operator()(const std::string &class_file) {
-    static const takt_counter_names tally = {"Tally",  "spend", "leaf",   "suspend",
-                                             "resume", "enter", "charge", "leave"};
+    static const takt_counter_names tally = {"Tally", "spend",  "suspend", "resume",
+                                             "enter", "charge", "leave"};
     HookSet set = hook_set(hooks);
     return rewrite(class_file,
-                   {hooks.empty() ? nullptr : set.get(), groups, counting, &tally, largest_leaf,
+                   {hooks.empty() ? nullptr : set.get(), groups, counting, &tally,
                     choose ? choose_by : nullptr, identify, this, declare_volatile, is_volatile});
 }
 

@@ -41,7 +41,6 @@ struct Rewriting {
     takt_counting counting = TAKT_COUNTING_NONE;
     Hooks hooks = {};
     uint32_t groups = 0;
-    uint32_t largest_leaf = 20;
     std::function<takt_method_choice(const takt_method_view &)> choose = nullptr;
     /* `Class.method` for each id given out. */
     std::vector<std::string> names = {};

@@ -8,8 +8,6 @@ public final class Idle {
 
     public static void spend(long cost) {}
 
-    public static void leaf(int cost, int id) {}
-
     public static long suspend() {
         return 0;
     }

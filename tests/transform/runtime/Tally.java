@@ -57,12 +57,6 @@ public final class Tally {
             costs.merge(realContext(), cost, Long::sum);
     }
 
-    public static void leaf(int cost, int id) {
-        if (!realContext().endsWith(";" + names.get(id)))
-            Runtime.getRuntime().halt(3);
-        spend(cost);
-    }
-
     public static long suspend() {
         return suspensions++;
     }

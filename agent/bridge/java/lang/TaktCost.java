@@ -17,8 +17,8 @@ public final class TaktCost {
             return;
         if (TaktNode.exact)
             spendExactly(cost, frame);
-        else if ((Thread.currentThread().taktCountdown -= cost) < 0)
-            TaktCounter.expire(frame);
+        else
+            TaktCounter.spend(cost, frame);
     }
 
     private static void spendExactly(long cost, int frame) {

@@ -14,40 +14,45 @@ public final class TaktCounter {
 
     private TaktCounter() {}
 
+    /**
+     * Nearly every method calls this, so it spares the interpreter a call of the general form. The
+     * one store comes after the paths have met: the JIT can then keep the countdown in a register
+     * from one payment to the next, where it would otherwise wait to read it back.
+     */
     @ForceInline
     @Hidden
     public static void spend(int cost) {
-        if (Takt.started && (Thread.currentThread().taktCountdown -= cost) < 0)
-            expire(0);
+        if (!Takt.started)
+            return;
+        Thread thread = Thread.currentThread();
+        long left = thread.taktCountdown - cost;
+        thread.taktCountdown = left < 0 ? renew(left, 0) : left;
     }
 
     @ForceInline
     @Hidden
     public static void spend(long cost) {
-        if (Takt.started && (Thread.currentThread().taktCountdown -= cost) < 0)
-            expire(0);
+        if (Takt.started)
+            spend(cost, 0);
     }
 
+    /** {@code frame}, unless 0, goes on top of the stack in any sample that falls due. */
     @ForceInline
     @Hidden
-    public static void leaf(int cost, int id) {
-        if (!Takt.started)
-            return;
+    static void spend(long cost, int frame) {
         Thread thread = Thread.currentThread();
-        long before = thread.taktCountdown;
-        if ((thread.taktCountdown = before - cost) < 0 && before >= 0)
-            thread.taktLeaf = id;
+        long left = thread.taktCountdown - cost;
+        thread.taktCountdown = left < 0 ? renew(left, frame) : left;
     }
 
-    /** Takes the samples that are due. {@code frame}, unless 0, goes on top of the stack. */
+    /** Takes the samples that are due, and returns the next countdown. */
     @DontInline
     @Hidden
-    static void expire(int frame) {
+    private static long renew(long overdrawn, int frame) {
         Thread thread = Thread.currentThread();
-        int top = thread.taktLeaf != 0 ? thread.taktLeaf : frame;
-        thread.taktLeaf = 0;
+        thread.taktCountdown = overdrawn;
         long context = thread.taktContext;
-        thread.taktCountdown = context == 0 ? PAUSED : sample(context, thread.taktCountdown, top);
+        return context == 0 ? PAUSED : sample(context, overdrawn, frame);
     }
 
     @ForceInline

@@ -5,7 +5,6 @@ public class Thread implements Runnable {
     long taktContext;
     long taktCountdown;
     long taktHeld;
-    int taktLeaf;
     int taktPolls;
     TaktNode taktNode;
     TaktNode taktTree;
