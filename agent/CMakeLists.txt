@@ -28,6 +28,9 @@ add_library(libtakt SHARED
     jvm/instruction.c jvm/names.c jvm/stack.c jvm/upcalls.c
     run/aside.c run/ending.c run/facts.c run/flusher.c run/owner.c run/roles.c run/run.c
     run/threads.c
+    order/blocking.c order/hooks.c order/order.c order/printing.c order/volatiles.c
+    record/journal.c record/lane.c record/record.c record/stripe.c
+    serial/retrace.c serial/waiting.c
     serial/baton.c serial/clock.c serial/conductor.c serial/crew.c serial/divergence.c
     serial/ending.c serial/hang.c serial/input.c serial/java.c serial/mail.c serial/monitors.c
     serial/parking.c serial/script.c serial/serial.c serial/sharing.c serial/stamp.c

@@ -8,6 +8,9 @@
 #include "agent/jvm/bridge.h"
 #include "agent/jvm/jvm.h"
 #include "agent/jvm/names.h"
+#include "agent/order/hooks.h"
+#include "agent/order/order.h"
+#include "agent/order/volatiles.h"
 #include "agent/setup.h"
 #include "transform/rewrite.h"
 
@@ -75,7 +78,12 @@ static takt_error hand_over(const takt_buffer *bytes, jint *new_size, unsigned c
 static void rewrite(takt_rewritten_class class, takt_bytes bytes, jint *new_size,
                     unsigned char **new_bytes) {
     class.groups = takt_scope_groups(class.jni, class.loader, class.name);
+    class.groups |= takt_order_group_of(class.name, class.groups);
     takt_plan plan = {.hooks = takt_setup_hook_set(), .groups = class.groups};
+    if (takt_order && (class.groups & TAKT_GROUP_APPLICATION)) {
+        plan.declare_volatile = takt_volatile_declare;
+        plan.is_volatile = takt_volatile_is_declared;
+    }
     takt_class_rules rules;
     takt_scope_plan(class.name, &rules, &plan);
 

@@ -22,6 +22,7 @@ enum {
     TAKT_GROUP_APPLICATION = 1 << 2,
     TAKT_GROUP_PROFILED = 1 << 3, /* every class, if this JVM profiles */
     TAKT_GROUP_COUNTED = 1 << 4,  /* a class in the profile's scope */
+    TAKT_GROUP_ORDERED = 1 << 5,  /* see order/hooks.h */
 };
 
 /* A row for methods that are not counted, and neither is anything they call. */

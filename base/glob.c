@@ -1,5 +1,7 @@
 #include "base/glob.h"
 
+#include <string.h>
+
 bool takt_glob_matches(const char *pattern, const char *text, size_t length) {
     const char *after_star = NULL;
     size_t star_end = 0;
@@ -21,4 +23,13 @@ bool takt_glob_matches(const char *pattern, const char *text, size_t length) {
     while (*pattern == '*')
         pattern++;
     return !*pattern;
+}
+
+bool takt_glob_matches_any(const char *const *patterns, size_t count, const char *text) {
+    size_t length = strlen(text);
+    for (size_t i = 0; i < count; i++) {
+        if (takt_glob_matches(patterns[i], text, length))
+            return true;
+    }
+    return false;
 }

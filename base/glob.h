@@ -9,4 +9,7 @@
  * `[` and `$` among it, stands for itself, which is why this is not fnmatch. */
 bool takt_glob_matches(const char *pattern, const char *text, size_t length);
 
+/* Whether terminated `text` matches any of `patterns`. */
+bool takt_glob_matches_any(const char *const *patterns, size_t count, const char *text);
+
 #endif

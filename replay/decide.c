@@ -113,13 +113,43 @@ static takt_decision decide_freely(takt_scheduler *scheduler) {
     return take(scheduler, choice);
 }
 
+/* A parallel run's timer may fire just after it was cancelled, and then does nothing. */
+static bool is_futile(const takt_scheduler *scheduler, const takt_step *step) {
+    return step->kind == TAKT_STEP_TIMER && step->ending == TAKT_ENDING_DONE &&
+           !step->effect_count && !takt_party_find(scheduler, step->owner);
+}
+
+static const takt_step *next_step(takt_scheduler *scheduler) {
+    const takt_step *expected;
+    while ((expected = takt_follow_next(scheduler)) && scheduler->settings.is_parallel &&
+           is_futile(scheduler, expected)) {
+        scheduler->turns++;
+        scheduler->settings.write_step(scheduler->settings.context, expected);
+        scheduler->expected = NULL;
+    }
+    return expected;
+}
+
+static takt_parcel *take_held(takt_scheduler *scheduler, const takt_step *step) {
+    bool has_message = step->kind == TAKT_STEP_MESSAGE || step->kind == TAKT_STEP_SYSTEM_MESSAGE ||
+                       step->kind == TAKT_STEP_DEAD_LETTER;
+    return has_message ? takt_held_take(scheduler, step->sender, step->ordinal) : NULL;
+}
+
 static takt_decision decide_by_script(takt_scheduler *scheduler) {
     if (takt_scheduler_reached_limit(scheduler))
         takt_scheduler_halt(scheduler, TAKT_STOP_UNTIL);
-    const takt_step *expected = takt_follow_next(scheduler);
+    const takt_step *expected = next_step(scheduler);
     if (scheduler->stop != TAKT_STOP_NONE)
         return (takt_decision){.kind = TAKT_DECISION_STOP};
 
+    takt_parcel *parcel = scheduler->held ? take_held(scheduler, expected) : NULL;
+    if (parcel) {
+        bool is_dead = expected->kind == TAKT_STEP_DEAD_LETTER;
+        return (takt_decision){.kind = is_dead ? TAKT_DECISION_BURY : TAKT_DECISION_MOVE,
+                               .parcel = parcel,
+                               .expected = expected};
+    }
     takt_choice *choice = takt_follow_choice(scheduler);
     if (choice)
         return take(scheduler, choice);
@@ -130,6 +160,7 @@ static takt_decision decide_by_script(takt_scheduler *scheduler) {
         bool is_outside = party && party->strand && party->strand->state == TAKT_STRAND_OUTSIDE;
         return (takt_decision){.kind = TAKT_DECISION_WAIT,
                                .wait_ns = TAKT_NEVER,
+                               .expected = expected,
                                .strand = is_outside ? party->strand->user : NULL};
     }
     takt_scheduler_give_up(scheduler);

@@ -47,7 +47,9 @@ void takt_follow_diverge(takt_scheduler *scheduler, takt_divergence_kind kind) {
     divergence->turn = scheduler->turns + !has_begun;
     divergence->expected = *scheduler->expected;
     divergence->expected.effects = NULL;
+    divergence->expected.inputs = NULL;
     divergence->actual = scheduler->step;
+    divergence->actual.inputs = NULL;
     divergence->actual.effects = NULL;
     scheduler->stop = TAKT_STOP_DIVERGED;
 }
@@ -103,6 +105,8 @@ void takt_follow_check_end(takt_scheduler *scheduler) {
         takt_follow_check_start(scheduler);
     if (is_checking(scheduler))
         compare_effect(scheduler, NULL);
+    if (is_checking(scheduler) && scheduler->step.input_count != scheduler->expected->input_count)
+        takt_follow_diverge(scheduler, TAKT_DIVERGED_INPUT);
     if (is_checking(scheduler) &&
         comparable(scheduler->step.ending) != comparable(scheduler->expected->ending))
         takt_follow_diverge(scheduler, TAKT_DIVERGED_ENDING);
@@ -110,5 +114,6 @@ void takt_follow_check_end(takt_scheduler *scheduler) {
 
 bool takt_follow_ends_with(const takt_scheduler *scheduler, takt_ending ending) {
     return is_checking(scheduler) && scheduler->expected->ending == ending &&
-           scheduler->step.effect_count == scheduler->expected->effect_count;
+           scheduler->step.effect_count == scheduler->expected->effect_count &&
+           scheduler->step.input_count == scheduler->expected->input_count;
 }

@@ -42,6 +42,10 @@ void takt_party_collect(takt_scheduler *scheduler, takt_party *party) {
 
 void takt_party_retire(takt_scheduler *scheduler, takt_party *party) {
     party->is_retired = true;
+    if (scheduler->settings.is_parallel && party->kind == TAKT_STEP_MESSAGE) {
+        takt_choice_withdraw(&party->start);
+        party->job = NULL;
+    }
     takt_party_collect(scheduler, party);
 }
 

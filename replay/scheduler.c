@@ -35,6 +35,7 @@ void takt_scheduler_free(takt_scheduler *scheduler) {
     /* Gates link parties into each other's outboxes, so none is freed until all are walked. */
     for (takt_party *party = parties; party; party = party->hh.next)
         drop_pending(&scheduler->settings, party);
+    takt_held_drop_all(scheduler);
     HASH_CLEAR(hh, scheduler->parties);
     while (parties) {
         takt_party *following = parties->hh.next;
@@ -51,6 +52,7 @@ void takt_scheduler_free(takt_scheduler *scheduler) {
     takt_choices_free(&scheduler->returning);
     takt_agenda_free(&scheduler->agenda);
     takt_buffer_free(&scheduler->effects);
+    takt_buffer_free(&scheduler->inputs);
     free(scheduler);
 }
 

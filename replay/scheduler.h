@@ -14,6 +14,9 @@
  * 4. Virtual time moves by a seeded part of a tick at each step and by 1 us at each clock reading
  *    or poll. It jumps to the next deadline when nothing can run, unless somebody is outside.
  *
+ * A script from a parallel run replaces rules 1, 2 and 4. Every message is held until the script
+ * names it, a mailbox's job stays with its party, and time and inputs come from the script.
+ *
  * Threads: no lock; the caller serialises all calls. Memory: the scheduler owns its parties,
  * strands and pools. When memory runs out it stops, with TAKT_STOP_NO_MEMORY. */
 #ifndef TAKT_REPLAY_SCHEDULER_H
@@ -45,6 +48,7 @@ typedef enum takt_picking {
 typedef struct takt_scheduler_settings {
     uint64_t seed;
     takt_picking picking;
+    bool is_parallel; /* of the script */
     uint64_t tick_ns;
     uint64_t until_turns; /* or TAKT_NEVER */
     uint64_t until_ns;    /* or TAKT_NEVER */
@@ -99,10 +103,16 @@ void takt_scheduler_set_timer(takt_scheduler *scheduler, takt_party *timer, takt
 void takt_scheduler_cancel_timer(takt_scheduler *scheduler, takt_party *timer);
 void takt_scheduler_start_thread(takt_scheduler *scheduler, takt_strand *strand, bool behind);
 
+/* With a parallel script: keeps a message until a step names this cause. */
+void takt_scheduler_hold(takt_scheduler *scheduler, takt_parcel *parcel, takt_id sender,
+                         uint64_t ordinal);
+
 /* Decisions, asked for only between turns. */
 
 typedef enum takt_decision_kind {
     TAKT_DECISION_MOVE,   /* deliver `parcel`, then ask again */
+    TAKT_DECISION_BURY,   /* submit a job, as `expected` has it, that takes `parcel` to dead letters
+                           */
     TAKT_DECISION_START,  /* call takt_turn_start on a carrier of `pool`, and run `job` there */
     TAKT_DECISION_RESUME, /* the turn of `strand` has begun: give it the baton */
     TAKT_DECISION_WAIT,   /* wait up to `wait_ns` for somebody outside: `strand`, if known */
@@ -119,6 +129,7 @@ typedef struct takt_decision {
     void *strand; /* the `user` of a strand */
     uint64_t wait_ns;
     int signal;
+    const takt_step *expected; /* with BURY, and with a WAIT for a script's step */
 } takt_decision;
 
 takt_decision takt_scheduler_decide(takt_scheduler *scheduler);
@@ -146,6 +157,9 @@ void takt_turn_finish(takt_scheduler *scheduler);
  * outbox must then be empty. `cause` gives the kind, name, sender and ordinal. Returns whether it
  * is nested, in which case takt_turn_leave must follow. */
 bool takt_turn_enter(takt_scheduler *scheduler, takt_party *actor, const takt_step *cause);
+/* With a parallel script, a nested turn is a step like any other. This frees the baton, and the
+ * turn begins when its strand is resumed. */
+void takt_turn_announce(takt_scheduler *scheduler, takt_party *actor, const takt_step *cause);
 /* Ends a nested turn. With `pause` the baton is free; without, the outbox must be empty, and the
  * outer party goes straight on. */
 void takt_turn_leave(takt_scheduler *scheduler, bool pause);
@@ -168,6 +182,14 @@ takt_parcel *takt_turn_flush(takt_scheduler *scheduler);
 bool takt_turn_has_pending_sends(const takt_scheduler *scheduler);
 /* The turn is polling for something. True means yield. */
 bool takt_turn_poll(takt_scheduler *scheduler);
+
+/* With a parallel script. The turn is about to access shared state; true means pause, and ask
+ * again. */
+bool takt_turn_reach_access(takt_scheduler *scheduler);
+/* Replaces `*value` by the script's next input, or with `is_output` compares the two. If that
+ * goes well, the caller keeps what the program got. */
+bool takt_turn_expect_input(takt_scheduler *scheduler, bool is_output, int64_t *value);
+void takt_turn_keep_input(takt_scheduler *scheduler, int64_t value);
 
 /* Each of these frees the baton. */
 void takt_turn_pause(takt_scheduler *scheduler, takt_ending ending);
@@ -199,6 +221,8 @@ typedef enum takt_divergence_kind {
     TAKT_DIVERGED_UNAVAILABLE, /* the expected step cannot run */
     TAKT_DIVERGED_START,       /* the turn began with another owner or message */
     TAKT_DIVERGED_EFFECT,      /* an effect differs, is missing or is extra */
+    TAKT_DIVERGED_INPUT,       /* the turn read more inputs, or fewer */
+    TAKT_DIVERGED_OUTPUT,      /* it printed something else */
     TAKT_DIVERGED_ENDING,      /* the turn ended in another way */
     TAKT_DIVERGED_EXIT,        /* the run ended with steps left */
 } takt_divergence_kind;
@@ -206,7 +230,7 @@ typedef enum takt_divergence_kind {
 typedef struct takt_divergence {
     takt_divergence_kind kind;
     uint64_t turn;
-    takt_step expected, actual; /* without their effects */
+    takt_step expected, actual; /* without their effects and inputs */
     bool has_expected_effect, has_actual_effect;
     takt_effect expected_effect, actual_effect;
 } takt_divergence;

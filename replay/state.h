@@ -41,6 +41,8 @@ struct takt_party {
     takt_strand *strand;
     takt_party *outer;
     takt_name message;
+    takt_step_kind announced_kind;
+    bool is_announced; /* its next step begins a turn, with `sender` and `ordinal` as the cause */
 
     bool is_gated;
     bool has_run;
@@ -80,10 +82,17 @@ struct takt_job_pool {
     takt_job_pool *prev, *next;
 };
 
+typedef struct takt_held {
+    takt_id key;
+    takt_parcel *parcel;
+    UT_hash_handle hh;
+} takt_held;
+
 struct takt_scheduler {
     takt_scheduler_settings settings;
     takt_random random;
     takt_party *parties;
+    takt_held *held;
     takt_strand *strands;
     takt_job_pool *pools;
 
@@ -101,7 +110,8 @@ struct takt_scheduler {
     takt_party *starting; /* between a START decision and takt_turn_start */
     takt_step step;
     takt_buffer effects;
-    uint64_t polls;
+    takt_buffer inputs;
+    uint64_t polls;  /* with a parallel script: accesses since the last effect or input */
     bool is_exposed; /* it has done something that others could act on, since its last pause */
     bool is_flushing;
 
@@ -132,6 +142,10 @@ bool takt_scheduler_reached_limit(const takt_scheduler *scheduler);
 void takt_turn_resume(takt_scheduler *scheduler, takt_strand *strand, bool follows);
 void takt_turn_end(takt_scheduler *scheduler, takt_ending ending);
 
+/* held.c */
+takt_parcel *takt_held_take(takt_scheduler *scheduler, takt_id sender, uint64_t ordinal);
+void takt_held_drop_all(takt_scheduler *scheduler);
+
 /* follow.c */
 static inline bool takt_scheduler_follows(const takt_scheduler *scheduler) {
     return scheduler->settings.read_step != NULL;
@@ -143,7 +157,8 @@ takt_choice *takt_follow_choice(takt_scheduler *scheduler);
 void takt_follow_check_start(takt_scheduler *scheduler);
 void takt_follow_check_effect(takt_scheduler *scheduler, takt_effect effect);
 void takt_follow_check_end(takt_scheduler *scheduler);
-/* Whether the running turn has had all its effects, and the script ends it with `ending`. */
+/* Whether the running turn has had all its effects and inputs, and the script ends it with
+ * `ending`. */
 bool takt_follow_ends_with(const takt_scheduler *scheduler, takt_ending ending);
 void takt_follow_diverge(takt_scheduler *scheduler, takt_divergence_kind kind);
 

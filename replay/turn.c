@@ -18,6 +18,7 @@ static void begin(takt_scheduler *scheduler, takt_strand *strand, takt_step step
     step.time_ns = scheduler->now_ns;
     scheduler->step = step;
     scheduler->effects.size = 0;
+    scheduler->inputs.size = 0;
     scheduler->polls = 0;
     scheduler->is_exposed = false;
     scheduler->is_flushing = false;
@@ -33,7 +34,10 @@ void takt_turn_end(takt_scheduler *scheduler, takt_ending ending) {
     takt_step *step = &scheduler->step;
     step->ending = ending;
     step->effects = (const takt_effect *)scheduler->effects.data;
-    step->polls = ending == TAKT_ENDING_YIELDED ? scheduler->polls : 0;
+    step->inputs = (const int64_t *)scheduler->inputs.data;
+    takt_ending counted =
+        scheduler->settings.is_parallel ? TAKT_ENDING_PAUSED : TAKT_ENDING_YIELDED;
+    step->polls = ending == counted ? scheduler->polls : 0;
     takt_follow_check_end(scheduler);
     if (scheduler->stop == TAKT_STOP_NONE)
         scheduler->settings.write_step(scheduler->settings.context, step);
@@ -53,6 +57,12 @@ void takt_turn_resume(takt_scheduler *scheduler, takt_strand *strand, bool follo
                       .name = party->message};
     if (is_thread && !party->has_run)
         step = first_step(party);
+    if (party->is_announced) {
+        step.kind = party->announced_kind;
+        step.sender = party->sender;
+        step.ordinal = party->ordinal;
+        party->is_announced = false;
+    }
     step.follows = follows;
     begin(scheduler, strand, step);
 }
@@ -72,11 +82,12 @@ static takt_party *pop(takt_strand *strand) {
 
 void takt_turn_start(takt_scheduler *scheduler, takt_strand *carrier) {
     takt_party *party = scheduler->starting;
-    party->job = NULL;
+    bool is_mailbox = party->kind == TAKT_STEP_MESSAGE;
+    if (!is_mailbox || !scheduler->settings.is_parallel)
+        party->job = NULL;
     carrier->pool = party->pool;
     carrier->pool->busy++;
     push(carrier, party);
-    bool is_mailbox = party->kind == TAKT_STEP_MESSAGE;
     begin(scheduler, carrier,
           is_mailbox ? (takt_step){.kind = TAKT_STEP_EMPTY} : first_step(party));
 }
@@ -90,7 +101,10 @@ void takt_turn_finish(takt_scheduler *scheduler) {
         strand->pool = NULL;
     }
     strand->state = TAKT_STRAND_IDLE;
-    takt_party_collect(scheduler, pop(strand));
+    takt_party *party = pop(strand);
+    if (scheduler->settings.is_parallel && party->job)
+        takt_scheduler_submit(scheduler, party, party->pool, party->job, false);
+    takt_party_collect(scheduler, party);
 }
 
 bool takt_turn_enter(takt_scheduler *scheduler, takt_party *actor, const takt_step *cause) {
@@ -108,6 +122,17 @@ bool takt_turn_enter(takt_scheduler *scheduler, takt_party *actor, const takt_st
     actor->message = cause->name;
     begin(scheduler, strand, step);
     return is_nested;
+}
+
+void takt_turn_announce(takt_scheduler *scheduler, takt_party *actor, const takt_step *cause) {
+    takt_strand *strand = scheduler->running;
+    takt_turn_end(scheduler, TAKT_ENDING_NESTED);
+    push(strand, actor);
+    actor->is_announced = true;
+    actor->announced_kind = cause->kind;
+    actor->message = cause->name;
+    takt_party_set_cause(actor, cause->sender, cause->ordinal);
+    takt_strand_make_ready(scheduler, strand);
 }
 
 void takt_turn_leave(takt_scheduler *scheduler, bool pause) {
@@ -131,6 +156,8 @@ uint64_t takt_turn_note(takt_scheduler *scheduler, takt_effect effect) {
     if (effect.kind != TAKT_EFFECT_TIMER && effect.kind != TAKT_EFFECT_REPLY &&
         effect.kind != TAKT_EFFECT_DEAD_LETTER)
         scheduler->is_exposed = true;
+    if (scheduler->settings.is_parallel)
+        scheduler->polls = 0;
     return ++scheduler->running->top->effects;
 }
 

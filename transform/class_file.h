@@ -7,6 +7,7 @@
 #include "transform/pool.h"
 
 enum {
+    TAKT_ACCESS_PUBLIC = 0x0001,
     TAKT_ACCESS_STATIC = 0x0008,
     TAKT_ACCESS_SYNCHRONIZED = 0x0020,
     TAKT_ACCESS_VOLATILE = 0x0040,

@@ -65,6 +65,13 @@ typedef enum takt_hook_kind {
     TAKT_HOOK_ADD_INTERFACE,
 } takt_hook_kind;
 
+/* Narrows the methods that `member` matches. */
+typedef enum takt_hook_methods {
+    TAKT_METHODS_ALL,
+    TAKT_METHODS_PLAIN,           /* neither constructors nor <clinit> */
+    TAKT_METHODS_PUBLIC_INSTANCE, /* of those, the public ones that are not static */
+} takt_hook_methods;
+
 typedef struct takt_hook {
     takt_hook_kind kind;
     /* A glob over internal names, such as `java/lang/Thread`. */
@@ -82,6 +89,7 @@ typedef struct takt_hook {
     uint32_t groups;
     /* The hooked method's own instructions are not counted. */
     bool uncounted;
+    takt_hook_methods methods;
 } takt_hook;
 
 /* Rows, checked and indexed. Threads: immutable, so shared freely. */

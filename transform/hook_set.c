@@ -87,6 +87,7 @@ static takt_error prepare_row(takt_row *row, const takt_hook *hook, takt_arena *
         .call = takt_member_glob_of(copy_text(arena, hook->call, &failed), true),
         .access = hook->access,
         .uncounted = hook->uncounted,
+        .methods = hook->methods,
     };
     if (failed)
         return takt_error_no_memory();

@@ -21,6 +21,7 @@ typedef struct takt_row {
     const char *descriptor;
     uint16_t access;
     bool uncounted;
+    takt_hook_methods methods;
 } takt_row;
 
 struct takt_hook_set {

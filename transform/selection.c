@@ -69,13 +69,22 @@ static bool has_place_for(const takt_code *code, const takt_selected *selected) 
     return true;
 }
 
+static bool is_among(takt_hook_methods methods, const takt_member *method) {
+    if (methods == TAKT_METHODS_ALL)
+        return true;
+    if (method->name.size && method->name.data[0] == '<')
+        return false;
+    return methods == TAKT_METHODS_PLAIN ||
+           (method->access & (TAKT_ACCESS_PUBLIC | TAKT_ACCESS_STATIC)) == TAKT_ACCESS_PUBLIC;
+}
+
 void takt_selection_narrow(takt_selection *selection, const takt_code *code,
                            takt_method_rows *out) {
     takt_member_name name = {.name = code->method.name, .descriptor = code->method.descriptor};
     out->count = 0;
     for (size_t i = 0; i < selection->count; i++) {
         takt_selected *selected = &selection->rows[i];
-        if (!takt_row_adds(selected->row) &&
+        if (!takt_row_adds(selected->row) && is_among(selected->row->methods, &code->method) &&
             takt_member_glob_matches(&selected->row->member, &name, &selection->scratch) &&
             has_place_for(code, selected))
             out->rows[out->count++] = selected;

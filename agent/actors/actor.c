@@ -9,7 +9,26 @@
 #include "agent/jvm/jvm.h"
 #include "agent/jvm/names.h"
 #include "agent/serial/java.h"
-#include "agent/serial/mail.h"
+#include "agent/serial/stamp.h"
+
+static const takt_actor_host *host;
+
+void takt_actors_set_host(const takt_actor_host *new_host) {
+    host = new_host;
+}
+
+takt_step takt_actor_cause(takt_actor *actor, JNIEnv *jni, jobject carrier, bool is_system,
+                           takt_name name) {
+    takt_cause cause = takt_stamp_read(jni, carrier);
+    /* Only the message that creates an actor is put in its mailbox with no send. */
+    if (!cause.sender && is_system && !actor->has_begun)
+        cause = (takt_cause){actor->creator, actor->creation};
+    actor->has_begun = true;
+    return (takt_step){.kind = is_system ? TAKT_STEP_SYSTEM_MESSAGE : TAKT_STEP_MESSAGE,
+                       .name = name,
+                       .sender = cause.sender,
+                       .ordinal = cause.ordinal};
+}
 
 static void describe(const takt_actor *actor) {
     takt_owner_description description = {.id = actor->account.owner.id,
@@ -18,18 +37,10 @@ static void describe(const takt_actor *actor) {
                                           .path = actor->path,
                                           .system = takt_name_text(actor->system),
                                           .class_name = takt_name_text(actor->class_name)};
-    takt_trace_writer_owner(takt_run_writer(takt_run_current()), &description);
-}
-
-static takt_name name_of_string(JNIEnv *jni, jstring string) {
-    const char *text = (*jni)->GetStringUTFChars(jni, string, NULL);
-    if (!text) {
-        takt_java_threw(jni);
-        return 0;
-    }
-    takt_name name = takt_name_of(text);
-    (*jni)->ReleaseStringUTFChars(jni, string, text);
-    return name;
+    if (host && host->describe)
+        host->describe(&description);
+    else
+        takt_trace_writer_owner(takt_run_writer(takt_run_current()), &description);
 }
 
 static takt_id next_id_unscheduled(takt_actor *actor) {
@@ -49,11 +60,11 @@ static jlong JNICALL create(JNIEnv *jni, jclass bridge, jstring path, jstring sy
     if (!actor)
         return 0;
     (*jni)->GetStringUTFRegion(jni, path, 0, (*jni)->GetStringLength(jni, path), actor->path);
-    actor->system = name_of_string(jni, system);
+    actor->system = takt_name_of_string(jni, system);
     actor->class_name = (takt_name)class_name;
 
     takt_id id;
-    if (!takt_mail_welcome(actor, &id))
+    if (!host || !host->welcome(actor, &id))
         id = next_id_unscheduled(actor);
     takt_account_init(&actor->account, id, takt_root_actor(actor->class_name));
     actor->account.totals = takt_actor_totals_new(id);
@@ -91,8 +102,8 @@ static jboolean JNICALL begin_turn(JNIEnv *jni, jclass bridge, jlong handle, job
     takt_thread *thread = takt_thread_current();
     if (!thread || (takt_jvm.version >= 19 && takt_thread_is_virtual(jni)))
         return false;
-    if (actor->party)
-        takt_mail_begin_turn(actor, thread, carrier, is_system, (takt_name)message);
+    if (host)
+        host->begin_turn(actor, thread, carrier, is_system, (takt_name)message);
     else
         takt_account_settle(thread);
     takt_account_enter(&actor->account, thread, (takt_name)message);
@@ -104,8 +115,8 @@ static void JNICALL end_turn(JNIEnv *jni, jclass bridge, jlong handle, jboolean 
     takt_actor *actor = takt_from_handle(handle);
     takt_thread *thread = takt_thread_current();
     actor->is_dead = is_dead;
-    if (actor->party) {
-        takt_mail_end_turn(actor, thread);
+    if (host) {
+        host->end_turn(actor, thread);
     } else {
         takt_account_settle(thread);
         takt_thread_leave(thread);

@@ -57,14 +57,6 @@ static const char *const wrappers[] = {
     "*.Props$*",
 };
 
-static bool matches_any(const char *const *globs, size_t count, const char *name) {
-    for (size_t i = 0; i < count; i++) {
-        if (takt_glob_matches(globs[i], name, strlen(name)))
-            return true;
-    }
-    return false;
-}
-
 static bool leads_to_objects(const char *signature) {
     return signature[signature[0] == '['] == 'L';
 }
@@ -125,8 +117,8 @@ static void learn(JNIEnv *jni, class_shape *shape, jclass type) {
     if (strchr(name, '['))
         return;
     uint32_t group = takt_group_of_class(jni, type);
-    bool is_library =
-        group == TAKT_GROUP_LIBRARY && !matches_any(boundaries, TAKT_COUNT(boundaries), name);
+    bool is_library = group == TAKT_GROUP_LIBRARY &&
+                      !takt_glob_matches_any(boundaries, TAKT_COUNT(boundaries), name);
     /* A router is not the behaviour that it gives its routees. */
     bool is_router = is_library && strstr(name, ".routing.");
     bool is_behaviour = learn_fields(jni, shape, type, is_library && !is_router);
@@ -134,7 +126,8 @@ static void learn(JNIEnv *jni, class_shape *shape, jclass type) {
     shape->definer = definer_of(name);
     if (group == TAKT_GROUP_APPLICATION)
         shape->merit = is_behaviour ? MERIT_BEHAVIOUR : MERIT_APPLICATION_VALUE;
-    else if (is_library && is_behaviour && !matches_any(wrappers, TAKT_COUNT(wrappers), name))
+    else if (is_library && is_behaviour &&
+             !takt_glob_matches_any(wrappers, TAKT_COUNT(wrappers), name))
         shape->merit = MERIT_LIBRARY_BEHAVIOUR;
 }
 

@@ -8,8 +8,12 @@
 
 static const takt_actor_rows *const libraries[] = {takt_akka_rows, takt_pekko_rows, NULL};
 
-static bool applies(const takt_actor_rows *table, bool is_serial) {
-    return table->use == TAKT_ROWS_ALWAYS || (table->use == TAKT_ROWS_SERIAL) == is_serial;
+static unsigned use_of(const takt_options *options) {
+    if (options->mode == TAKT_MODE_PROFILE)
+        return TAKT_ROWS_PROFILE;
+    if (options->mode == TAKT_MODE_RECORD)
+        return TAKT_ROWS_RECORD;
+    return options->parallel ? TAKT_ROWS_RETRACE : TAKT_ROWS_SEEDED;
 }
 
 static const char *const roots[] = {
@@ -19,10 +23,10 @@ static const char *const roots[] = {
 };
 
 void takt_actor_hooks_load(takt_setup *setup) {
-    bool is_serial = takt_setup_options(setup)->mode != TAKT_MODE_PROFILE;
+    unsigned use = use_of(takt_setup_options(setup));
     for (const takt_actor_rows *const *library = libraries; *library; library++) {
         for (const takt_actor_rows *table = *library; table->rows; table++) {
-            if (applies(table, is_serial))
+            if (table->use & use)
                 takt_setup_hooks(setup, table->rows, table->count);
         }
     }
@@ -39,11 +43,10 @@ static bool is_missing(const takt_hook *row, const takt_rewritten_class *rewritt
     return true;
 }
 
-static const takt_hook *first_missing(const takt_rewritten_class *rewritten, bool is_serial) {
+static const takt_hook *first_missing(const takt_rewritten_class *rewritten, unsigned use) {
     for (const takt_actor_rows *const *library = libraries; *library; library++) {
         for (const takt_actor_rows *table = *library; table->rows; table++) {
-            for (size_t i = 0; table->is_required && applies(table, is_serial) && i < table->count;
-                 i++) {
+            for (size_t i = 0; table->is_required && (table->use & use) && i < table->count; i++) {
                 if (is_missing(&table->rows[i], rewritten))
                     return &table->rows[i];
             }
@@ -63,7 +66,7 @@ void takt_actor_hooks_check(const takt_rewritten_class *rewritten) {
     if (!(rewritten->groups & TAKT_GROUP_LIBRARY))
         return;
     takt_run *run = takt_run_current();
-    const takt_hook *row = first_missing(rewritten, takt_run_is_serial(run));
+    const takt_hook *row = first_missing(rewritten, use_of(takt_run_options(run)));
     if (!row)
         return;
     takt_buffer sentence = {0};
@@ -72,9 +75,9 @@ void takt_actor_hooks_check(const takt_rewritten_class *rewritten) {
     append_dotted(&sentence, row->call ? row->call : row->member);
     takt_buffer_append_text(&sentence, " found no place in ");
     append_dotted(&sentence, rewritten->name);
-    if (takt_run_is_serial(run))
+    if (use_of(takt_run_options(run)) & TAKT_ROWS_SERIAL)
         takt_run_exit(run, TAKT_OUTCOME_FAILED, TAKT_END_EXIT, takt_buffer_text(&sentence));
     takt_run_uncontrolled(run, "hook", "%s", takt_buffer_text(&sentence));
-    takt_say("%s, so costs by actor will be incomplete", takt_buffer_text(&sentence));
+    takt_say("%s, so the trace will be incomplete", takt_buffer_text(&sentence));
     takt_buffer_free(&sentence);
 }

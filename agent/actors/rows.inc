@@ -123,8 +123,8 @@ static const takt_hook turns[] = {
            "aload_0 | iconst_0 | " ACTORS "leave(J" TAKT_CELL "Z)V"),
     AROUND(CELL, "systemInvoke(*",
            "aload_0 | aload_1 | aload_1 | " ACTORS "enter(" TAKT_CELL OBJECT OBJECT ")J",
-           "aload_0 | aload_0 | invokevirtual this.isTerminated()Z | " ACTORS "leave(J" TAKT_CELL
-           "Z)V"),
+           "aload_0 | aload_0 | invokevirtual this.mailbox()L" MAILBOX "; | invokevirtual " MAILBOX
+           ".isClosed()Z | " ACTORS "leave(J" TAKT_CELL "Z)V"),
     /* Scala's inliner could leave those two in place, and yet stop calling them. */
     AT_CALL(BEFORE_CALL, MAILBOX, NULL, CELL ".invoke(*", "nop"),
     AT_CALL(BEFORE_CALL, MAILBOX, NULL, CELL ".systemInvoke(*", "nop"),
@@ -141,11 +141,8 @@ static const takt_hook tasks[] = {
     AROUND(LIB "dispatch/TaskInvocation", "run()V", ACTORS "beginTask()J", ACTORS "endTask(J)V"),
 };
 
-static const takt_hook schedule[] = {
+static const takt_hook traced[] = {
     IS_STAMPED(ENVELOPE),
-    METHOD(CELL, "taktQueue()" OBJECT,
-           "aload_0 | invokevirtual this.mailbox()L" MAILBOX "; | invokevirtual " MAILBOX
-           ".messageQueue()L" LIB "dispatch/MessageQueue; | areturn"),
     METHOD(CELL, "taktDeliver(" OBJECT ")V",
            OWN_DISPATCHER " | aload_0 | aload_1 | checkcast " ENVELOPE
                           " | invokevirtual " DISPATCHER ".dispatch(L" CELL ";L" ENVELOPE
@@ -154,24 +151,50 @@ static const takt_hook schedule[] = {
            OWN_DISPATCHER " | aload_0 | aload_1 | checkcast " SYSTEM_MESSAGE
                           " | invokevirtual " DISPATCHER ".systemDispatch(L" CELL
                           ";L" SYSTEM_MESSAGE ";)V | return"),
-    SENDS(LIB "dispatch/Dispatcher"),
-    SENDS(LIB "dispatch/BalancingDispatcher"),
-    AT(GUARD, LIB "dispatch/Dispatcher", "systemDispatch(*",
-       "aload_1 | aload_2 | aload_2 | " MAIL "post(" TAKT_CELL OBJECT OBJECT ")Z"),
     AT(ENTRY, LIB "testkit/CallingThreadDispatcher", "dispatch(*",
        SENDS_DIRECTLY(1, 2, MESSAGE_OF(2))),
     AT(ENTRY, LIB "testkit/CallingThreadDispatcher", "systemDispatch(*",
        SENDS_DIRECTLY(1, 2, "aload_2")),
     FORWARDS("sendMessage(L" ENVELOPE ";)V", SENDS_DIRECTLY(0, 1, MESSAGE_OF(1))),
     FORWARDS("sendSystemMessage(*", SENDS_DIRECTLY(0, 1, "aload_1")),
-    FORWARDS("replaceWith(*", TAKT_CALL_EXPOSE),
     AT(ENTRY, LIB "pattern/PromiseActorRef", "$bang(*", "aload_1 | " MAIL "reply(" OBJECT ")V"),
     AT(ENTRY, LIB "actor/DeadLetterActorRef", "$bang(*",
        "aload_1 | " MAIL "deadLetter(" OBJECT ")V"),
+    IMPLEMENTS(WHEEL, "TaktWheel"),
+    METHOD(WHEEL, "taktFrequency()D", "aload_0 | invokevirtual this.maxFrequency()D | dreturn"),
+    METHOD(WHEEL, "taktTakeBack(" OBJECT ")V",
+           "aload_0 | invokevirtual this." MANGLED_LIB
+           "actor$LightArrayRevolverScheduler$$queue()L" WHEEL "$TaskQueue; | aload_1"
+           " | invokevirtual " WHEEL "$TaskQueue.add(" OBJECT ")V | return"),
+    IMPLEMENTS(TIMER, "TaktTimer"),
+    FIELD(TIMER, "taktId:J"),
+    METHOD(TIMER, "taktBind(J)V", "aload_0 | lload_1 | putfield this.taktId:J | return"),
+    METHOD(TIMER, "taktFire()V", "aload_0 | invokevirtual this.executeTask()Z | pop | return"),
+};
 
+static const takt_hook stamps[] = {
+    SYSTEM_MESSAGE_IS_STAMPED("Create"),  SYSTEM_MESSAGE_IS_STAMPED("DeathWatchNotification"),
+    SYSTEM_MESSAGE_IS_STAMPED("Failed"),  SYSTEM_MESSAGE_IS_STAMPED("Recreate"),
+    SYSTEM_MESSAGE_IS_STAMPED("Resume"),  SYSTEM_MESSAGE_IS_STAMPED("Supervise"),
+    SYSTEM_MESSAGE_IS_STAMPED("Suspend"), SYSTEM_MESSAGE_IS_STAMPED("Terminate"),
+    SYSTEM_MESSAGE_IS_STAMPED("Unwatch"), SYSTEM_MESSAGE_IS_STAMPED("Watch"),
+};
+
+static const takt_hook single_steps[] = {
     /* One run of a mailbox is one choice of the scheduler. */
     AT(GUARD, MAILBOX, "processMailbox(IJ)V", MAIL "hasDelivered()Z"),
     AT_CALL(AFTER_CALL, MAILBOX, NULL, DISPATCHER ".throughput()I", "pop | iconst_1"),
+};
+
+static const takt_hook schedule[] = {
+    METHOD(CELL, "taktQueue()" OBJECT,
+           "aload_0 | invokevirtual this.mailbox()L" MAILBOX "; | invokevirtual " MAILBOX
+           ".messageQueue()L" LIB "dispatch/MessageQueue; | areturn"),
+    SENDS(LIB "dispatch/Dispatcher"),
+    SENDS(LIB "dispatch/BalancingDispatcher"),
+    AT(GUARD, LIB "dispatch/Dispatcher", "systemDispatch(*",
+       "aload_1 | aload_2 | aload_2 | " MAIL "post(" TAKT_CELL OBJECT OBJECT ")Z"),
+    FORWARDS("replaceWith(*", TAKT_CALL_EXPOSE),
     IMPLEMENTS(POOL, "TaktPool"),
     METHOD(POOL, "taktCellOf(" OBJECT ")" TAKT_CELL,
            "aload_1 | checkcast " MAILBOX " | invokevirtual " MAILBOX ".actor()L" CELL
@@ -180,12 +203,6 @@ static const takt_hook schedule[] = {
        "aload_0 | aload_1 | aload_1 | instanceof " MAILBOX " | invokestatic java/lang/TaktCarrier."
        "takes(Ljava/util/concurrent/ForkJoinPool;Ljava/lang/Runnable;Z)Z"),
 
-    IMPLEMENTS(WHEEL, "TaktWheel"),
-    METHOD(WHEEL, "taktFrequency()D", "aload_0 | invokevirtual this.maxFrequency()D | dreturn"),
-    METHOD(WHEEL, "taktTakeBack(" OBJECT ")V",
-           "aload_0 | invokevirtual this." MANGLED_LIB
-           "actor$LightArrayRevolverScheduler$$queue()L" WHEEL "$TaskQueue; | aload_1"
-           " | invokevirtual " WHEEL "$TaskQueue.add(" OBJECT ")V | return"),
     AT(RETURN, WHEEL, "<init>(*Ljava/util/concurrent/ThreadFactory;)V",
        "aload_0 | aload_3 | " TIMERS "created(" TAKT_WHEEL
        "Ljava/util/concurrent/ThreadFactory;)V"),
@@ -195,24 +212,10 @@ static const takt_hook schedule[] = {
             "add(" OBJECT TAKT_WHEEL "J)V"),
     AT(GUARD, WHEEL, "waitNanos(J)V", "aload_0 | " TIMERS "rest(" OBJECT ")Z"),
     AT(ENTRY, WHEEL, "close()V", "aload_0 | " TIMERS "close(" OBJECT ")V"),
-    IMPLEMENTS(TIMER, "TaktTimer"),
-    FIELD(TIMER, "taktId:J"),
-    METHOD(TIMER, "taktBind(J)V", "aload_0 | lload_1 | putfield this.taktId:J | return"),
-    METHOD(TIMER, "taktFire()V", "aload_0 | invokevirtual this.executeTask()Z | pop | return"),
     AT(ENTRY, TIMER, "cancel()Z", "aload_0 | getfield this.taktId:J | " TIMERS "cancel(J)V"),
 };
 
 static const takt_hook schedule_details[] = {
-    SYSTEM_MESSAGE_IS_STAMPED("Create"),
-    SYSTEM_MESSAGE_IS_STAMPED("DeathWatchNotification"),
-    SYSTEM_MESSAGE_IS_STAMPED("Failed"),
-    SYSTEM_MESSAGE_IS_STAMPED("Recreate"),
-    SYSTEM_MESSAGE_IS_STAMPED("Resume"),
-    SYSTEM_MESSAGE_IS_STAMPED("Supervise"),
-    SYSTEM_MESSAGE_IS_STAMPED("Suspend"),
-    SYSTEM_MESSAGE_IS_STAMPED("Terminate"),
-    SYSTEM_MESSAGE_IS_STAMPED("Unwatch"),
-    SYSTEM_MESSAGE_IS_STAMPED("Watch"),
     /* These look at mailboxes, or close one, which must come after the turn's own sends. */
     AT(ENTRY, DISPATCHER, "detach(*", TAKT_CALL_EXPOSE),
     AT(ENTRY, LIB "routing/SmallestMailboxRoutingLogic", "select(*", TAKT_CALL_EXPOSE),
@@ -221,6 +224,8 @@ static const takt_hook schedule_details[] = {
     AT(ENTRY, LIB "actor/ActorSystemImpl", "*henTerminated()*", MAIL "awaitingTermination()V"),
 };
 
+#include "agent/actors/parallel_rows.inc"
+
 #define TABLE(rows, use, is_required)                                                              \
     { rows, TAKT_COUNT(rows), TAKT_ROWS_##use, is_required }
 
@@ -228,8 +233,13 @@ const takt_actor_rows ROWS[] = {
     TABLE(machinery, ALWAYS, false),
     TABLE(turns, ALWAYS, true),
     TABLE(wrapped_messages, ALWAYS, false),
-    TABLE(tasks, PARALLEL, false),
-    TABLE(schedule, SERIAL, true),
-    TABLE(schedule_details, SERIAL, false),
+    TABLE(tasks, PROFILE, false),
+    TABLE(traced, TRACED, true),
+    TABLE(stamps, TRACED, false),
+    TABLE(single_steps, SERIAL, true),
+    TABLE(schedule, SEEDED, true),
+    TABLE(schedule_details, SEEDED, false),
+    TABLE(parallel, PARALLEL, true),
+    TABLE(parallel_details, PARALLEL, false),
     {0},
 };

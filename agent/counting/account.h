@@ -25,6 +25,11 @@ static inline takt_account *takt_account_of(const takt_thread *thread) {
     return thread->owner->scheduler;
 }
 
+/* An account counts its turns' first steps. Whoever writes the steps counts the rest. */
+static inline bool takt_step_is_stretch(takt_step_kind kind) {
+    return kind == TAKT_STEP_THREAD || kind == TAKT_STEP_RESUME || kind == TAKT_STEP_SIGNAL;
+}
+
 /* Adds what `thread` has spent since the last call to the totals, and returns it. */
 uint64_t takt_account_settle(takt_thread *thread);
 

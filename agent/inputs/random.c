@@ -42,10 +42,14 @@ static const takt_hook SERIAL_ROWS[] = {
      .code = HELPER("instead(J)J")},
     {TAKT_HOOK_GUARD, "java/lang/*Math", "random()D", .code = HELPER("isSeeded()Z"),
      .exit_code = HELPER("fraction()D")},
-    {TAKT_HOOK_GUARD, "java/util/UUID", "randomUUID()Ljava/util/UUID;",
-     .code = HELPER("isSeeded()Z"), .exit_code = HELPER("uuid()Ljava/util/UUID;")},
     SECURE("nextBytes(*"),
     SECURE("generateSeed(*"),
+};
+
+/* A parallel run keeps its real UUIDs, and stores them; see order/hooks.c. */
+static const takt_hook UUID_ROWS[] = {
+    {TAKT_HOOK_GUARD, "java/util/UUID", "randomUUID()Ljava/util/UUID;",
+     .code = HELPER("isSeeded()Z"), .exit_code = HELPER("uuid()Ljava/util/UUID;")},
 };
 
 static bool load(takt_setup *setup) {
@@ -56,6 +60,8 @@ static bool load(takt_setup *setup) {
     takt_setup_hooks(setup, HIDDEN_ROWS, TAKT_COUNT(HIDDEN_ROWS));
     if (options->mode != TAKT_MODE_PROFILE)
         takt_setup_hooks(setup, SERIAL_ROWS, TAKT_COUNT(SERIAL_ROWS));
+    if (options->mode != TAKT_MODE_PROFILE && !options->parallel)
+        takt_setup_hooks(setup, UUID_ROWS, TAKT_COUNT(UUID_ROWS));
     return true;
 }
 

@@ -16,6 +16,7 @@
 typedef struct takt_owner {
     takt_id id;
     uint64_t ordinal; /* how many things it has sent or created */
+    uint64_t effects; /* in a parallel recording: how many it has had */
     takt_name root;   /* the first frame of its stacks; see takt_owner_set_root */
     void *scheduler;  /* the scheduler's own */
 

@@ -1,5 +1,6 @@
 #include "agent/run/run.h"
 
+#include <errno.h>
 #include <pthread.h>
 #include <stdatomic.h>
 #include <stdlib.h>
@@ -14,6 +15,7 @@
 #include "agent/run/flusher.h"
 #include "agent/run/threads.h"
 #include "agent/setup.h"
+#include "base/real_time.h"
 
 enum {
     NOTED_FRAMES = 32,
@@ -26,6 +28,7 @@ struct takt_run {
     takt_trace_reader *reader;
     takt_trace_writer *writer;
     takt_flusher *flusher;
+    uint64_t start_ns;
 
     atomic_bool active;
     _Atomic uint64_t turn;
@@ -55,6 +58,10 @@ static void free_run(takt_run *run) {
 
 static takt_error open_files(takt_run *run) {
     takt_options *options = &run->options;
+    /* Streams from a fixed seed would give every recorded service the same "random" numbers. */
+    if (options->mode == TAKT_MODE_RECORD && getentropy(&options->seed, sizeof options->seed) != 0)
+        return takt_error_system(errno, "cannot get a random seed");
+    options->seed &= (UINT64_C(1) << 53) - 1;
     if (options->replay) {
         takt_error error = takt_trace_reader_open(options->replay, &run->reader);
         if (!error)
@@ -103,6 +110,7 @@ takt_error takt_run_begin(takt_run *run, JNIEnv *jni) {
     takt_thread *main_thread = takt_threads_adopt_main(jni);
     if (!main_thread)
         return takt_error_no_memory();
+    run->start_ns = takt_real_time_ns();
     run->active = true;
     takt_error error = TAKT_OK;
     takt_thread_hide(main_thread);
@@ -131,7 +139,7 @@ static void add_line(takt_buffer *sentence, const char *lead, const char *text) 
 }
 
 static void judge_control(takt_run *run, takt_conclusion *conclusion) {
-    if (!takt_run_is_serial(run)) {
+    if (!takt_run_has_schedule(run)) {
         conclusion->end.control = TAKT_CONTROL_OBSERVED;
         return;
     }
@@ -215,6 +223,10 @@ bool takt_run_is_active(const takt_run *run) {
     return run->active;
 }
 
+uint64_t takt_run_start_ns(const takt_run *run) {
+    return run->start_ns;
+}
+
 const takt_options *takt_run_options(const takt_run *run) {
     return &run->options;
 }
@@ -242,7 +254,13 @@ void takt_run_note(takt_run *run, const takt_note *note) {
         takt_buffer_append_text(&run->why_partial, note->detail ? note->detail : note->kind);
     }
     pthread_mutex_unlock(&run->notes_lock);
-    takt_trace_writer_note(run->writer, note);
+    takt_note placed = *note;
+    if (run->options.mode == TAKT_MODE_RECORD && run->active) {
+        const takt_thread *thread = takt_thread_current();
+        placed.owner = thread && thread->owner != &thread->own ? thread->owner->id : 0;
+        placed.time_ns = takt_real_time_ns() - run->start_ns;
+    }
+    takt_trace_writer_note(run->writer, &placed);
 }
 
 /* Spares a cause that is met in a loop the walk of the stack. */

@@ -54,9 +54,16 @@ bool takt_run_is_active(const takt_run *run);
 /* In a replay, these hold what was inherited from the trace, the seed too. */
 const takt_options *takt_run_options(const takt_run *run);
 
-static inline bool takt_run_is_serial(const takt_run *run) {
+static inline bool takt_run_has_schedule(const takt_run *run) {
     return takt_run_options(run)->mode != TAKT_MODE_PROFILE;
 }
+
+static inline bool takt_run_is_serial(const takt_run *run) {
+    return takt_run_has_schedule(run) && takt_run_options(run)->mode != TAKT_MODE_RECORD;
+}
+
+/* When it began, in takt_real_time_ns. */
+uint64_t takt_run_start_ns(const takt_run *run);
 
 /* NULL unless replaying. */
 const takt_trace_reader *takt_run_reader(const takt_run *run);

@@ -81,7 +81,7 @@ takt_thread *takt_threads_arrive(JNIEnv *jni, jthread object) {
      * native code attaches is, unless it would run outside a schedule. */
     takt_run *run = takt_run_current();
     bool is_main = !takt_run_is_active(run);
-    bool counted = thread ? thread->creator != 0 : is_main || !takt_run_is_serial(run);
+    bool counted = thread ? thread->creator != 0 : is_main || !takt_run_has_schedule(run);
     if (!thread)
         thread = new_context(jni, object, NULL);
     if (thread)

@@ -3,11 +3,13 @@
 #include <errno.h>
 
 #include "agent/counting/account.h"
+#include "agent/order/order.h"
 #include "agent/serial/crew.h"
 #include "agent/serial/initialisers.h"
 #include "agent/serial/input.h"
 #include "agent/serial/mail.h"
 #include "agent/serial/monitors.h"
+#include "agent/serial/retrace.h"
 #include "agent/serial/sharing.h"
 #include "agent/serial/threads.h"
 
@@ -56,7 +58,7 @@ bool takt_baton_pass(takt_serial *serial, takt_runner *self) {
     if (!takt_threads_are_settling(serial)) {
         do
             serial->order = takt_scheduler_decide(serial->scheduler);
-        while (takt_monitors_refuse(serial));
+        while (takt_monitors_refuse(serial) || takt_retrace_bury(serial));
     }
     takt_runner *performer = performer_of(serial, self);
     if (performer == self)
@@ -91,6 +93,8 @@ bool takt_runner_is_acting(const takt_runner *runner) {
 
 /* A thread that waits for another's class initialiser or loader does so unseen, inside the JVM. */
 bool takt_runner_may_pause(const takt_runner *runner) {
+    if (takt_order)
+        return takt_runner_is_acting(runner) && takt_order_thread();
     return takt_runner_is_acting(runner) && !runner->thread->aside && !runner->thread->initialising;
 }
 
@@ -98,11 +102,16 @@ void takt_runner_charge(takt_runner *runner) {
     takt_turn_charge(runner->serial->scheduler, takt_account_settle(runner->thread));
 }
 
-void takt_runner_pause(takt_runner *runner, takt_ending ending) {
+bool takt_runner_step_aside(takt_runner *runner, takt_wait wait, takt_ending ending) {
+    runner->wait = wait;
     takt_runner_charge(runner);
     takt_monitors_review(runner);
     takt_turn_pause(runner->serial->scheduler, ending);
-    if (!takt_baton_pass(runner->serial, runner))
+    return takt_baton_pass(runner->serial, runner);
+}
+
+void takt_runner_pause(takt_runner *runner, takt_ending ending) {
+    if (!takt_runner_step_aside(runner, TAKT_WAIT_NONE, ending))
         takt_baton_await(runner);
 }
 
@@ -147,7 +156,8 @@ uint64_t takt_runner_note(takt_runner *runner, takt_effect effect) {
     if (!takt_runner_is_acting(runner))
         return 0;
     takt_runner_catch_up_to_act(runner);
-    takt_sharing_set_exposed(runner, true);
+    if (!takt_order)
+        takt_sharing_set_exposed(runner, true);
     return takt_turn_note(runner->serial->scheduler, effect);
 }
 
@@ -159,7 +169,7 @@ void takt_runner_catch_up(takt_runner *runner) {
 }
 
 void takt_runner_expose(takt_runner *runner, bool may_pause) {
-    if (!takt_runner_is_acting(runner) || runner->thread->aside)
+    if (takt_order || !takt_runner_is_acting(runner) || runner->thread->aside)
         return;
     bool pause =
         takt_turn_expose(runner->serial->scheduler, may_pause && takt_runner_may_pause(runner));

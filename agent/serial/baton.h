@@ -40,7 +40,8 @@ void takt_runner_poll(takt_runner *runner);
 void takt_runner_pause(takt_runner *runner, takt_ending ending);
 void takt_runner_block(takt_runner *runner, takt_wait wait, uint64_t deadline_ns);
 
-/* The first half of blocking: ends the turn. True if the runner's next turn follows at once. */
+/* The first halves of those two, which end the turn. True if the runner's next follows at once. */
+bool takt_runner_step_aside(takt_runner *runner, takt_wait wait, takt_ending ending);
 bool takt_runner_stop(takt_runner *runner, takt_wait wait, uint64_t deadline_ns);
 
 #endif

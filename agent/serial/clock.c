@@ -2,6 +2,8 @@
 
 #include <time.h>
 
+#include "agent/jvm/jvm.h"
+#include "agent/order/order.h"
 #include "agent/serial/baton.h"
 #include "agent/serial/java.h"
 
@@ -14,6 +16,8 @@ enum {
     PROCESSORS = 8,
     READINGS_PER_POLL = 256,
 };
+
+static jint processors = PROCESSORS;
 
 /* The JIT replaces these two natives with its own code, so their callers are rewritten. */
 static const takt_hook hooks[] = {
@@ -42,7 +46,7 @@ uint64_t takt_clock_at_epoch_ms(int64_t epoch_ms) {
 
 /* False for an outsider, who keeps the real clocks. */
 static bool read_virtual(uint64_t *now_ns) {
-    takt_runner *runner = takt_runner_enter();
+    takt_runner *runner = takt_order ? NULL : takt_runner_enter();
     if (!runner)
         return false;
     takt_scheduler *scheduler = runner->serial->scheduler;
@@ -58,22 +62,28 @@ static bool read_virtual(uint64_t *now_ns) {
     return true;
 }
 
+/* A parallel run stores the real clocks, and its replay tells them again. */
+static uint64_t told(uint64_t real_ns) {
+    return takt_order ? (uint64_t)takt_order_input((int64_t)real_ns) : real_ns;
+}
+
 static struct timespec wall_clock(void) {
-    struct timespec time;
     uint64_t now_ns;
     if (read_virtual(&now_ns)) {
-        time.tv_sec = START_EPOCH_SECONDS + (time_t)(now_ns / TAKT_NS_PER_SECOND);
-        time.tv_nsec = (long)(now_ns % TAKT_NS_PER_SECOND);
+        now_ns += START_EPOCH_SECONDS * TAKT_NS_PER_SECOND;
     } else {
-        clock_gettime(CLOCK_REALTIME, &time);
+        struct timespec real;
+        clock_gettime(CLOCK_REALTIME, &real);
+        now_ns = told((uint64_t)real.tv_sec * TAKT_NS_PER_SECOND + (uint64_t)real.tv_nsec);
     }
-    return time;
+    return (struct timespec){.tv_sec = (time_t)(now_ns / TAKT_NS_PER_SECOND),
+                             .tv_nsec = (long)(now_ns % TAKT_NS_PER_SECOND)};
 }
 
 static jlong JNICALL nano_time(JNIEnv *jni, jclass bridge) {
     (void)jni, (void)bridge;
     uint64_t now_ns;
-    return (jlong)(read_virtual(&now_ns) ? START_NANO_TIME + now_ns : takt_real_time_ns());
+    return (jlong)(read_virtual(&now_ns) ? START_NANO_TIME + now_ns : told(takt_real_time_ns()));
 }
 
 static jlong JNICALL current_time_millis(JNIEnv *jni, jclass bridge) {
@@ -94,7 +104,12 @@ static jlong JNICALL nano_time_adjustment(JNIEnv *jni, jclass vm, jlong offset_s
 
 static jint JNICALL available_processors(JNIEnv *jni, jobject runtime) {
     (void)jni, (void)runtime;
-    return PROCESSORS;
+    return processors;
+}
+
+void takt_clock_settle_processors(void) {
+    if (takt_order)
+        processors = (jint)takt_order->initialiser_input(takt_machine_id(), 0, processors);
 }
 
 static const JNINativeMethod natives[] = {
@@ -113,5 +128,12 @@ void takt_clock_load(takt_setup *setup) {
 }
 
 void *takt_clock_bind(const takt_native_binding *binding) {
-    return takt_native_swap_find(swaps, TAKT_COUNT(swaps), binding);
+    void *replacement = takt_native_swap_find(swaps, TAKT_COUNT(swaps), binding);
+    /* A recording keeps the first real answer, so that its replay has just one to give. */
+    if (replacement == (void *)available_processors &&
+        takt_run_options(takt_run_current())->mode == TAKT_MODE_RECORD) {
+        jint (*real)(void) = (jint(*)(void))takt_jvm_symbol("JVM_ActiveProcessorCount");
+        processors = real ? real() : processors;
+    }
+    return replacement;
 }

@@ -2,6 +2,7 @@
 
 #include <errno.h>
 
+#include "agent/order/order.h"
 #include "agent/serial/baton.h"
 #include "agent/serial/crew.h"
 #include "agent/serial/ending.h"
@@ -19,14 +20,13 @@ static bool await_news(takt_serial *serial, uint64_t limit_ns) {
         return true;
     if (limit_ns == TAKT_NEVER)
         return pthread_cond_wait(&serial->news, &serial->lock) == 0;
-    uint64_t deadline = takt_real_time_ns() + limit_ns;
-    struct timespec until = {.tv_sec = (time_t)(deadline / TAKT_NS_PER_SECOND),
-                             .tv_nsec = (long)(deadline % TAKT_NS_PER_SECOND)};
+    struct timespec until = takt_real_time_after(limit_ns);
     return pthread_cond_timedwait(&serial->news, &serial->lock, &until) != ETIMEDOUT;
 }
 
 static void wait_in_replay(takt_serial *serial) {
-    bool may_come = serial->outsiders || serial->stalled;
+    bool may_come =
+        serial->outsiders || serial->stalled || serial->order.expected->owner == takt_exit_id(0);
     if (serial->order.strand)
         await_news(serial, TAKT_NEVER);
     else if (!may_come || !await_news(serial, serial->options->stall_ns))
@@ -70,7 +70,7 @@ static void raise_signal(takt_runner *conductor) {
         pthread_mutex_lock(&serial->lock);
         if (failed)
             takt_scheduler_fail(serial->scheduler);
-    } else if (serial->is_exiting || !await_news(serial, serial->options->stall_ns)) {
+    } else if (!await_news(serial, serial->options->stall_ns)) {
         takt_scheduler_give_up(serial->scheduler);
     }
 }
@@ -99,6 +99,7 @@ static bool carry_out(takt_runner *conductor) {
             takt_ending_by_silence(serial);
         await_news(serial, TAKT_NEVER);
         break;
+    case TAKT_DECISION_BURY:
     case TAKT_DECISION_STOP:
         return false;
     }

@@ -43,7 +43,19 @@ static const takt_hook hooks[] = {
     MAKES_ROOM("scala/concurrent/BlockContext$DefaultBlockContext$", "blockOn(*"),
 };
 
-static const char *const roots[] = {"java/lang/TaktCarrier.perform"};
+static const char *const roots[] = {"java/lang/TaktCarrier.perform", "java/lang/TaktCarrier.serve"};
+
+takt_crew *takt_crew_new(takt_serial *serial, JNIEnv *jni, jobject owner, jobject carrier,
+                         uint32_t width, bool ordered) {
+    takt_crew *crew = calloc(1, sizeof *crew);
+    if (!crew)
+        return NULL;
+    crew->owner = (*jni)->NewGlobalRef(jni, owner);
+    crew->carrier = (*jni)->NewGlobalRef(jni, carrier);
+    crew->pool = takt_job_pool_new(serial->scheduler, width, ordered, crew);
+    LL_APPEND(serial->crews, crew);
+    return crew;
+}
 
 takt_crew *takt_crew_find(const takt_serial *serial, JNIEnv *jni, jobject owner) {
     takt_crew *crew;
@@ -127,7 +139,8 @@ static takt_job *job_new(takt_serial *serial, JNIEnv *jni, jobject work) {
         return NULL;
     }
     job->work = kept;
-    job->is_mailbox = job->is_timer = false;
+    job->is_mailbox = job->is_timer = job->is_kept = false;
+    job->letter = NULL;
     return job;
 }
 
@@ -148,7 +161,43 @@ takt_job *takt_job_new(takt_serial *serial, takt_runner *creator, JNIEnv *jni, j
     return job;
 }
 
+takt_job *takt_mailbox_job_new(takt_serial *serial, JNIEnv *jni, jobject mailbox,
+                               takt_party *actor) {
+    takt_job *job = job_new(serial, jni, mailbox);
+    if (job) {
+        job->party = actor;
+        job->is_mailbox = true;
+    }
+    return job;
+}
+
+takt_job *takt_dead_letter_job_new(takt_serial *serial, const takt_step *step,
+                                   takt_parcel *letter) {
+    takt_party *party = takt_party_new(serial->scheduler, step->owner, step->kind);
+    takt_job *job = party ? calloc(1, sizeof *job) : NULL;
+    if (!job) {
+        takt_scheduler_fail(serial->scheduler);
+        return NULL;
+    }
+    takt_party_set_cause(party, step->sender, step->ordinal);
+    job->party = party;
+    job->letter = letter;
+    takt_account_init(&job->account, step->owner, takt_root_task());
+    return job;
+}
+
+void takt_crew_set_timer(takt_serial *serial, takt_crew *crew, takt_job *timer,
+                         uint64_t deadline_ns, bool behind) {
+    HASH_ADD(hh, crew->timers, account.owner.id, sizeof(takt_id), timer);
+    if (!timer->hh.tbl)
+        takt_scheduler_fail(serial->scheduler);
+    takt_scheduler_set_timer(serial->scheduler, timer->party, crew->pool, timer, deadline_ns,
+                             behind);
+}
+
 void takt_job_free(JNIEnv *jni, takt_job *job) {
+    if (job->letter)
+        takt_mail_drop(NULL, job->letter);
     (*jni)->DeleteGlobalRef(jni, job->work);
     free(job);
 }
@@ -176,7 +225,10 @@ static void run_job(takt_runner *carrier, takt_job *job) {
     }
 
     takt_serial_leave(serial);
-    (*jni)->CallStaticVoidMethod(jni, takt_java.carrier, takt_java.perform, job->work);
+    if (job->letter)
+        takt_mail_bury(jni, job->letter);
+    else
+        (*jni)->CallStaticVoidMethod(jni, takt_java.carrier, takt_java.perform, job->work);
     takt_java_threw(jni);
     if (!takt_runner_enter()) {
         pthread_mutex_lock(&serial->lock);
@@ -188,7 +240,8 @@ static void run_job(takt_runner *carrier, takt_job *job) {
         takt_runner_charge(carrier);
         takt_thread_leave(thread);
     }
-    takt_job_free(jni, job);
+    if (!job->is_kept)
+        takt_job_free(jni, job);
     takt_monitors_release(carrier);
     takt_turn_finish(serial->scheduler);
     serial->running = NULL;
@@ -231,13 +284,8 @@ static void JNICALL open_crew(JNIEnv *jni, jobject carrier, jobject owner, jint 
     takt_serial *serial = takt_serial_enter(&runner);
     if (!serial)
         return;
-    takt_crew *crew = takt_crew_find(serial, jni, owner) ? NULL : calloc(1, sizeof *crew);
-    if (crew) {
-        crew->owner = (*jni)->NewGlobalRef(jni, owner);
-        crew->carrier = (*jni)->NewGlobalRef(jni, carrier);
-        crew->pool = takt_job_pool_new(serial->scheduler, (uint32_t)width, ordered, crew);
-        LL_APPEND(serial->crews, crew);
-    }
+    if (!takt_crew_find(serial, jni, owner))
+        takt_crew_new(serial, jni, owner, carrier, (uint32_t)width, ordered);
     takt_serial_leave(serial);
 }
 
@@ -253,15 +301,6 @@ static void JNICALL close_crew(JNIEnv *jni, jclass bridge, jobject owner) {
     takt_serial_leave(serial);
 }
 
-static takt_job *mailbox_job(takt_serial *serial, JNIEnv *jni, jobject mailbox, takt_actor *actor) {
-    takt_job *job = job_new(serial, jni, mailbox);
-    if (job) {
-        job->party = actor->party;
-        job->is_mailbox = true;
-    }
-    return job;
-}
-
 /* False if the pool has no crew. `actor` is 0 for a task. */
 static jboolean JNICALL submit(JNIEnv *jni, jclass bridge, jobject pool, jobject work,
                                jlong actor) {
@@ -275,7 +314,8 @@ static jboolean JNICALL submit(JNIEnv *jni, jclass bridge, jobject pool, jobject
     takt_crew *crew = takt_crew_find(serial, jni, pool);
     takt_job *job = NULL;
     if (crew)
-        job = actor ? mailbox_job(serial, jni, work, takt_from_handle(actor))
+        job = actor ? takt_mailbox_job_new(serial, jni, work,
+                                           ((takt_actor *)takt_from_handle(actor))->party)
                     : takt_job_new(serial, runner, jni, work, TAKT_STEP_TASK);
     if (job) {
         takt_scheduler_submit(serial->scheduler, job->party, crew->pool, job,
@@ -321,7 +361,8 @@ static const JNINativeMethod natives[] = {
 };
 
 void takt_crews_load(takt_setup *setup) {
-    takt_setup_hooks(setup, hooks, TAKT_COUNT(hooks));
+    if (!takt_setup_options(setup)->parallel)
+        takt_setup_hooks(setup, hooks, TAKT_COUNT(hooks));
     takt_setup_roots(setup, roots, TAKT_COUNT(roots));
     takt_setup_natives(setup, "java/lang/TaktCarrier", natives, TAKT_COUNT(natives));
 }

@@ -16,6 +16,8 @@ typedef struct takt_job {
     takt_party *party;
     bool is_mailbox;
     bool is_timer;
+    bool is_kept;         /* a mailbox's, to be run again */
+    takt_parcel *letter;  /* a dead letter's, in place of `work` */
     takt_account account; /* a mailbox uses its actor's */
     UT_hash_handle hh;    /* among a crew's timers */
 } takt_job;
@@ -34,6 +36,9 @@ typedef struct takt_crew {
 void takt_crews_load(takt_setup *setup);
 void takt_crews_free(takt_serial *serial);
 
+/* NULL when memory runs out. */
+takt_crew *takt_crew_new(takt_serial *serial, JNIEnv *jni, jobject owner, jobject carrier,
+                         uint32_t width, bool ordered);
 /* NULL if `owner` has no crew, or has been shut down. */
 takt_crew *takt_crew_find(const takt_serial *serial, JNIEnv *jni, jobject owner);
 /* It takes no more work, and its carriers end once they have done what it has. */
@@ -49,6 +54,11 @@ void takt_crew_enlist(takt_serial *serial, JNIEnv *jni, takt_thread *thread);
  * so look for the crew afterwards. NULL when memory runs out, which stops the scheduler. */
 takt_job *takt_job_new(takt_serial *serial, takt_runner *creator, JNIEnv *jni, jobject work,
                        takt_step_kind kind);
+takt_job *takt_mailbox_job_new(takt_serial *serial, JNIEnv *jni, jobject mailbox,
+                               takt_party *actor);
+takt_job *takt_dead_letter_job_new(takt_serial *serial, const takt_step *step, takt_parcel *letter);
+void takt_crew_set_timer(takt_serial *serial, takt_crew *crew, takt_job *timer,
+                         uint64_t deadline_ns, bool behind);
 void takt_job_free(JNIEnv *jni, takt_job *job);
 /* For takt_scheduler_settings. */
 void takt_job_drop(void *serial, void *job);

@@ -30,6 +30,9 @@ static void say_step(narration *story, const takt_step *step) {
     if (step->kind == TAKT_STEP_MESSAGE || step->kind == TAKT_STEP_SYSTEM_MESSAGE) {
         takt_buffer_printf(story->text, " handles %s from ", takt_name_text(step->name));
         say_owner(story, step->sender);
+    } else if (step->kind == TAKT_STEP_DEAD_LETTER) {
+        say(story, " publishes a dead letter from ");
+        say_owner(story, step->sender);
     } else if (step->kind == TAKT_STEP_MOVE) {
         say(story, " has a message on its way");
     } else if (step->kind == TAKT_STEP_EMPTY) {
@@ -77,6 +80,12 @@ static const char *ending_phrase(takt_ending ending) {
 static void say_expected(narration *story, const takt_divergence *divergence) {
     if (divergence->kind == TAKT_DIVERGED_EFFECT)
         say_effect(story, divergence->has_expected_effect, &divergence->expected_effect);
+    else if (divergence->kind == TAKT_DIVERGED_INPUT)
+        takt_buffer_printf(story->text,
+                           "it reads a clock or another input, or prints a line, %" PRIu32 " times",
+                           divergence->expected.input_count);
+    else if (divergence->kind == TAKT_DIVERGED_OUTPUT)
+        say(story, "it prints what it printed in the recording");
     else if (divergence->kind == TAKT_DIVERGED_ENDING)
         say(story, ending_phrase(divergence->expected.ending));
     else
@@ -99,6 +108,13 @@ static void say_actual(narration *story, const takt_divergence *divergence) {
     case TAKT_DIVERGED_EFFECT:
         say_effect(story, divergence->has_actual_effect, &divergence->actual_effect);
         break;
+    case TAKT_DIVERGED_INPUT:
+        say(story, actual->input_count < expected->input_count ? "it does so less often"
+                                                               : "it does so more often");
+        break;
+    case TAKT_DIVERGED_OUTPUT:
+        say(story, "it prints something else");
+        break;
     case TAKT_DIVERGED_ENDING:
         say(story, ending_phrase(actual->ending));
         break;
@@ -108,11 +124,15 @@ static void say_actual(narration *story, const takt_divergence *divergence) {
     }
 }
 
+bool takt_divergence_is_within_turn(const takt_divergence *divergence) {
+    return divergence->kind >= TAKT_DIVERGED_EFFECT && divergence->kind <= TAKT_DIVERGED_ENDING;
+}
+
 void takt_divergence_append(takt_buffer *text, const takt_divergence *divergence,
                             const takt_trace_reader *reader) {
     narration story = {.text = text, .reader = reader};
     takt_buffer_printf(text, "the replay diverged at turn %" PRIu64, divergence->turn);
-    if (divergence->kind == TAKT_DIVERGED_EFFECT || divergence->kind == TAKT_DIVERGED_ENDING) {
+    if (takt_divergence_is_within_turn(divergence)) {
         say(&story, ", where ");
         say_step(&story, &divergence->actual);
     }

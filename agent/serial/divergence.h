@@ -6,6 +6,8 @@
 #include "ipc/trace_reader.h"
 #include "replay/scheduler.h"
 
+bool takt_divergence_is_within_turn(const takt_divergence *divergence);
+
 /* Owners are named as `reader` describes them. */
 void takt_divergence_append(takt_buffer *text, const takt_divergence *divergence,
                             const takt_trace_reader *reader);

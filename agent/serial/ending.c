@@ -105,7 +105,11 @@ void takt_ending_by_scheduler(takt_serial *serial) {
     takt_stop stop = takt_scheduler_stop(serial->scheduler);
     if (stop == TAKT_STOP_UNTIL)
         takt_ending_by_until(serial);
-    if (stop == TAKT_STOP_SCRIPT_END)
+    /* A parallel trace that was cut may hold a step and lack one that it depends on. */
+    bool is_past_cut =
+        stop == TAKT_STOP_DIVERGED && serial->options->parallel && !recording(serial)->complete &&
+        !takt_divergence_is_within_turn(takt_scheduler_divergence(serial->scheduler));
+    if (stop == TAKT_STOP_SCRIPT_END || is_past_cut)
         end_with_script(serial);
     if (stop == TAKT_STOP_NO_MEMORY)
         takt_ending_by_failure(serial, "the scheduler ran out of memory");
@@ -113,7 +117,7 @@ void takt_ending_by_scheduler(takt_serial *serial) {
     takt_buffer sentence = {0};
     append_divergence(&sentence, serial);
     if (serial->running && serial->running == takt_runner_current() &&
-        takt_scheduler_divergence(serial->scheduler)->has_actual_effect)
+        takt_divergence_is_within_turn(takt_scheduler_divergence(serial->scheduler)))
         takt_hang_append_caller(&sentence);
     end_jvm(serial, TAKT_OUTCOME_DIVERGED, TAKT_END_DIVERGED, takt_buffer_text(&sentence));
 }

@@ -4,6 +4,7 @@
 #include <sys/sysmacros.h>
 #include <unistd.h>
 
+#include "agent/order/order.h"
 #include "agent/serial/baton.h"
 #include "agent/serial/java.h"
 #include "agent/serial/parking.h"
@@ -13,6 +14,7 @@ typedef enum source {
     SOCKET = 0,
     PROCESS = 1,
     FILE_WATCH = 2,
+    SOCKET_OUTPUT = 3,
     PIPE,
     STDIN,
 } source;
@@ -22,6 +24,8 @@ static const struct {
     const char *detail;
 } causes[] = {
     [SOCKET] = {"socket", "the program uses a socket; what arrives, and when, is not recorded"},
+    [SOCKET_OUTPUT] = {"socket",
+                       "the program uses a socket; what arrives, and when, is not recorded"},
     [PROCESS] = {"process", "the program waits for another process"},
     [FILE_WATCH] = {"file", "the program watches a folder for changes"},
     [PIPE] = {"pipe", "the program reads a pipe or a terminal"},
@@ -62,18 +66,18 @@ static const takt_hook hooks[] = {
     BLOCKS("sun/nio/ch/*", "sun/nio/ch/Net.poll(*", 0),
     BLOCKS("sun/nio/ch/*", "sun/nio/ch/Net.pollConnect(*", 0),
     BLOCKS("sun/nio/ch/*", "sun/nio/ch/Net.accept(*", 0),
-    BLOCKS("sun/nio/ch/*", "sun/nio/ch/*.connect0(*", 0),
+    BLOCKS("sun/nio/ch/*", "sun/nio/ch/*.connect0(*", 3),
     BLOCKS("sun/nio/ch/*", "sun/nio/ch/*.accept0(*", 0),
     BLOCKS("sun/nio/ch/*", "sun/nio/ch/*.receive0(*", 0),
     BLOCKS("sun/nio/ch/*", "sun/nio/ch/EPoll.wait(*", 0),
     BLOCKS("sun/nio/ch/*", "sun/nio/ch/*.epollWait(*", 0),
     BLOCKS("sun/nio/ch/SocketDispatcher", "*.read*0(*", 0),
-    BLOCKS("sun/nio/ch/SocketDispatcher", "*.write*0(*", 0),
+    BLOCKS("sun/nio/ch/SocketDispatcher", "*.write*0(*", 3),
     BLOCKS("sun/nio/ch/DatagramDispatcher", "*.read*0(*", 0),
     BLOCKS("java/net/*", "*.socketRead0(*", 0),
-    BLOCKS("java/net/*", "*.socketWrite0(*", 0),
+    BLOCKS("java/net/*", "*.socketWrite0(*", 3),
     BLOCKS("java/net/*", "*.socketAccept(*", 0),
-    BLOCKS("java/net/*", "*.socketConnect(*", 0),
+    BLOCKS("java/net/*", "*.socketConnect(*", 3),
     BLOCKS("java/net/*", "*.receive0(*", 0),
     BLOCKS("io/netty/channel/epoll/Native", "*.epollWait*(I*", 0),
     BLOCKS("java/lang/ProcessHandleImpl*", "*.waitForProcessExit0(*", 1),
@@ -88,12 +92,28 @@ static const takt_hook hooks[] = {
     MEASURES("*/management/*MXBean.getCollectionCount()J"),
 };
 
+static _Thread_local bool is_reading;
+
 void takt_input_end(takt_runner *runner) {
     if (!runner->is_reading_stdin)
         runner->serial->reading_other--;
 }
 
+/* In a parallel run, a read belongs where it returned, and a write where it began. */
+static void order_input(source from) {
+    takt_thread *thread = takt_order_thread();
+    if (!thread)
+        return;
+    takt_run_uncontrolled(takt_run_current(), causes[from].kind, "%s", causes[from].detail);
+    if (from != SOCKET_OUTPUT)
+        is_reading = takt_order->block(thread, NULL);
+}
+
 static void go_outside(source from) {
+    if (takt_order) {
+        order_input(from);
+        return;
+    }
     takt_runner *runner = takt_runner_enter_to_block();
     if (!runner)
         return;
@@ -122,7 +142,7 @@ static bool is_random_device(const struct stat *file) {
 
 static void JNICALL before_read(JNIEnv *jni, jclass bridge, jobject descriptor) {
     (void)bridge;
-    if (!descriptor || !takt_runner_current())
+    if (!descriptor || !takt_thread_current() || !takt_thread_current()->scheduler)
         return;
     int number = (*jni)->GetIntField(jni, descriptor, takt_java.descriptor_number);
     struct stat file = {0};
@@ -138,7 +158,10 @@ static void JNICALL before_read(JNIEnv *jni, jclass bridge, jobject descriptor) 
 
 static void JNICALL after_input(JNIEnv *jni, jclass bridge) {
     (void)jni, (void)bridge;
-    takt_runner *runner = takt_runner_enter();
+    if (is_reading && takt_order_thread())
+        takt_order->unblock(takt_thread_current());
+    is_reading = false;
+    takt_runner *runner = takt_order ? NULL : takt_runner_enter();
     if (runner)
         takt_serial_leave(runner->serial);
 }

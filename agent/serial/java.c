@@ -4,6 +4,7 @@
 
 #include "agent/jvm/bridge.h"
 #include "agent/jvm/jvm.h"
+#include "agent/jvm/names.h"
 #include "base/glob.h"
 
 takt_java_members takt_java;
@@ -43,6 +44,14 @@ static jfieldID field(member_search *finder, jclass type, const char *name,
     return found(finder, name, (*finder->jni)->GetFieldID(finder->jni, type, name, descriptor));
 }
 
+void takt_java_load(takt_setup *setup) {
+    static const takt_hook fields[] = {
+        TAKT_JDK_FIELD("java/lang/Thread", "taktRunner:J"),
+        TAKT_JDK_FIELD("java/lang/Thread", "taktQuiet:I"),
+    };
+    takt_setup_hooks(setup, fields, TAKT_COUNT(fields));
+}
+
 takt_error takt_java_find(JNIEnv *jni) {
     if (takt_java.thread)
         return TAKT_OK;
@@ -51,6 +60,7 @@ takt_error takt_java_find(JNIEnv *jni) {
 
     java->thread = (*jni)->NewGlobalRef(jni, (*jni)->FindClass(jni, "java/lang/Thread"));
     java->runner = field(&in, java->thread, "taktRunner", "J");
+    java->quiet = field(&in, java->thread, "taktQuiet", "I");
     java->holds_lock = function(&in, java->thread, "holdsLock", "(Ljava/lang/Object;)Z");
     java->interrupt = method(&in, java->thread, "interrupt", "()V");
     java->notify_all = method(&in, java->thread, "notifyAll", "()V");
@@ -71,12 +81,31 @@ takt_error takt_java_find(JNIEnv *jni) {
     jclass cell = takt_bridge_class("java/lang/TaktCell");
     java->deliver = method(&in, cell, "taktDeliver", "(Ljava/lang/Object;)V");
     java->deliver_system = method(&in, cell, "taktDeliverSystem", "(Ljava/lang/Object;)V");
+    java->bury = method(&in, cell, "taktBury", "(Ljava/lang/Object;)V");
+    java->bury_system = method(&in, cell, "taktBurySystem", "(Ljava/lang/Object;)V");
     java->take_back = method(&in, takt_bridge_class("java/lang/TaktWheel"), "taktTakeBack",
                              "(Ljava/lang/Object;)V");
 
     if (in.missing)
         return takt_error_new("this JDK cannot be scheduled: `%s` was not found", in.missing);
     return TAKT_OK;
+}
+
+bool takt_java_holds_lock(JNIEnv *jni, jobject monitor) {
+    jboolean holds =
+        (*jni)->CallStaticBooleanMethod(jni, takt_java.thread, takt_java.holds_lock, monitor);
+    return !takt_java_threw(jni) && holds;
+}
+
+takt_name takt_name_of_string(JNIEnv *jni, jstring string) {
+    const char *text = (*jni)->GetStringUTFChars(jni, string, NULL);
+    if (!text) {
+        takt_java_threw(jni);
+        return 0;
+    }
+    takt_name name = takt_name_of(text);
+    (*jni)->ReleaseStringUTFChars(jni, string, text);
+    return name;
 }
 
 takt_error takt_java_start_helper(JNIEnv *jni, const char *name, jvmtiStartFunction start,

@@ -9,6 +9,7 @@
 typedef struct takt_java_members {
     jclass thread;
     jfieldID runner; /* added to Thread: its takt_runner */
+    jfieldID quiet;  /* likewise; see TaktPoints.java */
     jmethodID holds_lock;
     jmethodID interrupt;
     jmethodID notify_all;
@@ -23,17 +24,25 @@ typedef struct takt_java_members {
     jmethodID spawn;
     jmethodID perform;
 
-    jmethodID deliver;        /* of TaktCell */
-    jmethodID deliver_system; /* likewise */
-    jmethodID take_back;      /* of TaktWheel */
+    jmethodID deliver;           /* of TaktCell */
+    jmethodID deliver_system;    /* likewise */
+    jmethodID bury, bury_system; /* likewise */
+    jmethodID take_back;         /* of TaktWheel */
 } takt_java_members;
 
 extern takt_java_members takt_java;
 
+/* Adds the fields. */
+void takt_java_load(takt_setup *setup);
 takt_error takt_java_find(JNIEnv *jni);
 
 /* Clears a pending exception; true if there was one. */
 bool takt_java_threw(JNIEnv *jni);
+
+bool takt_java_holds_lock(JNIEnv *jni, jobject monitor);
+
+/* 0 when memory runs out. */
+takt_name takt_name_of_string(JNIEnv *jni, jstring string);
 
 /* Starts a daemon thread that only the agent runs on. */
 takt_error takt_java_start_helper(JNIEnv *jni, const char *name, jvmtiStartFunction function,

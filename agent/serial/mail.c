@@ -3,10 +3,11 @@
 #include <stdlib.h>
 
 #include "agent/jvm/jvm.h"
+#include "agent/order/order.h"
 #include "agent/serial/baton.h"
+#include "agent/serial/crew.h"
 #include "agent/serial/java.h"
 #include "agent/serial/monitors.h"
-#include "agent/serial/stamp.h"
 
 typedef struct posted_letter {
     takt_parcel parcel;
@@ -47,33 +48,70 @@ void takt_mail_deliver(takt_runner *runner, takt_parcel *parcel) {
                               "a mailbox refused a message after its sender had gone on");
 }
 
-/* Makes a send an effect of the running turn, and writes that on what carries the message. */
-static void note_send(takt_runner *runner, jobject carrier, bool is_system, takt_id target,
-                      takt_name name) {
-    takt_effect effect = {.kind = is_system ? TAKT_EFFECT_SYSTEM_SEND : TAKT_EFFECT_SEND,
-                          .name = name,
-                          .target = target};
-    takt_cause cause = {.ordinal = takt_runner_note(runner, effect)};
-    cause.sender = takt_scheduler_owner(runner->serial->scheduler);
-    takt_stamp_write(runner->thread->jni, carrier, is_system, cause);
+void takt_mail_bury(JNIEnv *jni, const takt_parcel *parcel) {
+    const posted_letter *letter = (const posted_letter *)parcel;
+    jmethodID bury = letter->is_system ? takt_java.bury_system : takt_java.bury;
+    (*jni)->CallVoidMethod(jni, letter->cell, bury, letter->carrier);
 }
 
-static bool post(takt_runner *runner, jobject cell, jobject carrier, bool is_system) {
+/* Makes a send an effect of the running turn, and writes that on what carries the message. */
+static takt_cause note_send(takt_runner *runner, jobject carrier, takt_effect effect) {
+    takt_cause cause = {.ordinal = takt_runner_note(runner, effect)};
+    cause.sender = takt_scheduler_owner(runner->serial->scheduler);
+    takt_stamp_write(runner->thread->jni, carrier, cause);
+    return cause;
+}
+
+static takt_parcel *letter_new(takt_runner *runner, jobject cell, jobject carrier, bool is_system) {
     JNIEnv *jni = runner->thread->jni;
     posted_letter *letter = malloc(sizeof *letter);
     if (!letter) {
         takt_scheduler_fail(runner->serial->scheduler);
-        return false;
+        return NULL;
     }
     letter->cell = (*jni)->NewGlobalRef(jni, cell);
     letter->carrier = (*jni)->NewGlobalRef(jni, carrier);
     letter->is_system = is_system;
-    takt_turn_send(runner->serial->scheduler, &letter->parcel);
-    return true;
+    return &letter->parcel;
 }
 
-/* Returns whether the message went to an outbox. With no `cell`, the sender must deliver it
- * itself, which it may do once its outbox is empty. */
+bool takt_mail_hold(takt_runner *runner, jobject cell, jobject carrier, bool is_system,
+                    takt_cause cause) {
+    takt_parcel *parcel = letter_new(runner, cell, carrier, is_system);
+    if (parcel)
+        takt_scheduler_hold(runner->serial->scheduler, parcel, cause.sender, cause.ordinal);
+    return parcel != NULL;
+}
+
+static bool send_to_be_held(takt_runner *runner, jobject cell, jobject carrier,
+                            takt_effect effect) {
+    takt_cause cause = {0};
+    if (runner->forwarding)
+        cause = takt_stamp_read(runner->thread->jni, carrier);
+    if (!cause.sender)
+        cause = note_send(runner, carrier, effect);
+    return cell &&
+           takt_mail_hold(runner, cell, carrier, effect.kind == TAKT_EFFECT_SYSTEM_SEND, cause);
+}
+
+static bool send_by_outbox(takt_runner *runner, jobject cell, jobject carrier, takt_effect effect) {
+    if (!cell)
+        takt_runner_expose(runner, true);
+    note_send(runner, carrier, effect);
+    takt_parcel *parcel =
+        cell ? letter_new(runner, cell, carrier, effect.kind == TAKT_EFFECT_SYSTEM_SEND) : NULL;
+    if (parcel)
+        takt_turn_send(runner->serial->scheduler, parcel);
+    return parcel != NULL;
+}
+
+/* Whether what the runner does now is an effect of its turn. */
+static bool has_effects(const takt_runner *runner) {
+    return takt_runner_is_acting(runner) && (!takt_order || takt_order_thread_for_effect());
+}
+
+/* Returns whether takt has taken the message. With no `cell`, the sender must deliver it itself,
+ * which it may do once its outbox is empty. */
 static jboolean JNICALL send(JNIEnv *jni, jclass bridge, jobject cell, jobject carrier,
                              jboolean is_system, jlong target, jint name) {
     (void)jni, (void)bridge;
@@ -81,17 +119,16 @@ static jboolean JNICALL send(JNIEnv *jni, jclass bridge, jobject cell, jobject c
     takt_serial *serial = takt_serial_enter(&runner);
     if (!serial)
         return false;
-    bool is_posted = false;
-    if (takt_runner_is_acting(runner)) {
-        if (!cell)
-            takt_runner_expose(runner, true);
-        note_send(runner, carrier, is_system, (takt_id)target, (takt_name)name);
-        is_posted = cell && post(runner, cell, carrier, is_system);
-    } else if (!runner) {
+    takt_effect effect = {.kind = is_system ? TAKT_EFFECT_SYSTEM_SEND : TAKT_EFFECT_SEND,
+                          .name = (takt_name)name,
+                          .target = (takt_id)target};
+    bool is_taken = false;
+    if (has_effects(runner))
+        is_taken = (takt_order ? send_to_be_held : send_by_outbox)(runner, cell, carrier, effect);
+    else if (!runner)
         takt_serial_intrusion(serial, "sent a message");
-    }
     takt_serial_leave(serial);
-    return is_posted;
+    return is_taken;
 }
 
 static void JNICALL send_to_nobody(JNIEnv *jni, jclass bridge, jboolean is_reply, jint name) {
@@ -101,7 +138,8 @@ static void JNICALL send_to_nobody(JNIEnv *jni, jclass bridge, jboolean is_reply
         return;
     takt_effect effect = {.kind = is_reply ? TAKT_EFFECT_REPLY : TAKT_EFFECT_DEAD_LETTER,
                           .name = (takt_name)name};
-    takt_runner_note(runner, effect);
+    if (has_effects(runner))
+        takt_runner_note(runner, effect);
     takt_serial_leave(runner->serial);
 }
 
@@ -112,7 +150,7 @@ static jlong JNICALL forwarding(JNIEnv *jni, jclass bridge, jint change) {
     takt_runner *runner = change ? takt_runner_enter() : NULL;
     if (!runner)
         return 0;
-    runner->delivering += (uint32_t)change;
+    *(takt_order ? &runner->forwarding : &runner->delivering) += (uint32_t)change;
     takt_serial_leave(runner->serial);
     return change;
 }
@@ -131,14 +169,15 @@ static void JNICALL awaiting_termination(JNIEnv *jni, jclass bridge) {
         runner->awaits_termination = true;
 }
 
-bool takt_mail_welcome(takt_actor *actor, takt_id *id) {
+static bool welcome(takt_actor *actor, takt_id *id) {
     takt_runner *runner;
     takt_serial *serial = takt_serial_enter(&runner);
     if (!serial)
         return false;
     *id = takt_serial_next_id(serial, runner);
-    actor->creation =
-        takt_runner_note(runner, (takt_effect){.kind = TAKT_EFFECT_ACTOR, .target = *id});
+    if (has_effects(runner))
+        actor->creation =
+            takt_runner_note(runner, (takt_effect){.kind = TAKT_EFFECT_ACTOR, .target = *id});
     actor->creator = runner ? takt_scheduler_owner(serial->scheduler) : 0;
     actor->party = takt_party_new(serial->scheduler, *id, TAKT_STEP_MESSAGE);
     if (!runner)
@@ -147,39 +186,37 @@ bool takt_mail_welcome(takt_actor *actor, takt_id *id) {
     return true;
 }
 
-static void enter_turn(takt_runner *runner, takt_actor *actor, takt_step *cause) {
-    takt_scheduler *scheduler = runner->serial->scheduler;
-    if (takt_scheduler_owner(scheduler) == actor->account.owner.id) {
-        runner->has_delivered = true;
-    } else {
+static void enter_turn(takt_runner *runner, takt_actor *actor, const takt_step *cause) {
+    takt_serial *serial = runner->serial;
+    actor->is_scheduled = true;
+    actor->is_nested = takt_scheduler_owner(serial->scheduler) != actor->account.owner.id;
+    if (actor->is_nested) {
         takt_runner_expose(runner, false);
         takt_runner_catch_up(runner);
         takt_runner_charge(runner);
+    } else {
+        runner->has_delivered = true;
     }
-    /* Only the message that creates an actor is put in its mailbox with no send. */
-    if (!cause->sender && cause->kind == TAKT_STEP_SYSTEM_MESSAGE && !actor->has_begun) {
-        cause->sender = actor->creator;
-        cause->ordinal = actor->creation;
+    serial->progress++;
+    if (!actor->is_nested || !takt_order) {
+        takt_turn_enter(serial->scheduler, actor->party, cause);
+        return;
     }
-    actor->has_begun = true;
-    actor->is_scheduled = true;
-    actor->is_nested = takt_turn_enter(scheduler, actor->party, cause);
-    runner->serial->progress++;
+    takt_monitors_review(runner);
+    takt_turn_announce(serial->scheduler, actor->party, cause);
+    if (!takt_baton_pass(serial, runner))
+        takt_baton_await(runner);
 }
 
-void takt_mail_begin_turn(takt_actor *actor, takt_thread *thread, jobject carrier, bool is_system,
-                          takt_name name) {
-    takt_runner *runner = takt_runner_enter();
+static void begin_turn(takt_actor *actor, takt_thread *thread, jobject carrier, bool is_system,
+                       takt_name name) {
+    takt_runner *runner = actor->party ? takt_runner_enter() : NULL;
     if (!runner)
         return;
     /* An actor on the calling-thread dispatcher can be reached from inside a delivery. What it
      * does there is part of that step. */
     if (takt_runner_is_acting(runner)) {
-        takt_cause stamp = takt_stamp_read(thread->jni, carrier, is_system);
-        takt_step cause = {.kind = is_system ? TAKT_STEP_SYSTEM_MESSAGE : TAKT_STEP_MESSAGE,
-                           .name = name,
-                           .sender = stamp.sender,
-                           .ordinal = stamp.ordinal};
+        takt_step cause = takt_actor_cause(actor, thread->jni, carrier, is_system, name);
         enter_turn(runner, actor, &cause);
     }
     takt_serial_leave(runner->serial);
@@ -199,7 +236,7 @@ static void leave_nested_turn(takt_runner *runner) {
         takt_baton_await(runner);
 }
 
-void takt_mail_end_turn(takt_actor *actor, takt_thread *thread) {
+static void end_turn(takt_actor *actor, takt_thread *thread) {
     takt_runner *runner;
     takt_serial *serial = takt_serial_enter(&runner);
     bool is_scheduled = serial && actor->is_scheduled;
@@ -210,7 +247,9 @@ void takt_mail_end_turn(takt_actor *actor, takt_thread *thread) {
     } else {
         takt_account_settle(thread);
     }
-    if (serial && actor->is_dead)
+    if (actor->is_dead && actor->job)
+        actor->job->is_kept = false;
+    if (serial && actor->is_dead && actor->party)
         takt_party_retire(serial->scheduler, actor->party);
     if (is_scheduled && actor->is_nested)
         leave_nested_turn(runner);
@@ -229,5 +268,8 @@ static const JNINativeMethod natives[] = {
 };
 
 void takt_mail_load(takt_setup *setup) {
+    static const takt_actor_host host = {
+        .welcome = welcome, .begin_turn = begin_turn, .end_turn = end_turn};
+    takt_actors_set_host(&host);
     takt_setup_natives(setup, "java/lang/TaktMail", natives, TAKT_COUNT(natives));
 }

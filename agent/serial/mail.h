@@ -4,6 +4,7 @@
 
 #include "agent/actors/actor.h"
 #include "agent/serial/serial.h"
+#include "agent/serial/stamp.h"
 
 void takt_mail_load(takt_setup *setup);
 
@@ -12,13 +13,10 @@ void takt_mail_deliver(takt_runner *runner, takt_parcel *parcel);
 /* For takt_scheduler_settings. */
 void takt_mail_drop(void *serial, takt_parcel *parcel);
 
-/* Call these without the lock, on the thread that it concerns. */
-
-/* Names an actor that is being created, and gives it a party. False if no serial run is on. */
-bool takt_mail_welcome(takt_actor *actor, takt_id *id);
-/* `carrier` is the Envelope or the system message. */
-void takt_mail_begin_turn(takt_actor *actor, takt_thread *thread, jobject carrier, bool is_system,
-                          takt_name name);
-void takt_mail_end_turn(takt_actor *actor, takt_thread *thread);
+/* In the replay of a parallel run. Keeps a message until the trace names `cause`. */
+bool takt_mail_hold(takt_runner *runner, jobject cell, jobject carrier, bool is_system,
+                    takt_cause cause);
+/* Hands a held message to dead letters. Call it without the lock. */
+void takt_mail_bury(JNIEnv *jni, const takt_parcel *parcel);
 
 #endif

@@ -5,13 +5,13 @@
 #include "agent/jvm/jvm.h"
 #include "agent/serial/baton.h"
 #include "agent/serial/clock.h"
+#include "agent/serial/ending.h"
 #include "agent/serial/java.h"
 #include "agent/serial/parking.h"
 #include "agent/serial/threads.h"
+#include "agent/serial/waiting.h"
 
 #define EACH_WATCHER(serial, watcher) DL_FOREACH2((serial)->watchers, watcher, later_watcher)
-
-static void(JNICALL *real_wait)(JNIEnv *, jobject, jlong);
 
 /* The JIT replaces these natives with its own code, so their callers are rewritten. */
 static const takt_hook hooks[] = {
@@ -24,12 +24,6 @@ static const takt_hook hooks[] = {
      .call = "*.notifyAll()V",
      .code = "dup | iconst_1 | invokestatic java/lang/TaktSerial.notified(Ljava/lang/Object;Z)V"},
 };
-
-bool takt_monitors_is_held_by_caller(JNIEnv *jni, jobject monitor) {
-    jboolean holds =
-        (*jni)->CallStaticBooleanMethod(jni, takt_java.thread, takt_java.holds_lock, monitor);
-    return !takt_java_threw(jni) && holds;
-}
 
 static bool watch(takt_runner *runner, jobject monitor, takt_runner *holder) {
     JNIEnv *jni = runner->thread->jni;
@@ -65,7 +59,7 @@ void takt_monitors_review(takt_runner *runner) {
             continue;
         bool is_released = runner->wait == TAKT_WAIT_NOTIFY &&
                            (*jni)->IsSameObject(jni, runner->monitor, watcher->monitor);
-        if (!is_released && takt_monitors_is_held_by_caller(jni, watcher->monitor))
+        if (!is_released && takt_java_holds_lock(jni, watcher->monitor))
             watcher->monitor_holder = runner;
         else if (watcher->monitor_holder == runner)
             mark_free(watcher);
@@ -117,7 +111,11 @@ void takt_monitors_contended(takt_thread *thread, jobject monitor) {
         return;
     takt_runner *holder = holder_of(runner->serial, thread->jni, monitor);
     if (holder && holder != runner && watch(runner, monitor, holder)) {
-        takt_runner_block(runner, TAKT_WAIT_MONITOR, TAKT_NEVER);
+        if (!runner->serial->options->parallel)
+            takt_runner_block(runner, TAKT_WAIT_MONITOR, TAKT_NEVER);
+        else if (!takt_runner_step_aside(runner, TAKT_WAIT_MONITOR, TAKT_ENDING_PAUSED))
+            takt_baton_await(runner);
+        runner->wait = TAKT_WAIT_NONE;
         unwatch(runner);
     }
     takt_serial_leave(runner->serial);
@@ -175,28 +173,43 @@ void takt_monitors_grant(takt_runner *conductor, takt_runner *waiter) {
     pthread_mutex_lock(&serial->lock);
 }
 
-/* Waits inside the JVM, which alone can free the monitor. Returns whether that cleared an
- * interrupt. Until the grant the thread counts as an outsider, since it runs without the baton. */
-static bool await_grant(takt_runner *runner, jobject monitor) {
+/* Waits inside the JVM, which alone can free the monitor. Until the grant the thread counts as an
+ * outsider, since it runs without the baton. */
+static void await_grant(takt_runner *runner, jobject monitor) {
     takt_thread *thread = runner->thread;
+    JNIEnv *jni = thread->jni;
     bool was_interrupted = false;
     takt_serial_leave(runner->serial);
     takt_thread_hide(thread);
     thread->scheduler = NULL;
     while (!runner->is_granted) {
-        real_wait(thread->jni, monitor, 0);
-        was_interrupted |= takt_java_threw(thread->jni);
+        takt_real.wait(jni, monitor, 0);
+        was_interrupted |= takt_java_threw(jni);
     }
     thread->scheduler = runner;
+    if (was_interrupted) {
+        (*jni)->CallNonvirtualVoidMethod(jni, thread->object, takt_java.thread,
+                                         takt_java.interrupt);
+        takt_java_threw(jni);
+    }
     takt_thread_unhide(thread);
     pthread_mutex_lock(&runner->serial->lock);
-    return was_interrupted;
+}
+
+void takt_monitors_pause(takt_runner *runner, jobject monitor, takt_ending ending) {
+    if (!watch(runner, monitor, NULL)) {
+        takt_scheduler_fail(runner->serial->scheduler);
+        takt_ending_by_scheduler(runner->serial);
+    }
+    if (!takt_runner_step_aside(runner, TAKT_WAIT_NOTIFY, ending))
+        await_grant(runner, monitor);
+    runner->wait = TAKT_WAIT_NONE;
+    unwatch(runner);
 }
 
 /* Returns whether the wait is over; if not, the JVM's own wait has an exception to throw. */
 static bool wait_on_baton(takt_runner *runner, jobject monitor, jlong millis) {
-    JNIEnv *jni = runner->thread->jni;
-    if (!takt_monitors_is_held_by_caller(jni, monitor) || takt_runner_is_interrupted(runner))
+    if (!takt_java_holds_lock(runner->thread->jni, monitor) || takt_runner_is_interrupted(runner))
         return false;
     takt_runner_expose(runner, false);
     takt_runner_catch_up(runner);
@@ -204,15 +217,8 @@ static bool wait_on_baton(takt_runner *runner, jobject monitor, jlong millis) {
         return true;
     uint64_t deadline =
         millis ? takt_clock_after(runner->serial, (uint64_t)millis, TAKT_NS_PER_MS) : TAKT_NEVER;
-    if (!takt_runner_stop(runner, TAKT_WAIT_NOTIFY, deadline) && await_grant(runner, monitor)) {
-        takt_serial_leave(runner->serial);
-        takt_thread_hide(runner->thread);
-        (*jni)->CallNonvirtualVoidMethod(jni, runner->thread->object, takt_java.thread,
-                                         takt_java.interrupt);
-        takt_java_threw(jni);
-        takt_thread_unhide(runner->thread);
-        pthread_mutex_lock(&runner->serial->lock);
-    }
+    if (!takt_runner_stop(runner, TAKT_WAIT_NOTIFY, deadline))
+        await_grant(runner, monitor);
     runner->wait = TAKT_WAIT_NONE;
     unwatch(runner);
     /* A notification must not be lost, so it wins over an interrupt. */
@@ -227,16 +233,11 @@ static void JNICALL wait_for_notify(JNIEnv *jni, jobject monitor, jlong millis) 
         takt_serial_leave(runner->serial);
     }
     if (!is_over)
-        real_wait(jni, monitor, millis);
+        takt_real.wait(jni, monitor, millis);
 }
 
 static const JNINativeMethod natives[] = {
     TAKT_NATIVE("notifiedByHolder", "(Ljava/lang/Object;Z)V", notified),
-};
-
-static const takt_native_swap swaps[] = {
-    {"java/lang/Object", "wait", (void *)wait_for_notify, (void **)&real_wait},
-    {"java/lang/Object", "wait0", (void *)wait_for_notify, (void **)&real_wait},
 };
 
 void takt_monitors_load(takt_setup *setup) {
@@ -245,5 +246,5 @@ void takt_monitors_load(takt_setup *setup) {
 }
 
 void *takt_monitors_bind(const takt_native_binding *binding) {
-    return takt_native_swap_find(swaps, TAKT_COUNT(swaps), binding);
+    return takt_waiting_natives_swap(&(takt_waiting_natives){.wait = wait_for_notify}, binding);
 }

@@ -5,12 +5,7 @@
 #include "agent/serial/clock.h"
 #include "agent/serial/java.h"
 #include "agent/serial/threads.h"
-
-static void(JNICALL *real_park)(JNIEnv *, jobject, jboolean, jlong);
-static void(JNICALL *real_unpark)(JNIEnv *, jobject, jobject);
-static void(JNICALL *real_sleep)(JNIEnv *, jclass, jlong);
-static void(JNICALL *real_yield)(JNIEnv *, jclass);
-static void(JNICALL *real_interrupt)(JNIEnv *, jobject);
+#include "agent/serial/waiting.h"
 
 takt_runner *takt_runner_enter_to_block(void) {
     takt_runner *runner = takt_runner_enter();
@@ -50,7 +45,7 @@ static void block_for_permit(takt_runner *runner, bool absolute, jlong time) {
 static void JNICALL park(JNIEnv *jni, jobject unsafe, jboolean absolute, jlong time) {
     takt_runner *runner = takt_runner_enter_to_block();
     if (!runner) {
-        real_park(jni, unsafe, absolute, time);
+        takt_real.park(jni, unsafe, absolute, time);
         return;
     }
     block_for_permit(runner, absolute, time);
@@ -82,11 +77,11 @@ static bool rouse(JNIEnv *jni, jthread thread, bool interrupt) {
 
 static void JNICALL unpark(JNIEnv *jni, jobject unsafe, jobject thread) {
     if (!rouse(jni, thread, false))
-        real_unpark(jni, unsafe, thread);
+        takt_real.unpark(jni, unsafe, thread);
 }
 
 static void JNICALL interrupt(JNIEnv *jni, jobject thread) {
-    real_interrupt(jni, thread);
+    takt_real.interrupt(jni, thread);
     rouse(jni, thread, true);
 }
 
@@ -95,7 +90,7 @@ void takt_parking_nudge(JNIEnv *jni, jthread thread) {
     jint state = JVMTI_THREAD_STATE_INTERRUPTED;
     if (takt_jvm.version < 14)
         TAKT_JVMTI(GetThreadState, thread, &state);
-    real_interrupt(jni, thread);
+    takt_real.interrupt(jni, thread);
     if (state & JVMTI_THREAD_STATE_INTERRUPTED)
         return;
     jmethodID test = (*jni)->GetMethodID(jni, takt_java.thread, "isInterrupted", "(Z)Z");
@@ -104,57 +99,38 @@ void takt_parking_nudge(JNIEnv *jni, jthread thread) {
     takt_java_threw(jni);
 }
 
-static void sleep_for(JNIEnv *jni, jclass type, jlong amount, uint64_t ns_per_unit) {
+static void JNICALL sleep_for(JNIEnv *jni, jclass type, jlong amount) {
     takt_runner *runner = amount < 0 ? NULL : takt_runner_enter_to_block();
     if (!runner) {
-        real_sleep(jni, type, amount);
+        takt_real.sleep(jni, type, amount);
         return;
     }
     if (amount == 0) {
         takt_runner_poll(runner);
     } else if (!takt_runner_is_interrupted(runner)) {
         takt_runner_catch_up(runner);
-        uint64_t deadline = takt_clock_after(runner->serial, (uint64_t)amount, ns_per_unit);
+        uint64_t deadline =
+            takt_clock_after(runner->serial, (uint64_t)amount, takt_sleep_unit_ns());
         takt_runner_block(runner, TAKT_WAIT_SLEEP, deadline);
     }
     bool must_throw = takt_runner_is_interrupted(runner);
     takt_serial_leave(runner->serial);
     if (must_throw)
-        real_sleep(jni, type, 0);
-}
-
-static void JNICALL sleep_millis(JNIEnv *jni, jclass type, jlong millis) {
-    sleep_for(jni, type, millis, TAKT_NS_PER_MS);
-}
-
-static void JNICALL sleep_nanos(JNIEnv *jni, jclass type, jlong nanos) {
-    sleep_for(jni, type, nanos, 1);
+        takt_real.sleep(jni, type, 0);
 }
 
 static void JNICALL yield(JNIEnv *jni, jclass type) {
     takt_runner *runner = takt_runner_enter();
     if (!runner) {
-        real_yield(jni, type);
+        takt_real.yield(jni, type);
         return;
     }
     takt_runner_poll(runner);
     takt_serial_leave(runner->serial);
 }
 
-static const takt_native_swap swaps[] = {
-    {"*/misc/Unsafe", "park", (void *)park, (void **)&real_park},
-    {"*/misc/Unsafe", "unpark", (void *)unpark, (void **)&real_unpark},
-    {"java/lang/Thread", "interrupt0", (void *)interrupt, (void **)&real_interrupt},
-    {"java/lang/Thread", "yield", (void *)yield, (void **)&real_yield},
-    {"java/lang/Thread", "yield0", (void *)yield, (void **)&real_yield},
-    {"java/lang/Thread", "sleep", (void *)sleep_millis, (void **)&real_sleep},
-    {"java/lang/Thread", "sleepNanos0", (void *)sleep_nanos, (void **)&real_sleep},
-};
-
 void *takt_parking_bind(const takt_native_binding *binding) {
-    /* JDK 21 changed the unit of this one, and kept its name. */
-    void *sleep0 = takt_jvm.version < 21 ? (void *)sleep_millis : (void *)sleep_nanos;
-    takt_native_swap swap = {"java/lang/Thread", "sleep0", sleep0, (void **)&real_sleep};
-    void *replacement = takt_native_swap_find(&swap, 1, binding);
-    return replacement ? replacement : takt_native_swap_find(swaps, TAKT_COUNT(swaps), binding);
+    static const takt_waiting_natives on_baton = {
+        .park = park, .unpark = unpark, .sleep = sleep_for, .yield = yield, .interrupt = interrupt};
+    return takt_waiting_natives_swap(&on_baton, binding);
 }

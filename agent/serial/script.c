@@ -3,6 +3,8 @@
 #include <stdlib.h>
 
 #include "agent/jvm/names.h"
+#include "base/numbering.h"
+#include "base/random.h"
 
 struct takt_script {
     const takt_trace_reader *reader;
@@ -11,7 +13,36 @@ struct takt_script {
     takt_step step;
     takt_buffer effects;
     takt_error error;
+    const takt_step *first; /* read already, and not yet given */
+    takt_numbering initialiser_keys;
+    takt_buffer initialiser_inputs;
 };
+
+/* They come first, since a replay may need them sooner than the recording did. */
+static takt_error read_initialisers(takt_script *script, takt_trace_writer *copy) {
+    for (;;) {
+        takt_error error = takt_step_cursor_next(script->cursor, &script->first);
+        const takt_step *step = script->first;
+        if (error || !step || step->kind != TAKT_STEP_INITIALISER)
+            return error;
+        uint32_t count = script->initialiser_keys.count;
+        uint32_t number = takt_numbering_add(&script->initialiser_keys,
+                                             takt_hash_pair(step->owner, step->ordinal));
+        int64_t value = step->input_count ? step->inputs[0] : 0;
+        if (number > count)
+            takt_buffer_append(&script->initialiser_inputs, &value, sizeof value);
+        if (!number || script->initialiser_inputs.failed)
+            return takt_error_no_memory();
+        takt_trace_writer_step(copy, step);
+    }
+}
+
+int64_t takt_script_initialiser_input(const takt_script *script, takt_id initialiser,
+                                      uint64_t index, int64_t missing) {
+    uint32_t number =
+        takt_numbering_find(&script->initialiser_keys, takt_hash_pair(initialiser, index));
+    return number ? ((const int64_t *)script->initialiser_inputs.data)[number - 1] : missing;
+}
 
 takt_error takt_script_new(const takt_run *run, takt_script **out) {
     const takt_trace_reader *reader = takt_run_reader(run);
@@ -22,7 +53,9 @@ takt_error takt_script_new(const takt_run *run, takt_script **out) {
     script->reader = reader;
     script->names =
         calloc((size_t)takt_trace_reader_summary(reader)->name_count + 1, sizeof *script->names);
-    return script->names ? takt_step_cursor_new(reader, &script->cursor) : takt_error_no_memory();
+    takt_error error =
+        script->names ? takt_step_cursor_new(reader, &script->cursor) : takt_error_no_memory();
+    return error ? error : read_initialisers(script, takt_run_writer(run));
 }
 
 void takt_script_free(takt_script *script) {
@@ -30,6 +63,8 @@ void takt_script_free(takt_script *script) {
         return;
     takt_step_cursor_free(script->cursor);
     takt_buffer_free(&script->effects);
+    takt_numbering_free(&script->initialiser_keys);
+    takt_buffer_free(&script->initialiser_inputs);
     takt_error_free(script->error);
     free(script->names);
     free(script);
@@ -41,9 +76,15 @@ static takt_name translate(takt_script *script, takt_name name) {
     return script->names[name];
 }
 
+takt_name takt_script_name(takt_script *script, int64_t stored) {
+    bool exists = stored > 0 && stored <= takt_trace_reader_summary(script->reader)->name_count;
+    return exists ? translate(script, (takt_name)stored) : 0;
+}
+
 const takt_step *takt_script_next(takt_script *script) {
-    const takt_step *stored = NULL;
-    if (!script->error)
+    const takt_step *stored = script->first;
+    script->first = NULL;
+    if (!stored && !script->error)
         script->error = takt_step_cursor_next(script->cursor, &stored);
     if (script->error || !stored)
         return NULL;

@@ -6,7 +6,9 @@
 #include <time.h>
 #include <utlist.h>
 
+#include "agent/counting/account.h"
 #include "agent/jvm/jvm.h"
+#include "agent/order/order.h"
 #include "agent/serial/baton.h"
 #include "agent/serial/clock.h"
 #include "agent/serial/conductor.h"
@@ -18,6 +20,7 @@
 #include "agent/serial/mail.h"
 #include "agent/serial/monitors.h"
 #include "agent/serial/parking.h"
+#include "agent/serial/retrace.h"
 #include "agent/serial/script.h"
 #include "agent/serial/sharing.h"
 #include "agent/serial/threads.h"
@@ -25,12 +28,6 @@
 #include "agent/serial/watchdog.h"
 
 static _Atomic(takt_serial *) current;
-
-uint64_t takt_real_time_ns(void) {
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (uint64_t)now.tv_sec * TAKT_NS_PER_SECOND + (uint64_t)now.tv_nsec;
-}
 
 takt_runner *takt_runner_current(void) {
     takt_thread *thread = takt_thread_current();
@@ -116,9 +113,7 @@ static void write_step(void *context, const takt_step *step) {
     const takt_serial *serial = context;
     takt_trace_writer *writer = takt_run_writer(serial->run);
     takt_trace_writer_step(writer, step);
-    /* The first stretch of a message, task or timer is counted by its account. */
-    if (step->kind == TAKT_STEP_THREAD || step->kind == TAKT_STEP_RESUME ||
-        step->kind == TAKT_STEP_SIGNAL)
+    if (takt_step_is_stretch(step->kind))
         takt_trace_writer_count_run(writer, 1, 0, 0);
 }
 
@@ -134,6 +129,7 @@ static takt_scheduler *new_scheduler(takt_serial *serial) {
         .seed = options->seed,
         .picking =
             options->strategy == TAKT_STRATEGY_OPTION_FIFO ? TAKT_PICK_OLDEST : TAKT_PICK_RANDOM,
+        .is_parallel = options->parallel,
         .tick_ns = options->tick_ns,
         .until_turns = until.kind == TAKT_UNTIL_TURNS ? until.amount : TAKT_NEVER,
         .until_ns = until.kind == TAKT_UNTIL_TIME ? until.amount : TAKT_NEVER,
@@ -167,11 +163,7 @@ static takt_error serial_new(takt_run *run, takt_serial **out) {
     serial->run = run;
     serial->options = takt_run_options(run);
     pthread_mutex_init(&serial->lock, NULL);
-    pthread_condattr_t monotonic;
-    pthread_condattr_init(&monotonic);
-    pthread_condattr_setclock(&monotonic, CLOCK_MONOTONIC);
-    pthread_cond_init(&serial->news, &monotonic);
-    pthread_condattr_destroy(&monotonic);
+    takt_real_time_condition_init(&serial->news);
     takt_owner_init(&serial->machinery, takt_hash_text("machinery", 9), 0);
     takt_owner_init(&serial->intruders, takt_hash_text("intruders", 9), 0);
 
@@ -200,7 +192,10 @@ static takt_error begin(takt_run *run, takt_thread *main_thread) {
     error = takt_conductor_start(serial, main_thread->jni);
     if (!error)
         error = takt_watchdog_start(serial, main_thread->jni);
+    if (!error && serial->options->parallel)
+        error = takt_retrace_begin(serial, main_thread->jni);
     if (!error) {
+        takt_clock_settle_processors();
         takt_threads_begin(serial, main_thread);
         atomic_store(&current, serial);
     }
@@ -221,12 +216,18 @@ static void end(takt_run *run, JNIEnv *jni, takt_conclusion *conclusion) {
 }
 
 static bool load(takt_setup *setup) {
-    if (takt_setup_options(setup)->mode == TAKT_MODE_PROFILE)
+    const takt_options *options = takt_setup_options(setup);
+    if (options->mode != TAKT_MODE_SEED && options->mode != TAKT_MODE_REPLAY)
         return false;
+    takt_java_load(setup);
+    if (options->parallel) {
+        takt_retrace_load(setup);
+    } else {
+        takt_monitors_load(setup);
+        takt_sharing_load(setup);
+    }
     takt_threads_load(setup);
-    takt_monitors_load(setup);
     takt_clock_load(setup);
-    takt_sharing_load(setup);
     takt_input_load(setup);
     takt_initialisers_load(setup);
     takt_crews_load(setup);
@@ -238,12 +239,12 @@ static bool load(takt_setup *setup) {
 static void *native_bound(const takt_native_binding *binding) {
     void *replacement = takt_threads_bind(binding);
     if (!replacement)
-        replacement = takt_parking_bind(binding);
-    if (!replacement)
-        replacement = takt_monitors_bind(binding);
-    if (!replacement)
         replacement = takt_clock_bind(binding);
-    return replacement;
+    if (takt_order)
+        return replacement ? replacement : takt_order_bind(binding);
+    if (!replacement)
+        replacement = takt_parking_bind(binding);
+    return replacement ? replacement : takt_monitors_bind(binding);
 }
 
 const takt_part takt_serial_part = {

@@ -15,10 +15,8 @@
 #include <semaphore.h>
 
 #include "agent/part.h"
+#include "base/real_time.h"
 #include "replay/scheduler.h"
-
-#define TAKT_NS_PER_MS UINT64_C(1000000)
-#define TAKT_NS_PER_SECOND UINT64_C(1000000000)
 
 typedef struct takt_serial takt_serial;
 
@@ -50,10 +48,12 @@ typedef struct takt_runner {
     takt_owner adopted; /* stands in for the owner of a thread that began as an outsider */
     sem_t baton;
     bool keeps_jvm_alive;
+    bool is_halting;
 
     /* How many deliveries it is inside. They are no part of a turn, and what they send goes
      * straight to its mailbox. */
     uint32_t delivering;
+    uint32_t forwarding;     /* the same for messages that the replay of a parallel run holds */
     bool has_delivered;      /* the mailbox that it is running has handed over a message */
     bool awaits_termination; /* in this turn it asked when an actor system ends */
     uint32_t clock_readings;
@@ -149,7 +149,5 @@ void takt_serial_announce(takt_serial *serial);
 
 /* An outsider has done `what` ("sent a message"), which makes the run partial. */
 void takt_serial_intrusion(takt_serial *serial, const char *what);
-
-uint64_t takt_real_time_ns(void);
 
 #endif

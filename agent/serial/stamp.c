@@ -1,40 +1,57 @@
 #include "agent/serial/stamp.h"
 
+#include <stdatomic.h>
+#include <stdlib.h>
+
 #include "agent/serial/java.h"
 
 typedef struct stamp_fields {
-    jweak type;
-    jfieldID sender, ordinal;
+    jclass type;
+    jfieldID sender, ordinal; /* NULL if the class has none */
+    struct stamp_fields *next;
 } stamp_fields;
 
-/* A JVM nearly always has one Envelope class; system messages are rare enough to look up. */
-static stamp_fields recent[2];
+/* A dozen classes for each copy of an actor library. */
+static _Atomic(stamp_fields *) known;
+/* Nearly every carrier is an Envelope, and of one class. */
+static _Thread_local const stamp_fields *recent;
 
-static const stamp_fields *fields_of(JNIEnv *jni, jobject carrier, bool is_system) {
-    stamp_fields *fields = &recent[is_system];
+static const stamp_fields *learn(JNIEnv *jni, jobject carrier) {
+    stamp_fields *fields = calloc(1, sizeof *fields);
+    if (!fields)
+        return NULL;
     jclass type = (*jni)->GetObjectClass(jni, carrier);
-    if (!(*jni)->IsSameObject(jni, type, fields->type)) {
-        if (fields->type)
-            (*jni)->DeleteWeakGlobalRef(jni, fields->type);
-        fields->type = (*jni)->NewWeakGlobalRef(jni, type);
-        fields->sender = (*jni)->GetFieldID(jni, type, "taktSender", "J");
-        fields->ordinal = fields->sender ? (*jni)->GetFieldID(jni, type, "taktOrdinal", "J") : NULL;
-        takt_java_threw(jni);
-    }
+    fields->type = (*jni)->NewGlobalRef(jni, type);
+    fields->sender = (*jni)->GetFieldID(jni, type, "taktSender", "J");
+    fields->ordinal = fields->sender ? (*jni)->GetFieldID(jni, type, "taktOrdinal", "J") : NULL;
+    takt_java_threw(jni);
     (*jni)->DeleteLocalRef(jni, type);
-    return fields->ordinal ? fields : NULL;
+    fields->next = known;
+    while (!atomic_compare_exchange_weak(&known, &fields->next, fields))
+        continue;
+    return fields;
 }
 
-void takt_stamp_write(JNIEnv *jni, jobject carrier, bool is_system, takt_cause cause) {
-    const stamp_fields *fields = fields_of(jni, carrier, is_system);
+static const stamp_fields *fields_of(JNIEnv *jni, jobject carrier) {
+    const stamp_fields *fields = recent;
+    if (!fields || !(*jni)->IsInstanceOf(jni, carrier, fields->type)) {
+        for (fields = known; fields && !(*jni)->IsInstanceOf(jni, carrier, fields->type);)
+            fields = fields->next;
+        recent = fields = fields ? fields : learn(jni, carrier);
+    }
+    return fields && fields->ordinal ? fields : NULL;
+}
+
+void takt_stamp_write(JNIEnv *jni, jobject carrier, takt_cause cause) {
+    const stamp_fields *fields = fields_of(jni, carrier);
     if (!fields)
         return;
     (*jni)->SetLongField(jni, carrier, fields->sender, (jlong)cause.sender);
     (*jni)->SetLongField(jni, carrier, fields->ordinal, (jlong)cause.ordinal);
 }
 
-takt_cause takt_stamp_read(JNIEnv *jni, jobject carrier, bool is_system) {
-    const stamp_fields *fields = fields_of(jni, carrier, is_system);
+takt_cause takt_stamp_read(JNIEnv *jni, jobject carrier) {
+    const stamp_fields *fields = fields_of(jni, carrier);
     if (!fields)
         return (takt_cause){0};
     return (takt_cause){.sender = (takt_id)(*jni)->GetLongField(jni, carrier, fields->sender),

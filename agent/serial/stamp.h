@@ -1,21 +1,18 @@
-/* The two private fields by which an Envelope or a system message names the send that it came
- * from. They travel with it through stashes and priority queues.
- *
- * Threads: call with the serial run's lock held. */
+/* The two private fields by which an Envelope, a system message, a task or a timer names the
+ * effect that it came from. They travel with it through queues and stashes. Threads: any. */
 #ifndef TAKT_AGENT_SERIAL_STAMP_H
 #define TAKT_AGENT_SERIAL_STAMP_H
 
 #include <jni.h>
-#include <stdbool.h>
 
 #include "ipc/step.h"
 
 typedef struct takt_cause {
-    takt_id sender; /* 0 if the message was never stamped */
+    takt_id sender; /* 0 if it was never stamped */
     uint64_t ordinal;
 } takt_cause;
 
-void takt_stamp_write(JNIEnv *jni, jobject carrier, bool is_system, takt_cause cause);
-takt_cause takt_stamp_read(JNIEnv *jni, jobject carrier, bool is_system);
+void takt_stamp_write(JNIEnv *jni, jobject carrier, takt_cause cause);
+takt_cause takt_stamp_read(JNIEnv *jni, jobject carrier);
 
 #endif

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "agent/jvm/jvm.h"
+#include "agent/order/order.h"
 #include "agent/serial/baton.h"
 #include "agent/serial/crew.h"
 #include "agent/serial/java.h"
@@ -13,8 +14,6 @@
 enum {
     SIGNAL_STATUS = 128,
     LAST_SIGNAL = 64,
-    /* What TaktSerial.exiting is given when the last thread that is no daemon has ended. */
-    NO_STATUS = -1,
 };
 
 /* A thread cannot finish dying while a paused runner holds its monitor. */
@@ -44,36 +43,24 @@ static const char *const service_threads[] = {
     "Surrogate Locker Thread*",
 };
 
-static const takt_hook hooks[] = {
-    TAKT_JDK_FIELD("java/lang/Thread", "taktRunner:J"),
-    {.kind = TAKT_HOOK_RETURN,
-     .class_name = "java/lang/Thread",
-     .member = "getState(*",
-     .code = "aload_0 | invokestatic java/lang/TaktSerial.stateOf("
-             "Ljava/lang/Thread$State;Ljava/lang/Thread;)Ljava/lang/Thread$State;"},
-    {.kind = TAKT_HOOK_ENTRY,
-     .class_name = "java/lang/Shutdown",
-     .member = "exit(I)V",
-     .code = "iload_0 | invokestatic java/lang/TaktSerial.exiting(I)V"},
-    {.kind = TAKT_HOOK_ENTRY,
-     .class_name = "java/lang/Shutdown",
-     .member = "shutdown()V",
-     .code = "iconst_m1 | invokestatic java/lang/TaktSerial.exiting(I)V"},
+static const takt_hook exit_hooks[] = {
+    TAKT_EXIT_HOOKS,
+    {TAKT_HOOK_ENTRY, "java/lang/Shutdown", "halt(I)V",
+     .code = "invokestatic java/lang/TaktSerial.halting()V"},
+    {TAKT_HOOK_RETURN, "java/lang/Shutdown", "shutdown()V",
+     .code = "invokestatic java/lang/TaktSerial.halting()V"},
 };
+
+static const takt_hook state_hook = {
+    TAKT_HOOK_RETURN, "java/lang/Thread", "getState(*",
+    .code = "aload_0 | invokestatic java/lang/TaktSerial.stateOf("
+            "Ljava/lang/Thread$State;Ljava/lang/Thread;)Ljava/lang/Thread$State;"};
 
 /* A replay reaches these through other frames than a real signal does. */
 static const char *const roots[] = {"java/lang/Shutdown.exit", "java/lang/Shutdown.shutdown"};
 
 /* Marks the context of an outsider that the scheduler waits for. */
 static _Thread_local takt_serial *counted_as_outsider;
-
-static bool is_service_thread(const char *name) {
-    for (size_t i = 0; i < TAKT_COUNT(service_threads); i++) {
-        if (takt_glob_matches(service_threads[i], name, strlen(name)))
-            return true;
-    }
-    return false;
-}
 
 takt_runner *takt_runner_of(JNIEnv *jni, jthread thread) {
     return takt_from_handle((*jni)->GetLongField(jni, thread, takt_java.runner));
@@ -133,10 +120,11 @@ void takt_threads_begin(takt_serial *serial, takt_thread *main_thread) {
         takt_baton_await(runner);
 }
 
-static bool is_program_thread(const takt_thread *thread) {
+bool takt_is_program_thread(const takt_thread *thread) {
     takt_buffer name = {0};
     takt_thread_append_name(&name, thread->object);
-    bool is_service = is_service_thread(takt_buffer_text(&name));
+    bool is_service = takt_glob_matches_any(service_threads, TAKT_COUNT(service_threads),
+                                            takt_buffer_text(&name));
     takt_buffer_free(&name);
     return !is_service;
 }
@@ -162,8 +150,11 @@ static void JNICALL start(JNIEnv *jni, jobject object) {
     }
     takt_serial *serial = creator->serial;
     takt_thread *thread = takt_thread_of(jni, object);
-    bool is_managed = thread && is_program_thread(thread);
-    takt_runner_catch_up_to_act(creator);
+    bool is_managed = thread && takt_is_program_thread(thread);
+    if (takt_order && creator->role != TAKT_RUNNER_CONDUCTOR)
+        is_managed = is_managed && thread->creator && takt_order_thread_for_effect();
+    if (is_managed)
+        takt_runner_catch_up_to_act(creator);
 
     /* A failed start builds an exception, whose hooks must not ask for the lock. */
     creator->thread->scheduler = NULL;
@@ -189,7 +180,7 @@ void takt_threads_started(takt_thread *thread) {
     } else if (runner) {
         thread->scheduler = runner;
         takt_baton_await(runner);
-    } else if (is_program_thread(thread)) {
+    } else if (!takt_order && takt_is_program_thread(thread)) {
         counted_as_outsider = serial;
         serial->outsiders++;
         takt_scheduler_count_outsiders(serial->scheduler, 1);
@@ -219,12 +210,16 @@ static void retire(takt_runner *runner) {
 }
 
 void takt_threads_ended(takt_thread *thread) {
-    (void)thread;
     takt_runner *runner;
     takt_serial *serial = takt_serial_enter(&runner);
     if (!serial)
         return;
-    if (runner && runner->role == TAKT_RUNNER_THREAD) {
+    if (runner && runner->is_halting) {
+        /* The JVM reports the end of the thread that halts it, which keeps the baton for good. */
+        takt_runner_charge(runner);
+        serial->running = serial->holder = NULL;
+        thread->scheduler = NULL;
+    } else if (runner && runner->role == TAKT_RUNNER_THREAD) {
         retire(runner);
     } else if (counted_as_outsider == serial) {
         /* The JVM's own notifyAll will not reach a runner that joins it. */
@@ -238,7 +233,8 @@ void takt_threads_ended(takt_thread *thread) {
 }
 
 bool takt_threads_are_settling(const takt_serial *serial) {
-    return serial->dying || (!serial->keeping_alive && !serial->outsiders && !serial->is_exiting);
+    return serial->dying ||
+           (!takt_order && !serial->keeping_alive && !serial->outsiders && !serial->is_exiting);
 }
 
 static bool is_dead(jthread thread) {
@@ -266,7 +262,7 @@ void takt_threads_bury(takt_runner *conductor) {
 
 /* Makes the outsider that is ending the JVM a runner, so that shutdown hooks are scheduled. */
 static void adopt(takt_serial *serial, takt_thread *thread, int signal) {
-    takt_id id = takt_hash_pair(takt_hash_text("exit", 4), (uint64_t)signal);
+    takt_id id = takt_exit_id(signal);
     takt_runner *runner =
         enlist(serial, thread->jni, thread, id, signal ? TAKT_STEP_SIGNAL : TAKT_STEP_THREAD);
     if (!runner)
@@ -283,6 +279,11 @@ static void adopt(takt_serial *serial, takt_thread *thread, int signal) {
     takt_thread_enter(thread, &runner->adopted);
 }
 
+int takt_signal_of_status(int status) {
+    return status > SIGNAL_STATUS && status <= SIGNAL_STATUS + LAST_SIGNAL ? status - SIGNAL_STATUS
+                                                                           : 0;
+}
+
 /* Returns whether the JVM must halt at once, because a signal has cut a replay short. */
 static jboolean JNICALL exiting(JNIEnv *jni, jclass bridge, jint status) {
     (void)jni, (void)bridge;
@@ -291,8 +292,9 @@ static jboolean JNICALL exiting(JNIEnv *jni, jclass bridge, jint status) {
     if (!serial)
         return false;
     takt_thread *thread = takt_thread_current();
-    bool is_signal = !runner && status > SIGNAL_STATUS && status <= SIGNAL_STATUS + LAST_SIGNAL;
-    bool is_first = !serial->is_exiting;
+    bool is_signal = !runner && takt_signal_of_status(status);
+    /* The crew of a parallel run's replay are daemons, so the JVM may have begun to exit early. */
+    bool is_first = !serial->is_exiting || (takt_order && is_signal);
     bool cuts_replay = is_signal && is_first && serial->script && !serial->is_signal_raised;
     if (cuts_replay) {
         serial->is_interrupted = true;
@@ -300,12 +302,19 @@ static jboolean JNICALL exiting(JNIEnv *jni, jclass bridge, jint status) {
         serial->is_exiting = true;
         takt_runner_expose(runner, true);
     } else if (is_first && thread) {
-        if (!is_signal && status != NO_STATUS)
+        if (!is_signal && status != TAKT_NO_STATUS)
             takt_serial_intrusion(serial, "ended the JVM");
         adopt(serial, thread, is_signal ? status - SIGNAL_STATUS : 0);
     }
     takt_serial_leave(serial);
     return cuts_replay;
+}
+
+static void JNICALL halting(JNIEnv *jni, jclass bridge) {
+    (void)jni, (void)bridge;
+    takt_runner *runner = takt_runner_current();
+    if (runner)
+        runner->is_halting = true;
 }
 
 /* An ordinal of Thread.State, or -1 for a thread that the JVM describes rightly. */
@@ -334,6 +343,7 @@ static jint JNICALL state_of(JNIEnv *jni, jclass bridge, jthread thread) {
 }
 
 static const JNINativeMethod natives[] = {
+    TAKT_NATIVE("halting", "()V", halting),
     TAKT_NATIVE("beginExit", "(I)Z", exiting),
     TAKT_NATIVE("scheduledState", "(Ljava/lang/Thread;)I", state_of),
 };
@@ -343,7 +353,9 @@ static const takt_native_swap swaps[] = {
 };
 
 void takt_threads_load(takt_setup *setup) {
-    takt_setup_hooks(setup, hooks, TAKT_COUNT(hooks));
+    takt_setup_hooks(setup, exit_hooks, TAKT_COUNT(exit_hooks));
+    if (!takt_order)
+        takt_setup_hooks(setup, &state_hook, 1);
     takt_setup_roots(setup, roots, TAKT_COUNT(roots));
     takt_setup_natives(setup, "java/lang/TaktSerial", natives, TAKT_COUNT(natives));
 }

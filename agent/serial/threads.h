@@ -4,6 +4,26 @@
 
 #include "agent/serial/serial.h"
 
+/* The rows by which a thread that ends the JVM calls TaktSerial.beginExit, with its status or, if
+ * the last thread that is no daemon has ended, TAKT_NO_STATUS. */
+#define TAKT_EXIT_HOOKS                                                                            \
+    {TAKT_HOOK_ENTRY, "java/lang/Shutdown", "exit(I)V",                                            \
+     .code = "iload_0 | invokestatic java/lang/TaktSerial.exiting(I)V"},                           \
+    {                                                                                              \
+        TAKT_HOOK_ENTRY, "java/lang/Shutdown", "shutdown()V",                                      \
+            .code = "iconst_m1 | invokestatic java/lang/TaktSerial.exiting(I)V"                    \
+    }
+
+enum {
+    TAKT_NO_STATUS = -1
+};
+
+/* The signal for which the JDK exits with `status`, or 0. */
+int takt_signal_of_status(int status);
+
+/* False for the threads of the JVM and its tools. */
+bool takt_is_program_thread(const takt_thread *thread);
+
 void takt_threads_load(takt_setup *setup);
 void *takt_threads_bind(const takt_native_binding *binding);
 

@@ -26,12 +26,8 @@ static jlong JNICALL set(JNIEnv *jni, jclass bridge, jobject wheel, jobject time
     takt_job *job = crew ? takt_job_new(serial, runner, jni, timer, TAKT_STEP_TIMER) : NULL;
     takt_id id = job ? job->account.owner.id : 0;
     if (job) {
-        HASH_ADD(hh, crew->timers, account.owner.id, sizeof id, job);
-        if (!job->hh.tbl)
-            takt_scheduler_fail(serial->scheduler);
-        takt_scheduler_set_timer(serial->scheduler, job->party, crew->pool, job,
-                                 deadline_of(serial, delay_ns, tick_ns),
-                                 takt_runner_is_acting(runner));
+        takt_crew_set_timer(serial, crew, job, deadline_of(serial, delay_ns, tick_ns),
+                            takt_runner_is_acting(runner));
         if (!runner)
             takt_serial_intrusion(serial, "set a timer");
     }

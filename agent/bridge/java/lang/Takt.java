@@ -5,6 +5,10 @@ import jdk.internal.vm.annotation.Stable;
 
 /** What all of the bridge shares. The C side is agent/run/aside.c. */
 public final class Takt {
+    /** What {@link #groupOf} gives. */
+    static final int BOOT_GROUP = 1;
+    static final int LIBRARY_GROUP = 2;
+
     /** False while the JVM starts, when there may not even be a current thread. */
     @Stable static boolean started;
 

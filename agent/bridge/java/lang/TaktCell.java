@@ -19,11 +19,16 @@ public interface TaktCell {
     /** The arguments of its Props. */
     Object taktArguments();
 
-    // The rest only on ActorCell, and only in a serial run.
+    // The rest only on ActorCell, and only in the modes that use them.
 
     Object taktQueue();
 
     void taktDeliver(Object envelope);
 
     void taktDeliverSystem(Object message);
+
+    /** Hands a message for this actor to dead letters. */
+    void taktBury(Object envelope);
+
+    void taktBurySystem(Object message);
 }

@@ -1,9 +1,7 @@
 package java.lang;
 
-/** Sends in a serial run. The C side is agent/serial/mail.c. */
+/** Sends. The C side is agent/serial/mail.c, or agent/record/record.c in a parallel run. */
 public final class TaktMail {
-    private static final int LIBRARY_GROUP = 2;
-
     /** The name of the last queue class that {@link #alwaysAccepts} approved. */
     private static int approvedQueue;
 
@@ -14,6 +12,11 @@ public final class TaktMail {
         boolean isSystem = carrier == message;
         boolean mayWait = isSystem || alwaysAccepts(cell.taktQueue().getClass());
         return send(mayWait ? cell : null, carrier, isSystem, cell.taktId(), nameOf(message));
+    }
+
+    /** The same in a parallel recording, which only notes the send, and in its replay. */
+    public static boolean hold(TaktCell cell, Object carrier, Object message) {
+        return send(cell, carrier, carrier == message, cell.taktId(), nameOf(message));
     }
 
     public static void sendDirectly(TaktCell cell, Object carrier, Object message) {
@@ -33,8 +36,8 @@ public final class TaktMail {
         if (Takt.nameOf(queue) == approvedQueue)
             return true;
         String name = queue.getName();
-        if (Takt.groupOf(queue) != LIBRARY_GROUP || name.contains("Bounded")
-            || name.contains("Priority"))
+        if (Takt.groupOf(queue) != Takt.LIBRARY_GROUP || name.contains("Bounded") ||
+            name.contains("Priority"))
             return false;
         approvedQueue = Takt.nameOf(queue);
         return true;

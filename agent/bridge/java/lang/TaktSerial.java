@@ -74,6 +74,8 @@ public final class TaktSerial implements Runnable {
         return thread;
     }
 
+    public static native void halting();
+
     public static native long nanoTime();
 
     public static native long currentTimeMillis();

@@ -6,6 +6,7 @@ public class Thread implements Runnable {
     long taktCountdown;
     long taktHeld;
     int taktPolls;
+    int taktQuiet;
     TaktNode taktNode;
     TaktNode taktTree;
 

@@ -1,0 +1,121 @@
+/* The rest of rows.inc: what a parallel recording and its replay need of one library. */
+#include "agent/order/hooks.h"
+
+#define TASK "invokestatic java/lang/TaktTask."
+#define EXECUTOR "Ljava/util/concurrent/Executor;"
+#define RUNNABLE "Ljava/lang/Runnable;"
+#define EXECUTE LIB "dispatch/ExecutorServiceDelegate.execute(*"
+#define REPOINTABLE LIB "actor/RepointableActorRef"
+#define DEAD_MAILBOX LIB "dispatch/Mailboxes$$anon$*"
+#define ENQUEUE "enqueue(L" LIB "actor/ActorRef;L" ENVELOPE ";)V"
+#define SMALLEST LIB "routing/SmallestMailboxRoutingLogic"
+#define UNDERLYING                                                                                 \
+    " | checkcast " LIB "actor/ActorRefWithCell | invokevirtual " LIB                              \
+    "actor/ActorRefWithCell.underlying()L" LIB "actor/Cell;"
+#define ROUTER_SECTION(ref)                                                                        \
+    ref " | instanceof " LIB "routing/RoutedActorRef | iconst_3 | " TAKT_ORDER                     \
+        "ifOrdered(II)I | iconst_1 | " TAKT_ORDER "enter(IZ)J"
+
+#define BRACKET(class_glob, member_glob, before, after)                                            \
+    { TAKT_HOOK_AROUND, class_glob, member_glob, .code = before, .exit_code = after }
+#define IS_PROGRAM(class_glob, member_glob)                                                        \
+    BRACKET(class_glob, member_glob, TAKT_ORDER "leaveMachinery()J", TAKT_ORDER "restore(J)V")
+#define HOLDS(dispatcher, member_glob, message)                                                    \
+    AT(GUARD, dispatcher, member_glob,                                                             \
+       "aload_1 | aload_2 | " message " | " MAIL "hold(" TAKT_CELL OBJECT OBJECT ")Z")
+/* What another actor's state looked like cannot be repeated, only told again. */
+#define IS_INPUT(class_glob, member_glob, function)                                                \
+    AT(RETURN, class_glob, member_glob, TAKT_ORDER function),                                      \
+        TAKT_MACHINERY(class_glob, member_glob)
+#define BURIES(member_glob, is_system)                                                             \
+    AT(GUARD, DEAD_MAILBOX, member_glob,                                                           \
+       "aload_1" UNDERLYING " | aload_2 | iconst_" #is_system " | " TASK                           \
+       "holdsBack(" OBJECT OBJECT "Z)Z"),                                                          \
+        BRACKET(DEAD_MAILBOX, member_glob, "aload_2 | " TASK "bury(" OBJECT ")J",                  \
+                TASK "finish(J)V"),                                                                \
+        IS_PROGRAM(DEAD_MAILBOX, member_glob)
+#define OVERFLOWS(call)                                                                            \
+    AT_CALL(REPLACE_CALL, LIB "dispatch/*Bounded*", ENQUEUE, LIB "actor/ActorRef." call,           \
+            "pop | pop2 | aload_1" UNDERLYING " | aload_2 | " TASK "overflow(" OBJECT OBJECT ")V")
+#define DEAD_LETTERS                                                                               \
+    OWN_DISPATCHER " | invokevirtual " DISPATCHER ".mailboxes()L" LIB "dispatch/Mailboxes;"        \
+                   " | invokevirtual " LIB "dispatch/Mailboxes.deadLetterMailbox()L" MAILBOX       \
+                   "; | " SELF
+
+static const takt_hook parallel[] = {
+    HOLDS(LIB "dispatch/Dispatcher", "dispatch(*", MESSAGE_OF(2)),
+    HOLDS(LIB "dispatch/BalancingDispatcher", "dispatch(*", MESSAGE_OF(2)),
+    HOLDS(LIB "dispatch/Dispatcher", "systemDispatch(*", "aload_2"),
+    IS_PROGRAM(CELL, "invoke(*"),
+    IS_PROGRAM(CELL, "systemInvoke(*"),
+    METHOD(CELL, "taktBury(" OBJECT ")V",
+           DEAD_LETTERS " | aload_1 | checkcast " ENVELOPE " | invokevirtual " MAILBOX "." ENQUEUE
+                        " | return"),
+    METHOD(CELL, "taktBurySystem(" OBJECT ")V",
+           DEAD_LETTERS " | aload_1 | checkcast " SYSTEM_MESSAGE " | invokevirtual " MAILBOX
+                        ".systemEnqueue(L" LIB "actor/ActorRef;L" SYSTEM_MESSAGE ";)V | return"),
+
+    AT_CALL(REPLACE_CALL, LIB "dispatch/Dispatcher", "executeTask(*", EXECUTE,
+            TASK "execute(" EXECUTOR RUNNABLE ")V"),
+    AT_CALL(REPLACE_CALL, LIB "dispatch/Dispatcher", "registerForExecution(*", EXECUTE,
+            "aload_1 | invokevirtual " MAILBOX ".actor()L" CELL "; | " TASK
+            "executeMailbox(" EXECUTOR RUNNABLE TAKT_CELL ")V"),
+
+    /* A router that has not started leaves the routing to its guardian. */
+    BRACKET(REPOINTABLE, "$bang(*",
+            ROUTER_SECTION("aload_0") " | aload_0" UNDERLYING " | instanceof " UNSTARTED
+                                      " | " TAKT_ORDER "keepIf(JZ)J",
+            TAKT_ORDER "exit(J)V"),
+    BRACKET(UNSTARTED, "replaceWith(*", ROUTER_SECTION(SELF), TAKT_ORDER "exit(J)V"),
+    FORWARDS("replaceWith(*", "nop"),
+
+    TAKT_ASIDE(WHEEL, "<init>(*Ljava/util/concurrent/ThreadFactory;)V"),
+    TAKT_MACHINERY(WHEEL, "close()V"),
+    AT_CALL(REPLACE_CALL, WHEEL, "*$$schedule(*", WHEEL "$TaskQueue.add(*",
+            "swap | pop | aload_0 | " TASK "addTimer(" OBJECT TAKT_WHEEL ")V"),
+    IS_STAMPED(TIMER),
+    BRACKET(TIMER, "executeTask()Z",
+            "aload_0 | dup | getfield this.taktId:J | " TASK "fire(" OBJECT "J)J",
+            TASK "finish(J)V"),
+    AT(RETURN, TIMER, "cancel()Z",
+       "dup | aload_0 | getfield this.taktId:J | " TASK "cancelled(ZJ)V"),
+};
+
+static const takt_hook parallel_details[] = {
+    BURIES(ENQUEUE, 0),
+    BURIES("systemEnqueue(*", 1),
+    OVERFLOWS("tell(*"),
+    OVERFLOWS("$bang(*"),
+
+    TAKT_MACHINERY(LIB "dispatch/*Dispatcher", "dispatch(*"),
+    TAKT_MACHINERY(LIB "dispatch/*Dispatcher", "systemDispatch(*"),
+    TAKT_MACHINERY(LIB "dispatch/*Dispatcher", "registerForExecution(*"),
+    TAKT_MACHINERY(LIB "dispatch/*Dispatcher", "createMailbox(*"),
+    TAKT_MACHINERY(LIB "dispatch/*Dispatcher", "executeTask(*"),
+    TAKT_MACHINERY(DISPATCHER, "attach(*"),
+    TAKT_MACHINERY(DISPATCHER, "detach(*"),
+    TAKT_MACHINERY(MAILBOX, "run()V"),
+    TAKT_MACHINERY(MAILBOX, "hasMessages()Z"),
+    TAKT_MACHINERY(MAILBOX, "numberOfMessages()I"),
+    TAKT_MACHINERY(LIB "dispatch/*", "enqueueFirst(*"),
+    TAKT_MACHINERY(UNSTARTED, "send*"),
+    TAKT_MACHINERY(UNSTARTED, "replaceWith(*"),
+    TAKT_MACHINERY(UNSTARTED, "<init>(*"),
+    /* Whoever happens to be a dispatcher's first or last user starts or stops its threads. */
+    TAKT_ASIDE(DISPATCHER, "*cheduleShutdown*"),
+    TAKT_ASIDE(DISPATCHER "$$anon$*", "run()V"),
+    TAKT_ASIDE(LIB "dispatch/Dispatcher", "shutdown()V"),
+    TAKT_ASIDE(LIB "dispatch/Dispatcher$Lazy*", "executor$lzy*"),
+    TAKT_MACHINERY_CALL(LIB "dispatch/MonitorableThreadFactory*", NULL,
+                        "java/util/concurrent/atomic/*"),
+
+    TAKT_ACCESSES(LIB "actor/dungeon/Children", "aload_0 | " TAKT_ORDER "stripeOf(" OBJECT ")I", 0),
+    TAKT_ACCESSES(CELL, "aload_0 | " TAKT_ORDER "stripeOf(" OBJECT ")I", 0),
+    IS_INPUT(LIB "actor/LocalActorRef", "isTerminated()Z", "over(Z)Z"),
+    IS_INPUT(REPOINTABLE, "isTerminated()Z", "over(Z)Z"),
+    IS_INPUT(REPOINTABLE, "isStarted()Z", "over(Z)Z"),
+    IS_INPUT(SMALLEST, "is*(*)Z", "flag(Z)Z"),
+    IS_INPUT(SMALLEST, "hasMessages(*)Z", "flag(Z)Z"),
+    IS_INPUT(SMALLEST, "numberOfMessages(*)I", "number(I)I"),
+    IS_INPUT(LIB "routing/DefaultResizer", "pressure(*)I", "number(I)I"),
+};

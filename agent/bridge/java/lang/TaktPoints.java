@@ -1,0 +1,234 @@
+package java.lang;
+
+import java.io.FileDescriptor;
+import java.util.UUID;
+import java.util.concurrent.ForkJoinPool;
+import jdk.internal.vm.annotation.ForceInline;
+
+/**
+ * Accesses to shared state, in a parallel recording and in its replay. See agent/order/order.h.
+ *
+ * <p>Thread.taktQuiet says why the thread's accesses are no points just now, so that most cost no
+ * native call: it is inside a section already, or inside machinery.
+ */
+public final class TaktPoints {
+    private static final int IN_METHOD = 1;
+    private static final int IN_INSTRUCTION = 2;
+    private static final int MACHINERY = 4;
+    private static final int BLOCKING_STRIPE = 1;
+    private static final long UNTOUCHED = -1;
+    private static final long NOT_HIDDEN = Long.MIN_VALUE;
+
+    private TaktPoints() {}
+
+    @ForceInline
+    static boolean isLoud() {
+        return Takt.started && Thread.currentThread().taktQuiet == 0;
+    }
+
+    @ForceInline
+    static boolean isInMachinery() {
+        return !Takt.started || Thread.currentThread().taktQuiet >= MACHINERY;
+    }
+
+    /** Begins a method's section. Stripe 0 is that of an object that stays out of the order. */
+    @ForceInline
+    public static long enter(int stripe, boolean isWrite) {
+        if (!isLoud())
+            return 0;
+        if (stripe != 0 && beginSection(stripe, isWrite))
+            Thread.currentThread().taktQuiet = IN_METHOD;
+        return 1;
+    }
+
+    @ForceInline
+    public static void exit(long wasOutermost) {
+        if (wasOutermost != 0)
+            leave();
+    }
+
+    /** A method of the JDK is about to call the program back. */
+    @ForceInline
+    public static void leave() {
+        endIf(IN_METHOD);
+    }
+
+    /** Ends the section that {@link #enter} just began, unless it is needed after all. */
+    @ForceInline
+    public static long keepIf(long wasOutermost, boolean isNeeded) {
+        if (!isNeeded)
+            exit(wasOutermost);
+        return isNeeded ? wasOutermost : 0;
+    }
+
+    public static void reenter() {
+        enter(BLOCKING_STRIPE, true);
+    }
+
+    @ForceInline
+    public static void beforeAccess(int stripe, boolean isWrite) {
+        if (isLoud() && beginSection(stripe, isWrite))
+            Thread.currentThread().taktQuiet = IN_INSTRUCTION;
+    }
+
+    @ForceInline
+    public static void afterAccess() {
+        endIf(IN_INSTRUCTION);
+    }
+
+    @ForceInline
+    private static void endIf(int section) {
+        if (Takt.started && Thread.currentThread().taktQuiet == section) {
+            Thread.currentThread().taktQuiet = 0;
+            endSection();
+        }
+    }
+
+    @ForceInline
+    public static void locked(Object monitor) {
+        if (!isInMachinery())
+            locked(monitor,
+                   Takt.nameOf(monitor instanceof Class ? (Class<?>)monitor : monitor.getClass()));
+    }
+
+    public static int newStripe() {
+        return isInMachinery() ? 0 : nextStripe();
+    }
+
+    public static int ifOrdered(int stripe, int instead) {
+        return stripe == 0 ? 0 : instead;
+    }
+
+    /** The stripe of what one actor's cell shares, such as its children. */
+    public static int stripeOf(Object cell) {
+        return cell instanceof TaktCell ? (int)((TaktCell)cell).taktId() | 2 : 2;
+    }
+
+    /** These three return what {@link #restore} needs. */
+    @ForceInline
+    public static long save() {
+        return Takt.started ? Thread.currentThread().taktQuiet / MACHINERY : UNTOUCHED;
+    }
+
+    @ForceInline
+    public static long enterMachinery() {
+        long saved = save();
+        hush();
+        return saved;
+    }
+
+    @ForceInline
+    public static long leaveMachinery() {
+        long saved = save();
+        if (Takt.started)
+            Thread.currentThread().taktQuiet &= MACHINERY - 1;
+        return saved;
+    }
+
+    @ForceInline
+    public static void restore(long saved) {
+        if (saved != UNTOUCHED) {
+            Thread thread = Thread.currentThread();
+            thread.taktQuiet = thread.taktQuiet & (MACHINERY - 1) | (int)saved * MACHINERY;
+        }
+    }
+
+    @ForceInline
+    public static void hush() {
+        if (Takt.started)
+            Thread.currentThread().taktQuiet += MACHINERY;
+    }
+
+    public static void unhush() {
+        if (Takt.started && isInMachinery())
+            Thread.currentThread().taktQuiet -= MACHINERY;
+    }
+
+    public static long hideIfMachinery() {
+        return Takt.started && isInMachinery() ? Takt.hide() : NOT_HIDDEN;
+    }
+
+    public static void unhideIfMachinery(long saved) {
+        if (saved != NOT_HIDDEN)
+            Takt.unhide(saved);
+    }
+
+    /** The JDK's own blockers check for themselves. */
+    public static boolean isReleasable(ForkJoinPool.ManagedBlocker blocker) {
+        return Takt.groupOf(blocker.getClass()) != Takt.BOOT_GROUP && blocker.isReleasable();
+    }
+
+    public static void forking() {
+        if (!isInMachinery())
+            forked();
+    }
+
+    public static boolean flag(boolean real) {
+        return isInMachinery() ? real : input(real ? 1 : 0) != 0;
+    }
+
+    public static int number(int real) {
+        return isInMachinery() ? real : (int)input(real);
+    }
+
+    /** An input that, when true, says that another thread's work is over. */
+    public static boolean over(boolean real) {
+        boolean isOver = flag(real);
+        if (isOver && !isInMachinery())
+            catchUp();
+        return isOver;
+    }
+
+    public static boolean stillAlive(boolean real) {
+        return !over(!real);
+    }
+
+    public static Thread.State state(Thread.State real) {
+        long saved = TaktCounter.pause();
+        Thread.State[] states = Thread.State.values();
+        int ordinal = real.ordinal();
+        TaktCounter.resume(saved);
+        return states[number(ordinal)];
+    }
+
+    public static String text(String real) {
+        return isInMachinery() ? real : textInput(real);
+    }
+
+    public static UUID uuid(UUID real) {
+        if (isInMachinery() || !takesInput())
+            return real;
+        long saved = TaktCounter.pause();
+        UUID served =
+            new UUID(input(real.getMostSignificantBits()), input(real.getLeastSignificantBits()));
+        TaktCounter.resume(saved);
+        return served;
+    }
+
+    public static void printing(FileDescriptor file, byte[] bytes, int offset, int length) {
+        if (!isInMachinery() && file != null && bytes != null && length > 0)
+            printed(file, bytes, offset, length);
+    }
+
+    public static native long input(long real);
+
+    public static native void halting();
+
+    private static native boolean beginSection(int stripe, boolean isWrite);
+
+    private static native void endSection();
+
+    private static native void locked(Object monitor, int className);
+
+    private static native int nextStripe();
+
+    private static native boolean takesInput();
+
+    private static native String textInput(String real);
+
+    private static native void catchUp();
+
+    private static native void forked();
+
+    private static native void printed(FileDescriptor file, byte[] bytes, int offset, int length);
+}

@@ -1,0 +1,225 @@
+#include "agent/order/hooks.h"
+
+#include <string.h>
+
+#include "base/glob.h"
+
+#define CONCURRENT "java/util/concurrent/"
+#define POOL CONCURRENT "ForkJoinPool"
+#define OBJECT "Ljava/lang/Object;"
+#define STRING "Ljava/lang/String;"
+#define PROGRAM (TAKT_GROUP_LIBRARY | TAKT_GROUP_APPLICATION)
+#define BLOCKING_STRIPE "iconst_1"
+#define OWN_STRIPE "aload_0 | getfield this.taktStripe:I"
+/* Volatile fields and low-level accesses to them share the stripe of their class's name. */
+#define CLASS_STRIPE "ldc_class_hash | l2i"
+
+#define SECTION(class_glob, member_glob, stripe, is_write)                                         \
+    {                                                                                              \
+        TAKT_HOOK_AROUND, class_glob, member_glob,                                                 \
+            .code = stripe " | iconst_" #is_write " | " TAKT_ORDER "enter(IZ)J",                   \
+            .exit_code = TAKT_ORDER "exit(J)V", .methods = TAKT_METHODS_PLAIN                      \
+    }
+#define INSTANCE_SECTIONS(class_name, stripe)                                                      \
+    {TAKT_HOOK_ADD_FIELD, class_name, "taktStripe:I",                                              \
+     .access = JVM_ACC_PRIVATE | JVM_ACC_TRANSIENT | JVM_ACC_SYNTHETIC},                           \
+        {TAKT_HOOK_RETURN, class_name, "<init>(*",                                                 \
+         .code = "aload_0 | " TAKT_ORDER "newStripe()I | " stripe "putfield this.taktStripe:I"},   \
+    {                                                                                              \
+        TAKT_HOOK_AROUND, class_name, NULL,                                                        \
+            .code = OWN_STRIPE " | iconst_1 | " TAKT_ORDER "enter(IZ)J",                           \
+            .exit_code = TAKT_ORDER "exit(J)V", .methods = TAKT_METHODS_PUBLIC_INSTANCE            \
+    }
+#define HAS_OWN_STRIPE(class_name) INSTANCE_SECTIONS(CONCURRENT class_name, "")
+
+#define CALLS_BACK(class_glob, call_glob)                                                          \
+    TAKT_AROUND_CALL(CONCURRENT class_glob, NULL, call_glob, TAKT_ORDER "leave()V",                \
+                     TAKT_ORDER "reenter()V", 0)
+#define BLOCKING(class_glob) SECTION(CONCURRENT class_glob, NULL, BLOCKING_STRIPE, 1)
+
+#define INPUT_FROM(call_glob, function)                                                            \
+    { TAKT_HOOK_AFTER_CALL, "*", .call = call_glob, .code = TAKT_ORDER function, .groups = PROGRAM }
+#define ORDERED_MONITORS(class_glob, member_glob)                                                  \
+    { TAKT_HOOK_AFTER_LOCK, class_glob, member_glob, .code = TAKT_ORDER "locked(" OBJECT ")V" }
+
+static const takt_hook bookkeeping[] = {
+    /* What the JDK builds for itself stays out of the order; what a program's class builds is in
+     * it, wherever that class is first needed. */
+    {TAKT_HOOK_AROUND, "*", "<clinit>()V", .code = TAKT_ORDER "enterMachinery()J",
+     .exit_code = TAKT_ORDER "restore(J)V", .groups = TAKT_GROUP_BOOT},
+    {TAKT_HOOK_AROUND, "*", "<clinit>()V", .code = TAKT_ORDER "leaveMachinery()J",
+     .exit_code = TAKT_ORDER "restore(J)V", .groups = PROGRAM},
+    TAKT_MACHINERY("java/lang/ref/ReferenceQueue", "poll()*"),
+    TAKT_MACHINERY("java/lang/ClassValue", "getFromHashMap(*"),
+    TAKT_MACHINERY("java/lang/Thread", "exit()V"),
+    TAKT_MACHINERY("java/lang/Thread", "start(*"),
+    {TAKT_HOOK_ENTRY, "java/lang/Shutdown", "halt(I)V", .code = TAKT_ORDER "halting()V"},
+    {TAKT_HOOK_RETURN, "java/lang/Shutdown", "shutdown()V", .code = TAKT_ORDER "halting()V"},
+};
+
+static const takt_hook any_class[] = {
+    {TAKT_HOOK_AFTER_LOCK, "*", .code = TAKT_ORDER "locked(" OBJECT ")V",
+     .groups = TAKT_GROUP_ORDERED},
+    {TAKT_HOOK_VOLATILE_READ, "*",
+     .code = "ldc_field_hash | iconst_0 | " TAKT_ORDER "beforeAccess(IZ)V",
+     .exit_code = TAKT_ORDER "afterAccess()V", .groups = TAKT_GROUP_ORDERED},
+    {TAKT_HOOK_VOLATILE_WRITE, "*",
+     .code = "ldc_field_hash | iconst_1 | " TAKT_ORDER "beforeAccess(IZ)V",
+     .exit_code = TAKT_ORDER "afterAccess()V", .groups = TAKT_GROUP_ORDERED},
+    TAKT_ACCESSES("*", CLASS_STRIPE, TAKT_GROUP_ORDERED),
+};
+
+static const takt_hook shared_objects[] = {
+    HAS_OWN_STRIPE("atomic/AtomicBoolean"),
+    HAS_OWN_STRIPE("atomic/AtomicInteger"),
+    HAS_OWN_STRIPE("atomic/AtomicLong"),
+    HAS_OWN_STRIPE("atomic/AtomicReference"),
+    HAS_OWN_STRIPE("atomic/AtomicIntegerArray"),
+    HAS_OWN_STRIPE("atomic/AtomicLongArray"),
+    HAS_OWN_STRIPE("atomic/AtomicReferenceArray"),
+    HAS_OWN_STRIPE("atomic/AtomicMarkableReference"),
+    HAS_OWN_STRIPE("atomic/AtomicStampedReference"),
+    HAS_OWN_STRIPE("atomic/LongAdder"),
+    HAS_OWN_STRIPE("atomic/LongAccumulator"),
+    HAS_OWN_STRIPE("atomic/DoubleAdder"),
+    HAS_OWN_STRIPE("atomic/DoubleAccumulator"),
+    HAS_OWN_STRIPE("ConcurrentHashMap"),
+    HAS_OWN_STRIPE("ConcurrentSkipListMap"),
+    HAS_OWN_STRIPE("ConcurrentLinkedQueue"),
+    HAS_OWN_STRIPE("ConcurrentLinkedDeque"),
+    HAS_OWN_STRIPE("CopyOnWriteArrayList"),
+    /* Views and iterators reach into their collection without calling it. */
+    {TAKT_HOOK_AROUND, CONCURRENT "ConcurrentHashMap$*Iterator", "next()*",
+     .code =
+         "aload_0 | getfield this.map:L" CONCURRENT "ConcurrentHashMap; | invokevirtual " CONCURRENT
+         "ConcurrentHashMap.taktStripe()I | iconst_0 | " TAKT_ORDER "enter(IZ)J",
+     .exit_code = TAKT_ORDER "exit(J)V"},
+    {TAKT_HOOK_AROUND, CONCURRENT "ConcurrentHashMap$*View", NULL,
+     .code =
+         "aload_0 | getfield this.map:L" CONCURRENT "ConcurrentHashMap; | invokevirtual " CONCURRENT
+         "ConcurrentHashMap.taktStripe()I | iconst_1 | " TAKT_ORDER "enter(IZ)J",
+     .exit_code = TAKT_ORDER "exit(J)V", .methods = TAKT_METHODS_PUBLIC_INSTANCE},
+    {TAKT_HOOK_ADD_METHOD, CONCURRENT "ConcurrentHashMap", "taktStripe()I",
+     .code = OWN_STRIPE " | ireturn", .access = JVM_ACC_SYNTHETIC},
+    ORDERED_MONITORS("java/util/Collections$Synchronized*", NULL),
+    ORDERED_MONITORS("java/util/Vector*", NULL),
+    ORDERED_MONITORS("java/util/Timer*", NULL),
+};
+
+static const takt_hook blocking_classes[] = {
+    INSTANCE_SECTIONS(CONCURRENT "locks/ReentrantLock",
+                      "iconst_1 | " TAKT_ORDER "ifOrdered(II)I | "),
+    BLOCKING("locks/AbstractQueued*"),
+    BLOCKING("locks/LockSupport"),
+    BLOCKING("locks/ReentrantReadWriteLock*"),
+    BLOCKING("locks/StampedLock*"),
+    BLOCKING("*Blocking*"),
+    BLOCKING("CompletableFuture*"),
+    BLOCKING("CountDownLatch"),
+    BLOCKING("CyclicBarrier"),
+    BLOCKING("Delay*"),
+    BLOCKING("Exchanger"),
+    BLOCKING("FutureTask"),
+    BLOCKING("LinkedTransferQueue*"),
+    BLOCKING("Phaser"),
+    BLOCKING("Semaphore"),
+    BLOCKING("SynchronousQueue"),
+    BLOCKING("*ThreadPoolExecutor*"),
+    CALLS_BACK("CompletableFuture*", "java/util/function/*"),
+    CALLS_BACK("CompletableFuture*", "java/lang/Runnable.run()V"),
+    CALLS_BACK("CyclicBarrier", "java/lang/Runnable.run()V"),
+    CALLS_BACK("FutureTask", CONCURRENT "Callable.call()*"),
+    CALLS_BACK("ThreadPoolExecutor*", "java/lang/Runnable.run()V"),
+    SECTION("java/lang/Thread", "interrupt*", BLOCKING_STRIPE, 1),
+    SECTION("java/lang/Thread", "isInterrupted()Z", BLOCKING_STRIPE, 0),
+    {TAKT_HOOK_AFTER_CALL, "*", .call = "*.isAlive()Z", .code = TAKT_ORDER "stillAlive(Z)Z",
+     .groups = PROGRAM},
+    {TAKT_HOOK_AFTER_CALL, "java/lang/Thread", "join(*", "*.isAlive()Z",
+     .code = TAKT_ORDER "stillAlive(Z)Z"},
+};
+
+static const takt_hook pools[] = {
+    {TAKT_HOOK_GUARD, POOL, "execute(Ljava/lang/Runnable;)V",
+     .code = "aload_0 | aload_1 | invokestatic java/lang/TaktTask.takes("
+             "Ljava/util/concurrent/Executor;Ljava/lang/Runnable;)Z"},
+    {TAKT_HOOK_ENTRY, CONCURRENT "ForkJoinTask", "fork()*", .code = TAKT_ORDER "forking()V"},
+    {TAKT_HOOK_ENTRY, POOL, "submit(*", .code = TAKT_ORDER "forking()V"},
+    {TAKT_HOOK_ENTRY, POOL, "invoke*", .code = TAKT_ORDER "forking()V"},
+    {TAKT_HOOK_RETURN, POOL, "await*(JL*)Z", .code = TAKT_ORDER "over(Z)Z"},
+    TAKT_MACHINERY(POOL, "await*(JL*)Z"),
+    TAKT_MACHINERY(POOL, "execute(*"),
+    TAKT_MACHINERY(POOL, "submit(*"),
+    TAKT_MACHINERY(POOL, "invoke*"),
+    TAKT_MACHINERY(POOL, "shutdown*"),
+    TAKT_MACHINERY(POOL, "tryCompensate(*"),
+    TAKT_MACHINERY(POOL, "<init>(*"),
+    TAKT_MACHINERY(CONCURRENT "ForkJoinTask", "fork()*"),
+    TAKT_MACHINERY(CONCURRENT "ForkJoinTask", "join()*"),
+    TAKT_MACHINERY(CONCURRENT "ForkJoinTask", "invoke*"),
+    TAKT_MACHINERY(CONCURRENT "ForkJoinTask", "get(*"),
+    /* How often a pool asks this depends on the kind of thread. */
+    {TAKT_HOOK_REPLACE_CALL, POOL, NULL, POOL "$ManagedBlocker.isReleasable()Z",
+     .code = TAKT_ORDER "isReleasable(L" POOL "$ManagedBlocker;)Z"},
+    /* Whoever happens to find a dispatcher short of threads starts one. */
+    TAKT_ASIDE(POOL, "createWorker()Z"),
+    {TAKT_HOOK_AROUND, CONCURRENT "ThreadPoolExecutor", "addWorker(*",
+     .code = TAKT_ORDER "hideIfMachinery()J", .exit_code = TAKT_ORDER "unhideIfMachinery(J)V"},
+    TAKT_MACHINERY_CALL("scala/concurrent/impl/ExecutionContextImpl*", NULL,
+                        CONCURRENT "Semaphore.*"),
+};
+
+static const takt_hook inputs[] = {
+    INPUT_FROM("java/lang/Thread.getName()" STRING, "text(" STRING ")" STRING),
+    INPUT_FROM("java/lang/Thread.getId()J", "input(J)J"),
+    INPUT_FROM("java/lang/Thread.threadId()J", "input(J)J"),
+    INPUT_FROM("java/lang/Thread.getState()*",
+               "state(Ljava/lang/Thread$State;)Ljava/lang/Thread$State;"),
+    {TAKT_HOOK_RETURN, "java/lang/Thread", "toString()" STRING,
+     .code = TAKT_ORDER "text(" STRING ")" STRING},
+    {TAKT_HOOK_RETURN, "java/util/UUID", "randomUUID()*",
+     .code = TAKT_ORDER "uuid(Ljava/util/UUID;)Ljava/util/UUID;"},
+    TAKT_ASIDE("java/util/UUID", "randomUUID()*"),
+};
+
+static const takt_hook printing[] = {
+    ORDERED_MONITORS("java/io/PrintStream", NULL),
+    /* Its monitor is a lock from JDK 19 to 23. */
+    {TAKT_HOOK_REPLACE_CALL, "java/io/PrintStream", "<init>(*",
+     "jdk/internal/misc/InternalLock.newLockOrNull()*", .code = "aconst_null"},
+    /* A stack trace is as long as the thread is deep, so its lines are not accesses. */
+    {TAKT_HOOK_AROUND, "java/lang/Throwable", "printStackTrace(Ljava/lang/Throwable$*",
+     .code = TAKT_ORDER "save()J", .exit_code = TAKT_ORDER "restore(J)V"},
+    {TAKT_HOOK_AFTER_LOCK, "java/lang/Throwable", "printStackTrace(Ljava/lang/Throwable$*",
+     .code = TAKT_ORDER "locked(" OBJECT ")V | " TAKT_ORDER "hush()V"},
+};
+
+/* Their shared state is a mailbox's or a dispatcher's own, or has rows of its own. */
+static const char *const unordered_classes[] = {
+    "akka/dispatch/*",
+    "org/apache/pekko/dispatch/*",
+    "*/actor/ActorCell",
+    "*/actor/dungeon/*",
+    "*/actor/RepointableActorRef",
+    "*/actor/UnstartedCell",
+    "scala/concurrent/impl/ExecutionContextImpl*",
+    "com/typesafe/config/*",
+};
+
+uint32_t takt_order_group_of(const char *class_name, uint32_t groups) {
+    if (groups & TAKT_GROUP_APPLICATION)
+        return TAKT_GROUP_ORDERED;
+    if (!(groups & TAKT_GROUP_LIBRARY) ||
+        takt_glob_matches_any(unordered_classes, TAKT_COUNT(unordered_classes), class_name))
+        return 0;
+    return TAKT_GROUP_ORDERED;
+}
+
+void takt_order_hooks_load(takt_setup *setup) {
+    takt_setup_hooks(setup, bookkeeping, TAKT_COUNT(bookkeeping));
+    takt_setup_hooks(setup, any_class, TAKT_COUNT(any_class));
+    takt_setup_hooks(setup, shared_objects, TAKT_COUNT(shared_objects));
+    takt_setup_hooks(setup, blocking_classes, TAKT_COUNT(blocking_classes));
+    takt_setup_hooks(setup, pools, TAKT_COUNT(pools));
+    takt_setup_hooks(setup, inputs, TAKT_COUNT(inputs));
+    takt_setup_hooks(setup, printing, TAKT_COUNT(printing));
+}

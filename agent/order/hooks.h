@@ -1,0 +1,60 @@
+/* Where a parallel run meets shared state, in the JDK and in any other class. The actor libraries'
+ * own rows are in actors/parallel_rows.inc. Threads: any. */
+#ifndef TAKT_AGENT_ORDER_HOOKS_H
+#define TAKT_AGENT_ORDER_HOOKS_H
+
+#include "agent/part.h"
+
+#define TAKT_ORDER "invokestatic java/lang/TaktPoints."
+
+/* A method in which nothing is shared state or input, though its effects still count. */
+#define TAKT_MACHINERY(class_glob, member_glob)                                                    \
+    {                                                                                              \
+        TAKT_HOOK_AROUND, class_glob, member_glob, .code = TAKT_ORDER "enterMachinery()J",         \
+                                                   .exit_code = TAKT_ORDER "restore(J)V"           \
+    }
+
+/* A method that is no part of the program at all. */
+#define TAKT_ASIDE(class_glob, member_glob)                                                        \
+    {                                                                                              \
+        TAKT_HOOK_AROUND, class_glob, member_glob,                                                 \
+            .code = "invokestatic java/lang/Takt.hide()J",                                         \
+            .exit_code = "invokestatic java/lang/Takt.unhide(J)V"                                  \
+    }
+
+/* Two rows that put `before` and `after` around a call. */
+#define TAKT_AROUND_CALL(class_glob, member_glob, call_glob, before, after, group_bits)            \
+    {TAKT_HOOK_BEFORE_CALL, class_glob, member_glob, call_glob, before, .groups = (group_bits)}, { \
+        TAKT_HOOK_AFTER_CALL, class_glob, member_glob, call_glob, after, .groups = (group_bits)    \
+    }
+
+#define TAKT_MACHINERY_CALL(class_glob, member_glob, call_glob)                                    \
+    TAKT_AROUND_CALL(class_glob, member_glob, call_glob, TAKT_ORDER "hush()V",                     \
+                     TAKT_ORDER "unhush()V", 0)
+
+/* Rows that make each low-level atomic access a section on the stripe that `stripe` pushes. */
+#define TAKT_ACCESS(class_glob, call_glob, stripe, is_write, group_bits)                           \
+    TAKT_AROUND_CALL(class_glob, NULL, call_glob,                                                  \
+                     stripe " | iconst_" #is_write " | " TAKT_ORDER "beforeAccess(IZ)V",           \
+                     TAKT_ORDER "afterAccess()V", group_bits)
+#define TAKT_ACCESSES_THROUGH(tool, class_glob, stripe, group_bits)                                \
+    TAKT_ACCESS(class_glob, tool ".get*Volatile(*", stripe, 0, group_bits),                        \
+        TAKT_ACCESS(class_glob, tool ".getAnd*", stripe, 1, group_bits),                           \
+        TAKT_ACCESS(class_glob, tool ".*ompareAnd*", stripe, 1, group_bits)
+#define TAKT_ACCESSES(class_glob, stripe, group_bits)                                              \
+    TAKT_ACCESSES_THROUGH("sun/misc/Unsafe", class_glob, stripe, group_bits),                      \
+        TAKT_ACCESS(class_glob, "sun/misc/Unsafe.put*Volatile(*", stripe, 1, group_bits),          \
+        TAKT_ACCESS(class_glob, "sun/misc/Unsafe.putOrdered*", stripe, 1, group_bits),             \
+        TAKT_ACCESSES_THROUGH("java/lang/invoke/VarHandle", class_glob, stripe, group_bits),       \
+        TAKT_ACCESS(class_glob, "java/lang/invoke/VarHandle.get(*", stripe, 0, group_bits),        \
+        TAKT_ACCESS(class_glob, "java/lang/invoke/VarHandle.getAcquire(*", stripe, 0, group_bits), \
+        TAKT_ACCESS(class_glob, "java/lang/invoke/VarHandle.set*", stripe, 1, group_bits),         \
+        TAKT_ACCESS(class_glob, "java/util/concurrent/atomic/*FieldUpdater.*(Ljava/lang/Object;*", \
+                    stripe, 1, group_bits)
+
+void takt_order_hooks_load(takt_setup *setup);
+
+/* TAKT_GROUP_ORDERED if the class's monitors and volatile fields are shared state; otherwise 0. */
+uint32_t takt_order_group_of(const char *class_name, uint32_t groups);
+
+#endif

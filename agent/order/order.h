@@ -1,0 +1,69 @@
+/* The order of a parallel run: what a recording notes, and a replay of it enforces.
+ *
+ * Both count the same *points* in a turn: an effect, an input such as a clock reading, or an access
+ * to shared state. Shared state is spread over *stripes*, and an access is a *section* on its
+ * stripe. A recording ends a step at a point whenever another thread has touched the stripe since
+ * the step began, so running the steps one by one, in the order of their beginnings, repeats
+ * every access. All of java.util.concurrent's blocking classes share one stripe, which a thread
+ * lets go of while it is parked or runs a callback; a replay therefore never really waits in them.
+ *
+ * What varies from run to run and decides nothing is left out: mailboxes and dispatchers, class
+ * loading, and a class initialiser until its first effect, since whoever comes first runs it.
+ *
+ * Threads: every call is about the calling thread. */
+#ifndef TAKT_AGENT_ORDER_ORDER_H
+#define TAKT_AGENT_ORDER_ORDER_H
+
+#include "agent/part.h"
+
+enum {
+    TAKT_STRIPES = 4096,
+    TAKT_BLOCKING_STRIPE = 1,
+};
+
+/* The recorder, or the replay. But for the first and the last two, these are called only on a
+ * thread that is in a turn. */
+typedef struct takt_order_backend {
+    bool (*is_in_turn)(const takt_thread *thread);
+    void (*begin_section)(takt_thread *thread, uint32_t stripe, bool is_write);
+    void (*end_section)(takt_thread *thread);
+    void (*locked)(takt_thread *thread, jobject monitor, uint32_t stripe);
+    /* Each returns what the program is to see. */
+    int64_t (*input)(takt_thread *thread, int64_t real);
+    takt_name (*name_input)(takt_thread *thread, takt_name real);
+    void (*printed)(takt_thread *thread, uint64_t hash);
+    /* The thread is about to wait, on `monitor` unless that is NULL. Returns whether it really
+     * must, in which case `unblock` follows. */
+    bool (*block)(takt_thread *thread, jobject monitor);
+    void (*unblock)(takt_thread *thread);
+    /* The thread is about to wait for something that is no part of the order. */
+    void (*rest)(takt_thread *thread);
+    /* Input number `index` of an initialiser. */
+    int64_t (*initialiser_input)(takt_id initialiser, uint64_t index, int64_t real);
+    /* The JVM is about to halt. */
+    void (*halting)(takt_thread *thread);
+} takt_order_backend;
+
+extern const takt_order_backend *takt_order;
+
+void takt_order_load(takt_setup *setup, const takt_order_backend *backend);
+void *takt_order_bind(const takt_native_binding *binding);
+
+/* The calling thread, if what it does now is part of the order; otherwise NULL. */
+takt_thread *takt_order_thread(void);
+/* The same for a thread that is about to have an effect, which brings an initialiser in. */
+takt_thread *takt_order_thread_for_effect(void);
+
+/* What the thread is inside, as TaktPoints keeps it. */
+bool takt_order_is_in_section(const takt_thread *thread);
+bool takt_order_is_in_machinery(const takt_thread *thread);
+
+/* What the program is to see of an input. */
+int64_t takt_order_input(int64_t real);
+
+/* The owners that have no creator. */
+takt_id takt_dead_letter_id(takt_id sender, uint64_t ordinal);
+takt_id takt_exit_id(int signal);
+takt_id takt_machine_id(void); /* its one input is the number of processors */
+
+#endif

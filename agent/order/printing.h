@@ -1,0 +1,10 @@
+/* What a turn prints on standard output and standard error, as hashes that a replay must match.
+ * Lines of a stack trace are left out, since a replay runs on other threads. */
+#ifndef TAKT_AGENT_ORDER_PRINTING_H
+#define TAKT_AGENT_ORDER_PRINTING_H
+
+#include "agent/part.h"
+
+void takt_printing_load(takt_setup *setup);
+
+#endif

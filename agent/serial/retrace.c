@@ -1,0 +1,219 @@
+#include "agent/serial/retrace.h"
+
+#include "agent/actors/actor.h"
+#include "agent/jvm/bridge.h"
+#include "agent/order/order.h"
+#include "agent/serial/baton.h"
+#include "agent/serial/crew.h"
+#include "agent/serial/java.h"
+#include "agent/serial/mail.h"
+#include "agent/serial/monitors.h"
+#include "agent/serial/script.h"
+#include "agent/serial/stamp.h"
+
+/* The script of the run that is under way, for initialisers, which may run on any thread. */
+static takt_script *script;
+
+static bool is_in_turn(const takt_thread *thread) {
+    const takt_runner *runner = thread->scheduler;
+    return runner && !runner->delivering && runner->role != TAKT_RUNNER_CONDUCTOR &&
+           (runner->role == TAKT_RUNNER_THREAD || takt_account_of(thread));
+}
+
+static void reach_access(jobject monitor) {
+    takt_runner *runner = takt_runner_enter();
+    if (!runner)
+        return;
+    while (takt_turn_reach_access(runner->serial->scheduler)) {
+        if (monitor)
+            takt_monitors_pause(runner, monitor, TAKT_ENDING_PAUSED);
+        else
+            takt_runner_pause(runner, TAKT_ENDING_PAUSED);
+    }
+    takt_serial_leave(runner->serial);
+}
+
+static void begin_section(takt_thread *thread, uint32_t stripe, bool is_write) {
+    (void)thread, (void)stripe, (void)is_write;
+    reach_access(NULL);
+}
+
+static void ignore(takt_thread *thread) {
+    (void)thread;
+}
+
+/* If the pause belongs before the monitor was taken, the thread lets go of it meanwhile. */
+static void locked(takt_thread *thread, jobject monitor, uint32_t stripe) {
+    (void)thread, (void)stripe;
+    reach_access(monitor);
+}
+
+typedef enum input_kind {
+    NUMBER,
+    NAME,
+    PRINTED,
+} input_kind;
+
+static int64_t serve(int64_t real, input_kind kind) {
+    takt_runner *runner = takt_runner_enter();
+    if (!runner)
+        return real;
+    takt_serial *serial = runner->serial;
+    takt_runner_catch_up_to_act(runner);
+    int64_t value = real;
+    if (takt_turn_expect_input(serial->scheduler, kind == PRINTED, &value)) {
+        if (kind == NAME)
+            value = takt_script_name(serial->script, value);
+        takt_turn_keep_input(serial->scheduler, value);
+    }
+    takt_serial_leave(serial);
+    return value;
+}
+
+static int64_t input(takt_thread *thread, int64_t real) {
+    (void)thread;
+    return serve(real, NUMBER);
+}
+
+static takt_name name_input(takt_thread *thread, takt_name real) {
+    (void)thread;
+    return (takt_name)serve(real, NAME);
+}
+
+static void printed(takt_thread *thread, uint64_t hash) {
+    (void)thread;
+    serve((int64_t)hash, PRINTED);
+}
+
+static bool block(takt_thread *thread, jobject monitor) {
+    (void)thread;
+    takt_runner *runner = takt_runner_enter();
+    if (!runner)
+        return true;
+    takt_runner_catch_up(runner);
+    if (monitor)
+        takt_monitors_pause(runner, monitor, TAKT_ENDING_BLOCKED);
+    else
+        takt_runner_pause(runner, TAKT_ENDING_BLOCKED);
+    takt_serial_leave(runner->serial);
+    return false;
+}
+
+static void halting(takt_thread *thread) {
+    block(thread, NULL);
+}
+
+static int64_t initialiser_input(takt_id initialiser, uint64_t index, int64_t real) {
+    return script ? takt_script_initialiser_input(script, initialiser, index, real) : real;
+}
+
+static const takt_order_backend retracer = {
+    .is_in_turn = is_in_turn,
+    .begin_section = begin_section,
+    .end_section = ignore,
+    .locked = locked,
+    .input = input,
+    .name_input = name_input,
+    .printed = printed,
+    .block = block,
+    .unblock = ignore,
+    .rest = ignore,
+    .initialiser_input = initialiser_input,
+    .halting = halting,
+};
+
+/* Returns its id, or 0 if the work is no part of the order. */
+static takt_id submit_errand(JNIEnv *jni, jobject work, takt_step_kind kind) {
+    takt_runner *runner = takt_order_thread_for_effect() ? takt_runner_enter() : NULL;
+    if (!runner)
+        return 0;
+    takt_serial *serial = runner->serial;
+    takt_job *job = takt_job_new(serial, runner, jni, work, kind);
+    takt_id id = job ? job->account.owner.id : 0;
+    if (job && job->is_timer)
+        takt_crew_set_timer(serial, serial->crews, job, 0, false);
+    else if (job)
+        takt_scheduler_submit(serial->scheduler, job->party, serial->crews->pool, job, false);
+    takt_serial_leave(serial);
+    return id;
+}
+
+static jboolean JNICALL submit(JNIEnv *jni, jclass bridge, jobject work) {
+    (void)bridge;
+    return submit_errand(jni, work, TAKT_STEP_TASK) != 0;
+}
+
+static jlong JNICALL set_timer(JNIEnv *jni, jclass bridge, jobject timer) {
+    (void)bridge;
+    return (jlong)submit_errand(jni, timer, TAKT_STEP_TIMER);
+}
+
+/* The trace says when a mailbox runs, so its first job is kept for all of its turns. */
+static jboolean JNICALL submit_mailbox(JNIEnv *jni, jclass bridge, jobject mailbox, jlong handle) {
+    (void)bridge;
+    takt_actor *actor = takt_from_handle(handle);
+    if (!actor || actor->job)
+        return true;
+    takt_runner *runner;
+    takt_serial *serial = takt_serial_enter(&runner);
+    if (!serial)
+        return false;
+    actor->job = takt_mailbox_job_new(serial, jni, mailbox, actor->party);
+    if (actor->job) {
+        actor->job->is_kept = true;
+        takt_scheduler_submit(serial->scheduler, actor->party, serial->crews->pool, actor->job,
+                              false);
+    }
+    takt_serial_leave(serial);
+    return true;
+}
+
+static jboolean JNICALL hold_back(JNIEnv *jni, jclass bridge, jobject cell, jobject carrier,
+                                  jboolean is_system) {
+    (void)bridge;
+    takt_runner *runner = takt_runner_enter();
+    if (!runner)
+        return false;
+    takt_cause cause = takt_stamp_read(jni, carrier);
+    bool is_due = takt_scheduler_owner(runner->serial->scheduler) ==
+                  takt_dead_letter_id(cause.sender, cause.ordinal);
+    bool is_held =
+        cause.sender && !is_due && takt_mail_hold(runner, cell, carrier, is_system, cause);
+    takt_serial_leave(runner->serial);
+    return is_held;
+}
+
+bool takt_retrace_bury(takt_serial *serial) {
+    const takt_decision *order = &serial->order;
+    if (order->kind != TAKT_DECISION_BURY)
+        return false;
+    takt_job *job = takt_dead_letter_job_new(serial, order->expected, order->parcel);
+    if (job)
+        takt_scheduler_submit(serial->scheduler, job->party, serial->crews->pool, job, false);
+    return true;
+}
+
+static const JNINativeMethod natives[] = {
+    TAKT_NATIVE("submit", "(Ljava/lang/Object;)Z", submit),
+    TAKT_NATIVE("submitMailbox", "(Ljava/lang/Object;J)Z", submit_mailbox),
+    TAKT_NATIVE("setTimer", "(Ljava/lang/Object;)J", set_timer),
+    TAKT_NATIVE("holdBack", "(Ljava/lang/Object;Ljava/lang/Object;Z)Z", hold_back),
+};
+
+void takt_retrace_load(takt_setup *setup) {
+    takt_order_load(setup, &retracer);
+    takt_setup_natives(setup, "java/lang/TaktTask", natives, TAKT_COUNT(natives));
+}
+
+takt_error takt_retrace_begin(takt_serial *serial, JNIEnv *jni) {
+    script = serial->script;
+    jclass bridge = takt_bridge_class("java/lang/TaktTask");
+    jmethodID begin =
+        (*jni)->GetStaticMethodID(jni, bridge, "beginReplay", "()Ljava/lang/TaktCarrier;");
+    jobject carrier = begin ? (*jni)->CallStaticObjectMethod(jni, bridge, begin) : NULL;
+    if (takt_java_threw(jni) || !takt_crew_new(serial, jni, bridge, carrier, UINT32_MAX, false))
+        return takt_error_no_memory();
+    /* The JVM brings the thread that ends it in its own time. */
+    takt_scheduler_count_outsiders(serial->scheduler, 1);
+    return TAKT_OK;
+}
