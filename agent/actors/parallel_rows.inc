@@ -35,7 +35,7 @@
                 TASK "finish(J)V"),                                                                \
         IS_PROGRAM(DEAD_MAILBOX, member_glob)
 #define OVERFLOWS(call)                                                                            \
-    AT_CALL(REPLACE_CALL, LIB "dispatch/*Bounded*", ENQUEUE, LIB "actor/ActorRef." call,           \
+    AT_CALL(REPLACE_CALL, LIB "dispatch/*Bounded*", ENQUEUE, LIB "actor/*ActorRef." call,          \
             "pop | pop2 | aload_1" UNDERLYING " | aload_2 | " TASK "overflow(" OBJECT OBJECT ")V")
 #define DEAD_LETTERS                                                                               \
     OWN_DISPATCHER " | invokevirtual " DISPATCHER ".mailboxes()L" LIB "dispatch/Mailboxes;"        \
@@ -94,6 +94,8 @@ static const takt_hook parallel_details[] = {
     TAKT_MACHINERY(LIB "dispatch/*Dispatcher", "executeTask(*"),
     TAKT_MACHINERY(DISPATCHER, "attach(*"),
     TAKT_MACHINERY(DISPATCHER, "detach(*"),
+    /* This one runs its actors as it attaches them, under a lock that senders share. */
+    IS_PROGRAM(LIB "testkit/CallingThreadDispatcher", "*register(*"),
     TAKT_MACHINERY(MAILBOX, "run()V"),
     TAKT_MACHINERY(MAILBOX, "hasMessages()Z"),
     TAKT_MACHINERY(MAILBOX, "numberOfMessages()I"),
