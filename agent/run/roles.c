@@ -19,6 +19,7 @@ typedef struct takt_role {
     bool aside;
     bool sealed;
     uint32_t initialising;
+    bool is_turn;
     bool switched_counter;
     takt_counter_state counter;
     takt_owner own; /* of an initialiser, or of linking */
@@ -47,7 +48,7 @@ static takt_role *push(takt_thread *thread) {
     role->aside = thread->aside;
     role->sealed = thread->sealed;
     role->initialising = thread->initialising;
-    role->switched_counter = false;
+    role->is_turn = role->switched_counter = false;
     thread->top = role;
     return role;
 }
@@ -149,6 +150,7 @@ void takt_roles_push_initialiser(takt_thread *thread, uint64_t class_hash, bool 
 void takt_thread_enter(takt_thread *thread, takt_owner *owner) {
     if (!push(thread))
         return;
+    thread->top->is_turn = true;
     charge_to(thread, owner);
     act_as(thread, owner);
     thread->owner = owner;
@@ -163,6 +165,9 @@ static uint64_t claim(takt_owner *owner) {
 
 uint64_t takt_thread_leave(takt_thread *thread) {
     takt_owner *owner = thread->owner;
+    /* A StackOverflowError can strike the very call that would have ended a role. */
+    while (top(thread) && !thread->top->is_turn)
+        takt_roles_pop(thread);
     takt_roles_pop(thread);
     return claim(owner);
 }

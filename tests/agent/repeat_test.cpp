@@ -62,19 +62,29 @@ INSTANTIATE_TEST_SUITE_P(Repeat, Workload, testing::ValuesIn(cases()), [](const 
     return test.param.workload + "OnJdk" + std::to_string(test.param.jdk);
 });
 
-class Intrinsics : public testing::TestWithParam<int> {};
+class Jdk : public testing::TestWithParam<int> {
+  protected:
+    static void expect_one_profile(const std::string &name) {
+        /* Waiting for the compiler makes sure that the loops do run compiled. */
+        Args compiled = {"-Xbatch", "-XX:-TieredCompilation", "-XX:CompileThreshold=1500"};
+        auto profile = [&](const Args &flags) {
+            return fingerprint(Profiled("interval=100k", flags + subject(name), GetParam()));
+        };
+        std::string interpreted = profile(JVMS[0]);
+        EXPECT_EQ(profile(JVMS[1]), interpreted);
+        EXPECT_EQ(profile(compiled), interpreted);
+    }
+};
 
-TEST_P(Intrinsics, CostTheSameInterpretedAndCompiled) {
-    /* Waiting for the compiler makes sure that the loops do run compiled. */
-    Args compiled = {"-Xbatch", "-XX:-TieredCompilation", "-XX:CompileThreshold=1500"};
-    Profiled interpreted("interval=100k", Args{"-Xint"} + subject("Intrinsics"), GetParam());
-    for (const Args &flags : {compiled, JVMS[1]})
-        EXPECT_EQ(fingerprint(Profiled("interval=100k", flags + subject("Intrinsics"), GetParam())),
-                  fingerprint(interpreted))
-            << flags[0];
+TEST_P(Jdk, IntrinsicsCostTheSameInterpretedAndCompiled) {
+    expect_one_profile("Intrinsics");
 }
 
-INSTANTIATE_TEST_SUITE_P(Repeat, Intrinsics,
+TEST_P(Jdk, CachesAndCleanersCostTheSameInEveryJvm) {
+    expect_one_profile("Platform");
+}
+
+INSTANTIATE_TEST_SUITE_P(Repeat, Jdk,
                          testing::ValuesIn(by_tier<std::vector<int>>({17}, {25}, JDKS)),
                          [](const auto &test) { return "Jdk" + std::to_string(test.param); });
 
