@@ -86,6 +86,9 @@ void takt_describe_doubts(const takt_profile *profile, takt_buffer *text) {
     if (run->options.mode == TAKT_MODE_RECORD && run->options.profile)
         takt_buffer_append_text(text,
                                 "Libraries' counts vary in a parallel run; a replay's repeat.\n");
+    if (!run->options.profile)
+        takt_buffer_append_text(text,
+                                "For its profile, run takt replay with -o and report on that.\n");
     size_t causes = count_notes(run, TAKT_NOTE_UNCONTROLLED);
     if (causes)
         takt_buffer_printf(text,

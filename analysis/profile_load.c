@@ -128,12 +128,14 @@ static takt_error read_costs(loader *load, takt_profile_depth depth) {
     };
     takt_arena scratch = {0};
     load->names = takt_arena_alloc(&scratch, (size_t)load->run.name_count + 1, sizeof *load->names);
-    takt_error error = load->names ? TAKT_OK : takt_error_no_memory();
-    if (!error && depth != TAKT_PROFILE_SUMMARY && !(error = map_stacks(load, &scratch)))
+    if (!load->names)
+        return takt_error_no_memory();
+    takt_error error = TAKT_OK;
+    if (depth != TAKT_PROFILE_SUMMARY && !(error = map_stacks(load, &scratch)))
         error = takt_trace_reader_visit(load->reader, &visitor, load);
     if (!error && from_steps)
         error = count_steps(load);
-    if (!error && load->names)
+    if (!error)
         keep_rows(load);
     takt_owners_free(&load->owners);
     takt_arena_free(&scratch);

@@ -76,7 +76,9 @@ takt_error takt_options_parse(takt_options *options, const char *text) {
     if (!text)
         text = "";
     char *item = malloc(strlen(text) + 1);
-    takt_error error = item ? TAKT_OK : takt_error_no_memory();
+    if (!item)
+        return takt_error_no_memory();
+    takt_error error = TAKT_OK;
     while (!error && *(text += strspn(text, ", ")))
         error = parse_item(options, &text, item);
     free(item);

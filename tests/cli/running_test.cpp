@@ -172,6 +172,22 @@ TEST_F(Running, AKilledJvmLeavesACutTraceAtOut) {
     EXPECT_THAT(names(), ElementsAre("pid", "run.takt"));
 }
 
+TEST_F(Running, AParallelRecordingProfilesOnlyWhenAskedAndItsReplayDoes) {
+    const Args command = Args{"--"} + guest({"exit", "0"});
+    ASSERT_EQ(takt(Args{"record"} + command).status, 0);
+    Json recorded = info("run.takt");
+    EXPECT_EQ(recorded["mode"].text(), "record");
+    EXPECT_TRUE(recorded["seed"].is_null());
+    EXPECT_EQ(recorded["bytecodes"].integer(), 0);
+    EXPECT_EQ(size_t(recorded["turns"].integer()),
+              lines_of(takt({"export", "run.takt"}).out).size());
+
+    ASSERT_EQ(takt(Args{"replay", "run.takt", "-o", "b"} + command).status, 0);
+    EXPECT_GT(info("b")["bytecodes"].integer(), 1000000);
+    ASSERT_EQ(takt(Args{"record", "--scope", "app"} + command).status, 0);
+    EXPECT_GT(info("run.takt")["bytecodes"].integer(), 1000000);
+}
+
 TEST_F(Running, UntilFailureKeepsOnlyTheRunThatFailed) {
     Result result =
         takt(Args{"record", "--seed=10", "--until-failure", "-o", "%%.takt"} + guest({"third"}));
