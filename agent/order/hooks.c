@@ -51,6 +51,8 @@ static const takt_hook bookkeeping[] = {
      .exit_code = TAKT_ORDER "restore(J)V", .groups = PROGRAM},
     TAKT_MACHINERY("java/lang/ref/ReferenceQueue", "poll()*"),
     TAKT_MACHINERY("java/lang/ClassValue", "getFromHashMap(*"),
+    /* A replay runs actors on other threads, so it makes these at other times. */
+    TAKT_MACHINERY("java/lang/ThreadLocal", "setInitialValue(*"),
     TAKT_MACHINERY("java/lang/Thread", "exit()V"),
     TAKT_MACHINERY("java/lang/Thread", "start(*"),
     {TAKT_HOOK_ENTRY, "java/lang/Shutdown", "halt(I)V", .code = TAKT_ORDER "halting()V"},
