@@ -96,6 +96,9 @@ static const takt_hook parallel_details[] = {
     TAKT_MACHINERY(DISPATCHER, "detach(*"),
     /* This one runs its actors as it attaches them, under a lock that senders share. */
     IS_PROGRAM(LIB "testkit/CallingThreadDispatcher", "*register(*"),
+    /* Whoever holds that lock handles the system messages of all. */
+    BRACKET(LIB "testkit/CallingThreadMailbox", "system*",
+            "iconst_4 | iconst_1 | " TAKT_ORDER "enter(IZ)J", TAKT_ORDER "exit(J)V"),
     TAKT_MACHINERY(MAILBOX, "run()V"),
     TAKT_MACHINERY(MAILBOX, "hasMessages()Z"),
     TAKT_MACHINERY(MAILBOX, "numberOfMessages()I"),
