@@ -29,11 +29,11 @@ add_library(libtakt SHARED
     run/aside.c run/ending.c run/facts.c run/flusher.c run/owner.c run/roles.c run/run.c
     run/threads.c
     order/blocking.c order/hooks.c order/order.c order/printing.c order/volatiles.c
-    record/journal.c record/lane.c record/record.c record/stripe.c
-    serial/retrace.c serial/waiting.c
+    record/journal.c record/lane.c record/limit.c record/record.c record/stripe.c
+    serial/retrace.c jvm/waiting.c
     serial/baton.c serial/clock.c serial/conductor.c serial/crew.c serial/divergence.c
-    serial/ending.c serial/hang.c serial/input.c serial/java.c serial/mail.c serial/monitors.c
-    serial/parking.c serial/script.c serial/serial.c serial/sharing.c serial/stamp.c
+    serial/ending.c serial/hang.c serial/input.c jvm/java.c serial/mail.c serial/monitors.c
+    serial/parking.c serial/script.c serial/serial.c serial/sharing.c actors/stamp.c
     serial/initialisers.c serial/threads.c serial/timers.c serial/watchdog.c)
 set_target_properties(libtakt PROPERTIES
     OUTPUT_NAME takt LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)

@@ -6,10 +6,10 @@
 
 #include "agent/actors/behaviour.h"
 #include "agent/actors/hooks.h"
+#include "agent/actors/stamp.h"
+#include "agent/jvm/java.h"
 #include "agent/jvm/jvm.h"
 #include "agent/jvm/names.h"
-#include "agent/serial/java.h"
-#include "agent/serial/stamp.h"
 
 static const takt_actor_host *host;
 

@@ -8,10 +8,10 @@
 #define HASH_NONFATAL_OOM 1
 #include <uthash.h>
 
+#include "agent/jvm/java.h"
 #include "agent/jvm/jvm.h"
 #include "agent/jvm/names.h"
 #include "agent/part.h"
-#include "agent/serial/java.h"
 #include "base/glob.h"
 
 enum {

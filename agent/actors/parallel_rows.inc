@@ -37,6 +37,13 @@
 #define OVERFLOWS(call)                                                                            \
     AT_CALL(REPLACE_CALL, LIB "dispatch/*Bounded*", ENQUEUE, LIB "actor/*ActorRef." call,          \
             "pop | pop2 | aload_1" UNDERLYING " | aload_2 | " TASK "overflow(" OBJECT OBJECT ")V")
+#define SYSTEM_QUEUE(member_glob)                                                                  \
+    BRACKET(LIB "dispatch/DefaultSystemMessageQueue", member_glob,                                 \
+            "aload_0 | checkcast " MAILBOX " | invokevirtual " MAILBOX ".actor()L" CELL            \
+            "; | " TAKT_ORDER "stripeOf(" OBJECT ")I | iconst_1 | " TAKT_ORDER "enter(IZ)J",       \
+            TAKT_ORDER "exit(J)V")
+#define SETTLES(member_glob)                                                                       \
+    AT(RETURN, TIMER, member_glob, "dup | aload_0 | getfield this.taktId:J | " TASK "settled(ZJ)V")
 #define DEAD_LETTERS                                                                               \
     OWN_DISPATCHER " | invokevirtual " DISPATCHER ".mailboxes()L" LIB "dispatch/Mailboxes;"        \
                    " | invokevirtual " LIB "dispatch/Mailboxes.deadLetterMailbox()L" MAILBOX       \
@@ -77,8 +84,8 @@ static const takt_hook parallel[] = {
     BRACKET(TIMER, "executeTask()Z",
             "aload_0 | dup | getfield this.taktId:J | " TASK "fire(" OBJECT "J)J",
             TASK "finish(J)V"),
-    AT(RETURN, TIMER, "cancel()Z",
-       "dup | aload_0 | getfield this.taktId:J | " TASK "cancelled(ZJ)V"),
+    SETTLES("cancel()Z"),
+    SETTLES("executeTask()Z"),
 };
 
 static const takt_hook parallel_details[] = {
@@ -97,8 +104,8 @@ static const takt_hook parallel_details[] = {
     /* This one runs its actors as it attaches them, under a lock that senders share. */
     IS_PROGRAM(LIB "testkit/CallingThreadDispatcher", "*register(*"),
     /* Whoever holds that lock handles the system messages of all. */
-    BRACKET(LIB "testkit/CallingThreadMailbox", "system*",
-            "iconst_4 | iconst_1 | " TAKT_ORDER "enter(IZ)J", TAKT_ORDER "exit(J)V"),
+    SYSTEM_QUEUE("systemEnqueue(*"),
+    SYSTEM_QUEUE("systemDrain(*"),
     TAKT_MACHINERY(MAILBOX, "run()V"),
     TAKT_MACHINERY(MAILBOX, "hasMessages()Z"),
     TAKT_MACHINERY(MAILBOX, "numberOfMessages()I"),

@@ -1,7 +1,7 @@
 /* The JDK's waits, as steps of the order. */
+#include "agent/jvm/java.h"
+#include "agent/jvm/waiting.h"
 #include "agent/order/order.h"
-#include "agent/serial/java.h"
-#include "agent/serial/waiting.h"
 
 /* The calling thread, if the wait that it is about to make is part of the order. */
 static takt_thread *waiter(JNIEnv *jni, bool needs_section) {
@@ -18,7 +18,7 @@ static takt_thread *waiter(JNIEnv *jni, bool needs_section) {
 /* A replay returns at once when its step comes, which parking is always free to do. */
 static void JNICALL park(JNIEnv *jni, jobject unsafe, jboolean absolute, jlong time) {
     takt_thread *thread = waiter(jni, true);
-    if (thread && !takt_order->block(thread, NULL))
+    if (thread && !takt_order->block(thread, NULL, time != 0))
         return;
     takt_real.park(jni, unsafe, absolute, time);
     if (thread)
@@ -29,7 +29,7 @@ static void JNICALL yield(JNIEnv *jni, jclass type) {
     takt_thread *thread = takt_order_thread();
     if (thread && takt_order_is_in_machinery(thread))
         thread = NULL;
-    if (thread && !takt_order->block(thread, NULL))
+    if (thread && !takt_order->block(thread, NULL, true))
         return;
     takt_real.yield(jni, type);
     if (thread)
@@ -50,7 +50,7 @@ static bool end_wait(JNIEnv *jni, takt_thread *thread, bool has_waited) {
 
 static void JNICALL sleep_for(JNIEnv *jni, jclass type, jlong amount) {
     takt_thread *thread = amount < 0 ? NULL : waiter(jni, false);
-    bool waits = !thread || takt_order->block(thread, NULL);
+    bool waits = !thread || takt_order->block(thread, NULL, true);
     if (waits)
         takt_real.sleep(jni, type, amount);
     if (thread && end_wait(jni, thread, waits))
@@ -61,7 +61,7 @@ static void JNICALL wait_for_notify(JNIEnv *jni, jobject monitor, jlong millis) 
     takt_thread *thread = millis < 0 ? NULL : waiter(jni, false);
     if (thread && !takt_java_holds_lock(jni, monitor))
         thread = NULL;
-    bool waits = !thread || takt_order->block(thread, monitor);
+    bool waits = !thread || takt_order->block(thread, monitor, millis != 0);
     if (waits)
         takt_real.wait(jni, monitor, millis);
     if (thread && end_wait(jni, thread, waits))

@@ -2,10 +2,10 @@
 
 #include <string.h>
 
+#include "agent/jvm/java.h"
 #include "agent/jvm/names.h"
 #include "agent/order/hooks.h"
 #include "agent/order/printing.h"
-#include "agent/serial/java.h"
 
 /* The bits of Thread.taktQuiet. */
 enum {
@@ -143,7 +143,7 @@ static jstring JNICALL text_input(JNIEnv *jni, jclass bridge, jstring real) {
 static void JNICALL catch_up(JNIEnv *jni, jclass bridge) {
     (void)jni, (void)bridge;
     takt_thread *thread = takt_order_thread();
-    if (thread && takt_order->block(thread, NULL))
+    if (thread && takt_order->block(thread, NULL, false))
         takt_order->unblock(thread);
 }
 

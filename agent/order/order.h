@@ -34,7 +34,7 @@ typedef struct takt_order_backend {
     void (*printed)(takt_thread *thread, uint64_t hash);
     /* The thread is about to wait, on `monitor` unless that is NULL. Returns whether it really
      * must, in which case `unblock` follows. */
-    bool (*block)(takt_thread *thread, jobject monitor);
+    bool (*block)(takt_thread *thread, jobject monitor, bool is_timed);
     void (*unblock)(takt_thread *thread);
     /* The thread is about to wait for something that is no part of the order. */
     void (*rest)(takt_thread *thread);

@@ -3,8 +3,8 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "agent/jvm/java.h"
 #include "agent/order/order.h"
-#include "agent/serial/java.h"
 
 #define PRINTS(member_glob, arguments)                                                             \
     {                                                                                              \

@@ -7,6 +7,7 @@
 
 #include "agent/counting/account.h"
 #include "agent/jvm/jvm.h"
+#include "agent/record/limit.h"
 #include "agent/record/stripe.h"
 #include "base/real_time.h"
 
@@ -44,6 +45,15 @@ takt_error takt_lanes_begin(takt_run *run) {
 
 uint64_t takt_lanes_turns(void) {
     return takt_journal_turns(recording.journal);
+}
+
+bool takt_lanes_are_at_rest(void) {
+    pthread_mutex_lock(&recording.lock);
+    const takt_lane *lane = recording.lanes;
+    while (lane && !lane->is_open)
+        lane = lane->next;
+    pthread_mutex_unlock(&recording.lock);
+    return !lane && takt_lanes_are_recording();
 }
 
 takt_lane *takt_lane_of(takt_thread *thread) {
@@ -249,9 +259,12 @@ static void printed(takt_thread *thread, uint64_t hash) {
     input(thread, (int64_t)hash);
 }
 
-static bool block(takt_thread *thread, jobject monitor) {
+static bool block(takt_thread *thread, jobject monitor, bool is_timed) {
     (void)monitor;
     takt_lane *lane = thread->scheduler;
+    lane->is_wait_timed = is_timed;
+    if (is_timed)
+        takt_limit_count_alarm(1);
     takt_lane_resume(lane);
     close_step(lane, TAKT_ENDING_BLOCKED);
     lane->suspended = lane->section;
@@ -261,6 +274,8 @@ static bool block(takt_thread *thread, jobject monitor) {
 
 static void unblock(takt_thread *thread) {
     takt_lane *lane = thread->scheduler;
+    if (lane->is_wait_timed)
+        takt_limit_count_alarm(-1);
     if (!takt_lanes_are_recording())
         return;
     if (lane->suspended)

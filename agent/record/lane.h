@@ -39,6 +39,7 @@ typedef struct takt_lane {
     struct takt_stripe *monitors[TAKT_REMEMBERED_MONITORS]; /* may be held */
     uint32_t monitors_taken;
     uint32_t forwarding;
+    bool is_wait_timed;
 
     struct takt_lane *prev, *next;
 } takt_lane;
@@ -51,6 +52,8 @@ void takt_lanes_stop(void);
 /* Stops it, and writes everything. Returns how many turns there were. */
 uint64_t takt_lanes_finish(void);
 bool takt_lanes_are_recording(void);
+/* Whether no thread has a step open. */
+bool takt_lanes_are_at_rest(void);
 /* How many turns have been written so far. */
 uint64_t takt_lanes_turns(void);
 

@@ -2,13 +2,14 @@
 #include <stdlib.h>
 
 #include "agent/actors/actor.h"
+#include "agent/actors/stamp.h"
+#include "agent/jvm/java.h"
 #include "agent/jvm/jvm.h"
 #include "agent/order/hooks.h"
 #include "agent/record/lane.h"
+#include "agent/record/limit.h"
 #include "agent/serial/clock.h"
 #include "agent/serial/input.h"
-#include "agent/serial/java.h"
-#include "agent/serial/stamp.h"
 #include "agent/serial/threads.h"
 
 static void(JNICALL *real_start)(JNIEnv *, jobject);
@@ -188,6 +189,8 @@ static jlong JNICALL note_errand(JNIEnv *jni, jclass bridge, jobject work, jbool
     takt_effect effect = {.kind = is_timer ? TAKT_EFFECT_TIMER : TAKT_EFFECT_TASK,
                           .target = takt_owner_next_id(thread->acting)};
     takt_stamp_write(jni, work, note(thread, effect));
+    if (is_timer)
+        takt_limit_count_alarm(1);
     return (jlong)effect.target;
 }
 
@@ -222,6 +225,11 @@ static void JNICALL end_errand(JNIEnv *jni, jclass bridge, jlong handle) {
     free(takt_from_handle(handle));
 }
 
+static void JNICALL timer_ended(JNIEnv *jni, jclass bridge) {
+    (void)jni, (void)bridge;
+    takt_limit_count_alarm(-1);
+}
+
 static const JNINativeMethod mail_natives[] = {
     TAKT_NATIVE("send", "(Ljava/lang/Object;Ljava/lang/Object;ZJI)Z", send),
     TAKT_NATIVE("sendToNobody", "(ZI)V", send_to_nobody),
@@ -231,6 +239,7 @@ static const JNINativeMethod mail_natives[] = {
 static const JNINativeMethod task_natives[] = {
     TAKT_NATIVE("note", "(Ljava/lang/Object;Z)J", note_errand),
     TAKT_NATIVE("begin", "(Ljava/lang/Object;JZ)J", begin_errand),
+    TAKT_NATIVE("timerEnded", "()V", timer_ended),
     TAKT_NATIVE("end", "(J)V", end_errand),
 };
 
@@ -282,6 +291,7 @@ const takt_part takt_record_part = {
     .native_bound = native_bound,
     .run_begin = begin,
     .run_end = end,
+    .run_flush = takt_limit_check,
     .thread_start = thread_start,
     .thread_end = thread_end,
 };

@@ -2,10 +2,10 @@
 
 #include <time.h>
 
+#include "agent/jvm/java.h"
 #include "agent/jvm/jvm.h"
 #include "agent/order/order.h"
 #include "agent/serial/baton.h"
-#include "agent/serial/java.h"
 
 /* A replay serves these again, so they are part of the trace format. */
 #define START_EPOCH_SECONDS INT64_C(1735689600) /* 2025-01-01T00:00:00Z */

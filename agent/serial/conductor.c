@@ -2,11 +2,11 @@
 
 #include <errno.h>
 
+#include "agent/jvm/java.h"
 #include "agent/order/order.h"
 #include "agent/serial/baton.h"
 #include "agent/serial/crew.h"
 #include "agent/serial/ending.h"
-#include "agent/serial/java.h"
 #include "agent/serial/mail.h"
 #include "agent/serial/monitors.h"
 #include "agent/serial/threads.h"

@@ -4,10 +4,10 @@
 #include <utlist.h>
 
 #include "agent/actors/actor.h"
+#include "agent/jvm/java.h"
 #include "agent/jvm/jvm.h"
 #include "agent/serial/baton.h"
 #include "agent/serial/ending.h"
-#include "agent/serial/java.h"
 #include "agent/serial/mail.h"
 #include "agent/serial/monitors.h"
 #include "agent/serial/threads.h"

@@ -4,10 +4,10 @@
 #include <utlist.h>
 
 #include "agent/counting/account.h"
+#include "agent/jvm/java.h"
 #include "agent/jvm/jvm.h"
 #include "agent/jvm/names.h"
 #include "agent/jvm/stack.h"
-#include "agent/serial/java.h"
 
 enum {
     SEARCHED_FRAMES = 32,

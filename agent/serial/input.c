@@ -4,9 +4,9 @@
 #include <sys/sysmacros.h>
 #include <unistd.h>
 
+#include "agent/jvm/java.h"
 #include "agent/order/order.h"
 #include "agent/serial/baton.h"
-#include "agent/serial/java.h"
 #include "agent/serial/parking.h"
 
 /* The numbers that the snippets below push. */
@@ -106,7 +106,7 @@ static void order_input(source from) {
         return;
     takt_run_uncontrolled(takt_run_current(), causes[from].kind, "%s", causes[from].detail);
     if (from != SOCKET_OUTPUT)
-        is_reading = takt_order->block(thread, NULL);
+        is_reading = takt_order->block(thread, NULL, false);
 }
 
 static void go_outside(source from) {

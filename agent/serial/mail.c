@@ -2,11 +2,11 @@
 
 #include <stdlib.h>
 
+#include "agent/jvm/java.h"
 #include "agent/jvm/jvm.h"
 #include "agent/order/order.h"
 #include "agent/serial/baton.h"
 #include "agent/serial/crew.h"
-#include "agent/serial/java.h"
 #include "agent/serial/monitors.h"
 
 typedef struct posted_letter {

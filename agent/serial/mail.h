@@ -3,8 +3,8 @@
 #define TAKT_AGENT_SERIAL_MAIL_H
 
 #include "agent/actors/actor.h"
+#include "agent/actors/stamp.h"
 #include "agent/serial/serial.h"
-#include "agent/serial/stamp.h"
 
 void takt_mail_load(takt_setup *setup);
 

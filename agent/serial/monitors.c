@@ -2,14 +2,14 @@
 
 #include <utlist.h>
 
+#include "agent/jvm/java.h"
 #include "agent/jvm/jvm.h"
+#include "agent/jvm/waiting.h"
 #include "agent/serial/baton.h"
 #include "agent/serial/clock.h"
 #include "agent/serial/ending.h"
-#include "agent/serial/java.h"
 #include "agent/serial/parking.h"
 #include "agent/serial/threads.h"
-#include "agent/serial/waiting.h"
 
 #define EACH_WATCHER(serial, watcher) DL_FOREACH2((serial)->watchers, watcher, later_watcher)
 

@@ -1,11 +1,11 @@
 #include "agent/serial/parking.h"
 
+#include "agent/jvm/java.h"
 #include "agent/jvm/jvm.h"
+#include "agent/jvm/waiting.h"
 #include "agent/serial/baton.h"
 #include "agent/serial/clock.h"
-#include "agent/serial/java.h"
 #include "agent/serial/threads.h"
-#include "agent/serial/waiting.h"
 
 takt_runner *takt_runner_enter_to_block(void) {
     takt_runner *runner = takt_runner_enter();

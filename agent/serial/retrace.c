@@ -1,15 +1,15 @@
 #include "agent/serial/retrace.h"
 
 #include "agent/actors/actor.h"
+#include "agent/actors/stamp.h"
 #include "agent/jvm/bridge.h"
+#include "agent/jvm/java.h"
 #include "agent/order/order.h"
 #include "agent/serial/baton.h"
 #include "agent/serial/crew.h"
-#include "agent/serial/java.h"
 #include "agent/serial/mail.h"
 #include "agent/serial/monitors.h"
 #include "agent/serial/script.h"
-#include "agent/serial/stamp.h"
 
 /* The script of the run that is under way, for initialisers, which may run on any thread. */
 static takt_script *script;
@@ -85,8 +85,8 @@ static void printed(takt_thread *thread, uint64_t hash) {
     serve((int64_t)hash, PRINTED);
 }
 
-static bool block(takt_thread *thread, jobject monitor) {
-    (void)thread;
+static bool block(takt_thread *thread, jobject monitor, bool is_timed) {
+    (void)thread, (void)is_timed;
     takt_runner *runner = takt_runner_enter();
     if (!runner)
         return true;
@@ -100,7 +100,7 @@ static bool block(takt_thread *thread, jobject monitor) {
 }
 
 static void halting(takt_thread *thread) {
-    block(thread, NULL);
+    block(thread, NULL, false);
 }
 
 static int64_t initialiser_input(takt_id initialiser, uint64_t index, int64_t real) {

@@ -7,6 +7,7 @@
 #include <utlist.h>
 
 #include "agent/counting/account.h"
+#include "agent/jvm/java.h"
 #include "agent/jvm/jvm.h"
 #include "agent/order/order.h"
 #include "agent/serial/baton.h"
@@ -16,7 +17,6 @@
 #include "agent/serial/ending.h"
 #include "agent/serial/initialisers.h"
 #include "agent/serial/input.h"
-#include "agent/serial/java.h"
 #include "agent/serial/mail.h"
 #include "agent/serial/monitors.h"
 #include "agent/serial/parking.h"
@@ -125,6 +125,9 @@ static const takt_step *read_step(void *context) {
 static takt_scheduler *new_scheduler(takt_serial *serial) {
     const takt_options *options = serial->options;
     takt_until until = options->until;
+    /* A parallel recording ran a little past its limit, and its replay follows it there. */
+    if (options->parallel && !takt_options_given(options, TAKT_OPTION_UNTIL))
+        until.kind = TAKT_UNTIL_EXIT;
     takt_scheduler_settings settings = {
         .seed = options->seed,
         .picking =

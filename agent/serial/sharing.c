@@ -1,7 +1,7 @@
 #include "agent/serial/sharing.h"
 
+#include "agent/jvm/java.h"
 #include "agent/serial/baton.h"
-#include "agent/serial/java.h"
 
 #define CONCURRENT "java/util/concurrent/"
 #define PROMISE "scala/concurrent/impl/Promise$DefaultPromise"

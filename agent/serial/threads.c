@@ -3,11 +3,11 @@
 #include <sched.h>
 #include <string.h>
 
+#include "agent/jvm/java.h"
 #include "agent/jvm/jvm.h"
 #include "agent/order/order.h"
 #include "agent/serial/baton.h"
 #include "agent/serial/crew.h"
-#include "agent/serial/java.h"
 #include "agent/serial/monitors.h"
 #include "base/glob.h"
 

@@ -1,9 +1,9 @@
 #include "agent/serial/timers.h"
 
+#include "agent/jvm/java.h"
 #include "agent/serial/baton.h"
 #include "agent/serial/clock.h"
 #include "agent/serial/crew.h"
-#include "agent/serial/java.h"
 #include "agent/serial/parking.h"
 
 /* As on the real wheel, timers that fall within one tick fire together. */

@@ -5,13 +5,13 @@
 #include <string.h>
 #include <time.h>
 
+#include "agent/jvm/java.h"
 #include "agent/jvm/jvm.h"
 #include "agent/jvm/stack.h"
 #include "agent/serial/baton.h"
 #include "agent/serial/ending.h"
 #include "agent/serial/hang.h"
 #include "agent/serial/initialisers.h"
-#include "agent/serial/java.h"
 
 #define LONGEST_NAP_NS (200 * TAKT_NS_PER_MS)
 /* While a turn may be waiting for a class, unseen. */

@@ -75,9 +75,12 @@ public final class TaktTask implements Runnable {
         TaktPoints.unhush();
     }
 
-    public static void cancelled(boolean succeeded, long id) {
-        if (replaying && succeeded)
+    /** A timer has been fired or cancelled; only one of the two succeeds. */
+    public static void settled(boolean succeeded, long id) {
+        if (succeeded && replaying)
             TaktTimers.cancel(id);
+        else if (succeeded && id != 0)
+            timerEnded();
     }
 
     /** These two return what {@link #finish} needs. */
@@ -107,6 +110,8 @@ public final class TaktTask implements Runnable {
     private static native long note(Object work, boolean isTimer);
 
     private static native long begin(Object work, long id, boolean isTimer);
+
+    private static native void timerEnded();
 
     private static native void end(long turn);
 

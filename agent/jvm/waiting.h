@@ -1,8 +1,8 @@
 /* The JDK's natives that wait or wake, under one set of names for every JDK.
  *
  * Threads: they are bound while the JVM starts; then only read. */
-#ifndef TAKT_AGENT_SERIAL_WAITING_H
-#define TAKT_AGENT_SERIAL_WAITING_H
+#ifndef TAKT_AGENT_JVM_WAITING_H
+#define TAKT_AGENT_JVM_WAITING_H
 
 #include "agent/part.h"
 

@@ -1,7 +1,7 @@
-#include "agent/serial/waiting.h"
+#include "agent/jvm/waiting.h"
 
+#include "agent/jvm/java.h"
 #include "agent/jvm/jvm.h"
-#include "agent/serial/java.h"
 #include "base/real_time.h"
 
 takt_waiting_natives takt_real;

@@ -1,7 +1,7 @@
 /* The two private fields by which an Envelope, a system message, a task or a timer names the
  * effect that it came from. They travel with it through queues and stashes. Threads: any. */
-#ifndef TAKT_AGENT_SERIAL_STAMP_H
-#define TAKT_AGENT_SERIAL_STAMP_H
+#ifndef TAKT_AGENT_ACTORS_STAMP_H
+#define TAKT_AGENT_ACTORS_STAMP_H
 
 #include <jni.h>
 

@@ -1,8 +1,9 @@
-/* The members of Java classes that a serial run uses, and the table that swaps JDK natives.
+/* The members of Java classes that recording and replaying use, and the table that swaps JDK
+ * natives.
  *
  * Threads: found once, before the run begins; then only read. */
-#ifndef TAKT_AGENT_SERIAL_JAVA_H
-#define TAKT_AGENT_SERIAL_JAVA_H
+#ifndef TAKT_AGENT_JVM_JAVA_H
+#define TAKT_AGENT_JVM_JAVA_H
 
 #include "agent/part.h"
 

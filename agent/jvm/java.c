@@ -1,4 +1,4 @@
-#include "agent/serial/java.h"
+#include "agent/jvm/java.h"
 
 #include <string.h>
 

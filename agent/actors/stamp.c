@@ -1,9 +1,9 @@
-#include "agent/serial/stamp.h"
+#include "agent/actors/stamp.h"
 
 #include <stdatomic.h>
 #include <stdlib.h>
 
-#include "agent/serial/java.h"
+#include "agent/jvm/java.h"
 
 typedef struct stamp_fields {
     jclass type;
