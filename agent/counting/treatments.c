@@ -137,7 +137,7 @@ static const takt_rule RULES[] = {
     OPAQUE("java/lang/System", "getenv(*"),
     OPAQUE("com/typesafe/config/ConfigFactory", "*"),
     OPAQUE("com/typesafe/config/impl/*", "withFallback(*"),
-    OPAQUE("com/typesafe/config/impl/SimpleConfig", "resolve*"),
+    OPAQUE("com/typesafe/config/impl/SimpleConfig", "with*"),
     OPAQUE("com/typesafe/config/impl/SimpleConfig", "checkValid(*"),
 
     /* The number of cores, and today's date. */

@@ -114,10 +114,15 @@ static void describe_message(failure *f) {
         (*jni)->ExceptionClear(jni);
         return;
     }
-    takt_buffer_printf(&f->detail, "%s to ",
-                       class_name_of(jni, (*jni)->GetObjectField(jni, f->subject, message)));
+    jobject content = (*jni)->GetObjectField(jni, f->subject, message);
+    takt_buffer_printf(&f->detail, "%s to ", class_name_of(jni, content));
     append_path(&f->detail, jni, recipient_of(jni, f->subject, type));
-    takt_stack_append(&f->stack, NULL, "", NOTED_FRAMES);
+    /* The library's own actors lose a few of its own messages at every shutdown. */
+    if (content && strstr(takt_buffer_text(&f->detail), " to /system/") &&
+        takt_group_of_class(jni, (*jni)->GetObjectClass(jni, content)) == TAKT_GROUP_LIBRARY)
+        f->detail.size = 0;
+    else
+        takt_stack_append(&f->stack, NULL, "", NOTED_FRAMES);
 }
 
 /* In the order of the numbers that the rows pass. */
@@ -148,7 +153,9 @@ static void JNICALL note(JNIEnv *jni, jclass type, jobject subject, jint kind) {
         takt_buffer_printf(&f.detail, "there were more; only the first %d are listed",
                            MOST_OF_A_KIND);
     takt_run *run = takt_run_current();
-    if (f.detail.size)
+    if (f.detail.size == 0)
+        kinds[kind].count--;
+    else
         takt_run_note(run, &(takt_note){.type = TAKT_NOTE_FAILURE,
                                         .kind = kinds[kind].kind,
                                         .detail = takt_buffer_text(&f.detail),

@@ -64,6 +64,9 @@ static const takt_hook ROWS[] = {
     LINKING("java/lang/invoke/LambdaForm", "prepare(*"),
     LINKING("java/lang/invoke/LambdaMetafactory", "*etafactory(*"),
     LINKING("java/lang/invoke/VarForm", "resolveMemberName(*"),
+
+    /* It hashes each setting, and the system properties among those differ with the JVM's flags. */
+    ASIDE("com/typesafe/config/impl/SimpleConfig", "resolveWith(*"),
 };
 
 static void JNICALL push_aside(JNIEnv *jni, jclass type, jlong context, jboolean sealed) {

@@ -24,4 +24,4 @@ takt_system_tests(agent_tests
     USES GTest::gmock
     NEEDS takt libtakt stepper callback deepest_stack program_subjects program_guests
         program_api-users program_workloads program_failing-pekko
-        program_failing-akka jars_jacoco jars_pekko-1.7)
+        program_failing-akka program_actors-pekko jars_jacoco jars_pekko-1.7)

@@ -62,6 +62,15 @@ INSTANTIATE_TEST_SUITE_P(Repeat, Workload, testing::ValuesIn(cases()), [](const 
     return test.param.workload + "OnJdk" + std::to_string(test.param.jdk);
 });
 
+TEST(Repeat, SeededActorsCostTheSameWithOtherFlagsAndProperties) {
+    Args main = {"-cp", class_path({program("actors-pekko"), jars("pekko-1.1")}),
+                 "actors.Streaming"};
+    Profiled first("seed=3,interval=10k", JVMS[1] + Args{"-XX:ActiveProcessorCount=1"} + main);
+    Profiled second("seed=3,interval=10k", JVMS[2] + Args{"-Dunrelated=1"} + main);
+    EXPECT_EQ(fingerprint(first), fingerprint(second));
+    EXPECT_THAT(first.report()["failures"].items(), testing::IsEmpty());
+}
+
 class Jdk : public testing::TestWithParam<int> {
   protected:
     static void expect_one_profile(const std::string &name) {
