@@ -62,6 +62,8 @@ class World {
   public:
     /* Runs until the scheduler waits, rests or stops. */
     explicit World(Program program, Settings settings = {});
+    explicit World(std::initializer_list<Program::value_type> program, Settings settings = {})
+        : World(Program(program), std::move(settings)) {}
     ~World();
     World(const World &) = delete;
     World &operator=(const World &) = delete;
