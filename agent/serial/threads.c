@@ -2,6 +2,7 @@
 
 #include <sched.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "agent/jvm/java.h"
 #include "agent/jvm/jvm.h"
@@ -307,6 +308,12 @@ static jboolean JNICALL exiting(JNIEnv *jni, jclass bridge, jint status) {
         adopt(serial, thread, is_signal ? status - SIGNAL_STATUS : 0);
     }
     takt_serial_leave(serial);
+    /* The JVM holds a second caller until it halts. Left to the JVM, this one could overtake the
+     * first, which is waiting for its turn, and run the shutdown hooks unscheduled. */
+    if (!runner && !is_first) {
+        for (;;)
+            pause();
+    }
     return cuts_replay;
 }
 
