@@ -27,6 +27,7 @@ static const struct {
     {"fork-join", "Use a sequential stream while recording, or record from a seed."},
     {"measurement", "Keep such readings from deciding what the program does or prints."},
     {"recording", "Record to a disk that has room and keeps up."},
+    {"finalizer", "Release the resource with close(), in place of a finalizer or cleaner."},
     {"thread", "Start the thread from the program's own code, after main has begun."},
     {"stall", "Make the wait block or yield; if the turn is only slow, raise --stall."},
     {"signal", "Let the replay run to its end."},

@@ -38,7 +38,7 @@ static const struct {
     {.kind = TAKT_HOOK_BEFORE_CALL,                                                                \
      .class_name = (class_glob),                                                                   \
      .call = (call_glob),                                                                          \
-     .code = before},                                                                              \
+     .code = (before)},                                                                            \
     {                                                                                              \
         .kind = TAKT_HOOK_AFTER_CALL, .class_name = (class_glob), .call = (call_glob),             \
         .code = "invokestatic java/lang/TaktSerial.afterInput()V"                                  \
@@ -54,6 +54,11 @@ static const struct {
     {                                                                                              \
         .kind = TAKT_HOOK_BEFORE_CALL, .class_name = "*", .call = (call_glob),                     \
         .code = "invokestatic java/lang/TaktSerial.measuring()V", .groups = TAKT_GROUP_APPLICATION \
+    }
+#define CLEANS(class_glob, call_glob)                                                              \
+    {                                                                                              \
+        .kind = TAKT_HOOK_BEFORE_CALL, .class_name = (class_glob), .call = (call_glob),            \
+        .code = "dup | invokestatic java/lang/TaktSerial.beforeCleaning(Ljava/lang/Object;)V"      \
     }
 
 static const takt_hook hooks[] = {
@@ -90,6 +95,9 @@ static const takt_hook hooks[] = {
     MEASURES("*/management/*MXBean.get*Usage(*"),
     MEASURES("*/management/*MXBean.get*Load*"),
     MEASURES("*/management/*MXBean.getCollectionCount()J"),
+
+    CLEANS("java/lang/ref/Finalizer", "*.invokeFinalize(*"),
+    CLEANS("jdk/internal/ref/CleanerImpl$PhantomCleanableRef", "java/lang/Runnable.run()V"),
 };
 
 static _Thread_local bool is_reading;
@@ -173,7 +181,15 @@ static void JNICALL measuring(JNIEnv *jni, jclass bridge) {
                               "the program measures the JVM's memory, load or running time");
 }
 
+static void JNICALL cleaning(JNIEnv *jni, jclass bridge) {
+    (void)jni, (void)bridge;
+    if (!takt_runner_current())
+        takt_run_uncontrolled(takt_run_current(), "finalizer",
+                              "the collector set off a finalizer or cleaner of the program's");
+}
+
 static const JNINativeMethod natives[] = {
+    TAKT_NATIVE("cleaning", "()V", cleaning),
     TAKT_NATIVE("measuring", "()V", measuring),
     TAKT_NATIVE("beforeInput", "(I)V", before_input),
     TAKT_NATIVE("beforeRead", "(Ljava/io/FileDescriptor;)V", before_read),

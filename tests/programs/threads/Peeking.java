@@ -8,6 +8,11 @@ import java.nio.ByteBuffer;
 
 /** Takes a value from outside the program, in the unusual way that its argument names. */
 public final class Peeking {
+    @Override
+    protected void finalize() {
+        System.out.println("finalized");
+    }
+
     public static void main(String[] args) throws IOException {
         System.out.println(peek(args[0]));
     }
@@ -18,6 +23,11 @@ public final class Peeking {
             return new FileInputStream(FileDescriptor.in).getChannel().read(ByteBuffer.allocate(1));
         case "memory":
             return Runtime.getRuntime().freeMemory();
+        case "finalizer":
+            new Peeking();
+            System.gc();
+            System.runFinalization();
+            return 0;
         case "uptime":
             return ManagementFactory.getRuntimeMXBean().getUptime();
         default:

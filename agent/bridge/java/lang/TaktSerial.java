@@ -7,6 +7,7 @@ import jdk.internal.vm.annotation.ForceInline;
 public final class TaktSerial implements Runnable {
     private static final int POLLS_PER_OFFER = 1024;
     private static final int SIGNAL_STATUS = 128;
+    private static final int APPLICATION_GROUP = 4;
 
     /** Whether the running turn may have sent something that has not arrived. Set from C. */
     private static boolean exposed;
@@ -53,6 +54,12 @@ public final class TaktSerial implements Runnable {
         return state < 0 ? real : states[state];
     }
 
+    /** The JVM is about to finalize {@code subject}, or to run it as a cleaner's action. */
+    public static void beforeCleaning(Object subject) {
+        if (Takt.started && Takt.groupOf(subject.getClass()) == APPLICATION_GROUP)
+            cleaning();
+    }
+
     public static void exiting(int status) {
         if (beginExit(status))
             Shutdown.halt(status);
@@ -91,6 +98,8 @@ public final class TaktSerial implements Runnable {
     private static native void expose(boolean mayPause);
 
     private static native void offerBaton();
+
+    private static native void cleaning();
 
     private static native void notifiedByHolder(Object monitor, boolean all);
 
