@@ -38,7 +38,10 @@
 #define BLOCKING(class_glob) SECTION(CONCURRENT class_glob, NULL, BLOCKING_STRIPE, 1)
 
 #define INPUT_FROM(call_glob, function)                                                            \
-    { TAKT_HOOK_AFTER_CALL, "*", .call = call_glob, .code = TAKT_ORDER function, .groups = PROGRAM }
+    {                                                                                              \
+        TAKT_HOOK_AFTER_CALL, "*", .call = (call_glob), .code = TAKT_ORDER function,               \
+                                   .groups = PROGRAM                                               \
+    }
 #define ORDERED_MONITORS(class_glob, member_glob)                                                  \
     { TAKT_HOOK_AFTER_LOCK, class_glob, member_glob, .code = TAKT_ORDER "locked(" OBJECT ")V" }
 

@@ -37,7 +37,7 @@ typedef struct takt_journal_chunk {
     struct takt_journal_chunk *prev, *next;
     struct takt_journal_chunk *next_to_drain;
     size_t drained;
-    alignas(64) atomic_size_t size;
+    atomic_size_t size;
     alignas(entry) uint8_t bytes[CHUNK_SIZE];
 } journal_chunk;
 
@@ -194,7 +194,7 @@ static const char *take_chunk(takt_journal *journal, takt_journal_page *page) {
     journal_chunk *chunk = journal->spare;
     if (chunk)
         journal->spare = chunk->next;
-    else if (!(chunk = aligned_alloc(alignof(journal_chunk), sizeof *chunk)))
+    else if (!(chunk = malloc(sizeof *chunk)))
         return "takt ran out of memory";
     chunk->drained = 0;
     atomic_init(&chunk->size, 0);

@@ -145,12 +145,8 @@ static takt_scheduler *new_scheduler(takt_serial *serial) {
     return takt_scheduler_new(&settings);
 }
 
-/* Only for a run whose threads have all gone. */
+/* Only for a run that has no runners. */
 static void serial_free(takt_serial *serial) {
-    if (!serial)
-        return;
-    while (serial->runners)
-        takt_runner_free(serial->runners);
     takt_scheduler_free(serial->scheduler);
     takt_crews_free(serial);
     takt_script_free(serial->script);

@@ -10,7 +10,7 @@
 #define AT_ENTRY(class_glob, member_glob, snippet)                                                 \
     {                                                                                              \
         .kind = TAKT_HOOK_ENTRY, .class_name = (class_glob), .member = (member_glob),              \
-        .code = snippet                                                                            \
+        .code = (snippet)                                                                          \
     }
 #define EXPOSES(class_glob, member_glob) AT_ENTRY(class_glob, member_glob, TAKT_CALL_EXPOSE)
 #define POLLS(class_glob, member_glob) AT_ENTRY(class_glob, member_glob, TAKT_CALL_POLL)

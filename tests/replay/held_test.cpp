@@ -1,0 +1,170 @@
+/* Scripts from a parallel run. */
+#include <gtest/gtest.h>
+
+#include <vector>
+
+extern "C" {
+#include "replay/scheduler.h"
+}
+
+namespace {
+
+constexpr takt_id MAIN = 1, ACTOR = 2, TIMER = 3;
+constexpr takt_name GREETING = 7;
+
+takt_step step(takt_step_kind kind, takt_id owner, takt_ending ending, uint64_t ordinal = 0) {
+    takt_step made{};
+    made.kind = kind;
+    made.owner = owner;
+    made.ending = ending;
+    made.sender = ordinal ? MAIN : 0;
+    made.ordinal = ordinal;
+    made.name = kind == TAKT_STEP_MESSAGE ? GREETING : 0;
+    return made;
+}
+
+class ParallelScript : public testing::Test {
+  protected:
+    ~ParallelScript() override {
+        takt_scheduler_free(scheduler);
+    }
+
+    /* Leaves main in its first turn, and an actor whose mailbox has been submitted once. */
+    void begin(std::vector<takt_step> steps) {
+        script = std::move(steps);
+        takt_scheduler_settings settings{};
+        settings.is_parallel = true;
+        settings.until_turns = settings.until_ns = TAKT_NEVER;
+        settings.context = this;
+        settings.read_step = [](void *context) -> const takt_step * {
+            auto *self = static_cast<ParallelScript *>(context);
+            return self->next < self->script.size() ? &self->script[self->next++] : nullptr;
+        };
+        settings.write_step = [](void *, const takt_step *) {};
+        settings.drop_parcel = [](void *context, takt_parcel *) {
+            static_cast<ParallelScript *>(context)->dropped++;
+        };
+        scheduler = takt_scheduler_new(&settings);
+        carrier = takt_strand_new(scheduler, nullptr, nullptr);
+        actor = takt_party_new(scheduler, ACTOR, TAKT_STEP_MESSAGE);
+        takt_scheduler_submit(scheduler, actor, takt_job_pool_new(scheduler, 1, false, nullptr),
+                              this, false);
+        takt_party *main = takt_party_new(scheduler, MAIN, TAKT_STEP_THREAD);
+        takt_strand_wake(scheduler, takt_strand_new(scheduler, main, nullptr));
+        ASSERT_EQ(decide().kind, TAKT_DECISION_RESUME);
+    }
+
+    takt_decision decide() {
+        return takt_scheduler_decide(scheduler);
+    }
+
+    void handle(uint64_t ordinal) {
+        ASSERT_EQ(decide().kind, TAKT_DECISION_START);
+        takt_turn_start(scheduler, carrier);
+        takt_step cause = step(TAKT_STEP_MESSAGE, ACTOR, TAKT_ENDING_DONE, ordinal);
+        takt_turn_enter(scheduler, actor, &cause);
+        takt_turn_finish(scheduler);
+    }
+
+    takt_divergence_kind divergence() {
+        EXPECT_EQ(takt_scheduler_stop(scheduler), TAKT_STOP_DIVERGED);
+        return takt_scheduler_divergence(scheduler)->kind;
+    }
+
+    std::vector<takt_step> script;
+    size_t next = 0;
+    int dropped = 0;
+    takt_scheduler *scheduler = nullptr;
+    takt_strand *carrier = nullptr;
+    takt_party *actor = nullptr;
+    takt_parcel first{}, second{};
+};
+
+TEST_F(ParallelScript, DeliversMessagesInTheOrderThatItNamesThem) {
+    begin({step(TAKT_STEP_THREAD, MAIN, TAKT_ENDING_DONE),
+           step(TAKT_STEP_MESSAGE, ACTOR, TAKT_ENDING_DONE, 2),
+           step(TAKT_STEP_MESSAGE, ACTOR, TAKT_ENDING_DONE, 1)});
+    takt_scheduler_hold(scheduler, &first, MAIN, 1);
+    takt_scheduler_hold(scheduler, &second, MAIN, 2);
+    takt_turn_finish(scheduler);
+
+    EXPECT_EQ(decide().parcel, &second);
+    handle(2);
+    EXPECT_EQ(decide().parcel, &first);
+    handle(1);
+    decide();
+    EXPECT_EQ(takt_scheduler_stop(scheduler), TAKT_STOP_SCRIPT_END);
+}
+
+TEST_F(ParallelScript, HandsOverADeadLetterAndDropsWhatWasNeverNamed) {
+    begin({step(TAKT_STEP_THREAD, MAIN, TAKT_ENDING_DONE),
+           step(TAKT_STEP_DEAD_LETTER, 9, TAKT_ENDING_DONE, 1)});
+    takt_scheduler_hold(scheduler, &first, MAIN, 1);
+    takt_scheduler_hold(scheduler, &second, MAIN, 2);
+    takt_turn_finish(scheduler);
+
+    takt_decision decision = decide();
+    EXPECT_EQ(decision.kind, TAKT_DECISION_BURY);
+    EXPECT_EQ(decision.parcel, &first);
+    takt_scheduler_free(scheduler);
+    scheduler = nullptr;
+    EXPECT_EQ(dropped, 1);
+}
+
+TEST_F(ParallelScript, CountsAccessesFromTheLastInputAndPausesAtTheRecordedOne) {
+    const int64_t clock = 42;
+    takt_step paused = step(TAKT_STEP_THREAD, MAIN, TAKT_ENDING_PAUSED);
+    paused.input_count = 1;
+    paused.inputs = &clock;
+    paused.polls = 2;
+    begin({paused});
+
+    for (int i = 0; i < 5; i++)
+        EXPECT_FALSE(takt_turn_reach_access(scheduler));
+    int64_t value = 0;
+    ASSERT_TRUE(takt_turn_expect_input(scheduler, false, &value));
+    EXPECT_EQ(value, clock);
+    takt_turn_keep_input(scheduler, value);
+    EXPECT_FALSE(takt_turn_reach_access(scheduler));
+    EXPECT_FALSE(takt_turn_reach_access(scheduler));
+    EXPECT_TRUE(takt_turn_reach_access(scheduler));
+}
+
+TEST_F(ParallelScript, DivergesOnAnotherPrintedLine) {
+    const int64_t line = 5;
+    takt_step printing = step(TAKT_STEP_THREAD, MAIN, TAKT_ENDING_DONE);
+    printing.input_count = 1;
+    printing.inputs = &line;
+    begin({printing});
+    int64_t other = 6;
+    EXPECT_FALSE(takt_turn_expect_input(scheduler, true, &other));
+    EXPECT_EQ(divergence(), TAKT_DIVERGED_OUTPUT);
+}
+
+TEST_F(ParallelScript, DivergesOnAnInputTooMany) {
+    begin({step(TAKT_STEP_THREAD, MAIN, TAKT_ENDING_DONE)});
+    int64_t value = 0;
+    EXPECT_FALSE(takt_turn_expect_input(scheduler, false, &value));
+    EXPECT_EQ(divergence(), TAKT_DIVERGED_INPUT);
+}
+
+TEST_F(ParallelScript, DivergesOnAnInputTooFew) {
+    const int64_t clock = 42;
+    takt_step reading = step(TAKT_STEP_THREAD, MAIN, TAKT_ENDING_DONE);
+    reading.input_count = 1;
+    reading.inputs = &clock;
+    begin({reading});
+    takt_turn_finish(scheduler);
+    EXPECT_EQ(divergence(), TAKT_DIVERGED_INPUT);
+}
+
+TEST_F(ParallelScript, PassesOverATimerThatFiredAfterItWasCancelled) {
+    begin({step(TAKT_STEP_THREAD, MAIN, TAKT_ENDING_DONE),
+           step(TAKT_STEP_TIMER, TIMER, TAKT_ENDING_DONE, 1)});
+    takt_turn_finish(scheduler);
+    decide();
+    EXPECT_EQ(takt_scheduler_stop(scheduler), TAKT_STOP_SCRIPT_END);
+    EXPECT_EQ(takt_scheduler_turns(scheduler), 2U);
+}
+
+} // namespace
