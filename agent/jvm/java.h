@@ -46,7 +46,7 @@ bool takt_java_holds_lock(JNIEnv *jni, jobject monitor);
 takt_name takt_name_of_string(JNIEnv *jni, jstring string);
 
 /* Starts a daemon thread that only the agent runs on. */
-takt_error takt_java_start_helper(JNIEnv *jni, const char *name, jvmtiStartFunction function,
+takt_error takt_java_start_helper(JNIEnv *jni, const char *name, jvmtiStartFunction start,
                                   void *argument);
 
 /* Whether the caller is a virtual thread. Its runner, if any, is the thread that carries it. */
