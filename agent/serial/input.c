@@ -148,9 +148,14 @@ static bool is_random_device(const struct stat *file) {
            (file->st_rdev == makedev(1, 8) || file->st_rdev == makedev(1, 9));
 }
 
+/* Whether the caller is a runner, or a thread that a parallel recording follows. */
+static bool is_managed(void) {
+    return takt_thread_current() && takt_thread_current()->scheduler;
+}
+
 static void JNICALL before_read(JNIEnv *jni, jclass bridge, jobject descriptor) {
     (void)bridge;
-    if (!descriptor || !takt_thread_current() || !takt_thread_current()->scheduler)
+    if (!descriptor || !is_managed())
         return;
     int number = (*jni)->GetIntField(jni, descriptor, takt_java.descriptor_number);
     struct stat file = {0};
@@ -176,14 +181,14 @@ static void JNICALL after_input(JNIEnv *jni, jclass bridge) {
 
 static void JNICALL measuring(JNIEnv *jni, jclass bridge) {
     (void)jni, (void)bridge;
-    if (takt_runner_current())
+    if (is_managed())
         takt_run_uncontrolled(takt_run_current(), "measurement",
                               "the program measures the JVM's memory, load or running time");
 }
 
 static void JNICALL cleaning(JNIEnv *jni, jclass bridge) {
     (void)jni, (void)bridge;
-    if (!takt_runner_current())
+    if (!is_managed())
         takt_run_uncontrolled(takt_run_current(), "finalizer",
                               "the collector set off a finalizer or cleaner of the program's");
 }
