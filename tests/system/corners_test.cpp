@@ -1,0 +1,77 @@
+/* Unusual ways to wait, to take input and to define an actor. */
+#include <csignal>
+
+#include "tests/system/lab.h"
+
+namespace takt::test {
+namespace {
+
+using Initialisers = SubjectLab;
+
+TEST_P(Initialisers, ThreadsThatWaitForAClassStayUnderControl) {
+    Subject subject = GetParam().with_flags({"-Xcheck:jni"});
+    TracedRun original = record(subject, 1, {"--exact"});
+    ASSERT_TRUE(fully_controlled(original));
+    EXPECT_TRUE(mentions(original.out, {"Settings", "ExceptionInInitializerError", "NoClassDef"}));
+
+    TracedRun replayed = replay(original, subject.with_flags({"-Xint"}));
+    ASSERT_TRUE(fully_controlled(replayed));
+    EXPECT_TRUE(Observation(replayed).same_as(Observation(original)));
+}
+
+INSTANTIATE_TEST_SUITE_P(Jdks, Initialisers,
+                         testing::ValuesIn(on_every_library({8, 11, 17, 21, 25},
+                                                            {"threads.Initialisers"})),
+                         subject_name);
+
+using Corners = Lab;
+
+TEST_F(Corners, AnInitialiserThatWaitsForAUserOfItsClassIsAHang) {
+    TracedRun hung = record({"threads.Initialisers", {}, {"deadlock"}}, 1);
+    ASSERT_TRUE(fully_controlled(hung, status_hung));
+    EXPECT_TRUE(mentions(hung.err, {"\"helper\" waits for threads.Initialisers$Selfish"}));
+}
+
+TEST_F(Corners, ASecondSignalDoesNotOvertakeTheFirst) {
+    Subject subject{"threads.SlowToStop"};
+    Process program(record_command(subject, 1));
+    program.wait_for_output("working");
+    program.signal_group(SIGINT);
+    program.signal_group(SIGTERM);
+    TracedRun stopped = finished(program.wait());
+    ASSERT_GT(stopped.status, 128) << stopped;
+    EXPECT_TRUE(mentions(stopped.out, {"hook ran"}));
+    EXPECT_TRUE(fully_controlled(stopped, stopped.status));
+    EXPECT_TRUE(fully_controlled(replay(stopped, subject), stopped.status));
+}
+
+TEST_F(Corners, InputThatComesByASideDoorIsNamed) {
+    for (auto [source, kind] : {std::pair{"stdin-channel", "stdin"},
+                                {"/dev/urandom", "secure-random"},
+                                {"finalizer", "finalizer"},
+                                {"memory", "measurement"},
+                                {"uptime", "measurement"}}) {
+        for (Seed seed : {Seed(1), in_parallel}) {
+            Json info = record({"threads.Peeking", {}, {source}}, seed).info();
+            EXPECT_EQ(info["control"].text(), "partial") << source << (seed ? "" : ", in parallel");
+            EXPECT_TRUE(mentions(info["uncontrolled"].dump(), {kind}));
+        }
+    }
+    EXPECT_TRUE(fully_controlled(record({"threads.Peeking", {}, {"/dev/zero"}}, 1)));
+}
+
+TEST_F(Corners, StartingAnActorSystemIsNoStallThoughItTakesLonger) {
+    Subject subject = Subject{"actors.FanIn"}.with_flags({"-Xint"});
+    EXPECT_TRUE(fully_controlled(record(subject, 1, {"--stall", "500ms"})));
+}
+
+TEST_F(Corners, ATypedJavaActorIsNamedByTheClassThatWroteItsBehaviour) {
+    TracedRun run = record({"actors.Naming"}, 1);
+    ASSERT_TRUE(fully_controlled(run));
+    EXPECT_EQ(run.actor("/user/built")["class"].text(), "actors.Naming$Built");
+    EXPECT_EQ(run.actor("/user/wrapped")["class"].text(), "actors.Naming$Wrapped");
+    EXPECT_EQ(run.actor("/user/anonymous")["class"].text(), "actors.Naming$Anonymous");
+}
+
+} // namespace
+} // namespace takt::test
