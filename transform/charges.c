@@ -145,6 +145,15 @@ static bool may_throw(const takt_code *code, uint32_t index) {
     return tag == TAKT_POOL_CLASS || tag >= TAKT_POOL_METHOD_HANDLE;
 }
 
+static bool must_pay_before(const planner *plan, uint32_t index) {
+    uint8_t traits = plan->code->instructions[index].traits;
+    if (traits & TAKT_ENDS)
+        return true;
+    if (plan->is_exact)
+        return (traits & TAKT_CALLS) || may_initialize(plan->code, index);
+    return plan->owed.sum == SUM_LARGE && calls(plan->code, index);
+}
+
 static void plan_instruction(planner *plan, uint32_t index) {
     const takt_code *code = plan->code;
     const takt_instruction *instruction = &code->instructions[index];
@@ -152,15 +161,10 @@ static void plan_instruction(planner *plan, uint32_t index) {
         plan_jump(plan, index);
     } else if (instruction->traits & TAKT_SWITCHES) {
         plan_switch(plan, index);
-    } else if (instruction->traits & TAKT_ENDS) {
+    } else if (must_pay_before(plan, index)) {
         pay(plan, index, 0);
-    } else if (plan->is_exact) {
-        if ((instruction->traits & TAKT_CALLS) || may_initialize(code, index))
-            pay(plan, index, 0);
-        else if (may_throw(code, index))
-            plan->charges->at[index].before = move_to_sum(plan, 0);
-    } else if (plan->owed.sum == SUM_LARGE && calls(code, index)) {
-        pay(plan, index, 0);
+    } else if (plan->is_exact && may_throw(code, index)) {
+        plan->charges->at[index].before = move_to_sum(plan, 0);
     }
 }
 

@@ -107,9 +107,9 @@ takt_error takt_hook_set_new(const takt_hook *rows, size_t count, takt_hook_set 
     if (!set)
         return takt_error_no_memory();
     set->rows = takt_arena_alloc(&set->arena, count, sizeof *set->rows);
-    set->count = count;
+    set->count = set->rows ? count : 0;
     takt_error error = set->rows ? TAKT_OK : takt_error_no_memory();
-    for (size_t i = 0; i < count && !error; i++)
+    for (size_t i = 0; i < set->count && !error; i++)
         error = takt_error_wrap(
             prepare_row(&set->rows[i], &rows[i], &set->arena), "hook %zu, on %s %s", i,
             rows[i].class_name ? rows[i].class_name : "?", rows[i].member ? rows[i].member : "*");

@@ -97,9 +97,10 @@ static size_t bucket_of(takt_bytes entry) {
 static uint16_t intern(takt_pool *pool, size_t offset) {
     if (!pool->buckets)
         pool->buckets = takt_arena_alloc(pool->arena, BUCKET_COUNT, sizeof(added_constant *));
-    pool->added.failed |= !pool->buckets;
-    if (!pool->buckets || pool->added.failed)
+    if (!pool->buckets || !pool->added.data || pool->added.failed) {
+        pool->added.failed = true;
         return 0;
+    }
     takt_bytes entry = {pool->added.data + offset, pool->added.size - offset};
     added_constant **bucket = &pool->buckets[bucket_of(entry)];
     for (const added_constant *old = *bucket; old; old = old->next) {

@@ -97,6 +97,20 @@ TEST(Matching, GoesByClassNameAndGroups) {
                 ElementsAre(0, 3, 4));
 }
 
+TEST(Matching, CanBeNarrowedToPlainOrPublicInstanceMethods) {
+    auto matches = [](const char *class_name, const char *member, takt_hook_methods methods) {
+        takt_hook hook = row(TAKT_HOOK_ENTRY, member, "nop");
+        hook.methods = methods;
+        return !Rewriting{TAKT_COUNTING_NONE, {hook}}(subject(class_name)).matched.empty();
+    };
+    EXPECT_TRUE(matches("Hooked$Flags", "<*", TAKT_METHODS_ALL));
+    EXPECT_FALSE(matches("Hooked$Flags", "<*", TAKT_METHODS_PLAIN));
+    EXPECT_TRUE(matches("Hooked$Flags", "*", TAKT_METHODS_PLAIN));
+    EXPECT_FALSE(matches("Hooked$Flags", "*", TAKT_METHODS_PUBLIC_INSTANCE));
+    EXPECT_FALSE(matches("Hooked", "*", TAKT_METHODS_PUBLIC_INSTANCE));
+    EXPECT_TRUE(matches("ScalaLocks$", "*", TAKT_METHODS_PUBLIC_INSTANCE));
+}
+
 TEST(Matching, ARowThatDoesNotFitIsReportedAndTheOthersApply) {
     for (const takt_hook &misfit :
          {row(TAKT_HOOK_ENTRY, "sign(*", "iload_0 | pop"),

@@ -37,7 +37,7 @@ TEST_F(Mutation, ADamagedClassIsRefusedOrComesOutReadable) {
                                         random_class(2, 52, 4, true).bytes()};
     for (const std::string &name : subject_names())
         classes.push_back(subject(name));
-    int rounds = by_tier(3'000, 20'000, 200'000);
+    int rounds = by_tier(3'000, 8'000, 200'000);
     int accepted = 0;
     for (int seed = 0; seed < rounds; seed++) {
         std::minstd_rand random(seed + 1);

@@ -44,7 +44,13 @@ bool is_volatile(void *context, takt_bytes owner, takt_bytes name) {
 } // namespace
 
 takt_hook row(takt_hook_kind kind, const char *member, const char *code, const char *exit_code) {
-    return {kind, "*", member, nullptr, code, exit_code, 0, 0, false};
+    takt_hook hook = {};
+    hook.kind = kind;
+    hook.class_name = "*";
+    hook.member = member;
+    hook.code = code;
+    hook.exit_code = exit_code;
+    return hook;
 }
 
 takt_hook call_row(takt_hook_kind kind, const char *call, const char *code) {

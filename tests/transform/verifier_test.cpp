@@ -38,9 +38,11 @@ std::string link_all(int jdk, const std::string &plan, const std::string &source
 }
 
 void expect_all_verified(const std::string &report, int at_least) {
+    /* The LevelDB journal links only with an optional library, rewritten or not. */
+    const std::regex clean("(?:failed \\S+ java.lang.NoClassDefFoundError: org/iq80/\\S+\n)*"
+                           "linked (\\d+)\nrewritten (\\d+)\n");
     std::smatch counts;
-    ASSERT_TRUE(std::regex_match(report, counts, std::regex("linked (\\d+)\nrewritten (\\d+)\n")))
-        << report.substr(0, 4000);
+    ASSERT_TRUE(std::regex_match(report, counts, clean)) << report.substr(0, 4000);
     EXPECT_GE(std::stoi(counts[1]), at_least);
     /* The rest have no code. */
     EXPECT_GE(std::stoi(counts[2]), std::stoi(counts[1]) * 8 / 10);
