@@ -36,6 +36,7 @@ void takt_party_set_cause(takt_party *party, takt_id sender, uint64_t ordinal) {
 void takt_party_collect(takt_scheduler *scheduler, takt_party *party) {
     if (!party->is_retired || party->outbox_head || party->strand || party->is_gated || party->job)
         return;
+    // NOLINTNEXTLINE(clang-analyzer-core.NullDereference): the table holds the party.
     HASH_DELETE(hh, scheduler->parties, party);
     free(party);
 }

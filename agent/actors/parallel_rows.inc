@@ -78,6 +78,11 @@ static const takt_hook parallel[] = {
 
     TAKT_ASIDE(WHEEL, "<init>(*Ljava/util/concurrent/ThreadFactory;)V"),
     TAKT_MACHINERY(WHEEL, "close()V"),
+    /* Yet whether a timer comes too late for its scheduler is a race that the program sees. */
+    TAKT_ACCESS(WHEEL, "java/util/concurrent/atomic/AtomicReference.get()*", "iconst_5", 0, 0),
+    TAKT_AROUND_CALL(WHEEL, NULL, "java/util/concurrent/atomic/AtomicReference.compareAndSet(*",
+                     TAKT_ORDER "unhush()V | iconst_5 | iconst_1 | " TAKT_ORDER "beforeAccess(IZ)V",
+                     TAKT_ORDER "afterAccess()V | " TAKT_ORDER "hush()V", 0),
     AT_CALL(REPLACE_CALL, WHEEL, "*$$schedule(*", WHEEL "$TaskQueue.add(*",
             "swap | pop | aload_0 | " TASK "addTimer(" OBJECT TAKT_WHEEL ")V"),
     IS_STAMPED(TIMER),
