@@ -116,6 +116,11 @@ static takt_error check_applies(const takt_options *options, takt_option option)
     bool is_of_a_seed = option == TAKT_OPTION_STRATEGY || option == TAKT_OPTION_TICK;
     if (is_of_a_seed && (options->mode == TAKT_MODE_PROFILE || options->parallel))
         return takt_error_new("option '%s' applies only to a run with a seed", row->name);
+    if (option == TAKT_OPTION_UNTIL && options->mode == TAKT_MODE_PROFILE)
+        return options->until.kind == TAKT_UNTIL_TIME
+                   ? TAKT_OK
+                   : takt_error_new(
+                         "option 'until' takes only a duration in a run with no schedule");
     if (row->needs_schedule && options->mode == TAKT_MODE_PROFILE)
         return takt_error_new("option '%s' applies only to a recording or a replay", row->name);
     return TAKT_OK;

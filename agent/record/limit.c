@@ -1,7 +1,6 @@
 #include "agent/record/limit.h"
 
 #include "agent/record/lane.h"
-#include "base/real_time.h"
 
 static atomic_int alarms;
 
@@ -23,8 +22,6 @@ static bool is_reached(const takt_run *run) {
     switch (until.kind) {
     case TAKT_UNTIL_IDLE:
         return is_idle();
-    case TAKT_UNTIL_TIME:
-        return takt_real_time_ns() - takt_run_start_ns(run) >= until.amount;
     case TAKT_UNTIL_TURNS:
         return takt_lanes_turns() >= until.amount;
     default:

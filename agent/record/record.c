@@ -91,6 +91,8 @@ static jboolean JNICALL exiting(JNIEnv *jni, jclass bridge, jint status) {
     static atomic_flag is_exiting = ATOMIC_FLAG_INIT;
     takt_thread *thread = takt_thread_current();
     bool is_first = !atomic_flag_test_and_set(&is_exiting);
+    if (!is_first && !(thread && takt_recorder.is_in_turn(thread)) && takt_lanes_are_recording())
+        takt_await_halt();
     takt_lane *lane =
         thread && is_first && takt_lanes_are_recording() ? takt_lane_of(thread) : NULL;
     if (!lane || lane->turn)

@@ -100,13 +100,28 @@ static void flush(void *context) {
     for (size_t i = takt_loaded_part_count(); i-- > 0;)
         if (takt_loaded_part(i)->run_flush)
             takt_loaded_part(i)->run_flush(run);
+    takt_until until = run->options.until;
+    if (!takt_run_is_serial(run) && until.kind == TAKT_UNTIL_TIME &&
+        takt_real_time_ns() - run->start_ns >= until.amount)
+        takt_run_exit(run, TAKT_OUTCOME_DONE, TAKT_END_UNTIL, NULL);
     /* Until a turn has ended there is nothing to replace an older trace with. */
     if (!takt_run_is_serial(run) || takt_run_turn(run) > 1)
         takt_trace_writer_flush(run->writer);
 }
 
+/* What the recording could not control, its replay cannot vouch for. */
+static void inherit_causes(takt_run *run) {
+    const takt_trace_summary *recording = takt_trace_reader_summary(run->reader);
+    for (size_t i = 0; i < recording->note_count; i++) {
+        if (recording->notes[i].lowers_control)
+            takt_run_note(run, &recording->notes[i]);
+    }
+}
+
 takt_error takt_run_begin(takt_run *run, JNIEnv *jni) {
     takt_facts_write(run->writer);
+    if (run->reader)
+        inherit_causes(run);
     takt_thread *main_thread = takt_threads_adopt_main(jni);
     if (!main_thread)
         return takt_error_no_memory();

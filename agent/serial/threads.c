@@ -285,6 +285,11 @@ int takt_signal_of_status(int status) {
                                                                            : 0;
 }
 
+void takt_await_halt(void) {
+    for (;;)
+        pause();
+}
+
 /* Returns whether the JVM must halt at once, because a signal has cut a replay short. */
 static jboolean JNICALL exiting(JNIEnv *jni, jclass bridge, jint status) {
     (void)jni, (void)bridge;
@@ -308,12 +313,8 @@ static jboolean JNICALL exiting(JNIEnv *jni, jclass bridge, jint status) {
         adopt(serial, thread, is_signal ? status - SIGNAL_STATUS : 0);
     }
     takt_serial_leave(serial);
-    /* The JVM holds a second caller until it halts. Left to the JVM, this one could overtake the
-     * first, which is waiting for its turn, and run the shutdown hooks unscheduled. */
-    if (!runner && !is_first) {
-        for (;;)
-            pause();
-    }
+    if (!runner && !is_first)
+        takt_await_halt();
     return cuts_replay;
 }
 

@@ -21,6 +21,10 @@ enum {
 /* The signal for which the JDK exits with `status`, or 0. */
 int takt_signal_of_status(int status);
 
+/* For a second outsider that comes to end the JVM, which would hold it until it halts. Left to the
+ * JVM, it could overtake the first, and run the shutdown hooks outside the schedule. */
+_Noreturn void takt_await_halt(void);
+
 /* False for the threads of the JVM and its tools. */
 bool takt_is_program_thread(const takt_thread *thread);
 
