@@ -56,6 +56,10 @@ static const takt_hook bookkeeping[] = {
     TAKT_MACHINERY("java/lang/ClassValue", "getFromHashMap(*"),
     /* A replay runs actors on other threads, so it makes these at other times. */
     TAKT_MACHINERY("java/lang/ThreadLocal", "setInitialValue(*"),
+    /* The JDK times the opening of a jar, which falls to whoever first needs something in it. */
+    TAKT_MACHINERY("java/util/zip/ZipFile", "<init>(*"),
+    TAKT_MACHINERY("*/URLClassPath", "getLoader(*"),
+    TAKT_MACHINERY("sun/net/www/protocol/jar/JarFileFactory", "get*"),
     TAKT_MACHINERY("java/lang/Thread", "exit()V"),
     TAKT_MACHINERY("java/lang/Thread", "start(*"),
     {TAKT_HOOK_ENTRY, "java/lang/Shutdown", "halt(I)V", .code = TAKT_ORDER "halting()V"},
