@@ -1,4 +1,3 @@
 #define LIB "org/apache/pekko/"
-#define MANGLED_LIB "org$apache$pekko$"
 #define ROWS takt_pekko_rows
 #include "agent/actors/rows.inc"

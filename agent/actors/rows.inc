@@ -1,5 +1,4 @@
-/* One library's hooks. The includer defines LIB and MANGLED_LIB, its package as the JVM and as
- * scalac's private names spell it, and ROWS, the name of the result.
+/* One library's hooks. The includer defines LIB, its package, and ROWS, the name of the result.
  *
  * Only classes that are not Serializable get interfaces or visible members, which would change a
  * default serialVersionUID. */
@@ -28,6 +27,9 @@
 #define SELF "aload_0 | invokeinterface " LIB "actor/Cell.self()L" LIB "actor/ActorRef;"
 #define PROPS "aload_0 | invokeinterface " LIB "actor/Cell.props()L" LIB "actor/Props;"
 #define OWN_DISPATCHER "aload_0 | invokevirtual this.dispatcher()L" DISPATCHER ";"
+
+/* Takes it from under a timer on the stack. Each Scala spells the wheel's own field its own way. */
+#define KEEP_QUEUE "swap | aload_0 | swap | putfield this.taktQueue:L" WHEEL "$TaskQueue;"
 
 #define AT(hook_kind, class_glob, member_glob, snippet)                                            \
     {                                                                                              \
@@ -162,10 +164,10 @@ static const takt_hook traced[] = {
        "aload_1 | " MAIL "deadLetter(" OBJECT ")V"),
     IMPLEMENTS(WHEEL, "TaktWheel"),
     METHOD(WHEEL, "taktFrequency()D", "aload_0 | invokevirtual this.maxFrequency()D | dreturn"),
+    FIELD(WHEEL, "taktQueue:L" WHEEL "$TaskQueue;"),
     METHOD(WHEEL, "taktTakeBack(" OBJECT ")V",
-           "aload_0 | invokevirtual this." MANGLED_LIB
-           "actor$LightArrayRevolverScheduler$$queue()L" WHEEL "$TaskQueue; | aload_1"
-           " | invokevirtual " WHEEL "$TaskQueue.add(" OBJECT ")V | return"),
+           "aload_0 | getfield this.taktQueue:L" WHEEL
+           "$TaskQueue; | aload_1 | invokevirtual " WHEEL "$TaskQueue.add(" OBJECT ")V | return"),
     IMPLEMENTS(TIMER, "TaktTimer"),
     FIELD(TIMER, "taktId:J"),
     METHOD(TIMER, "taktBind(J)V", "aload_0 | lload_1 | putfield this.taktId:J | return"),
@@ -207,7 +209,8 @@ static const takt_hook schedule[] = {
        "aload_0 | aload_3 | " TIMERS "created(" TAKT_WHEEL
        "Ljava/util/concurrent/ThreadFactory;)V"),
     AT_CALL(REPLACE_CALL, WHEEL, "*$$schedule(*", WHEEL "$TaskQueue.add(*",
-            "swap | pop | aload_0 | aload_3"
+            KEEP_QUEUE
+            " | aload_0 | aload_3"
             " | invokevirtual scala/concurrent/duration/FiniteDuration.toNanos()J | " TIMERS
             "add(" OBJECT TAKT_WHEEL "J)V"),
     AT(GUARD, WHEEL, "waitNanos(J)V", "aload_0 | " TIMERS "rest(" OBJECT ")Z"),
