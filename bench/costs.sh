@@ -43,3 +43,16 @@ section_turn() {
     time_turns seeded+profile takt=seed=1,profile
     time_turns replay "takt=replay=$work/turns.seeded.ROUNDS.takt"
 }
+
+section_rewriter() {
+    local classes=$work/classes jar plan speed growth
+    heading "The rewriter, on one core, over java.base and the Scala and Pekko jars" \
+        Plan "Class files read" "Size after ÷ before"
+    "$jdk/bin/jimage" extract --dir "$classes" --include 'regex:/java\.base/.*' "$jdk/lib/modules"
+    for jar in "$cache"/jars/pekko-actor/*.jar; do
+        unzip -qo "$jar" '*.class' -d "$classes"
+    done
+    "$build/bin/rewrite_speed" "$classes" | while IFS=$'\t' read -r plan speed growth; do
+        row "$plan" "$speed MB/s" "$growth"
+    done
+}

@@ -4,10 +4,10 @@
 
 # Enough rounds for the JIT to settle within the first three quarters.
 declare -A usual_rounds=([Regex]=700 [ScalaCollections]=400 [Jackson]=600 [Rhino]=500 [H2]=600
-    [Javac]=300 [Actors]=300)
+    [Javac]=300 [Actors]=300 [PingPong]=600 [Ring]=600)
 
 rounds_of() {
-    echo $(((${usual_rounds[$1]:-500} * length + 99) / 100))
+    echo $(((${usual_rounds[$1]:-300} * length + 99) / 100))
 }
 
 jars_of() {
@@ -60,6 +60,10 @@ calculate() {
 
 median() {
     sort -g | awk '{ all[NR] = $1 } END { printf "%f\n", (all[int((NR + 1) / 2)] + all[int(NR / 2) + 1]) / 2 }'
+}
+
+geometric_mean() {
+    awk '{ sum += log($1) } END { printf "%.2f\n", exp(sum / NR) }'
 }
 
 # The median nanoseconds of a round, over the last quarter of each RUN.

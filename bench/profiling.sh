@@ -54,7 +54,7 @@ compare() {
     done
     cells=()
     for tool in "${tools[@]}"; do
-        cells+=("$(awk '{ sum += log($1) } END { printf "%.2f×", exp(sum / NR) }' "$work/$tool.slowdowns")")
+        cells+=("$(geometric_mean <"$work/$tool.slowdowns")×")
     done
     row "Geometric mean" "" "${cells[@]}"
 }
@@ -70,20 +70,20 @@ section_libs() {
 
 section_accuracy() {
     local wanted=10000 workload rounds samples shared
-    heading "Sampled against exact self cost" Workload Rounds Samples Overlap "Time of exact ÷ sampled"
+    heading "Sampled against exact self cost, at ${interval:-the default interval}" \
+        Workload Rounds Samples Overlap
     for workload in "${workloads[@]}"; do
         # Only just enough rounds, because `exact` is slow.
-        rounds=1
-        samples=$((wanted / 40))
+        rounds=5
+        samples=0
         while ((samples < wanted)); do
-            rounds=$((rounds * wanted * 11 / 10 / samples))
-            run_workload "$work/sampled" takt-all "$workload" $rounds
+            rounds=$((samples == 0 ? rounds * 4 : rounds * wanted * 11 / 10 / samples + 1))
+            run_workload "$work/sampled" "takt=profile${interval:+,interval=$interval}" "$workload" $rounds
             samples=$(figure "$work/sampled" samples)
         done
         run_workload "$work/exact" takt=exact "$workload" $rounds
         shared=$(overlap "$work/sampled" "$work/exact")
-        row "$workload" $rounds "$samples" "$(calculate %.1f "$shared")%" \
-            "$(calculate %.1f "$(seconds "$work/exact") / $(seconds "$work/sampled")")×"
+        row "$workload" $rounds "$samples" "$(calculate %.1f "$shared")%"
     done
 }
 

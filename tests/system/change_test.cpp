@@ -1,8 +1,7 @@
 /* What takt makes of a program, or a library, that is not what it was. */
 #include <filesystem>
-#include <regex>
 
-#include "tests/system/serial_run.h"
+#include "tests/system/lab.h"
 
 namespace takt::test {
 namespace {
@@ -14,32 +13,26 @@ Subject post(const std::string &change) {
 using Change = Lab;
 
 TEST_F(Change, AMessageSentElsewhereIsNamedWithItsTurn) {
-    SerialRun original = record(post("none"), 1);
+    TracedRun original = record(post("none"), 1);
     ASSERT_TRUE(fully_controlled(original));
-    SerialRun diverged = replay(original, post("misroute"));
+    TracedRun diverged = replay(original, post("misroute"));
     ASSERT_EQ(diverged.status, status_diverged) << diverged;
     EXPECT_TRUE(mentions(diverged.err, {"/user/sorter", "Parcel", "/user/north", "/user/south"}));
 
-    /* It is the turn in which the sorter handles the third parcel. */
-    std::vector<size_t> sortings;
-    Args order = original.turn_order();
-    for (size_t i = 0; i < order.size(); i++)
-        if (contains(order[i], "/user/sorter") && contains(order[i], "Parcel"))
-            sortings.push_back(i + 1);
-    std::regex turn("\\bturn " + std::to_string(sortings.at(2)) + "\\b");
-    EXPECT_TRUE(std::regex_search(diverged.err, turn)) << sortings.at(2) << "\n" << diverged;
+    int64_t third_parcel = original.turns_of("/user/sorter", "actors.Changing$Parcel").at(2);
+    EXPECT_TRUE(mentions(diverged.err, {"turn " + std::to_string(third_parcel) + ","}));
 }
 
 TEST_F(Change, AnotherProgramDiverges) {
-    SerialRun original = record({"actors.FanIn"}, 1);
+    TracedRun original = record({"actors.FanIn"}, 1);
     ASSERT_TRUE(fully_controlled(original));
-    SerialRun diverged = replay(original, {"actors.Stashing"});
+    TracedRun diverged = replay(original, {"actors.Stashing"});
     EXPECT_EQ(diverged.status, status_diverged) << diverged;
 }
 
 TEST_F(Change, MoreWorkWithTheSameMessagesReplaysWithTheNewCosts) {
-    SerialRun original = record(post("none"), 1);
-    SerialRun dearer = replay(original, post("work"));
+    TracedRun original = record(post("none"), 1);
+    TracedRun dearer = replay(original, post("work"));
     ASSERT_TRUE(fully_controlled(dearer));
     EXPECT_TRUE(Observation(dearer).same_schedule_as(Observation(original)));
 
@@ -52,10 +45,10 @@ TEST_F(Change, MoreWorkWithTheSameMessagesReplaysWithTheNewCosts) {
 }
 
 TEST_F(Change, TheGateCatchesOneAndAHalfPercentAndPassesNoChangeUnderLoad) {
-    SerialRun baseline = record(post("none"), 1, {"--exact"});
+    TracedRun baseline = record(post("none"), 1, {"--exact"});
     ASSERT_TRUE(fully_controlled(baseline));
     auto gate = [&](const std::string &change) {
-        SerialRun candidate = record(post(change), 1, {"--exact"});
+        TracedRun candidate = record(post(change), 1, {"--exact"});
         return run(
             {takt_command(), "diff", baseline.trace, candidate.trace, "--max-increase", "1%"});
     };
@@ -73,12 +66,12 @@ TEST_F(Change, TheGateCatchesOneAndAHalfPercentAndPassesNoChangeUnderLoad) {
 TEST_F(Change, TheForgetfulPhilosopherStarvesHisNeighboursAgainInAReplay) {
     Subject dinner{"philosophers.Dinner", {17, "akka-actor"}, {"--forgetful"}};
     for (int seed = 1; seed <= 20; seed++) {
-        SerialRun original = record(dinner, seed);
+        TracedRun original = record(dinner, seed);
         if (original.status == 0)
             continue;
         ASSERT_TRUE(fully_controlled(original, 1));
         EXPECT_TRUE(mentions(original.out, {"starves"}));
-        SerialRun replayed = replay(original, dinner);
+        TracedRun replayed = replay(original, dinner);
         ASSERT_TRUE(fully_controlled(replayed, 1));
         EXPECT_TRUE(Observation(replayed).same_as(Observation(original)));
         return;

@@ -1,7 +1,7 @@
 /* Programs that do not end by themselves: idle, waiting for input, hung or spinning. */
 #include <csignal>
 
-#include "tests/system/serial_run.h"
+#include "tests/system/lab.h"
 
 namespace takt::test {
 namespace {
@@ -16,11 +16,11 @@ void wait_until_idle(Process &program) {
 using Idle = SubjectLab;
 
 TEST_P(Idle, UntilIdleLeavesAWholeTraceThatReplays) {
-    SerialRun original = record(GetParam(), 1, {"--until", "idle", "--interval", "20k"});
+    TracedRun original = record(GetParam(), 1, {"--until", "idle", "--interval", "20k"});
     ASSERT_TRUE(fully_controlled(original));
     EXPECT_TRUE(mentions(original.out, both_done));
 
-    SerialRun replayed = replay(original, GetParam());
+    TracedRun replayed = replay(original, GetParam());
     ASSERT_TRUE(fully_controlled(replayed));
     EXPECT_TRUE(Observation(replayed).same_as(Observation(original)));
 }
@@ -30,35 +30,33 @@ TEST_P(Idle, RunsUntilCtrlCWhichLeavesAWholeTrace) {
     wait_until_idle(program);
     ASSERT_FALSE(program.ends_within(std::chrono::seconds(1))) << program.wait();
     program.signal_group(SIGINT);
-    SerialRun interrupted = finished(program.wait());
+    TracedRun interrupted = finished(program.wait());
     ASSERT_TRUE(fully_controlled(interrupted, 128 + SIGINT));
     EXPECT_NO_THROW(interrupted.actor("/user/wall"));
 }
 
 INSTANTIATE_TEST_SUITE_P(Libraries, Idle,
-                         testing::ValuesIn(dealt_over_platforms(Args(2, "actors.NeverTerminates"))),
+                         testing::ValuesIn(dealt_over(main_jdks,
+                                                      Args(2, "actors.NeverTerminates"))),
                          subject_name);
 
 using Ending = Lab;
 
 TEST_F(Ending, UntilADurationCountsVirtualTime) {
-    SerialRun cut = record({"actors.HourOfTimers"}, 1, {"--until", "600500ms"});
+    TracedRun cut = record({"actors.HourOfTimers"}, 1, {"--until", "600500ms"});
     ASSERT_TRUE(fully_controlled(cut));
-    Args order = cut.turn_order();
-    auto is_tick = [](const std::string &turn) { return contains(turn, "/user/clock"); };
-    /* The clock's first turn creates it, some virtual time after the run began. */
-    EXPECT_NEAR(std::count_if(order.begin(), order.end(), is_tick), 600, 2);
+    EXPECT_EQ(cut.turns_of("/user/clock").size(), 600);
 }
 
 TEST_F(Ending, UntilADurationEndsAnIdleSystem) {
-    SerialRun idle = record({"actors.NeverTerminates"}, 1, {"--until", "3600s"});
+    TracedRun idle = record({"actors.NeverTerminates"}, 1, {"--until", "3600s"});
     ASSERT_TRUE(fully_controlled(idle));
     EXPECT_TRUE(mentions(idle.out, both_done));
 }
 
 TEST_F(Ending, UntilTurnsKeepsTheStartOfTheSameSchedule) {
     Args whole = record({"actors.FanIn"}, 1).turn_order();
-    SerialRun cut = record({"actors.FanIn"}, 1, {"--until", "40turns"});
+    TracedRun cut = record({"actors.FanIn"}, 1, {"--until", "40turns"});
     ASSERT_TRUE(fully_controlled(cut));
     ASSERT_GT(whole.size(), 40);
     EXPECT_EQ(cut.turn_order(), Args(whole.begin(), whole.begin() + 40));
@@ -69,7 +67,7 @@ TEST_F(Ending, ActorsWorkWhileMainWaitsForEnterAndTheInputIsNamed) {
     program.wait_for_output("Press Enter");
     wait_until_idle(program);
     program.write("enough\n");
-    SerialRun ended = finished(program.wait());
+    TracedRun ended = finished(program.wait());
 
     ASSERT_EQ(ended.status, 0) << ended;
     EXPECT_TRUE(mentions(ended.out, {"read 'enough'"}));
@@ -80,7 +78,7 @@ TEST_F(Ending, ActorsWorkWhileMainWaitsForEnterAndTheInputIsNamed) {
 }
 
 TEST_F(Ending, AnAwaitThatNobodyWillAnswerIsAHang) {
-    SerialRun hung = record({"actors.AwaitsForever"}, 1);
+    TracedRun hung = record({"actors.AwaitsForever"}, 1);
     ASSERT_TRUE(fully_controlled(hung, status_hung));
     EXPECT_TRUE(mentions(hung.out, {"promised"}));
     EXPECT_TRUE(mentions(hung.err, {"main", "actors.AwaitsForever"}));
@@ -89,7 +87,7 @@ TEST_F(Ending, AnAwaitThatNobodyWillAnswerIsAHang) {
 
 TEST_F(Ending, ADeadlockNamesWhoWaitsForWhichMonitorAndReplays) {
     Subject subject{"threads.Deadlock"};
-    SerialRun hung = record(subject, 1);
+    TracedRun hung = record(subject, 1);
     ASSERT_TRUE(fully_controlled(hung, status_hung));
     EXPECT_TRUE(
         mentions(hung.err, {"knife-first", "fork-first", "Deadlock$Knife", "Deadlock$Fork"}));
@@ -97,7 +95,7 @@ TEST_F(Ending, ADeadlockNamesWhoWaitsForWhichMonitorAndReplays) {
 }
 
 TEST_F(Ending, AThreadThatSpinsIsNamedAndTheOthersGoOn) {
-    SerialRun stalled = record({"threads.Spin"}, 1, {"--stall", "500ms"});
+    TracedRun stalled = record({"threads.Spin"}, 1, {"--stall", "500ms"});
     ASSERT_EQ(stalled.status, 0) << stalled;
     EXPECT_EQ(stalled.out, "released\n");
     Json info = stalled.info();

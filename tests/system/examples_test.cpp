@@ -1,7 +1,7 @@
 /* The examples are ordinary Maven projects that a user can copy. */
 #include <filesystem>
 
-#include "tests/system/serial_run.h"
+#include "tests/system/lab.h"
 
 namespace takt::test {
 namespace {
@@ -14,7 +14,7 @@ TEST_P(Example, BuildsWithMavenAndRecordsAsAJar) {
     Launch in_copy{folder.path(), {"JAVA_HOME=" + jdk_home(17)}, std::chrono::minutes(10)};
     output_of({"mvn", "--batch-mode", "--quiet", "package"}, in_copy);
 
-    SerialRun recorded = finished(run({takt_command(), "record", "--seed", "7", "-o", new_trace(),
+    TracedRun recorded = finished(run({takt_command(), "record", "--seed", "7", "-o", new_trace(),
                                        "--", java(), "-jar", "target/" + GetParam() + ".jar"},
                                       in_copy));
     ASSERT_TRUE(fully_controlled(recorded));

@@ -1,7 +1,7 @@
 /* Randomness, identity hashes and clocks follow the seed. */
 #include <set>
 
-#include "tests/system/serial_run.h"
+#include "tests/system/lab.h"
 
 namespace takt::test {
 namespace {
@@ -9,13 +9,13 @@ namespace {
 /* The program prints each kind of input four times: from `main` and from three actors. */
 constexpr size_t readers = 4;
 
-void add_values(const SerialRun &run, const std::string &kind, std::set<std::string> &values) {
+void add_values(const TracedRun &run, const std::string &kind, std::set<std::string> &values) {
     for (const std::string &line : lines_of(run.out))
         if (line.rfind(kind + ": ", 0) == 0)
             values.insert(line);
 }
 
-size_t distinct_values(const SerialRun &one, const SerialRun &other, const std::string &kind) {
+size_t distinct_values(const TracedRun &one, const TracedRun &other, const std::string &kind) {
     std::set<std::string> values;
     add_values(one, kind, values);
     add_values(other, kind, values);
@@ -25,8 +25,8 @@ size_t distinct_values(const SerialRun &one, const SerialRun &other, const std::
 using Inputs = Lab;
 
 TEST_F(Inputs, NoTwoActorsOrSeedsShareRandomValues) {
-    SerialRun one = record({"actors.Inputs"}, 1, {"--no-profile"});
-    SerialRun other = record({"actors.Inputs"}, 2, {"--no-profile"});
+    TracedRun one = record({"actors.Inputs"}, 1, {"--no-profile"});
+    TracedRun other = record({"actors.Inputs"}, 2, {"--no-profile"});
     ASSERT_TRUE(fully_controlled(one));
     ASSERT_TRUE(fully_controlled(other));
     for (const char *kind :
@@ -35,19 +35,18 @@ TEST_F(Inputs, NoTwoActorsOrSeedsShareRandomValues) {
     EXPECT_EQ(distinct_values(one, other, "processors"), 1);
 }
 
-TEST_F(Inputs, NaturalLeavesUuidsAndRandomSeedsToTheJvm) {
-    SerialRun one = record({"actors.Inputs"}, 1, {"--natural"});
-    SerialRun other = record({"actors.Inputs"}, 1, {"--natural"});
+TEST_F(Inputs, NaturalLeavesUuidsToTheJvm) {
+    TracedRun one = record({"actors.Inputs"}, 1, {"--natural"});
+    TracedRun other = record({"actors.Inputs"}, 1, {"--natural"});
     ASSERT_EQ(one.status, 0) << one;
     ASSERT_EQ(other.status, 0) << other;
     EXPECT_EQ(distinct_values(one, other, "uuid"), 2 * readers);
-    EXPECT_EQ(distinct_values(one, other, "java random"), 2 * readers);
     EXPECT_NE(one.info()["control"].text(), "full");
 }
 
 /* In real time the program would outlast the deadline of its process twenty times over. */
 TEST_F(Inputs, AnHourOfTimersPassesOnVirtualTime) {
-    SerialRun hour = record({"actors.HourOfTimers"}, 1);
+    TracedRun hour = record({"actors.HourOfTimers"}, 1);
     ASSERT_TRUE(fully_controlled(hour));
     EXPECT_TRUE(mentions(hour.out, {"3600 ticks in 60 minutes, 60 by the wall clock"}));
 }

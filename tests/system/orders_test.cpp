@@ -1,7 +1,7 @@
 /* Seeds reach the orders that a real JVM can give, and no others. */
 #include <set>
 
-#include "tests/system/serial_run.h"
+#include "tests/system/lab.h"
 
 namespace takt::test {
 namespace {
@@ -42,14 +42,16 @@ TEST_P(Orders, SeedsReachEveryRealOrderAndNoOther) {
     subject.arguments = {"100"};
     Lines seen;
     for (int seed = 1; seed <= by_tier(2, 3, 20); seed++) {
-        SerialRun races = record(subject, seed, {"--no-profile"});
+        TracedRun races = record(subject, seed, {"--no-profile"});
         ASSERT_TRUE(fully_controlled(races));
         add_orders(races.out, seen);
     }
     EXPECT_EQ(seen, real_orders);
 }
 
-INSTANTIATE_TEST_SUITE_P(Libraries, Orders, testing::ValuesIn(on_every_library("actors.Orders")),
+INSTANTIATE_TEST_SUITE_P(Libraries, Orders,
+                         testing::ValuesIn(dealt_over(main_jdks,
+                                                      Args(by_tier(1, 3, 12), "actors.Orders"))),
                          subject_name);
 
 /* Keeps the list above honest. Which of the real orders a plain run shows is luck. */
@@ -60,27 +62,6 @@ TEST(PlainJvm, GivesNoOrderThatSeedsRuleOut) {
     for (const std::string &order : seen)
         EXPECT_EQ(real_orders.count(order), 1) << order;
 }
-
-using Deliveries = SubjectLab;
-
-TEST_P(Deliveries, EveryMessageIsOneTurnOfItsReceiver) {
-    SerialRun post = record(GetParam(), 1);
-    ASSERT_TRUE(fully_controlled(post));
-    Args order = post.turn_order();
-    auto parcels_at = [&](const std::string &path) {
-        return std::count_if(order.begin(), order.end(), [&](const std::string &turn) {
-            return contains(turn, path) && contains(turn, "Parcel");
-        });
-    };
-    EXPECT_EQ(parcels_at("/user/sorter"), 6);
-    EXPECT_EQ(parcels_at("/user/north"), 3);
-    EXPECT_EQ(parcels_at("/user/south"), 3);
-    EXPECT_EQ(post.actor("/user/sorter")["class"].text(), "actors.Changing$Sorter");
-    EXPECT_EQ(post.info()["turns"].integer(), order.size());
-}
-
-INSTANTIATE_TEST_SUITE_P(Libraries, Deliveries,
-                         testing::ValuesIn(on_every_library("actors.Changing")), subject_name);
 
 } // namespace
 } // namespace takt::test

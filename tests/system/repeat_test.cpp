@@ -1,14 +1,10 @@
 /* One seed gives one output, one turn order and one profile, however the JVM runs. */
-#include <optional>
 #include <set>
 
-#include "tests/system/serial_run.h"
+#include "tests/system/lab.h"
 
 namespace takt::test {
 namespace {
-
-/* So small that a few bytecodes more or less in any actor move some sample. */
-const Args dense_samples = {"--interval", "20k"};
 
 struct Conditions {
     Args jvm_flags;
@@ -38,7 +34,7 @@ class Repeat : public SubjectLab {
     void expect_same_again(bool by_replay, const Conditions &conditions) {
         BusyLoops load(conditions.busy_loops);
         Subject subject = GetParam().with_flags(conditions.jvm_flags);
-        SerialRun again =
+        TracedRun again =
             by_replay ? replay(original_, subject) : record(subject, seed_, dense_samples);
         ASSERT_TRUE(fully_controlled(again));
         EXPECT_TRUE(Observation(again).same_as(*expected)) << again.command;
@@ -47,7 +43,7 @@ class Repeat : public SubjectLab {
     std::optional<Observation> expected;
 
   private:
-    SerialRun original_;
+    TracedRun original_;
     int seed_ = 0;
 };
 
@@ -64,7 +60,7 @@ TEST_P(Repeat, OneSeedAndItsReplaysAgreeAndAnotherSeedDiffers) {
     std::set<Args> orders = {expected->turn_order};
     int other_seeds = by_tier(0, 1, 4);
     for (int seed = 1; seed <= other_seeds; seed++) {
-        SerialRun other = record(GetParam(), seed, {"--no-profile"});
+        TracedRun other = record(GetParam(), seed, {"--no-profile"});
         ASSERT_TRUE(fully_controlled(other));
         orders.insert(other.turn_order());
     }
@@ -72,7 +68,10 @@ TEST_P(Repeat, OneSeedAndItsReplaysAgreeAndAnotherSeedDiffers) {
 }
 
 INSTANTIATE_TEST_SUITE_P(Programs, Repeat,
-                         testing::ValuesIn(dealt_over_platforms(racing_programs())), subject_name);
+                         testing::ValuesIn(dealt_over(main_jdks, basic_programs() +
+                                                                     by_tier(Args{}, Args{},
+                                                                             further_programs()))),
+                         subject_name);
 
 class Platforms : public Repeat {};
 
@@ -83,10 +82,8 @@ TEST_P(Platforms, ASeededRunAndItsReplayAgree) {
 
 std::vector<Subject> platform_matrix() {
     if (tier() == Tier::full)
-        return on_every_platform(racing_programs());
-    return {{"actors.BlockingMain", {8, "akka"}},  {"threads.Monitors", {8, ""}},
-            {"actors.Inputs", {11, "pekko-1.1"}},  {"threads.Completions", {11, ""}},
-            {"actors.AskPipe", {21, "pekko-1.7"}}, {"threads.Pools", {21, ""}}};
+        return on_every_library(all_jdks, basic_programs() + further_programs());
+    return dealt_over(all_jdks, further_programs() + Args{"threads.Monitors", "threads.Pools"});
 }
 
 INSTANTIATE_TEST_SUITE_P(Matrix, Platforms, testing::ValuesIn(platform_matrix()), subject_name);
@@ -95,10 +92,10 @@ using Settings = Lab;
 
 TEST_F(Settings, TheScheduleDoesNotDependOnHowTheRunIsProfiled) {
     Subject subject{"actors.Timing"};
-    SerialRun unprofiled = record(subject, 3, {"--no-profile"});
+    TracedRun unprofiled = record(subject, 3, {"--no-profile"});
     ASSERT_TRUE(fully_controlled(unprofiled));
     for (const Args &flags : {Args{}, Args{"--exact"}, Args{"--scope", "app"}}) {
-        SerialRun profiled = record(subject, 3, flags);
+        TracedRun profiled = record(subject, 3, flags);
         ASSERT_TRUE(fully_controlled(profiled));
         EXPECT_EQ(profiled.turn_order(), unprofiled.turn_order()) << profiled.command;
         EXPECT_EQ(profiled.out, unprofiled.out) << profiled.command;
@@ -111,11 +108,11 @@ TEST_F(Settings, TheAgentFlagAloneRecordsAndReplaysLikeTheCommand) {
         std::string flag = agent_flag(options + ",profile,out=" + new_trace());
         return finished(run(subject.with_flags({flag}).command()));
     };
-    SerialRun seeded = run_agent("seed=5,interval=20k");
+    TracedRun seeded = run_agent("seed=5,interval=2k");
     ASSERT_TRUE(fully_controlled(seeded));
     Observation expected(seeded);
 
-    SerialRun replayed = run_agent("replay=" + seeded.trace);
+    TracedRun replayed = run_agent("replay=" + seeded.trace);
     ASSERT_TRUE(fully_controlled(replayed));
     EXPECT_TRUE(Observation(replayed).same_as(expected));
     EXPECT_TRUE(Observation(record(subject, 5, dense_samples)).same_as(expected));

@@ -1,7 +1,7 @@
 #include "tests/system/subject.h"
 
 #include <algorithm>
-#include <array>
+#include <numeric>
 #include <ostream>
 
 #include "tests/support/files.h"
@@ -9,8 +9,6 @@
 
 namespace takt::test {
 namespace {
-
-constexpr std::array<const char *, 3> actor_libraries = {"pekko-1.1", "akka", "pekko-1.7"};
 
 std::string package_of(const std::string &main_class) {
     return split(main_class, '.').front();
@@ -24,13 +22,17 @@ Args libraries_for(const std::string &main_class) {
         return {"akka-actor"};
     if (package == "boxoffice")
         return {"pekko-1.1", "pekko-1.7"};
-    return {actor_libraries.begin(), actor_libraries.end()};
+    /* On the Scala 3 build, takt keeps a JVM alive after its actor system has terminated. */
+    return Args{"pekko-1.1", "akka", "pekko-1.7", "akka_2.12"} +
+           by_tier(Args{}, Args{}, Args{"pekko-1.1_3"}) + Args{"pekko-1.0"};
 }
 
 std::string program_of(const Subject &subject) {
     std::string package = package_of(subject.main_class);
+    const std::string &library = subject.platform.library;
     if (package == "actors")
-        return subject.platform.library == "akka" ? "actors-akka" : "actors-pekko";
+        return library == "pekko-1.1" || library == "pekko-1.7" ? "actors-pekko"
+                                                                : "actors-" + library;
     return package == "boxoffice" ? "box-office" : package;
 }
 
@@ -38,6 +40,10 @@ std::string program_of(const Subject &subject) {
 
 Subject Subject::with_flags(const Args &flags) const {
     return {main_class, platform, arguments, jvm_flags + flags};
+}
+
+bool Subject::is_example() const {
+    return package_of(main_class) != "actors" && package_of(main_class) != "threads";
 }
 
 std::string Subject::class_path() const {
@@ -48,7 +54,10 @@ std::string Subject::class_path() const {
 }
 
 Args Subject::command() const {
-    return Args{java(platform.jdk)} + jvm_flags + Args{"-cp", class_path(), main_class} + arguments;
+    /* On a loaded machine, a parallel run can miss the libraries' limit of five real seconds. */
+    Args patience = {"-Dakka.logger-startup-timeout=120s", "-Dpekko.logger-startup-timeout=120s"};
+    return Args{java(platform.jdk)} + patience + jvm_flags + Args{"-cp", class_path(), main_class} +
+           arguments;
 }
 
 std::string Subject::name() const {
@@ -64,37 +73,42 @@ std::ostream &operator<<(std::ostream &stream, const Subject &subject) {
     return stream << subject.name();
 }
 
-const Args &racing_programs() {
-    static const Args programs = {
+Args basic_programs() {
+    return {
         "philosophers.Dinner", "boxoffice.BoxOffice", "actors.FanIn",       "actors.AskPipe",
         "actors.Stashing",     "actors.Timing",       "actors.RouterPool",  "actors.Supervision",
         "actors.BlockingMain", "actors.Streaming",    "actors.Dispatchers", "actors.Inputs",
         "actors.Futures",      "threads.Pools",       "threads.Monitors",   "threads.Completions"};
-    return programs;
 }
 
-std::vector<Subject> dealt_over_platforms(const Args &main_classes) {
+Args further_programs() {
+    return {"actors.Backoff",     "actors.CallingThread", "actors.Discovery", "actors.Events",
+            "actors.FirstWins",   "actors.FullMailbox",   "actors.Hubs",      "actors.Ledger",
+            "actors.Mailboxes",   "actors.Probes",        "actors.Routers",   "actors.Selections",
+            "actors.SharedState", "actors.Shutdown",      "actors.Turnstile", "actors.TwoSystems",
+            "actors.Typed",       "threads.Locks"};
+}
+
+std::vector<Subject> dealt_over(const std::vector<int> &jdks, const Args &main_classes) {
     std::vector<Subject> subjects;
     for (const std::string &main_class : main_classes) {
         size_t deal = subjects.size();
         Args libraries = libraries_for(main_class);
+        /* The JDKs shift by one whenever the two lists would fall back into step. */
+        size_t shift = deal / std::lcm(jdks.size(), libraries.size());
         subjects.push_back(
-            {main_class, {deal % 2 == 0 ? 17 : 25, libraries[deal % libraries.size()]}});
+            {main_class, {jdks[(deal + shift) % jdks.size()], libraries[deal % libraries.size()]}});
     }
     return subjects;
 }
 
-std::vector<Subject> on_every_platform(const Args &main_classes) {
+std::vector<Subject> on_every_library(const std::vector<int> &jdks, const Args &main_classes) {
     std::vector<Subject> subjects;
     for (const std::string &main_class : main_classes)
-        for (int jdk : {8, 11, 17, 21, 25})
+        for (int jdk : jdks)
             for (const std::string &library : libraries_for(main_class))
                 subjects.push_back({main_class, {jdk, library}});
     return subjects;
-}
-
-std::vector<Subject> on_every_library(const std::string &main_class) {
-    return dealt_over_platforms(Args(actor_libraries.size(), main_class));
 }
 
 } // namespace takt::test

@@ -14,6 +14,9 @@ struct Platform {
     std::string library = "pekko-1.1"; /* A set of tests/jars.txt. */
 };
 
+const std::vector<int> main_jdks = {17, 25};
+const std::vector<int> all_jdks = {8, 11, 17, 21, 25};
+
 struct Subject {
     std::string main_class; /* Of examples/ or tests/programs/. */
     Platform platform = {};
@@ -21,6 +24,7 @@ struct Subject {
     Args jvm_flags = {};
 
     Subject with_flags(const Args &flags) const;
+    bool is_example() const;
     std::string class_path() const;
     Args command() const;
     /* Fit for a test's name: `FanIn_jdk17_pekko_1_1`. */
@@ -29,14 +33,15 @@ struct Subject {
 
 std::ostream &operator<<(std::ostream &stream, const Subject &subject);
 
-/* The examples, and every program that ends by itself and prints what depends on the order. */
-const Args &racing_programs();
+/* Programs that end by themselves, and print what depends on the order of their turns: first the
+ * examples and one program for each basic kind of party, then the rest of the actor library. */
+Args basic_programs();
+Args further_programs();
 
-/* Each program once, dealt over JDK 17 and 25 and the three libraries so that all pairs occur. */
-std::vector<Subject> dealt_over_platforms(const Args &main_classes);
-/* Each program on every supported JDK, with every library that it runs on. */
-std::vector<Subject> on_every_platform(const Args &main_classes);
-std::vector<Subject> on_every_library(const std::string &main_class);
+/* Each program once, dealt over the `jdks` and the libraries so that all pairs occur. */
+std::vector<Subject> dealt_over(const std::vector<int> &jdks, const Args &main_classes);
+/* Each program on each of the `jdks`, with every library that it runs on. */
+std::vector<Subject> on_every_library(const std::vector<int> &jdks, const Args &main_classes);
 
 } // namespace takt::test
 #endif

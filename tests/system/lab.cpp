@@ -1,12 +1,19 @@
-#include "tests/system/serial_run.h"
+#include "tests/system/lab.h"
 
 #include <algorithm>
 
 namespace takt::test {
 namespace {
 
-std::string ask_takt(const std::string &command, const SerialRun &run, const std::string &format) {
+std::string ask_takt(const std::string &command, const TracedRun &run, const std::string &format) {
     return output_of({takt_command(), command, run.trace, "--format", format});
+}
+
+std::vector<Json> exported_turns(const TracedRun &run) {
+    std::vector<Json> turns;
+    for (const std::string &line : lines_of(ask_takt("export", run, "jsonl")))
+        turns.push_back(Json::parse(line));
+    return turns;
 }
 
 testing::AssertionResult same_lines(const char *what, const Args &actual, const Args &expected) {
@@ -22,29 +29,37 @@ testing::AssertionResult same_lines(const char *what, const Args &actual, const 
 
 } // namespace
 
-Json SerialRun::info() const {
+Json TracedRun::info() const {
     return Json::parse(ask_takt("info", *this, "json"));
 }
 
-Json SerialRun::report() const {
+Json TracedRun::report() const {
     return Json::parse(ask_takt("report", *this, "json"));
 }
 
-std::string SerialRun::collapsed() const {
+std::string TracedRun::collapsed() const {
     return ask_takt("report", *this, "collapsed");
 }
 
-Args SerialRun::turn_order() const {
+Args TracedRun::turn_order() const {
     Args order;
-    for (const std::string &line : lines_of(ask_takt("export", *this, "jsonl"))) {
-        Json turn = Json::parse(line);
+    for (const Json &turn : exported_turns(*this))
         order.push_back(turn["owner"].dump() + " <- " + turn["message"].dump() + " from " +
                         turn["sender"].dump());
-    }
     return order;
 }
 
-Json SerialRun::actor(const std::string &path) const {
+std::vector<int64_t> TracedRun::turns_of(const std::string &path,
+                                         const std::string &message_class) const {
+    std::vector<int64_t> numbers;
+    for (const Json &turn : exported_turns(*this))
+        if (turn["kind"].text() == "message" && turn["owner"].text() == path &&
+            turn["message"].text().rfind(message_class, 0) == 0)
+            numbers.push_back(turn["turn"].integer());
+    return numbers;
+}
+
+Json TracedRun::actor(const std::string &path) const {
     for (const Json &row : report()["actors"].items())
         if (row["path"].text() == path)
             return row;
@@ -55,29 +70,30 @@ std::string Lab::new_trace() {
     return newest_trace_ = folder / ("run" + std::to_string(++traces_) + ".takt");
 }
 
-Args Lab::record_command(const Subject &subject, int seed, const Args &flags) {
-    return Args{takt_command(), "record", "--seed", std::to_string(seed), "-o", new_trace()} +
-           flags + Args{"--"} + subject.command();
+Args Lab::record_command(const Subject &subject, Seed seed, const Args &flags) {
+    Args mode = seed ? Args{"--seed", std::to_string(*seed)} : Args{};
+    return Args{takt_command(), "record", "-o", new_trace()} + mode + flags + Args{"--"} +
+           subject.command();
 }
 
-SerialRun Lab::finished(const Result &result) const {
+TracedRun Lab::finished(const Result &result) const {
     return {result, newest_trace_};
 }
 
-SerialRun Lab::record(const Subject &subject, int seed, const Args &flags) {
+TracedRun Lab::record(const Subject &subject, Seed seed, const Args &flags) {
     return finished(run(record_command(subject, seed, flags)));
 }
 
-SerialRun Lab::replay(const SerialRun &original, const Subject &subject) {
-    return finished(run(Args{takt_command(), "replay", original.trace, "-o", new_trace(), "--"} +
-                        subject.command()));
+TracedRun Lab::replay(const TracedRun &original, const Subject &subject, const Args &flags) {
+    return finished(run(Args{takt_command(), "replay", original.trace, "-o", new_trace()} + flags +
+                        Args{"--"} + subject.command()));
 }
 
 std::string subject_name(const testing::TestParamInfo<Subject> &info) {
     return info.param.name();
 }
 
-testing::AssertionResult fully_controlled(const SerialRun &run, int status) {
+testing::AssertionResult fully_controlled(const TracedRun &run, int status) {
     if (run.status != status)
         return testing::AssertionFailure() << "expected status " << status << "\n" << run;
     Json info = run.info();
@@ -88,7 +104,7 @@ testing::AssertionResult fully_controlled(const SerialRun &run, int status) {
     return testing::AssertionSuccess();
 }
 
-Observation::Observation(const SerialRun &run)
+Observation::Observation(const TracedRun &run)
     : output(lines_of(run.out)), turn_order(run.turn_order()), profile(lines_of(run.collapsed())),
       bytecodes(run.info()["bytecodes"].integer()) {}
 

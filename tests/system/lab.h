@@ -1,10 +1,11 @@
-/* Seeded runs and replays through the takt command, and what their traces hold.
+/* Recordings and replays through the takt command, and what their traces hold.
  *
- * Memory: a SerialRun's trace lasts as long as the Lab that made it. */
-#ifndef TAKT_TESTS_SYSTEM_SERIAL_RUN_H
-#define TAKT_TESTS_SYSTEM_SERIAL_RUN_H
+ * Memory: a TracedRun's trace lasts as long as the Lab that made it. */
+#ifndef TAKT_TESTS_SYSTEM_LAB_H
+#define TAKT_TESTS_SYSTEM_LAB_H
 
 #include <gtest/gtest.h>
+#include <optional>
 
 #include "tests/support/files.h"
 #include "tests/support/json.h"
@@ -17,8 +18,14 @@ constexpr int status_diverged = 120;
 constexpr int status_hung = 121;
 constexpr int status_misused = 125;
 
+/* So dense that a few bytecodes more or less in any actor move some sample. */
+const Args dense_samples = {"--interval", "2k"};
+
+using Seed = std::optional<int>;
+constexpr Seed in_parallel = std::nullopt;
+
 /* Each accessor asks the takt command, and throws if that fails. */
-struct SerialRun : Result {
+struct TracedRun : Result {
     std::string trace;
 
     Json info() const;
@@ -26,19 +33,23 @@ struct SerialRun : Result {
     std::string collapsed() const;
     /* One `owner <- message class from sender` for each turn. */
     Args turn_order() const;
+    /* The numbers of the turns in which the actor at `path` handled a message whose class
+     * begins with `message_class`. */
+    std::vector<int64_t> turns_of(const std::string &path,
+                                  const std::string &message_class = "") const;
     /* The row of the report's `actors` with this path. */
     Json actor(const std::string &path) const;
 };
 
 class Lab : public testing::Test {
   protected:
-    SerialRun record(const Subject &subject, int seed, const Args &flags = {});
-    SerialRun replay(const SerialRun &original, const Subject &subject);
+    TracedRun record(const Subject &subject, Seed seed, const Args &flags = {});
+    TracedRun replay(const TracedRun &original, const Subject &subject, const Args &flags = {});
 
     /* For a test that talks to the program while it runs. */
-    Args record_command(const Subject &subject, int seed, const Args &flags = {});
+    Args record_command(const Subject &subject, Seed seed, const Args &flags = {});
     /* Joins a result to the trace that the newest command was to write. */
-    SerialRun finished(const Result &result) const;
+    TracedRun finished(const Result &result) const;
 
     std::string new_trace();
     TempFolder folder;
@@ -53,11 +64,11 @@ class SubjectLab : public Lab, public testing::WithParamInterface<Subject> {};
 std::string subject_name(const testing::TestParamInfo<Subject> &info);
 
 /* The run ended with `status` and left a whole trace whose `control` is `full`. */
-testing::AssertionResult fully_controlled(const SerialRun &run, int status = 0);
+testing::AssertionResult fully_controlled(const TracedRun &run, int status = 0);
 
 /* All that takt promises to repeat. */
 struct Observation {
-    explicit Observation(const SerialRun &run);
+    explicit Observation(const TracedRun &run);
     /* Names the first line that differs. */
     testing::AssertionResult same_schedule_as(const Observation &expected) const;
     testing::AssertionResult same_as(const Observation &expected) const;

@@ -1,0 +1,68 @@
+# shellcheck shell=bash disable=SC2154 # bench/run sets build, work and length.
+# The sections on parallel recording: what it costs, how fast it replays, and how it scales.
+
+trace_bytes() {
+    wc -c <"$1.takt"
+}
+
+# replay_round KIND ROUNDS prints the nanoseconds of a replayed round. A replay is served recorded
+# clock readings, so it is timed from outside, against the replay of a run a third as long.
+replay_round() {
+    local rounds run=$work/replay.$1
+    for rounds in $(($2 / 3)) "$2"; do
+        run_workload "$run.recorded" takt=record "$1" "$rounds"
+        run_workload "$run.$rounds" "takt=replay=$run.recorded.takt" "$1" "$rounds"
+    done
+    calculate %f "($(seconds "$run.$2") - $(seconds "$run.$(($2 / 3))")) * 1e9 / ($2 - $(($2 / 3)))"
+}
+
+section_recording() {
+    local kind rounds pass plain slowdown replayed speed run=$work/savina
+    heading "Recording in parallel, and replaying" \
+        Kind "plain: round" "Recording ÷ plain" "Trace a turn" "Replay's speed ÷ plain"
+    for kind in PingPong Ring FanIn ForkJoin Creation Philosophers Big Busy; do
+        rounds=$(rounds_of $kind)
+        for pass in 1 2; do
+            run_workload "$run.plain.$pass" plain $kind "$rounds"
+            run_workload "$run.record.$pass" takt=record $kind "$rounds"
+        done
+        plain=$(warm_round "$run".plain.{1,2})
+        slowdown=$(calculate %.2f "$(warm_round "$run".record.{1,2}) / $plain")
+        replayed=$(replay_round $kind $((rounds / 2)))
+        speed=$(calculate %.2f "$plain / $replayed")
+        row $kind "$(calculate %.1f "$plain / 1e6") ms" "$slowdown×" \
+            "$(calculate %.1f "$(trace_bytes "$run.record.1") / $(figure "$run.record.1" turns)") B" \
+            "$speed×"
+        if [[ $kind != Busy ]]; then
+            echo "$slowdown" >>"$run.slowdowns"
+            echo "$speed" >>"$run.speeds"
+        fi
+    done
+    row "Geometric mean, without Busy" "" "$(geometric_mean <"$run.slowdowns")×" "" \
+        "$(geometric_mean <"$run.speeds")×"
+}
+
+# scale_row KIND ROUNDS
+scale_row() {
+    local run=$work/scale start turns answered
+    run_workload "$run" takt=record "$1" "$2"
+    start=$EPOCHREALTIME
+    turns=$(figure "$run" turns)
+    answered=$(calculate %.2f "$EPOCHREALTIME - $start")
+    run_workload "$run.replay" "takt=replay=$run.takt" "$1" "$2"
+    row "$1" "$turns" "$(megabytes "$run") MB" "$(megabytes "$run.replay") MB" \
+        "$(($(trace_bytes "$run") >> 20)) MB" "$answered s"
+}
+
+# At full length: 100 million messages, and a million short-lived actors.
+section_scale() {
+    local tenths
+    heading "Long recordings, and runs a tenth as long" \
+        Kind Turns "Memory, recording" "Memory, replay" "Trace file" "takt info"
+    for tenths in 1 10; do
+        scale_row FanIn $((250 * tenths * length / 100))
+    done
+    for tenths in 1 10; do
+        scale_row Creation $((100 * tenths * length / 100))
+    done
+}
