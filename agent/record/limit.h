@@ -1,4 +1,5 @@
-/* `until=idle` and `until=Nturns` in a parallel recording, checked about once a second. Threads: any. */
+/* `until=idle` and `until=Nturns` in a parallel recording, checked about once a second. Threads:
+ * any. */
 #ifndef TAKT_AGENT_RECORD_LIMIT_H
 #define TAKT_AGENT_RECORD_LIMIT_H
 

@@ -35,9 +35,9 @@ public final class TaktCarrier implements Runnable {
     public static boolean takesShared(ForkJoinPool pool, Runnable work) {
         long saved = TaktCounter.pause();
         try {
-            return (pool == ForkJoinPool.commonPool()
-                    || pool.getClass().getName().startsWith("scala.concurrent."))
-                && takes(pool, work, false);
+            return (pool == ForkJoinPool.commonPool() ||
+                    pool.getClass().getName().startsWith("scala.concurrent.")) &&
+                takes(pool, work, false);
         } finally {
             TaktCounter.resume(saved);
         }
