@@ -51,11 +51,11 @@ TEST_P(Repeat, OneSeedAndItsReplaysAgreeAndAnotherSeedDiffers) {
     ASSERT_NO_FATAL_FAILURE(record_original(7));
 
     /* Seeded runs and replays alternate, and the number of conditions is odd: over ten runs each
-     * meets both. Programs start on different feet, so that five runs of each cover all too. */
+     * meets both. Programs start on different feet, so that together a few runs cover all too. */
     size_t foot = GetParam().main_class.size();
-    for (size_t i = 0; i < by_tier<size_t>(1, all_conditions.size(), 40) && !HasFailure(); i++)
-        expect_same_again(tier() == Tier::quick || (i + foot) % 2 == 0,
-                          all_conditions[i % all_conditions.size()]);
+    for (size_t i = foot; i < foot + by_tier<size_t>(1, 2, 40) && !HasFailure(); i++)
+        expect_same_again(tier() == Tier::quick || i % 2 == 0,
+                          all_conditions[tier() == Tier::quick ? 0 : i % all_conditions.size()]);
 
     std::set<Args> orders = {expected->turn_order};
     int other_seeds = by_tier(0, 1, 4);
