@@ -22,7 +22,7 @@ Args libraries_for(const std::string &main_class) {
         return {"akka-actor"};
     if (package == "boxoffice")
         return {"pekko-1.1", "pekko-1.7"};
-    /* On the Scala 3 build, takt keeps a JVM alive after its actor system has terminated. */
+    /* Only the full tier has the Scala 3 build. */
     return Args{"pekko-1.1", "akka", "pekko-1.7", "akka_2.12"} +
            by_tier(Args{}, Args{}, Args{"pekko-1.1_3"}) + Args{"pekko-1.0"};
 }
