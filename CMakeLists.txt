@@ -6,7 +6,7 @@ option(TAKT_TESTS "Build the tests and benchmarks" ON)
 include(cmake/Folders.cmake)
 include(cmake/Sanitizers.cmake)
 
-foreach(folder base transform ipc replay agent api analysis launch cli)
+foreach(folder base transform ipc pattern replay agent api analysis launch search viewer debugger cli)
     if(EXISTS ${PROJECT_SOURCE_DIR}/${folder}/CMakeLists.txt)
         add_subdirectory(${folder})
     endif()

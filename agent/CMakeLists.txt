@@ -15,26 +15,8 @@ add_custom_command(OUTPUT ${bridge_classes}
     DEPENDS ${java_sources} embed_bridge.cmake
     COMMENT "Compiling the bridge" VERBATIM)
 
-add_library(libtakt SHARED
-    agent.c class_hook.c parts.c setup.c ${bridge_classes}
-    actors/actor.c actors/akka.c actors/behaviour.c actors/hooks.c actors/pekko.c
-    counting/account.c
-    counting/cost_model.c counting/counter.c counting/counting.c counting/exact.c counting/frames.c
-    counting/interval.c counting/jit_limits.c counting/sample.c counting/scope.c counting/totals.c counting/treatments.c
-    counting/native_frames.c counting/region.c counting/user_sampler.c counting/walk.c
-    failures/failures.c failures/throwable.c
-    inputs/hashes.c inputs/jdk_order.c inputs/memory.c inputs/random.c inputs/unseeded.c
-    jvm/bridge.c jvm/class_names.c jvm/fields.c jvm/flags.c jvm/hash_state.c jvm/jvm.c jvm/method.c
-    jvm/instruction.c jvm/names.c jvm/stack.c jvm/upcalls.c
-    run/aside.c run/ending.c run/facts.c run/flusher.c run/owner.c run/roles.c run/run.c
-    run/threads.c
-    order/blocking.c order/hooks.c order/order.c order/printing.c order/volatiles.c
-    record/journal.c record/lane.c record/limit.c record/record.c record/stripe.c
-    serial/retrace.c jvm/waiting.c
-    serial/baton.c serial/clock.c serial/conductor.c serial/crew.c serial/divergence.c
-    serial/ending.c serial/hang.c serial/input.c jvm/java.c serial/mail.c serial/monitors.c
-    serial/parking.c serial/script.c serial/serial.c serial/sharing.c actors/stamp.c
-    serial/initialisers.c serial/threads.c serial/timers.c serial/watchdog.c)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
+add_library(libtakt SHARED ${sources} ${bridge_classes})
 set_target_properties(libtakt PROPERTIES
     OUTPUT_NAME takt LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
 target_link_libraries(libtakt PRIVATE

@@ -1,7 +1,6 @@
-takt_folder(cli
-    SOURCES
-        closing.c command.c destination.c diff_command.c read_commands.c run_commands.c speech.c
-    USES takt_base takt_ipc takt_analysis takt_launch)
+file(GLOB sources CONFIGURE_DEPENDS *.c)
+list(FILTER sources EXCLUDE REGEX "/main[.]c$")
+takt_folder(cli SOURCES ${sources} USES takt_base takt_ipc takt_analysis takt_launch)
 
 add_executable(takt main.c)
 target_link_libraries(takt PRIVATE takt_cli)

@@ -1,6 +1,7 @@
 include(${PROJECT_SOURCE_DIR}/cmake/Testing.cmake)
 
-foreach(folder support programs base transform ipc replay agent analysis launch cli system)
+foreach(folder support programs base transform ipc pattern replay agent analysis launch search
+        debugger viewer cli system)
     if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/${folder}/CMakeLists.txt)
         add_subdirectory(${folder})
     endif()
