@@ -1,0 +1,286 @@
+/* One debugging session, behind every front end: a position in a run, its breakpoints and marks,
+ * and the JVM that is brought to the position when the trace alone cannot answer.
+ *
+ * The *position* is the number of the turn that is next to run. It starts at 1, and after the last
+ * turn it is one more than that turn's. Whatever is asked "at the position" describes the moment
+ * before that turn. Wherever `actors` is text, it is a path, a glob or a path's last element.
+ *
+ * Text in answers is the program's, unescaped, and never NULL unless its field says so. An error
+ * leaves the session usable, and its text is meant for the user; it may have several lines.
+ *
+ * Threads: one thread. Memory: answers are allocated in the caller's `arena`, but their paths and
+ * class names belong to the session, and stay until it is freed. */
+#ifndef TAKT_DEBUGGER_SESSION_H
+#define TAKT_DEBUGGER_SESSION_H
+
+#include <signal.h>
+
+#include "analysis/call_tree.h"
+#include "base/options.h"
+#include "ipc/trace.h"
+
+typedef struct takt_session takt_session;
+
+typedef struct takt_session_source {
+    const char *file;      /* a trace, the socket of a running program, or NULL */
+    char *const *command;  /* ended by NULL; or NULL. Both are borrowed, like `options`. */
+    takt_options *options; /* the agent's, for `command`, not yet settled; or NULL */
+    /* Optional. Gets what the command prints on descriptor 1 or 2, in place of those streams. */
+    void (*print)(void *context, int descriptor, const char *text, size_t length);
+    void *context;
+    /* Optional. Once a signal handler sets it, a call that is waiting or searching returns. */
+    volatile sig_atomic_t *interrupted;
+} takt_session_source;
+
+takt_error takt_session_open(const takt_session_source *source, takt_session **out);
+/* Ends the JVM that the session started, and leaves running one that it did not. */
+void takt_session_free(takt_session *session);
+
+/* Where it is. */
+
+typedef enum takt_halt {
+    TAKT_HALT_ARRIVED,    /* where the move asked for */
+    TAKT_HALT_BREAKPOINT, /* see `breakpoint` */
+    TAKT_HALT_EDGE,       /* the first or the last turn */
+    TAKT_HALT_PAUSED,
+} takt_halt;
+
+typedef struct takt_session_status {
+    uint64_t position;
+    uint64_t first_turn; /* above 1 when the oldest turns of a live program have been let go */
+    uint64_t last_turn;  /* of those that are known to have run */
+    uint64_t branch;     /* the first turn that left the recorded order, or 0 */
+    uint64_t missed;     /* turns of a free-running program that never arrived */
+    /* Changes when known turns, breakpoints, marks or hidden actors do, but not for new turns. */
+    uint64_t revision;
+    bool is_moving;
+    takt_halt halt;      /* why the last move ended */
+    uint32_t breakpoint; /* its number */
+    const char *reason;  /* what it saw, such as `meals: 1 -> 2`; valid until the next move */
+    bool has_ended;      /* no turn will follow `last_turn`, and `end` says why */
+    takt_run_end end;
+    bool has_costs;
+    bool has_state; /* stored, or from a JVM */
+    bool can_steer; /* whether ready, deliver and drop can work */
+    const char *main_class;
+} takt_session_status;
+
+takt_session_status takt_session_status_of(const takt_session *session);
+
+/* Moving. */
+
+typedef enum takt_move {
+    TAKT_MOVE_STEP,     /* `amount` turns on, not counting hidden ones; stops at breakpoints */
+    TAKT_MOVE_BACK,     /* the same backwards, past breakpoints */
+    TAKT_MOVE_GOTO,     /* to turn `amount` */
+    TAKT_MOVE_FAILURE,  /* to the turn of failure number `amount`, or with 0 of the gravest */
+    TAKT_MOVE_CONTINUE, /* to a breakpoint or the end */
+    TAKT_MOVE_REVERSE,  /* to the last breakpoint before the position, or the start */
+} takt_move;
+
+/* Begins a move, in place of any that is under way. _work or _wait carries it out. */
+takt_error takt_session_move(takt_session *session, takt_move move, uint64_t amount);
+/* Takes what a live program has sent, and carries the move on, for about `milliseconds` at most.
+ * Call it whenever the descriptor is readable. An error ends the move. */
+takt_error takt_session_work(takt_session *session, int milliseconds);
+/* For poll; the same for the session's life. Readable whenever _work has something to do. */
+int takt_session_descriptor(const takt_session *session);
+/* Works until the move is over. */
+takt_error takt_session_wait(takt_session *session);
+takt_error takt_session_pause(takt_session *session);
+
+/* Turns. */
+
+typedef struct takt_who {
+    takt_id id; /* 0 for nobody */
+    takt_owner_kind kind;
+    const char *path; /* an actor's path or a thread's name; "" for a task or timer */
+    const char *class_name;
+} takt_who;
+
+typedef struct takt_seen_effect {
+    takt_effect_kind kind;
+    const char *message; /* its class, as the JVM names it */
+    takt_who target;
+    const char *site; /* the frame that did it, with file and line; "" if unknown */
+} takt_seen_effect;
+
+typedef struct takt_seen_turn {
+    uint64_t number;
+    takt_step_kind kind;
+    takt_ending ending;
+    takt_who owner, sender;
+    const char *message;
+    uint64_t ordinal; /* with the sender's id, it names the message */
+    uint64_t time_ns;
+    uint64_t cost;
+    bool has_run;   /* false for a live program's next turn, whose effects are not yet known */
+    bool stops;     /* the actor ended in it */
+    bool is_hidden; /* by suppress or focus */
+    const takt_seen_effect *effects;
+    size_t effect_count;
+    const char *printed; /* whole lines, if they are known */
+    /* Only from _trace_turns, _causes and _effects. */
+    uint64_t cause;         /* the turn that sent or started it, or 0 */
+    uint64_t first_ordinal; /* of `effects` */
+    uint32_t mark;          /* the number of the mark that its sends carry, or 0 */
+    uint32_t depth;         /* in the tree of _effects */
+} takt_seen_turn;
+
+typedef struct takt_seen_turns {
+    takt_seen_turn *items;
+    size_t count;
+    bool has_more; /* of _causes and _effects: `most` cut it short */
+} takt_seen_turns;
+
+/* The known turns among `count` from `first` on. It seeks, so any range is quick. */
+takt_error takt_session_turns(takt_session *session, uint64_t first, size_t count,
+                              takt_arena *arena, takt_seen_turns *out);
+/* The same, with causes and marks. Like all that follows, its first use far into a long trace reads
+ * the trace up to there, at about ten million turns a second. */
+takt_error takt_session_trace_turns(takt_session *session, uint64_t first, size_t count,
+                                    takt_arena *arena, takt_seen_turns *out);
+/* `turn` first, then the turn that caused it, and so on. */
+takt_error takt_session_causes(takt_session *session, uint64_t turn, size_t most, takt_arena *arena,
+                               takt_seen_turns *out);
+/* `turn` first, then all that follows from it, each before its own effects. */
+takt_error takt_session_effects(takt_session *session, uint64_t turn, size_t most,
+                                takt_arena *arena, takt_seen_turns *out);
+
+/* What is known to have failed, in the order of turns; valid until the session next works. */
+const takt_note *takt_session_failures(const takt_session *session, size_t *count);
+
+/* Actors and messages at the position. */
+
+typedef struct takt_seen_actor {
+    takt_who who;
+    const char *system;
+    takt_id creator;
+    uint64_t created; /* the turn */
+    bool is_alive;
+    uint64_t turns; /* so far, like `cost` */
+    uint64_t cost;
+    uint32_t pending; /* the depth of its mailbox */
+    uint32_t mark;
+    bool is_suppressed, is_focused, has_breakpoint;
+} takt_seen_actor;
+
+typedef struct takt_seen_actors {
+    takt_seen_actor *items; /* in the order of their creation */
+    size_t count;
+} takt_seen_actors;
+
+/* All for NULL; text that names no actor is an error that suggests one. */
+takt_error takt_session_actors(takt_session *session, const char *actors, bool with_stopped,
+                               takt_arena *arena, takt_seen_actors *out);
+takt_who takt_session_who(const takt_session *session, takt_id id);
+
+typedef struct takt_seen_message {
+    takt_who sender, receiver;
+    uint64_t ordinal;
+    const char *message;
+    bool is_system;
+    uint64_t sent; /* the turn */
+    uint32_t mark;
+    const char *contents; /* only from _mailbox, and "" without state */
+} takt_seen_message;
+
+typedef struct takt_seen_messages {
+    takt_seen_message *items; /* oldest first */
+    size_t count;
+    size_t total; /* before `most` cut it short */
+} takt_seen_messages;
+
+/* What has been sent to `receiver`, or with 0 to anyone, and not yet handled. It needs no JVM. */
+takt_error takt_session_pending(takt_session *session, takt_id receiver, size_t most,
+                                takt_arena *arena, takt_seen_messages *out);
+
+/* The calls from here to _save may start a JVM, and then take seconds. */
+
+/* The same for one actor, with contents if there is state. */
+takt_error takt_session_mailbox(takt_session *session, takt_id actor, size_t most,
+                                takt_arena *arena, takt_seen_messages *out);
+
+typedef struct takt_seen_field {
+    const char *name, *value;
+} takt_seen_field;
+
+typedef struct takt_seen_state {
+    const char *behaviour;
+    const takt_seen_field *fields;
+    size_t field_count;
+} takt_seen_state;
+
+takt_error takt_session_state(takt_session *session, takt_id actor, takt_arena *arena,
+                              takt_seen_state *out);
+
+/* Leaving the recorded order. */
+
+typedef struct takt_seen_choice {
+    takt_step_kind kind;
+    takt_who owner, sender;
+    const char *message;
+    uint64_t ordinal;
+    bool is_next; /* it is what a step would run */
+} takt_seen_choice;
+
+typedef struct takt_seen_choices {
+    takt_seen_choice *items; /* choice number N is at N - 1 */
+    size_t count;
+} takt_seen_choices;
+
+takt_error takt_session_ready(takt_session *session, takt_arena *arena, takt_seen_choices *out);
+/* Runs that choice as the next turn, or drops it. The known turns from the position on are gone. */
+takt_error takt_session_deliver(takt_session *session, size_t choice);
+takt_error takt_session_drop(takt_session *session, size_t choice);
+/* Writes the session's run as a trace. One that has not ended is first run to its end. */
+takt_error takt_session_save(takt_session *session, const char *path);
+
+/* Adds to `tree` the samples of `actor`, or with 0 of anyone, from before the position. */
+takt_error takt_session_samples(takt_session *session, takt_id actor, takt_call_tree *tree);
+
+/* Breakpoints. Each stops before the turn that receives, matches, prints or changes. */
+
+typedef enum takt_breakpoint_kind {
+    TAKT_BREAK_ACTOR,   /* `subject` is actors */
+    TAKT_BREAK_PATTERN, /* `subject` is a pattern: see pattern/patterns.h */
+    TAKT_BREAK_LOG,     /* `subject` is a POSIX extended regular expression */
+    TAKT_BREAK_WATCH,   /* `subject` is actors, and `field` a field's name or `behaviour` */
+} takt_breakpoint_kind;
+
+typedef struct takt_breakpoint {
+    uint32_t number; /* from 1, and never used again */
+    takt_breakpoint_kind kind;
+    const char *subject;
+    const char *field; /* "" but for a watch */
+    uint64_t hits;
+} takt_breakpoint;
+
+takt_error takt_session_break(takt_session *session, takt_breakpoint_kind kind, const char *subject,
+                              const char *field, uint32_t *number);
+/* 0 deletes all. */
+takt_error takt_session_delete(takt_session *session, uint32_t number);
+/* NULL after the last. Valid until the breakpoints change. */
+const takt_breakpoint *takt_session_breakpoint_at(const takt_session *session, size_t index);
+
+/* Marks and noise. */
+
+typedef struct takt_mark {
+    const char *actors;
+    const char *colour; /* as it was given: a name, or #rrggbb */
+    uint32_t rgb;
+    uint64_t since; /* the turn */
+} takt_mark;
+
+/* From the position on, what these actors send has the colour, and so has whoever receives it.
+ * A NULL `colour` takes their marks away. */
+takt_error takt_session_mark(takt_session *session, const char *actors, const char *colour);
+/* Numbers run from 1; NULL for any other. Valid until the marks change. */
+const takt_mark *takt_session_mark_at(const takt_session *session, uint32_t number);
+
+/* A suppressed actor's turns are hidden. While any actors are in focus, so are the turns of all
+ * others, except those that an actor in focus caused. */
+takt_error takt_session_suppress(takt_session *session, const char *actors, bool is_suppressed);
+takt_error takt_session_focus(takt_session *session, const char *actors, bool is_focused);
+
+#endif
