@@ -2,7 +2,7 @@
 # Runs one JVM under one tool, and reads figures from what it leaves. A run is named by a path
 # prefix RUN, and all of its files are RUN.*.
 
-# Enough rounds for the JIT to settle within the first three quarters.
+# Enough rounds for the JIT to settle well before the end.
 declare -A usual_rounds=([Regex]=700 [ScalaCollections]=400 [Jackson]=600 [Rhino]=500 [H2]=600
     [Javac]=300 [Actors]=300 [PingPong]=600 [Ring]=600)
 
@@ -66,13 +66,10 @@ geometric_mean() {
     awk '{ sum += log($1) } END { printf "%.2f\n", exp(sum / NR) }'
 }
 
-# The median nanoseconds of a round, over the last quarter of each RUN.
+# The nanoseconds of the fifth-fastest round of some RUNs. A shared host slows a core by half for
+# seconds on end, which a median would take for the tool's doing.
 warm_round() {
-    local run rounds
-    for run in "$@"; do
-        rounds=$(($(wc -c <"$run.times") / 8))
-        od -An -v -td8 -w8 --endian=big "$run.times" | tail -n $(((rounds + 3) / 4))
-    done | median
+    cat "${@/%/.times}" | od -An -v -td8 -w8 --endian=big | sort -n | sed -n '1,5h;${x;s/ //g;p}'
 }
 
 # The median peak resident memory of some RUNs.
