@@ -12,13 +12,15 @@
 #include <unistd.h>
 
 #include "ipc/block.h"
+#include "ipc/spool.h"
 #include "ipc/trace_reader.h"
 #include "ipc/verdict.h"
 
 enum {
     MOST_NUMBERS = 100000,
     LONGEST_CLASS_NAME = 200,
-    LOCK_ATTEMPTS = 2000
+    LOCK_ATTEMPTS = 2000,
+    MOST_UNWRITTEN = 64 << 20,
 };
 
 struct takt_trace_file {
@@ -33,6 +35,11 @@ struct takt_trace_file {
     struct stat input;
     int descriptor;
     uint64_t size;
+    takt_buffer block_ends; /* of uint64_t, since it was published */
+    takt_spool *spool;
+    size_t most_unwritten; /* 0 unless it is to be spooled */
+    int failure;
+    bool has_retreated;
 };
 
 void takt_trace_file_escape(const char *path, takt_buffer *text) {
@@ -59,7 +66,11 @@ void takt_trace_file_expand(const char *out, takt_buffer *text) {
 }
 
 static takt_error cannot_write(takt_trace_file *file, int cause) {
-    return takt_error_system(cause, "cannot write the trace %s", takt_buffer_text(&file->shown));
+    const char *shown = takt_buffer_text(&file->shown);
+    file->failure = cause;
+    if (cause == ENOBUFS || cause == ETIMEDOUT)
+        return takt_error_new("cannot write the trace %s: the disk is too slow", shown);
+    return takt_error_system(cause, "cannot write the trace %s", shown);
 }
 
 static bool is_input(const takt_trace_file *file, const struct stat *status) {
@@ -164,12 +175,58 @@ void takt_trace_file_name(takt_trace_file *file, const char *main_class) {
     takt_buffer_printf(&file->name, "%.*s.takt", LONGEST_CLASS_NAME, *name ? name : "run");
 }
 
+void takt_trace_file_spool(takt_trace_file *file) {
+    file->most_unwritten = MOST_UNWRITTEN;
+}
+
 takt_error takt_trace_file_append(takt_trace_file *file, const void *data, size_t size) {
     takt_error error = file->descriptor < 0 ? create(file) : TAKT_OK;
-    if (!error && !takt_write_all(file->descriptor, data, size))
-        error = cannot_write(file, errno);
+    if (error)
+        return error;
+    if (file->path.size)
+        takt_buffer_append(&file->block_ends, &file->size, sizeof file->size);
+    if (file->most_unwritten && !file->spool && (file->path.size || file->is_device))
+        file->spool = takt_spool_new(file->descriptor);
+    int failure = 0;
+    if (file->spool)
+        failure = takt_spool_add(file->spool, data, size, file->most_unwritten);
+    else if (!takt_write_all(file->descriptor, data, size))
+        failure = errno;
+    if (failure)
+        return cannot_write(file, failure);
     file->size += size;
-    return error;
+    return TAKT_OK;
+}
+
+takt_error takt_trace_file_drain(takt_trace_file *file) {
+    int failure = file->spool ? takt_spool_drain(file->spool) : 0;
+    return failure ? cannot_write(file, failure) : TAKT_OK;
+}
+
+static void stop_spooling(takt_trace_file *file) {
+    takt_spool_free(file->spool);
+    file->spool = NULL;
+    file->most_unwritten = 0;
+}
+
+bool takt_trace_file_retreat(takt_trace_file *file, size_t room) {
+    if (file->failure == ENOBUFS) {
+        file->most_unwritten = SIZE_MAX;
+        return true;
+    }
+    if (!file->failure || file->failure == ETIMEDOUT || file->is_device)
+        return false;
+    stop_spooling(file);
+    off_t written = lseek(file->descriptor, 0, SEEK_CUR);
+    const uint64_t *ends = (const uint64_t *)file->block_ends.data;
+    for (size_t i = file->block_ends.size / sizeof *ends; written > 0 && i-- > 0;) {
+        if (ends[i] + room <= (uint64_t)written) {
+            file->size = ends[i];
+            file->has_retreated = lseek(file->descriptor, (off_t)file->size, SEEK_SET) >= 0;
+            return file->has_retreated;
+        }
+    }
+    return false;
 }
 
 uint64_t takt_trace_file_size(const takt_trace_file *file) {
@@ -272,7 +329,11 @@ takt_error takt_trace_file_close(takt_trace_file *file) {
     if (file->hidden.size)
         unlink(takt_buffer_text(&file->hidden));
     file->hidden.size = 0;
-    bool failed = file->descriptor >= 0 && close(file->descriptor) != 0;
+    stop_spooling(file);
+    /* Not sooner, since the disk might give the room to somebody else. */
+    bool failed = file->has_retreated && ftruncate(file->descriptor, (off_t)file->size) != 0;
+    file->has_retreated = false;
+    failed |= file->descriptor >= 0 && close(file->descriptor) != 0;
     file->descriptor = -1;
     return failed ? cannot_write(file, errno) : TAKT_OK;
 }
@@ -290,5 +351,6 @@ void takt_trace_file_free(takt_trace_file *file) {
     takt_buffer_free(&file->name);
     takt_buffer_free(&file->hidden);
     takt_buffer_free(&file->path);
+    takt_buffer_free(&file->block_ends);
     free(file);
 }

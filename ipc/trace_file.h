@@ -25,7 +25,19 @@ takt_error takt_trace_file_new(const char *out, const char *input, takt_trace_fi
 /* What a trace in a folder is called, without ".takt". */
 void takt_trace_file_name(takt_trace_file *file, const char *main_class);
 
+/* Once the file has its name, appending is not to wait for the disk. If that falls 64 MiB behind,
+ * appending fails. */
+void takt_trace_file_spool(takt_trace_file *file);
+
+/* Adds one whole block. */
 takt_error takt_trace_file_append(takt_trace_file *file, const void *data, size_t size);
+/* Waits for the disk, as long as it makes progress. */
+takt_error takt_trace_file_drain(takt_trace_file *file);
+
+/* After either of those has failed: makes room to append one block of `room` bytes, by giving up
+ * the last blocks if it must. False if there is no such room. */
+bool takt_trace_file_retreat(takt_trace_file *file, size_t room);
+
 uint64_t takt_trace_file_size(const takt_trace_file *file);
 
 /* Gives what has been appended its name, unless it has one. */

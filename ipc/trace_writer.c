@@ -1,6 +1,7 @@
 #include "ipc/trace_writer.h"
 
 #include <pthread.h>
+#include <stdio.h>
 #include <stdlib.h>
 
 #include "base/embed.h"
@@ -23,6 +24,7 @@ enum {
     FULL_BLOCK_SIZE = 1 << 20,
     /* A profile's sums wait until this share of the run's age has passed since the last. */
     SUMS_PATIENCE = 8,
+    LAST_WORDS_SIZE = 512,
 };
 
 typedef struct stack_sum {
@@ -65,17 +67,42 @@ struct takt_trace_writer {
     takt_buffer index[3]; /* offsets, turns before each, and least times */
 };
 
+static takt_block next_block(const takt_trace_writer *writer, takt_block_kind kind) {
+    return (takt_block){.offset = takt_trace_file_size(writer->file), .kind = kind};
+}
+
+/* A trace that could not be written to its end says why, in a last block. */
+static void write_last_words(takt_trace_writer *writer) {
+    if (!takt_trace_file_retreat(writer->file, LAST_WORDS_SIZE))
+        return;
+    char detail[LAST_WORDS_SIZE / 2];
+    snprintf(detail, sizeof detail, "the recording ended early: %s",
+             takt_error_text(writer->error));
+    takt_table_rows rows = {0};
+    takt_table_rows_note(&rows, &(takt_note){.type = TAKT_NOTE_UNCONTROLLED,
+                                             .kind = "recording",
+                                             .detail = detail,
+                                             .lowers_control = true});
+    Takt__Pb__Tables message;
+    takt_block_packer *packer = &writer->packer;
+    takt_error error =
+        takt_table_rows_lend(&rows, &message)
+            ? takt_block_pack_message(packer, next_block(writer, TAKT_BLOCK_TABLES), &message.base)
+            : takt_error_no_memory();
+    if (!error)
+        error = takt_trace_file_append(writer->file, packer->framed.data, packer->framed.size);
+    takt_error_free(error);
+    takt_table_rows_free(&rows);
+}
+
 static void check(takt_trace_writer *writer, takt_error error) {
     if (writer->stopped) {
         takt_error_free(error);
     } else if (error) {
         writer->error = error;
         writer->stopped = true;
+        write_last_words(writer);
     }
-}
-
-static takt_block next_block(const takt_trace_writer *writer, takt_block_kind kind) {
-    return (takt_block){.offset = takt_trace_file_size(writer->file), .kind = kind};
 }
 
 static void append_packed(takt_trace_writer *writer, takt_error packing) {
@@ -220,6 +247,13 @@ takt_error takt_trace_writer_open(const takt_options *options, takt_trace_writer
     else
         *out = writer;
     return error;
+}
+
+void takt_trace_writer_spool(takt_trace_writer *writer) {
+    if (!enter(writer))
+        return;
+    takt_trace_file_spool(writer->file);
+    leave(writer);
 }
 
 void takt_trace_writer_facts(takt_trace_writer *writer, const takt_run_facts *facts,
@@ -381,6 +415,7 @@ takt_error takt_trace_writer_finish(takt_trace_writer *writer, const takt_run_en
     write_sums(writer);
     write_steps(writer);
     write_end(writer, end);
+    check(writer, takt_trace_file_drain(writer->file));
     check(writer, takt_trace_file_close(writer->file));
     takt_error error = writer->error;
     writer->error = TAKT_OK;

@@ -24,6 +24,9 @@ typedef struct takt_trace_writer takt_trace_writer;
  * write, or at _finish. In a replay, call takt_options_inherit first. */
 takt_error takt_trace_writer_open(const takt_options *options, takt_trace_writer **out);
 
+/* From now on no call but _finish waits for the disk. If that falls far behind, writing fails. */
+void takt_trace_writer_spool(takt_trace_writer *writer);
+
 /* Call it before the first step or count. The jars on `class_path`, which may be NULL, are
  * hashed. */
 void takt_trace_writer_facts(takt_trace_writer *writer, const takt_run_facts *facts,

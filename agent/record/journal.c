@@ -2,7 +2,6 @@
 
 #include <errno.h>
 #include <pthread.h>
-#include <signal.h>
 #include <stdalign.h>
 #include <stdatomic.h>
 #include <stdlib.h>
@@ -10,6 +9,7 @@
 #include <utlist.h>
 
 #include "agent/counting/account.h"
+#include "base/background.h"
 #include "base/real_time.h"
 
 enum {
@@ -23,22 +23,27 @@ enum {
 #define DRAIN_PERIOD_NS (100 * TAKT_NS_PER_MS)
 #define WRITER_PATIENCE_NS (2 * TAKT_NS_PER_SECOND)
 
-/* A step is followed by its effects and inputs, an owner by its path. */
-typedef struct entry {
-    uint32_t size;
-    bool is_owner;
-    union {
-        takt_step step;
-        takt_owner_description owner;
-    };
-} entry;
+typedef struct owner_entry {
+    takt_owner_description owner;
+    _Atomic(struct owner_entry *) next;
+    char path[];
+} owner_entry;
 
+/* Steps fill it from the front, so that the writer takes them as one array. Their effects and
+ * inputs, and owners, fill it from the back. */
 typedef struct takt_journal_chunk {
     struct takt_journal_chunk *prev, *next;
     struct takt_journal_chunk *next_to_drain;
-    size_t drained;
-    atomic_size_t size;
-    alignas(entry) uint8_t bytes[CHUNK_SIZE];
+    size_t steps_drained;
+    _Atomic(owner_entry *) *owners_drained;
+
+    alignas(64) atomic_size_t step_count;
+    size_t back;
+    _Atomic(owner_entry *) owners, *owners_end;
+    union {
+        takt_step steps[CHUNK_SIZE / sizeof(takt_step)];
+        uint8_t bytes[CHUNK_SIZE];
+    };
 } journal_chunk;
 
 struct takt_journal {
@@ -62,18 +67,19 @@ static void close_for(takt_journal *journal, const char *reason) {
 
 static void write_chunk(takt_journal *journal, journal_chunk *chunk) {
     takt_trace_writer *writer = takt_run_writer(journal->run);
-    size_t size = atomic_load_explicit(&chunk->size, memory_order_acquire);
+    size_t count = atomic_load_explicit(&chunk->step_count, memory_order_acquire);
+    for (owner_entry *entry; (entry = *chunk->owners_drained); chunk->owners_drained = &entry->next)
+        takt_trace_writer_owner(writer, &entry->owner);
+    size_t first = chunk->steps_drained;
+    if (first == count)
+        return;
+    takt_trace_writer_steps(writer, chunk->steps + first, count - first);
+    chunk->steps_drained = count;
+
     uint64_t turns = 0, stretches = 0;
-    while (chunk->drained < size) {
-        const entry *next = (const entry *)(chunk->bytes + chunk->drained);
-        chunk->drained += next->size;
-        if (next->is_owner) {
-            takt_trace_writer_owner(writer, &next->owner);
-            continue;
-        }
-        takt_trace_writer_step(writer, &next->step);
-        turns += takt_step_is_turn(next->step.kind);
-        stretches += takt_step_is_stretch(next->step.kind);
+    for (size_t i = first; i < count; i++) {
+        turns += takt_step_is_turn(chunk->steps[i].kind);
+        stretches += takt_step_is_stretch(chunk->steps[i].kind);
     }
     if (stretches)
         takt_trace_writer_count_run(writer, stretches, 0, 0);
@@ -131,17 +137,11 @@ takt_error takt_journal_new(takt_run *run, void (*failed)(const char *reason), t
     takt_real_time_condition_init(&journal->work);
     takt_real_time_condition_init(&journal->room);
 
-    /* The JVM's signals must not land on a thread that it does not know. */
-    sigset_t all, before;
-    sigfillset(&all);
-    pthread_sigmask(SIG_SETMASK, &all, &before);
-    int failure = pthread_create(&journal->drainer, NULL, keep_draining, journal);
-    pthread_sigmask(SIG_SETMASK, &before, NULL);
+    int failure = takt_background_start(&journal->drainer, "takt-journal", keep_draining, journal);
     if (failure) {
         free(journal);
         return takt_error_system(failure, "cannot start the thread that writes the trace");
     }
-    pthread_setname_np(journal->drainer, "takt-journal");
     *out = journal;
     return TAKT_OK;
 }
@@ -189,77 +189,79 @@ static const char *take_chunk(takt_journal *journal, takt_journal_page *page) {
     while (journal->full_count >= MOST_FULL_CHUNKS) {
         struct timespec until = takt_real_time_after(WRITER_PATIENCE_NS);
         if (pthread_cond_timedwait(&journal->room, &journal->lock, &until) == ETIMEDOUT)
-            return "the disk was too slow for the trace";
+            return "the thread that writes the trace could not keep up";
     }
     journal_chunk *chunk = journal->spare;
     if (chunk)
         journal->spare = chunk->next;
-    else if (!(chunk = malloc(sizeof *chunk)))
+    else if (!(chunk = aligned_alloc(alignof(journal_chunk), sizeof *chunk)))
         return "takt ran out of memory";
-    chunk->drained = 0;
-    atomic_init(&chunk->size, 0);
+    chunk->steps_drained = 0;
+    chunk->back = CHUNK_SIZE;
+    chunk->owners_drained = chunk->owners_end = &chunk->owners;
+    atomic_init(&chunk->owners, NULL);
+    atomic_init(&chunk->step_count, 0);
     DL_APPEND(journal->filling, chunk);
     page->chunk = chunk;
     return NULL;
 }
 
-static size_t used(const takt_journal_page *page) {
-    return atomic_load_explicit(&page->chunk->size, memory_order_relaxed);
+static size_t step_count(const journal_chunk *chunk) {
+    return atomic_load_explicit(&chunk->step_count, memory_order_relaxed);
 }
 
-/* Room for an entry and `extra` bytes, which the drainer sees only after publish. */
-static entry *reserve(takt_journal *journal, takt_journal_page *page, size_t extra) {
-    size_t size = sizeof(entry) + (extra + alignof(entry) - 1) / alignof(entry) * alignof(entry);
-    if (!page->chunk || size > CHUNK_SIZE - used(page)) {
-        if (journal->is_closed)
-            return NULL;
-        pthread_mutex_lock(&journal->lock);
-        const char *reason = take_chunk(journal, page);
-        pthread_mutex_unlock(&journal->lock);
-        if (reason) {
-            close_for(journal, reason);
-            return NULL;
-        }
-    }
-    entry *fresh = (entry *)(page->chunk->bytes + used(page));
-    fresh->size = (uint32_t)size;
-    return fresh;
+static bool turn_page(takt_journal *journal, takt_journal_page *page) {
+    if (journal->is_closed)
+        return false;
+    pthread_mutex_lock(&journal->lock);
+    const char *reason = take_chunk(journal, page);
+    pthread_mutex_unlock(&journal->lock);
+    if (reason)
+        close_for(journal, reason);
+    return !reason;
 }
 
-static void publish(takt_journal_page *page, const entry *fresh) {
-    atomic_store_explicit(&page->chunk->size, used(page) + fresh->size, memory_order_release);
+/* Returns `size` bytes from the back of a chunk that also has room for a step. */
+static inline void *reserve(takt_journal *journal, takt_journal_page *page, size_t size) {
+    size = (size + alignof(takt_step) - 1) / alignof(takt_step) * alignof(takt_step);
+    const journal_chunk *chunk = page->chunk;
+    bool has_room = chunk && (step_count(chunk) + 1) * sizeof(takt_step) + size <= chunk->back;
+    if (!has_room && !turn_page(journal, page))
+        return NULL;
+    page->chunk->back -= size;
+    return page->chunk->bytes + page->chunk->back;
 }
 
 void takt_journal_add_step(takt_journal *journal, takt_journal_page *page, const takt_step *step) {
-    entry *fresh =
+    takt_effect *effects =
         reserve(journal, page,
                 step->effect_count * sizeof(takt_effect) + step->input_count * sizeof(int64_t));
-    if (!fresh)
+    if (!effects)
         return;
-    takt_effect *effects = (takt_effect *)(fresh + 1);
     int64_t *inputs = (int64_t *)(effects + step->effect_count);
     for (uint32_t i = 0; i < step->effect_count; i++)
         effects[i] = step->effects[i];
     for (uint32_t i = 0; i < step->input_count; i++)
         inputs[i] = step->inputs[i];
-    fresh->is_owner = false;
-    fresh->step = *step;
-    fresh->step.effects = effects;
-    fresh->step.inputs = inputs;
-    publish(page, fresh);
+    size_t count = step_count(page->chunk);
+    takt_step *copy = &page->chunk->steps[count];
+    *copy = *step;
+    copy->effects = effects;
+    copy->inputs = inputs;
+    atomic_store_explicit(&page->chunk->step_count, count + 1, memory_order_release);
 }
 
 void takt_journal_add_owner(takt_journal *journal, takt_journal_page *page,
                             const takt_owner_description *owner) {
     size_t length = strnlen(owner->path, LONGEST_PATH);
-    entry *fresh = reserve(journal, page, length + 1);
-    if (!fresh)
+    owner_entry *entry = reserve(journal, page, sizeof *entry + length + 1);
+    if (!entry)
         return;
-    char *path = (char *)(fresh + 1);
-    memcpy(path, owner->path, length);
-    path[length] = 0;
-    fresh->is_owner = true;
-    fresh->owner = *owner;
-    fresh->owner.path = path;
-    publish(page, fresh);
+    memcpy(entry->path, owner->path, length);
+    entry->path[length] = 0;
+    entry->owner = *owner;
+    entry->owner.path = entry->path;
+    atomic_init(&entry->next, NULL);
+    atomic_store_explicit(page->chunk->owners_end, entry, memory_order_release);
+    page->chunk->owners_end = &entry->next;
 }

@@ -2,9 +2,10 @@
 
 #include <pthread.h>
 #include <semaphore.h>
-#include <signal.h>
 #include <stdlib.h>
 #include <time.h>
+
+#include "base/background.h"
 
 struct takt_flusher {
     void (*flush)(void *context);
@@ -15,7 +16,6 @@ struct takt_flusher {
 
 static void *flush_each_second(void *argument) {
     takt_flusher *flusher = argument;
-    pthread_setname_np(pthread_self(), "takt-flusher");
     for (;;) {
         struct timespec deadline;
         clock_gettime(CLOCK_REALTIME, &deadline);
@@ -34,11 +34,8 @@ takt_error takt_flusher_new(void (*flush)(void *context), void *context, takt_fl
     flusher->context = context;
     sem_init(&flusher->stop, 0, 0);
 
-    sigset_t all, before;
-    sigfillset(&all);
-    pthread_sigmask(SIG_BLOCK, &all, &before);
-    int result = pthread_create(&flusher->thread, NULL, flush_each_second, flusher);
-    pthread_sigmask(SIG_SETMASK, &before, NULL);
+    int result =
+        takt_background_start(&flusher->thread, "takt-flusher", flush_each_second, flusher);
     if (result == 0)
         return TAKT_OK;
     free(flusher);

@@ -69,7 +69,11 @@ static takt_error open_files(takt_run *run) {
         if (error)
             return error;
     }
-    return options->out ? takt_trace_writer_open(options, &run->writer) : TAKT_OK;
+    takt_error opening = options->out ? takt_trace_writer_open(options, &run->writer) : TAKT_OK;
+    /* A serial run's time is virtual, so it loses nothing by waiting for the disk. */
+    if (!takt_run_is_serial(run))
+        takt_trace_writer_spool(run->writer);
+    return opening;
 }
 
 takt_error takt_run_open(const char *option_text, takt_run **out) {

@@ -1,0 +1,22 @@
+/* Threads of takt's own inside a host process. */
+#ifndef TAKT_BASE_BACKGROUND_H
+#define TAKT_BASE_BACKGROUND_H
+
+#include <pthread.h>
+#include <signal.h>
+
+/* Starts a thread that takes no signal, since a JVM's must not land on a thread that it does not
+ * know. `name` has at most 15 bytes. Returns 0 or an errno value. */
+static inline int takt_background_start(pthread_t *thread, const char *name, void *(*run)(void *),
+                                        void *argument) {
+    sigset_t all, before;
+    sigfillset(&all);
+    pthread_sigmask(SIG_SETMASK, &all, &before);
+    int failure = pthread_create(thread, NULL, run, argument);
+    pthread_sigmask(SIG_SETMASK, &before, NULL);
+    if (!failure)
+        pthread_setname_np(*thread, name);
+    return failure;
+}
+
+#endif
