@@ -4,13 +4,14 @@
 file(REMOVE_RECURSE ${WORK_DIR})
 file(GLOB_RECURSE sources RELATIVE ${SOURCE_DIR} ${SOURCE_DIR}/bridge/*.java ${SOURCE_DIR}/stubs/*.java)
 
-# Appends the table `name` to `code`, with the JIT's annotations in `package`.
-function(embed name package)
+# Appends the table `name` to `code`, with the JIT's annotations and Unsafe in the given packages.
+function(embed name annotations misc)
     set(folder ${WORK_DIR}/${name})
     set(copies)
     foreach(source IN LISTS sources)
         file(READ ${SOURCE_DIR}/${source} text)
-        string(REPLACE "jdk.internal.vm.annotation" ${package} text "${text}")
+        string(REPLACE "jdk.internal.vm.annotation" ${annotations} text "${text}")
+        string(REPLACE "jdk.internal.misc" ${misc} text "${text}")
         file(WRITE ${folder}/${source} "${text}")
         list(APPEND copies ${folder}/${source})
     endforeach()
@@ -34,6 +35,6 @@ function(embed name package)
 endfunction()
 
 set(code "#include \"agent/jvm/bridge_classes.h\"\n")
-embed(takt_bridge_files jdk.internal.vm.annotation)
-embed(takt_bridge_files_jdk8 java.lang.invoke)
+embed(takt_bridge_files jdk.internal.vm.annotation jdk.internal.misc)
+embed(takt_bridge_files_jdk8 java.lang.invoke sun.misc)
 file(WRITE ${OUTPUT} "${code}")

@@ -1,6 +1,7 @@
 #include "agent/part.h"
 
 extern const takt_part takt_actors_part;
+extern const takt_part takt_balance_part;
 extern const takt_part takt_counting_part;
 extern const takt_part takt_ending_part;
 extern const takt_part takt_failures_part;
@@ -20,7 +21,7 @@ const takt_part *const takt_parts[] = {
     &takt_threads_part,   &takt_counting_part,      &takt_ending_part,   &takt_hashes_part,
     &takt_jdk_order_part, &takt_random_part,        &takt_memory_part,   &takt_unseeded_part,
     &takt_region_part,    &takt_native_frames_part, &takt_failures_part, &takt_actors_part,
-    &takt_serial_part,    &takt_record_part,
+    &takt_balance_part,   &takt_serial_part,        &takt_record_part,
 };
 
 const size_t takt_part_count = TAKT_COUNT(takt_parts);

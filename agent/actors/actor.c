@@ -6,7 +6,6 @@
 
 #include "agent/actors/behaviour.h"
 #include "agent/actors/hooks.h"
-#include "agent/actors/stamp.h"
 #include "agent/jvm/java.h"
 #include "agent/jvm/jvm.h"
 #include "agent/jvm/names.h"
@@ -17,9 +16,8 @@ void takt_actors_set_host(const takt_actor_host *new_host) {
     host = new_host;
 }
 
-takt_step takt_actor_cause(takt_actor *actor, JNIEnv *jni, jobject carrier, bool is_system,
-                           takt_name name) {
-    takt_cause cause = takt_stamp_read(jni, carrier);
+takt_step takt_actor_cause(takt_actor *actor, bool is_system, takt_name name) {
+    takt_cause cause = actor->stamp;
     /* Only the message that creates an actor is put in its mailbox with no send. */
     if (!cause.sender && is_system && !actor->has_begun)
         cause = (takt_cause){actor->creator, actor->creation};
@@ -95,13 +93,15 @@ static jint JNICALL behaviour_class(JNIEnv *jni, jclass bridge, jobject argument
 }
 
 /* Returns whether a turn began. */
-static jboolean JNICALL begin_turn(JNIEnv *jni, jclass bridge, jlong handle, jobject carrier,
-                                   jboolean is_system, jint message) {
+static jboolean JNICALL begin_turn(JNIEnv *jni, jclass bridge, jlong context, jlong handle,
+                                   jobject carrier, jboolean is_system, jint message, jlong sender,
+                                   jlong ordinal) {
     (void)jni, (void)bridge;
     takt_actor *actor = takt_from_handle(handle);
-    takt_thread *thread = takt_thread_current();
-    if (!thread || (takt_jvm.version >= 19 && takt_thread_is_virtual(jni)))
+    takt_thread *thread = takt_from_handle(context);
+    if (!thread || thread->is_virtual)
         return false;
+    actor->stamp = (takt_cause){(takt_id)sender, (uint64_t)ordinal};
     if (host)
         host->begin_turn(actor, thread, carrier, is_system, (takt_name)message);
     else
@@ -110,10 +110,11 @@ static jboolean JNICALL begin_turn(JNIEnv *jni, jclass bridge, jlong handle, job
     return true;
 }
 
-static void JNICALL end_turn(JNIEnv *jni, jclass bridge, jlong handle, jboolean is_dead) {
+static void JNICALL end_turn(JNIEnv *jni, jclass bridge, jlong context, jlong handle,
+                             jboolean is_dead) {
     (void)jni, (void)bridge;
     takt_actor *actor = takt_from_handle(handle);
-    takt_thread *thread = takt_thread_current();
+    takt_thread *thread = takt_from_handle(context);
     actor->is_dead = is_dead;
     if (host) {
         host->end_turn(actor, thread);
@@ -163,8 +164,8 @@ static const JNINativeMethod natives[] = {
     TAKT_NATIVE("idOf", "(J)J", id_of),
     TAKT_NATIVE("setClass", "(JI)V", set_class),
     TAKT_NATIVE("behaviourClass", "(Ljava/lang/Object;)I", behaviour_class),
-    TAKT_NATIVE("beginTurn", "(JLjava/lang/Object;ZI)Z", begin_turn),
-    TAKT_NATIVE("endTurn", "(JZ)V", end_turn),
+    TAKT_NATIVE("beginTurn", "(JJLjava/lang/Object;ZIJJ)Z", begin_turn),
+    TAKT_NATIVE("endTurn", "(JJZ)V", end_turn),
     TAKT_NATIVE("renameMessage", "(I)V", rename_message),
     TAKT_NATIVE("beginTask", "()J", begin_task),
     TAKT_NATIVE("endTask", "(J)V", end_task),

@@ -5,6 +5,7 @@
 #ifndef TAKT_AGENT_ACTORS_ACTOR_H
 #define TAKT_AGENT_ACTORS_ACTOR_H
 
+#include "agent/actors/stamp.h"
 #include "agent/counting/account.h"
 #include "agent/part.h"
 #include "agent/record/turn.h"
@@ -15,6 +16,7 @@ typedef struct takt_actor {
     takt_name system;
     takt_name class_name;
     bool is_dead;
+    takt_cause stamp; /* of the message that it is handling */
 
     /* For its host. */
     struct takt_party *party;
@@ -45,8 +47,7 @@ typedef struct takt_actor_host {
 void takt_actors_set_host(const takt_actor_host *host);
 
 /* The kind, name, sender and ordinal of the turn that `actor` is beginning. */
-takt_step takt_actor_cause(takt_actor *actor, JNIEnv *jni, jobject carrier, bool is_system,
-                           takt_name name);
+takt_step takt_actor_cause(takt_actor *actor, bool is_system, takt_name name);
 
 extern const takt_part takt_actors_part;
 

@@ -20,9 +20,13 @@
     { TAKT_HOOK_AROUND, class_glob, member_glob, .code = before, .exit_code = after }
 #define IS_PROGRAM(class_glob, member_glob)                                                        \
     BRACKET(class_glob, member_glob, TAKT_ORDER "leaveMachinery()J", TAKT_ORDER "restore(J)V")
-#define HOLDS(dispatcher, member_glob, message)                                                    \
-    AT(GUARD, dispatcher, member_glob,                                                             \
-       "aload_1 | aload_2 | " message " | " MAIL "hold(" TAKT_CELL OBJECT OBJECT ")Z")
+#define AT_SEND(hook_kind, dispatcher, member_glob, message, function, result)                     \
+    AT(hook_kind, LIB "dispatch/" dispatcher, member_glob,                                         \
+       "aload_1 | aload_2 | " message " | " MAIL function "(" TAKT_CELL OBJECT OBJECT ")" result)
+#define AT_SENDS(hook_kind, function, result)                                                      \
+    AT_SEND(hook_kind, "Dispatcher", "dispatch(*", MESSAGE_OF(2), function, result),               \
+        AT_SEND(hook_kind, "BalancingDispatcher", "dispatch(*", MESSAGE_OF(2), function, result),  \
+        AT_SEND(hook_kind, "Dispatcher", "systemDispatch(*", "aload_2", function, result)
 /* What another actor's state looked like cannot be repeated, only told again. */
 #define IS_INPUT(class_glob, member_glob, function)                                                \
     AT(RETURN, class_glob, member_glob, TAKT_ORDER function),                                      \
@@ -49,10 +53,10 @@
                    " | invokevirtual " LIB "dispatch/Mailboxes.deadLetterMailbox()L" MAILBOX       \
                    "; | " SELF
 
+static const takt_hook noted_sends[] = {AT_SENDS(ENTRY, "note", "V")};
+static const takt_hook held_sends[] = {AT_SENDS(GUARD, "hold", "Z")};
+
 static const takt_hook parallel[] = {
-    HOLDS(LIB "dispatch/Dispatcher", "dispatch(*", MESSAGE_OF(2)),
-    HOLDS(LIB "dispatch/BalancingDispatcher", "dispatch(*", MESSAGE_OF(2)),
-    HOLDS(LIB "dispatch/Dispatcher", "systemDispatch(*", "aload_2"),
     IS_PROGRAM(CELL, "invoke(*"),
     IS_PROGRAM(CELL, "systemInvoke(*"),
     METHOD(CELL, "taktBury(" OBJECT ")V",

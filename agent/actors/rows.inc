@@ -4,6 +4,7 @@
  * default serialVersionUID. */
 #include <classfile_constants.h>
 
+#include "agent/actors/balance.h"
 #include "agent/actors/rows.h"
 #include "agent/serial/sharing.h"
 
@@ -145,6 +146,9 @@ static const takt_hook tasks[] = {
 
 static const takt_hook traced[] = {
     IS_STAMPED(ENVELOPE),
+    METHOD(CELL, "taktQueue()" OBJECT,
+           "aload_0 | invokevirtual this.mailbox()L" MAILBOX "; | invokevirtual " MAILBOX
+           ".messageQueue()L" LIB "dispatch/MessageQueue; | areturn"),
     METHOD(CELL, "taktDeliver(" OBJECT ")V",
            OWN_DISPATCHER " | aload_0 | aload_1 | checkcast " ENVELOPE
                           " | invokevirtual " DISPATCHER ".dispatch(L" CELL ";L" ENVELOPE
@@ -189,9 +193,6 @@ static const takt_hook single_steps[] = {
 };
 
 static const takt_hook schedule[] = {
-    METHOD(CELL, "taktQueue()" OBJECT,
-           "aload_0 | invokevirtual this.mailbox()L" MAILBOX "; | invokevirtual " MAILBOX
-           ".messageQueue()L" LIB "dispatch/MessageQueue; | areturn"),
     SENDS(LIB "dispatch/Dispatcher"),
     SENDS(LIB "dispatch/BalancingDispatcher"),
     AT(GUARD, LIB "dispatch/Dispatcher", "systemDispatch(*",
@@ -229,6 +230,30 @@ static const takt_hook schedule_details[] = {
 
 #include "agent/actors/parallel_rows.inc"
 
+/* Last, so that a message that a guard takes is counted only once it is really delivered. */
+static const takt_hook balance[] = {
+    AT(RETURN, LIB "actor/ActorSystemImpl", "<init>(*",
+       "invokestatic java/lang/TaktCounter.pause()J | getstatic " LIB "Version$.MODULE$:L" LIB
+       "Version$; | invokevirtual " LIB "Version$.current()Ljava/lang/String; | ldc_class_name"
+       " | invokestatic java/lang/TaktBalance.library(JLjava/lang/String;Ljava/lang/String;)V"),
+    AT(RETURN, CELL, "<init>(*",
+       "aload_0 | invokestatic java/lang/TaktBalance.created(" TAKT_CELL ")V"),
+    METHOD(CELL, "taktQueued()I",
+           "aload_0 | invokevirtual this.mailbox()L" MAILBOX "; | invokevirtual " MAILBOX
+           ".numberOfMessages()I | ireturn"),
+    AT(ENTRY, LIB "*Dispatcher", "dispatch(*", TAKT_COUNT_SENT),
+    AT_CALL(BEFORE_CALL, LIB "actor/StashSupport", NULL, LIB "dispatch/*.enqueueFirst(*",
+            TAKT_COUNT_SENT),
+    AT(ENTRY, CELL, "invoke(*", TAKT_COUNT_HANDLED),
+    AT(ENTRY, DEAD_MAILBOX, ENQUEUE, TAKT_COUNT_DEAD),
+};
+
+/* A parallel run sends these by way of the dead mailbox. */
+static const takt_hook overflows[] = {
+    AT_CALL(BEFORE_CALL, LIB "dispatch/*Bounded*", ENQUEUE, LIB "actor/DeadLetter.<init>(*",
+            TAKT_COUNT_DEAD),
+};
+
 #define TABLE(rows, use, is_required)                                                              \
     { rows, TAKT_COUNT(rows), TAKT_ROWS_##use, is_required }
 
@@ -242,7 +267,11 @@ const takt_actor_rows ROWS[] = {
     TABLE(single_steps, SERIAL, true),
     TABLE(schedule, SEEDED, true),
     TABLE(schedule_details, SEEDED, false),
+    TABLE(noted_sends, RECORD, true),
+    TABLE(held_sends, RETRACE, true),
     TABLE(parallel, PARALLEL, true),
     TABLE(parallel_details, PARALLEL, false),
+    TABLE(balance, TRACED, false),
+    TABLE(overflows, SEEDED, false),
     {0},
 };

@@ -10,8 +10,8 @@ typedef struct takt_bridge_file {
     size_t size;
 } takt_bridge_file;
 
-/* Sorted by name, and ended by a row of NULLs. JDK 8 keeps the JIT's annotations in another
- * package, so it has a build of its own. */
+/* Sorted by name, and ended by a row of NULLs. JDK 8 keeps its internals in other
+ * packages, so it has a build of its own. */
 extern const takt_bridge_file takt_bridge_files[];
 extern const takt_bridge_file takt_bridge_files_jdk8[];
 

@@ -10,6 +10,8 @@ static const takt_hook ROWS[] = {
     TAKT_JDK_FIELD("java/lang/Thread", "taktHeld:J"),
     TAKT_JDK_FIELD("java/lang/Class", "taktName:I"),
     TAKT_JDK_FIELD("java/lang/Class", "taktGroup:I"),
+    TAKT_JDK_FIELD("java/lang/Class", "taktStampPlace:I"),
+    TAKT_JDK_FIELD("java/lang/Thread", "taktLastSender:J"),
     TAKT_JDK_FIELD("java/lang/Thread", "taktNode:Ljava/lang/TaktNode;"),
     TAKT_JDK_FIELD("java/lang/Thread", "taktTree:Ljava/lang/TaktNode;"),
 };

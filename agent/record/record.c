@@ -122,11 +122,12 @@ static bool welcome(takt_actor *actor, takt_id *id) {
 
 static void begin_turn(takt_actor *actor, takt_thread *thread, jobject carrier, bool is_system,
                        takt_name name) {
+    (void)carrier;
     takt_lane *lane = takt_lane_of(thread);
     actor->is_scheduled = lane != NULL;
     if (!lane)
         return;
-    takt_step cause = takt_actor_cause(actor, thread->jni, carrier, is_system, name);
+    takt_step cause = takt_actor_cause(actor, is_system, name);
     takt_lane_begin_turn(lane, &actor->turn, &actor->account.owner, &cause, TAKT_ENDING_NESTED);
 }
 
@@ -160,6 +161,21 @@ static jboolean JNICALL send(JNIEnv *jni, jclass bridge, jobject cell, jobject c
                           .target = (takt_id)target};
     takt_stamp_write(jni, carrier, note(thread, effect));
     return false;
+}
+
+/* The common case of `send`. Returns the ordinal, or 0 unless `sender` is in an ordinary turn. */
+static jlong JNICALL note_send(JNIEnv *jni, jclass bridge, jlong context, jlong sender,
+                               jlong target, jboolean is_system, jint name) {
+    (void)jni, (void)bridge;
+    const takt_thread *thread = takt_from_handle(context);
+    takt_lane *lane = thread ? thread->scheduler : NULL;
+    if (!lane || !lane->turn || lane->turn->owner->id != (takt_id)sender || lane->forwarding ||
+        thread->aside || thread->initialising || !takt_lanes_are_recording())
+        return 0;
+    return (jlong)takt_lane_note(
+        lane, (takt_effect){.kind = is_system ? TAKT_EFFECT_SYSTEM_SEND : TAKT_EFFECT_SEND,
+                            .name = (takt_name)name,
+                            .target = (takt_id)target});
 }
 
 static void JNICALL send_to_nobody(JNIEnv *jni, jclass bridge, jboolean is_reply, jint name) {
@@ -234,6 +250,7 @@ static void JNICALL timer_ended(JNIEnv *jni, jclass bridge) {
 
 static const JNINativeMethod mail_natives[] = {
     TAKT_NATIVE("send", "(Ljava/lang/Object;Ljava/lang/Object;ZJI)Z", send),
+    TAKT_NATIVE("noteSend", "(JJJZI)J", note_send),
     TAKT_NATIVE("sendToNobody", "(ZI)V", send_to_nobody),
     TAKT_NATIVE("forwarding", "(I)J", forwarding),
 };

@@ -210,13 +210,14 @@ static void enter_turn(takt_runner *runner, takt_actor *actor, const takt_step *
 
 static void begin_turn(takt_actor *actor, takt_thread *thread, jobject carrier, bool is_system,
                        takt_name name) {
+    (void)thread, (void)carrier;
     takt_runner *runner = actor->party ? takt_runner_enter() : NULL;
     if (!runner)
         return;
     /* An actor on the calling-thread dispatcher can be reached from inside a delivery. What it
      * does there is part of that step. */
     if (takt_runner_is_acting(runner)) {
-        takt_step cause = takt_actor_cause(actor, thread->jni, carrier, is_system, name);
+        takt_step cause = takt_actor_cause(actor, is_system, name);
         enter_turn(runner, actor, &cause);
     }
     takt_serial_leave(runner->serial);

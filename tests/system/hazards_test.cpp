@@ -1,5 +1,8 @@
 /* Situations in which other agents have lost data or gone blind, in serial and in parallel runs. */
 #include <csignal>
+#include <fcntl.h>
+#include <sys/stat.h>
+#include <unistd.h>
 
 #include "tests/system/lab.h"
 
@@ -29,6 +32,17 @@ TEST_P(Hazard, EveryMessageIsOneTurnOnEveryBuildOfTheLibrary) {
         EXPECT_EQ(post.turns_of("/user/south", parcel).size(), 3);
         EXPECT_EQ(post.info()["turns"].integer(), post.turn_order().size());
     }
+}
+
+TEST_P(Hazard, AnUntestedVersionIsTriedAndItsMessagesAreCounted) {
+    for (const char *program : {"actors.Stashing", "actors.FullMailbox"}) {
+        TracedRun sound = record({program, {17, "pekko-1.2"}}, GetParam());
+        EXPECT_TRUE(fully_controlled(sound));
+        EXPECT_TRUE(mentions(sound.err, {"not been tested with Pekko 1.2.1", "messages add up"}));
+    }
+    Json blind = record({"actors.Lossy", {17, "pekko-1.2"}}, GetParam()).info();
+    EXPECT_EQ(blind["control"].text(), "partial");
+    EXPECT_TRUE(mentions(blind["uncontrolled"].dump(), {"hook", "do not add up"}));
 }
 
 TEST_P(Hazard, TwoCopiesOfTheLibraryInTheirOwnLoadersAreBothRecorded) {
@@ -72,6 +86,43 @@ TEST_P(Hazard, TheTraceIsWholeAfterSigintAndSigterm) {
 
 INSTANTIATE_TEST_SUITE_P(Modes, Hazard, testing::Values(Seed(1), in_parallel),
                          [](const auto &mode) { return mode.param ? "seeded" : "parallel"; });
+
+class Disk : public Lab {
+  protected:
+    /* Runs 200,000 turns, which are far more than fit. */
+    static Args busy_program(const std::string &out) {
+        return {java(),
+                agent_flag("record,out=" + out),
+                "-cp",
+                class_path({program("workloads"), program("actor-work"), jars("pekko-actor")}),
+                "workloads.Main",
+                "Ring",
+                "20"};
+    }
+};
+
+TEST_F(Disk, ThatIsFullEndsTheTraceWithItsReasonAndNotTheProgram) {
+    Args limit = {"sh", "-c", "ulimit -f 200 && exec \"$@\"", "sh"};
+    TracedRun cut = finished(run(limit + busy_program(new_trace())));
+    EXPECT_EQ(cut.status, 0) << cut;
+    EXPECT_TRUE(mentions(cut.out, {"Ring"}));
+    Json info = cut.info();
+    EXPECT_FALSE(info["complete"].boolean());
+    EXPECT_EQ(info["control"].text(), "partial");
+    EXPECT_GT(cut.turn_order().size(), 100);
+    EXPECT_TRUE(mentions(info["uncontrolled"].dump(), {"ended early", "File too large"}));
+}
+
+TEST_F(Disk, ThatNeverAnswersDoesNotStopTheProgram) {
+    std::string pipe = folder / "unread";
+    ASSERT_EQ(mkfifo(pipe.c_str(), 0600), 0);
+    int reader = open(pipe.c_str(), O_RDONLY | O_NONBLOCK | O_CLOEXEC);
+    Result result = run(busy_program(pipe));
+    close(reader);
+    EXPECT_EQ(result.status, 0) << result;
+    EXPECT_TRUE(mentions(result.out, {"Ring"}));
+    EXPECT_TRUE(mentions(result.err, {"the disk is too slow"}));
+}
 
 using Killed = Lab;
 

@@ -31,8 +31,9 @@ std::string program_of(const Subject &subject) {
     std::string package = package_of(subject.main_class);
     const std::string &library = subject.platform.library;
     if (package == "actors")
-        return library == "pekko-1.1" || library == "pekko-1.7" ? "actors-pekko"
-                                                                : "actors-" + library;
+        return library == "pekko-1.1" || library == "pekko-1.2" || library == "pekko-1.7"
+                   ? "actors-pekko"
+                   : "actors-" + library;
     return package == "boxoffice" ? "box-office" : package;
 }
 

@@ -51,8 +51,16 @@ public final class TaktActors {
     @ForceInline
     public static long enter(TaktCell cell, Object carrier, Object message) {
         long actor = cell.taktActor();
+        if (actor == 0)
+            return 0;
+        Thread thread = Thread.currentThread();
+        thread.taktLastSender = cell.taktId();
         int name = message == null ? 0 : Takt.nameOf(message.getClass());
-        return actor != 0 && beginTurn(actor, carrier, carrier == message, name) ? actor : 0;
+        int place = TaktStamp.place(carrier);
+        boolean hasBegun =
+            beginTurn(thread.taktContext, actor, carrier, carrier == message, name,
+                      TaktStamp.sender(carrier, place), TaktStamp.ordinal(carrier, place));
+        return hasBegun ? actor : 0;
     }
 
     @ForceInline
@@ -61,7 +69,7 @@ public final class TaktActors {
             return;
         if (hasStopped)
             cell.taktBind(0, cell.taktId());
-        endTurn(actor, hasStopped);
+        endTurn(Thread.currentThread().taktContext, actor, hasStopped);
     }
 
     /** The library has taken the turn's real message out of a timer's or an adapter's. */
@@ -82,9 +90,10 @@ public final class TaktActors {
 
     private static native int behaviourClass(Object arguments);
 
-    private static native boolean beginTurn(long actor, Object carrier, boolean isSystem, int name);
+    private static native boolean beginTurn(long context, long actor, Object carrier,
+                                            boolean isSystem, int name, long sender, long ordinal);
 
-    private static native void endTurn(long actor, boolean hasStopped);
+    private static native void endTurn(long context, long actor, boolean hasStopped);
 
     private static native void renameMessage(int name);
 }

@@ -23,6 +23,8 @@ public interface TaktCell {
 
     Object taktQueue();
 
+    int taktQueued();
+
     void taktDeliver(Object envelope);
 
     void taktDeliverSystem(Object message);

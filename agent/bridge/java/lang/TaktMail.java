@@ -1,5 +1,7 @@
 package java.lang;
 
+import jdk.internal.vm.annotation.ForceInline;
+
 /** Sends. The C side is agent/serial/mail.c, or agent/record/record.c in a parallel run. */
 public final class TaktMail {
     /** The name of the last queue class that {@link #alwaysAccepts} approved. */
@@ -14,9 +16,26 @@ public final class TaktMail {
         return send(mayWait ? cell : null, carrier, isSystem, cell.taktId(), nameOf(message));
     }
 
-    /** The same in a parallel recording, which only notes the send, and in its replay. */
+    /** The same in the replay of a parallel recording. */
     public static boolean hold(TaktCell cell, Object carrier, Object message) {
         return send(cell, carrier, carrier == message, cell.taktId(), nameOf(message));
+    }
+
+    /** A parallel recording only notes the send. The thread guesses on whose behalf it runs. */
+    @ForceInline
+    public static void note(TaktCell cell, Object carrier, Object message) {
+        Thread thread = Thread.currentThread();
+        long sender = thread.taktLastSender;
+        int place = TaktStamp.place(carrier);
+        long ordinal = place == 0 ? 0
+                                  : noteSend(thread.taktContext, sender, cell.taktId(),
+                                             carrier == message, nameOf(message));
+        if (ordinal != 0) {
+            TaktStamp.write(carrier, place, sender, ordinal);
+        } else {
+            hold(cell, carrier, message);
+            thread.taktLastSender = TaktStamp.sender(carrier, place);
+        }
     }
 
     public static void sendDirectly(TaktCell cell, Object carrier, Object message) {
@@ -43,6 +62,7 @@ public final class TaktMail {
         return true;
     }
 
+    @ForceInline
     private static int nameOf(Object message) {
         return message == null ? 0 : Takt.nameOf(message.getClass());
     }
@@ -55,6 +75,9 @@ public final class TaktMail {
 
     private static native boolean send(Object cell, Object carrier, boolean isSystem, long target,
                                        int name);
+
+    private static native long noteSend(long context, long sender, long target, boolean isSystem,
+                                        int name);
 
     private static native void sendToNobody(boolean isReply, int name);
 }

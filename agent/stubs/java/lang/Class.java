@@ -4,6 +4,9 @@ package java.lang;
 public final class Class<T> {
     int taktName;
     int taktGroup;
+    int taktStampPlace;
 
     public native String getName();
+
+    public native java.lang.reflect.Field getDeclaredField(String name) throws NoSuchFieldException;
 }

@@ -5,6 +5,7 @@ public class Thread implements Runnable {
     long taktContext;
     long taktCountdown;
     long taktHeld;
+    long taktLastSender;
     int taktPolls;
     int taktQuiet;
     TaktNode taktNode;
