@@ -43,11 +43,23 @@ const takt_option_row TAKT_OPTION_TABLE[TAKT_OPTION_COUNT] = {
     [TAKT_OPTION_NATURAL] = {"natural", NULL,
                              "leave hashes, seeds and member order as the JVM gives them",
                              FIELD(natural, SWITCH)},
+    [TAKT_OPTION_STATE] = {"state", NULL,
+                           "also store actors' fields, messages' contents and what is printed",
+                           FIELD(state, SWITCH), .needs_schedule = true},
+    [TAKT_OPTION_MASK] = {"mask", "GLOB", "hide the values of these fields; repeatable",
+                          FIELD(mask, GLOBS)},
+    [TAKT_OPTION_WATCH] = {"watch", "CLASS.FIELD",
+                           "list the accesses to this field that nothing orders; repeatable",
+                           FIELD(watch, GLOBS)},
+    [TAKT_OPTION_LISTEN] = {"listen", "PATH", "serve live events and commands on this Unix socket",
+                            FIELD(listen, TEXT)},
+    [TAKT_OPTION_PAUSED] = {"paused", NULL, "wait before turn 1 until a client of listen= says go",
+                            FIELD(paused, SWITCH)},
     [TAKT_OPTION_CONFIG] = {"config", "FILE", "more options, from a JSON file",
                             FIELD(config, TEXT)},
 };
 
-static const char *const RESERVED[] = {"standby", "state", "mask", "allow", "window", "listen"};
+static const char *const RESERVED[] = {"standby", "allow", "window"};
 static const char *const SCOPES[] = {"app", "libs", "all", NULL};
 /* In the order of takt_strategy_option, from its second value. */
 static const char *const STRATEGIES[] = {"random", "fifo", NULL};

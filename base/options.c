@@ -121,6 +121,12 @@ static takt_error check_applies(const takt_options *options, takt_option option)
                    ? TAKT_OK
                    : takt_error_new(
                          "option 'until' takes only a duration in a run with no schedule");
+    bool is_serial = options->mode == TAKT_MODE_SEED || options->mode == TAKT_MODE_REPLAY;
+    if ((option == TAKT_OPTION_PAUSED || option == TAKT_OPTION_WATCH) && !is_serial)
+        return takt_error_new("option '%s' applies only to a run with a seed, or a replay",
+                              row->name);
+    if (option == TAKT_OPTION_PAUSED && !options->listen)
+        return takt_error_new("option 'paused' needs listen=PATH, or nobody could end the pause");
     if (row->needs_schedule && options->mode == TAKT_MODE_PROFILE)
         return takt_error_new("option '%s' applies only to a recording or a replay", row->name);
     return TAKT_OK;

@@ -67,6 +67,11 @@ typedef enum takt_option {
     TAKT_OPTION_TICK,
     TAKT_OPTION_STALL,
     TAKT_OPTION_NATURAL,
+    TAKT_OPTION_STATE,
+    TAKT_OPTION_MASK,
+    TAKT_OPTION_WATCH,
+    TAKT_OPTION_LISTEN,
+    TAKT_OPTION_PAUSED,
     TAKT_OPTION_CONFIG,
     TAKT_OPTION_COUNT,
 } takt_option;
@@ -92,6 +97,12 @@ typedef struct takt_options {
     uint64_t tick_ns;
     uint64_t stall_ns;
     bool natural;
+
+    bool state;
+    takt_globs mask;    /* field names, bare or after their class's */
+    takt_globs watch;   /* likewise */
+    const char *listen; /* or NULL */
+    bool paused;
 
     const char *config; /* or NULL */
     uint32_t given;     /* a bit for each takt_option that was set explicitly */

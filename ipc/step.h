@@ -27,6 +27,9 @@ typedef enum takt_step_kind {
     /* Only in a parallel trace. */
     TAKT_STEP_DEAD_LETTER = 9,  /* a turn: a message goes to dead letters */
     TAKT_STEP_INITIALISER = 10, /* no turn, at time 0: the inputs of one class's initialiser */
+    /* No turns. A debugger did this to the owner's message that `sender` and `ordinal` name. */
+    TAKT_STEP_PROMOTE = 11, /* put it at the head of the mailbox */
+    TAKT_STEP_DROP = 12,
 } takt_step_kind;
 
 static inline bool takt_step_is_turn(takt_step_kind kind) {
@@ -61,11 +64,33 @@ typedef struct takt_effect {
     takt_id target; /* the receiver, or what was created */
 } takt_effect;
 
+typedef enum takt_detail_kind {
+    /* The owner's state after the step, if that has changed. Its first line is `behaviour: NAME`.
+     * A line `name = value` follows for each field, and `stash: [...]` if anything is stashed. */
+    TAKT_DETAIL_STATE = 0,
+    /* The message that an effect sent, on one line. A line `name = value` follows for each field. */
+    TAKT_DETAIL_CONTENTS = 1,
+    TAKT_DETAIL_SITE = 2,     /* where an effect was made: pkg.Class.method(File.scala:12) */
+    TAKT_DETAIL_PRINTED = 3,  /* a line of standard output or error, without its end */
+    /* To a field that `watch=` names: `reads pkg.Class.field at SITE`, or `writes ...`. */
+    TAKT_DETAIL_ACCESS = 4,
+    TAKT_DETAIL_DISPLAY = 5, /* from takt.api.Display: JSON, as a config file's "display" */
+} takt_detail_kind;
+
+/* More about a step, for people. A trace has the first four kinds only under the option `state`,
+ * and a replay checks none. */
+typedef struct takt_detail {
+    takt_detail_kind kind;
+    uint32_t effect;  /* CONTENTS and SITE: which of the step's, from 0. Readers must check it. */
+    const char *text; /* UTF-8 */
+} takt_detail;
+
 typedef struct takt_step {
     takt_step_kind kind;
     takt_ending ending;
     /* The scheduler did not choose this turn: it followed the one before on the same thread. */
     bool follows;
+    bool stops;     /* the actor stopped for good in this turn; older traces never say so */
     takt_name name; /* the message's class */
     takt_id owner;
     /* What caused the turn: effect number `ordinal` of `sender`. */
@@ -82,7 +107,9 @@ typedef struct takt_step {
     const takt_effect *effects;
     /* What the step saw that a replay must be served or must check, such as clock readings. */
     uint32_t input_count;
+    uint32_t detail_count;
     const int64_t *inputs;
+    const takt_detail *details;
 } takt_step;
 
 #endif

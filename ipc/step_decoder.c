@@ -1,5 +1,7 @@
 #include "ipc/step_decoder.h"
 
+#include <string.h>
+
 #include "base/buffer.h"
 #include "ipc/step_coding.h"
 
@@ -95,7 +97,36 @@ static bool has_even_columns(const Takt__Pb__Steps *message) {
             return false;
     return message->n_effect_name == message->n_effect_kind &&
            message->n_effect_target == message->n_effect_kind &&
-           message->n_input_difference == message->n_input_base;
+           message->n_input_difference == message->n_input_base &&
+           message->n_detail_kind == message->n_detail_step &&
+           message->n_detail_effect == message->n_detail_step &&
+           message->n_detail_text == message->n_detail_step;
+}
+
+static bool mark_stops(const Takt__Pb__Steps *message, takt_step *steps) {
+    for (size_t i = 0; i < message->n_stopping_steps; i++) {
+        if (message->stopping_steps[i] >= message->n_step_tag)
+            return false;
+        steps[message->stopping_steps[i]].stops = true;
+    }
+    return true;
+}
+
+static bool attach_details(const Takt__Pb__Steps *message, takt_step *steps, takt_arena *arena) {
+    takt_detail *details = takt_arena_alloc(arena, message->n_detail_step + 1, sizeof *details);
+    for (size_t i = 0; i < message->n_detail_step; i++) {
+        uint64_t row = message->detail_step[i];
+        const char *text =
+            takt_arena_text(arena, message->detail_text[i], strlen(message->detail_text[i]));
+        if (!details || !text || row >= message->n_step_tag ||
+            (i > 0 && row < message->detail_step[i - 1]))
+            return false;
+        details[i] = (takt_detail){(takt_detail_kind)message->detail_kind[i],
+                                   message->detail_effect[i], text};
+        if (steps[row].detail_count++ == 0)
+            steps[row].details = &details[i];
+    }
+    return true;
 }
 
 takt_step *takt_steps_decode(const Takt__Pb__Steps *message, uint32_t name_count,
@@ -113,5 +144,7 @@ takt_step *takt_steps_decode(const Takt__Pb__Steps *message, uint32_t name_count
     from.sound = steps && from.effects && from.inputs && from.last_ordinals;
     for (size_t row = 0; from.sound && row < message->n_step_tag; row++)
         steps[row] = take_step(&from, row);
-    return from.sound ? steps : NULL;
+    bool is_sound =
+        from.sound && mark_stops(message, steps) && attach_details(message, steps, arena);
+    return is_sound ? steps : NULL;
 }

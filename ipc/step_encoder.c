@@ -22,11 +22,17 @@ enum {
     INPUTS = 15,
     INPUT_BASE = 16,
     INPUT_DIFFERENCE = 17,
+    STOPPING = 18,
+    DETAIL_STEP = 19,
+    DETAIL_KIND = 20,
+    DETAIL_EFFECT = 21,
+    DETAIL_TEXT = 22,
 };
 
 enum {
     LONGEST_VARINT = 10,
-    LENGTH_DELIMITED = 2
+    LENGTH_DELIMITED = 2,
+    TEXT_BYTES_PER_ROW = 64,
 };
 
 #define INLINE static inline __attribute__((always_inline))
@@ -97,6 +103,19 @@ static void put_input(takt_step_encoder *encoder, uint64_t input) {
     takt_input_bases_update(&encoder->bases, nearest, input);
 }
 
+/* Strings cannot be packed, so their column holds whole fields. */
+static void put_detail(takt_step_encoder *encoder, const takt_detail *detail) {
+    takt_buffer *columns = encoder->columns;
+    size_t size = strlen(detail->text);
+    put(&columns[DETAIL_STEP], encoder->steps);
+    put(&columns[DETAIL_KIND], detail->kind);
+    put(&columns[DETAIL_EFFECT], detail->effect);
+    put(&columns[DETAIL_TEXT], DETAIL_TEXT << 3 | LENGTH_DELIMITED);
+    put(&columns[DETAIL_TEXT], size);
+    takt_buffer_append(&columns[DETAIL_TEXT], detail->text, size);
+    encoder->rows += 1 + size / TEXT_BYTES_PER_ROW;
+}
+
 static void put_rare_fields(takt_step_encoder *encoder, const takt_step *step) {
     put_rare(encoder, COST, step->cost);
     put_rare(encoder, FLUSHED, step->flushed);
@@ -104,6 +123,10 @@ static void put_rare_fields(takt_step_encoder *encoder, const takt_step *step) {
     put_rare(encoder, INPUTS, step->input_count);
     for (uint32_t i = 0; i < step->input_count; i++)
         put_input(encoder, (uint64_t)step->inputs[i]);
+    if (step->stops)
+        put(&encoder->columns[STOPPING], encoder->steps);
+    for (uint32_t i = 0; i < step->detail_count; i++)
+        put_detail(encoder, &step->details[i]);
 }
 
 void takt_step_encoder_add(takt_step_encoder *encoder, const takt_step *step) {
@@ -120,7 +143,8 @@ void takt_step_encoder_add(takt_step_encoder *encoder, const takt_step *step) {
         put(&columns[EFFECT_NAME], step->effects[i].name);
         put_id(encoder, EFFECT_TARGET, step->effects[i].target);
     }
-    if (step->cost | step->flushed | step->polls | step->input_count)
+    if (step->cost | step->flushed | step->polls | step->input_count | step->stops |
+        step->detail_count)
         put_rare_fields(encoder, step);
 
     encoder->time_ns = step->time_ns;
@@ -140,8 +164,10 @@ void takt_step_encoder_take(takt_step_encoder *encoder, takt_buffer *payload) {
     for (unsigned field = IDS; field < TAKT_STEP_FIELD_LIMIT; field++) {
         if (!columns[field].size)
             continue;
-        put(payload, field << 3 | LENGTH_DELIMITED);
-        put(payload, columns[field].size);
+        if (field != DETAIL_TEXT) {
+            put(payload, field << 3 | LENGTH_DELIMITED);
+            put(payload, columns[field].size);
+        }
         takt_buffer_append(payload, columns[field].data, columns[field].size);
     }
     payload->failed |= encoder->failed || encoder->last_ordinals.failed ||

@@ -12,7 +12,7 @@
 #include "ipc/step_coding.h"
 
 enum {
-    TAKT_STEP_FIELD_LIMIT = 18,
+    TAKT_STEP_FIELD_LIMIT = 23,
     TAKT_RECENT_ID_COUNT = 1024
 };
 
@@ -29,7 +29,7 @@ typedef struct takt_step_encoder {
     uint64_t least_ns;
     uint64_t greatest_ns;
     size_t steps;
-    size_t rows; /* steps, effects and inputs */
+    size_t rows; /* steps, effects and inputs; details count by their size */
     uint32_t turns;
 } takt_step_encoder;
 

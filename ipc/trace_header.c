@@ -42,6 +42,7 @@ bool takt_header_init(Takt__Pb__Header *header, const takt_options *options, tak
     header->stall_ns = options->stall_ns;
     header->parallel = options->parallel;
     header->natural = options->natural;
+    header->state = options->state;
     return header->include && header->exclude;
 }
 
@@ -105,6 +106,7 @@ static takt_options options_of(const Takt__Pb__Header *header) {
         .stall_ns = header->stall_ns,
         .parallel = header->parallel,
         .natural = header->natural,
+        .state = header->state,
     };
 }
 

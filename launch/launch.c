@@ -71,6 +71,8 @@ static takt_error prepare_files(takt_options *options) {
         error = make_absolute(options, &options->out, true);
     if (!error)
         error = make_absolute(options, &options->replay, false);
+    if (!error && options->listen)
+        error = make_absolute(options, &options->listen, false);
     const char *extension = options->sampler ? strrchr(options->sampler, '.') : NULL;
     if (!error && extension && strcmp(extension, ".so") == 0 && access(options->sampler, F_OK) == 0)
         error = make_absolute(options, &options->sampler, false);
