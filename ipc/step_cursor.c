@@ -166,3 +166,32 @@ takt_error takt_step_cursor_next(takt_step_cursor *cursor, const takt_step **ste
     *step = cursor->has_given ? current_step(cursor->heap) : NULL;
     return error;
 }
+
+/* Drops blocks that lie wholly within the first `turns` turns, and returns how many they held. In a
+ * parallel trace those are the ones that end before the block that may hold the last one begins. */
+static uint64_t drop_blocks(takt_step_cursor *cursor, uint64_t turns) {
+    const takt_block **waiting = cursor->waiting;
+    size_t last = 0;
+    for (uint64_t most = 0; last + 1 < cursor->waiting_count; last++)
+        if ((most += waiting[last]->turns) >= turns)
+            break;
+    uint64_t dropped = 0;
+    cursor->opened = last;
+    for (size_t i = last; i-- > 0;) {
+        if (cursor->reader->summary.options.parallel &&
+            waiting[i]->greatest_ns >= waiting[last]->least_ns)
+            waiting[--cursor->opened] = waiting[i];
+        else
+            dropped += waiting[i]->turns;
+    }
+    return dropped;
+}
+
+takt_error takt_step_cursor_skip(takt_step_cursor *cursor, uint64_t turns) {
+    takt_error error = TAKT_OK;
+    const takt_step *step = NULL;
+    for (uint64_t passed = drop_blocks(cursor, turns);
+         passed < turns && !(error = takt_step_cursor_next(cursor, &step)) && step;)
+        passed += takt_step_is_turn(step->kind);
+    return error;
+}

@@ -99,4 +99,8 @@ void takt_step_cursor_free(takt_step_cursor *cursor);
 /* `*step` is NULL after the last. It, its effects and its inputs are valid until the next call. */
 takt_error takt_step_cursor_next(takt_step_cursor *cursor, const takt_step **step);
 
+/* A new cursor goes past the first `turns` turns, or all if there are fewer, and decodes only the
+ * blocks around the last of them. */
+takt_error takt_step_cursor_skip(takt_step_cursor *cursor, uint64_t turns);
+
 #endif
