@@ -7,6 +7,7 @@ extern const takt_part takt_ending_part;
 extern const takt_part takt_failures_part;
 extern const takt_part takt_hashes_part;
 extern const takt_part takt_jdk_order_part;
+extern const takt_part takt_measurements_part;
 extern const takt_part takt_memory_part;
 extern const takt_part takt_native_frames_part;
 extern const takt_part takt_random_part;
@@ -21,7 +22,7 @@ const takt_part *const takt_parts[] = {
     &takt_threads_part,   &takt_counting_part,      &takt_ending_part,   &takt_hashes_part,
     &takt_jdk_order_part, &takt_random_part,        &takt_memory_part,   &takt_unseeded_part,
     &takt_region_part,    &takt_native_frames_part, &takt_failures_part, &takt_actors_part,
-    &takt_balance_part,   &takt_serial_part,        &takt_record_part,
+    &takt_balance_part,   &takt_measurements_part,  &takt_serial_part,   &takt_record_part,
 };
 
 const size_t takt_part_count = TAKT_COUNT(takt_parts);

@@ -50,11 +50,6 @@ static const struct {
     AROUND_CALL("java/io/FileInputStream", "java/io/FileInputStream." call_glob,                   \
                 "aload_0 | getfield this.fd:Ljava/io/FileDescriptor;"                              \
                 " | invokestatic java/lang/TaktSerial.beforeRead(Ljava/io/FileDescriptor;)V")
-#define MEASURES(call_glob)                                                                        \
-    {                                                                                              \
-        .kind = TAKT_HOOK_BEFORE_CALL, .class_name = "*", .call = (call_glob),                     \
-        .code = "invokestatic java/lang/TaktSerial.measuring()V", .groups = TAKT_GROUP_APPLICATION \
-    }
 #define CLEANS(class_glob, call_glob)                                                              \
     {                                                                                              \
         .kind = TAKT_HOOK_BEFORE_CALL, .class_name = (class_glob), .call = (call_glob),            \
@@ -88,13 +83,6 @@ static const takt_hook hooks[] = {
     BLOCKS("java/lang/ProcessHandleImpl*", "*.waitForProcessExit0(*", 1),
     BLOCKS("java/lang/UNIXProcess", "*.waitForProcessExit(*", 1),
     BLOCKS("sun/nio/fs/LinuxWatchService*", "sun/nio/fs/LinuxWatchService.poll(*", 2),
-
-    MEASURES("java/lang/Runtime.freeMemory()J"),
-    MEASURES("java/lang/Runtime.totalMemory()J"),
-    MEASURES("*/management/*MXBean.get*ime(*"),
-    MEASURES("*/management/*MXBean.get*Usage(*"),
-    MEASURES("*/management/*MXBean.get*Load*"),
-    MEASURES("*/management/*MXBean.getCollectionCount()J"),
 
     CLEANS("java/lang/ref/Finalizer", "*.invokeFinalize(*"),
     CLEANS("jdk/internal/ref/CleanerImpl$PhantomCleanableRef", "java/lang/Runnable.run()V"),
@@ -179,13 +167,6 @@ static void JNICALL after_input(JNIEnv *jni, jclass bridge) {
         takt_serial_leave(runner->serial);
 }
 
-static void JNICALL measuring(JNIEnv *jni, jclass bridge) {
-    (void)jni, (void)bridge;
-    if (is_managed())
-        takt_run_uncontrolled(takt_run_current(), "measurement",
-                              "the program measures the JVM's memory, load or running time");
-}
-
 static void JNICALL cleaning(JNIEnv *jni, jclass bridge) {
     (void)jni, (void)bridge;
     if (!is_managed())
@@ -195,7 +176,6 @@ static void JNICALL cleaning(JNIEnv *jni, jclass bridge) {
 
 static const JNINativeMethod natives[] = {
     TAKT_NATIVE("cleaning", "()V", cleaning),
-    TAKT_NATIVE("measuring", "()V", measuring),
     TAKT_NATIVE("beforeInput", "(I)V", before_input),
     TAKT_NATIVE("beforeRead", "(Ljava/io/FileDescriptor;)V", before_read),
     TAKT_NATIVE("afterInput", "()V", after_input),

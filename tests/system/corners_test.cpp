@@ -49,8 +49,7 @@ TEST_F(Corners, InputThatComesByASideDoorIsNamed) {
     for (auto [source, kind] : {std::pair{"stdin-channel", "stdin"},
                                 {"/dev/urandom", "secure-random"},
                                 {"finalizer", "finalizer"},
-                                {"memory", "measurement"},
-                                {"uptime", "measurement"}}) {
+                                {"stacks", "measurement"}}) {
         for (Seed seed : {Seed(1), in_parallel}) {
             Json info = record({"threads.Peeking", {}, {source}}, seed).info();
             EXPECT_EQ(info["control"].text(), "partial") << source << (seed ? "" : ", in parallel");
@@ -58,6 +57,15 @@ TEST_F(Corners, InputThatComesByASideDoorIsNamed) {
         }
     }
     EXPECT_TRUE(fully_controlled(record({"threads.Peeking", {}, {"/dev/zero"}}, 1)));
+}
+
+TEST_F(Corners, MeasurementsOfTheJvmAreNamedFromASeedAndToldAgainInParallel) {
+    Subject subject{"threads.Peeking", {}, {"measurements"}};
+    EXPECT_TRUE(mentions(record(subject, 1).info()["uncontrolled"].dump(), {"measurement"}));
+    TracedRun recorded = record(subject, in_parallel);
+    TracedRun replayed = replay(recorded, subject.with_flags({"-Xmx99m"}));
+    ASSERT_TRUE(fully_controlled(replayed));
+    EXPECT_EQ(replayed.out, recorded.out);
 }
 
 TEST_F(Corners, StartingAnActorSystemIsNoStallThoughItTakesLonger) {

@@ -21,15 +21,17 @@ public final class Peeking {
         switch (source) {
         case "stdin-channel":
             return new FileInputStream(FileDescriptor.in).getChannel().read(ByteBuffer.allocate(1));
-        case "memory":
-            return Runtime.getRuntime().freeMemory();
+        case "measurements":
+            return Runtime.getRuntime().freeMemory() +
+                ManagementFactory.getRuntimeMXBean().getUptime() +
+                ManagementFactory.getThreadMXBean().getThreadCount();
         case "finalizer":
             new Peeking();
             System.gc();
             System.runFinalization();
             return 0;
-        case "uptime":
-            return ManagementFactory.getRuntimeMXBean().getUptime();
+        case "stacks":
+            return Thread.getAllStackTraces().size();
         default:
             try (FileInputStream file = new FileInputStream(source)) {
                 return file.read();

@@ -93,8 +93,6 @@ public final class TaktSerial implements Runnable {
 
     public static native void afterInput();
 
-    public static native void measuring();
-
     private static native void expose(boolean mayPause);
 
     private static native void offerBaton();
