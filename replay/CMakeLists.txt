@@ -1,3 +1,2 @@
-takt_folder(replay
-    SOURCES agenda.c choices.c decide.c follow.c held.c party.c scheduler.c turn.c
-    USES takt_base)
+file(GLOB sources CONFIGURE_DEPENDS *.c)
+takt_folder(replay SOURCES ${sources} USES takt_base takt_ipc)

@@ -57,6 +57,14 @@ takt_alarm *takt_agenda_first(const takt_agenda *agenda) {
     return count(agenda) ? at(agenda, 1) : NULL;
 }
 
+size_t takt_agenda_count(const takt_agenda *agenda) {
+    return count(agenda);
+}
+
+takt_alarm *takt_agenda_at(const takt_agenda *agenda, size_t index) {
+    return at(agenda, index + 1);
+}
+
 void takt_agenda_free(takt_agenda *agenda) {
     takt_buffer_free(&agenda->heap);
 }

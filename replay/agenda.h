@@ -13,6 +13,7 @@
 typedef struct takt_alarm {
     takt_choice *choice; /* what it puts on offer */
     uint64_t deadline_ns;
+    uint64_t guarded_from_ns; /* if not 0, lateness never takes the time this far */
     uint64_t order;
     size_t position; /* from 1; 0 while it is not set */
 } takt_alarm;
@@ -28,6 +29,9 @@ bool takt_agenda_add(takt_agenda *agenda, takt_alarm *alarm);
 /* Does nothing to an alarm that is not set. */
 void takt_agenda_remove(takt_agenda *agenda, takt_alarm *alarm);
 takt_alarm *takt_agenda_first(const takt_agenda *agenda);
+/* In no order. */
+size_t takt_agenda_count(const takt_agenda *agenda);
+takt_alarm *takt_agenda_at(const takt_agenda *agenda, size_t index);
 void takt_agenda_free(takt_agenda *agenda);
 
 #endif

@@ -22,6 +22,15 @@ typedef struct takt_choice {
     struct takt_choice *prev, *next;
     size_t index;
     uint64_t age;
+
+    /* For whatever picks among them. A move stands for the head of its outbox, and starts afresh
+     * with each. */
+    uint64_t enabler; /* the number of the step that put it on offer */
+    uint64_t priority;
+    bool is_weighed; /* it has that priority, and under a guide the next two */
+    bool is_known;
+    bool is_held;
+    bool has_departed;
 } takt_choice;
 
 /* Zeroed, it is empty. */

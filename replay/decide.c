@@ -1,6 +1,4 @@
 /* Chooses the next step. */
-#include <utlist.h>
-
 #include "replay/state.h"
 
 /* How many steps a strand that is back from outside waits for the others to rest. */
@@ -8,66 +6,46 @@ enum {
     RETURN_PATIENCE = 10000
 };
 
-static size_t offered_by(const takt_job_pool *pool) {
-    size_t count = pool->busy < pool->width ? takt_choices_count(&pool->ready) : 0;
-    return pool->ordered && count > 1 ? 1 : count;
-}
-
-static size_t count_offered(const takt_scheduler *scheduler) {
-    size_t count = takt_choices_count(&scheduler->ready);
-    const takt_job_pool *pool;
-    DL_FOREACH(scheduler->pools, pool) {
-        count += offered_by(pool);
-    }
-    return count;
-}
-
-bool takt_scheduler_others_wait(const takt_scheduler *scheduler, uint64_t within_ns) {
-    const takt_alarm *alarm = takt_agenda_first(&scheduler->agenda);
-    if (alarm && (alarm->deadline_ns <= scheduler->now_ns ||
-                  alarm->deadline_ns - scheduler->now_ns <= within_ns))
-        return true;
-    return scheduler->returning.oldest || count_offered(scheduler) > 0;
-}
-
-static takt_choice *pick_random(takt_scheduler *scheduler) {
-    size_t index = takt_random_below(&scheduler->random, count_offered(scheduler));
-    const takt_job_pool *pool;
-    DL_FOREACH(scheduler->pools, pool) {
-        if (index < offered_by(pool))
-            return pool->ordered ? pool->ready.oldest : takt_choices_at(&pool->ready, index);
-        index -= offered_by(pool);
-    }
-    return takt_choices_at(&scheduler->ready, index);
-}
-
-static takt_choice *pick_oldest(const takt_scheduler *scheduler) {
-    takt_choice *oldest = scheduler->ready.oldest;
-    const takt_job_pool *pool;
-    DL_FOREACH(scheduler->pools, pool) {
-        if (offered_by(pool) && (!oldest || pool->ready.oldest->age < oldest->age))
-            oldest = pool->ready.oldest;
-    }
-    return oldest;
-}
-
 static void admit_returning(takt_scheduler *scheduler) {
     takt_choice *first = scheduler->returning.oldest;
-    if (first && (scheduler->steps - first->age >= RETURN_PATIENCE || !count_offered(scheduler)))
+    if (first &&
+        (scheduler->steps - first->age >= RETURN_PATIENCE || !takt_offers_count(scheduler)))
         takt_strand_make_ready(scheduler, first->subject);
 }
 
-static takt_decision move(takt_scheduler *scheduler, takt_party *sender) {
-    takt_step step = {.kind = TAKT_STEP_MOVE, .owner = sender->id, .time_ns = scheduler->now_ns};
-    scheduler->settings.write_step(scheduler->settings.context, &step);
+static bool is_lost(takt_scheduler *scheduler, const takt_parcel *parcel) {
+    if (scheduler->expected)
+        return scheduler->expected->ending == TAKT_ENDING_CUT;
+    if (!parcel->may_be_lost)
+        return false;
+    return scheduler->guide.is_leading ? takt_guide_loses(&scheduler->guide, parcel)
+                                       : takt_mishaps_lose(&scheduler->mishaps);
+}
+
+/* The decision has no parcel if the message is lost. */
+static takt_decision move(takt_scheduler *scheduler, takt_party *party) {
+    takt_parcel *parcel = party->outbox_head;
+    bool loses = is_lost(scheduler, parcel);
+    scheduler->guide.remark.flags |= loses ? TAKT_STEP_DEPARTED : 0;
+    takt_scheduler_write(scheduler, &(takt_step){.kind = TAKT_STEP_MOVE,
+                                                 .ending = loses ? TAKT_ENDING_CUT : TAKT_ENDING_DONE,
+                                                 .owner = party->id,
+                                                 .sender = parcel->sender,
+                                                 .ordinal = parcel->ordinal,
+                                                 .time_ns = scheduler->now_ns});
     scheduler->expected = NULL;
-    takt_parcel *parcel = takt_outbox_pop(scheduler, sender);
-    takt_party_collect(scheduler, sender);
-    return (takt_decision){.kind = TAKT_DECISION_MOVE, .parcel = parcel};
+    takt_outbox_pop(scheduler, party);
+    takt_party_collect(scheduler, party);
+    if (loses && scheduler->settings.drop_parcel)
+        scheduler->settings.drop_parcel(scheduler->settings.context, parcel);
+    return (takt_decision){.kind = TAKT_DECISION_MOVE, .parcel = loses ? NULL : parcel};
 }
 
 static takt_decision take(takt_scheduler *scheduler, takt_choice *choice) {
     scheduler->steps++;
+    scheduler->guide.remark.enabler = (uint32_t)choice->enabler;
+    scheduler->guide.remark.flags |= choice->has_departed ? TAKT_STEP_DEPARTED : 0;
+    choice->has_departed = false;
     if (choice->kind == TAKT_CHOICE_MOVE)
         return move(scheduler, choice->subject);
     takt_choice_withdraw(choice);
@@ -90,10 +68,30 @@ static uint64_t next_deadline(const takt_scheduler *scheduler) {
     return alarm && alarm->deadline_ns < limit ? alarm->deadline_ns : limit;
 }
 
+/* NULL if time must first move on to the next deadline. */
+static takt_choice *pick(takt_scheduler *scheduler) {
+    if (scheduler->guide.is_leading)
+        return takt_guide_pick(scheduler);
+    return takt_mishaps_delay(scheduler) ? NULL : takt_strategy_pick(scheduler);
+}
+
+static void rest(takt_scheduler *scheduler) {
+    scheduler->rests++;
+    scheduler->mishaps.late_ns = 0;
+    scheduler->guide.remark.flags |= TAKT_STEP_FOLLOWS_REST;
+}
+
 static takt_decision decide_freely(takt_scheduler *scheduler) {
     takt_scheduler_advance(scheduler, scheduler->now_ns);
     admit_returning(scheduler);
-    while (!count_offered(scheduler) && !takt_scheduler_reached_limit(scheduler)) {
+    while (takt_scheduler_reached_limit(scheduler) == TAKT_STOP_NONE) {
+        bool is_idle = takt_offers_count(scheduler) == 0;
+        takt_choice *choice = is_idle ? NULL : pick(scheduler);
+        if (choice) {
+            scheduler->now_ns +=
+                takt_random_below(&scheduler->random, scheduler->settings.tick_ns + 1);
+            return take(scheduler, choice);
+        }
         uint64_t deadline = next_deadline(scheduler);
         if (scheduler->outside) {
             uint64_t wait = deadline == TAKT_NEVER ? TAKT_NEVER : deadline - scheduler->now_ns;
@@ -101,16 +99,12 @@ static takt_decision decide_freely(takt_scheduler *scheduler) {
         }
         if (deadline == TAKT_NEVER)
             return (takt_decision){.kind = TAKT_DECISION_QUIET};
+        if (is_idle)
+            rest(scheduler);
         takt_scheduler_advance(scheduler, deadline);
     }
-    if (takt_scheduler_reached_limit(scheduler)) {
-        takt_scheduler_halt(scheduler, TAKT_STOP_UNTIL);
-        return (takt_decision){.kind = TAKT_DECISION_STOP};
-    }
-    bool in_order = scheduler->settings.picking == TAKT_PICK_OLDEST;
-    takt_choice *choice = in_order ? pick_oldest(scheduler) : pick_random(scheduler);
-    scheduler->now_ns += takt_random_below(&scheduler->random, scheduler->settings.tick_ns + 1);
-    return take(scheduler, choice);
+    takt_scheduler_halt(scheduler, takt_scheduler_reached_limit(scheduler));
+    return (takt_decision){.kind = TAKT_DECISION_STOP};
 }
 
 /* A parallel run's timer may fire just after it was cancelled, and then does nothing. */
@@ -124,7 +118,7 @@ static const takt_step *next_step(takt_scheduler *scheduler) {
     while ((expected = takt_follow_next(scheduler)) && scheduler->settings.is_parallel &&
            is_futile(scheduler, expected)) {
         scheduler->turns++;
-        scheduler->settings.write_step(scheduler->settings.context, expected);
+        takt_scheduler_write(scheduler, expected);
         scheduler->expected = NULL;
     }
     return expected;
@@ -137,8 +131,7 @@ static takt_parcel *take_held(takt_scheduler *scheduler, const takt_step *step) 
 }
 
 static takt_decision decide_by_script(takt_scheduler *scheduler) {
-    if (takt_scheduler_reached_limit(scheduler))
-        takt_scheduler_halt(scheduler, TAKT_STOP_UNTIL);
+    takt_scheduler_halt(scheduler, takt_scheduler_reached_limit(scheduler));
     const takt_step *expected = next_step(scheduler);
     if (scheduler->stop != TAKT_STOP_NONE)
         return (takt_decision){.kind = TAKT_DECISION_STOP};
@@ -172,8 +165,11 @@ void takt_scheduler_give_up(takt_scheduler *scheduler) {
 }
 
 takt_decision takt_scheduler_decide(takt_scheduler *scheduler) {
-    if (scheduler->stop != TAKT_STOP_NONE)
-        return (takt_decision){.kind = TAKT_DECISION_STOP};
-    return takt_scheduler_follows(scheduler) ? decide_by_script(scheduler)
-                                             : decide_freely(scheduler);
+    while (scheduler->stop == TAKT_STOP_NONE) {
+        takt_decision decision = takt_scheduler_follows(scheduler) ? decide_by_script(scheduler)
+                                                                   : decide_freely(scheduler);
+        if (decision.kind != TAKT_DECISION_MOVE || decision.parcel)
+            return decision;
+    }
+    return (takt_decision){.kind = TAKT_DECISION_STOP};
 }

@@ -1,5 +1,6 @@
 /* Parties and strands, their outboxes, and how pending work comes to be on offer. */
 #include <stdlib.h>
+#include <string.h>
 #include <utlist.h>
 
 #include "replay/state.h"
@@ -31,6 +32,14 @@ takt_party *takt_party_new(takt_scheduler *scheduler, takt_id id, takt_step_kind
 void takt_party_set_cause(takt_party *party, takt_id sender, uint64_t ordinal) {
     party->sender = sender;
     party->ordinal = ordinal;
+}
+
+void takt_party_set_path(takt_scheduler *scheduler, takt_party *actor, const char *system,
+                         const char *path) {
+    static const char GUARDIAN[] = "/user";
+    actor->is_programs = strncmp(path, GUARDIAN, sizeof GUARDIAN - 1) == 0;
+    if (scheduler->guide.course)
+        takt_event_keys_name_actor(&scheduler->guide.keys, actor->id, system, path);
 }
 
 void takt_party_collect(takt_scheduler *scheduler, takt_party *party) {
@@ -153,6 +162,8 @@ takt_parcel *takt_outbox_pop(takt_scheduler *scheduler, takt_party *party) {
     while (rest && rest->kind != TAKT_PARCEL_MESSAGE)
         rest = rest->next;
     party->outbox_head = rest;
+    party->move.has_departed = false;
+    takt_scheduler_renew(scheduler, &party->move);
     if (!rest)
         takt_choice_withdraw(&party->move);
 

@@ -15,6 +15,18 @@ takt_scheduler *takt_scheduler_new(const takt_scheduler_settings *settings) {
     scheduler->settings = *settings;
     /* Hashed, so that the program's own streams from this seed are unrelated to the schedule. */
     scheduler->random.state = takt_hash_pair(settings->seed, takt_hash_text("schedule", 8));
+    const takt_course *course = settings->course;
+    uint64_t variation = course ? course->terms.variation : 0;
+    if (variation)
+        scheduler->random.state = takt_hash_pair(scheduler->random.state, variation);
+
+    takt_random dice = {takt_hash_pair(scheduler->random.state, takt_hash_text("strategy", 8))};
+    scheduler->strategy = takt_strategy_make(settings->picking, &dice);
+    scheduler->mishaps = takt_mishaps_make(settings, (takt_random){takt_random_next(&dice)});
+    if (course && course->terms.is_guided && !takt_guide_init(&scheduler->guide, course, dice)) {
+        takt_scheduler_free(scheduler);
+        return NULL;
+    }
     return scheduler;
 }
 
@@ -51,6 +63,8 @@ void takt_scheduler_free(takt_scheduler *scheduler) {
     takt_choices_free(&scheduler->ready);
     takt_choices_free(&scheduler->returning);
     takt_agenda_free(&scheduler->agenda);
+    takt_guide_free(&scheduler->guide);
+    takt_buffer_free(&scheduler->listed);
     takt_buffer_free(&scheduler->effects);
     takt_buffer_free(&scheduler->inputs);
     free(scheduler);
@@ -78,7 +92,28 @@ void takt_job_pool_free(takt_scheduler *scheduler, takt_job_pool *pool) {
     free(pool);
 }
 
+void takt_scheduler_write(takt_scheduler *scheduler, const takt_step *step) {
+    takt_guide *guide = &scheduler->guide;
+    scheduler->settings.write_step(scheduler->settings.context, step);
+    scheduler->steps_written++;
+    guide->remark = (takt_step_remark){0};
+    if (guide->course)
+        takt_event_keys_end(&guide->keys, step);
+    if (guide->keys.failed)
+        takt_scheduler_halt(scheduler, TAKT_STOP_NO_MEMORY);
+}
+
+takt_step_remark takt_scheduler_remark(const takt_scheduler *scheduler) {
+    return scheduler->guide.remark;
+}
+
+void takt_scheduler_renew(const takt_scheduler *scheduler, takt_choice *choice) {
+    choice->enabler = scheduler->steps_written + (scheduler->running != NULL);
+    choice->is_weighed = false;
+}
+
 void takt_scheduler_offer(takt_scheduler *scheduler, takt_choices *choices, takt_choice *choice) {
+    takt_scheduler_renew(scheduler, choice);
     if (!takt_choices_add(choices, choice, scheduler->offers++))
         takt_scheduler_halt(scheduler, TAKT_STOP_NO_MEMORY);
 }
@@ -123,9 +158,18 @@ takt_id takt_scheduler_owner(const takt_scheduler *scheduler) {
     return scheduler->running ? scheduler->step.owner : 0;
 }
 
-bool takt_scheduler_reached_limit(const takt_scheduler *scheduler) {
-    return scheduler->turns >= scheduler->settings.until_turns ||
-           scheduler->now_ns >= scheduler->settings.until_ns;
+static bool is_past(uint64_t count, uint64_t bound) {
+    return bound && count >= bound;
+}
+
+takt_stop takt_scheduler_reached_limit(const takt_scheduler *scheduler) {
+    const takt_scheduler_settings *settings = &scheduler->settings;
+    if (scheduler->turns >= settings->until_turns || scheduler->now_ns >= settings->until_ns)
+        return TAKT_STOP_UNTIL;
+    takt_bounds bounds = settings->course ? settings->course->terms.bounds : (takt_bounds){0};
+    return is_past(scheduler->turns, bounds.turns) || is_past(scheduler->rests, bounds.rests)
+               ? TAKT_STOP_BOUND
+               : TAKT_STOP_NONE;
 }
 
 void takt_scheduler_halt(takt_scheduler *scheduler, takt_stop stop) {
@@ -143,6 +187,10 @@ takt_stop takt_scheduler_stop(const takt_scheduler *scheduler) {
 
 const takt_divergence *takt_scheduler_divergence(const takt_scheduler *scheduler) {
     return &scheduler->divergence;
+}
+
+bool takt_turn_is_last(const takt_scheduler *scheduler) {
+    return takt_follow_ends_with(scheduler, TAKT_ENDING_CUT);
 }
 
 void takt_scheduler_close(takt_scheduler *scheduler) {

@@ -10,9 +10,11 @@
  *    which empties the outbox at once or pauses the turn until it is empty. Together these keep
  *    out every order that a parallel JVM could not produce.
  * 3. A step is one of: move a message, start a job (a mailbox, task or timer) in a pool that has
- *    room, or resume a strand. The strategy chooses; a script, if there is one, dictates.
+ *    room, or resume a strand. The strategy (strategy.h) or a course's waypoints (guide.h) choose;
+ *    a script, if there is one, dictates.
  * 4. Virtual time moves by a seeded part of a tick at each step and by 1 us at each clock reading
- *    or poll. It jumps to the next deadline when nothing can run, unless somebody is outside.
+ *    or poll. It jumps to the next deadline when nothing can run, unless somebody is outside, and
+ *    now and then to a near one while something could (mishaps.h).
  *
  * A script from a parallel run replaces rules 1, 2 and 4. Every message is held until the script
  * names it, a mailbox's job stays with its party, and time and inputs come from the script.
@@ -25,6 +27,7 @@
 #include <stdbool.h>
 #include <stdint.h>
 
+#include "ipc/course.h"
 #include "ipc/step.h"
 
 #define TAKT_NEVER UINT64_MAX
@@ -38,17 +41,29 @@ typedef struct takt_job_pool takt_job_pool;
 typedef struct takt_parcel {
     struct takt_parcel *next;
     int kind;
+    bool may_be_lost;
+    takt_id sender, target;
+    uint64_t ordinal;
+    uint64_t key; /* under a guide */
 } takt_parcel;
 
 typedef enum takt_picking {
     TAKT_PICK_RANDOM,
     TAKT_PICK_OLDEST,
+    TAKT_PICK_PCT,
+    TAKT_PICK_POS,
+    TAKT_PICK_MIXED, /* the seed picks one of random, pct and pos */
 } takt_picking;
 
 typedef struct takt_scheduler_settings {
     uint64_t seed;
     takt_picking picking;
     bool is_parallel; /* of the script */
+    bool may_be_late;
+    bool allows_timeouts;
+    bool allows_remote; /* the program's messages keep their order only between two parties */
+    bool allows_loss;
+    const takt_course *course; /* optional; it must outlive the scheduler */
     uint64_t tick_ns;
     uint64_t until_turns; /* or TAKT_NEVER */
     uint64_t until_ns;    /* or TAKT_NEVER */
@@ -72,6 +87,9 @@ void takt_scheduler_free(takt_scheduler *scheduler);
 takt_party *takt_party_new(takt_scheduler *scheduler, takt_id id, takt_step_kind kind);
 /* What its first turn reports as its cause. */
 void takt_party_set_cause(takt_party *party, takt_id sender, uint64_t ordinal);
+/* Tells the scheduler which actor the party is, before anything is sent to it. */
+void takt_party_set_path(takt_scheduler *scheduler, takt_party *actor, const char *system,
+                         const char *path);
 /* The caller is done with it. It is freed once its turn has ended and its outbox is empty. */
 void takt_party_retire(takt_scheduler *scheduler, takt_party *party);
 
@@ -166,6 +184,7 @@ void takt_turn_leave(takt_scheduler *scheduler, bool pause);
 
 /* Records an effect of the turn; gives its ordinal. */
 uint64_t takt_turn_note(takt_scheduler *scheduler, takt_effect effect);
+/* Sends the message that was noted last. */
 void takt_turn_send(takt_scheduler *scheduler, takt_parcel *parcel);
 void takt_turn_charge(takt_scheduler *scheduler, uint64_t bytecodes);
 /* The running job enters (+1) or leaves (-1) a section in which it takes no room in its pool. */
@@ -204,6 +223,8 @@ uint64_t takt_scheduler_now(const takt_scheduler *scheduler);
 uint64_t takt_scheduler_read_clock(takt_scheduler *scheduler);
 /* The number of the running turn, or of the last. */
 uint64_t takt_scheduler_turns(const takt_scheduler *scheduler);
+/* For `write_step`: what a course wants to know about that step. */
+takt_step_remark takt_scheduler_remark(const takt_scheduler *scheduler);
 /* The owner of the running turn, or 0. */
 takt_id takt_scheduler_owner(const takt_scheduler *scheduler);
 
@@ -212,6 +233,7 @@ takt_id takt_scheduler_owner(const takt_scheduler *scheduler);
 typedef enum takt_stop {
     TAKT_STOP_NONE,
     TAKT_STOP_UNTIL,
+    TAKT_STOP_BOUND, /* of the course */
     TAKT_STOP_SCRIPT_END,
     TAKT_STOP_DIVERGED,
     TAKT_STOP_NO_MEMORY,
@@ -238,6 +260,8 @@ typedef struct takt_divergence {
 /* Any call may stop the scheduler. From then on it decides nothing and writes no step. */
 takt_stop takt_scheduler_stop(const takt_scheduler *scheduler);
 const takt_divergence *takt_scheduler_divergence(const takt_scheduler *scheduler);
+/* Whether the script's run ended within the running turn, as far as that has come. */
+bool takt_turn_is_last(const takt_scheduler *scheduler);
 /* The program is exiting: writes the running turn, and checks that no script is left. */
 void takt_scheduler_close(takt_scheduler *scheduler);
 

@@ -11,7 +11,10 @@
 #include "base/random.h"
 #include "replay/agenda.h"
 #include "replay/choices.h"
+#include "replay/guide.h"
+#include "replay/mishaps.h"
 #include "replay/scheduler.h"
+#include "replay/strategy.h"
 
 /* An outbox holds messages and gates. A gate opens when it reaches the head. */
 enum takt_parcel_kind {
@@ -44,6 +47,8 @@ struct takt_party {
     takt_step_kind announced_kind;
     bool is_announced; /* its next step begins a turn, with `sender` and `ordinal` as the cause */
 
+    uint64_t priority; /* for the strategy */
+    bool is_programs;  /* an actor of the program's own, and not of its actor system's */
     bool is_gated;
     bool has_run;
     bool is_retired;
@@ -91,6 +96,9 @@ typedef struct takt_held {
 struct takt_scheduler {
     takt_scheduler_settings settings;
     takt_random random;
+    takt_strategy strategy;
+    takt_mishaps mishaps;
+    takt_guide guide;
     takt_party *parties;
     takt_held *held;
     takt_strand *strands;
@@ -99,8 +107,11 @@ struct takt_scheduler {
     takt_choices ready; /* moves and strands; jobs are in their pools */
     takt_choices returning;
     takt_agenda agenda;
+    takt_buffer listed; /* for takt_offers_list */
     uint64_t offers;
     uint64_t steps;
+    uint64_t steps_written; /* also those that nobody chose */
+    uint64_t rests;
     int outside;
 
     uint64_t now_ns;
@@ -120,6 +131,19 @@ struct takt_scheduler {
     takt_divergence divergence;
 };
 
+/* offers.c */
+typedef struct takt_offers {
+    takt_choice **items;
+    size_t count;
+} takt_offers;
+size_t takt_offers_count(const takt_scheduler *scheduler);
+takt_choice *takt_offers_at(const takt_scheduler *scheduler, size_t index);
+takt_choice *takt_offers_oldest(const takt_scheduler *scheduler);
+/* Valid until the next call. Empty when memory runs out, which stops the scheduler. */
+takt_offers takt_offers_list(takt_scheduler *scheduler);
+/* Whose step it is. */
+takt_party *takt_choice_party(const takt_choice *choice);
+
 /* party.c */
 takt_party *takt_party_find(const takt_scheduler *scheduler, takt_id id);
 void takt_party_collect(takt_scheduler *scheduler, takt_party *party);
@@ -136,7 +160,11 @@ void takt_scheduler_offer(takt_scheduler *scheduler, takt_choices *choices, takt
 void takt_scheduler_set_alarm(takt_scheduler *scheduler, takt_alarm *alarm);
 /* Moves time to `time_ns`, never back, and rings every alarm that is then due. */
 void takt_scheduler_advance(takt_scheduler *scheduler, uint64_t time_ns);
-bool takt_scheduler_reached_limit(const takt_scheduler *scheduler);
+/* TAKT_STOP_NONE, or which kind of limit the run has reached. */
+takt_stop takt_scheduler_reached_limit(const takt_scheduler *scheduler);
+void takt_scheduler_write(takt_scheduler *scheduler, const takt_step *step);
+/* `choice` stands for a step that has just become possible. */
+void takt_scheduler_renew(const takt_scheduler *scheduler, takt_choice *choice);
 
 /* turn.c */
 void takt_turn_resume(takt_scheduler *scheduler, takt_strand *strand, bool follows);

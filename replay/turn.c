@@ -1,17 +1,19 @@
 /* The running turn: how it begins, what it may do, and how it ends. */
+#include "base/real_time.h"
 #include "replay/state.h"
 
 enum {
     /* A turn pauses after this many effects, so that a sending loop cannot outrun the others. */
     EFFECTS_PER_TURN = 1024,
-    /* A turn that could pause does so once in this many times; a pause costs a thread switch. */
-    PAUSE_ODDS = 4,
 };
+
+/* A wait this long is taken for a guard against hanging, and not for part of the program's logic. */
+static const uint64_t GUARD_NS = 5 * TAKT_NS_PER_SECOND;
 
 /* `step` gives the kind, message and cause. */
 static void begin(takt_scheduler *scheduler, takt_strand *strand, takt_step step) {
-    if (step.follows && takt_scheduler_reached_limit(scheduler))
-        takt_scheduler_halt(scheduler, TAKT_STOP_UNTIL);
+    if (step.follows)
+        takt_scheduler_halt(scheduler, takt_scheduler_reached_limit(scheduler));
     if (step.follows && takt_scheduler_follows(scheduler) && takt_follow_next(scheduler))
         takt_scheduler_advance(scheduler, scheduler->expected->time_ns);
     step.owner = strand->top->id;
@@ -40,7 +42,7 @@ void takt_turn_end(takt_scheduler *scheduler, takt_ending ending) {
     step->polls = ending == counted ? scheduler->polls : 0;
     takt_follow_check_end(scheduler);
     if (scheduler->stop == TAKT_STOP_NONE)
-        scheduler->settings.write_step(scheduler->settings.context, step);
+        takt_scheduler_write(scheduler, step);
     scheduler->running = NULL;
     scheduler->expected = NULL;
 }
@@ -158,13 +160,48 @@ uint64_t takt_turn_note(takt_scheduler *scheduler, takt_effect effect) {
         scheduler->is_exposed = true;
     if (scheduler->settings.is_parallel)
         scheduler->polls = 0;
+    takt_guide *guide = &scheduler->guide;
+    if (guide->course)
+        guide->last_sent_key = takt_event_keys_effect(&guide->keys, scheduler->step.owner, effect);
     return ++scheduler->running->top->effects;
 }
 
+/* Whether the message could have crossed a network. Futures and timers stay in one JVM. */
+static bool may_be_remote(const takt_scheduler *scheduler, const takt_party *sender,
+                          const takt_effect *send) {
+    const takt_party *target = takt_party_find(scheduler, send->target);
+    return send->kind == TAKT_EFFECT_SEND && target && target != sender && target->is_programs &&
+           (sender->is_programs || sender->kind == TAKT_STEP_THREAD);
+}
+
+/* A party that only has an outbox, for the messages between two others, while there are any. */
+static takt_party *link_between(takt_scheduler *scheduler, takt_id sender, takt_id target) {
+    takt_id id = takt_hash_pair(sender, target);
+    takt_party *link = takt_party_find(scheduler, id);
+    if (!link && (link = takt_party_new(scheduler, id, TAKT_STEP_TASK)))
+        link->is_retired = true;
+    return link;
+}
+
 void takt_turn_send(takt_scheduler *scheduler, takt_parcel *parcel) {
-    parcel->kind = TAKT_PARCEL_MESSAGE;
+    const takt_scheduler_settings *settings = &scheduler->settings;
+    takt_party *sender = scheduler->running->top;
+    takt_effect send = {0};
+    if (scheduler->step.effect_count)
+        send = ((const takt_effect *)scheduler->effects.data)[scheduler->step.effect_count - 1];
+    bool is_remote = (settings->allows_remote || settings->allows_loss) &&
+                     may_be_remote(scheduler, sender, &send);
+    *parcel = (takt_parcel){.kind = TAKT_PARCEL_MESSAGE,
+                            .may_be_lost = is_remote && settings->allows_loss,
+                            .sender = sender->id,
+                            .target = send.target,
+                            .ordinal = sender->effects,
+                            .key = scheduler->guide.last_sent_key};
+    takt_party *link = is_remote && settings->allows_remote
+                           ? link_between(scheduler, sender->id, send.target)
+                           : NULL;
     scheduler->is_flushing = false;
-    takt_outbox_push(scheduler, scheduler->running->top, parcel);
+    takt_outbox_push(scheduler, link ? link : sender, parcel);
 }
 
 void takt_turn_charge(takt_scheduler *scheduler, uint64_t bytecodes) {
@@ -181,13 +218,19 @@ void takt_turn_compensate(takt_scheduler *scheduler, int change) {
         strand->pool->busy++;
 }
 
+static bool chooses_to_pause(takt_scheduler *scheduler) {
+    if (scheduler->guide.is_leading)
+        return takt_guide_pauses(scheduler);
+    uint64_t odds = scheduler->strategy.pause_odds;
+    return odds && takt_random_below(&scheduler->random, odds) == 0;
+}
+
 bool takt_turn_expose(takt_scheduler *scheduler, bool may_pause) {
     bool was_exposed = scheduler->is_exposed;
     scheduler->is_exposed = false;
     if (takt_scheduler_follows(scheduler))
         return may_pause && takt_follow_ends_with(scheduler, TAKT_ENDING_PAUSED);
-    bool pause = was_exposed && may_pause && scheduler->settings.picking == TAKT_PICK_RANDOM &&
-                 takt_random_below(&scheduler->random, PAUSE_ODDS) == 0;
+    bool pause = was_exposed && may_pause && chooses_to_pause(scheduler);
     scheduler->is_flushing = !pause;
     return pause;
 }
@@ -220,7 +263,8 @@ bool takt_turn_poll(takt_scheduler *scheduler) {
     if (takt_scheduler_follows(scheduler))
         return takt_follow_ends_with(scheduler, TAKT_ENDING_YIELDED) &&
                scheduler->polls >= scheduler->expected->polls;
-    return takt_scheduler_others_wait(scheduler, 0) || takt_scheduler_reached_limit(scheduler);
+    return takt_scheduler_others_wait(scheduler, 0) ||
+           takt_scheduler_reached_limit(scheduler) != TAKT_STOP_NONE;
 }
 
 void takt_turn_pause(takt_scheduler *scheduler, takt_ending ending) {
@@ -234,6 +278,10 @@ void takt_turn_block(takt_scheduler *scheduler, uint64_t deadline_ns) {
     takt_turn_end(scheduler, TAKT_ENDING_BLOCKED);
     strand->state = TAKT_STRAND_BLOCKED;
     strand->alarm.deadline_ns = deadline_ns;
+    /* The JDK works out what is left of a wait from the clock, which that moves a little. */
+    uint64_t span_ns = deadline_ns > scheduler->now_ns ? deadline_ns - scheduler->now_ns : 0;
+    bool is_guard = span_ns > GUARD_NS - TAKT_NS_PER_MS;
+    strand->alarm.guarded_from_ns = is_guard ? deadline_ns - span_ns / 4 : 0;
     if (deadline_ns != TAKT_NEVER)
         takt_scheduler_set_alarm(scheduler, &strand->alarm);
 }

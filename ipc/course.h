@@ -1,0 +1,72 @@
+/* What a search tells one of its runs, and what that run tells the search beside its trace.
+ *
+ * A *course* bounds the run, and may list *waypoints*: events, by the keys of event_keys.h, in the
+ * order in which an earlier run took them. Steps are taken first come, first served, except that a
+ * *held* waypoint waits while an earlier one could go. With all held the earlier run is repeated,
+ * and with none the order is that of strategy=fifo.
+ *
+ * The file lasts for one run and never leaves the machine, so it holds the structures as they are.
+ * Threads: no lock. Memory: a zeroed course is empty and ready. */
+#ifndef TAKT_IPC_COURSE_H
+#define TAKT_IPC_COURSE_H
+
+#include "base/buffer.h"
+
+typedef struct takt_waypoint {
+    uint64_t key;
+    uint64_t time_ns; /* when it happened: a deadline up to then may pass while others wait */
+    uint32_t is_held;
+    uint32_t is_lost; /* a message that never arrives, if it is held */
+} takt_waypoint;
+
+/* The run is cut short at whichever comes first. 0 is no bound. */
+typedef struct takt_bounds {
+    uint64_t turns;
+    uint64_t rests; /* times that nothing can run until a deadline */
+    uint64_t real_ns;
+} takt_bounds;
+
+typedef struct takt_course_terms {
+    takt_bounds bounds;
+    /* If not 0, seeds departures from the waypoints, and the strategy that goes on after them. */
+    uint64_t variation;
+    uint32_t is_guided;    /* the waypoints decide, even if there are none */
+    uint32_t pauses_often; /* a turn lets others in wherever it can */
+} takt_course_terms;
+
+typedef struct takt_course {
+    takt_course_terms terms;
+    takt_buffer waypoints;
+} takt_course;
+
+enum {
+    TAKT_STEP_DEPARTED = 1 << 0,      /* first-come order would have taken it sooner */
+    TAKT_STEP_FOLLOWS_REST = 1 << 1,  /* nothing could run before it, until time had passed */
+    TAKT_STEP_RAN_PROGRAM = 1 << 2,   /* it entered a method of the application */
+    TAKT_STEP_TOUCHED_SHARED = 1 << 3 /* it printed, or used a lock, atomic, promise or the like */
+};
+
+/* A guided run gives one for each step of its trace. */
+typedef struct takt_step_remark {
+    uint32_t enabler; /* the number, from 1, of the step that made this one possible */
+    uint32_t flags;   /* the last two only under strategy=exhaustive */
+} takt_step_remark;
+
+static inline size_t takt_course_length(const takt_course *course) {
+    return course->waypoints.size / sizeof(takt_waypoint);
+}
+
+static inline takt_waypoint *takt_course_at(const takt_course *course, size_t index) {
+    return (takt_waypoint *)course->waypoints.data + index;
+}
+
+takt_error takt_course_write(const takt_course *course, const char *path);
+takt_error takt_course_read(takt_course *course, const char *path);
+void takt_course_free(takt_course *course);
+
+/* The remarks go in a file of their own, named after the course's. Reading removes it, and gives
+ * none if the run left none. */
+takt_error takt_remarks_write(const takt_buffer *remarks, const char *course_path);
+takt_error takt_remarks_take(takt_buffer *remarks, const char *course_path);
+
+#endif

@@ -1,0 +1,144 @@
+#include "replay/guide.h"
+
+#include "base/real_time.h"
+#include "replay/state.h"
+
+/* A timer that is set a moment later can fall in the next tick of its wheel. */
+static const uint64_t DEADLINE_SLACK_NS = 10 * TAKT_NS_PER_MS;
+
+enum {
+    /* After this many in a row, steps that the course does not know hold up no other. */
+    PATIENCE_STEPS = 2000,
+};
+
+bool takt_guide_init(takt_guide *guide, const takt_course *course, takt_random dice) {
+    *guide = (takt_guide){.course = course, .is_leading = true, .dice = dice};
+    for (size_t i = 0; i < takt_course_length(course); i++) {
+        const takt_waypoint *waypoint = takt_course_at(course, i);
+        uint32_t known = guide->ranks.count;
+        uint32_t rank = takt_numbering_add(&guide->ranks, waypoint->key);
+        if (!rank)
+            return false;
+        if (rank > known)
+            takt_buffer_append(&guide->waypoints, &waypoint, sizeof(void *));
+    }
+    guide->leaves_at_rank = UINT64_MAX;
+    if (course->terms.variation && takt_random_below(&guide->dice, 3) == 0) {
+        guide->leaves_at_rank = takt_random_below(&guide->dice, guide->ranks.count);
+    } else if (course->terms.variation) {
+        guide->leaves_at_rank = guide->ranks.count;
+        guide->postponing_odds = UINT64_C(4) << takt_random_below(&guide->dice, 7);
+        guide->longest_postponement = UINT64_C(4) << takt_random_below(&guide->dice, 7);
+    }
+    return !guide->waypoints.failed;
+}
+
+void takt_guide_free(takt_guide *guide) {
+    takt_event_keys_free(&guide->keys);
+    takt_numbering_free(&guide->ranks);
+    takt_buffer_free(&guide->waypoints);
+}
+
+static const takt_waypoint *waypoint_of(const takt_guide *guide, uint64_t key, uint64_t *rank) {
+    *rank = takt_numbering_find(&guide->ranks, key);
+    return *rank ? ((const takt_waypoint **)guide->waypoints.data)[*rank - 1] : NULL;
+}
+
+static const takt_waypoint *held_waypoint_of(const takt_guide *guide, uint64_t key) {
+    uint64_t rank;
+    const takt_waypoint *waypoint = waypoint_of(guide, key, &rank);
+    return waypoint && waypoint->is_held ? waypoint : NULL;
+}
+
+static uint64_t key_of(takt_guide *guide, const takt_choice *choice) {
+    const takt_party *party = takt_choice_party(choice);
+    return choice->kind == TAKT_CHOICE_MOVE ? party->outbox_head->key
+                                            : takt_event_keys_next(&guide->keys, party->id);
+}
+
+/* Here a choice's priority is its rank, and the least goes first. */
+static void weigh(takt_guide *guide, takt_choice *choice) {
+    const takt_waypoint *waypoint = waypoint_of(guide, key_of(guide, choice), &choice->priority);
+    choice->is_weighed = true;
+    choice->is_known = waypoint != NULL;
+    choice->is_held = waypoint && waypoint->is_held;
+    if (!waypoint)
+        choice->priority = guide->unknown_steps < PATIENCE_STEPS ? guide->rank : UINT64_MAX;
+    /* What the course does not know is what a change to the program has brought. */
+    uint64_t odds = waypoint ? guide->postponing_odds : 4;
+    if (guide->postponing_odds && choice->priority != UINT64_MAX &&
+        takt_random_below(&guide->dice, odds) == 0) {
+        choice->priority += 1 + takt_random_below(&guide->dice, guide->longest_postponement);
+        choice->is_held = true;
+    }
+}
+
+/* The least rank among the timers and waits that the course has seen expire. */
+static uint64_t least_awaited_rank(takt_scheduler *scheduler) {
+    takt_guide *guide = &scheduler->guide;
+    uint64_t least = UINT64_MAX;
+    for (size_t i = 0; i < takt_agenda_count(&scheduler->agenda) && !scheduler->outside; i++) {
+        const takt_alarm *alarm = takt_agenda_at(&scheduler->agenda, i);
+        uint64_t rank;
+        const takt_waypoint *waypoint = waypoint_of(guide, key_of(guide, alarm->choice), &rank);
+        if (waypoint && rank < least && alarm->deadline_ns <= waypoint->time_ns + DEADLINE_SLACK_NS)
+            least = rank;
+    }
+    return least;
+}
+
+static void leave(takt_scheduler *scheduler, takt_offers offers) {
+    scheduler->guide.is_leading = false;
+    for (size_t i = 0; i < offers.count; i++)
+        offers.items[i]->is_weighed = false;
+}
+
+takt_choice *takt_guide_pick(takt_scheduler *scheduler) {
+    takt_guide *guide = &scheduler->guide;
+    takt_offers offers = takt_offers_list(scheduler);
+    uint64_t least = least_awaited_rank(scheduler);
+    for (size_t i = 0; i < offers.count; i++) {
+        if (!offers.items[i]->is_weighed)
+            weigh(guide, offers.items[i]);
+        if (offers.items[i]->priority < least)
+            least = offers.items[i]->priority;
+    }
+    takt_choice *chosen = NULL;
+    for (size_t i = 0; i < offers.count; i++) {
+        takt_choice *choice = offers.items[i];
+        if ((!choice->is_held || choice->priority == least) &&
+            (!chosen || choice->age < chosen->age))
+            chosen = choice;
+    }
+    for (size_t i = 0; i < offers.count; i++)
+        offers.items[i]->has_departed |= !chosen || offers.items[i]->age < chosen->age;
+    if (!chosen)
+        return offers.count ? NULL : takt_offers_oldest(scheduler);
+
+    guide->unknown_steps = chosen->is_known ? 0 : guide->unknown_steps + 1;
+    if (chosen->priority != UINT64_MAX)
+        guide->rank = chosen->priority;
+    bool is_lost = guide->course->terms.variation && guide->unknown_steps >= PATIENCE_STEPS;
+    if (guide->rank >= guide->leaves_at_rank || is_lost)
+        leave(scheduler, offers);
+    return chosen;
+}
+
+bool takt_guide_pauses(takt_scheduler *scheduler) {
+    takt_guide *guide = &scheduler->guide;
+    const takt_party *party = scheduler->running->top;
+    if (guide->course->terms.pauses_often)
+        return true;
+    bool pauses = held_waypoint_of(guide, takt_event_keys_after_pause(&guide->keys, party->id));
+    for (const takt_parcel *parcel = party->outbox_head; parcel && !pauses; parcel = parcel->next)
+        pauses = parcel->kind == TAKT_PARCEL_MESSAGE && held_waypoint_of(guide, parcel->key);
+    if (!pauses && guide->postponing_odds)
+        pauses = takt_random_below(&guide->dice, guide->postponing_odds) == 0;
+    scheduler->running->resume.has_departed = pauses;
+    return pauses;
+}
+
+bool takt_guide_loses(const takt_guide *guide, const takt_parcel *parcel) {
+    const takt_waypoint *waypoint = held_waypoint_of(guide, parcel->key);
+    return waypoint && waypoint->is_lost;
+}

@@ -1,0 +1,102 @@
+#include "replay/strategy.h"
+
+#include "replay/state.h"
+
+enum {
+    /* Comparing priorities takes a look at each step on offer. */
+    MOST_COMPARED = 128,
+    PATIENCE_STEPS = 2000,
+    RANDOM_PAUSE_ODDS = 4, /* a pause costs a thread switch */
+};
+
+/* Drawn priorities lie above this, and those of chains that have dropped below it. */
+static const uint64_t FLOOR = UINT64_C(1) << 62;
+
+takt_strategy takt_strategy_make(takt_picking picking, takt_random *dice) {
+    static const takt_picking MIX[] = {TAKT_PICK_RANDOM, TAKT_PICK_PCT, TAKT_PICK_POS};
+    takt_picking by_seed = MIX[takt_random_below(dice, TAKT_COUNT(MIX))];
+    takt_strategy strategy = {.picking = picking == TAKT_PICK_MIXED ? by_seed : picking,
+                              .lowest = FLOOR};
+    strategy.pause_odds = UINT64_C(1) << takt_random_below(dice, 3);
+    /* A run's length is not known beforehand, so change points come at a rate. */
+    strategy.change_odds = UINT64_C(16) << takt_random_below(dice, 6);
+    strategy.chains_by_party = takt_random_below(dice, 2);
+    if (strategy.picking == TAKT_PICK_RANDOM)
+        strategy.pause_odds = RANDOM_PAUSE_ODDS;
+    if (strategy.picking == TAKT_PICK_OLDEST)
+        strategy.pause_odds = 0;
+    return strategy;
+}
+
+static uint64_t draw_priority(takt_scheduler *scheduler) {
+    return takt_random_next(&scheduler->random) | FLOOR;
+}
+
+static uint64_t chain_priority(takt_scheduler *scheduler, const takt_choice *choice) {
+    takt_strategy *strategy = &scheduler->strategy;
+    if (strategy->chains_by_party) {
+        takt_party *party = takt_choice_party(choice);
+        if (!party->priority)
+            party->priority = draw_priority(scheduler);
+        return party->priority;
+    }
+    uint64_t inherited = strategy->heirloom;
+    strategy->heirloom = 0;
+    return inherited ? inherited : draw_priority(scheduler);
+}
+
+static void pass_chain_on(takt_scheduler *scheduler, const takt_choice *chosen) {
+    takt_strategy *strategy = &scheduler->strategy;
+    bool drops = takt_random_below(&scheduler->random, strategy->change_odds) == 0;
+    strategy->heirloom = drops ? --strategy->lowest : chosen->priority;
+    takt_choice_party(chosen)->priority = strategy->heirloom;
+}
+
+/* The mailbox or party that the step acts on. */
+static takt_id object_of(const takt_choice *choice) {
+    const takt_party *party = takt_choice_party(choice);
+    return choice->kind == TAKT_CHOICE_MOVE ? party->outbox_head->target : party->id;
+}
+
+static void redraw_rivals(takt_scheduler *scheduler, takt_offers offers,
+                          const takt_choice *chosen) {
+    for (size_t i = 0; i < offers.count; i++) {
+        if (object_of(offers.items[i]) == object_of(chosen))
+            offers.items[i]->priority = draw_priority(scheduler);
+    }
+}
+
+static takt_choice *pick_by_priority(takt_scheduler *scheduler) {
+    bool is_pct = scheduler->strategy.picking == TAKT_PICK_PCT;
+    takt_offers offers = takt_offers_list(scheduler);
+    takt_choice *highest = NULL;
+    /* Which of several new steps carries a chain on must not follow from their places. */
+    size_t first = takt_random_below(&scheduler->random, offers.count);
+    for (size_t i = 0; i < offers.count; i++) {
+        takt_choice *choice = offers.items[(first + i) % offers.count];
+        if (!choice->is_weighed)
+            choice->priority =
+                is_pct ? chain_priority(scheduler, choice) : draw_priority(scheduler);
+        choice->is_weighed = true;
+        if (!highest || choice->priority > highest->priority)
+            highest = choice;
+        if (scheduler->steps_written - choice->enabler > PATIENCE_STEPS)
+            scheduler->strategy.picking = TAKT_PICK_RANDOM;
+    }
+    if (!highest)
+        return takt_offers_oldest(scheduler);
+    if (is_pct)
+        pass_chain_on(scheduler, highest);
+    else
+        redraw_rivals(scheduler, offers, highest);
+    return highest;
+}
+
+takt_choice *takt_strategy_pick(takt_scheduler *scheduler) {
+    if (scheduler->strategy.picking == TAKT_PICK_OLDEST)
+        return takt_offers_oldest(scheduler);
+    size_t count = takt_offers_count(scheduler);
+    if (scheduler->strategy.picking != TAKT_PICK_RANDOM && count <= MOST_COMPARED)
+        return pick_by_priority(scheduler);
+    return takt_offers_at(scheduler, takt_random_below(&scheduler->random, count));
+}
