@@ -12,9 +12,26 @@
 #define UNDERLYING                                                                                 \
     " | checkcast " LIB "actor/ActorRefWithCell | invokevirtual " LIB                              \
     "actor/ActorRefWithCell.underlying()L" LIB "actor/Cell;"
-#define ROUTER_SECTION(ref)                                                                        \
-    ref " | instanceof " LIB "routing/RoutedActorRef | iconst_3 | " TAKT_ORDER                     \
-        "ifOrdered(II)I | iconst_1 | " TAKT_ORDER "enter(IZ)J"
+/* Whether a message reaches a top-level actor before it has started is no part of the order, unless
+ * that decides who routes the message, checks that it can be serialised, or even handles it. */
+#define CALL(owner, method, result) " | invokevirtual " owner "." method "()L" result ";"
+#define IS_ROUTER(ref) ref " | instanceof " LIB "routing/RoutedActorRef"
+#define SETTINGS LIB "actor/ActorSystem$Settings"
+#define SERIALISES(ref)                                                                            \
+    ref CALL(REPOINTABLE, "system", LIB "actor/ActorSystemImpl")                                   \
+        CALL(LIB "actor/ActorSystem", "settings", SETTINGS) " | invokevirtual " SETTINGS           \
+                                                            ".SerializeAllMessages()Z"
+#define HAS_ODD_DISPATCHER(ref)                                                                    \
+    ref CALL(REPOINTABLE, "dispatcher", DISPATCHER) " | instanceof " LIB                           \
+                                                    "dispatch/Dispatcher | iconst_1 | ixor"
+#define START_SECTION(ref)                                                                         \
+    "invokestatic java/lang/TaktCounter.pause()J | " IS_ROUTER(ref) " | " SERIALISES(ref)          \
+    " | ior | " HAS_ODD_DISPATCHER(ref) " | ior | " TAKT_ORDER "enterStart(JZ)J"
+#define MAY_PRECEDE_START(member_glob)                                                             \
+    BRACKET(REPOINTABLE, member_glob,                                                              \
+            START_SECTION("aload_0") " | aload_0" UNDERLYING " | instanceof " UNSTARTED " | "      \
+            TAKT_ORDER "keepIf(JZ)J",                                                              \
+            TAKT_ORDER "exit(J)V")
 
 #define BRACKET(class_glob, member_glob, before, after)                                            \
     { TAKT_HOOK_AROUND, class_glob, member_glob, .code = before, .exit_code = after }
@@ -72,12 +89,10 @@ static const takt_hook parallel[] = {
             "aload_1 | invokevirtual " MAILBOX ".actor()L" CELL "; | " TASK
             "executeMailbox(" EXECUTOR RUNNABLE TAKT_CELL ")V"),
 
-    /* A router that has not started leaves the routing to its guardian. */
-    BRACKET(REPOINTABLE, "$bang(*",
-            ROUTER_SECTION("aload_0") " | aload_0" UNDERLYING " | instanceof " UNSTARTED
-                                      " | " TAKT_ORDER "keepIf(JZ)J",
+    MAY_PRECEDE_START("$bang(*"),
+    MAY_PRECEDE_START("sendSystemMessage(*"),
+    BRACKET(UNSTARTED, "replaceWith(*", START_SECTION(SELF " | checkcast " REPOINTABLE),
             TAKT_ORDER "exit(J)V"),
-    BRACKET(UNSTARTED, "replaceWith(*", ROUTER_SECTION(SELF), TAKT_ORDER "exit(J)V"),
     FORWARDS("replaceWith(*", "nop"),
 
     TAKT_ASIDE(WHEEL, "<init>(*Ljava/util/concurrent/ThreadFactory;)V"),

@@ -1,5 +1,6 @@
 package actors
 
+import com.typesafe.config.ConfigFactory
 import org.apache.pekko.actor.{Actor, ActorRef, ActorSystem, Props}
 import org.apache.pekko.testkit.CallingThreadDispatcher
 
@@ -11,11 +12,13 @@ object CallingThread {
   }
 
   def main(args: Array[String]): Unit = {
-    val system = ActorSystem("calling-thread")
+    val settings = "pekko.actor.serialize-messages = on"
+    val system = ActorSystem("calling-thread", ConfigFactory.parseString(settings))
     def nested(name: String, next: ActorRef) =
       system.actorOf(Props(new Stamp(next)).withDispatcher(CallingThreadDispatcher.Id), name)
-    val outer = nested("outer", nested("inner", Printer.start(system, 3 * 26)))
+    val outer = nested("outer", nested("inner", Printer.start(system, 3 * 26 + 1)))
+    outer ! "perhaps before it has started"
     val callers = (1 to 3).map(i => system.actorOf(Props(new Stamp(outer)), s"caller$i"))
-    for (letter <- 'a' to 'z'; caller <- callers) caller ! letter
+    for (letter <- 'a' to 'z'; caller <- callers) caller ! letter.toString
   }
 }

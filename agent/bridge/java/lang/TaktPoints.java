@@ -16,6 +16,7 @@ public final class TaktPoints {
     private static final int IN_INSTRUCTION = 2;
     private static final int MACHINERY = 4;
     private static final int BLOCKING_STRIPE = 1;
+    private static final int START_STRIPE = 3;
     private static final long UNTOUCHED = -1;
     private static final long NOT_HIDDEN = Long.MIN_VALUE;
 
@@ -59,6 +60,13 @@ public final class TaktPoints {
         if (!isNeeded)
             exit(wasOutermost);
         return isNeeded ? wasOutermost : 0;
+    }
+
+    /** Ends a pause of the counter, and begins a section on top-level actors' starts if needed. */
+    @ForceInline
+    public static long enterStart(long paused, boolean isNeeded) {
+        TaktCounter.resume(paused);
+        return enter(isNeeded ? START_STRIPE : 0, true);
     }
 
     public static void reenter() {
