@@ -77,12 +77,15 @@ static void JNICALL on_vm_init(jvmtiEnv *jvmti, JNIEnv *jni, jthread thread) {
         require(takt_error_new("this JVM did not report the binding of System's natives"));
     require(takt_fields_find(jni));
     takt_bridge_initialise(jni);
-    require(takt_run_begin(takt_run_current(), jni));
+    if (!takt_run_options(takt_run_current())->standby)
+        require(takt_run_begin(takt_run_current(), jni));
 }
 
 static void JNICALL on_vm_death(jvmtiEnv *jvmti, JNIEnv *jni) {
     (void)jvmti;
-    takt_ending_at_vm_death(jni);
+    int forced = takt_ending_finish(jni);
+    if (forced != TAKT_STATUS_UNKNOWN)
+        _exit(forced);
 }
 
 static void JNICALL on_class_load(jvmtiEnv *jvmti, JNIEnv *jni, jthread thread, jclass type) {

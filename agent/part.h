@@ -89,11 +89,14 @@ typedef struct takt_part {
     /* Returns the function to bind in place of `binding->address`, or NULL to leave it. */
     void *(*native_bound)(const takt_native_binding *binding);
 
-    /* At VMInit, on main, hidden. An error ends the JVM with status 125. */
+    /* On the run's main thread, hidden; at VMInit, unless the JVM is on standby. An error there
+     * ends the JVM with status 125. */
     takt_error (*run_begin)(takt_run *run, takt_thread *main_thread);
     /* Once a run, unless main never began; on any thread, while the trace is open and other threads
      * may still be running. Parts end in reverse order, and may change `conclusion`. */
     void (*run_end)(takt_run *run, JNIEnv *jni, takt_conclusion *conclusion);
+    /* After `run_end`, in a JVM that goes on: ends the part's threads, and frees what it can. */
+    void (*run_clear)(takt_run *run, JNIEnv *jni, takt_remains *remains);
     /* About once a second, on a thread that the JVM does not know, before the trace is flushed. */
     void (*run_flush)(takt_run *run);
 

@@ -14,6 +14,7 @@ extern const takt_part takt_random_part;
 extern const takt_part takt_region_part;
 extern const takt_part takt_record_part;
 extern const takt_part takt_serial_part;
+extern const takt_part takt_standby_part;
 extern const takt_part takt_threads_part;
 extern const takt_part takt_unseeded_part;
 
@@ -23,6 +24,7 @@ const takt_part *const takt_parts[] = {
     &takt_jdk_order_part, &takt_random_part,        &takt_memory_part,   &takt_unseeded_part,
     &takt_region_part,    &takt_native_frames_part, &takt_failures_part, &takt_actors_part,
     &takt_balance_part,   &takt_measurements_part,  &takt_serial_part,   &takt_record_part,
+    &takt_standby_part,
 };
 
 const size_t takt_part_count = TAKT_COUNT(takt_parts);

@@ -8,7 +8,8 @@
 
 enum {
     LARGEST_CONFIG = 16 << 20,
-    MODE_BITS = 1 << TAKT_OPTION_RECORD | 1 << TAKT_OPTION_SEED | 1 << TAKT_OPTION_REPLAY,
+    MODE_BITS = 1 << TAKT_OPTION_RECORD | 1 << TAKT_OPTION_SEED | 1 << TAKT_OPTION_REPLAY |
+                1 << TAKT_OPTION_STANDBY,
 };
 
 static takt_error set_value(takt_options *options, const takt_option_row *row, json_t *value) {
@@ -40,7 +41,7 @@ static takt_error set_member(takt_options *options, uint32_t given, const char *
         return takt_error_new("one config file cannot name another");
 
     const takt_option_row *row = &TAKT_OPTION_TABLE[option];
-    bool is_list = row->type == TAKT_OPTION_IS_GLOBS;
+    bool is_list = takt_option_is_list(row);
     /* A file kept for recording also serves for the replays. */
     bool is_other_mode = (MODE_BITS >> option & 1) && (given & MODE_BITS);
     bool overridden = is_other_mode || (takt_options_given(options, option) && !is_list);

@@ -15,6 +15,8 @@ const takt_option_row TAKT_OPTION_TABLE[TAKT_OPTION_COUNT] = {
                           FIELD(seed, SEED)},
     [TAKT_OPTION_REPLAY] = {"replay", "FILE", "run one turn at a time, in FILE's order",
                             FIELD(replay, TEXT)},
+    [TAKT_OPTION_STANDBY] = {"standby", NULL, "rewrite classes, but control nothing until told to",
+                             FIELD(standby, SWITCH)},
     [TAKT_OPTION_PROFILE] = {"profile", NULL, "count bytecodes and sample stacks",
                              FIELD(profile, SWITCH), .implies_profile = true},
     [TAKT_OPTION_OUT] = {"out", "FILE", "the trace; %p, %h and %t are process id, host and time",
@@ -31,8 +33,14 @@ const takt_option_row TAKT_OPTION_TABLE[TAKT_OPTION_COUNT] = {
                              FIELD(exclude, GLOBS)},
     [TAKT_OPTION_SAMPLER] = {"sampler", "CLASS|LIB.so", "your own code, called at every sample",
                              FIELD(sampler, TEXT), .implies_profile = true},
-    [TAKT_OPTION_STRATEGY] = {"strategy", "random|fifo", "how the seed picks the order",
+    [TAKT_OPTION_STRATEGY] = {"strategy", "random|pct|pos|fifo|exhaustive",
+                              "how the seed picks the order (default: one of the first three)",
                               FIELD(strategy, STRATEGY), .needs_schedule = true},
+    [TAKT_OPTION_ALLOW] = {"allow", "timeouts|remote|loss",
+                           "orders that one quiet JVM would not give; repeatable",
+                           FIELD(allow, ALLOW), .needs_schedule = true},
+    [TAKT_OPTION_COURSE] = {"course", "FILE", "how takt explore bounds and steers a run",
+                            FIELD(course, TEXT), .needs_schedule = true},
     [TAKT_OPTION_UNTIL] = {"until", "WHEN", "end the program: idle, a DURATION, or Nturns",
                            FIELD(until, UNTIL), .needs_schedule = true},
     [TAKT_OPTION_TICK] = {"tick", "DURATION", "how far virtual time moves at a step (default 1us)",
@@ -59,14 +67,20 @@ const takt_option_row TAKT_OPTION_TABLE[TAKT_OPTION_COUNT] = {
                             FIELD(config, TEXT)},
 };
 
-static const char *const RESERVED[] = {"standby", "allow", "window"};
+static const char *const RESERVED[] = {"window"};
 static const char *const SCOPES[] = {"app", "libs", "all", NULL};
 /* In the order of takt_strategy_option, from its second value. */
-static const char *const STRATEGIES[] = {"random", "fifo", NULL};
+static const char *const STRATEGIES[] = {"random", "fifo", "pct", "pos", "exhaustive", NULL};
+/* In the order of their bits. */
+static const char *const ALLOWANCES[] = {"timeouts", "remote", "loss", NULL};
 
 static const uint64_t SEED_LIMIT = UINT64_C(1) << 53;
 static const uint64_t LONGEST_INTERVAL = UINT64_C(1000000000000);
 static const uint64_t LONGEST_DURATION_NS = UINT64_C(36500) * 86400 * 1000000000;
+
+const char *takt_strategy_name(takt_strategy_option strategy) {
+    return STRATEGIES[strategy - 1];
+}
 
 const char *takt_scope_name(takt_scope scope) {
     return SCOPES[scope];
@@ -183,6 +197,10 @@ takt_error takt_option_read(const takt_option_row *row, const char *value, takt_
         if (!(error = read_choice(row, value, STRATEGIES, &index)))
             options->strategy = (takt_strategy_option)(index + 1);
         return error;
+    case TAKT_OPTION_IS_ALLOW:
+        if (!(error = read_choice(row, value, ALLOWANCES, &index)))
+            options->allow |= 1U << index;
+        return error;
     case TAKT_OPTION_IS_UNTIL:
         return read_until(row, value, field);
     default:
@@ -216,7 +234,7 @@ static void write_until(takt_until until, takt_buffer *text) {
 
 void takt_option_write(const takt_option_row *row, const takt_options *options, takt_buffer *text) {
     const void *field = (const char *)options + row->offset;
-    if (row->type != TAKT_OPTION_IS_GLOBS)
+    if (!takt_option_is_list(row))
         write_name(row, text);
     switch (row->type) {
     case TAKT_OPTION_IS_SWITCH:
@@ -243,7 +261,15 @@ void takt_option_write(const takt_option_row *row, const takt_options *options, 
         takt_buffer_append_text(text, SCOPES[options->scope]);
         break;
     case TAKT_OPTION_IS_STRATEGY:
-        takt_buffer_append_text(text, STRATEGIES[options->strategy - 1]);
+        takt_buffer_append_text(text, takt_strategy_name(options->strategy));
+        break;
+    case TAKT_OPTION_IS_ALLOW:
+        for (unsigned bit = 0; ALLOWANCES[bit]; bit++) {
+            if (options->allow >> bit & 1) {
+                write_name(row, text);
+                takt_buffer_append_text(text, ALLOWANCES[bit]);
+            }
+        }
         break;
     case TAKT_OPTION_IS_UNTIL:
         write_until(options->until, text);

@@ -13,6 +13,7 @@ typedef enum takt_option_type {
     TAKT_OPTION_IS_DURATION,
     TAKT_OPTION_IS_SCOPE,
     TAKT_OPTION_IS_STRATEGY,
+    TAKT_OPTION_IS_ALLOW,
     TAKT_OPTION_IS_UNTIL,
 } takt_option_type;
 
@@ -27,6 +28,11 @@ typedef struct takt_option_row {
 } takt_option_row;
 
 extern const takt_option_row TAKT_OPTION_TABLE[TAKT_OPTION_COUNT];
+
+/* Whether the option may be given many times, each of which adds to it. */
+static inline bool takt_option_is_list(const takt_option_row *row) {
+    return row->type == TAKT_OPTION_IS_GLOBS || row->type == TAKT_OPTION_IS_ALLOW;
+}
 
 /* TAKT_OPTION_COUNT if there is none of that name. */
 takt_option takt_option_find(const char *name);

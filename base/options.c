@@ -35,7 +35,7 @@ takt_error takt_options_set(takt_options *options, const char *name, const char 
     if (option == TAKT_OPTION_COUNT)
         return takt_option_refuse(name);
     const takt_option_row *row = &TAKT_OPTION_TABLE[option];
-    bool repeatable = row->type == TAKT_OPTION_IS_GLOBS || row->type == TAKT_OPTION_IS_SWITCH;
+    bool repeatable = takt_option_is_list(row) || row->type == TAKT_OPTION_IS_SWITCH;
     if (takt_options_given(options, option) && !repeatable)
         return takt_error_new("option '%s' is given twice", name);
     takt_error error = takt_option_read(row, value, options);
@@ -93,14 +93,17 @@ static takt_error choose_mode(takt_options *options) {
         {TAKT_OPTION_RECORD, TAKT_MODE_RECORD},
         {TAKT_OPTION_SEED, TAKT_MODE_SEED},
         {TAKT_OPTION_REPLAY, TAKT_MODE_REPLAY},
+        {TAKT_OPTION_STANDBY, TAKT_MODE_SEED},
     };
+    const char *chosen = NULL;
     options->mode = TAKT_MODE_PROFILE;
     for (size_t i = 0; i < TAKT_COUNT(MODES); i++) {
         if (!takt_options_given(options, MODES[i].option))
             continue;
-        if (options->mode != TAKT_MODE_PROFILE)
-            return takt_error_new("options '%s' and '%s' exclude one another",
-                                  takt_mode_name(options->mode), takt_mode_name(MODES[i].mode));
+        const char *name = TAKT_OPTION_TABLE[MODES[i].option].name;
+        if (chosen)
+            return takt_error_new("options '%s' and '%s' exclude one another", chosen, name);
+        chosen = name;
         options->mode = MODES[i].mode;
     }
     if (options->mode == TAKT_MODE_PROFILE && !options->profile) {
@@ -113,9 +116,13 @@ static takt_error choose_mode(takt_options *options) {
 
 static takt_error check_applies(const takt_options *options, takt_option option) {
     const takt_option_row *row = &TAKT_OPTION_TABLE[option];
-    bool is_of_a_seed = option == TAKT_OPTION_STRATEGY || option == TAKT_OPTION_TICK;
+    bool is_of_a_seed = option == TAKT_OPTION_STRATEGY || option == TAKT_OPTION_TICK ||
+                        option == TAKT_OPTION_ALLOW || option == TAKT_OPTION_COURSE;
     if (is_of_a_seed && (options->mode == TAKT_MODE_PROFILE || options->parallel))
         return takt_error_new("option '%s' applies only to a run with a seed", row->name);
+    if (option == TAKT_OPTION_STRATEGY && options->strategy == TAKT_STRATEGY_OPTION_EXHAUSTIVE &&
+        !options->course && !options->standby)
+        return takt_error_new("strategy 'exhaustive' takes many runs, so only takt explore has it");
     if (option == TAKT_OPTION_UNTIL && options->mode == TAKT_MODE_PROFILE)
         return options->until.kind == TAKT_UNTIL_TIME
                    ? TAKT_OK
@@ -142,7 +149,7 @@ takt_error takt_options_settle(takt_options *options) {
     for (takt_option option = 0; option < TAKT_OPTION_COUNT && !error; option++)
         if (takt_options_given(options, option))
             error = check_applies(options, option);
-    if (!options->replay && !options->out)
+    if (!options->replay && !options->standby && !options->out)
         options->out = "run.takt";
     return error;
 }
@@ -160,6 +167,7 @@ takt_error takt_options_inherit(takt_options *options, const takt_options *recor
     options->seed = recorded->seed;
     options->parallel = recorded->parallel;
     options->strategy = recorded->strategy;
+    options->allow = recorded->allow;
     options->tick_ns = recorded->tick_ns;
     options->natural |= recorded->natural;
     if (!takt_options_given(options, TAKT_OPTION_UNTIL))

@@ -31,7 +31,17 @@ typedef enum takt_strategy_option {
     TAKT_STRATEGY_OPTION_BY_SEED = 0, /* not given: the seed picks */
     TAKT_STRATEGY_OPTION_RANDOM = 1,
     TAKT_STRATEGY_OPTION_FIFO = 2,
+    TAKT_STRATEGY_OPTION_PCT = 3,
+    TAKT_STRATEGY_OPTION_POS = 4,
+    TAKT_STRATEGY_OPTION_EXHAUSTIVE = 5, /* only for the runs of a search */
 } takt_strategy_option;
+
+/* Bits of `allow`, stored in traces. */
+enum {
+    TAKT_ALLOW_TIMEOUTS = 1 << 0,
+    TAKT_ALLOW_REMOTE = 1 << 1,
+    TAKT_ALLOW_LOSS = 1 << 2,
+};
 
 typedef enum takt_until_kind {
     TAKT_UNTIL_EXIT = 0, /* not given */
@@ -54,6 +64,7 @@ typedef enum takt_option {
     TAKT_OPTION_RECORD,
     TAKT_OPTION_SEED,
     TAKT_OPTION_REPLAY,
+    TAKT_OPTION_STANDBY,
     TAKT_OPTION_PROFILE,
     TAKT_OPTION_OUT,
     TAKT_OPTION_INTERVAL,
@@ -63,6 +74,8 @@ typedef enum takt_option {
     TAKT_OPTION_EXCLUDE,
     TAKT_OPTION_SAMPLER,
     TAKT_OPTION_STRATEGY,
+    TAKT_OPTION_ALLOW,
+    TAKT_OPTION_COURSE,
     TAKT_OPTION_UNTIL,
     TAKT_OPTION_TICK,
     TAKT_OPTION_STALL,
@@ -81,6 +94,7 @@ typedef struct takt_options {
     bool parallel;      /* a parallel recording, or after takt_options_inherit a replay of one */
     uint64_t seed;      /* a replay inherits it; in a parallel recording the agent picks it */
     const char *replay; /* NULL unless replaying */
+    bool standby;       /* `mode` is then that of the runs to come */
     /* Before `%p`, `%h` and `%t` are filled in. NULL for a replay that writes no trace. */
     const char *out;
 
@@ -93,6 +107,8 @@ typedef struct takt_options {
     const char *sampler; /* or NULL */
 
     takt_strategy_option strategy;
+    uint32_t allow;
+    const char *course; /* see ipc/course.h; NULL outside a search */
     takt_until until;
     uint64_t tick_ns;
     uint64_t stall_ns;
@@ -126,8 +142,8 @@ takt_error takt_options_settle(takt_options *options);
 
 bool takt_options_given(const takt_options *options, takt_option option);
 
-/* Gives a replay the recording's seed, strategy, `parallel`, `until`, `tick` and `natural`, and
- * each profile setting that it was not given itself. Never `sampler`: a trace is data, and names no
+/* Gives a replay the recording's seed, strategy, `allow`, `parallel`, `until`, `tick` and `natural`,
+ * and each profile setting that it was not given itself. Never `sampler`: a trace is data, and names no
  * code to run. */
 takt_error takt_options_inherit(takt_options *options, const takt_options *recorded);
 
@@ -136,6 +152,7 @@ takt_error takt_options_inherit(takt_options *options, const takt_options *recor
 void takt_options_format(const takt_options *options, takt_buffer *text);
 
 const char *takt_mode_name(takt_mode mode);
+const char *takt_strategy_name(takt_strategy_option strategy); /* of one that was given */
 const char *takt_scope_name(takt_scope scope);
 
 #endif

@@ -36,6 +36,7 @@ bool takt_header_init(Takt__Pb__Header *header, const takt_options *options, tak
     header->n_exclude = options->exclude.count;
     header->sampler = takt_column_text(arena, options->sampler);
     header->strategy = options->strategy;
+    header->allow = options->allow;
     header->until_kind = options->until.kind;
     header->until_amount = options->until.amount;
     header->tick_ns = options->tick_ns;
@@ -101,6 +102,7 @@ static takt_options options_of(const Takt__Pb__Header *header) {
         .exclude = {(const char **)header->exclude, header->n_exclude},
         .sampler = *header->sampler ? header->sampler : NULL,
         .strategy = (takt_strategy_option)header->strategy,
+        .allow = header->allow,
         .until = {(takt_until_kind)header->until_kind, header->until_amount},
         .tick_ns = header->tick_ns,
         .stall_ns = header->stall_ns,
@@ -113,7 +115,7 @@ static takt_options options_of(const Takt__Pb__Header *header) {
 bool takt_header_read(const Takt__Pb__Header *header, takt_trace_summary *summary,
                       takt_arena *arena) {
     if (header->mode > TAKT_MODE_RECORD || header->scope > TAKT_SCOPE_ALL ||
-        header->strategy > TAKT_STRATEGY_OPTION_FIFO || header->until_kind > TAKT_UNTIL_TURNS ||
+        header->strategy > TAKT_STRATEGY_OPTION_EXHAUSTIVE || header->until_kind > TAKT_UNTIL_TURNS ||
         header->interval == 0 || header->n_jar_name != header->n_jar_hash)
         return false;
     takt_jar *jars = takt_arena_alloc(arena, header->n_jar_name + 1, sizeof *jars);

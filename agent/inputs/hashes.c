@@ -62,9 +62,13 @@ static bool load(takt_setup *setup) {
 }
 
 static takt_error run_begin(takt_run *run, takt_thread *main_thread) {
-    if (found)
+    static bool are_named;
+    if (found && !are_named)
         name_loaded_classes(main_thread->jni);
-    else if (!takt_run_options(run)->natural)
+    are_named = true;
+    if (found)
+        return TAKT_OK;
+    if (!takt_run_options(run)->natural)
         takt_run_uncontrolled(run, "identity-hash",
                               "this JVM makes identity hashes in a way that takt cannot seed");
     else if (takt_run_has_schedule(run))

@@ -59,6 +59,7 @@ static bool load(takt_setup *setup) {
 
 static takt_error run_begin(takt_run *run, takt_thread *main_thread) {
     (void)main_thread;
+    program_threads = 0;
     if (throws_vary)
         takt_run_uncontrolled(run, "jvm-flags",
                               "takt cannot reach this JVM's flags, so the JIT may replace "

@@ -69,6 +69,20 @@ static const takt_hook ROWS[] = {
     ASIDE("com/typesafe/config/impl/SimpleConfig", "resolveWith(*"),
 };
 
+#define SETS_UP(class_glob, member_glob)                                                           \
+    {                                                                                              \
+        TAKT_HOOK_AROUND, class_glob, member_glob,                                                 \
+            .code = "ldc_class_hash | invokestatic java/lang/Takt.beginSetUp(J)J",                 \
+            .exit_code = "invokestatic java/lang/Takt.endInitialiser(J)V"                          \
+    }
+
+/* A warm JVM does these for its first run only, so a seed's schedule must owe them nothing. */
+static const takt_hook SEEDED_ROWS[] = {
+    SETS_UP("com/typesafe/config/impl/ConfigImpl", "computeCachedConfig(*"),
+    SETS_UP("org/slf4j/LoggerFactory", "performInitialization(*"),
+    SETS_UP("java/util/zip/ZipFile", "<init>(*"),
+};
+
 static void JNICALL push_aside(JNIEnv *jni, jclass type, jlong context, jboolean sealed) {
     (void)type;
     takt_roles_push_aside(takt_thread_at(jni, context), sealed);
@@ -105,5 +119,8 @@ static const JNINativeMethod NATIVES[] = {
 
 void takt_aside_load(takt_setup *setup) {
     takt_setup_hooks(setup, ROWS, TAKT_COUNT(ROWS));
+    const takt_options *options = takt_setup_options(setup);
+    if (options->mode != TAKT_MODE_PROFILE && !options->parallel)
+        takt_setup_hooks(setup, SEEDED_ROWS, TAKT_COUNT(SEEDED_ROWS));
     takt_setup_natives(setup, "java/lang/Takt", NATIVES, TAKT_COUNT(NATIVES));
 }

@@ -2,7 +2,6 @@
 
 #include <stdatomic.h>
 #include <string.h>
-#include <unistd.h>
 
 #include "agent/jvm/jvm.h"
 #include "agent/part.h"
@@ -23,16 +22,16 @@ bool takt_ending_main_began(void) {
     return main_began;
 }
 
-void takt_ending_at_vm_death(JNIEnv *jni) {
+int takt_ending_finish(JNIEnv *jni) {
     int final_status = status;
     bool by_signal = signalled && final_status > SIGNAL_STATUS_BASE;
+    takt_run *run = takt_run_current();
+    bool has_run = main_began && !takt_run_options(run)->standby;
     takt_conclusion conclusion = {
-        .outcome = main_began ? TAKT_OUTCOME_DONE : TAKT_OUTCOME_PASSIVE,
+        .outcome = has_run ? TAKT_OUTCOME_DONE : TAKT_OUTCOME_PASSIVE,
         .end = {.reason = by_signal ? TAKT_END_SIGNAL : TAKT_END_EXIT, .status = final_status},
     };
-    int forced = takt_run_finish(takt_run_current(), jni, &conclusion);
-    if (forced != TAKT_STATUS_UNKNOWN)
-        _exit(forced);
+    return takt_run_finish(run, jni, &conclusion);
 }
 
 static void JNICALL main_found(JNIEnv *jni, jclass type) {
@@ -90,6 +89,8 @@ static bool load(takt_setup *setup) {
 static takt_error run_begin(takt_run *run, takt_thread *main_thread) {
     (void)run;
     main_id = main_thread->own.id;
+    signalled = false;
+    status = 0;
     return TAKT_OK;
 }
 

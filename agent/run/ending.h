@@ -8,7 +8,8 @@
 /* False while the launcher is looking for the main class, and so for ever in `java -version`. */
 bool takt_ending_main_began(void);
 
-/* Finishes the current run. The JVM gets here by exit, by halt and when its last thread ends. */
-void takt_ending_at_vm_death(JNIEnv *jni);
+/* Finishes the current run, as the program ends it: by exit, by halt or with its last thread.
+ * Returns as takt_run_finish does. */
+int takt_ending_finish(JNIEnv *jni);
 
 #endif

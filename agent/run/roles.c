@@ -19,6 +19,7 @@ typedef struct takt_role {
     bool aside;
     bool sealed;
     uint32_t initialising;
+    bool is_setting_up;
     bool is_turn;
     bool switched_counter;
     takt_counter_state counter;
@@ -48,6 +49,7 @@ static takt_role *push(takt_thread *thread) {
     role->aside = thread->aside;
     role->sealed = thread->sealed;
     role->initialising = thread->initialising;
+    role->is_setting_up = thread->is_setting_up;
     role->is_turn = role->switched_counter = false;
     thread->top = role;
     return role;
@@ -71,6 +73,7 @@ void takt_roles_pop(takt_thread *thread) {
     thread->owner = role->owner;
     thread->aside = role->aside;
     thread->initialising = role->initialising;
+    thread->is_setting_up = role->is_setting_up;
     thread->top = role->below;
     role->below = thread->spare;
     thread->spare = role;
@@ -139,6 +142,7 @@ void takt_roles_push_initialiser(takt_thread *thread, uint64_t class_hash, bool 
                     in_turn ? takt_root_task() : thread->own.root);
     act_as(thread, &role->own);
     thread->initialising++;
+    thread->is_setting_up |= !is_application;
     if (!is_application || thread->sealed || !(in_turn || thread->is_program))
         return;
     /* It is the program's work even if linking or an opaque method set it off. */
@@ -154,7 +158,7 @@ void takt_thread_enter(takt_thread *thread, takt_owner *owner) {
     charge_to(thread, owner);
     act_as(thread, owner);
     thread->owner = owner;
-    thread->aside = thread->sealed = false;
+    thread->aside = thread->sealed = thread->is_setting_up = false;
 }
 
 static uint64_t claim(takt_owner *owner) {

@@ -25,6 +25,7 @@ enum {
 struct takt_run {
     /* Fixed once the run has begun. */
     takt_options options;
+    takt_course course;
     takt_trace_reader *reader;
     takt_trace_writer *writer;
     takt_flusher *flusher;
@@ -45,15 +46,27 @@ struct takt_run {
 };
 
 static takt_run *current;
+static takt_run *standing_by; /* says what the classes were rewritten for */
+static void (*on_end_of_run)(void);
 
 static void free_run(takt_run *run) {
-    if (!run)
+    if (!run || run == standing_by)
         return;
+    takt_course_free(&run->course);
     takt_trace_writer_free(run->writer);
     takt_trace_reader_free(run->reader);
     takt_options_free(&run->options);
     takt_buffer_free(&run->why_partial);
     free(run);
+}
+
+static takt_error check_fits_classes(const takt_options *options) {
+    const takt_options *loaded = &standing_by->options;
+    if (options->mode == TAKT_MODE_PROFILE || options->parallel || options->standby)
+        return takt_error_new("a JVM on standby takes only runs from a seed, and their replays");
+    if (options->profile != loaded->profile || options->natural != loaded->natural)
+        return takt_error_new("a run must agree with `standby` on `profile` and `natural`");
+    return TAKT_OK;
 }
 
 static takt_error open_files(takt_run *run) {
@@ -84,8 +97,12 @@ takt_error takt_run_open(const char *option_text, takt_run **out) {
     run->finish_lock = (pthread_mutex_t)PTHREAD_RECURSIVE_MUTEX_INITIALIZER_NP;
     run->forced_status = TAKT_STATUS_UNKNOWN;
     takt_error error = takt_options_parse(&run->options, option_text);
+    if (!error && run->options.course)
+        error = takt_course_read(&run->course, run->options.course);
     if (!error)
         error = open_files(run);
+    if (!error && standing_by)
+        error = check_fits_classes(&run->options);
     if (error) {
         free_run(run);
         *out = NULL;
@@ -94,6 +111,8 @@ takt_error takt_run_open(const char *option_text, takt_run **out) {
     takt_names_mirror(run->writer);
     free_run(current);
     current = run;
+    if (run->options.standby)
+        standing_by = run;
     return TAKT_OK;
 }
 
@@ -231,7 +250,29 @@ void takt_run_exit(takt_run *run, takt_outcome outcome, takt_end_reason reason,
     if (sentence)
         takt_buffer_append_text(&conclusion.sentence, sentence);
     int status = takt_run_finish(run, jni, &conclusion);
+    if (on_end_of_run)
+        takt_run_abandon_thread();
     _exit(status == TAKT_STATUS_UNKNOWN ? 0 : status);
+}
+
+void takt_run_outlive(void (*on_end)(void)) {
+    on_end_of_run = on_end;
+}
+
+void takt_run_abandon_thread(void) {
+    if (takt_thread_current())
+        takt_thread_current()->stays = true;
+    on_end_of_run();
+    for (;;)
+        pause();
+}
+
+takt_remains takt_run_clear(takt_run *run, JNIEnv *jni) {
+    takt_remains remains = {0};
+    for (size_t i = takt_loaded_part_count(); i-- > 0;)
+        if (takt_loaded_part(i)->run_clear)
+            takt_loaded_part(i)->run_clear(run, jni, &remains);
+    return remains;
 }
 
 takt_run *takt_run_current(void) {
@@ -248,6 +289,10 @@ uint64_t takt_run_start_ns(const takt_run *run) {
 
 const takt_options *takt_run_options(const takt_run *run) {
     return &run->options;
+}
+
+const takt_course *takt_run_course(const takt_run *run) {
+    return run->options.course ? &run->course : NULL;
 }
 
 const takt_trace_reader *takt_run_reader(const takt_run *run) {

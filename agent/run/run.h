@@ -1,5 +1,9 @@
 /* One run: its options, its trace, what it could not control, and how it ended.
  *
+ * Most JVMs have one run, from start to exit. One that was loaded with `standby` has any number,
+ * one after another: takt_run_open, takt_run_begin on the thread that is to be its root,
+ * takt_run_finish, and takt_run_clear.
+ *
  * Threads: any thread may make any call, unless a function says otherwise.
  * Memory: an ended run stays allocated, and ignores what it is told, until the next one begins,
  * since other threads outlive it. */
@@ -12,6 +16,7 @@
 
 #include "base/buffer.h"
 #include "base/options.h"
+#include "ipc/course.h"
 #include "ipc/trace_reader.h"
 #include "ipc/trace_writer.h"
 #include "ipc/verdict.h"
@@ -25,6 +30,12 @@ typedef struct takt_conclusion {
     takt_run_end end;
     takt_buffer sentence; /* for the user, without "takt: " or a last newline; may stay empty */
 } takt_conclusion;
+
+/* What an ended run has left in its JVM. */
+typedef struct takt_remains {
+    size_t threads; /* stopped for good */
+    bool are_astir; /* a thread runs on, or has stopped where a later run may need it to go on */
+} takt_remains;
 
 /* Reads the options, opens the trace to replay and the one to write, and makes this the current
  * run. No other thread may still be using the previous one. */
@@ -45,6 +56,15 @@ int takt_run_finish(takt_run *run, JNIEnv *jni, takt_conclusion *conclusion);
 _Noreturn void takt_run_exit(takt_run *run, takt_outcome outcome, takt_end_reason reason,
                              const char *sentence);
 
+/* From now on takt_run_exit leaves the JVM alive, and calls takt_run_abandon_thread. */
+void takt_run_outlive(void (*on_end)(void));
+
+/* For the thread in which a finished run has ended: calls `on_end`, and stops for good. */
+_Noreturn void takt_run_abandon_thread(void);
+
+/* Makes room for the next run. Call it on a thread that was no part of this one. */
+takt_remains takt_run_clear(takt_run *run, JNIEnv *jni);
+
 /* Never NULL once the agent has loaded. */
 takt_run *takt_run_current(void);
 
@@ -64,6 +84,9 @@ static inline bool takt_run_is_serial(const takt_run *run) {
 
 /* When it began, in takt_real_time_ns. */
 uint64_t takt_run_start_ns(const takt_run *run);
+
+/* NULL outside a search. */
+const takt_course *takt_run_course(const takt_run *run);
 
 /* NULL unless replaying. */
 const takt_trace_reader *takt_run_reader(const takt_run *run);

@@ -30,12 +30,14 @@ typedef struct takt_thread {
     bool is_virtual;
     /* Threads that it makes while aside take their Thread.getId from the program's sequence. */
     bool makes_carriers;
-    void *scheduler; /* the scheduler's own */
+    _Atomic bool stays; /* in the JVM after its run; any thread may set it */
+    void *scheduler;    /* the scheduler's own */
 
     takt_owner *owner;  /* of the innermost turn; `&own` outside any */
     takt_owner *acting; /* of the top role */
     bool aside;
     uint32_t initialising; /* how many <clinit> frames are on the stack */
+    bool is_setting_up;    /* one is a library's, which runs once however many runs there are */
 
     /* The rest is private to run/ and counting/. */
     takt_owner *payer; /* `owner`, or an application's initialiser that has a count of its own */

@@ -1,6 +1,7 @@
 #include "agent/run/threads.h"
 
 #include <pthread.h>
+#include <sched.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -12,6 +13,7 @@
 #include "agent/part.h"
 #include "agent/run/aside.h"
 #include "agent/run/roles.h"
+#include "base/real_time.h"
 
 _Thread_local takt_thread *takt_thread_running;
 
@@ -129,6 +131,21 @@ void takt_threads_visit(void (*visit)(takt_thread *thread, void *context), void 
     for (takt_thread *thread = running.first; thread; thread = thread->next)
         visit(thread, context);
     pthread_mutex_unlock(&running.lock);
+}
+
+static void note_if_leaving(takt_thread *thread, void *is_any) {
+    *(bool *)is_any |= !thread->stays;
+}
+
+bool takt_threads_await_departures(uint64_t patience_ns) {
+    uint64_t limit = takt_real_time_ns() + patience_ns;
+    for (;;) {
+        bool is_any_leaving = false;
+        takt_threads_visit(note_if_leaving, &is_any_leaving);
+        if (!is_any_leaving || takt_real_time_ns() > limit)
+            return !is_any_leaving;
+        sched_yield();
+    }
 }
 
 static void JNICALL prepare(JNIEnv *jni, jclass type, jlong starter, jthread object) {

@@ -14,6 +14,9 @@ void takt_threads_depart(takt_thread *thread);
 /* Any thread. None arrives or departs meanwhile. */
 void takt_threads_visit(void (*visit)(takt_thread *thread, void *context), void *context);
 
+/* Waits until only threads that `stay` are left. False if that takes longer. */
+bool takt_threads_await_departures(uint64_t patience_ns);
+
 /* The context that bridge code passes to a native. A virtual thread's JNIEnv is its carrier's, so
  * it is renewed each time. */
 static inline takt_thread *takt_thread_at(JNIEnv *jni, jlong context) {

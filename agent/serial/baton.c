@@ -169,7 +169,8 @@ void takt_runner_catch_up(takt_runner *runner) {
 }
 
 void takt_runner_expose(takt_runner *runner, bool may_pause) {
-    if (takt_order || !takt_runner_is_acting(runner) || runner->thread->aside)
+    if (takt_order || !takt_runner_is_acting(runner) || runner->thread->aside ||
+        runner->thread->is_setting_up)
         return;
     bool pause =
         takt_turn_expose(runner->serial->scheduler, may_pause && takt_runner_may_pause(runner));
@@ -183,7 +184,7 @@ void takt_runner_poll(takt_runner *runner) {
     if (!takt_runner_may_pause(runner))
         return;
     /* A turn that polls lets the others go first, so the watchdog has no quarrel with it. */
-    runner->serial->progress++;
+    runner->serial->progress += takt_scheduler_others_wait(runner->serial->scheduler, TAKT_NEVER);
     if (takt_turn_poll(runner->serial->scheduler)) {
         flush(runner);
         takt_runner_pause(runner, TAKT_ENDING_YIELDED);

@@ -51,7 +51,7 @@ static bool read_virtual(uint64_t *now_ns) {
         return false;
     takt_scheduler *scheduler = runner->serial->scheduler;
     /* Class loading reads the clock, and when it happens must not matter. */
-    if (runner->thread->aside) {
+    if (runner->thread->aside || runner->thread->is_setting_up) {
         *now_ns = takt_scheduler_now(scheduler);
     } else {
         if (++runner->clock_readings % READINGS_PER_POLL == 0)
@@ -102,9 +102,14 @@ static jlong JNICALL nano_time_adjustment(JNIEnv *jni, jclass vm, jlong offset_s
     return seconds * (jlong)TAKT_NS_PER_SECOND + time.tv_nsec;
 }
 
+static jint real_processors(void) {
+    jint (*real)(void) = (jint(*)(void))takt_jvm_symbol("JVM_ActiveProcessorCount");
+    return real ? real() : PROCESSORS;
+}
+
 static jint JNICALL available_processors(JNIEnv *jni, jobject runtime) {
     (void)jni, (void)runtime;
-    return processors;
+    return takt_run_options(takt_run_current())->standby ? real_processors() : processors;
 }
 
 void takt_clock_settle_processors(void) {
@@ -131,9 +136,7 @@ void *takt_clock_bind(const takt_native_binding *binding) {
     void *replacement = takt_native_swap_find(swaps, TAKT_COUNT(swaps), binding);
     /* A recording keeps the first real answer, so that its replay has just one to give. */
     if (replacement == (void *)available_processors &&
-        takt_run_options(takt_run_current())->mode == TAKT_MODE_RECORD) {
-        jint (*real)(void) = (jint(*)(void))takt_jvm_symbol("JVM_ActiveProcessorCount");
-        processors = real ? real() : processors;
-    }
+        takt_run_options(takt_run_current())->mode == TAKT_MODE_RECORD)
+        processors = real_processors();
     return replacement;
 }

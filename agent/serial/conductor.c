@@ -35,27 +35,29 @@ static void wait_in_replay(takt_serial *serial) {
 
 static void wait_for_outside(takt_serial *serial) {
     uint64_t limit = serial->order.wait_ns;
-    bool ends_if_silent =
-        limit == TAKT_NEVER && !serial->stalled && serial->options->until.kind == TAKT_UNTIL_IDLE;
+    bool ends_if_silent = limit == TAKT_NEVER && !serial->stalled &&
+                          (serial->options->until.kind == TAKT_UNTIL_IDLE || serial->course);
     if (ends_if_silent)
         limit = serial->outsiders || serial->reading_other ? serial->options->stall_ns
                                                            : STDIN_PATIENCE_NS;
     uint64_t start = takt_real_time_ns();
-    if (!await_news(serial, limit) && ends_if_silent)
+    if (!await_news(serial, limit) && ends_if_silent && !serial->has_ended)
         takt_ending_by_until(serial);
     takt_scheduler_waited(serial->scheduler, takt_real_time_ns() - start);
 }
 
 static void wait_for_step(takt_runner *conductor) {
     takt_serial *serial = conductor->serial;
-    if (serial->dying)
+    if (serial->dying) {
         takt_threads_bury(conductor);
-    else if (serial->has_news || takt_threads_are_settling(serial))
+    } else if (serial->has_news || takt_threads_are_settling(serial)) {
+        pthread_cond_broadcast(&serial->changed);
         await_news(serial, TAKT_NEVER);
-    else if (serial->script)
+    } else if (serial->script) {
         wait_in_replay(serial);
-    else
+    } else {
         wait_for_outside(serial);
+    }
 }
 
 static void raise_signal(takt_runner *conductor) {
@@ -103,7 +105,7 @@ static bool carry_out(takt_runner *conductor) {
     case TAKT_DECISION_STOP:
         return false;
     }
-    return takt_baton_pass(serial, conductor);
+    return !serial->has_ended && takt_baton_pass(serial, conductor);
 }
 
 static void JNICALL conduct(jvmtiEnv *jvmti, JNIEnv *jni, void *argument) {
@@ -112,11 +114,13 @@ static void JNICALL conduct(jvmtiEnv *jvmti, JNIEnv *jni, void *argument) {
     takt_serial *serial = conductor->serial;
     takt_thread *thread = takt_thread_current();
     pthread_mutex_lock(&serial->lock);
-    if (!thread) {
-        takt_scheduler_fail(serial->scheduler);
-        takt_serial_leave(serial);
+    if (serial->has_ended) {
+        takt_serial_excuse_helper(serial);
         return;
     }
+    if (!thread)
+        takt_ending_by_failure(serial, "the scheduler ran out of memory");
+    thread->stays = false;
     takt_thread_hide(thread);
     thread->makes_carriers = true;
     conductor->thread = thread;
@@ -127,12 +131,13 @@ static void JNICALL conduct(jvmtiEnv *jvmti, JNIEnv *jni, void *argument) {
             continue;
     }
     thread->scheduler = NULL;
-    takt_serial_leave(serial);
+    takt_serial_excuse_helper(serial);
 }
 
 takt_error takt_conductor_start(takt_serial *serial, JNIEnv *jni) {
     serial->conductor = takt_runner_new(serial, TAKT_RUNNER_CONDUCTOR, NULL);
     if (!serial->conductor)
         return takt_error_no_memory();
+    serial->helpers++;
     return takt_java_start_helper(jni, "takt-conductor", conduct, serial->conductor);
 }

@@ -46,7 +46,7 @@ static void end_if_hung(takt_serial *serial) {
 
 void takt_ending_by_silence(takt_serial *serial) {
     end_if_hung(serial);
-    if (serial->options->until.kind != TAKT_UNTIL_EXIT)
+    if (serial->options->until.kind != TAKT_UNTIL_EXIT || serial->course)
         takt_ending_by_until(serial);
     if (!serial->has_told_idle)
         takt_say("the program is idle after turn %" PRIu64 " and will not end by itself; "
@@ -57,6 +57,21 @@ void takt_ending_by_silence(takt_serial *serial) {
 
 void takt_ending_by_until(takt_serial *serial) {
     end_jvm(serial, TAKT_OUTCOME_DONE, TAKT_END_UNTIL, NULL);
+}
+
+void takt_ending_by_bound(takt_serial *serial) {
+    takt_buffer sentence = {0};
+    takt_buffer_printf(&sentence, "the run was cut short after turn %" PRIu64, turns(serial));
+    end_jvm(serial, TAKT_OUTCOME_DONE, TAKT_END_UNTIL, takt_buffer_text(&sentence));
+}
+
+void takt_ending_by_endless_turn(takt_serial *serial) {
+    takt_buffer sentence = {0};
+    takt_buffer_printf(&sentence, "the run hangs after turn %" PRIu64 ":", turns(serial));
+    takt_hang_append_spinners(&sentence, serial);
+    if (serial->running)
+        takt_scheduler_close(serial->scheduler);
+    end_as_hang(serial, &sentence);
 }
 
 void takt_ending_by_failure(takt_serial *serial, const char *sentence) {
@@ -87,6 +102,8 @@ static _Noreturn void end_with_script(takt_serial *serial) {
     if (trace->end.reason == TAKT_END_UNTIL)
         takt_ending_by_until(serial);
     bool hung = trace->end.reason == TAKT_END_HANG;
+    if (hung && serial->stalled)
+        takt_ending_by_endless_turn(serial);
     if (hung && !takt_scheduler_others_wait(serial->scheduler, TAKT_NEVER))
         end_if_hung(serial);
     takt_buffer_printf(&sentence,
@@ -105,6 +122,8 @@ void takt_ending_by_scheduler(takt_serial *serial) {
     takt_stop stop = takt_scheduler_stop(serial->scheduler);
     if (stop == TAKT_STOP_UNTIL)
         takt_ending_by_until(serial);
+    if (stop == TAKT_STOP_BOUND)
+        takt_ending_by_bound(serial);
     /* A parallel trace that was cut may hold a step and lack one that it depends on. */
     bool is_past_cut =
         stop == TAKT_STOP_DIVERGED && serial->options->parallel && !recording(serial)->complete &&

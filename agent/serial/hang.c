@@ -145,3 +145,18 @@ bool takt_hang_append(takt_buffer *text, const takt_serial *serial) {
     }
     return any;
 }
+
+void takt_hang_append_spinners(takt_buffer *text, const takt_serial *serial) {
+    const takt_runner *runner;
+    DL_FOREACH(serial->runners, runner) {
+        if (runner != serial->running && runner->wait != TAKT_WAIT_STALLED)
+            continue;
+        takt_buffer frames = {0};
+        takt_stack_append(&frames, runner->thread->object, "", SEARCHED_FRAMES);
+        takt_buffer_append_text(text, "\n  ");
+        takt_runner_append_name(text, runner);
+        takt_buffer_append_text(text, " runs on and on without ending its turn");
+        append_frames(text, takt_buffer_text(&frames));
+        takt_buffer_free(&frames);
+    }
+}

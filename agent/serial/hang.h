@@ -14,4 +14,7 @@ void takt_hang_append_caller(takt_buffer *text);
 /* `actor /user/a`, `thread "main"` or `a task on thread "…"`. */
 void takt_runner_append_name(takt_buffer *text, const takt_runner *runner);
 
+/* The same for the runners that have a turn under way, stalled or not, and are not waiting. */
+void takt_hang_append_spinners(takt_buffer *text, const takt_serial *serial);
+
 #endif

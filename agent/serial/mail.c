@@ -4,6 +4,7 @@
 
 #include "agent/jvm/java.h"
 #include "agent/jvm/jvm.h"
+#include "agent/jvm/names.h"
 #include "agent/order/order.h"
 #include "agent/serial/baton.h"
 #include "agent/serial/crew.h"
@@ -180,6 +181,9 @@ static bool welcome(takt_actor *actor, takt_id *id) {
             takt_runner_note(runner, (takt_effect){.kind = TAKT_EFFECT_ACTOR, .target = *id});
     actor->creator = runner ? takt_scheduler_owner(serial->scheduler) : 0;
     actor->party = takt_party_new(serial->scheduler, *id, TAKT_STEP_MESSAGE);
+    if (actor->party)
+        takt_party_set_path(serial->scheduler, actor->party, takt_name_text(actor->system),
+                            actor->path);
     if (!runner)
         takt_serial_intrusion(serial, "created an actor");
     takt_serial_leave(serial);

@@ -11,10 +11,12 @@
 #include "agent/jvm/jvm.h"
 #include "agent/order/order.h"
 #include "agent/serial/baton.h"
+#include "agent/serial/clearing.h"
 #include "agent/serial/clock.h"
 #include "agent/serial/conductor.h"
 #include "agent/serial/crew.h"
 #include "agent/serial/ending.h"
+#include "agent/serial/footprints.h"
 #include "agent/serial/initialisers.h"
 #include "agent/serial/input.h"
 #include "agent/serial/mail.h"
@@ -28,6 +30,11 @@
 #include "agent/serial/watchdog.h"
 
 static _Atomic(takt_serial *) current;
+static takt_serial *newest; /* also once it has ended, until it is cleared */
+
+takt_serial *takt_serial_current(void) {
+    return atomic_load(&current);
+}
 
 takt_runner *takt_runner_current(void) {
     takt_thread *thread = takt_thread_current();
@@ -95,6 +102,12 @@ takt_id takt_serial_next_id(takt_serial *serial, const takt_runner *runner) {
     return takt_owner_next_id(creator ? creator : &serial->machinery);
 }
 
+void takt_serial_excuse_helper(takt_serial *serial) {
+    serial->helpers--;
+    pthread_cond_broadcast(&serial->changed);
+    pthread_mutex_unlock(&serial->lock);
+}
+
 void takt_serial_announce(takt_serial *serial) {
     serial->has_news = true;
     pthread_cond_signal(&serial->news);
@@ -110,7 +123,13 @@ void takt_serial_intrusion(takt_serial *serial, const char *what) {
 }
 
 static void write_step(void *context, const takt_step *step) {
-    const takt_serial *serial = context;
+    takt_serial *serial = context;
+    if (serial->course && serial->course->terms.is_guided) {
+        takt_step_remark remark = takt_scheduler_remark(serial->scheduler);
+        uint32_t footprints = takt_footprints_take();
+        remark.flags |= takt_step_is_turn(step->kind) ? footprints : 0;
+        takt_buffer_append(&serial->remarks, &remark, sizeof remark);
+    }
     takt_trace_writer *writer = takt_run_writer(serial->run);
     takt_trace_writer_step(writer, step);
     if (takt_step_is_stretch(step->kind))
@@ -123,6 +142,14 @@ static const takt_step *read_step(void *context) {
 }
 
 static takt_scheduler *new_scheduler(takt_serial *serial) {
+    static const takt_picking PICKINGS[] = {
+        [TAKT_STRATEGY_OPTION_BY_SEED] = TAKT_PICK_MIXED,
+        [TAKT_STRATEGY_OPTION_RANDOM] = TAKT_PICK_RANDOM,
+        [TAKT_STRATEGY_OPTION_FIFO] = TAKT_PICK_OLDEST,
+        [TAKT_STRATEGY_OPTION_PCT] = TAKT_PICK_PCT,
+        [TAKT_STRATEGY_OPTION_POS] = TAKT_PICK_POS,
+        [TAKT_STRATEGY_OPTION_EXHAUSTIVE] = TAKT_PICK_OLDEST,
+    };
     const takt_options *options = serial->options;
     takt_until until = options->until;
     /* A parallel recording ran a little past its limit, and its replay follows it there. */
@@ -130,10 +157,15 @@ static takt_scheduler *new_scheduler(takt_serial *serial) {
         until.kind = TAKT_UNTIL_EXIT;
     takt_scheduler_settings settings = {
         .seed = options->seed,
-        .picking =
-            options->strategy == TAKT_STRATEGY_OPTION_FIFO ? TAKT_PICK_OLDEST : TAKT_PICK_RANDOM,
+        .picking = PICKINGS[options->strategy],
+        .may_be_late = PICKINGS[options->strategy] != TAKT_PICK_OLDEST,
+        .allows_timeouts = options->allow & TAKT_ALLOW_TIMEOUTS,
+        .allows_remote = options->allow & TAKT_ALLOW_REMOTE,
+        .allows_loss = options->allow & TAKT_ALLOW_LOSS,
+        .course = serial->course,
         .is_parallel = options->parallel,
-        .tick_ns = options->tick_ns,
+        /* An exhaustive search must meet the same deadlines in every order. */
+        .tick_ns = options->strategy == TAKT_STRATEGY_OPTION_EXHAUSTIVE ? 0 : options->tick_ns,
         .until_turns = until.kind == TAKT_UNTIL_TURNS ? until.amount : TAKT_NEVER,
         .until_ns = until.kind == TAKT_UNTIL_TIME ? until.amount : TAKT_NEVER,
         .context = serial,
@@ -145,10 +177,14 @@ static takt_scheduler *new_scheduler(takt_serial *serial) {
     return takt_scheduler_new(&settings);
 }
 
-/* Only for a run that has no runners. */
+/* Only for a run that no thread refers to. */
 static void serial_free(takt_serial *serial) {
-    takt_scheduler_free(serial->scheduler);
+    while (serial->runners)
+        takt_runner_free(serial->runners);
     takt_crews_free(serial);
+    takt_scheduler_free(serial->scheduler);
+    takt_buffer_free(&serial->remarks);
+    pthread_cond_destroy(&serial->changed);
     takt_script_free(serial->script);
     pthread_cond_destroy(&serial->news);
     pthread_mutex_destroy(&serial->lock);
@@ -161,7 +197,9 @@ static takt_error serial_new(takt_run *run, takt_serial **out) {
         return takt_error_no_memory();
     serial->run = run;
     serial->options = takt_run_options(run);
+    serial->course = takt_run_course(run);
     pthread_mutex_init(&serial->lock, NULL);
+    takt_real_time_condition_init(&serial->changed);
     takt_real_time_condition_init(&serial->news);
     takt_owner_init(&serial->machinery, takt_hash_text("machinery", 9), 0);
     takt_owner_init(&serial->intruders, takt_hash_text("intruders", 9), 0);
@@ -187,6 +225,7 @@ static takt_error begin(takt_run *run, takt_thread *main_thread) {
     if (!serial)
         return error;
 
+    newest = serial;
     pthread_mutex_lock(&serial->lock);
     error = takt_conductor_start(serial, main_thread->jni);
     if (!error)
@@ -211,7 +250,17 @@ static void end(takt_run *run, JNIEnv *jni, takt_conclusion *conclusion) {
     pthread_mutex_lock(&serial->lock);
     if (!serial->has_ended)
         takt_ending_by_exit(serial, conclusion);
+    if (serial->remarks.size)
+        takt_error_free(takt_remarks_write(&serial->remarks, serial->options->course));
+    pthread_cond_broadcast(&serial->changed);
     pthread_mutex_unlock(&serial->lock);
+}
+
+static void clear(takt_run *run, JNIEnv *jni, takt_remains *remains) {
+    (void)run;
+    if (newest && takt_serial_clear(newest, jni, remains))
+        serial_free(newest);
+    newest = NULL;
 }
 
 static bool load(takt_setup *setup) {
@@ -232,6 +281,7 @@ static bool load(takt_setup *setup) {
     takt_crews_load(setup);
     takt_timers_load(setup);
     takt_mail_load(setup);
+    takt_footprints_load(setup);
     return true;
 }
 
@@ -252,6 +302,7 @@ const takt_part takt_serial_part = {
     .native_bound = native_bound,
     .run_begin = begin,
     .run_end = end,
+    .run_clear = clear,
     .thread_start = takt_threads_started,
     .thread_end = takt_threads_ended,
     .monitor_contended = takt_monitors_contended,

@@ -42,11 +42,12 @@ typedef enum takt_wait {
 typedef struct takt_runner {
     takt_serial *serial;
     takt_runner_role role;
-    takt_thread *thread;
+    takt_thread *thread; /* NULL once the thread that halts the JVM has ended */
     takt_strand *strand;
     takt_party *party;  /* a plain thread's own */
     takt_owner adopted; /* stands in for the owner of a thread that began as an outsider */
     sem_t baton;
+    bool has_arrived; /* a plain thread has come to wait for its first turn */
     bool keeps_jvm_alive;
     bool is_halting;
 
@@ -88,8 +89,11 @@ struct takt_serial {
     const takt_options *options;
     takt_scheduler *scheduler;
     struct takt_script *script; /* NULL unless replaying */
+    const takt_course *course;  /* NULL outside a search */
+    takt_buffer remarks;        /* on each step, if the course guides */
     bool has_told_idle;
     bool has_ended;
+    bool is_ended_by_watchdog;
 
     takt_runner *runners;
     takt_runner *conductor;
@@ -108,6 +112,10 @@ struct takt_serial {
 
     pthread_cond_t news;
     bool has_news; /* since the last decision */
+    /* For those who watch the run: its last thread that is no daemon has ended, or it has itself,
+     * or one of the `helpers` has. */
+    pthread_cond_t changed;
+    uint32_t helpers; /* the conductor and the watchdog, until they are done with the run */
     uint32_t outsiders;
     uint32_t stalled;
     uint32_t reading_other; /* runners in real I/O other than standard input */
@@ -123,6 +131,9 @@ struct takt_serial {
 };
 
 extern const takt_part takt_serial_part;
+
+/* NULL unless a serial run is under way. Needs no lock. */
+takt_serial *takt_serial_current(void);
 
 /* Call these three without the lock. The first two take it, unless they return NULL. */
 
@@ -143,6 +154,9 @@ void takt_runner_free(takt_runner *runner);
 
 /* The id of the next thing that the calling thread creates. `runner` may be NULL. */
 takt_id takt_serial_next_id(takt_serial *serial, const takt_runner *runner);
+
+/* The conductor's and the watchdog's last act, which frees the lock. */
+void takt_serial_excuse_helper(takt_serial *serial);
 
 /* Tells the conductor that something has come from outside. */
 void takt_serial_announce(takt_serial *serial);

@@ -9,6 +9,7 @@
 #include "agent/order/order.h"
 #include "agent/serial/baton.h"
 #include "agent/serial/crew.h"
+#include "agent/serial/ending.h"
 #include "agent/serial/monitors.h"
 #include "base/glob.h"
 
@@ -64,7 +65,11 @@ static const char *const roots[] = {"java/lang/Shutdown.exit", "java/lang/Shutdo
 static _Thread_local takt_serial *counted_as_outsider;
 
 takt_runner *takt_runner_of(JNIEnv *jni, jthread thread) {
-    return takt_from_handle((*jni)->GetLongField(jni, thread, takt_java.runner));
+    takt_runner *runner = takt_from_handle((*jni)->GetLongField(jni, thread, takt_java.runner));
+    if (runner && runner->serial != takt_serial_current() && takt_serial_current())
+        takt_ending_by_failure(takt_serial_current(),
+                               "the program needs a thread that an earlier run left behind");
+    return runner;
 }
 
 static bool is_daemon(JNIEnv *jni, jthread thread) {
@@ -116,6 +121,7 @@ void takt_threads_begin(takt_serial *serial, takt_thread *main_thread) {
     if (!runner)
         return;
     main_thread->scheduler = runner;
+    runner->has_arrived = true;
     takt_strand_wake(serial->scheduler, runner->strand);
     if (!takt_baton_pass(serial, runner))
         takt_baton_await(runner);
@@ -180,12 +186,15 @@ void takt_threads_started(takt_thread *thread) {
         takt_thread_hide(thread);
     } else if (runner) {
         thread->scheduler = runner;
+        runner->has_arrived = true;
         takt_baton_await(runner);
     } else if (!takt_order && takt_is_program_thread(thread)) {
         counted_as_outsider = serial;
         serial->outsiders++;
         takt_scheduler_count_outsiders(serial->scheduler, 1);
         takt_serial_intrusion(serial, "has started");
+    } else {
+        thread->stays = true;
     }
     takt_serial_leave(serial);
 }
@@ -219,6 +228,7 @@ void takt_threads_ended(takt_thread *thread) {
         /* The JVM reports the end of the thread that halts it, which keeps the baton for good. */
         takt_runner_charge(runner);
         serial->running = serial->holder = NULL;
+        runner->thread = NULL;
         thread->scheduler = NULL;
     } else if (runner && runner->role == TAKT_RUNNER_THREAD) {
         retire(runner);
@@ -236,6 +246,18 @@ void takt_threads_ended(takt_thread *thread) {
 bool takt_threads_are_settling(const takt_serial *serial) {
     return serial->dying ||
            (!takt_order && !serial->keeping_alive && !serial->outsiders && !serial->is_exiting);
+}
+
+bool takt_threads_await_last(void) {
+    takt_runner *none;
+    takt_serial *serial = takt_serial_enter(&none);
+    if (!serial)
+        return false;
+    while (!serial->has_ended && (serial->dying || !takt_threads_are_settling(serial)))
+        pthread_cond_wait(&serial->changed, &serial->lock);
+    bool must_exit = !serial->has_ended;
+    pthread_mutex_unlock(&serial->lock);
+    return must_exit;
 }
 
 static bool is_dead(jthread thread) {
@@ -270,6 +292,7 @@ static void adopt(takt_serial *serial, takt_thread *thread, int signal) {
         return;
     takt_party_set_cause(runner->party, 0, (uint64_t)signal);
     thread->scheduler = runner;
+    runner->has_arrived = true;
     serial->is_exiting = true;
     serial->is_signalled = signal != 0;
     takt_strand_wake(serial->scheduler, runner->strand);

@@ -38,7 +38,7 @@ void takt_threads_begin(takt_serial *serial, takt_thread *main_thread);
 void takt_threads_started(takt_thread *thread);
 void takt_threads_ended(takt_thread *thread);
 
-/* The runner that is `thread`, or NULL. */
+/* The runner that is `thread`, or NULL. Ends the run as a failure if it is an earlier run's. */
 takt_runner *takt_runner_of(JNIEnv *jni, jthread thread);
 
 /* Joins a runner to its thread, which need not have started, and parts them again. */
@@ -48,6 +48,10 @@ void takt_runner_detach(takt_runner *runner, JNIEnv *jni);
 /* Whether no step may be decided yet, because the JVM is acting by itself: burying a thread, or
  * beginning to shut down now that only daemons are left. */
 bool takt_threads_are_settling(const takt_serial *serial);
+
+/* For whoever stands in for the JVM's launcher, without the lock: waits until only daemons are
+ * left, and the JVM would begin to exit. False if the run has ended in another way. */
+bool takt_threads_await_last(void);
 
 /* For the conductor: waits until `serial->dying` is dead, and wakes those who join it. */
 void takt_threads_bury(takt_runner *conductor);

@@ -23,6 +23,8 @@ enum {
     STACK_FRAMES = 32,
     /* However busy the machine, a stall is found within this many times `stall=`. */
     MOST_DELAY = 10,
+    /* A search takes a turn for endless after this many times `stall=`. */
+    ENDLESS_STALLS = 3,
 };
 
 /* How long the baton has stayed where it is. */
@@ -110,31 +112,66 @@ static bool measure(hold *held, const takt_serial *serial, uint64_t nap_ns) {
     return cpu_ns == 0;
 }
 
+/* Ends a search's run that would not end, and the replay of such a run. */
+static void end_if_endless(takt_serial *serial, const hold *held, uint64_t stalled_ns) {
+    uint64_t stall_ns = serial->options->stall_ns;
+    bool is_endless = false;
+    if (serial->running && serial->script)
+        is_endless = held->charged_ns >= stall_ns && takt_turn_is_last(serial->scheduler) &&
+                     takt_trace_reader_summary(takt_run_reader(serial->run))->end.reason ==
+                         TAKT_END_HANG;
+    else if (serial->course)
+        is_endless = (serial->running && held->charged_ns >= ENDLESS_STALLS * stall_ns) ||
+                     stalled_ns >= (ENDLESS_STALLS - 1) * stall_ns;
+    uint64_t bound_ns = serial->course ? serial->course->terms.bounds.real_ns : 0;
+    bool is_past_bound =
+        bound_ns && takt_real_time_ns() - takt_run_start_ns(serial->run) > bound_ns;
+    serial->is_ended_by_watchdog = is_endless || is_past_bound;
+    if (is_endless)
+        takt_ending_by_endless_turn(serial);
+    if (is_past_bound)
+        takt_ending_by_bound(serial);
+}
+
+static void nap(takt_serial *serial, uint64_t nap_ns) {
+    /* That wakes whoever has been given the baton. */
+    takt_serial_leave(serial);
+    pthread_mutex_lock(&serial->lock);
+    struct timespec until = takt_real_time_after(nap_ns);
+    while (!serial->has_ended &&
+           pthread_cond_timedwait(&serial->changed, &serial->lock, &until) == 0)
+        continue;
+}
+
 static void JNICALL watch(jvmtiEnv *jvmti, JNIEnv *jni, void *argument) {
     (void)jvmti;
     takt_serial *serial = argument;
     uint64_t stall_ns = serial->options->stall_ns;
     uint64_t usual_nap_ns = stall_ns / 4 < LONGEST_NAP_NS ? stall_ns / 4 + 1 : LONGEST_NAP_NS;
     hold held = {0};
+    uint64_t stalled_ns = 0;
     pthread_mutex_lock(&serial->lock);
     while (!serial->has_ended) {
         bool is_watchful = takt_initialisers_are_open(serial);
         uint64_t nap_ns = is_watchful ? WATCHFUL_NAP_NS : usual_nap_ns;
-        takt_serial_leave(serial);
-        nanosleep(&(struct timespec){.tv_nsec = (long)nap_ns}, NULL);
-        pthread_mutex_lock(&serial->lock);
+        nap(serial, nap_ns);
         if (serial->has_ended)
             break;
         bool is_still = measure(&held, serial, nap_ns);
+        stalled_ns = serial->stalled ? stalled_ns + nap_ns : 0;
+        end_if_endless(serial, &held, stalled_ns);
         if (held.charged_ns >= stall_ns ||
             (serial->is_signalled && held.real_ns >= SIGNAL_PATIENCE_NS))
             inspect(serial, held.real_ns);
         else if (is_still && is_watchful)
             takt_initialisers_inspect(serial, jni);
     }
-    pthread_mutex_unlock(&serial->lock);
+    if (takt_thread_current())
+        takt_thread_current()->stays = false;
+    takt_serial_excuse_helper(serial);
 }
 
 takt_error takt_watchdog_start(takt_serial *serial, JNIEnv *jni) {
+    serial->helpers++;
     return takt_java_start_helper(jni, "takt-watchdog", watch, serial);
 }

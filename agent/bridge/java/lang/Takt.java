@@ -63,6 +63,14 @@ public final class Takt {
         return TaktCounter.pause();
     }
 
+    /** The same for other work that is done once, and counted. Ended by {@link #endInitialiser}. */
+    public static long beginSetUp(long classHash) {
+        long context = context();
+        if (context != 0)
+            pushInitialiser(context, ~classHash, false);
+        return 0;
+    }
+
     /** The takt_name of a class. */
     @ForceInline
     static int nameOf(Class<?> type) {

@@ -8,5 +8,9 @@ public final class Class<T> {
 
     public native String getName();
 
+    public native java.lang.reflect.Field[] getDeclaredFields();
+
+    public native java.lang.reflect.Method getMethod(String name, Class<?>... parameters);
+
     public native java.lang.reflect.Field getDeclaredField(String name) throws NoSuchFieldException;
 }

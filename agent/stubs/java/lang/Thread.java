@@ -29,6 +29,10 @@ public class Thread implements Runnable {
 
     public final native String getName();
 
+    public final native void setName(String name);
+
+    public static native void setDefaultUncaughtExceptionHandler(UncaughtExceptionHandler handler);
+
     public final native void setDaemon(boolean on);
 
     public native ClassLoader getContextClassLoader();

@@ -1,0 +1,52 @@
+package java.lang;
+
+import java.lang.reflect.Field;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicLong;
+
+/** Puts back what a run changes in the Scala objects of shared libraries. See standby/reset.c. */
+final class TaktLibraries {
+    private TaktLibraries() {}
+
+    private static void reset(long randomSeed) throws ReflectiveOperationException {
+        ClassLoader loader = ClassLoader.getSystemClassLoader();
+        Object random = objectNamed(loader, "scala.util.Random$");
+        if (random != null)
+            random.getClass().getMethod("setSeed", long.class).invoke(random, randomSeed);
+        // Their counters end up in the names of actors.
+        String[] counting = {"event.EventStreamUnsubscriber$",
+                             "event.ActorClassificationUnsubscriber$",
+                             "stream.impl.StreamSupervisor$",
+                             "testkit.TestKit$",
+                             "testkit.TestActorRef$",
+                             "actor.testkit.typed.internal.TestProbeImpl$"};
+        for (String library : new String[] {"akka.", "org.apache.pekko."}) {
+            for (String name : counting)
+                zeroCounters(objectNamed(loader, library.concat(name)));
+        }
+    }
+
+    /** Null unless a run has loaded it. */
+    private static Object objectNamed(ClassLoader loader, String name)
+        throws IllegalAccessException {
+        Class<?> type = loader.findLoadedClass(name);
+        for (Field field : type == null ? new Field[0] : type.getDeclaredFields()) {
+            if (field.getName().equals("MODULE$"))
+                return field.get(null);
+        }
+        return null;
+    }
+
+    private static void zeroCounters(Object holder) throws IllegalAccessException {
+        for (Field field : holder == null ? new Field[0] : holder.getClass().getDeclaredFields()) {
+            field.setAccessible(true);
+            Object value = field.get(holder);
+            if (value instanceof AtomicInteger)
+                ((AtomicInteger)value).set(0);
+            else if (value instanceof AtomicLong)
+                ((AtomicLong)value).set(0);
+            else if (value != null && value.getClass().getName().endsWith(".SeqActorNameImpl"))
+                zeroCounters(value);
+        }
+    }
+}

@@ -1,0 +1,114 @@
+package java.lang;
+
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.net.URL;
+import java.security.CodeSource;
+import java.security.ProtectionDomain;
+import java.security.cert.Certificate;
+import java.util.Map;
+
+/**
+ * Loads the program's own classes afresh for one run of a warm JVM, so that their static fields
+ * start anew. Libraries come from the class path's loader, and keep their compiled code.
+ */
+final class TaktLoader extends ClassLoader {
+    /** The actor libraries, what they depend on, and test frameworks. Each ends in a space. */
+    private static final String SHARED =
+        "scala. akka. org.apache.pekko. com.typesafe. org.reactivestreams. org.slf4j. "
+        + "ch.qos.logback. org.apache.logging. org.apache.log4j. com.fasterxml.jackson. "
+        + "com.thoughtworks.paranamer. com.google.protobuf. io.netty. org.agrona. io.aeron. "
+        + "net.jpountz. com.hierynomus. org.parboiled2. spray.json. org.scalatest. org.scalactic. "
+        + "org.junit. junit. org.hamcrest. org.opentest4j. kotlin. ";
+
+    /** A class file, or with no bytes a class that is shared. */
+    static final class Source {
+        byte[] bytes;
+        ProtectionDomain domain;
+    }
+
+    private final Map<String, Source> sources;
+    private final String mainPackage;
+
+    /** {@code sources} is safe for threads, and is kept from run to run. */
+    TaktLoader(ClassLoader parent, Map<String, Source> sources, String mainClass) {
+        super(parent);
+        this.sources = sources;
+        mainPackage = packageOf(mainClass);
+    }
+
+    private static String packageOf(String name) {
+        return name.substring(0, Math.max(0, name.lastIndexOf('.')));
+    }
+
+    @Override
+    protected synchronized Class<?> loadClass(String name, boolean resolve)
+        throws ClassNotFoundException {
+        Class<?> loaded = findLoadedClass(name);
+        if (loaded != null)
+            return loaded;
+        Source source = sources.get(name);
+        if (source == null) {
+            try {
+                source = find(name);
+            } catch (IOException unreadable) {
+                throw new ClassNotFoundException(name, unreadable);
+            }
+            sources.put(name, source);
+        }
+        if (source.bytes == null)
+            return getParent().loadClass(name);
+        declare(packageOf(name));
+        return defineClass(name, source.bytes, 0, source.bytes.length, source.domain);
+    }
+
+    @SuppressWarnings("deprecation") // JDK 8 has nothing newer.
+    private void declare(String name) {
+        if (!name.isEmpty() && getPackage(name) == null)
+            definePackage(name, null, null, null, null, null, null, null);
+    }
+
+    private boolean isLibrary(String name) {
+        for (int start = 0, end; (end = SHARED.indexOf(' ', start)) >= 0; start = end + 1) {
+            if (name.regionMatches(0, SHARED, start, end - start))
+                return !packageOf(name).equals(mainPackage);
+        }
+        return false;
+    }
+
+    private Source find(String name) throws IOException {
+        Source source = new Source();
+        String path = name.replace('.', '/').concat(".class");
+        URL url = name.startsWith("java.") ? null : getParent().getResource(path);
+        if (url == null || url.getProtocol().equals("jrt"))
+            return source;
+        boolean isInJar = url.getProtocol().equals("jar");
+        if (isInJar && (isLibrary(name) || getParent().getParent().getResource(path) != null))
+            return source;
+        source.bytes = read(url);
+        source.domain = new ProtectionDomain(
+            new CodeSource(rootOf(url, path, isInJar), (Certificate[])null), null);
+        return source;
+    }
+
+    @SuppressWarnings("deprecation") // A URI refuses some of what a class path may hold.
+    private static URL rootOf(URL url, String path, boolean isInJar) throws IOException {
+        if (isInJar)
+            return new URL(url.getPath().substring(0, url.getPath().lastIndexOf("!/")));
+        StringBuilder up = new StringBuilder("./");
+        for (int slash = 0; (slash = path.indexOf('/', slash) + 1) > 0;)
+            up.append("../");
+        return new URL(url, up.toString());
+    }
+
+    private static byte[] read(URL url) throws IOException {
+        try (InputStream in = url.openStream()) {
+            ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+            byte[] chunk = new byte[8192];
+            for (int count; (count = in.read(chunk)) > 0;)
+                bytes.write(chunk, 0, count);
+            return bytes.toByteArray();
+        }
+    }
+}
