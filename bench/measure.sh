@@ -66,10 +66,26 @@ geometric_mean() {
     awk '{ sum += log($1) } END { printf "%.2f\n", exp(sum / NR) }'
 }
 
+round_times() {
+    od -An -v -td8 -w8 --endian=big "$1.times"
+}
+
 # The nanoseconds of the fifth-fastest round of some RUNs. A shared host slows a core by half for
 # seconds on end, which a median would take for the tool's doing.
-warm_round() {
-    cat "${@/%/.times}" | od -An -v -td8 -w8 --endian=big | sort -n | sed -n '1,5h;${x;s/ //g;p}'
+fast_round() {
+    local run
+    for run in "$@"; do
+        round_times "$run"
+    done | sort -n | awk 'NR <= 5 { round = $1 } END { print round }'
+}
+
+# The median round in the last half of each RUN. A round of actors is fast whenever their threads
+# happen not to meet, so the fastest would say nothing.
+median_round() {
+    local run
+    for run in "$@"; do
+        round_times "$run" | tail -n $((($(wc -c <"$run.times") + 8) / 16))
+    done | median
 }
 
 # The median peak resident memory of some RUNs.

@@ -22,12 +22,22 @@ runs_of() {
     done
 }
 
+# warm_round WORKLOAD RUN...
+warm_round() {
+    if [[ $1 == Actors ]]; then
+        median_round "${@:2}"
+    else
+        fast_round "${@:2}"
+    fi
+}
+
 # tool_cell WORKLOAD TOOL
 tool_cell() {
     local plain runs slowdown cell shared
     mapfile -t plain < <(runs_of "$1" plain)
     mapfile -t runs < <(runs_of "$1" "$2")
-    slowdown=$(calculate %.2f "$(warm_round "${runs[@]}") / $(warm_round "${plain[@]}")")
+    slowdown=$(calculate %.2f \
+        "$(warm_round "$1" "${runs[@]}") / $(warm_round "$1" "${plain[@]}")")
     echo "$slowdown" >>"$work/$2.slowdowns"
     cell="$slowdown×, $(calculate %+d "$(megabytes "${runs[@]}") - $(megabytes "${plain[@]}")") MB"
     if ((${#runs[@]} == 2)); then
@@ -39,14 +49,15 @@ tool_cell() {
 
 # compare TITLE prints the table of `workloads` by `tools`.
 compare() {
-    local workload tool plain cells
+    local workload tool plain round cells
     heading "$1: slowdown, memory added, disagreement of two runs" \
         Workload "plain: round, memory" "${tools[@]}"
     rm -f "$work"/*.slowdowns
     for workload in "${workloads[@]}"; do
         run_tools "$workload" "${tools[@]}"
         mapfile -t plain < <(runs_of "$workload" plain)
-        cells=("$(calculate %.1f "$(warm_round "${plain[@]}") / 1e6") ms, $(megabytes "${plain[@]}") MB")
+        round=$(warm_round "$workload" "${plain[@]}")
+        cells=("$(calculate %.1f "$round / 1e6") ms, $(megabytes "${plain[@]}") MB")
         for tool in "${tools[@]}"; do
             cells+=("$(tool_cell "$workload" "$tool")")
         done

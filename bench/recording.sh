@@ -26,8 +26,8 @@ section_recording() {
             run_workload "$run.plain.$pass" plain $kind "$rounds"
             run_workload "$run.record.$pass" takt=record $kind "$rounds"
         done
-        plain=$(warm_round "$run".plain.{1,2})
-        slowdown=$(calculate %.2f "$(warm_round "$run".record.{1,2}) / $plain")
+        plain=$(median_round "$run".plain.{1,2})
+        slowdown=$(calculate %.2f "$(median_round "$run".record.{1,2}) / $plain")
         replayed=$(replay_round $kind $((rounds / 2)))
         speed=$(calculate %.2f "$plain / $replayed")
         row $kind "$(calculate %.1f "$plain / 1e6") ms" "$slowdown×" \
