@@ -48,6 +48,7 @@ void takt_java_load(takt_setup *setup) {
     static const takt_hook fields[] = {
         TAKT_JDK_FIELD("java/lang/Thread", "taktRunner:J"),
         TAKT_JDK_FIELD("java/lang/Thread", "taktQuiet:I"),
+        TAKT_JDK_FIELD("java/lang/Thread", "taktCallbacks:J"),
     };
     takt_setup_hooks(setup, fields, TAKT_COUNT(fields));
 }

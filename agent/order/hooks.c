@@ -35,6 +35,10 @@
 #define CALLS_BACK(class_glob, call_glob)                                                          \
     TAKT_AROUND_CALL(CONCURRENT class_glob, NULL, call_glob, TAKT_ORDER "leave()V",                \
                      TAKT_ORDER "reenter()V", 0)
+#define RUNS_FUNCTIONS(class_glob, member_glob, keeps_stripe)                                      \
+    TAKT_AROUND_CALL(CONCURRENT class_glob, member_glob, "java/util/function/*",                   \
+                     "iconst_" #keeps_stripe " | " TAKT_ORDER "beforeCallback(Z)V",                \
+                     TAKT_ORDER "afterCallback()V", 0)
 #define BLOCKING(class_glob) SECTION(CONCURRENT class_glob, NULL, BLOCKING_STRIPE, 1)
 
 #define INPUT_FROM(call_glob, function)                                                            \
@@ -60,6 +64,8 @@ static const takt_hook bookkeeping[] = {
     TAKT_MACHINERY("java/util/zip/ZipFile", "<init>(*"),
     TAKT_MACHINERY("*/URLClassPath", "getLoader(*"),
     TAKT_MACHINERY("sun/net/www/protocol/jar/JarFileFactory", "get*"),
+    /* Every look-up of a setting uses a Stack of its own, whose monitor is nobody else's. */
+    TAKT_MACHINERY("com/typesafe/config/impl/PathBuilder", NULL),
     TAKT_MACHINERY("java/lang/Thread", "exit()V"),
     TAKT_MACHINERY("java/lang/Thread", "start(*"),
     {TAKT_HOOK_ENTRY, "java/lang/Shutdown", "halt(I)V", .code = TAKT_ORDER "halting()V"},
@@ -97,6 +103,18 @@ static const takt_hook shared_objects[] = {
     HAS_OWN_STRIPE("ConcurrentLinkedQueue"),
     HAS_OWN_STRIPE("ConcurrentLinkedDeque"),
     HAS_OWN_STRIPE("CopyOnWriteArrayList"),
+    RUNS_FUNCTIONS("atomic/Atomic*", NULL, 0),
+    RUNS_FUNCTIONS("ConcurrentHashMap", "compute*", 1),
+    RUNS_FUNCTIONS("ConcurrentHashMap", "merge(*", 1),
+    RUNS_FUNCTIONS("ConcurrentHashMap", "forEach(*", 0),
+    RUNS_FUNCTIONS("ConcurrentHashMap", "re*", 0),
+    RUNS_FUNCTIONS("ConcurrentHashMap$*View", NULL, 0),
+    RUNS_FUNCTIONS("ConcurrentSkipListMap", NULL, 0),
+    RUNS_FUNCTIONS("ConcurrentLinkedQueue", NULL, 0),
+    RUNS_FUNCTIONS("ConcurrentLinkedDeque", NULL, 0),
+    RUNS_FUNCTIONS("CopyOnWriteArrayList", "forEach(*", 0),
+    RUNS_FUNCTIONS("CopyOnWriteArrayList", "*emove*", 1),
+    RUNS_FUNCTIONS("CopyOnWriteArrayList", "replace*", 1),
     /* Views and iterators reach into their collection without calling it. */
     {TAKT_HOOK_AROUND, CONCURRENT "ConcurrentHashMap$*Iterator", "next()*",
      .code =
@@ -134,6 +152,7 @@ static const takt_hook blocking_classes[] = {
     BLOCKING("Semaphore"),
     BLOCKING("SynchronousQueue"),
     BLOCKING("*ThreadPoolExecutor*"),
+    RUNS_FUNCTIONS("*Blocking*", NULL, 0),
     CALLS_BACK("CompletableFuture*", "java/util/function/*"),
     CALLS_BACK("CompletableFuture*", "java/lang/Runnable.run()V"),
     CALLS_BACK("CyclicBarrier", "java/lang/Runnable.run()V"),

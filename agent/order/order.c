@@ -99,6 +99,16 @@ static void JNICALL end_section(JNIEnv *jni, jclass bridge) {
     takt_order->end_section(takt_thread_current());
 }
 
+static void JNICALL interrupt_section(JNIEnv *jni, jclass bridge, jboolean keeps_stripe) {
+    (void)jni, (void)bridge;
+    takt_order->interrupt_section(takt_thread_current(), keeps_stripe);
+}
+
+static void JNICALL resume_section(JNIEnv *jni, jclass bridge, jboolean kept_stripe) {
+    (void)jni, (void)bridge;
+    takt_order->resume_section(takt_thread_current(), kept_stripe);
+}
+
 static void JNICALL locked(JNIEnv *jni, jclass bridge, jobject monitor, jint class_name) {
     (void)jni, (void)bridge;
     takt_thread *thread = takt_order_thread();
@@ -165,6 +175,8 @@ static void JNICALL halting(JNIEnv *jni, jclass bridge) {
 static const JNINativeMethod natives[] = {
     TAKT_NATIVE("beginSection", "(IZ)Z", begin_section),
     TAKT_NATIVE("endSection", "()V", end_section),
+    TAKT_NATIVE("interruptSection", "(Z)V", interrupt_section),
+    TAKT_NATIVE("resumeSection", "(Z)V", resume_section),
     TAKT_NATIVE("locked", "(Ljava/lang/Object;I)V", locked),
     TAKT_NATIVE("nextStripe", "()I", new_stripe),
     TAKT_NATIVE("input", "(J)J", input),

@@ -19,6 +19,7 @@
 enum {
     TAKT_STRIPES = 4096,
     TAKT_BLOCKING_STRIPE = 1,
+    TAKT_MOST_CALLBACKS = 30, /* that interrupt sections, one inside the other */
 };
 
 /* The recorder, or the replay. But for the first and the last two, these are called only on a
@@ -27,6 +28,10 @@ typedef struct takt_order_backend {
     bool (*is_in_turn)(const takt_thread *thread);
     void (*begin_section)(takt_thread *thread, uint32_t stripe, bool is_write);
     void (*end_section)(takt_thread *thread);
+    /* Around a callback, in which further sections may come. These nest. Taking a stripe back that
+     * was not kept is an access. */
+    void (*interrupt_section)(takt_thread *thread, bool keeps_stripe);
+    void (*resume_section)(takt_thread *thread, bool kept_stripe);
     void (*locked)(takt_thread *thread, jobject monitor, uint32_t stripe);
     /* Each returns what the program is to see. */
     int64_t (*input)(takt_thread *thread, int64_t real);

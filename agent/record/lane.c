@@ -125,6 +125,11 @@ static void close_step(takt_lane *lane, takt_ending ending) {
     change_version(lane);
 }
 
+/* The stripe that the lane keeps through its callback number `i`, if any. */
+static takt_stripe *kept_stripe(const takt_lane *lane, uint32_t i) {
+    return lane->interrupted[i].is_kept ? lane->interrupted[i].stripe : NULL;
+}
+
 static void continue_turn(takt_lane *lane, uint64_t after_ns) {
     const takt_lane_turn *turn = lane->turn;
     bool is_thread = turn->kind == TAKT_STEP_THREAD || turn->kind == TAKT_STEP_SIGNAL;
@@ -133,6 +138,10 @@ static void continue_turn(takt_lane *lane, uint64_t after_ns) {
     /* Whoever takes these next must follow the step in which they are let go. */
     if (lane->section)
         takt_stripe_touch(lane->section, lane, lane->step.time_ns, true);
+    for (uint32_t i = 0; i < lane->callbacks; i++) {
+        if (kept_stripe(lane, i))
+            takt_stripe_touch(kept_stripe(lane, i), lane, lane->step.time_ns, true);
+    }
     for (int i = 0; i < TAKT_REMEMBERED_MONITORS && lane->monitors[i]; i++)
         takt_stripe_touch_monitor(lane->monitors[i], lane->step.time_ns);
 }
@@ -202,11 +211,16 @@ static bool is_in_turn(const takt_thread *thread) {
     return lane && lane->turn && takt_lanes_are_recording();
 }
 
-static void acquire(takt_lane *lane, takt_stripe *stripe, bool is_write) {
-    if (!takt_stripe_acquire(stripe)) {
+static bool take(takt_stripe *stripe) {
+    bool is_taken = takt_lanes_are_recording() && takt_stripe_acquire(stripe);
+    if (!is_taken)
         abandon("a thread waited too long inside a lock, an atomic or a concurrent collection");
+    return is_taken;
+}
+
+static void acquire(takt_lane *lane, takt_stripe *stripe, bool is_write) {
+    if (!take(stripe))
         return;
-    }
     reach_point(lane, takt_stripe_conflict(stripe, lane, is_write));
     takt_stripe_touch(stripe, lane, lane->step.time_ns, is_write);
     lane->section = stripe;
@@ -217,6 +231,28 @@ static void begin_section(takt_thread *thread, uint32_t stripe, bool is_write) {
     end_section(thread);
     acquire(lane, takt_stripe_at(recording.stripes, stripe), is_write);
     lane->step.polls++;
+}
+
+static void interrupt_section(takt_thread *thread, bool keeps_stripe) {
+    takt_lane *lane = thread->scheduler;
+    lane->interrupted[lane->callbacks].stripe = lane->section;
+    lane->interrupted[lane->callbacks++].is_kept = keeps_stripe;
+    if (keeps_stripe)
+        lane->section = NULL;
+    end_section(thread);
+}
+
+static void resume_section(takt_thread *thread, bool was_kept) {
+    (void)was_kept;
+    takt_lane *lane = thread->scheduler;
+    end_section(thread);
+    takt_stripe *stripe = lane->interrupted[--lane->callbacks].stripe;
+    if (lane->interrupted[lane->callbacks].is_kept) {
+        lane->section = stripe;
+    } else if (stripe && takt_lanes_are_recording()) {
+        acquire(lane, stripe, true);
+        lane->step.polls++;
+    }
 }
 
 static void remember_monitor(takt_lane *lane, takt_stripe *stripe) {
@@ -269,19 +305,36 @@ static bool block(takt_thread *thread, jobject monitor, bool is_timed) {
     close_step(lane, TAKT_ENDING_BLOCKED);
     lane->suspended = lane->section;
     end_section(thread);
+    for (uint32_t i = 0; i < lane->callbacks; i++) {
+        if (kept_stripe(lane, i))
+            takt_stripe_release(kept_stripe(lane, i));
+    }
     return true;
+}
+
+/* Returns the stripe, or NULL if it is not to be had, and raises `*after_ns` to its last use. */
+static takt_stripe *take_back(const takt_lane *lane, takt_stripe *stripe, uint64_t *after_ns) {
+    if (!stripe || !take(stripe))
+        return NULL;
+    uint64_t used_ns = takt_stripe_conflict(stripe, lane, true);
+    if (used_ns > *after_ns)
+        *after_ns = used_ns;
+    return stripe;
 }
 
 static void unblock(takt_thread *thread) {
     takt_lane *lane = thread->scheduler;
     if (lane->is_wait_timed)
         takt_limit_count_alarm(-1);
-    if (!takt_lanes_are_recording())
-        return;
-    if (lane->suspended)
-        acquire(lane, lane->suspended, true);
+    uint64_t after_ns = 0;
+    for (uint32_t i = 0; i < lane->callbacks; i++) {
+        if (lane->interrupted[i].is_kept)
+            lane->interrupted[i].stripe = take_back(lane, lane->interrupted[i].stripe, &after_ns);
+    }
+    lane->section = take_back(lane, lane->suspended, &after_ns);
     lane->suspended = NULL;
-    takt_lane_resume(lane);
+    if (takt_lanes_are_recording())
+        reach_point(lane, after_ns);
 }
 
 static void rest(takt_thread *thread) {
@@ -346,6 +399,8 @@ const takt_order_backend takt_recorder = {
     .is_in_turn = is_in_turn,
     .begin_section = begin_section,
     .end_section = end_section,
+    .interrupt_section = interrupt_section,
+    .resume_section = resume_section,
     .locked = locked,
     .input = input,
     .name_input = name_input,

@@ -53,7 +53,7 @@ std::vector<Subject> parallel_subjects() {
     if (tier() != Tier::full)
         return {
             {"actors.FanIn", {17, "pekko-1.1"}},         {"actors.AskPipe", {11, "akka"}},
-            {"actors.Stashing", {17, "pekko-1.7"}},      {"actors.Timing", {21, "akka_2.12"}},
+            {"actors.SharedState", {17, "pekko-1.7"}},   {"actors.Timing", {21, "akka_2.12"}},
             {"actors.RouterPool", {25, "pekko-1.1"}},    {"actors.Supervision", {17, "pekko-1.0"}},
             {"philosophers.Dinner", {17, "akka-actor"}}, {"threads.Locks", {8, ""}}};
     const std::set<std::string> libraries = {"akka", "akka-actor", "pekko-1.1", ""};

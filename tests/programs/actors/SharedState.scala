@@ -5,6 +5,7 @@ import java.util.concurrent.locks.ReentrantLock
 import java.util.concurrent.{ConcurrentHashMap, ConcurrentLinkedQueue}
 import org.apache.pekko.actor.{Actor, ActorRef, ActorSystem, Props}
 import scala.collection.concurrent.TrieMap
+import scala.util.Try
 
 /** Actors share what they should not: a monitor, a lock, atomics, collections and a lazy value. */
 object SharedState {
@@ -31,6 +32,16 @@ object SharedState {
       before
     }
 
+    /** Each of these touches the counter from inside a collection's or an atomic's own method. */
+    private def fromCallbacks(name: String, round: Int): Long = {
+      var sum = 0L
+      firstInRound.forEach((_, _) => sum += counter.incrementAndGet())
+      firstInRound.compute(-round, (key, _) => s"${counter.incrementAndGet()}${firstInRound.get(-key)}")
+      latest.updateAndGet(_ => s"$name${counter.incrementAndGet()}")
+      Try(firstInRound.merge(-round, name, (_, _) => sys.error(s"${counter.incrementAndGet()}")))
+      sum
+    }
+
     def visit(name: String, round: Int): Seq[Any] = Seq[Any](
       synchronized { underMonitor += 1; underMonitor },
       locked(),
@@ -40,7 +51,8 @@ object SharedState {
       firstInRound.putIfAbsent(round, name),
       scalaMap.put(round, name),
       { queue.add(name); queue.poll() },
-      swapFlag(name))
+      swapFlag(name),
+      fromCallbacks(name, round))
   }
 
   final class Visitor(shared: Shared, printer: ActorRef) extends Actor {

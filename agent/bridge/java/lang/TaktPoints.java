@@ -20,6 +20,14 @@ public final class TaktPoints {
     private static final long UNTOUCHED = -1;
     private static final long NOT_HIDDEN = Long.MIN_VALUE;
 
+    /** Thread.taktCallbacks is a stack of these, each for a callback that is under way. */
+    private static final int NO_SECTION = 1;
+    private static final int LET_GO = 2;
+    private static final int KEPT = 3;
+    private static final int CALLBACK_BITS = 2;
+    /** As in agent/order/order.h. */
+    private static final int MOST_CALLBACKS = 30;
+
     private TaktPoints() {}
 
     @ForceInline
@@ -32,20 +40,60 @@ public final class TaktPoints {
         return !Takt.started || Thread.currentThread().taktQuiet >= MACHINERY;
     }
 
-    /** Begins a method's section. Stripe 0 is that of an object that stays out of the order. */
+    /**
+     * Begins a method's section, and returns what {@link #exit} needs. Stripe 0 is that of an
+     * object that stays out of the order.
+     */
     @ForceInline
     public static long enter(int stripe, boolean isWrite) {
         if (!isLoud())
             return 0;
         if (stripe != 0 && beginSection(stripe, isWrite))
             Thread.currentThread().taktQuiet = IN_METHOD;
-        return 1;
+        return 1 + Thread.currentThread().taktCallbacks;
     }
 
     @ForceInline
-    public static void exit(long wasOutermost) {
-        if (wasOutermost != 0)
-            leave();
+    public static void exit(long entered) {
+        if (entered == 0)
+            return;
+        // A callback has thrown.
+        while (Thread.currentThread().taktCallbacks >= entered)
+            popCallback();
+        leave();
+    }
+
+    /**
+     * A method is about to call the program back, whose own accesses must be points. A method that
+     * holds a lock meanwhile keeps its stripe, and any other lets go of it.
+     */
+    public static void beforeCallback(boolean keepsStripe) {
+        if (isInMachinery())
+            return;
+        Thread thread = Thread.currentThread();
+        if (thread.taktCallbacks >>> CALLBACK_BITS * (MOST_CALLBACKS - 1) != 0)
+            return;
+        int kind = thread.taktQuiet != IN_METHOD ? NO_SECTION : keepsStripe ? KEPT : LET_GO;
+        thread.taktCallbacks = thread.taktCallbacks << CALLBACK_BITS | kind;
+        if (kind != NO_SECTION) {
+            thread.taktQuiet = 0;
+            interruptSection(keepsStripe);
+        }
+    }
+
+    public static void afterCallback() {
+        if (isLoud())
+            popCallback();
+    }
+
+    private static void popCallback() {
+        Thread thread = Thread.currentThread();
+        long kind = thread.taktCallbacks & (1 << CALLBACK_BITS) - 1;
+        thread.taktCallbacks >>>= CALLBACK_BITS;
+        if (kind == KEPT || kind == LET_GO) {
+            resumeSection(kind == KEPT);
+            thread.taktQuiet = IN_METHOD;
+        }
     }
 
     /** A method of the JDK is about to call the program back. */
@@ -56,10 +104,10 @@ public final class TaktPoints {
 
     /** Ends the section that {@link #enter} just began, unless it is needed after all. */
     @ForceInline
-    public static long keepIf(long wasOutermost, boolean isNeeded) {
+    public static long keepIf(long entered, boolean isNeeded) {
         if (!isNeeded)
-            exit(wasOutermost);
-        return isNeeded ? wasOutermost : 0;
+            exit(entered);
+        return isNeeded ? entered : 0;
     }
 
     /** Ends a pause of the counter, and begins a section on top-level actors' starts if needed. */
@@ -225,6 +273,10 @@ public final class TaktPoints {
     private static native boolean beginSection(int stripe, boolean isWrite);
 
     private static native void endSection();
+
+    private static native void interruptSection(boolean keepsStripe);
+
+    private static native void resumeSection(boolean keptStripe);
 
     private static native void locked(Object monitor, int className);
 

@@ -8,6 +8,7 @@ public class Thread implements Runnable {
     long taktLastSender;
     int taktPolls;
     int taktQuiet;
+    long taktCallbacks;
     TaktNode taktNode;
     TaktNode taktTree;
 
