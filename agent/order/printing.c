@@ -5,6 +5,7 @@
 
 #include "agent/jvm/java.h"
 #include "agent/order/order.h"
+#include "base/text.h"
 
 #define PRINTS(member_glob, arguments)                                                             \
     {                                                                                              \
@@ -20,11 +21,23 @@ static const takt_hook hooks[] = {
 /* A stack trace's lines begin with a tab, and one may span two writes. */
 static _Thread_local bool is_in_stack_line;
 
+static _Thread_local takt_bytes line_in_hand;
+
+void takt_printing_append_line(takt_buffer *text) {
+    takt_buffer line = {0};
+    size_t size = line_in_hand.size;
+    takt_buffer_append(&line, line_in_hand.data,
+                       size - (size && line_in_hand.data[size - 1] == '\n'));
+    takt_text_append_terminal(text, takt_buffer_text(&line));
+    takt_buffer_free(&line);
+}
+
 static void hash_lines(takt_thread *thread, const char *text, size_t size) {
     while (size) {
         const char *newline = memchr(text, '\n', size);
         size_t length = newline ? (size_t)(newline - text) + 1 : size;
         is_in_stack_line |= *text == '\t';
+        line_in_hand = (takt_bytes){(const uint8_t *)text, length};
         /* Short, to keep the trace small; a wrong replay seldom gets only one line wrong. */
         if (!is_in_stack_line)
             takt_order->printed(thread, takt_hash_text(text, length) & UINT32_MAX);
@@ -33,6 +46,7 @@ static void hash_lines(takt_thread *thread, const char *text, size_t size) {
         text += length;
         size -= length;
     }
+    line_in_hand = (takt_bytes){0};
 }
 
 static void JNICALL printed(JNIEnv *jni, jclass bridge, jobject descriptor, jbyteArray bytes,

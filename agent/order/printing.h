@@ -7,4 +7,7 @@
 
 void takt_printing_load(takt_setup *setup);
 
+/* The line that the calling thread is having checked, made safe for a terminal; or nothing. */
+void takt_printing_append_line(takt_buffer *text);
+
 #endif

@@ -3,6 +3,7 @@
 #include <inttypes.h>
 
 #include "agent/jvm/names.h"
+#include "agent/order/printing.h"
 
 typedef struct narration {
     takt_buffer *text;
@@ -113,7 +114,8 @@ static void say_actual(narration *story, const takt_divergence *divergence) {
                                                                : "it does so more often");
         break;
     case TAKT_DIVERGED_OUTPUT:
-        say(story, "it prints something else");
+        say(story, "it prints something else: ");
+        takt_printing_append_line(story->text);
         break;
     case TAKT_DIVERGED_ENDING:
         say(story, ending_phrase(actual->ending));
