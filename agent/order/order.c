@@ -99,9 +99,13 @@ static void JNICALL end_section(JNIEnv *jni, jclass bridge) {
     takt_order->end_section(takt_thread_current());
 }
 
-static void JNICALL interrupt_section(JNIEnv *jni, jclass bridge, jboolean keeps_stripe) {
+/* False for the callbacks of class loading, which may come inside any section. */
+static jboolean JNICALL interrupt_section(JNIEnv *jni, jclass bridge, jboolean keeps_stripe) {
     (void)jni, (void)bridge;
-    takt_order->interrupt_section(takt_thread_current(), keeps_stripe);
+    takt_thread *thread = takt_order_thread();
+    if (thread)
+        takt_order->interrupt_section(thread, keeps_stripe);
+    return thread != NULL;
 }
 
 static void JNICALL resume_section(JNIEnv *jni, jclass bridge, jboolean kept_stripe) {
@@ -175,7 +179,7 @@ static void JNICALL halting(JNIEnv *jni, jclass bridge) {
 static const JNINativeMethod natives[] = {
     TAKT_NATIVE("beginSection", "(IZ)Z", begin_section),
     TAKT_NATIVE("endSection", "()V", end_section),
-    TAKT_NATIVE("interruptSection", "(Z)V", interrupt_section),
+    TAKT_NATIVE("interruptSection", "(Z)Z", interrupt_section),
     TAKT_NATIVE("resumeSection", "(Z)V", resume_section),
     TAKT_NATIVE("locked", "(Ljava/lang/Object;I)V", locked),
     TAKT_NATIVE("nextStripe", "()I", new_stripe),

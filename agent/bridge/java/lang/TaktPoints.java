@@ -73,12 +73,11 @@ public final class TaktPoints {
         Thread thread = Thread.currentThread();
         if (thread.taktCallbacks >>> CALLBACK_BITS * (MOST_CALLBACKS - 1) != 0)
             return;
-        int kind = thread.taktQuiet != IN_METHOD ? NO_SECTION : keepsStripe ? KEPT : LET_GO;
+        int kind = thread.taktQuiet == 0 ? NO_SECTION : keepsStripe ? KEPT : LET_GO;
+        if (kind != NO_SECTION && (thread.taktQuiet != IN_METHOD || !interruptSection(keepsStripe)))
+            return;
         thread.taktCallbacks = thread.taktCallbacks << CALLBACK_BITS | kind;
-        if (kind != NO_SECTION) {
-            thread.taktQuiet = 0;
-            interruptSection(keepsStripe);
-        }
+        thread.taktQuiet = 0;
     }
 
     public static void afterCallback() {
@@ -274,7 +273,7 @@ public final class TaktPoints {
 
     private static native void endSection();
 
-    private static native void interruptSection(boolean keepsStripe);
+    private static native boolean interruptSection(boolean keepsStripe);
 
     private static native void resumeSection(boolean keptStripe);
 
