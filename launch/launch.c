@@ -79,8 +79,8 @@ static takt_error prepare_files(takt_options *options) {
     return error;
 }
 
-static takt_error jvm_setting(const char *agent, const takt_options *options,
-                              takt_buffer *setting) {
+takt_error takt_jvm_setting(const char *agent, const takt_options *options, const char *jvm_flags,
+                            takt_buffer *setting) {
     const char *existing = getenv(JVM_VARIABLE);
     if (existing && strstr(existing, AGENT_NAME))
         return takt_error_new(JVM_VARIABLE " already loads takt's agent, and a JVM takes only one");
@@ -89,7 +89,8 @@ static takt_error jvm_setting(const char *agent, const takt_options *options,
         return takt_error_new("the JVM cannot load an agent from a path with = or \" in it: %s",
                               agent);
     const char *quote = strpbrk(agent, " \t\n'") ? "\"" : "";
-    takt_buffer_printf(setting, JVM_VARIABLE "=%s%s%s-agentpath:%s=", existing ? existing : "",
+    takt_buffer_printf(setting, JVM_VARIABLE "=%s%s%s%s%s-agentpath:%s=", jvm_flags,
+                       *jvm_flags ? " " : "", existing ? existing : "",
                        existing && *existing ? " " : "", quote, agent);
     takt_options_format(options, setting);
     takt_buffer_append_text(setting, quote);
@@ -97,10 +98,13 @@ static takt_error jvm_setting(const char *agent, const takt_options *options,
     return setting->failed ? takt_error_no_memory() : TAKT_OK;
 }
 
-static takt_error create_verdict_file(takt_buffer *setting, char **path) {
+const char *takt_temporary_folder(void) {
     const char *folder = getenv("TMPDIR");
-    if (!folder || *folder != '/' || access(folder, W_OK) != 0)
-        folder = "/tmp";
+    return folder && *folder == '/' && access(folder, W_OK) == 0 ? folder : "/tmp";
+}
+
+takt_error takt_verdict_file_create(takt_buffer *setting, char **path) {
+    const char *folder = takt_temporary_folder();
     takt_buffer_printf(setting, TAKT_VERDICT_VARIABLE "=%s/takt-XXXXXX", folder);
     if (!*takt_buffer_text(setting))
         return takt_error_no_memory();
@@ -133,9 +137,9 @@ static takt_error run(const char *agent, const takt_options *options, char *cons
     takt_buffer for_jvm = {0};
     takt_buffer for_agent = {0};
     char *verdict_file = NULL;
-    takt_error error = jvm_setting(agent, options, &for_jvm);
+    takt_error error = takt_jvm_setting(agent, options, "", &for_jvm);
     if (!error)
-        error = create_verdict_file(&for_agent, &verdict_file);
+        error = takt_verdict_file_create(&for_agent, &verdict_file);
     if (verdict_file) {
         char *settings[] = {(char *)for_jvm.data, (char *)for_agent.data, NULL};
         takt_process process;

@@ -24,6 +24,16 @@ typedef enum takt_keeping {
 /* The agent that belongs to the running executable: ../lib/libtakt.so. */
 takt_error takt_find_agent(takt_buffer *path);
 
+/* The two NAME=VALUE strings by which a command's JVMs load the agent and report to takt. The
+ * user's own flags come after `jvm_flags`, and so overrule them. `*path` is the new, empty file of
+ * verdicts, within `setting`. */
+takt_error takt_jvm_setting(const char *agent, const takt_options *options, const char *jvm_flags,
+                            takt_buffer *setting);
+takt_error takt_verdict_file_create(takt_buffer *setting, char **path);
+
+/* TMPDIR if it can be written, or else /tmp. */
+const char *takt_temporary_folder(void);
+
 /* `options` are settled; their paths are made absolute, since the command may change folder.
  * A replay's trace and `out` are checked before anything runs. `command` ends with NULL. Whether or
  * not it succeeds, end with takt_launch_result_free. */
