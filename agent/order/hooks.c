@@ -11,8 +11,7 @@
 #define PROGRAM (TAKT_GROUP_LIBRARY | TAKT_GROUP_APPLICATION)
 #define BLOCKING_STRIPE "iconst_1"
 #define OWN_STRIPE "aload_0 | getfield this.taktStripe:I"
-/* Volatile fields and low-level accesses to them share the stripe of their class's name. */
-#define CLASS_STRIPE "ldc_class_hash | l2i"
+#define LOW_LEVEL_STRIPE "iconst_4"
 
 #define SECTION(class_glob, member_glob, stripe, is_write)                                         \
     {                                                                                              \
@@ -45,6 +44,12 @@
     {                                                                                              \
         TAKT_HOOK_AFTER_CALL, "*", .call = (call_glob), .code = TAKT_ORDER function,               \
                                    .groups = PROGRAM                                               \
+    }
+#define WILL_REACH(call_glob, field_or_name)                                                       \
+    {                                                                                              \
+        TAKT_HOOK_BEFORE_CALL, "*",                                                                \
+            .call = (call_glob), .code = field_or_name " | " TAKT_ORDER "willReach(" OBJECT ")V",  \
+            .groups = PROGRAM                                                                      \
     }
 #define ORDERED_MONITORS(class_glob, member_glob)                                                  \
     { TAKT_HOOK_AFTER_LOCK, class_glob, member_glob, .code = TAKT_ORDER "locked(" OBJECT ")V" }
@@ -81,7 +86,11 @@ static const takt_hook any_class[] = {
     {TAKT_HOOK_VOLATILE_WRITE, "*",
      .code = "ldc_field_hash | iconst_1 | " TAKT_ORDER "beforeAccess(IZ)V",
      .exit_code = TAKT_ORDER "afterAccess()V", .groups = TAKT_GROUP_ORDERED},
-    TAKT_ACCESSES("*", CLASS_STRIPE, TAKT_GROUP_ORDERED),
+    TAKT_ACCESSES("*", LOW_LEVEL_STRIPE, TAKT_GROUP_ORDERED),
+    WILL_REACH("sun/misc/Unsafe.*FieldOffset(Ljava/lang/reflect/Field;)J", "dup"),
+    WILL_REACH(CONCURRENT "atomic/*FieldUpdater.newUpdater(*", "dup"),
+    WILL_REACH("java/lang/invoke/MethodHandles$Lookup.unreflectVarHandle(*", "dup"),
+    WILL_REACH("java/lang/invoke/MethodHandles$Lookup.find*VarHandle(*", "dup2 | pop"),
 };
 
 static const takt_hook shared_objects[] = {

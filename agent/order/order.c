@@ -131,6 +131,12 @@ static jint JNICALL new_stripe(JNIEnv *jni, jclass bridge) {
     return (jint)((thread->own.id + made++) % (TAKT_STRIPES - 2)) + 2;
 }
 
+static void JNICALL low_level(JNIEnv *jni, jclass bridge, jstring field) {
+    (void)bridge;
+    uint64_t hash = takt_name_hash(takt_name_of_string(jni, field));
+    takt_order->merge_low_level((uint32_t)hash % TAKT_STRIPES);
+}
+
 static jlong JNICALL input(JNIEnv *jni, jclass bridge, jlong real) {
     (void)jni, (void)bridge;
     return takt_order_input(real);
@@ -183,6 +189,7 @@ static const JNINativeMethod natives[] = {
     TAKT_NATIVE("resumeSection", "(Z)V", resume_section),
     TAKT_NATIVE("locked", "(Ljava/lang/Object;I)V", locked),
     TAKT_NATIVE("nextStripe", "()I", new_stripe),
+    TAKT_NATIVE("lowLevel", "(Ljava/lang/String;)V", low_level),
     TAKT_NATIVE("input", "(J)J", input),
     TAKT_NATIVE("takesInput", "()Z", takes_input),
     TAKT_NATIVE("textInput", "(Ljava/lang/String;)Ljava/lang/String;", text_input),

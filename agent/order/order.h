@@ -19,10 +19,13 @@
 enum {
     TAKT_STRIPES = 4096,
     TAKT_BLOCKING_STRIPE = 1,
+    /* Unsafe, VarHandle and field updaters do not say which field they reach, so they share this
+     * one, with every field that the program has prepared to reach in that way. */
+    TAKT_LOW_LEVEL_STRIPE = 4,
     TAKT_MOST_CALLBACKS = 30, /* that interrupt sections, one inside the other */
 };
 
-/* The recorder, or the replay. But for the first and the last two, these are called only on a
+/* The recorder, or the replay. But for the first and the last three, these are called only on a
  * thread that is in a turn. */
 typedef struct takt_order_backend {
     bool (*is_in_turn)(const takt_thread *thread);
@@ -45,6 +48,8 @@ typedef struct takt_order_backend {
     void (*rest)(takt_thread *thread);
     /* Input number `index` of an initialiser. */
     int64_t (*initialiser_input)(takt_id initialiser, uint64_t index, int64_t real);
+    /* From now on, `stripe` is part of TAKT_LOW_LEVEL_STRIPE. */
+    void (*merge_low_level)(uint32_t stripe);
     /* The JVM is about to halt. */
     void (*halting)(takt_thread *thread);
 } takt_order_backend;

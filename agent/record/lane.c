@@ -218,8 +218,20 @@ static bool take(takt_stripe *stripe) {
     return is_taken;
 }
 
+/* Returns the stripe that the lane now holds, which is another if the two have been merged. */
+static takt_stripe *take_or_successor(takt_stripe *stripe) {
+    if (!takt_stripe_successor(stripe)) {
+        if (!take(stripe))
+            return NULL;
+        if (!takt_stripe_successor(stripe))
+            return stripe;
+        takt_stripe_release(stripe);
+    }
+    return take(takt_stripe_successor(stripe)) ? takt_stripe_successor(stripe) : NULL;
+}
+
 static void acquire(takt_lane *lane, takt_stripe *stripe, bool is_write) {
-    if (!take(stripe))
+    if (!(stripe = take_or_successor(stripe)))
         return;
     reach_point(lane, takt_stripe_conflict(stripe, lane, is_write));
     takt_stripe_touch(stripe, lane, lane->step.time_ns, is_write);
@@ -314,7 +326,7 @@ static bool block(takt_thread *thread, jobject monitor, bool is_timed) {
 
 /* Returns the stripe, or NULL if it is not to be had, and raises `*after_ns` to its last use. */
 static takt_stripe *take_back(const takt_lane *lane, takt_stripe *stripe, uint64_t *after_ns) {
-    if (!stripe || !take(stripe))
+    if (!stripe || !(stripe = take_or_successor(stripe)))
         return NULL;
     uint64_t used_ns = takt_stripe_conflict(stripe, lane, true);
     if (used_ns > *after_ns)
@@ -395,6 +407,18 @@ uint64_t takt_lanes_finish(void) {
     return takt_lanes_turns();
 }
 
+static void merge_low_level(uint32_t number) {
+    takt_stripe *stripe = takt_stripe_at(recording.stripes, number);
+    takt_stripe *low_level = takt_stripe_at(recording.stripes, TAKT_LOW_LEVEL_STRIPE);
+    if (stripe == low_level || takt_stripe_successor(stripe) || !take(stripe))
+        return;
+    if (take(low_level)) {
+        takt_stripe_merge(stripe, low_level);
+        takt_stripe_release(low_level);
+    }
+    takt_stripe_release(stripe);
+}
+
 const takt_order_backend takt_recorder = {
     .is_in_turn = is_in_turn,
     .begin_section = begin_section,
@@ -409,5 +433,6 @@ const takt_order_backend takt_recorder = {
     .unblock = unblock,
     .rest = rest,
     .initialiser_input = initialiser_input,
+    .merge_low_level = merge_low_level,
     .halting = halting,
 };

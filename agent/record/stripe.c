@@ -24,6 +24,7 @@ typedef struct access {
 struct takt_stripe {
     alignas(64) pthread_mutex_t lock;
     access write, read;
+    _Atomic(takt_stripe *) successor;
     atomic_uint_fast64_t monitor_ns;
 };
 
@@ -86,6 +87,16 @@ void takt_stripe_touch(takt_stripe *stripe, const void *lane, uint64_t time_ns, 
         *last = (access){time_ns, lane};
     else if (time_ns == last->time_ns && last->lane != lane)
         last->lane = NULL;
+}
+
+void takt_stripe_merge(takt_stripe *stripe, takt_stripe *successor) {
+    takt_stripe_touch(successor, NULL, stripe->write.time_ns, true);
+    takt_stripe_touch(successor, NULL, stripe->read.time_ns, false);
+    stripe->successor = successor;
+}
+
+takt_stripe *takt_stripe_successor(const takt_stripe *stripe) {
+    return atomic_load_explicit(&stripe->successor, memory_order_acquire);
 }
 
 uint64_t takt_stripe_monitor_time(const takt_stripe *stripe) {

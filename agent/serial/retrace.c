@@ -117,6 +117,10 @@ static int64_t initialiser_input(takt_id initialiser, uint64_t index, int64_t re
     return script ? takt_script_initialiser_input(script, initialiser, index, real) : real;
 }
 
+static void merge_low_level(uint32_t stripe) {
+    (void)stripe;
+}
+
 static const takt_order_backend retracer = {
     .is_in_turn = is_in_turn,
     .begin_section = begin_section,
@@ -131,6 +135,7 @@ static const takt_order_backend retracer = {
     .unblock = ignore,
     .rest = ignore,
     .initialiser_input = initialiser_input,
+    .merge_low_level = merge_low_level,
     .halting = halting,
 };
 

@@ -1,6 +1,7 @@
 package java.lang;
 
 import java.io.FileDescriptor;
+import java.lang.reflect.Field;
 import java.util.UUID;
 import java.util.concurrent.ForkJoinPool;
 import jdk.internal.vm.annotation.ForceInline;
@@ -146,6 +147,15 @@ public final class TaktPoints {
                    Takt.nameOf(monitor instanceof Class ? (Class<?>)monitor : monitor.getClass()));
     }
 
+    /** The program is preparing to reach a field by Unsafe, a VarHandle or an updater. */
+    public static void willReach(Object fieldOrName) {
+        long saved = TaktCounter.pause();
+        if (fieldOrName != null)
+            lowLevel(fieldOrName instanceof Field ? ((Field)fieldOrName).getName()
+                                                  : (String)fieldOrName);
+        TaktCounter.resume(saved);
+    }
+
     public static int newStripe() {
         return isInMachinery() ? 0 : nextStripe();
     }
@@ -278,6 +288,8 @@ public final class TaktPoints {
     private static native void resumeSection(boolean keptStripe);
 
     private static native void locked(Object monitor, int className);
+
+    private static native void lowLevel(String field);
 
     private static native int nextStripe();
 
