@@ -80,7 +80,8 @@ static void rewrite(takt_rewritten_class class, takt_bytes bytes, jint *new_size
     class.groups = takt_scope_groups(class.jni, class.loader, class.name);
     class.groups |= takt_order_group_of(class.name, class.groups);
     takt_plan plan = {.hooks = takt_setup_hook_set(), .groups = class.groups};
-    if (takt_order && (class.groups & TAKT_GROUP_APPLICATION)) {
+    if (takt_order && (class.groups & TAKT_GROUP_ORDERED)) {
+        plan.field_context = &class;
         plan.declare_volatile = takt_volatile_declare;
         plan.is_volatile = takt_volatile_is_declared;
     }

@@ -62,7 +62,7 @@ void takt_setup_roots(takt_setup *setup, const char *const *globs, size_t count)
 const takt_options *takt_setup_options(const takt_setup *setup);
 
 typedef struct takt_rewritten_class {
-    JNIEnv *jni;    /* no Java may be called; NULL early in start-up */
+    JNIEnv *jni;    /* NULL early in start-up; the program's code must not be called */
     jobject loader; /* NULL for the boot loader */
     const char *name;
     uint32_t groups;

@@ -3,6 +3,7 @@
 #include "transform/additions.h"
 #include "transform/handles.h"
 #include "transform/method.h"
+#include "transform/volatiles.h"
 
 /* A table of the class: what the old one becomes, then what rows add. */
 typedef struct new_table {
@@ -235,17 +236,35 @@ takt_error takt_rewrite(takt_bytes class_file, const takt_plan *plan, takt_rewri
     return error;
 }
 
-takt_bytes takt_class_name(takt_bytes class_file) {
+static bool read_whole(takt_bytes class_file, takt_class_file *file, takt_arena *arena) {
     takt_reader reader = takt_reader_of(class_file);
+    takt_error error = takt_class_file_open(file, &reader);
+    if (!error)
+        error = takt_class_file_read(file, &reader, arena);
+    bool is_whole = !error;
+    takt_error_free(error);
+    return is_whole;
+}
+
+takt_bytes takt_class_name(takt_bytes class_file) {
     takt_class_file file;
     takt_arena arena = {0};
-    takt_error error = takt_class_file_open(&file, &reader);
-    if (!error)
-        error = takt_class_file_read(&file, &reader, &arena);
-    takt_bytes name = error ? (takt_bytes){class_file.data, 0} : file.name;
+    takt_bytes name =
+        read_whole(class_file, &file, &arena) ? file.name : (takt_bytes){class_file.data, 0};
     takt_arena_free(&arena);
-    takt_error_free(error);
     return name;
+}
+
+takt_bytes takt_class_declare_volatiles(takt_bytes class_file, const takt_plan *plan) {
+    takt_class_file file;
+    takt_arena arena = {0};
+    takt_bytes superclass = {0};
+    if (read_whole(class_file, &file, &arena)) {
+        takt_volatiles_declare(&file, plan);
+        superclass = takt_pool_class_name(&file.pool, file.super_class);
+    }
+    takt_arena_free(&arena);
+    return superclass;
 }
 
 void takt_rewrite_report_free(takt_rewrite_report *report) {

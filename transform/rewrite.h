@@ -119,6 +119,7 @@ typedef struct takt_plan {
      * declare; `owner` is the class that the access names, or for its own name its superclass. */
     void (*declare_volatile)(void *context, takt_bytes owner, takt_bytes name);
     bool (*is_volatile)(void *context, takt_bytes owner, takt_bytes name);
+    void *field_context;
 } takt_plan;
 
 typedef enum takt_skip_reason {
@@ -162,6 +163,10 @@ takt_error takt_rewrite(takt_bytes class_file, const takt_plan *plan, takt_rewri
 
 /* The class's internal name, within `class_file`; empty if the bytes are malformed. */
 takt_bytes takt_class_name(takt_bytes class_file);
+
+/* Tells the plan of the class's volatile fields, as rewriting would. Returns the name of its
+ * superclass, within `class_file`; empty if it has none or the bytes are malformed. */
+takt_bytes takt_class_declare_volatiles(takt_bytes class_file, const takt_plan *plan);
 
 /* Leaves the report empty. */
 void takt_rewrite_report_free(takt_rewrite_report *report);

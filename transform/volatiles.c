@@ -18,7 +18,7 @@ void takt_volatiles_declare(const takt_class_file *file, const takt_plan *plan) 
     for (takt_reader reader = takt_reader_of(file->fields.bytes); reader.left;) {
         takt_member field = takt_read_member(&reader, &file->pool);
         if (field.access & TAKT_ACCESS_VOLATILE)
-            plan->declare_volatile(plan->context, file->name, field.name);
+            plan->declare_volatile(plan->field_context, file->name, field.name);
     }
 }
 
@@ -33,7 +33,7 @@ static field_sort sort_of(const takt_class_file *file, const takt_plan *plan, ui
         }
         wanted.owner = takt_pool_class_name(&file->pool, file->super_class);
     }
-    return plan->is_volatile && plan->is_volatile(plan->context, wanted.owner, wanted.name)
+    return plan->is_volatile && plan->is_volatile(plan->field_context, wanted.owner, wanted.name)
                ? FIELD_FOREIGN_VOLATILE
                : FIELD_PLAIN;
 }

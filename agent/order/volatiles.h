@@ -1,5 +1,6 @@
-/* The volatile fields of the application's classes that have been loaded, so that another class's
- * access to one is known for what it is. Both suit a takt_plan. Threads: any. */
+/* Which fields of other classes are volatile. A class is often rewritten before those that it uses
+ * have loaded, so their files are read ahead from its loader, if that is one of the JDK's.
+ * Both functions suit a takt_plan whose `field_context` is a takt_rewritten_class. Threads: any. */
 #ifndef TAKT_AGENT_ORDER_VOLATILES_H
 #define TAKT_AGENT_ORDER_VOLATILES_H
 

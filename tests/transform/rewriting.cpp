@@ -91,9 +91,9 @@ Rewritten Rewriting::operator()(const std::string &class_file) {
     static const takt_counter_names tally = {"Tally", "spend",  "suspend", "resume",
                                              "enter", "charge", "leave"};
     HookSet set = hook_set(hooks);
-    return rewrite(class_file,
-                   {hooks.empty() ? nullptr : set.get(), groups, counting, &tally,
-                    choose ? choose_by : nullptr, identify, this, declare_volatile, is_volatile});
+    return rewrite(class_file, {hooks.empty() ? nullptr : set.get(), groups, counting, &tally,
+                                choose ? choose_by : nullptr, identify, this, declare_volatile,
+                                is_volatile, this});
 }
 
 std::string subject(const std::string &name) {
