@@ -8,6 +8,7 @@
 #include "agent/part.h"
 #include "base/numbering.h"
 #include "base/random.h"
+#include "transform/reader.h"
 #include "transform/rewrite.h"
 
 enum {
