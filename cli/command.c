@@ -113,6 +113,10 @@ takt_error takt_arguments_parse(takt_arguments *arguments, const takt_command *c
             error = misuse(command, "one argument too many: ", *words);
         }
     }
+    if (!error && command->takes_either)
+        return files || arguments->program
+                   ? TAKT_OK
+                   : misuse(command, "a trace, a socket or a command to run is missing", "");
     if (!error && files < command->file_count)
         return misuse(command, "a trace file is missing", "");
     if (!error && command->agent_options && !arguments->program)

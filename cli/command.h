@@ -30,6 +30,7 @@ typedef struct takt_command {
     const char *details;
     const char *examples;
     size_t file_count;
+    bool takes_either;      /* a file or CMD is enough */
     uint32_t agent_options; /* a bit for each takt_option that it takes; any means it runs CMD */
     const takt_flag *flags; /* ended by one with no name */
     /* On an error takt exits with 125, and otherwise with `*status`, which starts as 0. */
