@@ -327,9 +327,17 @@ function drawTable(table: TableData, sortedBy = -1, direction = -1): void {
     });
   }
   if (rows.length > ROWS_AT_ONCE)
-    add(element("table"), "p", `Search or sort to see ${grouped(rows.length - ROWS_AT_ONCE)} more.`);
+    add(
+      element("table"),
+      "p",
+      `Search or sort to see ${grouped(rows.length - ROWS_AT_ONCE)} more.`,
+    );
   if (table.omitted)
-    add(element("table"), "p", `${grouped(table.omitted)} lesser rows are only in the JSON format.`);
+    add(
+      element("table"),
+      "p",
+      `${grouped(table.omitted)} lesser rows are only in the JSON format.`,
+    );
 }
 
 function drawHeader(): void {
@@ -340,7 +348,11 @@ function drawHeader(): void {
   for (const doubt of data.doubts.split("\n")) if (doubt) add(element("doubts"), "li", doubt);
   element("baseline-label").hidden = !data.old;
   const legend: Record<string, string> = data.old
-    ? { dearer: PALETTE.dearer(0.7), cheaper: PALETTE.cheaper(0.7), "no clear change": PALETTE.same() }
+    ? {
+        dearer: PALETTE.dearer(0.7),
+        cheaper: PALETTE.cheaper(0.7),
+        "no clear change": PALETTE.same(),
+      }
     : { application: PALETTE.application(0.5), "JDK, Scala, Akka, Pekko": PALETTE.library(0.5) };
   for (const [meaning, colour] of Object.entries(legend)) {
     add(element("legend"), "i").style.background = colour;

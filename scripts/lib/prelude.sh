@@ -20,11 +20,10 @@ usage() {
     exit
 }
 
-# The tools that check and test the script of the HTML report.
+# The tools that check and test the viewer and the HTML report.
 install_node_packages() {
-    local page=$root/analysis/page
-    if [[ $page/package-lock.json -nt $page/node_modules/.package-lock.json ]]; then
-        say "Installing the npm packages of analysis/page"
-        npm --prefix "$page" ci --no-audit --no-fund >&2
+    if [[ $root/package-lock.json -nt $root/node_modules/.package-lock.json ]]; then
+        say "Installing the npm packages"
+        npm --prefix "$root" ci --ignore-scripts --no-audit --no-fund >&2
     fi
 }

@@ -14,7 +14,7 @@ namespace {
 
 using testing::ContainsRegex;
 
-/* analysis/page/browser/page.test.ts knows these names and figures. */
+/* tests/browser/report.test.ts knows these names and figures. */
 std::string shop(const std::string &path, uint64_t add) {
     const std::string markup = "</script><b>";
     MadeTrace trace(path, "seed=7,exact");
@@ -44,7 +44,8 @@ TEST(Viewers, ThePagesWorkInChromium) {
 
     Launch launch;
     launch.environment = {"TAKT_PAGES=" + folder.path()};
-    Result result = run({"npm", "--prefix", source_path("analysis/page"), "test"}, launch);
+    Result result = run(
+        {source_path("scripts/run-typescript"), source_path("tests/browser/report.test.ts")}, launch);
     EXPECT_EQ(result.status, 0) << result;
     EXPECT_THAT(result.out, ContainsRegex("pass [1-9]"));
 }

@@ -90,17 +90,21 @@ for (const file of ["profile.html", "diff.html"])
       assert.ok(cells.includes(name), name);
   });
 
-pageTest("a difference is red where it grew, and can show either run", "diff.html", async (page) => {
-  const isRed = (name: string) =>
-    frame(page, name).evaluate((box) => {
-      const [red = 0, , blue = 0] = box.style.backgroundColor.match(/\d+/g)?.map(Number) ?? [];
-      return red > blue + 50;
-    });
-  assert.equal(await isRed("shop.Cart.add"), true);
-  assert.equal(await isRed("scala.List.map"), false);
-  assert.match(await page.innerText("#doubts"), /Gate failed.*actor class shop.Cart: \+50.00%/s);
-  await frame(page, "shop.Cart.add").hover();
-  assert.match(await page.innerText("#detail"), /400 → 600 bytecodes.*\+50.0%/);
-  await page.check("#baseline");
-  assert.deepEqual(await widths(page, "shop.Cart.add"), [50]);
-});
+pageTest(
+  "a difference is red where it grew, and can show either run",
+  "diff.html",
+  async (page) => {
+    const isRed = (name: string) =>
+      frame(page, name).evaluate((box) => {
+        const [red = 0, , blue = 0] = box.style.backgroundColor.match(/\d+/g)?.map(Number) ?? [];
+        return red > blue + 50;
+      });
+    assert.equal(await isRed("shop.Cart.add"), true);
+    assert.equal(await isRed("scala.List.map"), false);
+    assert.match(await page.innerText("#doubts"), /Gate failed.*actor class shop.Cart: \+50.00%/s);
+    await frame(page, "shop.Cart.add").hover();
+    assert.match(await page.innerText("#detail"), /400 → 600 bytecodes.*\+50.0%/);
+    await page.check("#baseline");
+    assert.deepEqual(await widths(page, "shop.Cart.add"), [50]);
+  },
+);

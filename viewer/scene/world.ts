@@ -1,0 +1,333 @@
+// The actor system as things in space. It knows no camera and no input, so the desktop and a
+// headset show the same one.
+import * as THREE from "three";
+import type { App } from "../app";
+import { Layout, type Placement } from "../layout";
+import type { Actor, Change } from "../model";
+import { Flag, type Id, type Turn } from "../protocol";
+import { grouped } from "../words";
+import { Bodies } from "./bodies";
+import { Cards } from "./cards";
+import { DISC_COLOURS, Floor } from "./floor";
+import { type Label, Labels } from "./labels";
+import { Ribbons, summit } from "./ribbons";
+import { LOST, type Story, rgbOf, tell } from "./story";
+import { Table } from "./table";
+
+const RADIUS = 0.115;
+const MAIL = 0xffb84c;
+const TALLEST_MAILBOX = 10;
+const MOST_MARKED = 5000;
+/** Actors' names compete for this many patches of the view, along each side. */
+const PATCHES = 24;
+
+export class World {
+  readonly root = new THREE.Group();
+  readonly table = new Table();
+  readonly layout: Layout;
+  readonly labels: Labels;
+  readonly cards = new Cards();
+  placement: Placement;
+  story: Story = { arrows: [], edges: [], losses: [] };
+  /** What the camera should take in. */
+  readonly bounds = new THREE.Box3();
+  hovered?: Actor;
+  showsSelectedCard = false;
+
+  private readonly bodies = new Bodies(this.table);
+  private readonly arrows = new Ribbons(this.table, true);
+  private readonly lines = new Ribbons(this.table, false);
+  private readonly floor = new Floor();
+  private readonly marked = new Set<Actor>();
+  private readonly starts = new WeakMap<Turn, number>();
+  private lastStart = -Infinity;
+  private burst = 0;
+  private dearest = 0;
+  private folds = "";
+  private named = {
+    actors: [] as Actor[],
+    view: new THREE.Matrix4(),
+    time: -Infinity,
+    isStale: true,
+  };
+
+  constructor(
+    private readonly app: App,
+    renderer: THREE.WebGLRenderer,
+  ) {
+    this.layout = new Layout(app.opened);
+    this.labels = new Labels(renderer);
+    this.placement = this.arrange();
+    const layers = [this.floor.mesh, this.lines.mesh, this.arrows.mesh, this.labels.mesh];
+    layers.forEach((mesh, index) => (mesh.renderOrder = 2 * index - 3));
+    this.root.add(...layers, this.bodies.group, this.cards.group);
+  }
+
+  async loadModel(name: string, base64: string): Promise<void> {
+    await this.bodies.loadModel(name, base64);
+    this.bodies.setShown(this.placement.shown);
+  }
+
+  update(change?: Change): void {
+    const folds = [...this.app.opened].join();
+    const hasMoved = (change ? this.take(change) : false) || folds !== this.folds;
+    this.folds = folds;
+    if (hasMoved) this.rearrange();
+    const { model, selected, cards, paint } = this.app;
+    this.story = tell(model, {
+      shownAs: (id) => this.shownAs(id),
+      startOf: (turn) => this.starts.get(turn) ?? -1e3,
+      burst: this.burst,
+    });
+    this.arrows.set(this.story.arrows);
+    const stem = { arc: 0, start: -1e3, rgb: 0x8391b3, opacity: 0.22, width: 0.003 };
+    const stems = this.placement.stems
+      .slice(0, MOST_MARKED)
+      .map(([parent, child]) => ({ ...stem, from: parent.slot, to: child.slot }));
+    this.lines.set([...stems, ...this.story.edges]);
+    this.bodies.setPaint(paint, this.dearest, model.focused.size > 0);
+    this.cards.set(
+      this.showsSelectedCard && selected && !cards.includes(selected)
+        ? [...cards, selected]
+        : cards,
+    );
+    this.mark();
+  }
+
+  rearrange(): void {
+    this.placement = this.arrange();
+    this.named.isStale = true;
+  }
+
+  /** Brings the scene to `now`, in seconds. True while it still changes. */
+  animate(now: number, elapsedMs: number, toView: THREE.Matrix4, pixel: number): boolean {
+    const { motion, speed } = this.app.model;
+    const flight = motion === "playing" ? THREE.MathUtils.clamp(0.8 / speed, 0.12, 0.9) : 0.4;
+    const isGliding = this.table.glide(elapsedMs);
+    this.arrows.setTime(now, flight);
+    this.named.isStale ||= isGliding || !toView.equals(this.named.view);
+    if (this.named.isStale && now - this.named.time > this.placement.shown.length * 4e-6)
+      this.named = {
+        actors: this.nearestInEachPatch(toView, pixel),
+        view: toView.clone(),
+        time: now,
+        isStale: false,
+      };
+    const isLabelled = this.labels.set(this.wantedLabels(toView, pixel), toView, pixel);
+    this.cards.place(this.table, toView, pixel);
+    return isGliding || !isLabelled || this.named.isStale || now < this.lastStart + flight;
+  }
+
+  /** `ray` is in the space of `root`. */
+  pick(ray: THREE.Ray, slack: number): Actor | undefined {
+    const { bySlot } = this.app.model;
+    return bySlot[this.table.pick(ray, bySlot.length, slack)];
+  }
+
+  /** Keeps an actor where the user holds it. */
+  hold(actor: Actor, { x, y, z }: THREE.Vector3): void {
+    this.layout.pins.set(actor.path, [x, y, z]);
+    if (!actor.has(Flag.focused)) this.rearrange();
+    else this.app.send({ do: "focus", actor: actor.id, on: false });
+  }
+
+  /** An actor that is let go over the focus area enters it. */
+  release(actor: Actor): void {
+    const [x, , z] = this.layout.pins.get(actor.path) ?? [Infinity, 0, 0];
+    const { focus } = this.placement;
+    if (Math.hypot(x - focus.x, z - focus.z) > focus.radius) return;
+    this.layout.pins.delete(actor.path);
+    this.app.send({ do: "focus", actor: actor.id, on: true });
+  }
+
+  /** True if actors must move. */
+  private take({ changed, moved, forgotten, advanced, isFresh }: Change): boolean {
+    const { model } = this.app;
+    this.table.reserve(model.bySlot.length);
+    for (const actor of forgotten) {
+      this.layout.forget(actor);
+      this.marked.delete(actor);
+    }
+    for (const actor of moved) this.layout.note(actor);
+    for (const actor of changed) {
+      this.paint(actor);
+      if (actor.depth > 0 || actor.mark || actor.has(Flag.breakpoint)) this.marked.add(actor);
+      else this.marked.delete(actor);
+    }
+    if (changed.length > 0 && advanced.length === 0) this.dearest = 0;
+    for (const actor of advanced.length === 0 && changed.length > 0
+      ? model.actors.values()
+      : changed)
+      if (!actor.description.isSystem) this.dearest = Math.max(this.dearest, actor.bytecodes);
+    for (const actor of this.placement.folded) this.paint(actor);
+
+    if (advanced.length > 0) {
+      this.lastStart = performance.now() / 1000;
+      this.burst = model.motion === "paused" ? 0 : advanced.length;
+    }
+    let hasNewPair = false;
+    for (const turn of isFresh ? model.history : advanced) {
+      this.starts.set(turn, this.lastStart);
+      const from = model.actors.get(turn.owner);
+      for (const [kind, target] of turn.effects) {
+        const to = kind === "send" && model.actors.get(target);
+        if (from && to) hasNewPair = this.layout.count(from, to) || hasNewPair;
+      }
+    }
+    return hasNewPair || moved.length > 0 || forgotten.length > 0;
+  }
+
+  private paint(actor: Actor): void {
+    const bytecodes =
+      actor.bytecodes + (this.placement.folded.has(actor) ? actor.family.bytecodes : 0);
+    this.table.setLook(
+      actor.slot,
+      actor.rgb,
+      bytecodes,
+      actor.has(Flag.suppressed | Flag.stopped),
+      actor.has(Flag.focused),
+    );
+  }
+
+  private arrange(): Placement {
+    const point = new THREE.Vector3();
+    this.bounds.makeEmpty();
+    const placement = this.table.retarget((put) =>
+      this.layout.place(this.app.model.focused, (actor, x, y, z) => {
+        const scale = actor.has(Flag.stopped) ? 0.6 : actor.description.isSystem ? 0.75 : 1;
+        put(actor.slot, x, y, z, scale * RADIUS);
+        this.bounds.expandByPoint(point.set(x, y + 3 * RADIUS, z));
+      }),
+    );
+    for (const { x, z, radius } of placement.discs.slice(0, 3)) {
+      this.bounds.expandByPoint(point.set(x - radius, 0, z - radius));
+      this.bounds.expandByPoint(point.set(x + radius, 0, z + radius));
+    }
+    this.floor.set(placement.discs, this.bounds.getSize(point).length() / 2);
+    this.bodies.setShown(placement.shown);
+    return placement;
+  }
+
+  private shownAs(id: Id): Actor | undefined {
+    let actor = this.app.model.actors.get(id);
+    while (actor && !this.table.isShown(actor.slot)) actor = actor.parent;
+    return actor && (actor.id === id || this.placement.folded.has(actor)) ? actor : undefined;
+  }
+
+  private depthOf(actor: Actor): number {
+    return actor.depth + (this.placement.folded.has(actor) ? actor.family.depth : 0);
+  }
+
+  /** In radii above the actor's middle. */
+  private mailboxTop(actor: Actor): number {
+    return 1.35 + 0.24 * Math.min(this.depthOf(actor), TALLEST_MAILBOX);
+  }
+
+  mark(): void {
+    const { model, selection } = this.app;
+    this.bodies.setMarkers((put) => {
+      let count = 0;
+      const markOne = (actor: Actor) => {
+        if (!this.table.isShown(actor.slot) || ++count > MOST_MARKED) return;
+        const layers = Math.min(this.depthOf(actor), TALLEST_MAILBOX);
+        if (layers > 0) put("mailbox", actor, { rgb: MAIL, lift: 1.35, layers });
+        if (actor.has(Flag.breakpoint))
+          put("breakpoint", actor, { rgb: LOST, lift: this.mailboxTop(actor) + 0.25, scale: 1.2 });
+        if (actor.mark) put("cage", actor, { rgb: rgbOf(actor.mark), opacity: 0.32 });
+      };
+      for (const actor of this.placement.folded) {
+        put("family", actor, { rgb: actor.rgb, lift: -0.9, opacity: 0.85 });
+        if (!this.marked.has(actor)) markOne(actor);
+      }
+      for (const actor of this.marked) if (count < MOST_MARKED) markOne(actor);
+      for (const { actor, opacity } of this.story.losses)
+        put("cross", actor, { rgb: LOST, opacity, lift: this.mailboxTop(actor) + 0.8, scale: 0.8 });
+      const next = this.shownAs(model.next?.owner ?? 0);
+      const last = this.shownAs(model.history.at(-1)?.owner ?? 0);
+      if (last) put("halo", last, { rgb: MAIL, opacity: 0.9, lift: -0.5 });
+      if (next) put("halo", next, { rgb: 0x6ee7a0, lift: -0.9, scale: 1.15 });
+      for (const actor of selection) put("halo", actor, { rgb: 0xffffff, scale: 1.05 });
+      if (this.hovered) put("halo", this.hovered, { rgb: 0xffffff, opacity: 0.45, scale: 1.05 });
+    });
+  }
+
+  /** The actors that are worth a label, nearest first. */
+  private nearestInEachPatch(toView: THREE.Matrix4, pixel: number): Actor[] {
+    const { bySlot } = this.app.model;
+    const { places } = this.table;
+    const [a, b, c, , d, e, f, , g, h, i, , j, k, l] = toView.elements;
+    const farthest = (RADIUS * toView.getMaxScaleOnAxis()) / (2.5 * pixel);
+    const depths = new Float32Array(PATCHES * PATCHES).fill(farthest);
+    const slots = new Int32Array(PATCHES * PATCHES).fill(-1);
+    const found: [depth: number, slot: number][] = [];
+    const isCrowd = this.placement.shown.length > PATCHES * PATCHES;
+    for (let slot = 0; slot < bySlot.length; slot++) {
+      const [x = 0, y = 0, z = 0] = [places[4 * slot], places[4 * slot + 1], places[4 * slot + 2]];
+      const depth = -(c * x + f * y + i * z + l);
+      if (depth <= 0 || depth > farthest || places[4 * slot + 3] === 0) continue;
+      const column = Math.floor(PATCHES * (0.5 + (0.5 * (a * x + d * y + g * z + j)) / depth));
+      const row = Math.floor(PATCHES * (0.5 + (0.7 * (b * x + e * y + h * z + k)) / depth));
+      if (column < 0 || column >= PATCHES || row < 0 || row >= PATCHES) continue;
+      const patch = row * PATCHES + column;
+      if (!isCrowd) found.push([depth, slot]);
+      else if (depth < (depths[patch] ?? 0)) [depths[patch], slots[patch]] = [depth, slot];
+    }
+    slots.forEach((slot, patch) => slot >= 0 && found.push([depths[patch] ?? 0, slot]));
+    return found.sort((one, other) => one[0] - other[0]).flatMap(([, slot]) => bySlot[slot] ?? []);
+  }
+
+  private *wantedLabels(toView: THREE.Matrix4, pixel: number): Generator<Label> {
+    const { table, placement } = this;
+    const { model, selection, query } = this.app;
+    const scale = toView.getMaxScaleOnAxis();
+    const first = [
+      this.hovered,
+      ...selection,
+      this.shownAs(model.next?.owner ?? 0),
+      ...model.focused,
+    ];
+    const actors = new Set([...first, ...[...placement.folded].slice(0, 20), ...this.named.actors]);
+    const wanted = query.trim().toLowerCase();
+    for (const actor of actors) {
+      if (!actor || !table.isShown(actor.slot)) continue;
+      const at = table.placeOf(actor.slot);
+      const pixels =
+        (table.radiusOf(actor.slot) * scale) / pixel / -at.clone().applyMatrix4(toView).z;
+      const isFaint = actor.has(Flag.stopped | Flag.suppressed) || actor.description.isSystem;
+      const isMatch = wanted !== "" && actor.path.toLowerCase().includes(wanted);
+      const family = placement.folded.has(actor) ? ` +${grouped(actor.family.alive)}` : "";
+      const text = `${actor.name}${family}${actor.has(Flag.suppressed) ? " (muted)" : ""}`;
+      yield {
+        text,
+        at,
+        lift: -1.35 * pixels - 9,
+        rgb: isMatch ? MAIL : isFaint ? 0x93a0ba : 0xf2f5fb,
+        scale: isFaint ? 0.88 : 1,
+      };
+    }
+    for (const { text, from, to, arc, rgb, opacity } of this.story.arrows.slice(0, 12))
+      if (opacity > 0.3)
+        yield {
+          text,
+          at: summit(table.placeOf(from), table.placeOf(to), arc),
+          lift: 9,
+          rgb,
+          opacity,
+          scale: 0.92,
+        };
+    for (const actor of actors) {
+      if (!actor || !table.isShown(actor.slot) || this.depthOf(actor) < 2) continue;
+      const at = table.placeOf(actor.slot);
+      at.y += this.mailboxTop(actor) * table.radiusOf(actor.slot);
+      yield { text: grouped(this.depthOf(actor)), at, lift: 11, rgb: MAIL, scale: 0.88 };
+    }
+    for (const { x, z, radius, kind } of placement.discs.slice(0, 2))
+      yield {
+        text: kind === "focus" ? "focus area" : "system area",
+        at: new THREE.Vector3(x, 0, z + radius),
+        lift: -12,
+        rgb: DISC_COLOURS[kind],
+        scale: 0.92,
+      };
+  }
+}

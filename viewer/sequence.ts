@@ -1,0 +1,42 @@
+// The latest turns as a sequence diagram, for whoever draws it.
+import type { App } from "./app";
+import type { Actor } from "./model";
+import type { Turn } from "./protocol";
+import { shortName } from "./words";
+
+/** A message as it is received. `from` and `to` are lanes. */
+export interface Pass {
+  turn: Turn;
+  from: number;
+  to: number;
+  text: string;
+}
+
+/** Of the selected actors and those they talk to; with none selected, of all that are followed. */
+export function sequenceOf(
+  { model, selection }: App,
+  mostLanes: number,
+  mostPasses: number,
+): { lanes: Actor[]; passes: Pass[] } {
+  const chosen = new Set(selection);
+  const cast = new Set(selection.slice(-mostLanes));
+  const found: [Turn, Actor, Actor][] = [];
+  for (const turn of [...model.history].reverse()) {
+    const to = model.actors.get(turn.owner);
+    const from = model.actors.get(turn.sender) ?? to;
+    if (!from || !to || turn.kind !== "message" || found.length === mostPasses) continue;
+    const isWanted =
+      chosen.size > 0 ? chosen.has(from) || chosen.has(to) : model.follows(from.id, to.id);
+    if (!isWanted || new Set([...cast, from, to]).size > mostLanes) continue;
+    cast.add(from).add(to);
+    found.unshift([turn, from, to]);
+  }
+  const lanes = [...cast].sort((a, b) => a.path.localeCompare(b.path, "en", { numeric: true }));
+  const passes = found.map(([turn, from, to]) => ({
+    turn,
+    from: lanes.indexOf(from),
+    to: lanes.indexOf(to),
+    text: shortName(turn.what),
+  }));
+  return { lanes, passes };
+}
