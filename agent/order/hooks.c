@@ -19,17 +19,26 @@
             .code = stripe " | iconst_" #is_write " | " TAKT_ORDER "enter(IZ)J",                   \
             .exit_code = TAKT_ORDER "exit(J)V", .methods = TAKT_METHODS_PLAIN                      \
     }
-#define INSTANCE_SECTIONS(class_name, stripe)                                                      \
-    {TAKT_HOOK_ADD_FIELD, class_name, "taktStripe:I",                                              \
-     .access = JVM_ACC_PRIVATE | JVM_ACC_TRANSIENT | JVM_ACC_SYNTHETIC},                           \
-        {TAKT_HOOK_RETURN, class_name, "<init>(*",                                                 \
-         .code = "aload_0 | " TAKT_ORDER "newStripe()I | " stripe "putfield this.taktStripe:I"},   \
+#define OWN_SECTION(class_glob, member_glob, which)                                                \
     {                                                                                              \
-        TAKT_HOOK_AROUND, class_name, NULL,                                                        \
+        TAKT_HOOK_AROUND, class_glob, member_glob,                                                 \
             .code = OWN_STRIPE " | iconst_1 | " TAKT_ORDER "enter(IZ)J",                           \
-            .exit_code = TAKT_ORDER "exit(J)V", .methods = TAKT_METHODS_PUBLIC_INSTANCE            \
+            .exit_code = TAKT_ORDER "exit(J)V", .methods = TAKT_METHODS_##which                    \
     }
-#define HAS_OWN_STRIPE(class_name) INSTANCE_SECTIONS(CONCURRENT class_name, "")
+/* `stripe` pushes the stripe of an object that has just been made. */
+#define INSTANCE_SECTIONS(class_glob, stripe)                                                      \
+    {TAKT_HOOK_ADD_FIELD, class_glob, "taktStripe:I",                                              \
+     .access = JVM_ACC_PRIVATE | JVM_ACC_TRANSIENT | JVM_ACC_SYNTHETIC},                           \
+        {TAKT_HOOK_RETURN, class_glob, "<init>(*",                                                 \
+         .code = "aload_0 | " stripe " | putfield this.taktStripe:I"},                             \
+        OWN_SECTION(class_glob, NULL, PUBLIC_INSTANCE)
+#define NEW_STRIPE TAKT_ORDER "newStripe()I"
+#define HAS_OWN_STRIPE(class_name) INSTANCE_SECTIONS(CONCURRENT class_name, NEW_STRIPE)
+/* A view or an iterator reaches into its collection without calling it. It is made inside one of
+ * the collection's sections. */
+#define HAS_MAKERS_STRIPE(class_glob)                                                              \
+    INSTANCE_SECTIONS(CONCURRENT class_glob, TAKT_ORDER "currentStripe()I"),                       \
+        RUNS_FUNCTIONS(class_glob, NULL, 0)
 
 #define CALLS_BACK(class_glob, call_glob)                                                          \
     TAKT_AROUND_CALL(CONCURRENT class_glob, NULL, call_glob, TAKT_ORDER "leave()V",                \
@@ -54,7 +63,17 @@
 #define ORDERED_MONITORS(class_glob, member_glob)                                                  \
     { TAKT_HOOK_AFTER_LOCK, class_glob, member_glob, .code = TAKT_ORDER "locked(" OBJECT ")V" }
 
+/* The JDK uses these for itself all the time, and then nobody shares them. */
+#define ORDERED_IF_CALLED_DIRECTLY(class_name)                                                     \
+    TAKT_AROUND_CALL("*", NULL, class_name ".*", "iconst_1 | " TAKT_ORDER "expectLock(Z)V",        \
+                     "iconst_0 | " TAKT_ORDER "expectLock(Z)V", TAKT_GROUP_APPLICATION),           \
+    {                                                                                              \
+        TAKT_HOOK_AFTER_LOCK, class_name, .code = TAKT_ORDER "lockedIfExpected(" OBJECT ")V"       \
+    }
+
 static const takt_hook bookkeeping[] = {
+    TAKT_JDK_FIELD("java/lang/Thread", "taktStripe:I"),
+    TAKT_JDK_FIELD("java/lang/Thread", "taktExpectsLock:Z"),
     /* What the JDK builds for itself stays out of the order; what a program's class builds is in
      * it, wherever that class is first needed. */
     {TAKT_HOOK_AROUND, "*", "<clinit>()V", .code = TAKT_ORDER "enterMachinery()J",
@@ -124,12 +143,16 @@ static const takt_hook shared_objects[] = {
     RUNS_FUNCTIONS("CopyOnWriteArrayList", "forEach(*", 0),
     RUNS_FUNCTIONS("CopyOnWriteArrayList", "*emove*", 1),
     RUNS_FUNCTIONS("CopyOnWriteArrayList", "replace*", 1),
-    /* Views and iterators reach into their collection without calling it. */
-    {TAKT_HOOK_AROUND, CONCURRENT "ConcurrentHashMap$*Iterator", "next()*",
-     .code =
-         "aload_0 | getfield this.map:L" CONCURRENT "ConcurrentHashMap; | invokevirtual " CONCURRENT
-         "ConcurrentHashMap.taktStripe()I | iconst_0 | " TAKT_ORDER "enter(IZ)J",
-     .exit_code = TAKT_ORDER "exit(J)V"},
+    OWN_SECTION(CONCURRENT "CopyOnWriteArrayList", "getArray()*", PLAIN),
+    OWN_SECTION(CONCURRENT "ConcurrentSkipListMap", "*Spliterator()*", PLAIN),
+    HAS_MAKERS_STRIPE("ConcurrentHashMap$*terator"),
+    HAS_MAKERS_STRIPE("ConcurrentSkipListMap$*ter*"),
+    HAS_MAKERS_STRIPE("ConcurrentSkipListMap$*Set"),
+    HAS_MAKERS_STRIPE("ConcurrentSkipListMap$Values"),
+    HAS_MAKERS_STRIPE("ConcurrentSkipListMap$SubMap"),
+    HAS_MAKERS_STRIPE("ConcurrentLinked*$*Itr"),
+    HAS_MAKERS_STRIPE("ConcurrentLinked*$*Spliterator"),
+    /* A set's only view is made with the map. */
     {TAKT_HOOK_AROUND, CONCURRENT "ConcurrentHashMap$*View", NULL,
      .code =
          "aload_0 | getfield this.map:L" CONCURRENT "ConcurrentHashMap; | invokevirtual " CONCURRENT
@@ -140,11 +163,14 @@ static const takt_hook shared_objects[] = {
     ORDERED_MONITORS("java/util/Collections$Synchronized*", NULL),
     ORDERED_MONITORS("java/util/Vector*", NULL),
     ORDERED_MONITORS("java/util/Timer*", NULL),
+    ORDERED_IF_CALLED_DIRECTLY("java/lang/StringBuffer"),
+    ORDERED_IF_CALLED_DIRECTLY("java/util/Hashtable"),
+    ORDERED_IF_CALLED_DIRECTLY("java/io/ByteArrayOutputStream"),
 };
 
 static const takt_hook blocking_classes[] = {
     INSTANCE_SECTIONS(CONCURRENT "locks/ReentrantLock",
-                      "iconst_1 | " TAKT_ORDER "ifOrdered(II)I | "),
+                      NEW_STRIPE " | " BLOCKING_STRIPE " | " TAKT_ORDER "ifOrdered(II)I"),
     BLOCKING("locks/AbstractQueued*"),
     BLOCKING("locks/LockSupport"),
     BLOCKING("locks/ReentrantReadWriteLock*"),

@@ -51,11 +51,16 @@ TEST_P(Parallel, AReplayHasTheRecordedResultAndEachActorsCount) {
 
 std::vector<Subject> parallel_subjects() {
     if (tier() != Tier::full)
-        return {
-            {"actors.FanIn", {17, "pekko-1.1"}},         {"actors.AskPipe", {11, "akka"}},
-            {"actors.SharedState", {17, "pekko-1.7"}},   {"actors.Timing", {21, "akka_2.12"}},
-            {"actors.RouterPool", {25, "pekko-1.1"}},    {"actors.Supervision", {17, "pekko-1.0"}},
-            {"philosophers.Dinner", {17, "akka-actor"}}, {"threads.Locks", {8, ""}}};
+        return {{"actors.FanIn", {17, "pekko-1.1"}},
+                {"actors.AskPipe", {11, "akka"}},
+                {"actors.SharedState", {17, "pekko-1.7"}},
+                {"actors.Timing", {21, "akka_2.12"}},
+                {"actors.RouterPool", {25, "pekko-1.1"}},
+                {"actors.Supervision", {17, "pekko-1.0"}},
+                {"philosophers.Dinner", {17, "akka-actor"}},
+                {"threads.Locks", {8, ""}},
+                {"threads.Sharing", {8, ""}},
+                {"threads.Sharing", {25, ""}}};
     const std::set<std::string> libraries = {"akka", "akka-actor", "pekko-1.1", ""};
     std::vector<Subject> subjects;
     for (const Subject &subject : on_every_library({17}, basic_programs() + further_programs()))

@@ -86,7 +86,7 @@ public final class Sharing {
 
         Map<Integer, Integer> locked = Collections.synchronizedMap(new HashMap<>());
         things.put("synchronized-map", i -> locked.merge(i % KEYS, 1, Integer::sum));
-        Map<Integer, Integer> table = new Hashtable<>();
+        Hashtable<Integer, Integer> table = new Hashtable<>();
         things.put("hashtable", i -> table.merge(i % KEYS, 1, Integer::sum));
         StringBuffer text = new StringBuffer();
         things.put("string-buffer", i -> text.append(i).length());

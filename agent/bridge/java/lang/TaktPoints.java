@@ -49,8 +49,10 @@ public final class TaktPoints {
     public static long enter(int stripe, boolean isWrite) {
         if (!isLoud())
             return 0;
-        if (stripe != 0 && beginSection(stripe, isWrite))
+        if (stripe != 0 && beginSection(stripe, isWrite)) {
             Thread.currentThread().taktQuiet = IN_METHOD;
+            Thread.currentThread().taktStripe = stripe;
+        }
         return 1 + Thread.currentThread().taktCallbacks;
     }
 
@@ -147,6 +149,19 @@ public final class TaktPoints {
                    Takt.nameOf(monitor instanceof Class ? (Class<?>)monitor : monitor.getClass()));
     }
 
+    @ForceInline
+    public static void expectLock(boolean isExpected) {
+        Thread.currentThread().taktExpectsLock = isExpected;
+    }
+
+    @ForceInline
+    public static void lockedIfExpected(Object monitor) {
+        if (Takt.started && Thread.currentThread().taktExpectsLock) {
+            expectLock(false);
+            locked(monitor);
+        }
+    }
+
     /** The program is preparing to reach a field by Unsafe, a VarHandle or an updater. */
     public static void willReach(Object fieldOrName) {
         long saved = TaktCounter.pause();
@@ -158,6 +173,12 @@ public final class TaktPoints {
 
     public static int newStripe() {
         return isInMachinery() ? 0 : nextStripe();
+    }
+
+    public static int currentStripe() {
+        return Takt.started && Thread.currentThread().taktQuiet == IN_METHOD
+            ? Thread.currentThread().taktStripe
+            : 0;
     }
 
     public static int ifOrdered(int stripe, int instead) {

@@ -8,6 +8,8 @@ public class Thread implements Runnable {
     long taktLastSender;
     int taktPolls;
     int taktQuiet;
+    int taktStripe;
+    boolean taktExpectsLock;
     long taktCallbacks;
     TaktNode taktNode;
     TaktNode taktTree;
