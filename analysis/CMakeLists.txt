@@ -20,4 +20,5 @@ takt_folder(analysis
         export.c html.c output.c owners.c pprof.pb-c.c profile.c profile_load.c report_collapsed.c
         report_html.c report_json.c report_pprof.c report_text.c saved_report.c source_name.c
         suspects.c trace_folder.c tree_json.c
+        causality.c details.c history.c playback.c scene.c unanswered.c
     USES takt_base takt_ipc ZLIB::ZLIB m)

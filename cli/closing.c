@@ -26,7 +26,7 @@ static void suggest(const char *purpose, const char *command, const char *trace,
 }
 
 /* Returns whether the trace has notes that `takt info` would say more about. */
-static bool say_trace(const char *path) {
+static bool say_trace(const char *path, bool *has_failures) {
     takt_profile profile;
     takt_error error = takt_profile_load(&profile, path, TAKT_PROFILE_SUMMARY);
     size_t said = 0;
@@ -45,6 +45,7 @@ static bool say_trace(const char *path) {
         if (note->type != TAKT_NOTE_FAILURE && !note->lowers_control)
             continue;
         said++;
+        *has_failures |= note->type == TAKT_NOTE_FAILURE;
         /* The verdict's sentence has just told of a hang or a divergence. */
         if (profile.run.end.reason != TAKT_END_HANG && profile.run.end.reason != TAKT_END_DIVERGED)
             takt_say("%s: %s: %.*s", note->lowers_control ? "uncontrolled" : "failure", note->kind,
@@ -56,7 +57,7 @@ static bool say_trace(const char *path) {
 }
 
 static bool say_verdict(const takt_options *options, const takt_launch_result *result,
-                        const takt_verdict *verdict) {
+                        const takt_verdict *verdict, bool *has_failures) {
     if (verdict->outcome == TAKT_OUTCOME_PASSIVE)
         return false;
     if (verdict->sentence)
@@ -68,7 +69,7 @@ static bool say_verdict(const takt_options *options, const takt_launch_result *r
         takt_say("replayed %s turn%s of %s with no divergence, control %s",
                  takt_grouped(verdict->turns).text, takt_plural(verdict->turns),
                  takt_short_path(options->replay), takt_control_name(verdict->control));
-    return verdict->trace && verdict->outcome != TAKT_OUTCOME_FAILED && say_trace(verdict->trace);
+    return verdict->trace && verdict->outcome != TAKT_OUTCOME_FAILED && say_trace(verdict->trace, has_failures);
 }
 
 static void say_why_nothing_ran(char *const *program, const takt_launch_result *result) {
@@ -90,10 +91,11 @@ void takt_say_closing(const takt_options *options, char *const *program,
                       const takt_launch_result *result) {
     const char *trace = NULL;
     bool has_notes = false;
+    bool has_failures = false;
     bool failed = false;
     for (size_t i = 0; i < result->verdict_count; i++) {
         const takt_verdict *verdict = &result->verdicts[i];
-        bool is_noted = say_verdict(options, result, verdict);
+        bool is_noted = say_verdict(options, result, verdict, &has_failures);
         if (verdict->trace && (!trace || (is_noted && !has_notes)))
             trace = verdict->trace;
         has_notes |= is_noted;
@@ -108,11 +110,16 @@ void takt_say_closing(const takt_options *options, char *const *program,
 
     if (has_notes)
         suggest("see what happened", "info", trace, "", NULL);
+    int status = takt_launch_status(result);
+    bool went_wrong = has_failures || (status != 0 && status < TAKT_EXIT_SIGNALLED);
+    const char *schedule = options->replay ? options->replay : trace;
+    if (went_wrong && status != TAKT_EXIT_DIVERGED && schedule && options->mode != TAKT_MODE_PROFILE)
+        suggest("find out why it failed", "debug", schedule, "", program);
     if (trace && options->profile)
         suggest("see the profile", "report", trace, "", NULL);
     if ((options->mode == TAKT_MODE_SEED || options->mode == TAKT_MODE_RECORD) && trace)
         suggest("run it again", "replay", trace, "", program);
-    else if (options->replay && takt_launch_status(result) == TAKT_EXIT_DIVERGED)
+    else if (options->replay && status == TAKT_EXIT_DIVERGED)
         suggest("see the recorded turns", "export", options->replay, " --format jsonl", NULL);
     else if (options->replay && !trace)
         suggest("keep this replay's profile", "replay", options->replay, " -o replay.takt",

@@ -40,7 +40,7 @@ static takt_error find_flag(const takt_command *command, const char *name, const
                             takt_flag *flag, bool *is_agents) {
     takt_suggestion suggestion = {.typed = name};
     for (size_t position = 0; next_flag(command, &position, flag, is_agents);) {
-        if (strcmp(flag->name, name) == 0 && (typed[1] == '-' || typed[1] == 'o'))
+        if (strcmp(flag->name, name) == 0 && (typed[1] == '-' || typed[1] == 'o' || strcmp(name, "ex") == 0))
             return TAKT_OK;
         takt_suggestion_offer(&suggestion, flag->name);
     }

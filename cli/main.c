@@ -7,10 +7,11 @@
 #include "ipc/verdict.h"
 
 static const takt_command *const COMMANDS[] = {
-    &TAKT_RECORD, &TAKT_PROFILE, &TAKT_REPLAY, &TAKT_INFO, &TAKT_REPORT, &TAKT_DIFF, &TAKT_EXPORT,
+    &TAKT_RECORD, &TAKT_PROFILE, &TAKT_REPLAY, &TAKT_DEBUG,
+    &TAKT_INFO, &TAKT_REPORT, &TAKT_DIFF, &TAKT_EXPORT,
 };
 
-static const char *const RESERVED[] = {"explore", "shrink", "debug", "view",
+static const char *const RESERVED[] = {"explore", "shrink", "view",
                                        "top",     "dump",   "why",   "merge"};
 
 static void write_overview(takt_buffer *text) {

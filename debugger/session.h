@@ -25,6 +25,7 @@ typedef struct takt_session_source {
     const char *file;      /* a trace, the socket of a running program, or NULL */
     char *const *command;  /* ended by NULL; or NULL. Both are borrowed, like `options`. */
     takt_options *options; /* the agent's, for `command`, not yet settled; or NULL */
+    bool refuses_profile;  /* the command's JVMs count no bytecodes */
     /* Optional. Gets what the command prints on descriptor 1 or 2, in place of those streams. */
     void (*print)(void *context, int descriptor, const char *text, size_t length);
     void *context;
@@ -60,8 +61,11 @@ typedef struct takt_session_status {
     bool has_ended;      /* no turn will follow `last_turn`, and `end` says why */
     takt_run_end end;
     bool has_costs;
+    bool has_details; /* see takt_session_learn */
     bool has_state; /* stored, or from a JVM */
     bool can_steer; /* whether ready, deliver and drop can work */
+    bool is_live;   /* it was opened on no trace */
+    bool state_is_at_hand; /* _state and _mailbox would neither start a JVM nor wait for one */
     const char *main_class;
 } takt_session_status;
 
@@ -103,6 +107,7 @@ typedef struct takt_seen_effect {
     const char *message; /* its class, as the JVM names it */
     takt_who target;
     const char *site; /* the frame that did it, with file and line; "" if unknown */
+    bool is_hidden;
 } takt_seen_effect;
 
 typedef struct takt_seen_turn {
@@ -119,9 +124,12 @@ typedef struct takt_seen_turn {
     bool is_hidden; /* by suppress or focus */
     const takt_seen_effect *effects;
     size_t effect_count;
-    const char *printed; /* whole lines, if they are known */
+    const char *printed; /* whole lines, if they are known; likewise `accesses` */
+    const char *accesses; /* to watched fields */
     /* Only from _trace_turns, _causes and _effects. */
     uint64_t cause;         /* the turn that sent or started it, or 0 */
+    const char *site;       /* where that turn did so, or "" */
+    const char *contents;   /* its message on one line, or "" */
     uint64_t first_ordinal; /* of `effects` */
     uint32_t mark;          /* the number of the mark that its sends carry, or 0 */
     uint32_t depth;         /* in the tree of _effects */
@@ -136,7 +144,10 @@ typedef struct takt_seen_turns {
 /* The known turns among `count` from `first` on. It seeks, so any range is quick. */
 takt_error takt_session_turns(takt_session *session, uint64_t first, size_t count,
                               takt_arena *arena, takt_seen_turns *out);
-/* The same, with causes and marks. Like all that follows, its first use far into a long trace reads
+/* The last `count` turns before the position that are not hidden. */
+takt_error takt_session_history(takt_session *session, size_t count, takt_arena *arena,
+                                takt_seen_turns *out);
+/* As _turns, with causes and marks. Like all that follows, its first use far into a long trace reads
  * the trace up to there, at about ten million turns a second. */
 takt_error takt_session_trace_turns(takt_session *session, uint64_t first, size_t count,
                                     takt_arena *arena, takt_seen_turns *out);
@@ -147,8 +158,29 @@ takt_error takt_session_causes(takt_session *session, uint64_t turn, size_t most
 takt_error takt_session_effects(takt_session *session, uint64_t turn, size_t most,
                                 takt_arena *arena, takt_seen_turns *out);
 
+typedef struct takt_seen_silence {
+    takt_seen_turn turn; /* that handled the message */
+    bool sender_is_blocked;
+    bool is_usually_answered;
+} takt_seen_silence;
+
+typedef struct takt_seen_silences {
+    takt_seen_silence *items; /* the likeliest to matter first */
+    size_t count;
+    size_t total; /* before `most` cut it short */
+} takt_seen_silences;
+
+/* The messages from before the position that were handled, and that nothing came back for. */
+takt_error takt_session_unanswered(takt_session *session, size_t most, takt_arena *arena,
+                                   takt_seen_silences *out);
+
+/* The texts that the program gave takt.api.Display in the turns read so far; NULL after the last. */
+const char *takt_session_display(const takt_session *session, size_t index);
+
 /* What is known to have failed, in the order of turns; valid until the session next works. */
 const takt_note *takt_session_failures(const takt_session *session, size_t *count);
+/* The first of the gravest kind, or NULL. */
+const takt_note *takt_session_gravest_failure(const takt_session *session);
 
 /* Actors and messages at the position. */
 
@@ -157,7 +189,10 @@ typedef struct takt_seen_actor {
     const char *system;
     takt_id creator;
     uint64_t created; /* the turn */
+    uint64_t last_turn;
+    const char *behaviour; /* "" unless it is known without a JVM */
     bool is_alive;
+    bool is_blocked; /* in the middle of a turn */
     uint64_t turns; /* so far, like `cost` */
     uint64_t cost;
     uint32_t pending; /* the depth of its mailbox */
@@ -173,6 +208,11 @@ typedef struct takt_seen_actors {
 /* All for NULL; text that names no actor is an error that suggests one. */
 takt_error takt_session_actors(takt_session *session, const char *actors, bool with_stopped,
                                takt_arena *arena, takt_seen_actors *out);
+/* The same after the last known turn, with those that have stopped. */
+takt_error takt_session_final_actors(takt_session *session, const char *actors, takt_arena *arena,
+                                     takt_seen_actors *out);
+/* Goes through the paths of all actors that are known, from `*index` 0. NULL after the last. */
+const char *takt_session_next_path(const takt_session *session, size_t *index);
 takt_who takt_session_who(const takt_session *session, takt_id id);
 
 typedef struct takt_seen_message {
@@ -180,7 +220,8 @@ typedef struct takt_seen_message {
     uint64_t ordinal;
     const char *message;
     bool is_system;
-    uint64_t sent; /* the turn */
+    bool is_stashed; /* only from a JVM */
+    uint64_t sent;   /* the turn, or 0 if unknown */
     uint32_t mark;
     const char *contents; /* only from _mailbox, and "" without state */
 } takt_seen_message;
@@ -197,7 +238,26 @@ takt_error takt_session_pending(takt_session *session, takt_id receiver, size_t 
 
 /* The calls from here to _save may start a JVM, and then take seconds. */
 
-/* The same for one actor, with contents if there is state. */
+typedef enum takt_knowledge {
+    TAKT_KNOW_DETAILS, /* state, contents, sites, printed lines and accesses */
+    TAKT_KNOW_COSTS,
+} takt_knowledge;
+
+/* Makes sure that the known turns have this, if need be by running the command through them once.
+ * With no command, the error says which command line would do. */
+takt_error takt_session_learn(takt_session *session, takt_knowledge knowledge);
+
+/* From now on the turns have their accesses to these fields, and the failures their races. */
+takt_error takt_session_follow_field(takt_session *session, const char *class_and_field);
+
+/* Who is blocked at the position, for what and where, as lines of text. */
+takt_error takt_session_waits(takt_session *session, takt_arena *arena, const char **text);
+
+/* Brings a JVM to the position that takes a Java debugger on this loopback port, or with 0 on a free
+ * one. That JVM then goes along with every move forward. */
+takt_error takt_session_admit_debugger(takt_session *session, uint16_t *port);
+
+/* As _pending for one actor, with contents if there is state. */
 takt_error takt_session_mailbox(takt_session *session, takt_id actor, size_t most,
                                 takt_arena *arena, takt_seen_messages *out);
 
@@ -211,6 +271,7 @@ typedef struct takt_seen_state {
     size_t field_count;
 } takt_seen_state;
 
+/* Of one that has stopped, as it was before its last turn. */
 takt_error takt_session_state(takt_session *session, takt_id actor, takt_arena *arena,
                               takt_seen_state *out);
 
@@ -221,6 +282,8 @@ typedef struct takt_seen_choice {
     takt_who owner, sender;
     const char *message;
     uint64_t ordinal;
+    const char *contents;
+    uint64_t due_in_ns; /* above 0 if running it would move time on */
     bool is_next; /* it is what a step would run */
 } takt_seen_choice;
 
@@ -233,19 +296,24 @@ takt_error takt_session_ready(takt_session *session, takt_arena *arena, takt_see
 /* Runs that choice as the next turn, or drops it. The known turns from the position on are gone. */
 takt_error takt_session_deliver(takt_session *session, size_t choice);
 takt_error takt_session_drop(takt_session *session, size_t choice);
-/* Writes the session's run as a trace. One that has not ended is first run to its end. */
+/* Returns to the recorded order, at the turn that left it. */
+takt_error takt_session_rejoin(takt_session *session);
+/* Writes the session's run as a trace. One that has not ended first runs on to its end, or is ended
+ * after 100,000 more turns. */
 takt_error takt_session_save(takt_session *session, const char *path);
 
 /* Adds to `tree` the samples of `actor`, or with 0 of anyone, from before the position. */
 takt_error takt_session_samples(takt_session *session, takt_id actor, takt_call_tree *tree);
 
-/* Breakpoints. Each stops before the turn that receives, matches, prints or changes. */
+/* Breakpoints. Each stops before the turn that it is about, but for a watch that is met going
+ * forward, which stops after it. */
 
 typedef enum takt_breakpoint_kind {
     TAKT_BREAK_ACTOR,   /* `subject` is actors */
     TAKT_BREAK_PATTERN, /* `subject` is a pattern: see pattern/patterns.h */
     TAKT_BREAK_LOG,     /* `subject` is a POSIX extended regular expression */
     TAKT_BREAK_WATCH,   /* `subject` is actors, and `field` a field's name or `behaviour` */
+    TAKT_BREAK_ACCESS,  /* `subject` is as for _follow_field */
 } takt_breakpoint_kind;
 
 typedef struct takt_breakpoint {

@@ -1,0 +1,165 @@
+/* Leaves the recorded order, and keeps the new one. */
+#include <errno.h>
+#include <fcntl.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "debugger/inside.h"
+#include "ipc/trace_file.h"
+
+enum {
+    MOST_TURNS_TO_SAVE = 100000,
+    COPY_SIZE = 65536,
+};
+
+static takt_error ask_at_position(takt_session *session, Takt__Live__Command__Verb verb,
+                                  const Takt__Live__Reply **reply) {
+    if (session->jvm && !session->jvm->is_serial)
+        return takt_error_new("the program runs in parallel, so it has no order to look at or "
+                              "change; start it with seed=N, or debug its trace with its command");
+    takt_error error = takt_session_bring_jvm(session, session->status.position);
+    return error ? error : takt_debuggee_ask(session->jvm, (takt_order){.verb = verb}, reply);
+}
+
+takt_error takt_session_waits(takt_session *session, takt_arena *arena, const char **text) {
+    const Takt__Live__Reply *reply = NULL;
+    takt_error error = ask_at_position(session, TAKT_VERB(WAITS), &reply);
+    if (!error && !(*text = takt_arena_text(arena, reply->text, strlen(reply->text))))
+        error = takt_error_no_memory();
+    return error;
+}
+
+takt_error takt_session_ready(takt_session *session, takt_arena *arena, takt_seen_choices *out) {
+    const Takt__Live__Reply *reply = NULL;
+    const takt_step *next = NULL;
+    *out = (takt_seen_choices){0};
+    takt_error error = ask_at_position(session, TAKT_VERB(READY), &reply);
+    if (error || (error = takt_session_read(session, &session->finder, session->status.position, &next)))
+        return error;
+    out->items = takt_arena_alloc(arena, reply->n_work, sizeof *out->items);
+    for (; out->items && out->count < reply->n_work; out->count++) {
+        const Takt__Live__Work *work = reply->work[out->count];
+        takt_step_kind kind = (takt_step_kind)work->kind;
+        const char *contents = takt_arena_text(arena, work->contents, strcspn(work->contents, "\n"));
+        out->items[out->count] = (takt_seen_choice){
+            .kind = kind,
+            .owner = takt_session_owner_of(session, kind, work->owner),
+            .sender = takt_session_who(session, work->sender),
+            .message = takt_session_name(session, work->class_name),
+            .ordinal = work->ordinal,
+            .contents = contents ? contents : "",
+            .due_in_ns = work->due_in_ns,
+            .is_next = next && next->owner == work->owner &&
+                       (!takt_step_takes_a_message(kind) ||
+                        (next->sender == work->sender && next->ordinal == work->ordinal)),
+        };
+    }
+    return out->items ? TAKT_OK : takt_error_no_memory();
+}
+
+static void depart(takt_session *session, const takt_steering *steering) {
+    uint64_t turn = steering->turn;
+    session->steerings.size = session->steerings_done++ * sizeof(takt_steering);
+    takt_buffer_append(&session->steerings, steering, sizeof *steering);
+    takt_history_cut(&session->history, turn);
+    takt_session_forget(session, turn);
+    session->status.has_ended = false;
+    session->whole_trace.size = 0;
+    session->frontier.owner = 0;
+    session->is_recording = true;
+    session->jvm->is_muted = false;
+}
+
+static takt_error steer(takt_session *session, Takt__Live__Command__Verb verb, size_t choice) {
+    const Takt__Live__Reply *reply = NULL;
+    takt_error error = ask_at_position(session, TAKT_VERB(READY), &reply);
+    if (error)
+        return error;
+    if (choice == 0 || choice > reply->n_work)
+        return reply->n_work ? takt_error_new("there is no choice %zu; ready lists them, from 1 to %zu",
+                                              choice, reply->n_work)
+                             : takt_error_new("nothing is ready to run here");
+    const Takt__Live__Work *work = reply->work[choice - 1];
+    takt_steering steering = {session->status.position,
+                              {verb, 0, work->owner, work->sender, work->ordinal}};
+    if ((error = takt_session_subscribe(session->jvm)) ||
+        (error = takt_debuggee_ask(session->jvm, steering.order, NULL)))
+        return error;
+    depart(session, &steering);
+    if ((error = takt_debuggee_settle(session->jvm)))
+        return error;
+    session->status.position = session->history.last_turn + 1;
+    session->status.halt = TAKT_HALT_ARRIVED;
+    session->reason.size = 0;
+    return session->steerings.failed ? takt_error_no_memory() : takt_session_review_jvm(session);
+}
+
+takt_error takt_session_deliver(takt_session *session, size_t choice) {
+    return steer(session, TAKT_VERB(DELIVER), choice);
+}
+
+takt_error takt_session_drop(takt_session *session, size_t choice) {
+    return steer(session, TAKT_VERB(DROP), choice);
+}
+
+takt_error takt_session_rejoin(takt_session *session) {
+    uint64_t branch = takt_session_status_of(session).branch;
+    if (!session->trace || !branch)
+        return takt_error_new(session->trace ? "the session has not left the recorded order"
+                                             : "the session has no trace, so no order to rejoin");
+    takt_session_drop_jvm(session);
+    session->steerings.size = 0;
+    session->frontier.owner = 0;
+    session->status.position = branch;
+    session->status.is_moving = false;
+    session->status.halt = TAKT_HALT_ARRIVED;
+    session->reason.size = 0;
+    takt_error error = takt_session_open_trace(session);
+    if (!error && session->followed_fields.size)
+        return takt_session_run_again(session);
+    if (!error && (session->triggers.reads_contents || session->triggers.reads_details))
+        error = takt_session_learn(session, TAKT_KNOW_DETAILS);
+    return error;
+}
+
+static takt_error run_to_the_end(takt_session *session) {
+    takt_error error = takt_session_stand_still(session);
+    if (error || session->status.has_ended)
+        return error;
+    if (!(error = takt_session_run_on(session, MOST_TURNS_TO_SAVE)))
+        error = takt_debuggee_settle(session->jvm);
+    return error ? error : takt_session_conclude(session);
+}
+
+static takt_error copy_trace(const char *from, takt_trace_file *to) {
+    int input = open(from, O_RDONLY | O_CLOEXEC);
+    takt_error error = TAKT_OK;
+    ssize_t count = -1;
+    char bytes[COPY_SIZE];
+    while (input >= 0 && !error && (count = read(input, bytes, sizeof bytes)) > 0)
+        error = takt_trace_file_append(to, bytes, (size_t)count);
+    if (!error && count < 0)
+        error = takt_error_system(errno, "cannot read the trace %s", from);
+    if (input >= 0)
+        close(input);
+    return error;
+}
+
+takt_error takt_session_save(takt_session *session, const char *path) {
+    if (!session->trace && !session->source.command)
+        return takt_error_new("the program writes its own trace, to the file of its option out");
+    takt_buffer pattern = {0};
+    takt_trace_file *file = NULL;
+    takt_trace_file_escape(path, &pattern);
+    takt_error error = takt_trace_file_new(takt_buffer_text(&pattern), session->trace, &file);
+    if (!error && !(error = run_to_the_end(session)) && !session->whole_trace.size)
+        error = takt_error_new("the program ended without a trace");
+    if (!error)
+        takt_trace_file_name(file, session->status.main_class);
+    if (!error && !(error = copy_trace(takt_buffer_text(&session->whole_trace), file)) &&
+        !(error = takt_trace_file_publish(file)))
+        error = takt_trace_file_close(file);
+    takt_trace_file_free(file);
+    takt_buffer_free(&pattern);
+    return error;
+}

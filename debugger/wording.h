@@ -1,0 +1,43 @@
+/* How the text commands put turns, actors and messages into words. All that these functions add to
+ * the console's text is safe for a terminal. */
+#ifndef TAKT_DEBUGGER_WORDING_H
+#define TAKT_DEBUGGER_WORDING_H
+
+#include "debugger/commands.h"
+
+typedef enum takt_style {
+    TAKT_PLAIN,
+    TAKT_STRONG,
+    TAKT_FAINT,
+    TAKT_ALARMING,
+    TAKT_STYLE_ACTOR,
+    TAKT_STYLE_MESSAGE,
+} takt_style;
+
+/* Line ends in the arguments are escaped like any other control character, so use _end_line. */
+void takt_word(takt_console *console, takt_style style, const char *format, ...) TAKT_PRINTF(3, 4);
+void takt_end_line(takt_console *console);
+/* Plain words and the line's end. */
+void takt_line(takt_console *console, const char *format, ...) TAKT_PRINTF(2, 3);
+
+void takt_word_who(takt_console *console, takt_who who);
+/* `Put` for `philosophers.Chopstick$Put$`. */
+void takt_word_class(takt_console *console, const char *class_name);
+/* ` [red]`, or nothing for mark 0. */
+void takt_word_mark(takt_console *console, uint32_t mark);
+/* `/user/b <- Put from /user/a` */
+void takt_word_turn(takt_console *console, const takt_seen_turn *turn);
+void takt_word_end(takt_console *console, takt_run_end end);
+
+/* `turn 17: /user/b <- Put from /user/a`, as a line. */
+void takt_line_turn(takt_console *console, int indent, const takt_seen_turn *turn);
+/* What it carried, and where that was sent. */
+void takt_lines_origin(takt_console *console, int indent, const takt_seen_turn *turn);
+/* What it sent, created and printed. */
+void takt_lines_doings(takt_console *console, int indent, const takt_seen_turn *turn);
+/* Without its receiver. */
+void takt_line_message(takt_console *console, const takt_seen_message *message);
+/* With `most_frames` of its stack. */
+void takt_lines_failure(takt_console *console, const takt_note *failure, int most_frames);
+
+#endif
