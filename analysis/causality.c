@@ -19,7 +19,8 @@ static takt_error find_earlier_part(takt_playback *playback, uint64_t turn, takt
         *cause = takt_scene_find(&playback->scene, number)->last_turn;
     takt_history_reader reader = {.history = history};
     uint64_t first = takt_history_first_turn(history);
-    for (uint64_t window = FIRST_WINDOW; !number && !error && !*cause && turn > first; window *= 2) {
+    for (uint64_t window = FIRST_WINDOW; !number && !error && !*cause && turn > first;
+         window *= 2) {
         uint64_t end = turn;
         turn = end - first > window ? end - window : first;
         const takt_step *step = NULL;
@@ -77,8 +78,8 @@ static bool await(search *state, takt_id owner, uint64_t ordinal, uint32_t sourc
 
 static uint32_t source_of(search *state, const takt_step *step) {
     uint32_t number = takt_numbering_find(
-        &state->awaited,
-        goes_on(step) ? takt_hash_pair(step->owner, 0) : takt_hash_pair(step->sender, step->ordinal));
+        &state->awaited, goes_on(step) ? takt_hash_pair(step->owner, 0)
+                                       : takt_hash_pair(step->sender, step->ordinal));
     return number ? ((const uint32_t *)state->sources.data)[number] : 0;
 }
 
@@ -126,7 +127,8 @@ takt_error takt_find_consequences(takt_playback *playback, uint64_t turn, size_t
     takt_played played;
     *has_more = false;
     takt_error error = takt_playback_go(playback, turn);
-    while (!error && !*has_more && !(error = takt_playback_play(playback, &step, &played)) && step) {
+    while (!error && !*has_more && !(error = takt_playback_play(playback, &step, &played)) &&
+           step) {
         const takt_consequence *found = (const takt_consequence *)state.found.data;
         uint32_t source = playback->start.is_rough ? 0 : source_of(&state, step);
         if (found && !source)

@@ -176,7 +176,8 @@ void takt_history_cut(takt_history *history, uint64_t turn) {
     keep_chunks(history, find_chunk(history, turn) + 1);
     chunk *part = chunk_at(history, chunk_count(history) - 1);
     size_t kept = 0;
-    for (uint64_t at = part->first_turn; !takt_step_is_turn(step_at(part, kept)->kind) || at++ < turn;)
+    for (uint64_t at = part->first_turn;
+         !takt_step_is_turn(step_at(part, kept)->kind) || at++ < turn;)
         kept++;
     part->steps.size = kept * sizeof(takt_step);
 }

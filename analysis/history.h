@@ -15,7 +15,7 @@ typedef struct takt_history {
     takt_text_numbering displays; /* the details of that kind that scenes have met */
     uint64_t first_turn_less_one; /* above 0 once turns have been let go */
     uint64_t last_turn;
-    size_t appended_size; /* about how many bytes the appended steps take */
+    size_t appended_size;                     /* about how many bytes the appended steps take */
     const volatile sig_atomic_t *interrupted; /* optional */
 
     takt_trace_reader *reader; /* or NULL */
@@ -78,7 +78,8 @@ takt_error takt_history_seek(takt_history_reader *reader, uint64_t turn);
 /* Whether it has passed the turn before `turn` and no later one, and may go on without a seek. */
 bool takt_history_reader_is_at(const takt_history_reader *reader, uint64_t turn);
 
-/* After a seek: the next step, which may be no turn, or NULL. It lives until the call after _pass. */
+/* After a seek: the next step, which may be no turn, or NULL. It lives until the call after _pass.
+ */
 takt_error takt_history_peek(takt_history_reader *reader, const takt_step **step);
 void takt_history_pass(takt_history_reader *reader);
 

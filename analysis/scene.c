@@ -131,7 +131,8 @@ static bool play_effect(takt_scene *scene, const takt_history *history, uint32_t
     /* A timer may be cancelled without a trace of it, so only a marked one is kept. */
     if (effect->kind == TAKT_EFFECT_TASK || (effect->kind == TAKT_EFFECT_TIMER && errand.mark))
         return put_errand(
-            scene, (takt_errand){.sender = effect->target, .sent = errand.sent, .mark = errand.mark});
+            scene,
+            (takt_errand){.sender = effect->target, .sent = errand.sent, .mark = errand.mark});
     errand.receiver = takt_numbering_find(&history->owners.ids, effect->target);
     if (!errand.receiver)
         return true;

@@ -27,7 +27,7 @@ typedef struct takt_errand {
     uint64_t ordinal;
     uint64_t sent; /* the turn */
     const char *message;
-    uint64_t effect; /* which of that turn's it was; for a task, how many it has had itself */
+    uint64_t effect;   /* which of that turn's it was; for a task, how many it has had itself */
     uint32_t receiver; /* its number among the history's owners */
     uint16_t mark;
     bool is_system;
@@ -35,7 +35,8 @@ typedef struct takt_errand {
 
 typedef struct takt_scene {
     uint64_t turns; /* that have been played */
-    /* Steps are missing or out of order, so ordinals are unknown: messages are counted, not kept. */
+    /* Steps are missing or out of order, so ordinals are unknown: messages are counted, not kept.
+     */
     bool is_rough;
     takt_buffer figures;
     takt_errand *errands; /* a hash table */
@@ -44,7 +45,7 @@ typedef struct takt_scene {
 
 /* What playing a step found out about it. */
 typedef struct takt_played {
-    uint64_t cause; /* the turn that sent or started it; 0 for a timer or a message from a stash */
+    uint64_t cause;  /* the turn that sent or started it; 0 for a timer or a message from a stash */
     uint32_t effect; /* for a message, which of that turn's effects it was */
     uint64_t first_ordinal; /* of its own effects */
     uint16_t mark;

@@ -22,7 +22,8 @@ static uint64_t pair_of(const survey *state, takt_id sender, takt_id receiver) {
 
 static bool note_turn(survey *state, uint64_t turn, const takt_step *step) {
     if (step->kind == TAKT_STEP_MESSAGE && step->sender != step->owner) {
-        uint32_t number = takt_numbering_add(&state->pairs, pair_of(state, step->sender, step->owner));
+        uint32_t number =
+            takt_numbering_add(&state->pairs, pair_of(state, step->sender, step->owner));
         question *asked = number ? takt_array_at(&state->questions, number, sizeof *asked) : NULL;
         if (!asked)
             return false;
@@ -53,7 +54,8 @@ static int by_suspicion(const void *a, const void *b) {
 }
 
 static bool is_library_actor(const takt_history *history, uint32_t number) {
-    const char *path = number ? takt_history_path(history, history->owners.ids.keys[number - 1]) : "";
+    const char *path =
+        number ? takt_history_path(history, history->owners.ids.keys[number - 1]) : "";
     return strncmp(path, "/system", strlen("/system")) == 0 && !strstr(path, "/test");
 }
 
@@ -72,7 +74,8 @@ static void collect(const survey *state, const takt_scene *scene, takt_buffer *o
         takt_buffer_append(out, &found, sizeof found);
     }
     if (out->size)
-        qsort(out->data, out->size / sizeof(takt_unanswered), sizeof(takt_unanswered), by_suspicion);
+        qsort(out->data, out->size / sizeof(takt_unanswered), sizeof(takt_unanswered),
+              by_suspicion);
 }
 
 takt_error takt_find_unanswered(takt_playback *playback, uint64_t turn, takt_buffer *out) {

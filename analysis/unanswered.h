@@ -17,7 +17,8 @@ typedef struct takt_unanswered {
     bool is_usually_answered; /* another message of its class was answered at once */
 } takt_unanswered;
 
-/* Fills `out` with those from before `turn` whose sender is alive, the likeliest to matter first. */
+/* Fills `out` with those from before `turn` whose sender is alive, the likeliest to matter first.
+ */
 takt_error takt_find_unanswered(takt_playback *playback, uint64_t turn, takt_buffer *out);
 
 #endif

@@ -69,7 +69,8 @@ static bool say_verdict(const takt_options *options, const takt_launch_result *r
         takt_say("replayed %s turn%s of %s with no divergence, control %s",
                  takt_grouped(verdict->turns).text, takt_plural(verdict->turns),
                  takt_short_path(options->replay), takt_control_name(verdict->control));
-    return verdict->trace && verdict->outcome != TAKT_OUTCOME_FAILED && say_trace(verdict->trace, has_failures);
+    return verdict->trace && verdict->outcome != TAKT_OUTCOME_FAILED &&
+           say_trace(verdict->trace, has_failures);
 }
 
 static void say_why_nothing_ran(char *const *program, const takt_launch_result *result) {
@@ -113,7 +114,8 @@ void takt_say_closing(const takt_options *options, char *const *program,
     int status = takt_launch_status(result);
     bool went_wrong = has_failures || (status != 0 && status < TAKT_EXIT_SIGNALLED);
     const char *schedule = options->replay ? options->replay : trace;
-    if (went_wrong && status != TAKT_EXIT_DIVERGED && schedule && options->mode != TAKT_MODE_PROFILE)
+    if (went_wrong && status != TAKT_EXIT_DIVERGED && schedule &&
+        options->mode != TAKT_MODE_PROFILE)
         suggest("find out why it failed", "debug", schedule, "", program);
     if (trace && options->profile)
         suggest("see the profile", "report", trace, "", NULL);

@@ -56,7 +56,8 @@ static takt_error converse(const takt_arguments *arguments, takt_console *consol
     takt_error error = report(console, takt_console_greet(console), status);
     const char *line;
     for (size_t i = 0;
-         !error && goes_on(console, is_interactive) && (line = takt_flag_at(arguments, "ex", i)); i++)
+         !error && goes_on(console, is_interactive) && (line = takt_flag_at(arguments, "ex", i));
+         i++)
         error = report(console, takt_console_run(console, line), status);
     if (error || is_batch)
         return error;
@@ -105,7 +106,9 @@ const takt_command TAKT_DEBUG = {
                 "  takt debug --seed 7 -- java -cp app.jar com.example.Main\n",
     .file_count = 1,
     .takes_either = true,
-    .agent_options = BIT(SEED) | BIT(STRATEGY) | BIT(ALLOW) | BIT(TICK) | BIT(UNTIL) | BIT(STALL) | BIT(NATURAL) | BIT(PROFILE) | BIT(INTERVAL) | BIT(EXACT) | BIT(SCOPE) | BIT(INCLUDE) | BIT(EXCLUDE) | BIT(STATE) | BIT(MASK) | BIT(CONFIG),
+    .agent_options = BIT(SEED) | BIT(STRATEGY) | BIT(ALLOW) | BIT(TICK) | BIT(UNTIL) | BIT(STALL) |
+                     BIT(NATURAL) | BIT(PROFILE) | BIT(INTERVAL) | BIT(EXACT) | BIT(SCOPE) |
+                     BIT(INCLUDE) | BIT(EXCLUDE) | BIT(STATE) | BIT(MASK) | BIT(CONFIG),
     .flags =
         (const takt_flag[]){
             {"batch", NULL, "end after the -ex commands"},

@@ -6,6 +6,7 @@
 #include "analysis/report.h"
 #include "analysis/trace_folder.h"
 #include "base/quantity.h"
+#include "base/text.h"
 #include "cli/command.h"
 #include "cli/destination.h"
 #include "cli/speech.h"
@@ -21,6 +22,22 @@ enum {
     DEFAULT_TOP = 20
 };
 
+static void offer_debugger(const takt_profile *profile, takt_buffer *text) {
+    const takt_trace_summary *run = &profile->run;
+    bool has_failed = run->end.status > 0 && run->end.reason != TAKT_END_SIGNAL;
+    for (size_t i = 0; i < run->note_count; i++)
+        has_failed |= run->notes[i].type == TAKT_NOTE_FAILURE;
+    if (!has_failed || !run->step_turns)
+        return;
+    takt_buffer line = {0};
+    takt_buffer_append_text(&line, "To find out why it failed: takt debug ");
+    takt_text_append_shell(&line, profile->path);
+    takt_buffer_append_text(&line, " -ex 'goto failure'");
+    takt_buffer_append_text(text, "\n");
+    takt_append_lines(text, "", takt_buffer_text(&line));
+    takt_buffer_free(&line);
+}
+
 static takt_error write_info(const char *path, unsigned format, takt_output *output) {
     takt_profile profile;
     takt_error error = takt_profile_load(&profile, path, TAKT_PROFILE_SUMMARY);
@@ -28,6 +45,8 @@ static takt_error write_info(const char *path, unsigned format, takt_output *out
         takt_info_json(&profile, output);
     else if (!error)
         takt_info_text(&profile, output);
+    if (!error && format == TEXT)
+        offer_debugger(&profile, &output->text);
     takt_profile_free(&profile);
     return error;
 }

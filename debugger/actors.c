@@ -215,8 +215,9 @@ static takt_error read_state(const char *text, takt_arena *arena, takt_seen_stat
         if (field.name && field.value)
             fields[out->field_count++] = field;
     }
-    return out->field_count == count ? first_line(arena, takt_state_behaviour(text), &out->behaviour)
-                                     : takt_error_no_memory();
+    return out->field_count == count
+               ? first_line(arena, takt_state_behaviour(text), &out->behaviour)
+               : takt_error_no_memory();
 }
 
 static takt_error find_figure(takt_session *session, takt_id actor, uint64_t turn,
@@ -232,7 +233,8 @@ takt_error takt_session_state(takt_session *session, takt_id actor, takt_arena *
     uint64_t turn = session->status.position;
     takt_figure figure;
     takt_error error = find_figure(session, actor, turn, &figure);
-    if (!error && figure.has_stopped && figure.last_turn >= takt_history_first_turn(&session->history))
+    if (!error && figure.has_stopped &&
+        figure.last_turn >= takt_history_first_turn(&session->history))
         error = find_figure(session, actor, turn = figure.last_turn, &figure);
     if (error)
         return error;

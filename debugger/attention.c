@@ -145,7 +145,8 @@ takt_error takt_session_delete(takt_session *session, uint32_t number) {
     change_attention(session);
     return takt_triggers_remove(&session->triggers, number)
                ? TAKT_OK
-               : takt_error_new("there is no breakpoint %" PRIu32 "; breakpoints lists them", number);
+               : takt_error_new("there is no breakpoint %" PRIu32 "; breakpoints lists them",
+                                number);
 }
 
 const takt_breakpoint *takt_session_breakpoint_at(const takt_session *session, size_t index) {

@@ -30,10 +30,11 @@ static void line_about_sites(takt_request *request) {
     takt_session_status status = takt_session_status_of(request->session);
     if (status.has_details || status.is_live)
         return;
-    takt_word(request->console, TAKT_FAINT, "%s",
-              status.can_steer
-                  ? "for source lines in so long a run, debug the trace of takt replay --state -o OUT"
-                  : "for the source line of each send, add the command: takt debug FILE -- CMD");
+    takt_word(
+        request->console, TAKT_FAINT, "%s",
+        status.can_steer
+            ? "for source lines in so long a run, debug the trace of takt replay --state -o OUT"
+            : "for the source line of each send, add the command: takt debug FILE -- CMD");
     takt_end_line(request->console);
 }
 
@@ -41,7 +42,8 @@ static takt_error run_causes(takt_request *request) {
     uint64_t turn;
     takt_seen_turns chain;
     takt_error error = read_turn(request, &turn, false);
-    if (error || (error = takt_session_causes(request->session, turn, MOST_CAUSES, request->arena, &chain)))
+    if (error ||
+        (error = takt_session_causes(request->session, turn, MOST_CAUSES, request->arena, &chain)))
         return error;
     for (size_t i = 0; i < chain.count; i++) {
         takt_line_turn(request->console, 0, &chain.items[i]);
@@ -58,7 +60,8 @@ static takt_error run_effects(takt_request *request) {
     uint64_t turn;
     takt_seen_turns tree;
     takt_error error = read_turn(request, &turn, true);
-    if (error || (error = takt_session_effects(request->session, turn, MOST_EFFECTS, request->arena, &tree)))
+    if (error ||
+        (error = takt_session_effects(request->session, turn, MOST_EFFECTS, request->arena, &tree)))
         return error;
     for (size_t i = 0; i < tree.count; i++) {
         const takt_seen_turn *item = &tree.items[i];
@@ -104,8 +107,10 @@ static takt_error run_waits(takt_request *request) {
     takt_seen_messages pending;
     takt_error error = show_waiters(request);
     if (error ||
-        (error = takt_session_unanswered(request->session, MOST_SILENCES, request->arena, &silences)) ||
-        (error = takt_session_pending(request->session, 0, MOST_SILENCES, request->arena, &pending)))
+        (error =
+             takt_session_unanswered(request->session, MOST_SILENCES, request->arena, &silences)) ||
+        (error =
+             takt_session_pending(request->session, 0, MOST_SILENCES, request->arena, &pending)))
         return error;
     if (silences.total)
         takt_line(console, "handled and never answered (%zu):", silences.total);
@@ -164,7 +169,8 @@ static takt_error run_suppress(takt_request *request) {
 }
 
 static takt_error run_unsuppress(takt_request *request) {
-    return takt_session_suppress(request->session, request->words[0] ? request->words[0] : "*", false);
+    return takt_session_suppress(request->session, request->words[0] ? request->words[0] : "*",
+                                 false);
 }
 
 static takt_error run_focus(takt_request *request) {
@@ -194,7 +200,8 @@ const takt_text_command TAKT_CAUSAL_COMMANDS[] = {
      "step, back, history and effects pass over them. Breakpoints still fire.",
      1, 1, run_suppress},
     {"unsuppress", "[ACTOR]", "Show it again.", 0, 1, run_unsuppress},
-    {"focus", "ACTOR", "Hide all but the messages to and from the actors in focus.", 1, 1, run_focus},
+    {"focus", "ACTOR", "Hide all but the messages to and from the actors in focus.", 1, 1,
+     run_focus},
     {"unfocus", "[ACTOR]", "Take actors out of focus.", 0, 1, run_unfocus},
     {0},
 };

@@ -12,14 +12,15 @@ typedef struct takt_request {
     takt_console *console;
     takt_session *session;
     takt_arena *arena; /* until the command is over */
-    const char *words[TAKT_MOST_WORDS]; /* after the command's name; NULL for those that are missing */
-    const char *rest; /* after the first of those, as it was typed */
+    const char
+        *words[TAKT_MOST_WORDS]; /* after the command's name; NULL for those that are missing */
+    const char *rest;            /* after the first of those, as it was typed */
 } takt_request;
 
 typedef struct takt_text_command {
     const char *name;
     const char *usage;
-    const char *help; /* the first line sums it up */
+    const char *help;                 /* the first line sums it up */
     uint8_t fewest_words, most_words; /* TAKT_MOST_WORDS means any number */
     takt_error (*run)(takt_request *request);
 } takt_text_command;

@@ -75,7 +75,8 @@ static takt_error find_command(const char *typed, const takt_text_command **out)
     if (command)
         *out = command;
     else if (count > 1)
-        error = takt_error_new("'%s' is ambiguous; did you mean %s?", name, takt_buffer_text(&begun));
+        error =
+            takt_error_new("'%s' is ambiguous; did you mean %s?", name, takt_buffer_text(&begun));
     else if (count == 0)
         error = takt_error_new("unknown command '%s'; did you mean '%s'? help lists them all", name,
                                suggestion.nearest);
@@ -101,7 +102,8 @@ static takt_error run_help(takt_request *request) {
                       HELP_COLUMN - (int)strlen(command->name), command->usage,
                       (int)strcspn(command->help, "\n"), command->help);
     }
-    takt_line(console, "ACTOR is a path, a glob, or the end of a path. b, s and c are short forms.");
+    takt_line(console,
+              "ACTOR is a path, a glob, or the end of a path. b, s and c are short forms.");
     return TAKT_OK;
 }
 

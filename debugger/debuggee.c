@@ -10,15 +10,16 @@
 
 enum {
     PROTOCOL = 1,
-    GLANCE_MS = 5,       /* between looks at something that no descriptor tells of */
-    WAIT_MS = 100,       /* between looks at `interrupted` */
-    PATIENT_WAITS = 20,  /* for what should come at once */
+    GLANCE_MS = 5,      /* between looks at something that no descriptor tells of */
+    WAIT_MS = 100,      /* between looks at `interrupted` */
+    PATIENT_WAITS = 20, /* for what should come at once */
     LAST_WORDS = 2000,
     READ_SIZE = 16384,
 };
 
 static void watch(const takt_debuggee *debuggee, int operation, int descriptor) {
-    epoll_ctl(debuggee->host.epoll, operation, descriptor, &(struct epoll_event){.events = EPOLLIN});
+    epoll_ctl(debuggee->host.epoll, operation, descriptor,
+              &(struct epoll_event){.events = EPOLLIN});
 }
 
 static takt_error check_interruption(const takt_debuggee *debuggee) {
@@ -47,7 +48,9 @@ static void drain(takt_debuggee *debuggee) {
     for (int i = 0; debuggee->child.pid && i < 2; i++) {
         char text[READ_SIZE];
         ssize_t count = -1;
-        for (int reads = 0; *pipes[i] >= 0 && reads < 8 && (count = read(*pipes[i], text, sizeof text)) > 0; reads++)
+        for (int reads = 0;
+             *pipes[i] >= 0 && reads < 8 && (count = read(*pipes[i], text, sizeof text)) > 0;
+             reads++)
             pass_on(debuggee, STDOUT_FILENO + i, text, (size_t)count);
         if (count == 0) {
             watch(debuggee, EPOLL_CTL_DEL, *pipes[i]);
@@ -64,14 +67,16 @@ static void await_input(takt_debuggee *debuggee, int milliseconds) {
         {is_ours ? debuggee->child.output : -1, POLLIN, 0},
         {is_ours ? debuggee->child.errors : -1, POLLIN, 0},
     };
-    if (poll(inputs, TAKT_COUNT(inputs), milliseconds) > 0 && (inputs[1].revents || inputs[2].revents))
+    if (poll(inputs, TAKT_COUNT(inputs), milliseconds) > 0 &&
+        (inputs[1].revents || inputs[2].revents))
         drain(debuggee);
 }
 
 static void read_verdicts(takt_debuggee *debuggee, const takt_launch_result *result) {
     for (size_t i = 0; i < result->verdict_count; i++) {
         const takt_verdict *verdict = &result->verdicts[i];
-        bool is_bad = verdict->outcome == TAKT_OUTCOME_DIVERGED || verdict->outcome == TAKT_OUTCOME_FAILED;
+        bool is_bad =
+            verdict->outcome == TAKT_OUTCOME_DIVERGED || verdict->outcome == TAKT_OUTCOME_FAILED;
         if (verdict->trace && !debuggee->trace.size)
             takt_buffer_append_text(&debuggee->trace, verdict->trace);
         if (is_bad && verdict->sentence && !debuggee->complaint.size)
@@ -104,7 +109,8 @@ static takt_error take_note(takt_debuggee *debuggee, const Takt__Live__Event *ev
         if (event->hello->protocol != PROTOCOL)
             return takt_error_new("the program speaks protocol %u, and takt %s only %d",
                                   event->hello->protocol, TAKT_VERSION, PROTOCOL);
-        debuggee->is_serial = event->hello->mode == TAKT_MODE_SEED || event->hello->mode == TAKT_MODE_REPLAY;
+        debuggee->is_serial =
+            event->hello->mode == TAKT_MODE_SEED || event->hello->mode == TAKT_MODE_REPLAY;
         debuggee->is_profiled = event->hello->profile;
     } else if (event->what_case == TAKT__LIVE__EVENT__WHAT_PAUSED) {
         drain(debuggee);
@@ -119,9 +125,11 @@ static takt_error take_note(takt_debuggee *debuggee, const Takt__Live__Event *ev
     return debuggee->host.hear(debuggee->host.context, debuggee, event);
 }
 
-static takt_error receive(takt_debuggee *debuggee, int milliseconds, const Takt__Live__Event **event) {
+static takt_error receive(takt_debuggee *debuggee, int milliseconds,
+                          const Takt__Live__Event **event) {
     *event = NULL;
-    takt_error loss = debuggee->client ? takt_live_client_receive(debuggee->client, 0, event) : TAKT_OK;
+    takt_error loss =
+        debuggee->client ? takt_live_client_receive(debuggee->client, 0, event) : TAKT_OK;
     if (!loss && !*event && debuggee->client) {
         await_input(debuggee, milliseconds);
         loss = milliseconds ? takt_live_client_receive(debuggee->client, 0, event) : TAKT_OK;
@@ -173,7 +181,8 @@ takt_error takt_debuggee_ask(takt_debuggee *debuggee, takt_order order,
         const Takt__Live__Event *event;
         if ((error = receive(debuggee, WAIT_MS, &event)) || !event) {
             error = error || ++waits < PATIENT_WAITS ? error : check_interruption(debuggee);
-        } else if (event->what_case == TAKT__LIVE__EVENT__WHAT_REPLY && event->reply->id == command.id) {
+        } else if (event->what_case == TAKT__LIVE__EVENT__WHAT_REPLY &&
+                   event->reply->id == command.id) {
             if (*event->reply->error)
                 return takt_error_new("%s", event->reply->error);
             debuggee->is_paused &= !sets_going(order.verb);
@@ -182,8 +191,9 @@ takt_error takt_debuggee_ask(takt_debuggee *debuggee, takt_order order,
             return TAKT_OK;
         }
     }
-    return error || (sets_going(order.verb) && debuggee->has_ended) ? error
-                                                                    : takt_debuggee_explain(debuggee);
+    return error || (sets_going(order.verb) && debuggee->has_ended)
+               ? error
+               : takt_debuggee_explain(debuggee);
 }
 
 static takt_error await_pause(takt_debuggee *debuggee, bool is_patient) {
@@ -230,7 +240,8 @@ static takt_debuggee *debuggee_new(const takt_debuggee_host *host) {
 /* Its answer shows that its greeting has been heard. */
 static takt_error greet(takt_debuggee *debuggee) {
     watch(debuggee, EPOLL_CTL_ADD, takt_live_client_socket(debuggee->client));
-    takt_error error = takt_debuggee_ask(debuggee, (takt_order){.verb = TAKT_VERB(SUBSCRIBE)}, NULL);
+    takt_error error =
+        takt_debuggee_ask(debuggee, (takt_order){.verb = TAKT_VERB(SUBSCRIBE)}, NULL);
     if (!error && !debuggee->child.pid)
         error = takt_debuggee_pause(debuggee);
     else if (!error)
@@ -262,7 +273,8 @@ static takt_error keep_if_well(takt_error error, takt_debuggee **debuggee) {
 takt_error takt_debuggee_start(const takt_debuggee_host *host, const takt_options *options,
                                const char *jvm_flag, takt_debuggee **out) {
     takt_buffer agent = {0};
-    takt_error error = (*out = debuggee_new(host)) ? takt_find_agent(&agent) : takt_error_no_memory();
+    takt_error error =
+        (*out = debuggee_new(host)) ? takt_find_agent(&agent) : takt_error_no_memory();
     takt_child_plan plan = {.agent = takt_buffer_text(&agent),
                             .options = options,
                             .command = host->source->command,

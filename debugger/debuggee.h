@@ -32,10 +32,10 @@ typedef struct takt_debuggee_host {
 
 struct takt_debuggee {
     takt_debuggee_host host;
-    takt_child child; /* zeroed for a program that was running already */
+    takt_child child;         /* zeroed for a program that was running already */
     takt_live_client *client; /* NULL once it has gone */
     bool is_serial, is_profiled;
-    bool is_muted; /* its output is dropped */
+    bool is_muted;          /* its output is dropped */
     takt_buffer last_words; /* the end of what it printed on standard error meanwhile */
 
     bool is_paused;

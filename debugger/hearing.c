@@ -8,7 +8,7 @@ enum {
 };
 
 static takt_error describe(takt_session *session, const Takt__Pb__Owner *owner) {
-    takt_owner_description description = {owner->id,   (takt_owner_kind)owner->kind,
+    takt_owner_description description = {owner->id,      (takt_owner_kind)owner->kind,
                                           owner->creator, owner->path,
                                           owner->system,  owner->class_name};
     return takt_owners_describe(&session->history.owners, &description);
@@ -53,7 +53,8 @@ takt_error takt_session_take_census(takt_session *session) {
         error = describe(session, reply->actors[i]);
     const takt_numbering *ids = &session->history.owners.ids;
     for (size_t i = 0; !error && i < reply->n_actors; i++) {
-        takt_figure *figure = takt_scene_figure(scene, takt_numbering_find(ids, reply->actors[i]->id));
+        takt_figure *figure =
+            takt_scene_figure(scene, takt_numbering_find(ids, reply->actors[i]->id));
         if (!figure)
             return takt_error_no_memory();
         figure->created = 1;
@@ -93,15 +94,16 @@ static takt_error hear_step(takt_session *session, const Takt__Live__Step *event
 
 static void hear_pause(takt_session *session, const Takt__Live__Paused *paused) {
     const Takt__Live__Work *next = paused->next;
-    session->jvm_next = !next ? (takt_step){0}
-                              : (takt_step){
-                                    .kind = (takt_step_kind)next->kind,
-                                    .name = takt_history_add_name(&session->history, next->class_name,
-                                                                  strlen(next->class_name)),
-                                    .owner = next->owner,
-                                    .sender = next->sender,
-                                    .ordinal = next->ordinal,
-                                };
+    session->jvm_next = !next
+                            ? (takt_step){0}
+                            : (takt_step){
+                                  .kind = (takt_step_kind)next->kind,
+                                  .name = takt_history_add_name(&session->history, next->class_name,
+                                                                strlen(next->class_name)),
+                                  .owner = next->owner,
+                                  .sender = next->sender,
+                                  .ordinal = next->ordinal,
+                              };
     if (!session->is_recording)
         return;
     if (paused->turns > session->history.last_turn)

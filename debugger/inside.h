@@ -12,10 +12,10 @@
 
 typedef struct takt_journey {
     takt_move move;
-    uint64_t amount;   /* the turn to reach, or the turns left to step */
+    uint64_t amount; /* the turn to reach, or the turns left to step */
     uint64_t origin;
-    uint64_t examined; /* the last position at which it has decided not to stop */
-    bool is_settling; /* it is over, but for the JVM's word on which turn is next */
+    uint64_t examined;    /* the last position at which it has decided not to stop */
+    bool is_settling;     /* it is over, but for the JVM's word on which turn is next */
     bool left_breakpoint; /* the move before it ended at one */
 } takt_journey;
 
@@ -68,9 +68,9 @@ struct takt_session {
     bool has_focus;
 
     /* The program. */
-    takt_buffer settings; /* the agent's options that every JVM gets */
+    takt_buffer settings;        /* the agent's options that every JVM gets */
     takt_buffer followed_fields; /* more of them */
-    takt_buffer folder;   /* for sockets and traces; empty until it is needed */
+    takt_buffer folder;          /* for sockets and traces; empty until it is needed */
     unsigned launches;
     takt_buffer steerings;
     takt_buffer whole_trace; /* of the session's run, once that has ended */
@@ -78,10 +78,10 @@ struct takt_session {
     size_t steerings_done;   /* by `jvm` */
     bool is_recording;       /* what `jvm` sends is new */
     bool has_java_debugger;
-    bool has_gap; /* turns are missing, and the census has yet to be taken again */
-    takt_step jvm_next;             /* while it is paused */
-    takt_step frontier;             /* the turn after the last; its owner is 0 if that is unknown */
-    takt_buffer jvm_names;          /* the history's name for each of its own */
+    bool has_gap;          /* turns are missing, and the census has yet to be taken again */
+    takt_step jvm_next;    /* while it is paused */
+    takt_step frontier;    /* the turn after the last; its owner is 0 if that is unknown */
+    takt_buffer jvm_names; /* the history's name for each of its own */
 };
 
 /* session.c */

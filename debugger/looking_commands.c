@@ -60,7 +60,8 @@ static takt_error run_actors(takt_request *request) {
     bool wants_all = word && strcmp(word, "all") == 0;
     const char *glob = wants_all ? NULL : word;
     takt_seen_actors actors;
-    takt_error error = takt_session_actors(request->session, glob, wants_all, request->arena, &actors);
+    takt_error error =
+        takt_session_actors(request->session, glob, wants_all, request->arena, &actors);
     if (!error && !actors.count) {
         error = takt_session_final_actors(request->session, glob, request->arena, &actors);
         takt_line(request->console, "no %sactor is alive here%s", glob ? "such " : "",
@@ -90,10 +91,9 @@ static takt_error find_actors(takt_request *request, takt_seen_actors *actors) {
         return error;
     if (!actors->count)
         return takt_error_new("%s does not exist at this turn", glob);
-    return takt_error_new("%s does not exist yet: it is created in turn %" PRIu64
-                          ", so try goto %" PRIu64,
-                          actors->items->who.path, actors->items->created,
-                          actors->items->created + 1);
+    return takt_error_new(
+        "%s does not exist yet: it is created in turn %" PRIu64 ", so try goto %" PRIu64,
+        actors->items->who.path, actors->items->created, actors->items->created + 1);
 }
 
 static void line_heading(takt_console *console, const takt_seen_actor *actor) {
@@ -157,7 +157,8 @@ static takt_error run_history(takt_request *request) {
                                                request->arena, &turns)))
         return error;
     if (turns.count == LONGEST_HISTORY && count > LONGEST_HISTORY)
-        takt_line(request->console, "these are the last %d; takt export gives all", LONGEST_HISTORY);
+        takt_line(request->console, "these are the last %d; takt export gives all",
+                  LONGEST_HISTORY);
     if (!turns.count && count)
         takt_line(request->console, "no turn that is shown comes before this one");
     for (size_t i = 0; i < turns.count; i++) {
@@ -168,7 +169,8 @@ static takt_error run_history(takt_request *request) {
 }
 
 static int by_id(const void *a, const void *b) {
-    return takt_descending(((const takt_seen_actor *)a)->who.id, ((const takt_seen_actor *)b)->who.id);
+    return takt_descending(((const takt_seen_actor *)a)->who.id,
+                           ((const takt_seen_actor *)b)->who.id);
 }
 
 static int by_cost(const void *a, const void *b) {
@@ -239,7 +241,8 @@ static takt_error run_cost(takt_request *request) {
 static takt_error run_where(takt_request *request) {
     takt_seen_turns turns;
     uint64_t position = takt_session_status_of(request->session).position;
-    takt_error error = takt_session_trace_turns(request->session, position, 1, request->arena, &turns);
+    takt_error error =
+        takt_session_trace_turns(request->session, position, 1, request->arena, &turns);
     if (error || !turns.count)
         return error ? error : takt_console_arrive(request->console);
     takt_line_turn(request->console, 0, turns.items);
@@ -264,7 +267,8 @@ const takt_text_command TAKT_LOOKING_COMMANDS[] = {
     {"actors", "[ACTOR|all]", "List the actors that are alive, or with `all` the stopped ones too.",
      0, 1, run_actors},
     {"state", "ACTOR", "Show an actor's behaviour and fields.", 1, 1, run_state},
-    {"mailbox", "ACTOR", "List what an actor has been sent and has not handled.", 1, 1, run_mailbox},
+    {"mailbox", "ACTOR", "List what an actor has been sent and has not handled.", 1, 1,
+     run_mailbox},
     {"history", "[N]", "Show the last 10 turns, or N, and what they did.", 0, 1, run_history},
     {"where", "", "Show the turn that is next, and what it will do.", 0, 0, run_where},
     {"cost", "[ACTOR]", "Show bytecodes and turns, so far and by the last known turn.", 0, 1,

@@ -1,4 +1,5 @@
-/* Moves the position: through the known turns by reading them, and beyond by running the program. */
+/* Moves the position: through the known turns by reading them, and beyond by running the program.
+ */
 #include <inttypes.h>
 #include <poll.h>
 #include <string.h>
@@ -56,9 +57,8 @@ takt_error takt_session_find_shown(takt_session *session, uint64_t end, size_t c
                                    takt_buffer *turns) {
     takt_error error = TAKT_OK;
     takt_buffer shown = {0};
-    for (uint64_t size = FIRST_WINDOW, start;
-         !error && TAKT_LENGTH(*turns, uint64_t) < count &&
-         (start = window_before(session, end, size)) < end;
+    for (uint64_t size = FIRST_WINDOW, start; !error && TAKT_LENGTH(*turns, uint64_t) < count &&
+                                              (start = window_before(session, end, size)) < end;
          end = start, size += size < (1 << 20) ? size : 0) {
         const takt_step *step = NULL;
         error = takt_history_check_interruption(&session->history);

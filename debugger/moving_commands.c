@@ -13,7 +13,7 @@ enum {
 
 static void word_breakpoint(takt_console *console, const takt_breakpoint *point) {
     static const char *const COMMANDS[] = {
-        [TAKT_BREAK_ACTOR] = "",        [TAKT_BREAK_PATTERN] = "when ", [TAKT_BREAK_LOG] = "log ",
+        [TAKT_BREAK_ACTOR] = "",       [TAKT_BREAK_PATTERN] = "when ", [TAKT_BREAK_LOG] = "log ",
         [TAKT_BREAK_WATCH] = "watch ", [TAKT_BREAK_ACCESS] = "watch ",
     };
     takt_word(console, TAKT_PLAIN, "breakpoint %" PRIu32 " (%s%s%s%s)", point->number,
@@ -30,9 +30,10 @@ static void word_breakpoint_numbered(takt_console *console, uint32_t number) {
 takt_error takt_console_greet(takt_console *console) {
     takt_session_status status = takt_session_status_of(console->session);
     if (status.is_live) {
-        takt_line(console, status.can_steer ? "The program waits before turn %" PRIu64 "."
-                                            : "The program runs in parallel, and does not wait. "
-                                              "The next turn that it tells of is number %" PRIu64 ".",
+        takt_line(console,
+                  status.can_steer ? "The program waits before turn %" PRIu64 "."
+                                   : "The program runs in parallel, and does not wait. "
+                                     "The next turn that it tells of is number %" PRIu64 ".",
                   status.position);
         return TAKT_OK;
     }
@@ -48,7 +49,8 @@ takt_error takt_console_greet(takt_console *console) {
         takt_word(console, TAKT_PLAIN, "  ");
         takt_lines_failure(console, takt_session_gravest_failure(console->session), 0);
     } else if (status.end.status > 0) {
-        takt_line(console, "Its only failure is that status, so `goto failure` goes to the last turn.");
+        takt_line(console,
+                  "Its only failure is that status, so `goto failure` goes to the last turn.");
     }
     return TAKT_OK;
 }
@@ -155,7 +157,8 @@ const takt_text_command TAKT_MOVING_COMMANDS[] = {
      "Go to just before that turn, past any breakpoints.\n"
      "`failure` is the gravest one, or number N of `failures`. `start` and `end` are turns too.",
      1, 2, run_goto},
-    {"continue", "", "Run to the next breakpoint, or the end.\nCtrl-C stops it.", 0, 0, run_continue},
+    {"continue", "", "Run to the next breakpoint, or the end.\nCtrl-C stops it.", 0, 0,
+     run_continue},
     {"reverse-continue", "", "Go back to the last breakpoint, or the start.", 0, 0, run_reverse},
     {0},
 };
@@ -196,7 +199,8 @@ static takt_error run_break(takt_request *request) {
         return set_breakpoint(request, TAKT_BREAK_LOG, is_quoted ? request->words[1] : rest, NULL);
     }
     if (*rest)
-        return takt_error_new("break takes one actor; did you mean 'break when %s %s'?", first, rest);
+        return takt_error_new("break takes one actor; did you mean 'break when %s %s'?", first,
+                              rest);
     return set_breakpoint(request, TAKT_BREAK_ACTOR, first, NULL);
 }
 
@@ -213,7 +217,8 @@ static takt_error run_delete(takt_request *request) {
     uint64_t number = 0;
     takt_error error = takt_read_number(request->words[0], "a breakpoint's number", &number);
     if (!error && request->words[0] && (number == 0 || number > UINT32_MAX))
-        error = takt_error_new("there is no breakpoint %" PRIu64 "; breakpoints lists them", number);
+        error =
+            takt_error_new("there is no breakpoint %" PRIu64 "; breakpoints lists them", number);
     return error ? error : takt_session_delete(request->session, (uint32_t)number);
 }
 
@@ -222,7 +227,8 @@ static takt_error run_breakpoints(takt_request *request) {
     size_t count = 0;
     for (; (point = takt_session_breakpoint_at(request->session, count)); count++) {
         word_breakpoint(request->console, point);
-        takt_line(request->console, ", hit %" PRIu64 " time%s", point->hits, takt_plural(point->hits));
+        takt_line(request->console, ", hit %" PRIu64 " time%s", point->hits,
+                  takt_plural(point->hits));
     }
     if (!count)
         takt_line(request->console, "there are no breakpoints");

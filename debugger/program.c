@@ -1,5 +1,6 @@
 /* The JVM behind a session. None can run backwards, so one that is past the turn in question is
- * replaced by a new one, which follows the trace or the seed, and the user's steerings, up to there. */
+ * replaced by a new one, which follows the trace or the seed, and the user's steerings, up to
+ * there. */
 #include <dirent.h>
 #include <errno.h>
 #include <inttypes.h>
@@ -97,7 +98,8 @@ static takt_error start_jvm(takt_session *session, const char *more, const char 
 }
 
 static takt_error subscribe(takt_debuggee *jvm, uint64_t topics) {
-    return takt_debuggee_ask(jvm, (takt_order){.verb = TAKT_VERB(SUBSCRIBE), .amount = topics}, NULL);
+    return takt_debuggee_ask(jvm, (takt_order){.verb = TAKT_VERB(SUBSCRIBE), .amount = topics},
+                             NULL);
 }
 
 takt_error takt_session_subscribe(takt_debuggee *jvm) {
@@ -110,9 +112,9 @@ static takt_error carry_out(takt_debuggee *jvm, takt_order order) {
 }
 
 static takt_error run_to(takt_debuggee *jvm, uint64_t turn) {
-    takt_error error =
-        jvm->turns + 1 < turn ? carry_out(jvm, (takt_order){.verb = TAKT_VERB(RUN_TO), .amount = turn})
-                              : TAKT_OK;
+    takt_error error = jvm->turns + 1 < turn
+                           ? carry_out(jvm, (takt_order){.verb = TAKT_VERB(RUN_TO), .amount = turn})
+                           : TAKT_OK;
     if (error || (jvm->client && jvm->turns + 1 == turn))
         return error;
     error = jvm->client && jvm->why != TAKT_WHY(ASKED) ? takt_debuggee_finish(jvm) : TAKT_OK;
@@ -144,7 +146,8 @@ bool takt_session_jvm_is_at(const takt_session *session, uint64_t turn) {
 static takt_error check_arrival(takt_session *session, uint64_t turn) {
     const takt_step *known = NULL;
     const takt_step *next = &session->jvm_next;
-    bool is_steered_next = session->steerings_done < TAKT_LENGTH(session->steerings, takt_steering) &&
+    bool is_steered_next =
+        session->steerings_done < TAKT_LENGTH(session->steerings, takt_steering) &&
         TAKT_ITEMS(session->steerings, takt_steering)[session->steerings_done].turn == turn;
     takt_error error = takt_session_read(session, &session->finder, turn, &known);
     if (error || !known || is_steered_next ||
@@ -153,8 +156,8 @@ static takt_error check_arrival(takt_session *session, uint64_t turn) {
           (known->sender == next->sender && known->ordinal == next->ordinal))))
         return error;
     takt_session_drop_jvm(session);
-    return takt_error_new("the program did not repeat itself: run again, it takes another turn %" PRIu64,
-                          turn);
+    return takt_error_new(
+        "the program did not repeat itself: run again, it takes another turn %" PRIu64, turn);
 }
 
 static takt_error bring(takt_session *session, uint64_t turn, const char *jvm_flag) {
@@ -197,8 +200,8 @@ takt_error takt_session_run_on(takt_session *session, uint64_t turns) {
         session->status.is_moving = was_moving;
     }
     if (!error && !(error = record(session)))
-        error = takt_debuggee_ask(session->jvm, (takt_order){.verb = TAKT_VERB(STEP), .amount = turns},
-                                  NULL);
+        error = takt_debuggee_ask(session->jvm,
+                                  (takt_order){.verb = TAKT_VERB(STEP), .amount = turns}, NULL);
     return error;
 }
 
@@ -312,7 +315,8 @@ takt_error takt_session_learn(takt_session *session, takt_knowledge knowledge) {
     if (knowledge == TAKT_KNOW_COSTS)
         return takt_session_lack(session, "the trace holds no costs", "--profile");
     if (!session->jvm)
-        return takt_session_lack(session, "the trace holds no state, contents or output", "--state");
+        return takt_session_lack(session, "the trace holds no state, contents or output",
+                                 "--state");
     takt_error error = subscribe(session->jvm, ALL_TOPICS);
     status->has_details = !error;
     return error;
@@ -344,7 +348,8 @@ takt_error takt_session_follow_field(takt_session *session, const char *class_an
 
 static takt_error settle_settings(takt_session *session, takt_options *options) {
     takt_error error = options->config ? takt_option_file_read(options) : TAKT_OK;
-    options->given &= ~(BIT(RECORD) | BIT(REPLAY) | BIT(STANDBY) | BIT(OUT) | BIT(LISTEN) | BIT(PAUSED));
+    options->given &=
+        ~(BIT(RECORD) | BIT(REPLAY) | BIT(STANDBY) | BIT(OUT) | BIT(LISTEN) | BIT(PAUSED));
     if (!error && session->trace) {
         char *absolute = realpath(session->trace, NULL);
         error = takt_options_set(options, "replay", absolute ? absolute : session->trace);

@@ -16,8 +16,9 @@ static takt_error add_row(takt_samples *samples, sample_row row) {
     /* Sums are merged, so that they do not grow with time. */
     uint32_t sum =
         row.turn ? 0 : takt_numbering_add(&samples->keys, takt_hash_pair(row.owner, row.call));
-    sample_row *slot = row.turn ? takt_array_at(&samples->rows, TAKT_LENGTH(samples->rows, sample_row), sizeof row)
-                                : takt_array_at(&samples->sums, sum, sizeof row);
+    sample_row *slot =
+        row.turn ? takt_array_at(&samples->rows, TAKT_LENGTH(samples->rows, sample_row), sizeof row)
+                 : takt_array_at(&samples->sums, sum, sizeof row);
     if (!slot || samples->stacks.failed)
         return takt_error_no_memory();
     takt_cost_add(&row.cost, slot->cost);
@@ -28,9 +29,11 @@ static takt_error add_row(takt_samples *samples, sample_row row) {
 takt_error takt_samples_add(takt_samples *samples, const Takt__Live__Sample *sample) {
     uint32_t call = 0;
     for (size_t i = 0; i < sample->n_frames; i++)
-        call = takt_call_tree_call(&samples->stacks, call,
-                                   takt_call_tree_method(&samples->stacks, sample->frames[i], "", 0));
-    return add_row(samples, (sample_row){sample->turn, sample->owner, call, {sample->bytecodes, 1}});
+        call =
+            takt_call_tree_call(&samples->stacks, call,
+                                takt_call_tree_method(&samples->stacks, sample->frames[i], "", 0));
+    return add_row(samples,
+                   (sample_row){sample->turn, sample->owner, call, {sample->bytecodes, 1}});
 }
 
 void takt_samples_forget(takt_samples *samples, uint64_t turn) {
@@ -78,12 +81,13 @@ static takt_error read_trace(takt_session *session) {
         takt_stack caller = 0;
         takt_frame_description frame =
             takt_trace_reader_frame(reader, takt_trace_reader_stack(reader, stack, &caller));
-        walk.calls[stack] = takt_call_tree_call(
-            stacks, walk.calls[caller],
-            takt_call_tree_method(stacks, frame.name, frame.file, frame.line));
+        walk.calls[stack] =
+            takt_call_tree_call(stacks, walk.calls[caller],
+                                takt_call_tree_method(stacks, frame.name, frame.file, frame.line));
     }
     session->samples.has_read_trace = true;
-    takt_error error = takt_trace_reader_visit(reader, &(takt_trace_visitor){.weight = on_weight}, &walk);
+    takt_error error =
+        takt_trace_reader_visit(reader, &(takt_trace_visitor){.weight = on_weight}, &walk);
     free(walk.calls);
     return error;
 }
@@ -112,7 +116,8 @@ takt_error takt_session_samples(takt_session *session, takt_id actor, takt_call_
     for (size_t list = 0; list < TAKT_COUNT(lists); list++) {
         for (size_t i = 0; i < TAKT_LENGTH(*lists[list], sample_row); i++) {
             const sample_row *row = &TAKT_ITEMS(*lists[list], sample_row)[i];
-            if (row->call && row->turn < session->status.position && (!actor || row->owner == actor))
+            if (row->call && row->turn < session->status.position &&
+                (!actor || row->owner == actor))
                 takt_call_tree_charge(tree, copy_call(&samples->stacks, row->call, tree, copies),
                                       row->cost);
         }

@@ -104,7 +104,8 @@ takt_error takt_session_lack(const takt_session *session, const char *what, cons
                               "again; debug its trace with its command instead",
                               what);
     takt_buffer text = {0};
-    takt_buffer_printf(&text, "%s; with the program's command takt can replay it: takt debug ", what);
+    takt_buffer_printf(&text, "%s; with the program's command takt can replay it: takt debug ",
+                       what);
     takt_text_append_shell(&text, session->trace);
     takt_buffer_printf(&text, " -- java ... %s", session->status.main_class);
     if (flag)

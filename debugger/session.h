@@ -61,10 +61,10 @@ typedef struct takt_session_status {
     bool has_ended;      /* no turn will follow `last_turn`, and `end` says why */
     takt_run_end end;
     bool has_costs;
-    bool has_details; /* see takt_session_learn */
-    bool has_state; /* stored, or from a JVM */
-    bool can_steer; /* whether ready, deliver and drop can work */
-    bool is_live;   /* it was opened on no trace */
+    bool has_details;      /* see takt_session_learn */
+    bool has_state;        /* stored, or from a JVM */
+    bool can_steer;        /* whether ready, deliver and drop can work */
+    bool is_live;          /* it was opened on no trace */
     bool state_is_at_hand; /* _state and _mailbox would neither start a JVM nor wait for one */
     const char *main_class;
 } takt_session_status;
@@ -124,7 +124,7 @@ typedef struct takt_seen_turn {
     bool is_hidden; /* by suppress or focus */
     const takt_seen_effect *effects;
     size_t effect_count;
-    const char *printed; /* whole lines, if they are known; likewise `accesses` */
+    const char *printed;  /* whole lines, if they are known; likewise `accesses` */
     const char *accesses; /* to watched fields */
     /* Only from _trace_turns, _causes and _effects. */
     uint64_t cause;         /* the turn that sent or started it, or 0 */
@@ -147,8 +147,8 @@ takt_error takt_session_turns(takt_session *session, uint64_t first, size_t coun
 /* The last `count` turns before the position that are not hidden. */
 takt_error takt_session_history(takt_session *session, size_t count, takt_arena *arena,
                                 takt_seen_turns *out);
-/* As _turns, with causes and marks. Like all that follows, its first use far into a long trace reads
- * the trace up to there, at about ten million turns a second. */
+/* As _turns, with causes and marks. Like all that follows, its first use far into a long trace
+ * reads the trace up to there, at about ten million turns a second. */
 takt_error takt_session_trace_turns(takt_session *session, uint64_t first, size_t count,
                                     takt_arena *arena, takt_seen_turns *out);
 /* `turn` first, then the turn that caused it, and so on. */
@@ -174,7 +174,8 @@ typedef struct takt_seen_silences {
 takt_error takt_session_unanswered(takt_session *session, size_t most, takt_arena *arena,
                                    takt_seen_silences *out);
 
-/* The texts that the program gave takt.api.Display in the turns read so far; NULL after the last. */
+/* The texts that the program gave takt.api.Display in the turns read so far; NULL after the last.
+ */
 const char *takt_session_display(const takt_session *session, size_t index);
 
 /* What is known to have failed, in the order of turns; valid until the session next works. */
@@ -193,7 +194,7 @@ typedef struct takt_seen_actor {
     const char *behaviour; /* "" unless it is known without a JVM */
     bool is_alive;
     bool is_blocked; /* in the middle of a turn */
-    uint64_t turns; /* so far, like `cost` */
+    uint64_t turns;  /* so far, like `cost` */
     uint64_t cost;
     uint32_t pending; /* the depth of its mailbox */
     uint32_t mark;
@@ -253,8 +254,8 @@ takt_error takt_session_follow_field(takt_session *session, const char *class_an
 /* Who is blocked at the position, for what and where, as lines of text. */
 takt_error takt_session_waits(takt_session *session, takt_arena *arena, const char **text);
 
-/* Brings a JVM to the position that takes a Java debugger on this loopback port, or with 0 on a free
- * one. That JVM then goes along with every move forward. */
+/* Brings a JVM to the position that takes a Java debugger on this loopback port, or with 0 on a
+ * free one. That JVM then goes along with every move forward. */
 takt_error takt_session_admit_debugger(takt_session *session, uint16_t *port);
 
 /* As _pending for one actor, with contents if there is state. */
@@ -284,7 +285,7 @@ typedef struct takt_seen_choice {
     uint64_t ordinal;
     const char *contents;
     uint64_t due_in_ns; /* above 0 if running it would move time on */
-    bool is_next; /* it is what a step would run */
+    bool is_next;       /* it is what a step would run */
 } takt_seen_choice;
 
 typedef struct takt_seen_choices {

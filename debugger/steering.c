@@ -34,13 +34,15 @@ takt_error takt_session_ready(takt_session *session, takt_arena *arena, takt_see
     const takt_step *next = NULL;
     *out = (takt_seen_choices){0};
     takt_error error = ask_at_position(session, TAKT_VERB(READY), &reply);
-    if (error || (error = takt_session_read(session, &session->finder, session->status.position, &next)))
+    if (error ||
+        (error = takt_session_read(session, &session->finder, session->status.position, &next)))
         return error;
     out->items = takt_arena_alloc(arena, reply->n_work, sizeof *out->items);
     for (; out->items && out->count < reply->n_work; out->count++) {
         const Takt__Live__Work *work = reply->work[out->count];
         takt_step_kind kind = (takt_step_kind)work->kind;
-        const char *contents = takt_arena_text(arena, work->contents, strcspn(work->contents, "\n"));
+        const char *contents =
+            takt_arena_text(arena, work->contents, strcspn(work->contents, "\n"));
         out->items[out->count] = (takt_seen_choice){
             .kind = kind,
             .owner = takt_session_owner_of(session, kind, work->owner),
@@ -76,9 +78,10 @@ static takt_error steer(takt_session *session, Takt__Live__Command__Verb verb, s
     if (error)
         return error;
     if (choice == 0 || choice > reply->n_work)
-        return reply->n_work ? takt_error_new("there is no choice %zu; ready lists them, from 1 to %zu",
-                                              choice, reply->n_work)
-                             : takt_error_new("nothing is ready to run here");
+        return reply->n_work
+                   ? takt_error_new("there is no choice %zu; ready lists them, from 1 to %zu",
+                                    choice, reply->n_work)
+                   : takt_error_new("nothing is ready to run here");
     const Takt__Live__Work *work = reply->work[choice - 1];
     takt_steering steering = {session->status.position,
                               {verb, 0, work->owner, work->sender, work->ordinal}};

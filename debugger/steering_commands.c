@@ -52,7 +52,8 @@ static takt_error choose(takt_request *request, takt_seen_choices *choices, uint
                           choices->items[*number - 1].kind != TAKT_STEP_MESSAGE)))
             *number = i + 1;
     takt_seen_actors known;
-    if (*number || (error = takt_session_actors(request->session, actors, true, request->arena, &known)))
+    if (*number ||
+        (error = takt_session_actors(request->session, actors, true, request->arena, &known)))
         return error;
     return takt_error_new("no %s is ready for %s here; ready lists what is",
                           class_name ? class_name : "message", actors);

@@ -81,8 +81,9 @@ void takt_triggers_free(takt_triggers *triggers) {
 }
 
 static trigger *trigger_at(const takt_triggers *triggers, size_t index) {
-    return index < triggers->list.size / sizeof(trigger *) ? ((trigger **)triggers->list.data)[index]
-                                                           : NULL;
+    return index < triggers->list.size / sizeof(trigger *)
+               ? ((trigger **)triggers->list.data)[index]
+               : NULL;
 }
 
 takt_breakpoint *takt_triggers_at(const takt_triggers *triggers, size_t index) {
@@ -118,7 +119,8 @@ static takt_error compile_actor(takt_triggers *triggers, const takt_breakpoint *
     for (const char *c = point->subject; *c; c++)
         takt_buffer_printf(&pattern, strchr("\"\\", *c) ? "\\%c" : "%c", *c);
     takt_buffer_append_text(&pattern, "\" <- *");
-    takt_error error = takt_patterns_add(triggers->patterns, takt_buffer_text(&pattern), point->number);
+    takt_error error =
+        takt_patterns_add(triggers->patterns, takt_buffer_text(&pattern), point->number);
     takt_buffer_free(&pattern);
     return error;
 }
@@ -282,12 +284,14 @@ static takt_error keep_contents(takt_triggers *triggers, const takt_step *step) 
         const takt_detail *detail = &step->details[i];
         takt_bytes text = {(const uint8_t *)detail->text, strlen(detail->text)};
         if (detail->kind == TAKT_DETAIL_CONTENTS && !triggers->scene.is_rough &&
-            !memorise(&triggers->contents, step->owner, played.first_ordinal + detail->effect, text))
+            !memorise(&triggers->contents, step->owner, played.first_ordinal + detail->effect,
+                      text))
             error = takt_error_no_memory();
     }
     if (HASH_COUNT(triggers->contents) > triggers->contents_limit) {
         sweep(&triggers->contents, true);
-        triggers->contents_limit = LEAST_CONTENTS_LIMIT + 2 * (size_t)HASH_COUNT(triggers->contents);
+        triggers->contents_limit =
+            LEAST_CONTENTS_LIMIT + 2 * (size_t)HASH_COUNT(triggers->contents);
     }
     return error;
 }
@@ -348,7 +352,8 @@ takt_error takt_triggers_end(takt_triggers *triggers, const takt_step *step) {
     triggers->has_ended = true;
     triggers->time_ns = step->time_ns;
     const trigger *tried;
-    for (size_t i = 0; triggers->reads_details && step->detail_count && (tried = trigger_at(triggers, i)); i++)
+    for (size_t i = 0;
+         triggers->reads_details && step->detail_count && (tried = trigger_at(triggers, i)); i++)
         for (uint32_t j = 0; j < step->detail_count; j++)
             if (!try_detail(triggers, tried, step->owner, &step->details[j]))
                 return takt_error_no_memory();

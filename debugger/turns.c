@@ -58,7 +58,8 @@ static const char *copy_details(gathering *all, const takt_step *step, takt_deta
     for (uint32_t i = 0; i < step->detail_count; i++)
         if (step->details[i].kind == kind)
             takt_buffer_printf(&lines, "%s\n", step->details[i].text);
-    const char *copy = lines.size ? takt_arena_text(all->arena, (char *)lines.data, lines.size) : "";
+    const char *copy =
+        lines.size ? takt_arena_text(all->arena, (char *)lines.data, lines.size) : "";
     all->failed |= !copy || lines.failed;
     takt_buffer_free(&lines);
     return copy ? copy : "";
@@ -81,7 +82,8 @@ static const takt_seen_effect *see_effects(gathering *all, const takt_step *step
             effects[i].target.kind = TAKT_OWNER_TIMER;
     }
     for (uint32_t i = 0; effects && i < step->detail_count; i++)
-        if (step->details[i].kind == TAKT_DETAIL_SITE && step->details[i].effect < step->effect_count)
+        if (step->details[i].kind == TAKT_DETAIL_SITE &&
+            step->details[i].effect < step->effect_count)
             effects[step->details[i].effect].site = copy_line(all, step->details[i].text);
     return effects;
 }

@@ -11,7 +11,8 @@ enum {
     MOST_EFFECTS_SHOWN = 20
 };
 
-static void add_words(takt_console *console, const char *format, va_list arguments) TAKT_PRINTF(2, 0);
+static void add_words(takt_console *console, const char *format, va_list arguments)
+    TAKT_PRINTF(2, 0);
 
 static void add_words(takt_console *console, const char *format, va_list arguments) {
     takt_buffer words = {0};
@@ -131,14 +132,18 @@ void takt_lines_origin(takt_console *console, int indent, const takt_seen_turn *
         return;
     takt_word(console, TAKT_FAINT, "%*s%s%s%s%s%s", indent, "", turn->contents,
               *turn->contents && *turn->site ? ", " : "",
-              !*turn->site ? "" : *turn->contents ? "sent" : "started", *turn->site ? " at " : "",
-              turn->site);
+              !*turn->site      ? ""
+              : *turn->contents ? "sent"
+                                : "started",
+              *turn->site ? " at " : "", turn->site);
     takt_end_line(console);
 }
 
 static void line_effect(takt_console *console, int indent, const takt_seen_effect *effect) {
     bool is_message = effect->kind <= TAKT_EFFECT_DEAD_LETTER;
-    const char *verb = effect->kind == TAKT_EFFECT_ACTOR ? "creates" : is_message ? "sends" : "starts";
+    const char *verb = effect->kind == TAKT_EFFECT_ACTOR ? "creates"
+                       : is_message                      ? "sends"
+                                                         : "starts";
     takt_word(console, TAKT_PLAIN, "%*s%s ", indent, "", verb);
     if (is_message) {
         takt_word_class(console, effect->message);

@@ -1,9 +1,9 @@
 /* The inside of a set of patterns.
  *
- * Each stage is a *node* of a tree in which patterns that begin alike share their beginnings. A node
- * is *armed* while it waits for its event, and the automaton's state is one bit for each node. The
- * *alphabet* gives for a receiver, a sender and a class the nodes that accept it, so an event costs
- * three look-ups and one pass over the bits, however many patterns there are. */
+ * Each stage is a *node* of a tree in which patterns that begin alike share their beginnings. A
+ * node is *armed* while it waits for its event, and the automaton's state is one bit for each node.
+ * The *alphabet* gives for a receiver, a sender and a class the nodes that accept it, so an event
+ * costs three look-ups and one pass over the bits, however many patterns there are. */
 #ifndef TAKT_PATTERN_AUTOMATON_H
 #define TAKT_PATTERN_AUTOMATON_H
 
@@ -19,8 +19,8 @@ enum {
 typedef struct takt_node {
     takt_stage stage;
     uint32_t parent;
-    uint32_t uses; /* by patterns that have not been withdrawn */
-    uint32_t ends; /* how many of those end here */
+    uint32_t uses;                   /* by patterns that have not been withdrawn */
+    uint32_t ends;                   /* how many of those end here */
     uint32_t first_span, span_count; /* its children */
     uint32_t next_with_value;        /* see takt_alphabet */
     /* When it was last passed; for an absent stage, when it was armed. */

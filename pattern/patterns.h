@@ -25,7 +25,8 @@ typedef struct takt_pattern_event {
     const char *receiver; /* paths, or "" */
     const char *sender;
     const char *message; /* its class, as the JVM names it; NULL for a turn that only passes time */
-    /* Optional. The message's field as it prints, valid until the next call; NULL if it has none. */
+    /* Optional. The message's field as it prints, valid until the next call; NULL if it has none.
+     */
     const char *(*field)(void *context, const char *name);
     void *context;
 } takt_pattern_event;

@@ -19,9 +19,13 @@ static size_t count_matches(takt_patterns *patterns) {
     takt_pattern_matches matches;
     size_t count = 0;
     for (uint64_t turn = 1; turn <= 45; turn++) {
-        takt_pattern_event event = {
-            turn, turn * 1000000, PATHS[turn % 3], PATHS[turn / 3 % 3], CLASSES[turn % 5], any_field,
-            NULL};
+        takt_pattern_event event = {turn,
+                                    turn * 1000000,
+                                    PATHS[turn % 3],
+                                    PATHS[turn / 3 % 3],
+                                    CLASSES[turn % 5],
+                                    any_field,
+                                    NULL};
         if (takt_patterns_feed(patterns, &event, &matches))
             abort();
         count += matches.count;

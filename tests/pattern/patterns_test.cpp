@@ -25,7 +25,9 @@ class Set {
   public:
     Set() = default;
     Set(const Set &) = delete;
-    ~Set() { takt_patterns_free(patterns); }
+    ~Set() {
+        takt_patterns_free(patterns);
+    }
 
     std::string add(const std::string &text, uint32_t id = 1) {
         takt_error error = takt_patterns_add(patterns, text.c_str(), id);
@@ -88,7 +90,8 @@ TEST(Names, TakeAnyTailOfAPathOrClass) {
         EXPECT_TRUE(takt_glob_names_actor(glob, "/user/t/a")) << glob;
     for (const char *glob : {"/a", "/user/t", "t", "ser/t/a", ""})
         EXPECT_FALSE(takt_glob_names_actor(glob, "/user/t/a")) << glob;
-    for (const char *glob : {"shop.Cart$Add$", "shop.Cart.Add", "Cart.Add", "Cart$Add$", "Add", "A*"})
+    for (const char *glob :
+         {"shop.Cart$Add$", "shop.Cart.Add", "Cart.Add", "Cart$Add$", "Add", "A*"})
         EXPECT_TRUE(takt_glob_names_class(glob, "shop.Cart$Add$")) << glob;
     for (const char *glob : {"Cart", "dd", "add", ""})
         EXPECT_FALSE(takt_glob_names_class(glob, "shop.Cart$Add$")) << glob;
@@ -155,11 +158,20 @@ TEST(Patterns, PutACaretUnderTheMistake) {
                                            "  Put form /user/a\n"
                                            "      ^");
     const std::pair<std::string, size_t> mistakes[] = {
-        {"", 0},           {"/b <-", 5},          {"/b <- from a", 6},
-        {"Put(n 3)", 6},   {"Put(n > 3", 9},      {"Put(n == \"x)", 9},
-        {"A then", 6},     {"A within 3", 2},     {"A then B within x", 16},
-        {"A not by B", 6}, {"/b <- A to /c", 8},  {"A not followed by B then C", 20},
-        {"/é/é )", 5},     {"A then B within 0", 16},
+        {"", 0},
+        {"/b <-", 5},
+        {"/b <- from a", 6},
+        {"Put(n 3)", 6},
+        {"Put(n > 3", 9},
+        {"Put(n == \"x)", 9},
+        {"A then", 6},
+        {"A within 3", 2},
+        {"A then B within x", 16},
+        {"A not by B", 6},
+        {"/b <- A to /c", 8},
+        {"A not followed by B then C", 20},
+        {"/é/é )", 5},
+        {"A then B within 0", 16},
     };
     for (const auto &[pattern, column] : mistakes) {
         std::string error = set.add(pattern);
@@ -236,8 +248,25 @@ TEST(Patterns, HundredsTogetherMatchAsEachWouldAlone) {
 }
 
 TEST(Patterns, AnyJumbleOfTokensIsTakenOrGetsACaret) {
-    const char *tokens[] = {"A", "/b", "<-", "(", ")", ",",    "n",    "==",  "3",      "5ms",
-                            "\"", "\\", "\x1b", "\xff", "then", "from", "to", "within", "not followed by"};
+    const char *tokens[] = {"A",
+                            "/b",
+                            "<-",
+                            "(",
+                            ")",
+                            ",",
+                            "n",
+                            "==",
+                            "3",
+                            "5ms",
+                            "\"",
+                            "\\",
+                            "\x1b",
+                            "\xff",
+                            "then",
+                            "from",
+                            "to",
+                            "within",
+                            "not followed by"};
     std::mt19937 random(9);
     size_t taken = 0;
     for (int i = 0; i < 5000; i++) {
