@@ -82,6 +82,7 @@ static void rewrite(takt_rewritten_class class, takt_bytes bytes, jint *new_size
     takt_plan plan = {.hooks = takt_setup_hook_set(), .groups = class.groups};
     if (takt_order && (class.groups & TAKT_GROUP_ORDERED)) {
         plan.field_context = &class;
+        plan.racy_field = takt_racy_field_of(class.name);
         plan.declare_volatile = takt_volatile_declare;
         plan.is_volatile = takt_volatile_is_declared;
     }

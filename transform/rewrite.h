@@ -120,6 +120,8 @@ typedef struct takt_plan {
     void (*declare_volatile)(void *context, takt_bytes owner, takt_bytes name);
     bool (*is_volatile)(void *context, takt_bytes owner, takt_bytes name);
     void *field_context;
+    /* NULL, or the name of a plain field of the class's own that counts as volatile. */
+    const char *racy_field;
 } takt_plan;
 
 typedef enum takt_skip_reason {

@@ -22,6 +22,10 @@ void takt_volatiles_declare(const takt_class_file *file, const takt_plan *plan) 
     }
 }
 
+static bool is_racy(const takt_plan *plan, takt_bytes name) {
+    return plan->racy_field && takt_bytes_are(name, plan->racy_field);
+}
+
 static field_sort sort_of(const takt_class_file *file, const takt_plan *plan, uint32_t index) {
     takt_member_name wanted = takt_pool_member(&file->pool, index);
     if (takt_bytes_equal(wanted.owner, file->name)) {
@@ -29,7 +33,9 @@ static field_sort sort_of(const takt_class_file *file, const takt_plan *plan, ui
             takt_member field = takt_read_member(&reader, &file->pool);
             if (takt_bytes_equal(field.name, wanted.name) &&
                 takt_bytes_equal(field.descriptor, wanted.descriptor))
-                return field.access & TAKT_ACCESS_VOLATILE ? FIELD_OWN_VOLATILE : FIELD_PLAIN;
+                return field.access & TAKT_ACCESS_VOLATILE || is_racy(plan, field.name)
+                           ? FIELD_OWN_VOLATILE
+                           : FIELD_PLAIN;
         }
         wanted.owner = takt_pool_class_name(&file->pool, file->super_class);
     }

@@ -6,6 +6,7 @@
 #include "agent/jvm/names.h"
 #include "agent/jvm/resource.h"
 #include "agent/part.h"
+#include "base/glob.h"
 #include "base/numbering.h"
 #include "base/random.h"
 #include "transform/reader.h"
@@ -92,4 +93,15 @@ bool takt_volatile_is_declared(void *context, takt_bytes owner, takt_bytes name)
     }
     pthread_mutex_unlock(&known.lock);
     return is_declared;
+}
+
+const char *takt_racy_field_of(const char *class_name) {
+    /* A Future's thread stores the result, and the stream looks at it before it has been told. */
+    static const char *const fields[][2] = {{"*/stream/impl/fusing/MapAsync$Holder", "elem"},
+                                            {"*/stream/MapAsyncPartitioned$Holder", "out"}};
+    for (size_t i = 0; i < TAKT_COUNT(fields); i++) {
+        if (takt_glob_matches(fields[i][0], class_name, strlen(class_name)))
+            return fields[i][1];
+    }
+    return NULL;
 }

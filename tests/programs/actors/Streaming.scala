@@ -14,6 +14,7 @@ object Streaming {
     val slow = Source(101 to 110).throttle(2, 20.millis).async
     fast
       .merge(slow)
+      .mapAsync(4)(Future(_))
       .mapAsyncUnordered(4)(number => Future(number * number))
       .groupedWithin(4, 25.millis)
       .runForeach(group => println(group.mkString(" ")))
