@@ -75,7 +75,7 @@ static takt_error hand_over(const takt_buffer *bytes, jint *new_size, unsigned c
     return TAKT_OK;
 }
 
-static void rewrite(takt_rewritten_class class, takt_bytes bytes, jint *new_size,
+static void rewrite(takt_rewritten_class class, jint *new_size,
                     unsigned char **new_bytes) {
     class.groups = takt_scope_groups(class.jni, class.loader, class.name);
     class.groups |= takt_order_group_of(class.name, class.groups);
@@ -90,7 +90,7 @@ static void rewrite(takt_rewritten_class class, takt_bytes bytes, jint *new_size
     takt_scope_plan(class.name, &rules, &plan);
 
     takt_rewrite_report report = {0};
-    takt_error error = takt_rewrite(bytes, &plan, &report);
+    takt_error error = takt_rewrite(class.bytes, &plan, &report);
     if (!error)
         error = hand_over(&report.bytes, new_size, new_bytes);
     if (error)
@@ -115,7 +115,7 @@ void JNICALL takt_class_hook(jvmtiEnv *jvmti, JNIEnv *jni, jclass redefined, job
         name = own_name = found.size ? strndup((const char *)found.data, found.size) : NULL;
     }
     if (name && !is_untouchable(name))
-        rewrite((takt_rewritten_class){jni, loader, name, .again = redefined != NULL}, class_file,
+        rewrite((takt_rewritten_class){jni, loader, name, class_file, .again = redefined != NULL},
                 new_size, new_bytes);
     free(own_name);
 }

@@ -65,6 +65,7 @@ typedef struct takt_rewritten_class {
     JNIEnv *jni;    /* NULL early in start-up; the program's code must not be called */
     jobject loader; /* NULL for the boot loader */
     const char *name;
+    takt_bytes bytes; /* as they came */
     uint32_t groups;
     bool again;  /* a retransformation */
     bool failed; /* the class loads unchanged, and no row is applied */
@@ -95,6 +96,8 @@ typedef struct takt_part {
     /* Once a run, unless main never began; on any thread, while the trace is open and other threads
      * may still be running. Parts end in reverse order, and may change `conclusion`. */
     void (*run_end)(takt_run *run, JNIEnv *jni, takt_conclusion *conclusion);
+    /* Once the trace is closed and the verdict given; also if main never began. */
+    void (*run_concluded)(const takt_run_end *end);
     /* After `run_end`, in a JVM that goes on: ends the part's threads, and frees what it can. */
     void (*run_clear)(takt_run *run, JNIEnv *jni, takt_remains *remains);
     /* About once a second, on a thread that the JVM does not know, before the trace is flushed. */

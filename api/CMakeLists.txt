@@ -1,6 +1,6 @@
 # lib/takt-api.jar and include/takt_sampler.h: what users compile against.
 
-set(sources takt/api/Profiler.java takt/api/Sample.java takt/api/Sampler.java)
+file(GLOB sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} takt/api/*.java)
 set(classes ${CMAKE_CURRENT_BINARY_DIR}/classes)
 set(jar ${PROJECT_BINARY_DIR}/lib/takt-api.jar)
 add_custom_command(OUTPUT ${jar}

@@ -27,6 +27,9 @@ typedef struct takt_count_rows {
     bool failed;
 } takt_count_rows;
 
+/* `arena` owns its texts. */
+Takt__Pb__Owner takt_owner_row(const takt_owner_description *owner, takt_arena *arena);
+
 void takt_count_rows_owner(takt_count_rows *rows, const takt_owner_description *owner);
 
 /* `tally` is one of those in `rows`. */

@@ -125,8 +125,10 @@ static void put_rare_fields(takt_step_encoder *encoder, const takt_step *step) {
         put_input(encoder, (uint64_t)step->inputs[i]);
     if (step->stops)
         put(&encoder->columns[STOPPING], encoder->steps);
-    for (uint32_t i = 0; i < step->detail_count; i++)
-        put_detail(encoder, &step->details[i]);
+    for (uint32_t i = 0; i < step->detail_count; i++) {
+        if (!encoder->omits_state || step->details[i].kind > TAKT_DETAIL_PRINTED)
+            put_detail(encoder, &step->details[i]);
+    }
 }
 
 void takt_step_encoder_add(takt_step_encoder *encoder, const takt_step *step) {

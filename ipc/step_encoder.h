@@ -25,6 +25,7 @@ typedef struct takt_step_encoder {
     takt_input_bases bases;
     uint64_t time_ns;
     bool failed;
+    bool omits_state; /* the details that only the option `state` stores */
 
     uint64_t least_ns;
     uint64_t greatest_ns;

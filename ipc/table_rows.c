@@ -71,6 +71,38 @@ takt_stack takt_table_rows_stack(takt_table_rows *rows, takt_stack caller, takt_
     return stack;
 }
 
+static takt_stack caller_of(const takt_table_rows *rows, takt_stack stack) {
+    return (takt_stack)(rows->stacks.keys[stack - 1] >> 32);
+}
+
+char **takt_table_rows_frames_of(const takt_table_rows *rows, takt_stack stack, takt_arena *arena,
+                                 size_t *count) {
+    size_t depth = 0;
+    for (takt_stack at = stack; at; at = caller_of(rows, at))
+        depth++;
+    char **names = takt_arena_alloc(arena, depth + 1, sizeof *names);
+    *count = names ? depth : 0;
+    for (takt_stack at = stack; names && at; at = caller_of(rows, at)) {
+        takt_frame frame = (takt_frame)rows->stacks.keys[at - 1];
+        const char *line = (const char *)takt_text_numbering_at(&rows->frames, frame).data;
+        names[--depth] = takt_column_text(arena, line + strlen(line) + 1);
+    }
+    return names;
+}
+
+Takt__Pb__Note takt_note_row(const takt_note *note, takt_arena *arena) {
+    Takt__Pb__Note row = TAKT__PB__NOTE__INIT;
+    row.type = note->type;
+    row.kind = takt_column_text(arena, note->kind);
+    row.detail = takt_column_text(arena, note->detail);
+    row.turn = note->turn;
+    row.stack = takt_column_text(arena, note->stack);
+    row.owner = note->owner;
+    row.time_ns = note->time_ns;
+    row.lowers_control = note->lowers_control;
+    return row;
+}
+
 static uint64_t hash_of(const char *text) {
     return text ? takt_hash_text(text, strlen(text)) : takt_hash_text("", 0);
 }
@@ -89,16 +121,7 @@ void takt_table_rows_note(takt_table_rows *rows, const takt_note *note) {
     rows->notes_kept[note->type]++;
     rows->has_lowering_note |= note->lowers_control;
     takt_numbering_add(&rows->note_hashes, hash);
-
-    Takt__Pb__Note row = TAKT__PB__NOTE__INIT;
-    row.type = note->type;
-    row.kind = takt_column_text(&rows->arena, note->kind);
-    row.detail = takt_column_text(&rows->arena, note->detail);
-    row.turn = note->turn;
-    row.stack = takt_column_text(&rows->arena, note->stack);
-    row.owner = note->owner;
-    row.time_ns = note->time_ns;
-    row.lowers_control = note->lowers_control;
+    Takt__Pb__Note row = takt_note_row(note, &rows->arena);
     add_message(rows, NOTES, &row.base);
 }
 

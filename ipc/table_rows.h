@@ -32,6 +32,11 @@ takt_frame takt_table_rows_frame(takt_table_rows *rows, const takt_frame_descrip
 takt_stack takt_table_rows_stack(takt_table_rows *rows, takt_stack caller, takt_frame frame);
 void takt_table_rows_note(takt_table_rows *rows, const takt_note *note);
 
+/* `arena` owns the texts of these two. */
+char **takt_table_rows_frames_of(const takt_table_rows *rows, takt_stack stack, takt_arena *arena,
+                                 size_t *count);
+Takt__Pb__Note takt_note_row(const takt_note *note, takt_arena *arena);
+
 /* `message` borrows the unwritten rows until _clear forgets them. False if memory ran out. */
 bool takt_table_rows_lend(const takt_table_rows *rows, Takt__Pb__Tables *message);
 void takt_table_rows_clear(takt_table_rows *rows);

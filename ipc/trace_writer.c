@@ -39,8 +39,9 @@ typedef struct run_sum {
 } run_sum;
 
 struct takt_trace_writer {
-    pthread_mutex_t lock; /* guards all the rest */
-    takt_trace_file *file;
+    _Atomic(const takt_trace_tap *) tap;
+    pthread_mutex_t lock;  /* guards all the rest */
+    takt_trace_file *file; /* or NULL, and then it has stopped from the start */
     takt_block_packer packer;
     takt_error error;
     bool stopped; /* by an error or by _finish */
@@ -67,8 +68,12 @@ struct takt_trace_writer {
     takt_buffer index[3]; /* offsets, turns before each, and least times */
 };
 
+static uint64_t file_size(const takt_trace_writer *writer) {
+    return writer->file ? takt_trace_file_size(writer->file) : 0;
+}
+
 static takt_block next_block(const takt_trace_writer *writer, takt_block_kind kind) {
-    return (takt_block){.offset = takt_trace_file_size(writer->file), .kind = kind};
+    return (takt_block){.offset = file_size(writer), .kind = kind};
 }
 
 /* A trace that could not be written to its end says why, in a last block. */
@@ -113,12 +118,12 @@ static void append_packed(takt_trace_writer *writer, takt_error packing) {
 }
 
 static void publish(takt_trace_writer *writer) {
-    if (!writer->stopped && takt_trace_file_size(writer->file))
+    if (!writer->stopped && file_size(writer))
         check(writer, takt_trace_file_publish(writer->file));
 }
 
 static void write_start(takt_trace_writer *writer) {
-    if (writer->stopped || takt_trace_file_size(writer->file))
+    if (writer->stopped || file_size(writer))
         return;
     uint8_t start[TAKT_TRACE_START_SIZE] = TAKT_TRACE_MAGIC;
     takt_put_number(start + TAKT_TRACE_MAGIC_SIZE, TAKT_TRACE_FORMAT, 4);
@@ -239,7 +244,10 @@ takt_error takt_trace_writer_open(const takt_options *options, takt_trace_writer
         return takt_error_no_memory();
     pthread_mutex_init(&writer->lock, NULL);
     writer->step_rows = FIRST_STEP_ROWS;
-    takt_error error = takt_trace_file_new(options->out, options->replay, &writer->file);
+    writer->steps.omits_state = writer->late_steps.omits_state = !options->state;
+    writer->stopped = !options->out;
+    takt_error error =
+        options->out ? takt_trace_file_new(options->out, options->replay, &writer->file) : TAKT_OK;
     if (!error && !takt_header_init(&writer->header, options, &writer->arena))
         error = takt_error_no_memory();
     if (error)
@@ -249,10 +257,16 @@ takt_error takt_trace_writer_open(const takt_options *options, takt_trace_writer
     return error;
 }
 
+void takt_trace_writer_tap(takt_trace_writer *writer, const takt_trace_tap *tap) {
+    if (writer)
+        writer->tap = tap;
+}
+
 void takt_trace_writer_spool(takt_trace_writer *writer) {
     if (!enter(writer))
         return;
-    takt_trace_file_spool(writer->file);
+    if (writer->file)
+        takt_trace_file_spool(writer->file);
     leave(writer);
 }
 
@@ -261,7 +275,8 @@ void takt_trace_writer_facts(takt_trace_writer *writer, const takt_run_facts *fa
     if (!enter(writer))
         return;
     takt_header_set_facts(&writer->header, facts, class_path, &writer->arena);
-    takt_trace_file_name(writer->file, writer->header.main_class);
+    if (writer->file)
+        takt_trace_file_name(writer->file, writer->header.main_class);
     leave(writer);
 }
 
@@ -289,11 +304,23 @@ takt_stack takt_trace_writer_stack(takt_trace_writer *writer, takt_stack caller,
     return stack;
 }
 
+char **takt_trace_writer_frames_of(takt_trace_writer *writer, takt_stack stack, takt_arena *arena,
+                                   size_t *count) {
+    *count = 0;
+    if (!enter(writer))
+        return NULL;
+    char **names = takt_table_rows_frames_of(&writer->tables, stack, arena, count);
+    leave(writer);
+    return names;
+}
+
 void takt_trace_writer_note(takt_trace_writer *writer, const takt_note *note) {
     if (!enter(writer))
         return;
     takt_table_rows_note(&writer->tables, note);
     leave(writer);
+    if (writer->tap)
+        writer->tap->note(note);
 }
 
 static void add_step(takt_trace_writer *writer, const takt_step *step) {
@@ -318,6 +345,8 @@ void takt_trace_writer_steps(takt_trace_writer *writer, const takt_step *steps, 
     for (size_t i = 0; i < count && !writer->stopped; i++)
         add_step(writer, &steps[i]);
     leave(writer);
+    if (writer->tap)
+        writer->tap->steps(steps, count);
 }
 
 void takt_trace_writer_step(takt_trace_writer *writer, const takt_step *step) {
@@ -329,6 +358,8 @@ void takt_trace_writer_owner(takt_trace_writer *writer, const takt_owner_descrip
         return;
     takt_count_rows_owner(&writer->counts, owner);
     leave(writer);
+    if (writer->tap)
+        writer->tap->owner(owner);
 }
 
 void takt_trace_writer_count_actor(takt_trace_writer *writer, takt_id actor, uint64_t turns,
@@ -371,9 +402,12 @@ void takt_trace_writer_weigh(takt_trace_writer *writer, takt_stack stack, uint64
                              uint64_t samples, uint64_t turn) {
     if (!enter(writer))
         return;
-    if (stack && stack <= writer->tables.stacks.count)
+    bool exists = stack && stack <= writer->tables.stacks.count;
+    if (exists)
         add_weight(writer, stack, (stack_sum){bytecodes, samples}, turn);
     leave(writer);
+    if (writer->tap && exists && samples)
+        writer->tap->sample(stack, bytecodes, turn);
 }
 
 void takt_trace_writer_flush(takt_trace_writer *writer) {
@@ -402,7 +436,7 @@ static void write_end(takt_trace_writer *writer, const takt_run_end *end) {
     TAKT_COLUMN_LEND(&message, index_least_ns, writer->index[2]);
     write_start(writer);
     uint8_t trailer[8];
-    takt_put_number(trailer, takt_trace_file_size(writer->file), sizeof trailer);
+    takt_put_number(trailer, file_size(writer), sizeof trailer);
     write_block(writer, TAKT_BLOCK_END, &message.base,
                 !takt_columns_failed(writer->index, TAKT_COUNT(writer->index)));
     if (!writer->stopped)
@@ -415,8 +449,10 @@ takt_error takt_trace_writer_finish(takt_trace_writer *writer, const takt_run_en
     write_sums(writer);
     write_steps(writer);
     write_end(writer, end);
-    check(writer, takt_trace_file_drain(writer->file));
-    check(writer, takt_trace_file_close(writer->file));
+    if (writer->file) {
+        check(writer, takt_trace_file_drain(writer->file));
+        check(writer, takt_trace_file_close(writer->file));
+    }
     takt_error error = writer->error;
     writer->error = TAKT_OK;
     writer->stopped = true;
@@ -435,7 +471,7 @@ bool takt_trace_writer_failed(takt_trace_writer *writer) {
 const char *takt_trace_writer_path(takt_trace_writer *writer) {
     if (!enter(writer))
         return NULL;
-    const char *path = takt_trace_file_path(writer->file);
+    const char *path = writer->file ? takt_trace_file_path(writer->file) : NULL;
     leave(writer);
     return path;
 }

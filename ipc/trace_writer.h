@@ -4,7 +4,7 @@
  * _finish returns it; names, frames and stacks go on being numbered.
  *
  * Threads: any thread may make any call but _free; the writer has its own lock and calls nothing
- * back. Every call accepts a NULL writer and then does nothing.
+ * back but its tap. Every call accepts a NULL writer and then does nothing.
  * Memory: arguments are copied. The writer grows with the number of distinct names, frames and
  * stacks, and with nothing else. */
 #ifndef TAKT_IPC_TRACE_WRITER_H
@@ -21,8 +21,20 @@ typedef struct takt_trace_writer takt_trace_writer;
 
 /* Checks that `options->out` can be written and is not `options->replay`, but changes no file yet:
  * the trace appears with its first block of steps, at the first _flush that has steps or counts to
- * write, or at _finish. In a replay, call takt_options_inherit first. */
+ * write, or at _finish. In a replay, call takt_options_inherit first. With no `out`, the
+ * writer only numbers things and tells its tap. */
 takt_error takt_trace_writer_open(const takt_options *options, takt_trace_writer **out);
+
+/* Is told what the writer is, on the same thread and with no lock held. */
+typedef struct takt_trace_tap {
+    void (*steps)(const takt_step *steps, size_t count);
+    void (*owner)(const takt_owner_description *owner);
+    void (*note)(const takt_note *note);
+    void (*sample)(takt_stack stack, uint64_t bytecodes, uint64_t turn);
+} takt_trace_tap;
+
+/* `tap` must outlive the writer. */
+void takt_trace_writer_tap(takt_trace_writer *writer, const takt_trace_tap *tap);
 
 /* From now on no call but _finish waits for the disk. If that falls far behind, writing fails. */
 void takt_trace_writer_spool(takt_trace_writer *writer);
@@ -55,6 +67,10 @@ void takt_trace_writer_count_run(takt_trace_writer *writer, uint64_t turns, uint
  * stack's root. 0 when memory runs out. */
 takt_frame takt_trace_writer_frame(takt_trace_writer *writer, const takt_frame_description *frame);
 takt_stack takt_trace_writer_stack(takt_trace_writer *writer, takt_stack caller, takt_frame frame);
+
+/* The names of a stack's frames, from its root, in `arena`. */
+char **takt_trace_writer_frames_of(takt_trace_writer *writer, takt_stack stack, takt_arena *arena,
+                                   size_t *count);
 
 /* Adds to the self cost of `stack`. `samples` is 1 for a sample and 0 for an exact count. A weight
  * with a `turn` is stored by itself; those with turn 0 are summed for each stack. */

@@ -41,7 +41,7 @@ static takt_decision move(takt_scheduler *scheduler, takt_party *party) {
     return (takt_decision){.kind = TAKT_DECISION_MOVE, .parcel = loses ? NULL : parcel};
 }
 
-static takt_decision take(takt_scheduler *scheduler, takt_choice *choice) {
+takt_decision takt_scheduler_take(takt_scheduler *scheduler, takt_choice *choice) {
     scheduler->steps++;
     scheduler->guide.remark.enabler = (uint32_t)choice->enabler;
     scheduler->guide.remark.flags |= choice->has_departed ? TAKT_STEP_DEPARTED : 0;
@@ -90,7 +90,7 @@ static takt_decision decide_freely(takt_scheduler *scheduler) {
         if (choice) {
             scheduler->now_ns +=
                 takt_random_below(&scheduler->random, scheduler->settings.tick_ns + 1);
-            return take(scheduler, choice);
+            return takt_helm_take(scheduler, choice);
         }
         uint64_t deadline = next_deadline(scheduler);
         if (scheduler->outside) {
@@ -113,15 +113,11 @@ static bool is_futile(const takt_scheduler *scheduler, const takt_step *step) {
            !step->effect_count && !takt_party_find(scheduler, step->owner);
 }
 
-static const takt_step *next_step(takt_scheduler *scheduler) {
-    const takt_step *expected;
-    while ((expected = takt_follow_next(scheduler)) && scheduler->settings.is_parallel &&
-           is_futile(scheduler, expected)) {
-        scheduler->turns++;
-        takt_scheduler_write(scheduler, expected);
-        scheduler->expected = NULL;
-    }
-    return expected;
+static takt_decision pass_over(takt_scheduler *scheduler, const takt_step *step) {
+    scheduler->turns++;
+    takt_scheduler_write(scheduler, step);
+    scheduler->expected = NULL;
+    return (takt_decision){.kind = TAKT_DECISION_MOVE};
 }
 
 static takt_parcel *take_held(takt_scheduler *scheduler, const takt_step *step) {
@@ -132,9 +128,11 @@ static takt_parcel *take_held(takt_scheduler *scheduler, const takt_step *step) 
 
 static takt_decision decide_by_script(takt_scheduler *scheduler) {
     takt_scheduler_halt(scheduler, takt_scheduler_reached_limit(scheduler));
-    const takt_step *expected = next_step(scheduler);
+    const takt_step *expected = takt_follow_next(scheduler);
     if (scheduler->stop != TAKT_STOP_NONE)
         return (takt_decision){.kind = TAKT_DECISION_STOP};
+    if (scheduler->settings.is_parallel && is_futile(scheduler, expected))
+        return pass_over(scheduler, expected);
 
     takt_parcel *parcel = scheduler->held ? take_held(scheduler, expected) : NULL;
     if (parcel) {
@@ -145,7 +143,7 @@ static takt_decision decide_by_script(takt_scheduler *scheduler) {
     }
     takt_choice *choice = takt_follow_choice(scheduler);
     if (choice)
-        return take(scheduler, choice);
+        return takt_scheduler_take(scheduler, choice);
     if (expected->kind == TAKT_STEP_SIGNAL)
         return (takt_decision){.kind = TAKT_DECISION_SIGNAL, .signal = (int)expected->ordinal};
     if (scheduler->outside) {
@@ -164,10 +162,19 @@ void takt_scheduler_give_up(takt_scheduler *scheduler) {
     takt_follow_diverge(scheduler, TAKT_DIVERGED_UNAVAILABLE);
 }
 
+static takt_decision decide_once(takt_scheduler *scheduler) {
+    takt_decision decision;
+    if (takt_helm_decide(scheduler, &decision))
+        return decision;
+    if (takt_scheduler_follows(scheduler))
+        return decide_by_script(scheduler);
+    return scheduler->settings.is_parallel ? takt_unscripted_decide(scheduler)
+                                           : decide_freely(scheduler);
+}
+
 takt_decision takt_scheduler_decide(takt_scheduler *scheduler) {
     while (scheduler->stop == TAKT_STOP_NONE) {
-        takt_decision decision = takt_scheduler_follows(scheduler) ? decide_by_script(scheduler)
-                                                                   : decide_freely(scheduler);
+        takt_decision decision = decide_once(scheduler);
         if (decision.kind != TAKT_DECISION_MOVE || decision.parcel)
             return decision;
     }

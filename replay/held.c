@@ -3,6 +3,11 @@
 
 #include "replay/state.h"
 
+enum {
+    /* With the script left, a turn that has made this many accesses in a row may be spinning. */
+    ACCESSES_PER_STEP = 4096
+};
+
 void takt_scheduler_hold(takt_scheduler *scheduler, takt_parcel *parcel, takt_id sender,
                          uint64_t ordinal) {
     takt_held *held = malloc(sizeof *held);
@@ -42,6 +47,8 @@ void takt_held_drop_all(takt_scheduler *scheduler) {
 }
 
 bool takt_turn_reach_access(takt_scheduler *scheduler) {
+    if (!takt_scheduler_follows(scheduler) && scheduler->polls >= ACCESSES_PER_STEP)
+        return true;
     if (takt_follow_ends_with(scheduler, TAKT_ENDING_PAUSED) &&
         scheduler->polls >= scheduler->expected->polls)
         return true;
@@ -53,7 +60,7 @@ bool takt_turn_expect_input(takt_scheduler *scheduler, bool is_output, int64_t *
     const takt_step *expected = scheduler->expected;
     uint32_t index = scheduler->step.input_count;
     if (!expected || scheduler->stop != TAKT_STOP_NONE)
-        return false;
+        return !takt_scheduler_follows(scheduler);
     if (index == expected->input_count || (is_output && expected->inputs[index] != *value)) {
         takt_follow_diverge(scheduler, is_output ? TAKT_DIVERGED_OUTPUT : TAKT_DIVERGED_INPUT);
         return false;

@@ -136,6 +136,8 @@ typedef enum takt_decision_kind {
     TAKT_DECISION_WAIT,   /* wait up to `wait_ns` for somebody outside: `strand`, if known */
     TAKT_DECISION_SIGNAL, /* the script needs the JVM to be sent `signal` */
     TAKT_DECISION_QUIET,  /* nothing can ever run again unless somebody new arrives */
+    TAKT_DECISION_HOLD,   /* see steer.h */
+    TAKT_DECISION_REARRANGE, /* do the PROMOTE or DROP that is `expected` in the mailbox `job` */
     TAKT_DECISION_STOP,   /* see takt_scheduler_stop */
 } takt_decision_kind;
 
@@ -184,6 +186,7 @@ void takt_turn_leave(takt_scheduler *scheduler, bool pause);
 
 /* Records an effect of the turn; gives its ordinal. */
 uint64_t takt_turn_note(takt_scheduler *scheduler, takt_effect effect);
+uint32_t takt_turn_effect_count(const takt_scheduler *scheduler);
 /* Sends the message that was noted last. */
 void takt_turn_send(takt_scheduler *scheduler, takt_parcel *parcel);
 void takt_turn_charge(takt_scheduler *scheduler, uint64_t bytecodes);

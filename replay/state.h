@@ -12,6 +12,7 @@
 #include "replay/agenda.h"
 #include "replay/choices.h"
 #include "replay/guide.h"
+#include "replay/helm.h"
 #include "replay/mishaps.h"
 #include "replay/scheduler.h"
 #include "replay/strategy.h"
@@ -99,6 +100,7 @@ struct takt_scheduler {
     takt_strategy strategy;
     takt_mishaps mishaps;
     takt_guide guide;
+    takt_helm helm;
     takt_party *parties;
     takt_held *held;
     takt_strand *strands;
@@ -143,6 +145,9 @@ takt_choice *takt_offers_oldest(const takt_scheduler *scheduler);
 takt_offers takt_offers_list(takt_scheduler *scheduler);
 /* Whose step it is. */
 takt_party *takt_choice_party(const takt_choice *choice);
+
+/* decide.c */
+takt_decision takt_scheduler_take(takt_scheduler *scheduler, takt_choice *choice);
 
 /* party.c */
 takt_party *takt_party_find(const takt_scheduler *scheduler, takt_id id);

@@ -34,7 +34,9 @@ static void begin(takt_scheduler *scheduler, takt_strand *strand, takt_step step
 
 void takt_turn_end(takt_scheduler *scheduler, takt_ending ending) {
     takt_step *step = &scheduler->step;
+    const takt_party *owner = scheduler->running->top;
     step->ending = ending;
+    step->stops = owner->kind == TAKT_STEP_MESSAGE && owner->is_retired && ending == TAKT_ENDING_DONE;
     step->effects = (const takt_effect *)scheduler->effects.data;
     step->inputs = (const int64_t *)scheduler->inputs.data;
     takt_ending counted =
@@ -164,6 +166,10 @@ uint64_t takt_turn_note(takt_scheduler *scheduler, takt_effect effect) {
     if (guide->course)
         guide->last_sent_key = takt_event_keys_effect(&guide->keys, scheduler->step.owner, effect);
     return ++scheduler->running->top->effects;
+}
+
+uint32_t takt_turn_effect_count(const takt_scheduler *scheduler) {
+    return scheduler->step.effect_count;
 }
 
 /* Whether the message could have crossed a network. Futures and timers stay in one JVM. */

@@ -1,6 +1,6 @@
 include(${PROJECT_SOURCE_DIR}/cmake/Testing.cmake)
 
-foreach(folder support programs base transform ipc pattern replay agent analysis launch search
+foreach(folder support programs base transform ipc pattern replay agent live analysis launch search
         debugger viewer cli system)
     if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/${folder}/CMakeLists.txt)
         add_subdirectory(${folder})

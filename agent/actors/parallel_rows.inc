@@ -103,7 +103,9 @@ static const takt_hook parallel[] = {
                      TAKT_ORDER "unhush()V | iconst_5 | iconst_1 | " TAKT_ORDER "beforeAccess(IZ)V",
                      TAKT_ORDER "afterAccess()V | " TAKT_ORDER "hush()V", 0),
     AT_CALL(REPLACE_CALL, WHEEL, "*$$schedule(*", WHEEL "$TaskQueue.add(*",
-            KEEP_QUEUE " | aload_0 | " TASK "addTimer(" OBJECT TAKT_WHEEL ")V"),
+            KEEP_QUEUE " | aload_0 | aload_3"
+                       " | invokevirtual scala/concurrent/duration/FiniteDuration.toNanos()J | " TASK
+                       "addTimer(" OBJECT TAKT_WHEEL "J)V"),
     IS_STAMPED(TIMER),
     BRACKET(TIMER, "executeTask()Z",
             "aload_0 | dup | getfield this.taktId:J | " TASK "fire(" OBJECT "J)J",

@@ -10,6 +10,7 @@ static const takt_hook ROWS[] = {
     TAKT_JDK_FIELD("java/lang/Thread", "taktHeld:J"),
     TAKT_JDK_FIELD("java/lang/Class", "taktName:I"),
     TAKT_JDK_FIELD("java/lang/Class", "taktGroup:I"),
+    TAKT_JDK_FIELD("java/lang/Class", "taktShape:J"),
     TAKT_JDK_FIELD("java/lang/Class", "taktStampPlace:I"),
     TAKT_JDK_FIELD("java/lang/Thread", "taktLastSender:J"),
     TAKT_JDK_FIELD("java/lang/Thread", "taktNode:Ljava/lang/TaktNode;"),
@@ -34,7 +35,8 @@ takt_error takt_fields_find(JNIEnv *jni) {
         find(jni, "java/lang/Thread", "taktHeld", "J", &takt_fields.held) &&
         find(jni, "java/lang/Thread", "taktNode", "Ljava/lang/TaktNode;", &takt_fields.node) &&
         find(jni, "java/lang/Class", "taktName", "I", &takt_fields.name) &&
-        find(jni, "java/lang/Class", "taktGroup", "I", &takt_fields.group))
+        find(jni, "java/lang/Class", "taktGroup", "I", &takt_fields.group) &&
+        find(jni, "java/lang/Class", "taktShape", "J", &takt_fields.shape))
         return TAKT_OK;
     (*jni)->ExceptionClear(jni);
     return takt_error_new("this JVM did not let java.lang.Thread and java.lang.Class be rewritten");

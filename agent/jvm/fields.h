@@ -13,6 +13,7 @@ typedef struct takt_added_fields {
     jfieldID node;  /* Thread: see TaktNode.java */
     jfieldID name;  /* Class: its takt_name, or 0 until that is asked for */
     jfieldID group; /* Class: likewise its TAKT_GROUP */
+    jfieldID shape; /* Class: see state/shape.h */
 } takt_added_fields;
 
 extern takt_added_fields takt_fields;

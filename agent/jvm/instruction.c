@@ -20,11 +20,7 @@ static uint16_t operand_of(jvmtiFrameInfo frame) {
     return index;
 }
 
-/* Appends the pool as a class file has it, with its count first. */
-static void append_pool(takt_buffer *bytes, JNIEnv *jni, jmethodID method) {
-    jclass type;
-    if (TAKT_JVMTI(GetMethodDeclaringClass, method, &type))
-        return;
+void takt_class_append_pool(takt_buffer *bytes, jclass type) {
     jint count, size;
     unsigned char *entries;
     if (TAKT_JVMTI(GetConstantPool, type, &count, &size, &entries) == JVMTI_ERROR_NONE) {
@@ -32,15 +28,16 @@ static void append_pool(takt_buffer *bytes, JNIEnv *jni, jmethodID method) {
         takt_buffer_append(bytes, entries, (size_t)size);
         takt_jvm_release(entries);
     }
-    (*jni)->DeleteLocalRef(jni, type);
 }
 
 char *takt_instruction_initialises(JNIEnv *jni, jvmtiFrameInfo frame) {
     uint16_t index = operand_of(frame);
-    if (!index)
+    jclass type;
+    if (!index || TAKT_JVMTI(GetMethodDeclaringClass, frame.method, &type))
         return NULL;
     takt_buffer bytes = {0};
-    append_pool(&bytes, jni, frame.method);
+    takt_class_append_pool(&bytes, type);
+    (*jni)->DeleteLocalRef(jni, type);
     takt_reader reader = takt_reader_of((takt_bytes){bytes.data, bytes.size});
     takt_arena arena = {0};
     takt_pool pool;

@@ -71,8 +71,6 @@ takt_error takt_java_find(JNIEnv *jni) {
     java->serial = takt_bridge_class("java/lang/TaktSerial");
     java->exposed =
         found(&in, "exposed", (*jni)->GetStaticFieldID(jni, java->serial, "exposed", "Z"));
-    java->new_helper =
-        function(&in, java->serial, "newHelper", "(Ljava/lang/String;)Ljava/lang/Thread;");
     java->raise = function(&in, java->serial, "raise", "(I)V");
 
     java->carrier = takt_bridge_class("java/lang/TaktCarrier");
@@ -111,10 +109,11 @@ takt_name takt_name_of_string(JNIEnv *jni, jstring string) {
 
 takt_error takt_java_start_helper(JNIEnv *jni, const char *name, jvmtiStartFunction start,
                                   void *argument) {
-    jstring text = (*jni)->NewStringUTF(jni, name);
-    jthread thread =
-        text ? (*jni)->CallStaticObjectMethod(jni, takt_java.serial, takt_java.new_helper, text)
-             : NULL;
+    jclass bridge = takt_bridge_class("java/lang/TaktSerial");
+    jmethodID make =
+        (*jni)->GetStaticMethodID(jni, bridge, "newHelper", "(Ljava/lang/String;)Ljava/lang/Thread;");
+    jstring text = make ? (*jni)->NewStringUTF(jni, name) : NULL;
+    jthread thread = text ? (*jni)->CallStaticObjectMethod(jni, bridge, make, text) : NULL;
     if (takt_java_threw(jni))
         return takt_error_new("cannot create the thread %s", name);
     return takt_jvm_check(

@@ -18,7 +18,6 @@ typedef struct takt_java_members {
 
     jclass serial;
     jfieldID exposed;
-    jmethodID new_helper;
     jmethodID raise;
 
     jclass carrier;

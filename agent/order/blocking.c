@@ -2,6 +2,7 @@
 #include "agent/jvm/java.h"
 #include "agent/jvm/waiting.h"
 #include "agent/order/order.h"
+#include "base/real_time.h"
 
 /* The calling thread, if the wait that it is about to make is part of the order. */
 static takt_thread *waiter(JNIEnv *jni, bool needs_section) {
@@ -18,7 +19,9 @@ static takt_thread *waiter(JNIEnv *jni, bool needs_section) {
 /* A replay returns at once when its step comes, which parking is always free to do. */
 static void JNICALL park(JNIEnv *jni, jobject unsafe, jboolean absolute, jlong time) {
     takt_thread *thread = waiter(jni, true);
-    if (thread && !takt_order->block(thread, NULL, time != 0))
+    takt_order_wait wait = {TAKT_ORDER_PARK, .is_timed = time != 0, .is_absolute = absolute,
+                            .amount = time, .unit_ns = absolute ? TAKT_NS_PER_MS : 1};
+    if (thread && !takt_order->block(thread, wait))
         return;
     takt_real.park(jni, unsafe, absolute, time);
     if (thread)
@@ -29,7 +32,7 @@ static void JNICALL yield(JNIEnv *jni, jclass type) {
     takt_thread *thread = takt_order_thread();
     if (thread && takt_order_is_in_machinery(thread))
         thread = NULL;
-    if (thread && !takt_order->block(thread, NULL, true))
+    if (thread && !takt_order->block(thread, (takt_order_wait){.is_timed = true, .unit_ns = 1}))
         return;
     takt_real.yield(jni, type);
     if (thread)
@@ -50,7 +53,9 @@ static bool end_wait(JNIEnv *jni, takt_thread *thread, bool has_waited) {
 
 static void JNICALL sleep_for(JNIEnv *jni, jclass type, jlong amount) {
     takt_thread *thread = amount < 0 ? NULL : waiter(jni, false);
-    bool waits = !thread || takt_order->block(thread, NULL, true);
+    takt_order_wait wait = {TAKT_ORDER_SLEEP, .is_timed = true, .amount = amount,
+                            .unit_ns = takt_sleep_unit_ns()};
+    bool waits = !thread || takt_order->block(thread, wait);
     if (waits)
         takt_real.sleep(jni, type, amount);
     if (thread && end_wait(jni, thread, waits))
@@ -61,7 +66,9 @@ static void JNICALL wait_for_notify(JNIEnv *jni, jobject monitor, jlong millis) 
     takt_thread *thread = millis < 0 ? NULL : waiter(jni, false);
     if (thread && !takt_java_holds_lock(jni, monitor))
         thread = NULL;
-    bool waits = !thread || takt_order->block(thread, monitor, millis != 0);
+    takt_order_wait wait = {TAKT_ORDER_NOTIFY, monitor, .is_timed = millis != 0, .amount = millis,
+                            .unit_ns = TAKT_NS_PER_MS};
+    bool waits = !thread || takt_order->block(thread, wait);
     if (waits)
         takt_real.wait(jni, monitor, millis);
     if (thread && end_wait(jni, thread, waits))

@@ -86,6 +86,12 @@ int64_t takt_order_input(int64_t real) {
     return takt_order->initialiser_input(thread->acting->id, thread->acting->effects++, real);
 }
 
+int64_t takt_order_clock(takt_clock_kind clock, int64_t real) {
+    const takt_thread *thread = takt_order->clock && takt_java.quiet ? takt_order_thread() : NULL;
+    return thread && !takt_order_is_in_machinery(thread) ? takt_order->clock(clock, real)
+                                                         : takt_order_input(real);
+}
+
 static jboolean JNICALL begin_section(JNIEnv *jni, jclass bridge, jint stripe, jboolean is_write) {
     (void)jni, (void)bridge;
     takt_thread *thread = takt_order_thread();
@@ -163,7 +169,7 @@ static jstring JNICALL text_input(JNIEnv *jni, jclass bridge, jstring real) {
 static void JNICALL catch_up(JNIEnv *jni, jclass bridge) {
     (void)jni, (void)bridge;
     takt_thread *thread = takt_order_thread();
-    if (thread && takt_order->block(thread, NULL, false))
+    if (thread && takt_order->block(thread, (takt_order_wait){0}))
         takt_order->unblock(thread);
 }
 

@@ -25,6 +25,28 @@ enum {
     TAKT_MOST_CALLBACKS = 30, /* that interrupt sections, one inside the other */
 };
 
+typedef enum takt_clock_kind {
+    TAKT_CLOCK_MONOTONIC,
+    TAKT_CLOCK_WALL,
+    TAKT_CLOCK_KINDS
+} takt_clock_kind;
+
+typedef enum takt_order_wait_kind {
+    TAKT_ORDER_YIELD, /* it only lets others go first */
+    TAKT_ORDER_PARK,
+    TAKT_ORDER_SLEEP,
+    TAKT_ORDER_NOTIFY,
+} takt_order_wait_kind;
+
+typedef struct takt_order_wait {
+    takt_order_wait_kind kind;
+    jobject monitor; /* for NOTIFY */
+    bool is_timed;
+    bool is_absolute; /* `amount` counts from 1970 */
+    int64_t amount;
+    uint64_t unit_ns;
+} takt_order_wait;
+
 /* The recorder, or the replay. But for the first and the last three, these are called only on a
  * thread that is in a turn. */
 typedef struct takt_order_backend {
@@ -38,11 +60,11 @@ typedef struct takt_order_backend {
     void (*locked)(takt_thread *thread, jobject monitor, uint32_t stripe);
     /* Each returns what the program is to see. */
     int64_t (*input)(takt_thread *thread, int64_t real);
+    int64_t (*clock)(takt_clock_kind clock, int64_t real); /* if NULL, a clock is any input */
     takt_name (*name_input)(takt_thread *thread, takt_name real);
     void (*printed)(takt_thread *thread, uint64_t hash);
-    /* The thread is about to wait, on `monitor` unless that is NULL. Returns whether it really
-     * must, in which case `unblock` follows. */
-    bool (*block)(takt_thread *thread, jobject monitor, bool is_timed);
+    /* The thread is about to wait. Returns whether it really must, in which case `unblock` follows. */
+    bool (*block)(takt_thread *thread, takt_order_wait wait);
     void (*unblock)(takt_thread *thread);
     /* The thread is about to wait for something that is no part of the order. */
     void (*rest)(takt_thread *thread);
@@ -70,6 +92,7 @@ bool takt_order_is_in_machinery(const takt_thread *thread);
 
 /* What the program is to see of an input. */
 int64_t takt_order_input(int64_t real);
+int64_t takt_order_clock(takt_clock_kind clock, int64_t real);
 
 /* The owners that have no creator. */
 takt_id takt_dead_letter_id(takt_id sender, uint64_t ordinal);

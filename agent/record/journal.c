@@ -80,6 +80,8 @@ static void write_chunk(takt_journal *journal, journal_chunk *chunk) {
     for (size_t i = first; i < count; i++) {
         turns += takt_step_is_turn(chunk->steps[i].kind);
         stretches += takt_step_is_stretch(chunk->steps[i].kind);
+        if (chunk->steps[i].details)
+            free((void *)chunk->steps[i].details);
     }
     if (stretches)
         takt_trace_writer_count_run(writer, stretches, 0, 0);
@@ -236,8 +238,10 @@ void takt_journal_add_step(takt_journal *journal, takt_journal_page *page, const
     takt_effect *effects =
         reserve(journal, page,
                 step->effect_count * sizeof(takt_effect) + step->input_count * sizeof(int64_t));
-    if (!effects)
+    if (!effects) {
+        free((void *)step->details);
         return;
+    }
     int64_t *inputs = (int64_t *)(effects + step->effect_count);
     for (uint32_t i = 0; i < step->effect_count; i++)
         effects[i] = step->effects[i];

@@ -9,6 +9,7 @@
 #include "agent/jvm/jvm.h"
 #include "agent/record/limit.h"
 #include "agent/record/stripe.h"
+#include "agent/state/details.h"
 #include "base/real_time.h"
 
 static struct {
@@ -119,6 +120,8 @@ static void close_step(takt_lane *lane, takt_ending ending) {
         lane->step.cost = cost;
         if (ending != TAKT_ENDING_PAUSED)
             lane->step.polls = 0;
+        if (takt_details_are_on())
+            takt_details_attach(&lane->step);
         takt_journal_add_step(recording.journal, &lane->page, &lane->step);
         lane->is_open = false;
     }
@@ -194,6 +197,8 @@ void takt_lane_end_turn(takt_lane *lane) {
 uint64_t takt_lane_note(takt_lane *lane, takt_effect effect) {
     reach_point(lane, 0);
     if (lane->step.effect_count < TAKT_STEP_CAPACITY) {
+        if (takt_details_are_on())
+            takt_details_of_effect(lane->step.effect_count, effect.kind);
         lane->effects[lane->step.effect_count] = effect;
         lane->step.polls = 0;
         atomic_thread_fence(memory_order_release);
@@ -307,11 +312,10 @@ static void printed(takt_thread *thread, uint64_t hash) {
     input(thread, (int64_t)hash);
 }
 
-static bool block(takt_thread *thread, jobject monitor, bool is_timed) {
-    (void)monitor;
+static bool block(takt_thread *thread, takt_order_wait wait) {
     takt_lane *lane = thread->scheduler;
-    lane->is_wait_timed = is_timed;
-    if (is_timed)
+    lane->is_wait_timed = wait.is_timed;
+    if (wait.is_timed)
         takt_limit_count_alarm(1);
     takt_lane_resume(lane);
     close_step(lane, TAKT_ENDING_BLOCKED);

@@ -133,6 +133,10 @@ static void begin_turn(takt_actor *actor, takt_thread *thread, jobject carrier, 
 
 static void end_turn(takt_actor *actor, takt_thread *thread) {
     takt_lane *lane = thread->scheduler;
+    if (actor->is_scheduled && actor->is_dead) {
+        takt_lane_resume(lane);
+        lane->step.stops = true;
+    }
     if (actor->is_scheduled)
         takt_lane_end_turn(lane);
     if (!takt_lanes_are_recording())

@@ -82,7 +82,7 @@ static takt_error open_files(takt_run *run) {
         if (error)
             return error;
     }
-    takt_error opening = options->out ? takt_trace_writer_open(options, &run->writer) : TAKT_OK;
+    takt_error opening = options->out || options->listen ? takt_trace_writer_open(options, &run->writer) : TAKT_OK;
     /* A serial run's time is virtual, so it loses nothing by waiting for the disk. */
     if (!takt_run_is_serial(run))
         takt_trace_writer_spool(run->writer);
@@ -183,7 +183,7 @@ static void judge_control(takt_run *run, takt_conclusion *conclusion) {
     }
     pthread_mutex_lock(&run->notes_lock);
     conclusion->end.control = run->partial ? TAKT_CONTROL_PARTIAL : TAKT_CONTROL_FULL;
-    if (run->partial && !run->writer)
+    if (run->partial && !run->options.out)
         add_line(&conclusion->sentence,
                  "control is partial: ", takt_buffer_text(&run->why_partial));
     pthread_mutex_unlock(&run->notes_lock);
@@ -229,6 +229,9 @@ static void conclude(takt_run *run, JNIEnv *jni, takt_conclusion *conclusion) {
     if (takt_run_is_serial(run))
         run->forced_status = status_of(conclusion->outcome);
     give_verdict(run, conclusion);
+    for (size_t i = takt_loaded_part_count(); i-- > 0;)
+        if (takt_loaded_part(i)->run_concluded)
+            takt_loaded_part(i)->run_concluded(&conclusion->end);
 }
 
 int takt_run_finish(takt_run *run, JNIEnv *jni, takt_conclusion *conclusion) {

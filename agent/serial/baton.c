@@ -12,6 +12,7 @@
 #include "agent/serial/retrace.h"
 #include "agent/serial/sharing.h"
 #include "agent/serial/threads.h"
+#include "agent/state/details.h"
 
 /* Whether the runner has none of the program's frames, and so none of its locks. */
 static bool is_clean(const takt_runner *runner) {
@@ -158,6 +159,8 @@ uint64_t takt_runner_note(takt_runner *runner, takt_effect effect) {
     takt_runner_catch_up_to_act(runner);
     if (!takt_order)
         takt_sharing_set_exposed(runner, true);
+    if (takt_details_are_on())
+        takt_details_of_effect(takt_turn_effect_count(runner->serial->scheduler), effect.kind);
     return takt_turn_note(runner->serial->scheduler, effect);
 }
 

@@ -63,8 +63,8 @@ static bool read_virtual(uint64_t *now_ns) {
 }
 
 /* A parallel run stores the real clocks, and its replay tells them again. */
-static uint64_t told(uint64_t real_ns) {
-    return takt_order ? (uint64_t)takt_order_input((int64_t)real_ns) : real_ns;
+static uint64_t told(takt_clock_kind clock, uint64_t real_ns) {
+    return takt_order ? (uint64_t)takt_order_clock(clock, (int64_t)real_ns) : real_ns;
 }
 
 static struct timespec wall_clock(void) {
@@ -74,7 +74,7 @@ static struct timespec wall_clock(void) {
     } else {
         struct timespec real;
         clock_gettime(CLOCK_REALTIME, &real);
-        now_ns = told((uint64_t)real.tv_sec * TAKT_NS_PER_SECOND + (uint64_t)real.tv_nsec);
+        now_ns = told(TAKT_CLOCK_WALL, (uint64_t)real.tv_sec * TAKT_NS_PER_SECOND + (uint64_t)real.tv_nsec);
     }
     return (struct timespec){.tv_sec = (time_t)(now_ns / TAKT_NS_PER_SECOND),
                              .tv_nsec = (long)(now_ns % TAKT_NS_PER_SECOND)};
@@ -83,7 +83,7 @@ static struct timespec wall_clock(void) {
 static jlong JNICALL nano_time(JNIEnv *jni, jclass bridge) {
     (void)jni, (void)bridge;
     uint64_t now_ns;
-    return (jlong)(read_virtual(&now_ns) ? START_NANO_TIME + now_ns : told(takt_real_time_ns()));
+    return (jlong)(read_virtual(&now_ns) ? START_NANO_TIME + now_ns : told(TAKT_CLOCK_MONOTONIC, takt_real_time_ns()));
 }
 
 static jlong JNICALL current_time_millis(JNIEnv *jni, jclass bridge) {

@@ -3,16 +3,19 @@
 #include <errno.h>
 
 #include "agent/jvm/java.h"
+#include "agent/live/steering.h"
 #include "agent/order/order.h"
 #include "agent/serial/baton.h"
 #include "agent/serial/crew.h"
 #include "agent/serial/ending.h"
 #include "agent/serial/mail.h"
 #include "agent/serial/monitors.h"
+#include "agent/serial/rearrange.h"
 #include "agent/serial/threads.h"
 
 /* How long `until=idle` gives a line that is already on its way to standard input. */
 #define STDIN_PATIENCE_NS TAKT_NS_PER_SECOND
+#define EXIT_PATIENCE_NS (3 * TAKT_NS_PER_SECOND)
 
 /* Returns false if there was no news within `limit_ns`. */
 static bool await_news(takt_serial *serial, uint64_t limit_ns) {
@@ -60,6 +63,15 @@ static void wait_for_step(takt_runner *conductor) {
     }
 }
 
+static void wait_in_silence(takt_serial *serial) {
+    /* After a parallel trace, threads beyond the schedule decide when the JVM begins to exit. */
+    if (takt_order && !serial->keeping_alive && !serial->is_exiting)
+        await_news(serial, EXIT_PATIENCE_NS);
+    if (!serial->has_news && !serial->has_ended)
+        takt_ending_by_silence(serial);
+    await_news(serial, TAKT_NEVER);
+}
+
 static void raise_signal(takt_runner *conductor) {
     takt_serial *serial = conductor->serial;
     JNIEnv *jni = conductor->thread->jni;
@@ -97,9 +109,13 @@ static bool carry_out(takt_runner *conductor) {
         raise_signal(conductor);
         break;
     case TAKT_DECISION_QUIET:
-        if (!serial->has_news)
-            takt_ending_by_silence(serial);
-        await_news(serial, TAKT_NEVER);
+        wait_in_silence(serial);
+        break;
+    case TAKT_DECISION_HOLD:
+        takt_steering_hold(serial);
+        break;
+    case TAKT_DECISION_REARRANGE:
+        takt_mailbox_rearrange(conductor);
         break;
     case TAKT_DECISION_BURY:
     case TAKT_DECISION_STOP:

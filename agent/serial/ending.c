@@ -4,6 +4,7 @@
 
 #include "agent/jvm/jvm.h"
 #include "agent/jvm/stack.h"
+#include "agent/live/steering.h"
 #include "agent/serial/baton.h"
 #include "agent/serial/divergence.h"
 #include "agent/serial/hang.h"
@@ -12,6 +13,7 @@
 static _Noreturn void end_jvm(takt_serial *serial, takt_outcome outcome, takt_end_reason reason,
                               const char *sentence) {
     serial->has_ended = true;
+    takt_steering_at_end(serial, outcome, reason, sentence);
     pthread_mutex_unlock(&serial->lock);
     takt_run_exit(serial->run, outcome, reason, sentence);
 }
@@ -53,6 +55,7 @@ void takt_ending_by_silence(takt_serial *serial) {
                  "press Ctrl-C, or use until=idle",
                  turns(serial));
     serial->has_told_idle = true;
+    takt_steering_at_rest(serial);
 }
 
 void takt_ending_by_until(takt_serial *serial) {
@@ -163,6 +166,7 @@ void takt_ending_by_exit(takt_serial *serial, takt_conclusion *conclusion) {
     takt_scheduler_close(serial->scheduler);
     if (serial->is_signal_raised)
         conclusion->end.reason = TAKT_END_SIGNAL;
+    takt_steering_at_end(serial, conclusion->outcome, conclusion->end.reason, NULL);
 
     if (takt_scheduler_stop(serial->scheduler) == TAKT_STOP_DIVERGED)
         append_divergence(&conclusion->sentence, serial);

@@ -100,7 +100,8 @@ void takt_hang_append_caller(takt_buffer *text) {
 }
 
 static bool matters(const takt_serial *serial, const takt_runner *runner) {
-    if (!takt_strand_is_blocked(runner->strand) || runner->wait == TAKT_WAIT_WHEEL)
+    bool waits = takt_strand_is_blocked(runner->strand) || runner->doze;
+    if (!waits || runner->wait == TAKT_WAIT_WHEEL)
         return false;
     /* `until=idle` is for programs that would not end, such as a server's main. */
     bool waits_for_ever = runner->awaits_termination || runner->wait == TAKT_WAIT_SLEEP;

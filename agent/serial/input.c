@@ -102,7 +102,7 @@ static void order_input(source from) {
         return;
     takt_run_uncontrolled(takt_run_current(), causes[from].kind, "%s", causes[from].detail);
     if (from != SOCKET_OUTPUT)
-        is_reading = takt_order->block(thread, NULL, false);
+        is_reading = takt_order->block(thread, (takt_order_wait){0});
 }
 
 static void go_outside(source from) {

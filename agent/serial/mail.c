@@ -5,6 +5,7 @@
 #include "agent/jvm/java.h"
 #include "agent/jvm/jvm.h"
 #include "agent/jvm/names.h"
+#include "agent/live/steering.h"
 #include "agent/order/order.h"
 #include "agent/serial/baton.h"
 #include "agent/serial/crew.h"
@@ -49,6 +50,23 @@ void takt_mail_deliver(takt_runner *runner, takt_parcel *parcel) {
                               "a mailbox refused a message after its sender had gone on");
 }
 
+takt_step takt_mail_turn_of(const takt_parcel *parcel) {
+    bool is_system = ((const posted_letter *)parcel)->is_system;
+    takt_step turn = {.kind = is_system ? TAKT_STEP_SYSTEM_MESSAGE : TAKT_STEP_MESSAGE,
+                      .owner = parcel->target,
+                      .sender = parcel->sender,
+                      .ordinal = parcel->ordinal};
+    if (!parcel->target) {
+        turn.kind = TAKT_STEP_DEAD_LETTER;
+        turn.owner = takt_dead_letter_id(turn.sender, turn.ordinal);
+    }
+    return turn;
+}
+
+jobject takt_mail_carrier(const takt_parcel *parcel) {
+    return ((const posted_letter *)parcel)->carrier;
+}
+
 void takt_mail_bury(JNIEnv *jni, const takt_parcel *parcel) {
     const posted_letter *letter = (const posted_letter *)parcel;
     jmethodID bury = letter->is_system ? takt_java.bury_system : takt_java.bury;
@@ -77,11 +95,13 @@ static takt_parcel *letter_new(takt_runner *runner, jobject cell, jobject carrie
 }
 
 bool takt_mail_hold(takt_runner *runner, jobject cell, jobject carrier, bool is_system,
-                    takt_cause cause) {
+                    takt_cause cause, takt_id target) {
     takt_parcel *parcel = letter_new(runner, cell, carrier, is_system);
-    if (parcel)
-        takt_scheduler_hold(runner->serial->scheduler, parcel, cause.sender, cause.ordinal);
-    return parcel != NULL;
+    if (!parcel)
+        return false;
+    *parcel = (takt_parcel){.sender = cause.sender, .ordinal = cause.ordinal, .target = target};
+    takt_scheduler_hold(runner->serial->scheduler, parcel, cause.sender, cause.ordinal);
+    return true;
 }
 
 static bool send_to_be_held(takt_runner *runner, jobject cell, jobject carrier,
@@ -92,7 +112,7 @@ static bool send_to_be_held(takt_runner *runner, jobject cell, jobject carrier,
     if (!cause.sender)
         cause = note_send(runner, carrier, effect);
     return cell &&
-           takt_mail_hold(runner, cell, carrier, effect.kind == TAKT_EFFECT_SYSTEM_SEND, cause);
+           takt_mail_hold(runner, cell, carrier, effect.kind == TAKT_EFFECT_SYSTEM_SEND, cause, effect.target);
 }
 
 static bool send_by_outbox(takt_runner *runner, jobject cell, jobject carrier, takt_effect effect) {
@@ -204,6 +224,7 @@ static void enter_turn(takt_runner *runner, takt_actor *actor, const takt_step *
     serial->progress++;
     if (!actor->is_nested || !takt_order) {
         takt_turn_enter(serial->scheduler, actor->party, cause);
+        takt_steering_turn_began(serial);
         return;
     }
     takt_monitors_review(runner);
@@ -237,7 +258,9 @@ static void leave_nested_turn(takt_runner *runner) {
     }
     takt_thread_leave(runner->thread);
     takt_turn_leave(serial->scheduler, pause);
-    if (pause && !takt_baton_pass(serial, runner))
+    if (!pause)
+        takt_steering_turn_began(serial);
+    else if (!takt_baton_pass(serial, runner))
         takt_baton_await(runner);
 }
 

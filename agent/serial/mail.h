@@ -13,9 +13,14 @@ void takt_mail_deliver(takt_runner *runner, takt_parcel *parcel);
 /* For takt_scheduler_settings. */
 void takt_mail_drop(void *serial, takt_parcel *parcel);
 
-/* In the replay of a parallel run. Keeps a message until the trace names `cause`. */
+/* The kind, owner, sender and ordinal of the turn that a message will be. */
+takt_step takt_mail_turn_of(const takt_parcel *parcel);
+jobject takt_mail_carrier(const takt_parcel *parcel);
+
+/* In the replay of a parallel run. Keeps a message until the trace names `cause`. `target` is 0 for
+ * one that is on its way to dead letters. */
 bool takt_mail_hold(takt_runner *runner, jobject cell, jobject carrier, bool is_system,
-                    takt_cause cause);
+                    takt_cause cause, takt_id target);
 /* Hands a held message to dead letters. Call it without the lock. */
 void takt_mail_bury(JNIEnv *jni, const takt_parcel *parcel);
 

@@ -207,22 +207,26 @@ void takt_monitors_pause(takt_runner *runner, jobject monitor, takt_ending endin
     unwatch(runner);
 }
 
+bool takt_monitors_wait(takt_runner *runner, jobject monitor, uint64_t deadline_ns) {
+    if (!watch(runner, monitor, NULL))
+        return true;
+    if (!takt_runner_stop(runner, TAKT_WAIT_NOTIFY, deadline_ns))
+        await_grant(runner, monitor);
+    runner->wait = TAKT_WAIT_NONE;
+    unwatch(runner);
+    return runner->is_notified;
+}
+
 /* Returns whether the wait is over; if not, the JVM's own wait has an exception to throw. */
 static bool wait_on_baton(takt_runner *runner, jobject monitor, jlong millis) {
     if (!takt_java_holds_lock(runner->thread->jni, monitor) || takt_runner_is_interrupted(runner))
         return false;
     takt_runner_expose(runner, false);
     takt_runner_catch_up(runner);
-    if (!watch(runner, monitor, NULL))
-        return true;
     uint64_t deadline =
         millis ? takt_clock_after(runner->serial, (uint64_t)millis, TAKT_NS_PER_MS) : TAKT_NEVER;
-    if (!takt_runner_stop(runner, TAKT_WAIT_NOTIFY, deadline))
-        await_grant(runner, monitor);
-    runner->wait = TAKT_WAIT_NONE;
-    unwatch(runner);
     /* A notification must not be lost, so it wins over an interrupt. */
-    return runner->is_notified || !takt_runner_is_interrupted(runner);
+    return takt_monitors_wait(runner, monitor, deadline) || !takt_runner_is_interrupted(runner);
 }
 
 static void JNICALL wait_for_notify(JNIEnv *jni, jobject monitor, jlong millis) {

@@ -28,6 +28,9 @@ void takt_monitors_grant(takt_runner *conductor, takt_runner *waiter);
 /* What Object.notify and notifyAll do for watchers. Returns whether any was waiting. */
 bool takt_monitors_notify(takt_serial *serial, JNIEnv *jni, jobject monitor, bool all);
 
+/* Blocks until `monitor`, which it lets go of, is notified. Returns whether it was. */
+bool takt_monitors_wait(takt_runner *runner, jobject monitor, uint64_t deadline_ns);
+
 /* In the replay of a parallel run: pauses the turn, and lets go of `monitor` meanwhile. */
 void takt_monitors_pause(takt_runner *runner, jobject monitor, takt_ending ending);
 

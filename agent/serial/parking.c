@@ -67,7 +67,7 @@ static bool rouse(JNIEnv *jni, jthread thread, bool interrupt) {
         bool is_interruptible = target->wait == TAKT_WAIT_SLEEP || target->wait == TAKT_WAIT_NOTIFY;
         if (target->wait == TAKT_WAIT_PARK || (interrupt && is_interruptible))
             takt_strand_wake(serial->scheduler, target->strand);
-        if (!caller)
+        if (!caller && !takt_order)
             takt_serial_intrusion(serial, "woke a thread");
     }
     bool is_on_baton = target && target->wait == TAKT_WAIT_PARK;
@@ -127,6 +127,11 @@ static void JNICALL yield(JNIEnv *jni, jclass type) {
     }
     takt_runner_poll(runner);
     takt_serial_leave(runner->serial);
+}
+
+void *takt_parking_bind_wakers(const takt_native_binding *binding) {
+    return takt_waiting_natives_swap(
+        &(takt_waiting_natives){.unpark = unpark, .interrupt = interrupt}, binding);
 }
 
 void *takt_parking_bind(const takt_native_binding *binding) {

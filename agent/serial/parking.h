@@ -5,6 +5,8 @@
 #include "agent/serial/serial.h"
 
 void *takt_parking_bind(const takt_native_binding *binding);
+/* Only unpark and interrupt, for the replay of a parallel run that may leave its trace. */
+void *takt_parking_bind_wakers(const takt_native_binding *binding);
 
 /* Call it without the lock. The caller, locked, if it can block on the baton; otherwise NULL, and
  * it must block as it would without takt. */

@@ -6,10 +6,12 @@
 #include "agent/jvm/java.h"
 #include "agent/order/order.h"
 #include "agent/serial/baton.h"
+#include "agent/serial/clock.h"
 #include "agent/serial/crew.h"
 #include "agent/serial/mail.h"
 #include "agent/serial/monitors.h"
 #include "agent/serial/script.h"
+#include "agent/serial/unscripted.h"
 
 /* The script of the run that is under way, for initialisers, which may run on any thread. */
 static takt_script *script;
@@ -64,18 +66,34 @@ typedef enum input_kind {
     PRINTED,
 } input_kind;
 
+static int64_t exchange(takt_serial *serial, int64_t value, input_kind kind) {
+    if (takt_turn_expect_input(serial->scheduler, kind == PRINTED, &value)) {
+        if (kind == NAME && serial->script)
+            value = takt_script_name(serial->script, value);
+        takt_turn_keep_input(serial->scheduler, value);
+    }
+    return value;
+}
+
 static int64_t serve(int64_t real, input_kind kind) {
+    takt_runner *runner = takt_runner_enter();
+    if (!runner)
+        return real;
+    takt_runner_catch_up_to_act(runner);
+    int64_t value = exchange(runner->serial, real, kind);
+    takt_serial_leave(runner->serial);
+    return value;
+}
+
+static int64_t read_clock(takt_clock_kind clock, int64_t real) {
     takt_runner *runner = takt_runner_enter();
     if (!runner)
         return real;
     takt_serial *serial = runner->serial;
     takt_runner_catch_up_to_act(runner);
-    int64_t value = real;
-    if (takt_turn_expect_input(serial->scheduler, kind == PRINTED, &value)) {
-        if (kind == NAME)
-            value = takt_script_name(serial->script, value);
-        takt_turn_keep_input(serial->scheduler, value);
-    }
+    int64_t value =
+        exchange(serial, serial->script ? real : takt_unscripted_clock(serial, clock, real), NUMBER);
+    takt_unscripted_note_clock(serial, clock, value);
     takt_serial_leave(serial);
     return value;
 }
@@ -95,26 +113,32 @@ static void printed(takt_thread *thread, uint64_t hash) {
     serve((int64_t)hash, PRINTED);
 }
 
-static bool block(takt_thread *thread, jobject monitor, bool is_timed) {
-    (void)thread, (void)is_timed;
+static bool block(takt_thread *thread, takt_order_wait wait) {
+    (void)thread;
     takt_runner *runner = takt_runner_enter();
     if (!runner)
         return true;
     takt_runner_catch_up(runner);
-    if (monitor)
-        takt_monitors_pause(runner, monitor, TAKT_ENDING_BLOCKED);
-    else
-        takt_runner_pause(runner, TAKT_ENDING_BLOCKED);
+    bool must_throw = takt_unscripted_block(runner, wait);
     takt_serial_leave(runner->serial);
-    return false;
+    return must_throw;
 }
 
 static void halting(takt_thread *thread) {
-    block(thread, NULL, false);
+    block(thread, (takt_order_wait){0});
 }
 
 static int64_t initialiser_input(takt_id initialiser, uint64_t index, int64_t real) {
-    return script ? takt_script_initialiser_input(script, initialiser, index, real) : real;
+    int64_t value = real;
+    /* A run that has left its trace may initialise classes that the recording never did. */
+    if (script && !takt_script_initialiser_input(script, initialiser, index, &value))
+        takt_trace_writer_step(takt_run_writer(takt_run_current()),
+                               &(takt_step){.kind = TAKT_STEP_INITIALISER,
+                                            .owner = initialiser,
+                                            .ordinal = index,
+                                            .input_count = 1,
+                                            .inputs = &value});
+    return value;
 }
 
 static void merge_low_level(uint32_t stripe) {
@@ -129,6 +153,7 @@ static const takt_order_backend retracer = {
     .resume_section = resume_section,
     .locked = locked,
     .input = input,
+    .clock = read_clock,
     .name_input = name_input,
     .printed = printed,
     .block = block,
@@ -140,15 +165,17 @@ static const takt_order_backend retracer = {
 };
 
 /* Returns its id, or 0 if the work is no part of the order. */
-static takt_id submit_errand(JNIEnv *jni, jobject work, takt_step_kind kind) {
+static takt_id submit_errand(JNIEnv *jni, jobject work, takt_step_kind kind, jlong delay_ns) {
     takt_runner *runner = takt_order_thread_for_effect() ? takt_runner_enter() : NULL;
     if (!runner)
         return 0;
     takt_serial *serial = runner->serial;
     takt_job *job = takt_job_new(serial, runner, jni, work, kind);
     takt_id id = job ? job->account.owner.id : 0;
+    /* A deadline matters only to a run that may leave its trace. */
+    uint64_t deadline_ns = serial->options->listen ? takt_clock_after(serial, (uint64_t)delay_ns, 1) : 0;
     if (job && job->is_timer)
-        takt_crew_set_timer(serial, serial->crews, job, 0, false);
+        takt_crew_set_timer(serial, serial->crews, job, deadline_ns, false);
     else if (job)
         takt_scheduler_submit(serial->scheduler, job->party, serial->crews->pool, job, false);
     takt_serial_leave(serial);
@@ -157,12 +184,12 @@ static takt_id submit_errand(JNIEnv *jni, jobject work, takt_step_kind kind) {
 
 static jboolean JNICALL submit(JNIEnv *jni, jclass bridge, jobject work) {
     (void)bridge;
-    return submit_errand(jni, work, TAKT_STEP_TASK) != 0;
+    return submit_errand(jni, work, TAKT_STEP_TASK, 0) != 0;
 }
 
-static jlong JNICALL set_timer(JNIEnv *jni, jclass bridge, jobject timer) {
+static jlong JNICALL set_timer(JNIEnv *jni, jclass bridge, jobject timer, jlong delay_ns) {
     (void)bridge;
-    return (jlong)submit_errand(jni, timer, TAKT_STEP_TIMER);
+    return (jlong)submit_errand(jni, timer, TAKT_STEP_TIMER, delay_ns);
 }
 
 /* The trace says when a mailbox runs, so its first job is kept for all of its turns. */
@@ -195,7 +222,7 @@ static jboolean JNICALL hold_back(JNIEnv *jni, jclass bridge, jobject cell, jobj
     bool is_due = takt_scheduler_owner(runner->serial->scheduler) ==
                   takt_dead_letter_id(cause.sender, cause.ordinal);
     bool is_held =
-        cause.sender && !is_due && takt_mail_hold(runner, cell, carrier, is_system, cause);
+        cause.sender && !is_due && takt_mail_hold(runner, cell, carrier, is_system, cause, 0);
     takt_serial_leave(runner->serial);
     return is_held;
 }
@@ -213,7 +240,7 @@ bool takt_retrace_bury(takt_serial *serial) {
 static const JNINativeMethod natives[] = {
     TAKT_NATIVE("submit", "(Ljava/lang/Object;)Z", submit),
     TAKT_NATIVE("submitMailbox", "(Ljava/lang/Object;J)Z", submit_mailbox),
-    TAKT_NATIVE("setTimer", "(Ljava/lang/Object;)J", set_timer),
+    TAKT_NATIVE("setTimer", "(Ljava/lang/Object;J)J", set_timer),
     TAKT_NATIVE("holdBack", "(Ljava/lang/Object;Ljava/lang/Object;Z)Z", hold_back),
 };
 

@@ -37,11 +37,13 @@ static takt_error read_initialisers(takt_script *script, takt_trace_writer *copy
     }
 }
 
-int64_t takt_script_initialiser_input(const takt_script *script, takt_id initialiser,
-                                      uint64_t index, int64_t missing) {
+bool takt_script_initialiser_input(const takt_script *script, takt_id initialiser,
+                                      uint64_t index, int64_t *value) {
     uint32_t number =
         takt_numbering_find(&script->initialiser_keys, takt_hash_pair(initialiser, index));
-    return number ? ((const int64_t *)script->initialiser_inputs.data)[number - 1] : missing;
+    if (number)
+        *value = ((const int64_t *)script->initialiser_inputs.data)[number - 1];
+    return number != 0;
 }
 
 takt_error takt_script_new(const takt_run *run, takt_script **out) {

@@ -9,6 +9,7 @@
 #include "agent/counting/account.h"
 #include "agent/jvm/java.h"
 #include "agent/jvm/jvm.h"
+#include "agent/live/steering.h"
 #include "agent/order/order.h"
 #include "agent/serial/baton.h"
 #include "agent/serial/clearing.h"
@@ -28,6 +29,7 @@
 #include "agent/serial/threads.h"
 #include "agent/serial/timers.h"
 #include "agent/serial/watchdog.h"
+#include "agent/state/details.h"
 
 static _Atomic(takt_serial *) current;
 static takt_serial *newest; /* also once it has ended, until it is cleared */
@@ -131,7 +133,14 @@ static void write_step(void *context, const takt_step *step) {
         takt_buffer_append(&serial->remarks, &remark, sizeof remark);
     }
     takt_trace_writer *writer = takt_run_writer(serial->run);
-    takt_trace_writer_step(writer, step);
+    /* A step that is copied from the script keeps none of the script's details. */
+    takt_step detailed = *step;
+    detailed.details = NULL;
+    detailed.detail_count = 0;
+    if (takt_details_are_on())
+        takt_details_attach(&detailed);
+    takt_trace_writer_step(writer, &detailed);
+    free((void *)detailed.details);
     if (takt_step_is_stretch(step->kind))
         takt_trace_writer_count_run(writer, 1, 0, 0);
 }
@@ -186,6 +195,7 @@ static void serial_free(takt_serial *serial) {
     takt_buffer_free(&serial->remarks);
     pthread_cond_destroy(&serial->changed);
     takt_script_free(serial->script);
+    takt_script_free(serial->left_script);
     pthread_cond_destroy(&serial->news);
     pthread_mutex_destroy(&serial->lock);
     free(serial);
@@ -234,6 +244,7 @@ static takt_error begin(takt_run *run, takt_thread *main_thread) {
         error = takt_retrace_begin(serial, main_thread->jni);
     if (!error) {
         takt_clock_settle_processors();
+        takt_steering_begin(serial);
         takt_threads_begin(serial, main_thread);
         atomic_store(&current, serial);
     }
@@ -268,12 +279,12 @@ static bool load(takt_setup *setup) {
     if (options->mode != TAKT_MODE_SEED && options->mode != TAKT_MODE_REPLAY)
         return false;
     takt_java_load(setup);
-    if (options->parallel) {
+    if (options->parallel)
         takt_retrace_load(setup);
-    } else {
+    if (!options->parallel || options->listen)
         takt_monitors_load(setup);
+    if (!options->parallel)
         takt_sharing_load(setup);
-    }
     takt_threads_load(setup);
     takt_clock_load(setup);
     takt_input_load(setup);
@@ -289,6 +300,8 @@ static void *native_bound(const takt_native_binding *binding) {
     void *replacement = takt_threads_bind(binding);
     if (!replacement)
         replacement = takt_clock_bind(binding);
+    if (!replacement && takt_order && takt_run_options(takt_run_current())->listen)
+        replacement = takt_parking_bind_wakers(binding);
     if (takt_order)
         return replacement ? replacement : takt_order_bind(binding);
     if (!replacement)

@@ -14,6 +14,7 @@
 #include <pthread.h>
 #include <semaphore.h>
 
+#include "agent/order/order.h"
 #include "agent/part.h"
 #include "base/real_time.h"
 #include "replay/scheduler.h"
@@ -65,6 +66,9 @@ typedef struct takt_runner {
     bool has_permit;
     bool may_be_interrupted;
     jclass awaited_class;
+    /* In the replay of a parallel run: the wait that it is in, which may be only a pause. */
+    takt_wait doze;
+    uint64_t doze_until_ns;
 
     /* While it waits on or for a monitor; see monitors.c. */
     jobject monitor;
@@ -89,6 +93,9 @@ struct takt_serial {
     const takt_options *options;
     takt_scheduler *scheduler;
     struct takt_script *script; /* NULL unless replaying */
+    struct takt_script *left_script; /* what `script` was, once a debugger has left it */
+    int64_t clock_origins[TAKT_CLOCK_KINDS]; /* see unscripted.h; 0 until the clock is read */
+    bool is_held; /* by a debugger */
     const takt_course *course;  /* NULL outside a search */
     takt_buffer remarks;        /* on each step, if the course guides */
     bool has_told_idle;

@@ -133,6 +133,14 @@ static void end_if_endless(takt_serial *serial, const hold *held, uint64_t stall
         takt_ending_by_bound(serial);
 }
 
+/* By takt's debugger, or at a breakpoint of a Java debugger's. */
+static bool is_debugged(const takt_serial *serial) {
+    jint state = 0;
+    if (serial->holder && serial->holder->thread)
+        TAKT_JVMTI(GetThreadState, serial->holder->thread->object, &state);
+    return serial->is_held || state & JVMTI_THREAD_STATE_SUSPENDED;
+}
+
 static void nap(takt_serial *serial, uint64_t nap_ns) {
     /* That wakes whoever has been given the baton. */
     takt_serial_leave(serial);
@@ -157,6 +165,7 @@ static void JNICALL watch(jvmtiEnv *jvmti, JNIEnv *jni, void *argument) {
         nap(serial, nap_ns);
         if (serial->has_ended)
             break;
+        serial->progress += is_debugged(serial);
         bool is_still = measure(&held, serial, nap_ns);
         stalled_ns = serial->stalled ? stalled_ns + nap_ns : 0;
         end_if_endless(serial, &held, stalled_ns);

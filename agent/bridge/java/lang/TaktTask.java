@@ -65,8 +65,8 @@ public final class TaktTask implements Runnable {
         }
     }
 
-    public static void addTimer(Object timer, TaktWheel wheel) {
-        long id = replaying ? setTimer(timer) : note(timer, true);
+    public static void addTimer(Object timer, TaktWheel wheel, long delayNanos) {
+        long id = replaying ? setTimer(timer, delayNanos) : note(timer, true);
         ((TaktTimer)timer).taktBind(id);
         if (replaying && id != 0)
             return;
@@ -119,7 +119,7 @@ public final class TaktTask implements Runnable {
 
     private static native boolean submitMailbox(Object mailbox, long actor);
 
-    private static native long setTimer(Object timer);
+    private static native long setTimer(Object timer, long delayNanos);
 
     private static native boolean holdBack(Object cell, Object carrier, boolean isSystem);
 }

@@ -1,0 +1,20 @@
+/* Where a lambda or an anonymous class was written, and what a lambda calls the values that it has
+ * captured. The JVM keeps neither, so both are noted as the application's classes load.
+ *
+ * Threads: any. Memory: texts are never freed. */
+#ifndef TAKT_AGENT_STATE_CLOSURES_H
+#define TAKT_AGENT_STATE_CLOSURES_H
+
+#include "agent/part.h"
+
+typedef struct takt_closure_source {
+    const char *method;     /* as compiled; "" if unknown */
+    const char *parameters; /* terminated names, and an empty one after the last */
+} takt_closure_source;
+
+void takt_closures_note(const takt_rewritten_class *rewritten);
+
+/* `name` is the takt_name of `type`. */
+takt_closure_source takt_closure_source_of(jclass type, const char *name);
+
+#endif

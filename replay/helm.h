@@ -1,0 +1,45 @@
+/* The state behind steer.h. Only the files of replay/ include this. */
+#ifndef TAKT_REPLAY_HELM_H
+#define TAKT_REPLAY_HELM_H
+
+#include "replay/choices.h"
+#include "replay/steer.h"
+
+typedef enum takt_errand {
+    TAKT_ERRAND_NONE,
+    TAKT_ERRAND_DROP,
+    TAKT_ERRAND_PROMOTE, /* and then RUN */
+    TAKT_ERRAND_RUN,
+} takt_errand;
+
+/* Zeroed, it does nothing. */
+typedef struct takt_helm {
+    bool holds;
+    uint64_t hold_after;
+    bool has_held_at_end;
+    takt_id picked; /* whose step was picked, and then held */
+
+    takt_errand errand;
+    takt_step work;
+    uint64_t tried_at; /* one more than the turns that had begun when its owner was last run */
+
+    takt_mail_reader reader;
+    takt_step told; /* the `expected` of a decision */
+} takt_helm;
+
+/* Returns whether it has made the decision. */
+bool takt_helm_decide(takt_scheduler *scheduler, takt_decision *decision);
+
+/* Takes what a strategy has picked, or holds the run before it. */
+takt_decision takt_helm_take(takt_scheduler *scheduler, takt_choice *choice);
+
+/* The turn that running `party` would begin. */
+takt_step takt_party_next_turn(const takt_party *party);
+
+/* unscripted.c: the decision of a run that has left a parallel script. */
+takt_decision takt_unscripted_decide(takt_scheduler *scheduler);
+/* Takes a held message to its mailbox, as a step. */
+takt_decision takt_unscripted_move(takt_scheduler *scheduler, takt_parcel *parcel, takt_id sender,
+                                   uint64_t ordinal);
+
+#endif

@@ -1,0 +1,250 @@
+#include "replay/steer.h"
+
+#include "replay/state.h"
+
+void takt_scheduler_hold_after(takt_scheduler *scheduler, uint64_t turns) {
+    scheduler->helm.holds = turns != TAKT_NEVER;
+    scheduler->helm.hold_after = turns;
+}
+
+bool takt_scheduler_must_hold(const takt_scheduler *scheduler) {
+    return scheduler->helm.holds && scheduler->turns >= scheduler->helm.hold_after;
+}
+
+static bool is_message(const takt_step *step) {
+    return step->kind == TAKT_STEP_MESSAGE || step->kind == TAKT_STEP_SYSTEM_MESSAGE;
+}
+
+static void end_errand(takt_scheduler *scheduler, uint64_t hold_after) {
+    scheduler->helm.errand = TAKT_ERRAND_NONE;
+    if (scheduler->helm.holds)
+        scheduler->helm.hold_after = hold_after;
+}
+
+const takt_step *takt_turn_held(takt_scheduler *scheduler) {
+    const takt_helm *helm = &scheduler->helm;
+    const takt_step *step = &scheduler->step;
+    if (helm->errand && step->owner == helm->work.owner && step->sender == helm->work.sender &&
+        step->ordinal == helm->work.ordinal)
+        end_errand(scheduler, scheduler->turns);
+    bool is_held = helm->holds && !helm->errand && scheduler->turns > helm->hold_after;
+    return is_held && scheduler->stop == TAKT_STOP_NONE ? step : NULL;
+}
+
+void takt_scheduler_leave_script(takt_scheduler *scheduler, takt_mail_reader reader) {
+    scheduler->settings.read_step = NULL;
+    scheduler->expected = NULL;
+    scheduler->helm.reader = reader;
+}
+
+void takt_strand_put_to_sleep(takt_scheduler *scheduler, takt_strand *strand, uint64_t deadline_ns) {
+    if (strand->state != TAKT_STRAND_READY)
+        return;
+    takt_choice_withdraw(&strand->resume);
+    strand->state = TAKT_STRAND_BLOCKED;
+    strand->alarm.deadline_ns = deadline_ns;
+    if (deadline_ns != TAKT_NEVER)
+        takt_scheduler_set_alarm(scheduler, &strand->alarm);
+}
+
+static void begin_errand(takt_scheduler *scheduler, takt_errand errand, const takt_step *work) {
+    takt_helm *helm = &scheduler->helm;
+    helm->errand = errand;
+    helm->work = *work;
+    helm->picked = helm->tried_at = 0;
+    helm->holds = true;
+}
+
+void takt_scheduler_deliver(takt_scheduler *scheduler, const takt_step *work) {
+    begin_errand(scheduler, work->kind == TAKT_STEP_MESSAGE ? TAKT_ERRAND_PROMOTE : TAKT_ERRAND_RUN,
+                 work);
+}
+
+void takt_scheduler_drop(takt_scheduler *scheduler, const takt_step *work) {
+    begin_errand(scheduler, TAKT_ERRAND_DROP, work);
+}
+
+takt_step takt_party_next_turn(const takt_party *party) {
+    takt_step turn = {.kind = party->kind, .owner = party->id};
+    bool is_thread = party->kind == TAKT_STEP_THREAD || party->kind == TAKT_STEP_SIGNAL;
+    bool resumes = party->strand && !party->is_announced && (party->has_run || !is_thread);
+    if (party->strand)
+        turn.name = party->message;
+    if (party->is_announced)
+        turn.kind = party->announced_kind;
+    if (resumes) {
+        turn.kind = is_thread ? TAKT_STEP_THREAD : TAKT_STEP_RESUME;
+    } else {
+        turn.sender = party->sender;
+        turn.ordinal = party->ordinal;
+    }
+    return turn;
+}
+
+static takt_choice *choice_of(takt_party *party) {
+    return party->strand ? &party->strand->resume : &party->start;
+}
+
+static takt_alarm *alarm_of(takt_party *party) {
+    return party->strand ? &party->strand->alarm : &party->alarm;
+}
+
+static bool has_room(const takt_party *party) {
+    return party->strand ? party->strand->top == party
+                         : !party->pool || party->pool->busy < party->pool->width;
+}
+
+bool takt_scheduler_is_free(const takt_scheduler *scheduler, takt_id actor) {
+    const takt_party *party = takt_party_find(scheduler, actor);
+    return party && !party->is_retired && !party->strand && has_room(party);
+}
+
+void takt_scheduler_visit_pending(const takt_scheduler *scheduler,
+                                  void (*visit)(void *context, const takt_pending *pending),
+                                  void *context) {
+    for (const takt_held *held = scheduler->held; held; held = held->hh.next)
+        visit(context, &(takt_pending){.parcel = held->parcel});
+    for (takt_party *party = scheduler->parties; party; party = party->hh.next) {
+        for (const takt_parcel *parcel = party->outbox_head; parcel; parcel = parcel->next) {
+            if (parcel->kind == TAKT_PARCEL_MESSAGE)
+                visit(context, &(takt_pending){.parcel = parcel});
+        }
+        const takt_alarm *alarm = alarm_of(party);
+        bool is_gated = party->strand ? party->strand->state == TAKT_STRAND_GATED
+                                      : party->is_gated && party->job;
+        bool is_mailbox = party->kind == TAKT_STEP_MESSAGE && !party->strand;
+        if (is_mailbox || !has_room(party) || !(choice_of(party)->set || alarm->position || is_gated))
+            continue;
+        bool is_timed = alarm->position || (is_gated && !party->strand);
+        bool is_later = is_timed && alarm->deadline_ns > scheduler->now_ns;
+        visit(context, &(takt_pending){.turn = takt_party_next_turn(party),
+                                       .strand = party->strand ? party->strand->user : NULL,
+                                       .due_in_ns = is_later ? alarm->deadline_ns - scheduler->now_ns : 0});
+    }
+}
+
+takt_decision takt_helm_take(takt_scheduler *scheduler, takt_choice *choice) {
+    if (choice->kind == TAKT_CHOICE_MOVE || !takt_scheduler_must_hold(scheduler))
+        return takt_scheduler_take(scheduler, choice);
+    takt_helm *helm = &scheduler->helm;
+    const takt_party *party = takt_choice_party(choice);
+    bool is_mailbox = party->kind == TAKT_STEP_MESSAGE && !party->strand;
+    helm->picked = party->id;
+    helm->told = takt_party_next_turn(party);
+    return (takt_decision){
+        .kind = TAKT_DECISION_HOLD, .expected = &helm->told, .job = is_mailbox ? party->job : NULL};
+}
+
+static takt_decision rearrange(takt_scheduler *scheduler, takt_step_kind kind, const takt_step *work,
+                               const takt_party *owner) {
+    takt_step *step = &scheduler->helm.told;
+    *step = (takt_step){.kind = kind,
+                        .owner = work->owner,
+                        .name = work->name,
+                        .sender = work->sender,
+                        .ordinal = work->ordinal,
+                        .time_ns = scheduler->now_ns};
+    takt_scheduler_write(scheduler, step);
+    scheduler->expected = NULL;
+    return (takt_decision){.kind = TAKT_DECISION_REARRANGE, .expected = step, .job = owner->job};
+}
+
+/* Whose outbox has the errand's message, or else `gate`. */
+static takt_party *party_in_the_way(const takt_scheduler *scheduler, const takt_parcel *gate) {
+    const takt_step *work = &scheduler->helm.work;
+    for (takt_party *party = scheduler->parties; party; party = party->hh.next) {
+        for (const takt_parcel *parcel = party->outbox_head; parcel; parcel = parcel->next) {
+            if (parcel == gate || (is_message(work) && parcel->kind == TAKT_PARCEL_MESSAGE &&
+                                   parcel->sender == work->sender && parcel->ordinal == work->ordinal))
+                return party;
+        }
+    }
+    return NULL;
+}
+
+/* NULL if the errand's owner cannot run, or last ran to no effect. */
+static takt_choice *make_ready(takt_scheduler *scheduler, takt_party *owner) {
+    takt_helm *helm = &scheduler->helm;
+    if (alarm_of(owner)->position && (!is_message(&helm->work) || !owner->strand))
+        takt_scheduler_advance(scheduler, alarm_of(owner)->deadline_ns);
+    takt_party *ahead =
+        party_in_the_way(scheduler, owner->strand ? &owner->strand->gate : &owner->gate);
+    if (ahead)
+        return &ahead->move;
+    if (!choice_of(owner)->set || !has_room(owner) || helm->tried_at == scheduler->turns + 1)
+        return NULL;
+    helm->tried_at = scheduler->turns + 1;
+    if (!is_message(&helm->work))
+        end_errand(scheduler, scheduler->turns + 1);
+    return choice_of(owner);
+}
+
+static bool run_errand(takt_scheduler *scheduler, takt_decision *decision) {
+    takt_helm *helm = &scheduler->helm;
+    takt_party *owner = takt_party_find(scheduler, helm->work.owner);
+    takt_party *ahead = party_in_the_way(scheduler, NULL);
+    takt_choice *choice = ahead ? &ahead->move : NULL;
+    if (!choice && owner && owner->job && helm->errand != TAKT_ERRAND_RUN) {
+        bool drops = helm->errand == TAKT_ERRAND_DROP;
+        *decision = rearrange(scheduler, drops ? TAKT_STEP_DROP : TAKT_STEP_PROMOTE, &helm->work, owner);
+        if (drops)
+            end_errand(scheduler, scheduler->turns);
+        else
+            helm->errand = TAKT_ERRAND_RUN;
+        return true;
+    }
+    if (!choice && owner && helm->errand == TAKT_ERRAND_RUN)
+        choice = make_ready(scheduler, owner);
+    if (choice)
+        *decision = takt_scheduler_take(scheduler, choice);
+    else
+        end_errand(scheduler, scheduler->turns);
+    return choice != NULL;
+}
+
+/* Holds before the script's next turn, and takes the steps that only a steered run has. */
+static bool follow(takt_scheduler *scheduler, takt_decision *decision) {
+    takt_helm *helm = &scheduler->helm;
+    if (!scheduler->expected)
+        scheduler->expected = scheduler->settings.read_step(scheduler->settings.context);
+    const takt_step *step = scheduler->expected;
+    bool holds = step ? takt_step_is_turn(step->kind) && takt_scheduler_must_hold(scheduler)
+                      : helm->holds && !helm->has_held_at_end;
+    if (holds) {
+        helm->has_held_at_end = !step;
+        *decision = (takt_decision){.kind = TAKT_DECISION_HOLD, .expected = step};
+        return true;
+    }
+    bool is_held_move = step && step->kind == TAKT_STEP_MOVE && scheduler->settings.is_parallel;
+    if (!is_held_move && (!step || (step->kind != TAKT_STEP_PROMOTE && step->kind != TAKT_STEP_DROP)))
+        return false;
+    takt_scheduler_advance(scheduler, step->time_ns);
+    const takt_party *owner = takt_party_find(scheduler, step->owner);
+    takt_parcel *parcel = is_held_move ? takt_held_take(scheduler, step->sender, step->ordinal) : NULL;
+    if (parcel) {
+        *decision = takt_unscripted_move(scheduler, parcel, step->sender, step->ordinal);
+    } else if (!is_held_move && owner && owner->job && owner->kind == TAKT_STEP_MESSAGE) {
+        *decision = rearrange(scheduler, step->kind, step, owner);
+    } else {
+        takt_scheduler_give_up(scheduler);
+        *decision = (takt_decision){.kind = TAKT_DECISION_STOP};
+    }
+    return true;
+}
+
+bool takt_helm_decide(takt_scheduler *scheduler, takt_decision *decision) {
+    takt_helm *helm = &scheduler->helm;
+    if (takt_scheduler_reached_limit(scheduler) != TAKT_STOP_NONE)
+        return false;
+    if (takt_scheduler_follows(scheduler))
+        return follow(scheduler, decision);
+    if (helm->errand)
+        return !scheduler->held && run_errand(scheduler, decision);
+    takt_party *picked = helm->picked ? takt_party_find(scheduler, helm->picked) : NULL;
+    helm->picked = 0;
+    /* An outsider may have cancelled it meanwhile. */
+    if (!picked || !choice_of(picked)->set)
+        return false;
+    *decision = takt_scheduler_take(scheduler, choice_of(picked));
+    return true;
+}
