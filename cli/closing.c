@@ -10,12 +10,12 @@ enum {
     MOST_NOTES_SAID = 3
 };
 
-/* `program` is NULL for a command that runs none. */
-static void suggest(const char *purpose, const char *command, const char *trace, const char *flags,
+void takt_suggest_command(const char *purpose, const char *command, const char *trace, const char *flags,
                     char *const *program) {
     takt_buffer line = {0};
-    takt_buffer_printf(&line, "%s: takt %s ", purpose, command);
-    takt_text_append_shell(&line, takt_short_path(trace));
+    takt_buffer_printf(&line, "%s: takt %s%s", purpose, command, trace ? " " : "");
+    if (trace)
+        takt_text_append_shell(&line, takt_short_path(trace));
     takt_buffer_printf(&line, "%s%s", flags, program ? " --" : "");
     for (; program && *program; program++) {
         takt_buffer_append_text(&line, " ");
@@ -110,22 +110,22 @@ void takt_say_closing(const takt_options *options, char *const *program,
     }
 
     if (has_notes)
-        suggest("see what happened", "info", trace, "", NULL);
+        takt_suggest_command("see what happened", "info", trace, "", NULL);
     int status = takt_launch_status(result);
     bool went_wrong = has_failures || (status != 0 && status < TAKT_EXIT_SIGNALLED);
     const char *schedule = options->replay ? options->replay : trace;
     if (went_wrong && status != TAKT_EXIT_DIVERGED && schedule &&
         options->mode != TAKT_MODE_PROFILE)
-        suggest("find out why it failed", "debug", schedule, "", program);
+        takt_suggest_command("find out why it failed", "debug", schedule, "", program);
     if (trace && options->profile)
-        suggest("see the profile", "report", trace, "", NULL);
+        takt_suggest_command("see the profile", "report", trace, "", NULL);
     if ((options->mode == TAKT_MODE_SEED || options->mode == TAKT_MODE_RECORD) && trace)
-        suggest("run it again", "replay", trace, "", program);
+        takt_suggest_command("run it again", "replay", trace, "", program);
     else if (options->replay && status == TAKT_EXIT_DIVERGED)
-        suggest("see the recorded turns", "export", options->replay, " --format jsonl", NULL);
+        takt_suggest_command("see the recorded turns", "export", options->replay, " --format jsonl", NULL);
     else if (options->replay && !trace)
-        suggest("keep this replay's profile", "replay", options->replay, " -o replay.takt",
+        takt_suggest_command("keep this replay's profile", "replay", options->replay, " -o replay.takt",
                 program);
     else if (trace && !options->profile && !has_notes)
-        suggest("see what it holds", "info", trace, "", NULL);
+        takt_suggest_command("see what it holds", "info", trace, "", NULL);
 }

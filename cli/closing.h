@@ -7,4 +7,8 @@
 void takt_say_closing(const takt_options *options, char *const *program,
                       const takt_launch_result *result);
 
+/* One line that gives a command to run. `trace` and `program` are NULL if it takes none. */
+void takt_suggest_command(const char *purpose, const char *command, const char *trace,
+                          const char *flags, char *const *program);
+
 #endif

@@ -7,11 +7,11 @@
 #include "ipc/verdict.h"
 
 static const takt_command *const COMMANDS[] = {
-    &TAKT_RECORD, &TAKT_PROFILE, &TAKT_REPLAY, &TAKT_DEBUG,
+    &TAKT_RECORD, &TAKT_PROFILE, &TAKT_REPLAY, &TAKT_EXPLORE, &TAKT_SHRINK, &TAKT_DEBUG,
     &TAKT_INFO,   &TAKT_REPORT,  &TAKT_DIFF,   &TAKT_EXPORT,
 };
 
-static const char *const RESERVED[] = {"explore", "shrink", "view", "top", "dump", "why", "merge"};
+static const char *const RESERVED[] = {"view", "top", "dump", "why", "merge"};
 
 static void write_overview(takt_buffer *text) {
     takt_buffer_append_text(text, "Usage: takt COMMAND [ARGUMENT]...\n\n"

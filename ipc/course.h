@@ -14,7 +14,7 @@
 
 typedef struct takt_waypoint {
     uint64_t key;
-    uint64_t time_ns; /* when it happened: a deadline up to then may pass while others wait */
+    uint64_t time_ns; /* when it happened, or 0: a deadline up to then may pass while others wait */
     uint32_t is_held;
     uint32_t is_lost; /* a message that never arrives, if it is held */
 } takt_waypoint;

@@ -31,6 +31,7 @@ struct takt_trace_file {
     takt_buffer path;   /* the path afterwards */
     bool in_folder;     /* `name` comes from the main class */
     bool is_device;     /* /dev/null or a pipe, which is written in place */
+    bool replaces;
     bool has_input;
     struct stat input;
     int descriptor;
@@ -179,6 +180,10 @@ void takt_trace_file_spool(takt_trace_file *file) {
     file->most_unwritten = MOST_UNWRITTEN;
 }
 
+void takt_trace_file_let_replace(takt_trace_file *file) {
+    file->replaces = true;
+}
+
 takt_error takt_trace_file_append(takt_trace_file *file, const void *data, size_t size) {
     takt_error error = file->descriptor < 0 ? create(file) : TAKT_OK;
     if (error)
@@ -285,6 +290,8 @@ static bool may_take(takt_trace_file *file, const char *path, unsigned number) {
     /* The user named only the first path, so only traces are replaced at the others. */
     if (found == UNTOUCHABLE || (found == OTHER_FILE && number > 1))
         return false;
+    if (file->replaces)
+        return true;
     if (takt_verdict_is_awaited())
         return takt_verdict_claim(path);
     return found != OLD_TRACE || (number == 1 && move_aside(file, path));

@@ -30,6 +30,9 @@ void takt_trace_file_name(takt_trace_file *file, const char *main_class);
 void takt_trace_file_spool(takt_trace_file *file);
 
 /* Adds one whole block. */
+/* For a command that writes the trace itself: one that is in the way is replaced. */
+void takt_trace_file_let_replace(takt_trace_file *file);
+
 takt_error takt_trace_file_append(takt_trace_file *file, const void *data, size_t size);
 /* Waits for the disk, as long as it makes progress. */
 takt_error takt_trace_file_drain(takt_trace_file *file);

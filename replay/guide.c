@@ -81,7 +81,8 @@ static uint64_t least_awaited_rank(takt_scheduler *scheduler) {
         const takt_alarm *alarm = takt_agenda_at(&scheduler->agenda, i);
         uint64_t rank;
         const takt_waypoint *waypoint = waypoint_of(guide, key_of(guide, alarm->choice), &rank);
-        if (waypoint && rank < least && alarm->deadline_ns <= waypoint->time_ns + DEADLINE_SLACK_NS)
+        if (waypoint && waypoint->time_ns && rank < least &&
+            alarm->deadline_ns <= waypoint->time_ns + DEADLINE_SLACK_NS)
             least = rank;
     }
     return least;

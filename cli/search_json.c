@@ -1,0 +1,111 @@
+/* The results of explore and shrink, for programs. */
+#include <inttypes.h>
+
+#include "analysis/output.h"
+#include "base/real_time.h"
+#include "cli/search_report.h"
+#include "cli/speech.h"
+
+static void add_head(takt_buffer *text, uint64_t runs, uint64_t real_ns, int signal) {
+    takt_buffer_printf(text,
+                       "{\"schema\": 1, \"runs\": %" PRIu64 ", \"seconds\": %.3f, "
+                       "\"interrupted\": %s",
+                       runs, (double)real_ns / (double)TAKT_NS_PER_SECOND,
+                       takt_json_truth(signal != 0));
+}
+
+static void add_optional(takt_buffer *text, const char *key, const char *value) {
+    if (value && *value)
+        takt_json_member(text, ", ", key, value);
+    else
+        takt_buffer_printf(text, ", \"%s\": null", key);
+}
+
+static void add_telling(takt_buffer *text, const char *before, takt_telling *telling) {
+    takt_buffer_printf(text, "%s{\"turn\": %" PRIu64, before, telling->turn);
+    takt_json_member(text, ", ", "event", takt_buffer_text(&telling->words));
+    add_optional(text, "site", takt_buffer_text(&telling->site));
+    takt_buffer_append_text(text, "}");
+}
+
+static void add_finding(takt_buffer *text, takt_finding *finding, uint64_t run) {
+    takt_buffer_append_text(text, ",\n \"finding\": ");
+    if (!takt_finding_exists(finding)) {
+        takt_buffer_append_text(text, "null");
+        return;
+    }
+    takt_fault *fault = &finding->replayed.fault;
+    takt_json_member(text, "{", "kind", takt_fault_kind_name(fault->kind));
+    takt_buffer_printf(text, ", \"run\": %" PRIu64 ", \"seed\": %" PRIu64, run, finding->trial.seed);
+    add_optional(text, "trace", takt_short_path(takt_buffer_text(&finding->trace)));
+    takt_buffer_printf(text, ", \"status\": %d, \"turn\": %" PRIu64, finding->replayed.status,
+                       fault->turn);
+    takt_json_member(text, ",\n  ", "detail", takt_buffer_text(&fault->detail));
+    takt_buffer_append_text(text, ",\n  \"stack\": ");
+    takt_json_lines(text, takt_buffer_text(&fault->stack));
+    takt_buffer_append_text(text, ",\n  \"race\": ");
+    if (finding->race.verdict == TAKT_RACE_FOUND) {
+        add_telling(text, "[", &finding->race.first);
+        add_telling(text, ",\n   ", &finding->race.second);
+    }
+    takt_buffer_append_text(text, finding->race.verdict == TAKT_RACE_FOUND ? "]}" : "null}");
+}
+
+static void add_tally(takt_buffer *text, const takt_tally *tally) {
+    const takt_gap *gaps = (const takt_gap *)tally->gaps.data;
+    takt_buffer_append_text(text, ",\n \"uncontrolled\": [");
+    for (size_t i = 0; i < tally->gaps.size / sizeof *gaps; i++) {
+        takt_json_member(text, i ? ",\n  {" : "{", "kind", gaps[i].kind);
+        takt_json_member(text, ", ", "detail", gaps[i].detail);
+        takt_buffer_printf(text, ", \"runs\": %" PRIu64 "}", gaps[i].runs);
+    }
+    const takt_run_outcome *outcomes = (const takt_run_outcome *)tally->outcomes.data;
+    takt_buffer_append_text(text, "],\n \"outcomes\": [");
+    for (size_t i = 0; i < tally->outcomes.size / sizeof *outcomes; i++) {
+        takt_json_member(text, i ? ",\n  {" : "{", "stdout", outcomes[i].output);
+        takt_buffer_printf(text, ", \"status\": %d, \"runs\": %" PRIu64 ", \"seed\": %" PRIu64 "}",
+                           outcomes[i].status, outcomes[i].runs, outcomes[i].seed);
+    }
+    takt_buffer_append_text(text, "]");
+}
+
+void takt_exploration_json(const takt_explore_plan *plan, takt_exploration *result,
+                           takt_buffer *text) {
+    const takt_tally *tally = &result->tally;
+    add_head(text, tally->runs, result->real_ns, result->signal);
+    takt_buffer_printf(text,
+                       ",\n \"schedules\": %" PRIu32 ", \"cut_short\": %" PRIu64
+                       ", \"unconfirmed\": %" PRIu64 ", \"complete\": %s, \"warm\": %s",
+                       tally->schedules.count, tally->cut_short, result->unconfirmed,
+                       takt_json_truth(result->has_covered_all),
+                       takt_json_truth(!result->why_cold));
+    add_tally(text, tally);
+    if (result->costliest_trace.size) {
+        takt_buffer_printf(text,
+                           ",\n \"maximum\": {\"value\": %" PRIu64 ", \"run\": %" PRIu64
+                           ", \"seed\": %" PRIu64,
+                           result->most.value, result->costliest_run, result->costliest.seed);
+        add_optional(text, "actor", result->most.actor);
+        add_optional(text, "trace", takt_short_path(takt_buffer_text(&result->costliest_trace)));
+        takt_buffer_append_text(text, "}");
+    } else if (plan->measure.kind != TAKT_MEASURE_NOTHING) {
+        takt_buffer_append_text(text, ",\n \"maximum\": null");
+    }
+    add_finding(text, &result->finding, result->finding_run);
+    takt_buffer_append_text(text, "}\n");
+}
+
+void takt_shrinking_json(takt_shrinking *result, takt_buffer *text) {
+    takt_departure *departures = (takt_departure *)result->departures.data;
+    add_head(text, result->runs, result->real_ns, result->signal);
+    takt_buffer_printf(text,
+                       ",\n \"turns_before\": %" PRIu64 ", \"departures_before\": %" PRIu64
+                       ", \"minimal\": %s,\n \"departures\": [",
+                       result->turns_before, result->departures_before,
+                       takt_json_truth(result->is_minimal));
+    for (size_t i = 0; i < result->departures.size / sizeof *departures; i++)
+        add_telling(text, i ? ",\n  " : "", &departures[i].event);
+    takt_buffer_append_text(text, "]");
+    add_finding(text, &result->finding, result->runs);
+    takt_buffer_append_text(text, "}\n");
+}

@@ -1,0 +1,231 @@
+/* The results of explore and shrink, for people. */
+#include <inttypes.h>
+#include <string.h>
+
+#include "analysis/report.h"
+#include "base/real_time.h"
+#include "cli/search_report.h"
+
+enum {
+    SHOWN_FRAMES = 4,
+    SHOWN_LINES = 8,
+    SHOWN_OUTCOMES = 50,
+    SHOWN_DEPARTURES = 30,
+    PROGRESS_MS = 100,
+};
+
+#define CLEAR_LINE "\r\033[K"
+
+static uint64_t progress_shown_ns; /* 0 while there is no such line */
+
+void takt_show_progress(const char *format, ...) {
+    if (takt_real_time_ns() - progress_shown_ns < PROGRESS_MS * TAKT_NS_PER_MS)
+        return;
+    progress_shown_ns = takt_real_time_ns();
+    va_list arguments;
+    va_start(arguments, format);
+    fputs(CLEAR_LINE, stderr);
+    vfprintf(stderr, format, arguments);
+    va_end(arguments);
+}
+
+void takt_clear_progress(void) {
+    if (progress_shown_ns)
+        fputs(CLEAR_LINE, stderr);
+    progress_shown_ns = 0;
+}
+
+static double seconds_of(uint64_t ns) {
+    return (double)ns / (double)TAKT_NS_PER_SECOND;
+}
+
+/* The first `most` of `lines`, or with `from_end` the last. */
+static void add_lines(takt_buffer *text, const char *indent, const char *lines, size_t most,
+                      bool from_end) {
+    size_t count = 0;
+    for (const char *at = lines; *at; at += strcspn(at, "\n"), at += *at != 0)
+        count++;
+    size_t index = 0;
+    for (const char *at = lines; *at; at += strcspn(at, "\n"), at += *at != 0, index++) {
+        if (from_end ? index + most >= count : index < most)
+            takt_buffer_printf(text, "%s%.*s\n", indent, (int)strcspn(at, "\n"), at);
+        else if (index == (from_end ? 0 : most))
+            takt_buffer_printf(text, "%.*s(%zu more)\n", (int)strspn(indent, " "), indent,
+                               count - most);
+    }
+}
+
+static void add_telling(takt_buffer *text, const char *lead, takt_telling *telling) {
+    takt_buffer_printf(text, "%s%s", lead, takt_buffer_text(&telling->words));
+    if (telling->turn)
+        takt_buffer_printf(text, " (turn %" PRIu64 ")", telling->turn);
+    if (telling->site.size)
+        takt_buffer_printf(text, "\n%*s%s", (int)strlen(lead) + 2, "",
+                           takt_buffer_text(&telling->site));
+    takt_buffer_append_text(text, "\n");
+}
+
+static void add_fault(takt_buffer *text, takt_finding *finding) {
+    takt_fault *fault = &finding->replayed.fault;
+    add_lines(text, "  ", takt_buffer_text(&fault->detail), SIZE_MAX, false);
+    add_lines(text, "      at ", takt_buffer_text(&fault->stack), SHOWN_FRAMES, false);
+    if (fault->kind != TAKT_FAULT_EXIT && fault->kind != TAKT_FAULT_CRASH)
+        return;
+    const char *errors = takt_buffer_text(&finding->replayed.errors.text);
+    if (strncmp(errors, "Picked up ", strlen("Picked up ")) == 0)
+        errors += strcspn(errors, "\n") + (strchr(errors, '\n') != NULL);
+    add_lines(text, "    | ", takt_buffer_text(&finding->replayed.output.text), SHOWN_LINES,
+              fault->kind == TAKT_FAULT_EXIT);
+    add_lines(text, "    | ", errors, SHOWN_LINES, true);
+}
+
+static void add_race(takt_buffer *text, takt_race *race) {
+    if (race->verdict == TAKT_RACE_FOUND) {
+        takt_buffer_append_text(text, "\nThe order of two events decides it. It fails when\n");
+        add_telling(text, "  ", &race->first);
+        takt_buffer_append_text(text, "before\n");
+        add_telling(text, "  ", &race->second);
+    } else if (race->verdict == TAKT_RACE_NO_ORDER) {
+        takt_buffer_printf(text,
+                           "\nWith this seed's random numbers it failed in all %" PRIu64
+                           " orders that were tried,\nso it may owe nothing to the order.\n",
+                           race->orders_tried);
+    }
+}
+
+static void add_finding(takt_buffer *text, takt_exploration *result) {
+    takt_finding *finding = &result->finding;
+    takt_buffer_printf(text, "Run %s (seed %" PRIu64 ") fails",
+                       takt_grouped(result->finding_run).text, finding->trial.seed);
+    if (finding->replayed.fault.turn)
+        takt_buffer_printf(text, " in turn %" PRIu64, finding->replayed.fault.turn);
+    takt_buffer_printf(text, ", and so does %s:\n",
+                       finding->trial.has_crashed ? "a second run" : "its replay");
+    add_fault(text, finding);
+    add_race(text, &finding->race);
+    takt_buffer_append_text(text, "\n");
+}
+
+static void add_outcomes(takt_buffer *text, const takt_tally *tally) {
+    const takt_run_outcome *outcomes = (const takt_run_outcome *)tally->outcomes.data;
+    size_t count = tally->outcomes.size / sizeof *outcomes;
+    takt_buffer_printf(text, "%s outcome%s:\n", takt_grouped(count).text, takt_plural(count));
+    for (size_t i = 0; i < count && i < SHOWN_OUTCOMES; i++) {
+        takt_buffer_printf(text, "  %s run%s with status %d, first with seed %" PRIu64 "\n",
+                           takt_grouped(outcomes[i].runs).text, takt_plural(outcomes[i].runs),
+                           outcomes[i].status, outcomes[i].seed);
+        add_lines(text, "    | ", outcomes[i].output, (size_t)2 * SHOWN_LINES, false);
+    }
+    if (count > SHOWN_OUTCOMES)
+        takt_buffer_printf(text, "  (%zu more, which --format json lists)\n",
+                           count - SHOWN_OUTCOMES);
+    takt_buffer_append_text(text, "\n");
+}
+
+static void add_costliest(takt_buffer *text, const takt_explore_plan *plan,
+                          const takt_exploration *result) {
+    bool is_depth = plan->measure.kind == TAKT_MEASURE_MAILBOX;
+    if (plan->measure.kind != TAKT_MEASURE_BYTECODES && !result->most.actor) {
+        takt_buffer_printf(text, "No actor that matches %s %s in any run.\n\n", plan->measure.actors,
+                           is_depth ? "got a message" : "ran");
+        return;
+    }
+    takt_buffer_printf(text, "Run %s is the costliest, with %s %s%s%s; the cheapest had %s%s.\n\n",
+                       takt_grouped(result->costliest_run).text,
+                       takt_grouped(result->most.value).text,
+                       is_depth ? "messages waiting" : "bytecodes", result->most.actor ? " in " : "",
+                       result->most.actor ? result->most.actor : "", is_depth ? "" : "about ",
+                       takt_grouped(result->least.value).text);
+}
+
+static void add_reservations(takt_buffer *text, const takt_explore_plan *plan,
+                             const takt_exploration *result) {
+    const takt_tally *tally = &result->tally;
+    if (result->has_covered_all)
+        takt_buffer_append_text(text, "The search is complete: every order is covered.\n");
+    else if (plan->options->strategy == TAKT_STRATEGY_OPTION_EXHAUSTIVE &&
+             !takt_finding_exists(&result->finding))
+        takt_buffer_append_text(text, "The search is incomplete: there are orders left to try.\n");
+    if (tally->cut_short)
+        takt_buffer_printf(text,
+                           "%s run%s did not end, and %s cut short; --until sets another bound.\n",
+                           takt_grouped(tally->cut_short).text, takt_plural(tally->cut_short),
+                           tally->cut_short == 1 ? "was" : "were");
+    if (result->unconfirmed)
+        takt_buffer_printf(text,
+                           "%s run%s failed, first with seed %" PRIu64
+                           ", but not when replayed: something outside\ntakt's control decides "
+                           "that, and the program is not shown to be clean.\n",
+                           takt_grouped(result->unconfirmed).text, takt_plural(result->unconfirmed),
+                           result->unconfirmed_seed);
+    const takt_gap *gaps = (const takt_gap *)tally->gaps.data;
+    for (size_t i = 0; i < tally->gaps.size / sizeof *gaps; i++)
+        takt_buffer_printf(text, "Outside takt's control, in %s run%s: %s: %s\n",
+                           takt_grouped(gaps[i].runs).text, takt_plural(gaps[i].runs), gaps[i].kind,
+                           gaps[i].detail);
+    if (!tally->gaps.size && !result->unconfirmed && !takt_finding_exists(&result->finding))
+        takt_buffer_append_text(text, "Nothing was outside takt's control.\n");
+    if (result->why_cold && tally->runs > 1)
+        takt_buffer_printf(text, "Each run had a JVM of its own, since %s.\n", result->why_cold);
+    if (!result->is_seed_exact && !tally->gaps.size)
+        takt_buffer_append_text(text, "In a fresh JVM a seed may take other turns than it did "
+                                      "here; a trace does not.\n");
+}
+
+static void finish(takt_buffer *text, takt_buffer *raw) {
+    takt_append_lines(text, "", takt_buffer_text(raw));
+    text->failed |= raw->failed;
+    takt_buffer_free(raw);
+}
+
+void takt_exploration_text(const takt_explore_plan *plan, takt_exploration *result,
+                           takt_buffer *text) {
+    takt_buffer raw = {0};
+    const takt_tally *tally = &result->tally;
+    bool is_found = takt_finding_exists(&result->finding);
+    if (plan->runs_all)
+        add_outcomes(&raw, tally);
+    if (is_found)
+        add_finding(&raw, result);
+    else if (result->costliest_run)
+        add_costliest(&raw, plan, result);
+    takt_buffer_printf(&raw, "%s %s run%s, with %s distinct schedule%s, in %.1f s.\n",
+                       is_found         ? "Tried"
+                       : result->signal ? "Interrupted, and nothing found so far in"
+                                        : "Nothing found in",
+                       takt_grouped(tally->runs).text, takt_plural(tally->runs),
+                       takt_grouped(tally->schedules.count).text,
+                       takt_plural(tally->schedules.count), seconds_of(result->real_ns));
+    add_reservations(&raw, plan, result);
+    finish(text, &raw);
+}
+
+void takt_shrinking_text(takt_shrinking *result, takt_buffer *text) {
+    takt_buffer raw = {0};
+    takt_departure *departures = (takt_departure *)result->departures.data;
+    size_t count = result->departures.size / sizeof *departures;
+    takt_buffer_printf(&raw,
+                       "Shrunk from %s departure%s from first-come order to %zu, in %s runs and "
+                       "%.1f s%s.\n\n",
+                       takt_grouped(result->departures_before).text,
+                       takt_plural(result->departures_before), count,
+                       takt_grouped(result->runs).text, seconds_of(result->real_ns),
+                       result->is_minimal ? "" : "; more runs might spare more");
+    takt_buffer_append_text(&raw, count ? "Everything happens in first-come order, except:\n"
+                                        : "Everything happens in first-come order.\n");
+    for (size_t i = 0; i < count && i < SHOWN_DEPARTURES; i++) {
+        char lead[sizeof "  99. Late: "];
+        snprintf(lead, sizeof lead, "  %u. %s", (unsigned)(i + 1) % 100,
+                 departures[i].is_loss ? "" : "Late: ");
+        add_telling(&raw, lead, &departures[i].event);
+    }
+    if (count > SHOWN_DEPARTURES)
+        takt_buffer_printf(&raw, "  (%zu more)\n", count - SHOWN_DEPARTURES);
+    if (result->finding.replayed.fault.turn)
+        takt_buffer_printf(&raw, "Then, in turn %" PRIu64 ":\n", result->finding.replayed.fault.turn);
+    else
+        takt_buffer_append_text(&raw, "Then:\n");
+    add_fault(&raw, &result->finding);
+    add_race(&raw, &result->finding.race);
+    finish(text, &raw);
+}

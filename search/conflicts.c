@@ -1,0 +1,283 @@
+#include "search/conflicts.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/glob.h"
+#include "base/random.h"
+
+/* What can be accessed. The first two are an actor's. */
+enum {
+    MAILBOX = 1,
+    LIFE,
+    SHARED_STATE,
+    FIELDS,
+    ASKS,
+};
+
+typedef struct analysis {
+    takt_conflicts *conflicts;
+    const takt_trial *trial;
+    const takt_schedule *schedule;
+    uint32_t *stride_of; /* by event */
+    uint32_t events;     /* how many lie within the strides */
+    uint32_t last_word;  /* the event that decided when the JVM exits, or 0 */
+} analysis;
+
+static bool has_suffix(const char *text, const char *suffix) {
+    size_t length = strlen(text);
+    return length >= strlen(suffix) && strcmp(text + length - strlen(suffix), suffix) == 0;
+}
+
+/* The actor system's own actors, whose many orders all come to the same. */
+static bool is_housekeeper(const takt_schedule *schedule, takt_id actor) {
+    static const char *const PATHS[] = {"/",
+                                        "/system",
+                                        "/system/eventStreamUnsubscriber*",
+                                        "/system/actorClassificationUnsubscriber*",
+                                        "/system/Materializers",
+                                        "/system/Materializers/StreamSupervisor-?"};
+    const takt_known_owner *owner = takt_owners_find(&schedule->owners, actor);
+    return !owner || takt_glob_matches_any(PATHS, TAKT_COUNT(PATHS), owner->cost.path) ||
+           has_suffix(owner->cost.class_name, ".LocalActorRefProvider$Guardian");
+}
+
+/* Whether a system message only keeps the library's books. */
+static bool is_inert(const takt_schedule *schedule, const takt_deed *send) {
+    const char *name = takt_trace_reader_name(schedule->reader, send->effect.name);
+    if (!has_suffix(name, ".DeathWatchNotification"))
+        return has_suffix(name, ".Supervise") || has_suffix(name, ".Watch") ||
+               has_suffix(name, ".Unwatch");
+    /* A watcher tells itself Terminated; a mere parent does not. */
+    const takt_event *turn = takt_event_at(schedule, send->handled_in);
+    for (uint32_t i = 0; turn && i < turn->deed_count; i++) {
+        const takt_effect *effect = &takt_deed_at(schedule, turn->first_deed + i)->effect;
+        if (effect->kind == TAKT_EFFECT_SEND && effect->target == turn->owner)
+            return false;
+    }
+    return true;
+}
+
+static void add_access(analysis *a, uint64_t kind, takt_id actor, uint64_t subject, bool is_write) {
+    takt_access access = {takt_hash_pair(kind, actor), subject, is_write};
+    takt_buffer_append(&a->conflicts->accesses, &access, sizeof access);
+}
+
+static bool changes_life(const takt_schedule *schedule, const takt_deed *deed) {
+    return deed->effect.kind == TAKT_EFFECT_SYSTEM_SEND && !is_inert(schedule, deed) &&
+           !is_housekeeper(schedule, deed->effect.target);
+}
+
+static void add_arrival(analysis *a, const takt_deed *deed) {
+    takt_id target = deed->effect.target;
+    if (deed->effect.kind == TAKT_EFFECT_REPLY)
+        add_access(a, ASKS, 0, deed->key, true);
+    else if (deed->effect.kind == TAKT_EFFECT_SEND && !is_housekeeper(a->schedule, target))
+        add_access(a, MAILBOX, target, deed->key, true);
+    else if (changes_life(a->schedule, deed))
+        add_access(a, LIFE, target, deed->key, true);
+}
+
+static void add_accesses(analysis *a, uint32_t number) {
+    const takt_schedule *schedule = a->schedule;
+    const takt_event *event = takt_event_at(schedule, number);
+    const takt_deed *cause = takt_deed_at(schedule, event->cause);
+    if (event->kind == TAKT_STEP_MOVE) {
+        if (cause)
+            add_arrival(a, cause);
+        return;
+    }
+    for (uint32_t i = 0; i < event->deed_count; i++) {
+        if (!takt_deed_at(schedule, event->first_deed + i)->moved_in)
+            add_arrival(a, takt_deed_at(schedule, event->first_deed + i));
+    }
+    const takt_known_owner *owner = takt_owners_find(&schedule->owners, event->owner);
+    bool is_actor = owner && owner->is_actor;
+    bool is_main = event->owner == takt_event_at(schedule, 1)->owner;
+    bool has_message = cause && event->kind == TAKT_STEP_MESSAGE;
+    uint64_t subject = has_message ? cause->key : event->key;
+    uint32_t flags = takt_trial_remark(a->trial, number).flags;
+    if (has_message)
+        add_access(a, LIFE, event->owner, subject, false);
+    if ((flags & TAKT_STEP_TOUCHED_SHARED) || number == a->last_word)
+        add_access(a, SHARED_STATE, 0, subject, true);
+    if ((flags & TAKT_STEP_RAN_PROGRAM) && !is_main)
+        add_access(a, FIELDS, 0, subject, !is_actor);
+}
+
+/* The call of exit; or the end of main, if that left only daemons. */
+static uint32_t find_last_word(const analysis *a) {
+    const takt_schedule *schedule = a->schedule;
+    uint32_t number = takt_event_count(schedule);
+    if (takt_schedule_summary(schedule)->end.reason != TAKT_END_EXIT)
+        return 0;
+    takt_id main = takt_event_at(schedule, 1)->owner;
+    takt_id exiting = takt_event_at(schedule, number)->owner;
+    uint32_t first = number;
+    while (takt_event_at(schedule, first)->earlier)
+        first = takt_event_at(schedule, first)->earlier;
+    if (exiting != main && !takt_event_at(schedule, first)->cause)
+        return first > 1 && takt_event_at(schedule, first - 1)->owner == main ? first - 1 : 0;
+    while (number && !(takt_trial_remark(a->trial, number).flags & TAKT_STEP_TOUCHED_SHARED))
+        number = takt_event_at(schedule, number)->earlier;
+    return number;
+}
+
+static void find_strides(analysis *a) {
+    takt_conflicts *conflicts = a->conflicts;
+    for (uint32_t number = 1; number <= takt_event_count(a->schedule); number++) {
+        uint32_t first_access = (uint32_t)(conflicts->accesses.size / sizeof(takt_access));
+        if (!takt_event_at(a->schedule, number)->follows || number == 1) {
+            conflicts->is_truncated = takt_stride_count(conflicts) == TAKT_MOST_STRIDES;
+            if (conflicts->is_truncated)
+                return;
+            takt_buffer_append(&conflicts->strides, &(takt_stride){number, first_access, 0},
+                               sizeof(takt_stride));
+        }
+        add_accesses(a, number);
+        if (conflicts->strides.failed)
+            return;
+        a->stride_of[number] = takt_stride_count(conflicts) - 1;
+        a->events = number;
+        takt_stride_at(conflicts, a->stride_of[number])->access_count +=
+            (uint32_t)(conflicts->accesses.size / sizeof(takt_access)) - first_access;
+    }
+}
+
+static void put_before(takt_conflicts *conflicts, uint32_t early, uint32_t late) {
+    if (early >= late)
+        return;
+    uint64_t *past = conflicts->pasts + late * conflicts->words;
+    for (size_t i = 0; i <= early / 64; i++)
+        past[i] |= conflicts->pasts[early * conflicts->words + i];
+    past[early / 64] |= UINT64_C(1) << early % 64;
+}
+
+static void add_causes(analysis *a, uint32_t number) {
+    const takt_event *event = takt_event_at(a->schedule, number);
+    const takt_deed *cause = takt_deed_at(a->schedule, event->cause);
+    takt_step_remark remark = takt_trial_remark(a->trial, number);
+    uint32_t stride = a->stride_of[number];
+    const uint32_t causes[] = {event->earlier, remark.enabler, cause ? cause->made_in : 0,
+                               cause ? cause->moved_in : 0};
+    for (size_t i = 0; i < TAKT_COUNT(causes); i++) {
+        if (causes[i] && causes[i] < number)
+            put_before(a->conflicts, a->stride_of[causes[i]], stride);
+    }
+    /* A turn waits for its owner's outbox to empty. */
+    const takt_event *earlier = takt_event_at(a->schedule, event->earlier);
+    for (uint32_t i = 0; earlier && event->kind != TAKT_STEP_MOVE && i < earlier->deed_count; i++) {
+        uint32_t move = takt_deed_at(a->schedule, earlier->first_deed + i)->moved_in;
+        if (move && move < number)
+            put_before(a->conflicts, a->stride_of[move], stride);
+    }
+    for (uint32_t i = 0; (remark.flags & TAKT_STEP_FOLLOWS_REST) && i < stride; i++)
+        a->conflicts->pasts[stride * a->conflicts->words + i / 64] |= UINT64_C(1) << i % 64;
+}
+
+static bool conflict(const takt_conflicts *conflicts, uint32_t one, uint32_t other) {
+    const takt_access *these = takt_accesses_of(conflicts, one);
+    const takt_access *those = takt_accesses_of(conflicts, other);
+    for (uint32_t i = 0; i < takt_stride_at(conflicts, one)->access_count; i++) {
+        for (uint32_t k = 0; k < takt_stride_at(conflicts, other)->access_count; k++) {
+            if (these[i].object == those[k].object && (these[i].is_write || those[k].is_write))
+                return true;
+        }
+    }
+    return false;
+}
+
+static void add_reversal(takt_conflicts *conflicts, takt_reversal reversal) {
+    takt_buffer_append(&conflicts->reversals, &reversal, sizeof reversal);
+}
+
+/* Latest first, so that a conflict which another one orders is not taken for a race. */
+static void add_races(takt_conflicts *conflicts, uint32_t late) {
+    for (uint32_t early = late; takt_stride_at(conflicts, late)->access_count && early-- > 0;) {
+        if (takt_stride_precedes(conflicts, early, late) || !conflict(conflicts, early, late))
+            continue;
+        add_reversal(conflicts, (takt_reversal){.early = early, .late = late, .has_late = true});
+        put_before(conflicts, early, late);
+    }
+}
+
+/* A system message overtakes the mailbox, so a message that was waiting could have gone first. */
+static void add_overtaking(analysis *a, const takt_deed *system) {
+    uint32_t arrival = takt_deed_arrival(system);
+    const takt_deed *waiting = NULL;
+    for (uint32_t i = 1; i <= takt_deed_count(a->schedule); i++) {
+        const takt_deed *deed = takt_deed_at(a->schedule, i);
+        if (deed->effect.kind == TAKT_EFFECT_SEND && deed->effect.target == system->effect.target &&
+            (!deed->handled_in || deed->handled_in > arrival) &&
+            (!waiting || takt_deed_arrival(deed) < takt_deed_arrival(waiting)))
+            waiting = deed;
+    }
+    if (!waiting || takt_deed_arrival(waiting) > a->events)
+        return;
+    uint32_t early = a->stride_of[arrival], other = a->stride_of[takt_deed_arrival(waiting)];
+    takt_access turn = {takt_hash_pair(LIFE, system->effect.target), waiting->key, false};
+    if (early != other && !takt_stride_precedes(a->conflicts, early, other))
+        add_reversal(a->conflicts, (takt_reversal){.early = early, .forestalled = turn});
+}
+
+static void add_forestallings(analysis *a) {
+    bool is_work_left = false;
+    for (uint32_t i = 1; i <= takt_deed_count(a->schedule); i++) {
+        const takt_deed *deed = takt_deed_at(a->schedule, i);
+        takt_effect_kind kind = deed->effect.kind;
+        if (changes_life(a->schedule, deed) && takt_deed_arrival(deed) <= a->events)
+            add_overtaking(a, deed);
+        is_work_left |= !deed->handled_in && (kind == TAKT_EFFECT_SEND || kind == TAKT_EFFECT_TASK ||
+                                              kind == TAKT_EFFECT_THREAD);
+    }
+    takt_access anything = {takt_hash_pair(SHARED_STATE, 0), 0, true};
+    if (is_work_left && a->last_word && a->last_word <= a->events)
+        add_reversal(a->conflicts,
+                     (takt_reversal){.early = a->stride_of[a->last_word], .forestalled = anything});
+}
+
+static void order_strides(analysis *a) {
+    takt_conflicts *conflicts = a->conflicts;
+    uint32_t last_rest = 0;
+    for (uint32_t number = 1; number <= a->events; number++) {
+        uint32_t stride = a->stride_of[number];
+        add_causes(a, number);
+        /* Whatever follows a rest comes after all that went before it. */
+        if (takt_trial_remark(a->trial, number).flags & TAKT_STEP_FOLLOWS_REST)
+            last_rest = stride;
+        for (size_t i = 0; last_rest && last_rest < stride && i < conflicts->words; i++)
+            conflicts->pasts[stride * conflicts->words + i] |=
+                conflicts->pasts[last_rest * conflicts->words + i];
+        if (number == a->events || a->stride_of[number + 1] != stride)
+            add_races(conflicts, stride);
+    }
+}
+
+takt_error takt_conflicts_find(takt_conflicts *conflicts, const takt_trial *trial) {
+    *conflicts = (takt_conflicts){0};
+    analysis a = {.conflicts = conflicts, .trial = trial, .schedule = &trial->schedule};
+    if (!takt_event_count(a.schedule))
+        return TAKT_OK;
+    a.last_word = find_last_word(&a);
+    a.stride_of = calloc((size_t)takt_event_count(a.schedule) + 1, sizeof *a.stride_of);
+    if (a.stride_of)
+        find_strides(&a);
+    conflicts->words = takt_stride_count(conflicts) / 64 + 1;
+    conflicts->pasts =
+        calloc(conflicts->words * takt_stride_count(conflicts) + 1, sizeof *conflicts->pasts);
+    bool has_room =
+        a.stride_of && conflicts->pasts && !conflicts->strides.failed && !conflicts->accesses.failed;
+    if (has_room) {
+        order_strides(&a);
+        add_forestallings(&a);
+    }
+    free(a.stride_of);
+    return has_room && !conflicts->reversals.failed ? TAKT_OK : takt_error_no_memory();
+}
+
+void takt_conflicts_free(takt_conflicts *conflicts) {
+    takt_buffer_free(&conflicts->strides);
+    takt_buffer_free(&conflicts->accesses);
+    takt_buffer_free(&conflicts->reversals);
+    free(conflicts->pasts);
+}

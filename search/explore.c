@@ -1,0 +1,303 @@
+#include "search/explore.h"
+
+#include <sched.h>
+#include <stdlib.h>
+
+#include "base/real_time.h"
+#include "ipc/verdict.h"
+#include "search/exhaustive.h"
+
+/* Finding the race takes some 25 runs, which is left to `takt shrink` if they are this slow. */
+static const uint64_t SLOW_RUN_NS = 4 * TAKT_NS_PER_SECOND;
+
+enum {
+    RUNS_PER_JOB = 64, /* in a batch that nothing is learnt from */
+    EXHAUSTIVE_BATCH = 4,
+    CLIMBING_BATCH = 16,
+    MOST_DEFAULT_JOBS = 8,
+};
+
+typedef struct explorer {
+    const takt_explore_plan *plan;
+    takt_exploration *result;
+    takt_search search;
+    uint64_t start_ns;
+    uint64_t next_run;
+    takt_exhaustive *exhaustive; /* or NULL */
+    /* The order that runs vary: that of `from`, or the costliest so far. */
+    takt_buffer model;
+    uint64_t model_seed;
+    bool is_calibrated;
+} explorer;
+
+static uint64_t first_run(const takt_explore_plan *plan) {
+    return plan->shard ? plan->shard : plan->shard_count;
+}
+
+static uint64_t run_count(const takt_explore_plan *plan) {
+    return plan->runs < first_run(plan) ? 0 : (plan->runs - first_run(plan)) / plan->shard_count + 1;
+}
+
+static takt_error load_model(explorer *e) {
+    takt_schedule schedule;
+    takt_error error = takt_schedule_load(&schedule, e->plan->from);
+    if (!error && !takt_event_count(&schedule))
+        error = takt_error_new("%s holds no schedule to search around", e->plan->from);
+    if (!error) {
+        e->model_seed = takt_schedule_summary(&schedule)->options.seed;
+        takt_search_inherit(e->plan->options, &takt_schedule_summary(&schedule)->options);
+        error = takt_schedule_waypoints(&schedule, &e->model);
+    }
+    takt_schedule_free(&schedule);
+    return error;
+}
+
+/* False if there is no further run, for now. */
+static bool plan_run(explorer *e, takt_trial *trial) {
+    const takt_explore_plan *plan = e->plan;
+    uint64_t run = e->next_run;
+    if (run > plan->runs)
+        return false;
+    uint64_t seed = plan->first_seed + run - 1;
+    takt_course *course = &trial->course;
+    /* Half of a search for the costliest order goes to varying the best so far. */
+    bool is_climbing = e->model.size && run > plan->runs / 8 && e->result->tally.runs % 2 == 0;
+    *trial = (takt_trial){.seed = seed, .course.terms.bounds = e->search.bounds};
+    if (e->exhaustive) {
+        trial->seed = plan->first_seed;
+        course->terms.is_guided = course->terms.pauses_often = true;
+        if (run > 1 && !takt_exhaustive_next(e->exhaustive, &course->waypoints))
+            return false;
+    } else if (plan->from || is_climbing) {
+        trial->seed = e->model_seed;
+        course->terms.is_guided = true;
+        course->terms.variation = run > 1 ? seed : 0;
+        takt_buffer_append(&course->waypoints, e->model.data, e->model.size);
+    }
+    e->next_run += plan->shard_count;
+    return true;
+}
+
+static takt_error calibrate(explorer *e, const takt_trial *first) {
+    bool was_calibrated = e->is_calibrated;
+    e->is_calibrated = true;
+    return was_calibrated ? TAKT_OK : takt_search_calibrate(&e->search, first);
+}
+
+static bool has_endless_turn(const takt_trial *trial) {
+    bool is_unfinished = false;
+    for (uint32_t i = 1; i <= takt_event_count(&trial->schedule); i++) {
+        const takt_event *event = takt_event_at(&trial->schedule, i);
+        is_unfinished |= takt_step_is_turn(event->kind) && event->ending >= TAKT_ENDING_STALLED;
+    }
+    return is_unfinished && trial->status == TAKT_EXIT_HUNG;
+}
+
+static takt_error explain(explorer *e) {
+    takt_finding *finding = &e->result->finding;
+    bool is_slow = e->search.why_cold ? e->search.fresh_run_ns > SLOW_RUN_NS
+                                      : !finding->trial.is_fresh &&
+                                            finding->trial.real_ns > SLOW_RUN_NS;
+    if (is_slow || has_endless_turn(&finding->trial) || finding->trial.has_crashed)
+        return TAKT_OK;
+    takt_error error = calibrate(e, &finding->trial);
+    return error ? error
+                 : takt_race_find(&e->search, &finding->trial, &finding->replayed, &finding->race);
+}
+
+static takt_error note_cost(explorer *e, takt_trial *trial, uint64_t run) {
+    takt_exploration *result = e->result;
+    takt_reading reading;
+    takt_error error = takt_measure_read(&e->plan->measure, &trial->schedule, &reading);
+    /* A fresh JVM also counts the libraries' first use. */
+    bool is_comparable = e->plan->measure.kind == TAKT_MEASURE_MAILBOX ||
+                         trial->is_fresh != takt_rig_is_warm(e->search.rig);
+    if (error || !trial->trace.size || (!is_comparable && run_count(e->plan) > 1))
+        return error;
+    if (!result->costliest_run || reading.value < result->least.value)
+        result->least.value = reading.value;
+    if (result->costliest_run && reading.value <= result->most.value)
+        return TAKT_OK;
+    takt_trial_move(&result->costliest, trial);
+    result->most = reading;
+    result->costliest_run = run;
+    return TAKT_OK;
+}
+
+static takt_error take_in(explorer *e, takt_trial *trial, uint64_t run) {
+    takt_exploration *result = e->result;
+    takt_finding *finding = &result->finding;
+    bool is_found = false;
+    takt_error error = TAKT_OK;
+    if (trial->fault.kind != TAKT_FAULT_NONE && !takt_finding_exists(finding)) {
+        error = takt_search_confirm(&e->search, trial, &finding->replayed, &is_found);
+        if (error || takt_search_is_interrupted(&e->search))
+            return error;
+        if (!is_found && trial->fault.kind != TAKT_FAULT_NONE && !result->unconfirmed++)
+            result->unconfirmed_seed = trial->seed;
+    }
+    error = takt_tally_add(&result->tally, trial);
+    if (!error && e->exhaustive)
+        error = takt_exhaustive_learn(e->exhaustive, trial);
+    if (!error && is_found) {
+        takt_trial_move(&finding->trial, trial);
+        result->finding_run = run;
+        error = takt_search_keep(&finding->trial, e->plan->out, &finding->trace);
+    } else if (!error && e->plan->measure.kind != TAKT_MEASURE_NOTHING) {
+        error = note_cost(e, trial, run);
+    }
+    result->real_ns = takt_real_time_ns() - e->start_ns;
+    if (e->plan->show_progress)
+        e->plan->show_progress(result, run_count(e->plan));
+    return error;
+}
+
+static bool goes_on(const explorer *e) {
+    return !takt_search_is_interrupted(&e->search) &&
+           (e->plan->runs_all || !takt_finding_exists(&e->result->finding));
+}
+
+/* Runs that share something outside the JVM, such as a port or a build folder, go one at a time. */
+static size_t choose_jobs(const explorer *e) {
+    cpu_set_t cores;
+    if (e->plan->jobs)
+        return e->plan->jobs;
+    if (e->search.why_cold || e->result->tally.gaps.size ||
+        sched_getaffinity(0, sizeof cores, &cores) != 0)
+        return 1;
+    return CPU_COUNT(&cores) < MOST_DEFAULT_JOBS ? (size_t)CPU_COUNT(&cores) : MOST_DEFAULT_JOBS;
+}
+
+static takt_error run_first(explorer *e) {
+    takt_trial first = {0};
+    uint64_t run = e->next_run;
+    if (!plan_run(e, &first))
+        return TAKT_OK;
+    takt_error error = takt_search_probe(&e->search, &first);
+    bool may_be_last =
+        run_count(e->plan) == 1 || (first.fault.kind != TAKT_FAULT_NONE && !e->plan->runs_all);
+    /* A run that crashes or spins tells nothing of a warm JVM, and would be slow to repeat. */
+    e->is_calibrated = first.has_crashed || has_endless_turn(&first);
+    if (!error && first.is_done && !may_be_last)
+        error = calibrate(e, &first);
+    if (!error && first.is_done)
+        error = take_in(e, &first, run);
+    if (!error && first.is_done && goes_on(e) && run_count(e->plan) > 1)
+        error = calibrate(e, &first);
+    takt_trial_free(&first);
+    return error;
+}
+
+static takt_error renew_model(explorer *e) {
+    const takt_trial *best = &e->result->costliest;
+    if (!best->trace.size || e->plan->from || e->exhaustive)
+        return TAKT_OK;
+    e->model.size = 0;
+    e->model_seed = best->seed;
+    return takt_schedule_waypoints(&best->schedule, &e->model);
+}
+
+static takt_error run_batches(explorer *e, takt_trial *batch, size_t size) {
+    takt_error error = TAKT_OK;
+    for (size_t count = 1; count && !error && goes_on(e);) {
+        uint64_t run = e->next_run;
+        for (count = 0; count < size && plan_run(e, &batch[count]); count++)
+            takt_rig_submit(e->search.rig, &batch[count]);
+        for (size_t i = 0; i < count && !error && goes_on(e); i++, run += e->plan->shard_count) {
+            error = takt_rig_await(e->search.rig, &batch[i]);
+            if (!error && batch[i].is_done)
+                error = takt_judge(e->search.criteria, &batch[i]);
+            if (!error && batch[i].is_done)
+                error = take_in(e, &batch[i], run);
+            if (batch[i].is_done)
+                takt_trial_free(&batch[i]);
+        }
+        takt_rig_withdraw(e->search.rig);
+        for (size_t i = 0; i < size; i++)
+            takt_trial_free(&batch[i]);
+        if (!error)
+            error = renew_model(e);
+    }
+    return error;
+}
+
+static takt_error run_others(explorer *e) {
+    size_t jobs = choose_jobs(e);
+    takt_rig_set_jobs(e->search.rig, jobs);
+    size_t size = e->exhaustive                                   ? EXHAUSTIVE_BATCH
+                  : e->plan->measure.kind != TAKT_MEASURE_NOTHING ? CLIMBING_BATCH
+                                                                  : RUNS_PER_JOB * jobs;
+    takt_trial *batch = calloc(size, sizeof *batch);
+    takt_error error = batch ? run_batches(e, batch, size) : takt_error_no_memory();
+    free(batch);
+    return error;
+}
+
+/* The figure that is reported is that of a fresh JVM, as any replay will give it. */
+static takt_error keep_costliest(explorer *e) {
+    takt_exploration *result = e->result;
+    takt_trial replayed = {.replay = takt_buffer_text(&result->costliest.trace), .is_fresh = true};
+    takt_error error = takt_search_run(&e->search, &replayed);
+    if (!error && replayed.has_diverged)
+        error = takt_error_new("the costliest run did not replay: %s",
+                               takt_buffer_text(&replayed.sentence));
+    if (!error && replayed.trace.size) {
+        replayed.seed = result->costliest.seed;
+        replayed.replay = NULL;
+        takt_trial_move(&result->costliest, &replayed);
+        uint64_t spread = result->most.value - result->least.value;
+        error = takt_measure_read(&e->plan->measure, &result->costliest.schedule, &result->most);
+        result->least.value = result->most.value > spread ? result->most.value - spread : 0;
+    }
+    takt_trial_free(&replayed);
+    return error ? error
+                 : takt_search_keep(&result->costliest, e->plan->out, &result->costliest_trace);
+}
+
+static takt_error run_all(explorer *e) {
+    takt_exploration *result = e->result;
+    takt_error error = run_first(e);
+    if (!error && goes_on(e))
+        error = run_others(e);
+    if (!error && takt_finding_exists(&result->finding))
+        error = explain(e);
+    else if (!error && result->costliest_run)
+        error = keep_costliest(e);
+    result->signal = takt_rig_signal(e->search.rig);
+    result->has_covered_all = e->exhaustive && goes_on(e) && !result->tally.gaps.size &&
+                              takt_exhaustive_is_complete(e->exhaustive);
+    result->why_cold = e->search.why_cold || takt_rig_is_warm(e->search.rig)
+                           ? e->search.why_cold
+                           : "runs in one JVM disturbed each other";
+    result->is_seed_exact = e->search.is_seed_exact || e->search.why_cold || !e->is_calibrated;
+    return error;
+}
+
+takt_error takt_explore(const takt_explore_plan *plan, takt_exploration *result) {
+    *result = (takt_exploration){.tally.groups_outcomes = plan->runs_all};
+    explorer e = {.plan = plan, .result = result, .next_run = first_run(plan)};
+    e.start_ns = takt_real_time_ns();
+    takt_error error = takt_search_check_out(plan->out, plan->from);
+    if (!error && plan->from)
+        error = load_model(&e);
+    if (!error && plan->options->strategy == TAKT_STRATEGY_OPTION_EXHAUSTIVE &&
+        !(e.exhaustive = takt_exhaustive_new()))
+        error = takt_error_no_memory();
+    if (!error)
+        error = takt_search_open(&e.search, plan->options, plan->criteria, plan->command);
+    e.search.compares_output |= plan->runs_all;
+    if (!error)
+        error = run_all(&e);
+    takt_search_close(&e.search);
+    takt_exhaustive_free(e.exhaustive);
+    takt_buffer_free(&e.model);
+    result->real_ns = takt_real_time_ns() - e.start_ns;
+    return error;
+}
+
+void takt_exploration_free(takt_exploration *result) {
+    takt_tally_free(&result->tally);
+    takt_finding_free(&result->finding);
+    takt_trial_free(&result->costliest);
+    takt_buffer_free(&result->costliest_trace);
+}

@@ -1,0 +1,55 @@
+/* What exploring and shrinking share: a program to run, what counts as failing, and the proof that
+ * a failure is real.
+ *
+ * Once takt_search_is_interrupted, every call returns at once and leaves its trials not done.
+ * Threads: for a program with one. Memory: a search borrows what it is opened with. */
+#ifndef TAKT_SEARCH_SEARCH_H
+#define TAKT_SEARCH_SEARCH_H
+
+#include "search/judge.h"
+#include "search/rig.h"
+
+typedef struct takt_search {
+    takt_rig *rig;
+    const takt_criteria *criteria;
+    takt_bounds bounds;      /* of each run */
+    bool compares_output;    /* a warm JVM must print what a fresh one does */
+    const char *why_cold;    /* NULL while runs share warm JVMs */
+    bool is_seed_exact;      /* a seed takes the same turns in those as in a fresh JVM */
+    uint64_t fresh_run_ns;   /* how long the first took */
+} takt_search;
+
+/* `options` have no mode and no `out`. Whether or not it succeeds, end with takt_search_close. */
+takt_error takt_search_open(takt_search *search, const takt_options *options,
+                            const takt_criteria *criteria, char *const *command);
+void takt_search_close(takt_search *search);
+
+bool takt_search_is_interrupted(const takt_search *search);
+
+/* Runs and judges a trial, ahead of any others. */
+takt_error takt_search_run(takt_search *search, takt_trial *trial);
+
+/* The first run of any search. It has a JVM of its own, and sets the bounds of the others. */
+takt_error takt_search_probe(takt_search *search, takt_trial *first);
+
+/* Does the probe's run again in a warm JVM. If that goes otherwise, every run gets a fresh one. */
+takt_error takt_search_calibrate(takt_search *search, const takt_trial *first);
+
+/* Runs the order of `waypoints`, which it copies, with a seed's random numbers. */
+takt_error takt_search_follow(takt_search *search, uint64_t seed, takt_course_terms terms,
+                              const takt_buffer *waypoints, takt_trial *trial);
+
+/* Replays `failed` in a fresh JVM, which gives `replayed` and its source lines. If it fails
+ * otherwise there, `failed` is run again in a fresh JVM, and may then have passed. */
+takt_error takt_search_confirm(takt_search *search, takt_trial *failed, takt_trial *replayed,
+                               bool *is_confirmed);
+
+/* Fails unless a trace could be written to `out`, which is not `input`. That may be NULL. */
+takt_error takt_search_check_out(const char *out, const char *input);
+/* Copies a trial's trace to `out`, and appends the path that it got. */
+takt_error takt_search_keep(takt_trial *trial, const char *out, takt_buffer *path);
+
+/* Gives `options` whatever a trace's run had that they were not given themselves. */
+void takt_search_inherit(takt_options *options, const takt_options *recorded);
+
+#endif

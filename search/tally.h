@@ -1,0 +1,39 @@
+/* What the runs of a search add up to.
+ *
+ * Threads: no lock. Memory: a zeroed tally is empty and ready. It takes 16 bytes for each distinct
+ * schedule, and keeps at most 256 MiB of outcomes' output. */
+#ifndef TAKT_SEARCH_TALLY_H
+#define TAKT_SEARCH_TALLY_H
+
+#include "search/trial.h"
+
+typedef struct takt_run_outcome {
+    const char *output;
+    int status;
+    uint64_t runs;
+    uint64_t seed; /* of the first */
+} takt_run_outcome;
+
+/* Something that takt did not control, by its kind. */
+typedef struct takt_gap {
+    const char *kind;
+    const char *detail; /* of the first */
+    uint64_t runs;
+    uint64_t last_run;
+} takt_gap;
+
+typedef struct takt_tally {
+    bool groups_outcomes;
+    uint64_t runs;
+    uint64_t cut_short;
+    takt_numbering schedules;
+    takt_numbering outcome_keys;
+    takt_buffer outcomes, gaps; /* in the order in which they first came */
+    size_t output_size;
+    takt_arena arena;
+} takt_tally;
+
+takt_error takt_tally_add(takt_tally *tally, takt_trial *trial);
+void takt_tally_free(takt_tally *tally);
+
+#endif

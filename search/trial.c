@@ -1,0 +1,45 @@
+#include "search/trial.h"
+
+#include <unistd.h>
+
+void takt_trial_clear(takt_trial *trial) {
+    if (trial->trace.size)
+        unlink(takt_buffer_text(&trial->trace));
+    takt_buffer_free(&trial->sentence);
+    takt_buffer_free(&trial->trace);
+    takt_buffer_free(&trial->remarks);
+    takt_transcript_free(&trial->output);
+    takt_transcript_free(&trial->errors);
+    takt_schedule_free(&trial->schedule);
+    takt_buffer_free(&trial->fault.detail);
+    takt_buffer_free(&trial->fault.stack);
+    *trial = (takt_trial){.seed = trial->seed,
+                          .course = trial->course,
+                          .replay = trial->replay,
+                          .is_fresh = trial->is_fresh,
+                          .wants_sites = trial->wants_sites};
+}
+
+void takt_trial_free(takt_trial *trial) {
+    takt_trial_clear(trial);
+    takt_course_free(&trial->course);
+    *trial = (takt_trial){0};
+}
+
+void takt_trial_move(takt_trial *to, takt_trial *from) {
+    takt_trial_free(to);
+    *to = *from;
+    *from = (takt_trial){0};
+}
+
+takt_step_remark takt_trial_remark(const takt_trial *trial, uint32_t event) {
+    bool exists = event && event <= trial->remarks.size / sizeof(takt_step_remark);
+    return exists ? ((const takt_step_remark *)trial->remarks.data)[event - 1]
+                  : (takt_step_remark){0};
+}
+
+const char *takt_fault_kind_name(takt_fault_kind kind) {
+    static const char *const NAMES[] = {"none",   "crash", "exception", "pattern",
+                                        "output", "hang",  "exit"};
+    return NAMES[kind];
+}

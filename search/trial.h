@@ -1,0 +1,66 @@
+/* One run of a search: what is asked, and what came of it.
+ *
+ * Threads: no lock. Memory: a zeroed trial is ready to be filled in. It owns its trace file. */
+#ifndef TAKT_SEARCH_TRIAL_H
+#define TAKT_SEARCH_TRIAL_H
+
+#include "search/schedule.h"
+#include "search/transcript.h"
+
+typedef enum takt_fault_kind {
+    TAKT_FAULT_NONE,
+    TAKT_FAULT_CRASH,
+    TAKT_FAULT_EXCEPTION,
+    TAKT_FAULT_PATTERN,
+    TAKT_FAULT_OUTPUT,
+    TAKT_FAULT_HANG,
+    TAKT_FAULT_EXIT,
+} takt_fault_kind;
+
+/* Of the ways in which a run failed, the first in the order above. */
+typedef struct takt_fault {
+    takt_fault_kind kind;
+    takt_buffer detail;
+    takt_buffer stack;  /* one frame a line */
+    uint64_t turn;      /* 0 if unknown */
+    uint64_t signature; /* of all the ways; equal for runs that fail alike, and 0 for none */
+} takt_fault;
+
+typedef struct takt_trial {
+    uint64_t seed;
+    takt_course course;
+    const char *replay; /* a trace to follow, in place of those two */
+    bool is_fresh;      /* it needs a JVM of its own; the rig may also decide that */
+    bool wants_sites;
+
+    bool is_done;
+    int status; /* as `takt record` would exit */
+    bool has_crashed;
+    bool has_diverged;
+    bool is_cut_short; /* at a bound */
+    uint64_t real_ns;
+    takt_buffer sentence; /* of the agent's verdict */
+    takt_buffer trace;    /* its path; empty if there is none */
+    takt_buffer remarks;
+    takt_transcript output, errors;
+
+    /* Once it has been judged. */
+    takt_schedule schedule;
+    takt_fault fault;
+
+    struct takt_trial *next; /* in the rig's queue */
+} takt_trial;
+
+/* Forgets what came of it, so that it can run again. */
+void takt_trial_clear(takt_trial *trial);
+/* Leaves it zeroed. */
+void takt_trial_free(takt_trial *trial);
+/* Frees `to`, and leaves `from` zeroed. */
+void takt_trial_move(takt_trial *to, takt_trial *from);
+
+/* What a guided run said about the event with this number. */
+takt_step_remark takt_trial_remark(const takt_trial *trial, uint32_t event);
+
+const char *takt_fault_kind_name(takt_fault_kind kind);
+
+#endif

@@ -1,0 +1,130 @@
+/* Turns a schedule into the waypoints that repeat it; see schedule.h. */
+#include <stdlib.h>
+
+#include "base/random.h"
+#include "search/schedule.h"
+
+/* What must have arrived, or been started, before a deed can be. */
+typedef struct deed_order {
+    uint32_t senders_earlier;
+    uint32_t receivers_earlier;
+    bool is_visited;
+} deed_order;
+
+typedef struct placing {
+    const takt_schedule *schedule;
+    takt_buffer *waypoints;
+    deed_order *orders; /* by deed */
+    takt_buffer path;   /* of deeds that wait for earlier ones */
+} placing;
+
+static void add_waypoint(takt_buffer *waypoints, uint64_t key, const takt_event *event) {
+    takt_waypoint waypoint = {.key = key, .is_held = true};
+    if (event) {
+        waypoint.time_ns = event->time_ns;
+        waypoint.is_lost = event->kind == TAKT_STEP_MOVE && event->ending == TAKT_ENDING_CUT;
+    }
+    takt_buffer_append(waypoints, &waypoint, sizeof waypoint);
+}
+
+/* Makes `deed` the newest of its series, and returns the one before. */
+static uint32_t follow(takt_numbering *series, takt_buffer *newest, uint64_t key, uint32_t deed) {
+    uint32_t number = takt_numbering_add(series, key);
+    uint32_t *slot = number ? takt_array_at(newest, number, sizeof *slot) : NULL;
+    newest->failed |= !slot;
+    if (!slot)
+        return 0;
+    uint32_t earlier = *slot;
+    *slot = deed;
+    return earlier;
+}
+
+static bool find_orders(placing *place) {
+    const takt_schedule *schedule = place->schedule;
+    takt_numbering series = {0};
+    takt_buffer newest = {0};
+    for (uint32_t number = 1; number <= takt_event_count(schedule); number++) {
+        const takt_event *event = takt_event_at(schedule, number);
+        const takt_deed *cause = takt_deed_at(schedule, event->cause);
+        /* System messages have a queue of their own. */
+        if (cause && cause->handled_in == number && takt_deed_is_send(cause))
+            place->orders[event->cause].receivers_earlier =
+                follow(&series, &newest, takt_hash_pair(cause->effect.target, cause->effect.kind),
+                       event->cause);
+        for (uint32_t deed = event->first_deed; deed < event->first_deed + event->deed_count; deed++)
+            place->orders[deed].senders_earlier = follow(&series, &newest, event->owner, deed);
+    }
+    bool is_whole = !newest.failed;
+    takt_numbering_free(&series);
+    takt_buffer_free(&newest);
+    return is_whole;
+}
+
+static bool visit(placing *place, uint32_t deed) {
+    if (!deed || place->orders[deed].is_visited)
+        return false;
+    place->orders[deed].is_visited = true;
+    takt_buffer_append(&place->path, &deed, sizeof deed);
+    return true;
+}
+
+/* Adds the move of a message, after those of all that must arrive before it. */
+static void place_deed(placing *place, uint32_t first) {
+    visit(place, first);
+    while (place->path.size && !place->path.failed) {
+        uint32_t deed = ((uint32_t *)(place->path.data + place->path.size))[-1];
+        if (visit(place, place->orders[deed].senders_earlier) ||
+            visit(place, place->orders[deed].receivers_earlier))
+            continue;
+        place->path.size -= sizeof deed;
+        if (takt_deed_is_send(takt_deed_at(place->schedule, deed)))
+            add_waypoint(place->waypoints, takt_deed_at(place->schedule, deed)->key, NULL);
+    }
+}
+
+static void place_all(placing *place) {
+    const takt_schedule *schedule = place->schedule;
+    for (uint32_t number = 1; number <= takt_event_count(schedule); number++) {
+        const takt_event *event = takt_event_at(schedule, number);
+        const takt_event *earlier = takt_event_at(schedule, event->earlier);
+        if (!takt_step_is_turn(event->kind))
+            continue;
+        /* A turn begins only once its owner's outbox is empty. */
+        if (earlier && earlier->deed_count)
+            place_deed(place, earlier->first_deed + earlier->deed_count - 1);
+        place_deed(place, event->cause);
+        add_waypoint(place->waypoints, event->key, event);
+    }
+    for (uint32_t deed = 1; deed <= takt_deed_count(schedule); deed++)
+        place_deed(place, deed);
+}
+
+/* Older traces do not say which message a move took. */
+static bool names_its_moves(const takt_schedule *schedule) {
+    for (uint32_t number = 1; number <= takt_event_count(schedule); number++) {
+        const takt_event *event = takt_event_at(schedule, number);
+        if (event->kind == TAKT_STEP_MOVE && !event->cause)
+            return false;
+    }
+    return !takt_schedule_summary(schedule)->options.parallel;
+}
+
+takt_error takt_schedule_waypoints(const takt_schedule *schedule, takt_buffer *waypoints) {
+    if (names_its_moves(schedule)) {
+        for (uint32_t number = 1; number <= takt_event_count(schedule); number++) {
+            const takt_event *event = takt_event_at(schedule, number);
+            if (!event->follows)
+                add_waypoint(waypoints, event->key, event);
+        }
+        return waypoints->failed ? takt_error_no_memory() : TAKT_OK;
+    }
+    placing place = {.schedule = schedule, .waypoints = waypoints};
+    place.orders = calloc((size_t)takt_deed_count(schedule) + 1, sizeof *place.orders);
+    bool is_whole = place.orders && find_orders(&place);
+    if (is_whole)
+        place_all(&place);
+    is_whole = is_whole && !place.path.failed && !waypoints->failed;
+    free(place.orders);
+    takt_buffer_free(&place.path);
+    return is_whole ? TAKT_OK : takt_error_no_memory();
+}
