@@ -88,7 +88,7 @@ export class Table {
   /** True while some actor is still on its way. */
   glide(elapsedMs: number): boolean {
     const { places, targets } = this;
-    if (this.gliding.length === 0) return false;
+    if (this.isAtRest) return false;
     const share = 1 - Math.exp(-elapsedMs / GLIDE_MS);
     if (elapsedMs === Infinity) places.set(targets);
     this.gliding = this.gliding.filter((at) => {
@@ -101,6 +101,10 @@ export class Table {
     });
     this.uniforms.places.value.needsUpdate = true;
     return true;
+  }
+
+  get isAtRest(): boolean {
+    return this.gliding.length === 0;
   }
 
   isShown(slot: number): boolean {
