@@ -72,7 +72,6 @@ typedef enum takt_hook_methods {
     TAKT_METHODS_PUBLIC_INSTANCE, /* of those, the public ones that are not static */
 } takt_hook_methods;
 
-// NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): tables give the first four by position.
 typedef struct takt_hook {
     takt_hook_kind kind;
     /* A glob over internal names, such as `java/lang/Thread`. */

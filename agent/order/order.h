@@ -63,7 +63,8 @@ typedef struct takt_order_backend {
     int64_t (*clock)(takt_clock_kind clock, int64_t real); /* if NULL, a clock is any input */
     takt_name (*name_input)(takt_thread *thread, takt_name real);
     void (*printed)(takt_thread *thread, uint64_t hash);
-    /* The thread is about to wait. Returns whether it really must, in which case `unblock` follows. */
+    /* The thread is about to wait. Returns whether it really must, in which case `unblock` follows.
+     */
     bool (*block)(takt_thread *thread, takt_order_wait wait);
     void (*unblock)(takt_thread *thread);
     /* The thread is about to wait for something that is no part of the order. */

@@ -78,7 +78,7 @@ TEST_P(TwoReplays, OfOneRecordingGiveOneProfile) {
     ASSERT_TRUE(fully_controlled(recorded));
     TracedRun first = replay(recorded, GetParam(), dense_samples);
     TracedRun second =
-        replay(recorded, GetParam().with_flags({"-XX:TieredStopAtLevel=1"}), dense_samples);
+        replay(recorded, GetParam().with_flags({"-XX:TieredStopAtLevel=4"}), dense_samples);
     ASSERT_TRUE(fully_controlled(first));
     ASSERT_TRUE(fully_controlled(second));
     Observation expected(first);

@@ -12,10 +12,10 @@ struct Conditions {
 };
 
 const std::vector<Conditions> all_conditions = {
-    {{"-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC"}},
-    {{"-XX:ActiveProcessorCount=8", "-XX:+UseParallelGC"}},
+    {{"-XX:+UseSerialGC"}},
+    {{"-XX:TieredStopAtLevel=4", "-XX:ActiveProcessorCount=8", "-XX:+UseParallelGC"}},
     {{"-Xint"}},
-    {{"-XX:ActiveProcessorCount=1"}},
+    {{"-XX:TieredStopAtLevel=4", "-XX:ActiveProcessorCount=1"}},
     {{}, 2},
 };
 

@@ -22,9 +22,7 @@ Args libraries_for(const std::string &main_class) {
         return {"akka-actor"};
     if (package == "boxoffice")
         return {"pekko-1.1", "pekko-1.7"};
-    /* Only the full tier has the Scala 3 build. */
-    return Args{"pekko-1.1", "akka", "pekko-1.7", "akka_2.12"} +
-           by_tier(Args{}, Args{}, Args{"pekko-1.1_3"}) + Args{"pekko-1.0"};
+    return {"pekko-1.1", "akka", "pekko-1.7", "akka_2.12", "pekko-1.1_3", "pekko-1.0"};
 }
 
 std::string program_of(const Subject &subject) {
@@ -57,8 +55,9 @@ std::string Subject::class_path() const {
 Args Subject::command() const {
     /* On a loaded machine, a parallel run can miss the libraries' limit of five real seconds. */
     Args patience = {"-Dakka.logger-startup-timeout=120s", "-Dpekko.logger-startup-timeout=120s"};
-    return Args{java(platform.jdk)} + patience + jvm_flags + Args{"-cp", class_path(), main_class} +
-           arguments;
+    /* These runs end before the optimising JIT pays for itself. `jvm_flags` may bring it back. */
+    return Args{java(platform.jdk), "-XX:TieredStopAtLevel=1"} + patience + jvm_flags +
+           Args{"-cp", class_path(), main_class} + arguments;
 }
 
 std::string Subject::name() const {
