@@ -76,7 +76,7 @@ static void JNICALL remember(JNIEnv *jni, jclass bridge, jobject cell) {
     pthread_mutex_lock(&watched.lock);
     if (cell_count() > 2 * watched.pruned_count)
         forget_collected_cells(jni);
-    takt_buffer_append(&watched.cells, &weak, sizeof weak);
+    takt_buffer_append(&watched.cells, &weak, sizeof(jweak));
     pthread_mutex_unlock(&watched.lock);
 }
 
