@@ -9,3 +9,8 @@ add_executable(rewrite_speed rewrite_speed.c)
 target_link_libraries(rewrite_speed PRIVATE broad_plan)
 set_target_properties(rewrite_speed PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 add_dependencies(benchmarks rewrite_speed)
+
+add_executable(pattern_speed pattern_speed.c)
+target_link_libraries(pattern_speed PRIVATE takt_pattern)
+set_target_properties(pattern_speed PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+add_dependencies(benchmarks pattern_speed)

@@ -1,5 +1,4 @@
 /* Actors at the position: who is alive, what waits for them, and their state. */
-#include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -238,9 +237,8 @@ takt_error takt_session_state(takt_session *session, takt_id actor, takt_arena *
         error = find_figure(session, actor, turn = figure.last_turn, &figure);
     if (error)
         return error;
-    const char *path = takt_history_path(&session->history, actor);
     if (!figure.last_turn && !session->playback.start.is_rough)
-        return takt_error_new("%s has no state before its first turn", path);
+        return read_state("behaviour: none before its first turn", arena, out);
 
     const takt_step *step = NULL;
     if (!jvm_can_answer(session, turn))

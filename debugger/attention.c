@@ -2,6 +2,7 @@
 #include <inttypes.h>
 #include <string.h>
 
+#include "analysis/details.h"
 #include "base/suggest.h"
 #include "debugger/colour.h"
 #include "debugger/inside.h"
@@ -121,6 +122,35 @@ takt_error takt_session_focus(takt_session *session, const char *actors, bool is
     return add_rule(session, (takt_rule){actors, TAKT_FLAG_FOCUSED, is_focused});
 }
 
+/* A typed actor's fields come and go with its behaviours, so any state of the run will do. */
+static takt_error check_field(takt_session *session, const char *actors, const char *field) {
+    takt_history *history = &session->history;
+    takt_suggestion suggestion = {.typed = field};
+    takt_text_numbering names = {0};
+    takt_error error = TAKT_OK;
+    bool is_found = !session->status.has_ended || takt_is_behaviour_field(field);
+    for (uint64_t turn = takt_history_first_turn(history);
+         !is_found && !error && turn <= history->last_turn; turn++) {
+        const takt_step *step = NULL;
+        error = takt_history_read(&session->finder, turn, &step);
+        const char *state = step ? takt_step_detail(step, TAKT_DETAIL_STATE, 0) : NULL;
+        takt_bytes name, value;
+        if (!state || !takt_glob_names_actor(actors, takt_history_path(history, step->owner)))
+            continue;
+        is_found = takt_find_field(state, field, &value);
+        while (takt_next_field(&state, &name, &value))
+            takt_text_numbering_add(&names, (const char *)name.data, name.size);
+    }
+    takt_suggestion_offer(&suggestion, "behaviour");
+    for (uint32_t number = 1; number <= takt_text_numbering_count(&names); number++)
+        takt_suggestion_offer(&suggestion, (const char *)takt_text_numbering_at(&names, number).data);
+    if (!error && !is_found)
+        error = takt_error_new("%s never has a field '%s'; did you mean '%s'?", actors, field,
+                               suggestion.nearest);
+    takt_text_numbering_free(&names);
+    return error;
+}
+
 takt_error takt_session_break(takt_session *session, takt_breakpoint_kind kind, const char *subject,
                               const char *field, uint32_t *number) {
     takt_triggers *triggers = &session->triggers;
@@ -133,6 +163,8 @@ takt_error takt_session_break(takt_session *session, takt_breakpoint_kind kind, 
         error = takt_session_follow_field(session, subject);
     else if (triggers->reads_contents || triggers->reads_details)
         error = takt_session_learn(session, TAKT_KNOW_DETAILS);
+    if (!error && kind == TAKT_BREAK_WATCH && field)
+        error = check_field(session, subject, field);
     if (error) {
         takt_triggers_remove(triggers, *number);
         triggers->last_number--;

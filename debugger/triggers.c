@@ -296,12 +296,15 @@ static takt_error keep_contents(takt_triggers *triggers, const takt_step *step) 
     return error;
 }
 
+bool takt_is_behaviour_field(const char *field) {
+    return strcmp(field, "behaviour") == 0 || strcmp(field, "behavior") == 0;
+}
+
 static takt_bytes watched_value(const char *state, const char *field) {
     takt_bytes value;
     if (takt_find_field(state, field, &value))
         return value;
-    bool is_behaviour = strcmp(field, "behaviour") == 0 || strcmp(field, "behavior") == 0;
-    const char *text = is_behaviour ? takt_state_behaviour(state) : "(no such field)";
+    const char *text = takt_is_behaviour_field(field) ? takt_state_behaviour(state) : "(no such field)";
     return (takt_bytes){(const uint8_t *)text, strcspn(text, "\n")};
 }
 

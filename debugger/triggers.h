@@ -47,6 +47,9 @@ takt_error takt_triggers_add(takt_triggers *triggers, takt_breakpoint_kind kind,
 bool takt_triggers_remove(takt_triggers *triggers, uint32_t number);
 takt_breakpoint *takt_triggers_at(const takt_triggers *triggers, size_t index);
 
+/* Whether a watch of `field` is one of the behaviour. */
+bool takt_is_behaviour_field(const char *field);
+
 /* The history has changed. */
 void takt_triggers_restart(takt_triggers *triggers);
 

@@ -130,12 +130,10 @@ void takt_line_turn(takt_console *console, int indent, const takt_seen_turn *tur
 void takt_lines_origin(takt_console *console, int indent, const takt_seen_turn *turn) {
     if (!*turn->site && !*turn->contents)
         return;
-    takt_word(console, TAKT_FAINT, "%*s%s%s%s%s%s", indent, "", turn->contents,
-              *turn->contents && *turn->site ? ", " : "",
-              !*turn->site      ? ""
-              : *turn->contents ? "sent"
-                                : "started",
-              *turn->site ? " at " : "", turn->site);
+    takt_word(console, TAKT_FAINT, "%*s%s", indent, "", turn->contents);
+    if (*turn->site)
+        takt_word(console, TAKT_FAINT, "%s%s at %s", *turn->contents ? ", " : "",
+                  *turn->message ? "sent" : "started", turn->site);
     takt_end_line(console);
 }
 

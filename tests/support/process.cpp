@@ -169,6 +169,10 @@ void Process::wait_for_output(const std::string &text) {
     }
 }
 
+const std::string &Process::output() const {
+    return result_.out;
+}
+
 bool Process::ends_within(std::chrono::milliseconds patience) {
     auto until = std::chrono::steady_clock::now() + patience;
     while (output_ >= 0 || errors_ >= 0) {

@@ -53,6 +53,8 @@ class Process {
     void signal_group(int number) const;
     /* Returns once standard output or standard error holds `text`. */
     void wait_for_output(const std::string &text);
+    /* Its standard output so far. */
+    const std::string &output() const;
     /* For showing that a program keeps running. */
     bool ends_within(std::chrono::milliseconds patience);
     Result wait();
