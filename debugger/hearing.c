@@ -14,6 +14,14 @@ static takt_error describe(takt_session *session, const Takt__Pb__Owner *owner) 
     return takt_owners_describe(&session->history.owners, &description);
 }
 
+/* The threads that started before the session connected were described to nobody. */
+static takt_error meet(takt_session *session, const takt_step *step, uint64_t turn) {
+    if (step->kind != TAKT_STEP_THREAD || takt_owners_find(&session->history.owners, step->owner))
+        return TAKT_OK;
+    takt_owner_description thread = {step->owner, TAKT_OWNER_THREAD, 0, turn == 1 ? "main" : "", "", ""};
+    return takt_owners_describe(&session->history.owners, &thread);
+}
+
 static takt_name rename_for_history(void *context, takt_name name) {
     takt_session *session = context;
     const char *text = takt_live_client_name(session->jvm->client, name);
@@ -88,11 +96,13 @@ static takt_error hear_step(takt_session *session, const Takt__Live__Step *event
         return takt_error_no_memory();
     if (takt_step_is_turn(step->kind))
         session->frontier.owner = 0;
-    takt_error error = takt_history_append(history, step, rename_for_history, session);
+    takt_error error = meet(session, step, event->turn);
+    if (!error)
+        error = takt_history_append(history, step, rename_for_history, session);
     return error ? error : shed(session);
 }
 
-static void hear_pause(takt_session *session, const Takt__Live__Paused *paused) {
+static takt_error hear_pause(takt_session *session, const Takt__Live__Paused *paused) {
     const Takt__Live__Work *next = paused->next;
     session->jvm_next = !next
                             ? (takt_step){0}
@@ -104,11 +114,11 @@ static void hear_pause(takt_session *session, const Takt__Live__Paused *paused) 
                                   .sender = next->sender,
                                   .ordinal = next->ordinal,
                               };
-    if (!session->is_recording)
-        return;
-    if (paused->turns > session->history.last_turn)
+    if (session->is_recording && paused->turns > session->history.last_turn)
         takt_session_skip_to(session, paused->turns + 1);
-    session->frontier = session->jvm_next;
+    if (session->is_recording)
+        session->frontier = session->jvm_next;
+    return meet(session, &session->jvm_next, paused->turns + 1);
 }
 
 static takt_error hear_note(takt_session *session, const Takt__Pb__Note *note) {
@@ -125,7 +135,7 @@ takt_error takt_session_hear(void *context, takt_debuggee *jvm, const Takt__Live
     if (jvm != session->jvm)
         return TAKT_OK;
     if (event->what_case == TAKT__LIVE__EVENT__WHAT_PAUSED)
-        hear_pause(session, event->paused);
+        return hear_pause(session, event->paused);
     /* A later description may be the better one, so those of turns that are run again are stale. */
     if (event->what_case == TAKT__LIVE__EVENT__WHAT_OWNER &&
         (session->is_recording || !takt_owners_find(&session->history.owners, event->owner->id)))
