@@ -333,11 +333,11 @@ static bool names_access(takt_triggers *triggers, const char *glob, const char *
     return takt_glob_names_class(glob, takt_buffer_text(&triggers->scratch));
 }
 
-static bool try_detail(takt_triggers *triggers, const trigger *tried, takt_id owner,
+static bool try_detail(takt_triggers *triggers, const trigger *tried, const takt_step *step,
                        const takt_detail *detail) {
     const takt_breakpoint *point = &tried->shown;
-    if (point->kind == TAKT_BREAK_WATCH && detail->kind == TAKT_DETAIL_STATE)
-        return watch(triggers, point, owner, detail->text);
+    if (point->kind == TAKT_BREAK_WATCH && detail->kind == TAKT_DETAIL_STATE && !step->stops)
+        return watch(triggers, point, step->owner, detail->text);
     if (point->kind == TAKT_BREAK_LOG && detail->kind == TAKT_DETAIL_PRINTED &&
         regexec(&tried->regex, detail->text, 0, NULL, 0) == 0 &&
         claim(&triggers->within, point->number))
@@ -358,7 +358,7 @@ takt_error takt_triggers_end(takt_triggers *triggers, const takt_step *step) {
     for (size_t i = 0;
          triggers->reads_details && step->detail_count && (tried = trigger_at(triggers, i)); i++)
         for (uint32_t j = 0; j < step->detail_count; j++)
-            if (!try_detail(triggers, tried, step->owner, &step->details[j]))
+            if (!try_detail(triggers, tried, step, &step->details[j]))
                 return takt_error_no_memory();
     return triggers->reads_contents ? keep_contents(triggers, step) : TAKT_OK;
 }

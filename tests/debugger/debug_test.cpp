@@ -274,7 +274,8 @@ TEST_F(Debug, JoinsARunningProgramAndLeavesItToRunOn) {
         EXPECT_THAT(late("mailbox Kant"), HasSubstr("Taken from /user/table/chopstick"));
         EXPECT_THAT(late("step 5"), ContainsRegex("turn [0-9]+: "));
         EXPECT_THAT(late("goto 1"), HasSubstr("does not hold turn 1"));
-        EXPECT_THAT(late("back 2") + late("ready"), HasSubstr("cannot be run again"));
+        late("back 2");
+        EXPECT_THAT(late("ready"), HasSubstr("cannot be run again"));
     }
     EXPECT_THAT(jvm.wait().out, HasSubstr("Dinner is over"));
     EXPECT_TRUE(info("run.takt")["complete"].boolean());
