@@ -50,17 +50,19 @@ section_goto() {
 }
 
 section_patterns() {
-    local kind one many trace turns number commands=() run=$work/patterns
+    local kind one many trace turns number paths commands=() run=$work/patterns
     heading "What an event costs" Patterns One 500 "500 ÷ one"
     for kind in receives sequences absences fields; do
         one=$("$build/bin/pattern_speed" $kind 1)
         many=$("$build/bin/pattern_speed" $kind 500)
         row "$kind, the automaton alone" "$one ns" "$many ns" "$(calculate %.2f "$many / $one")×"
     done
-    trace=$(long_trace PingPong)
+    trace=$(long_trace Big)
     turns=$(figure "${trace%.takt}" turns)
+    mapfile -t paths < <("$build/bin/takt" debug "$trace" --batch -ex 'goto end' -ex 'actors all' |
+        awk '$1 ~ "^/user/" { print $1 }')
     for number in {1..500}; do
-        commands+=("break when /user/* then Never$number within $number")
+        commands+=("break when ${paths[number % ${#paths[@]}]} then * within $number then Never")
     done
     time_session "$run.one" "$trace" "${commands[0]}" continue
     time_session "$run.many" "$trace" "${commands[@]}" continue

@@ -8,7 +8,7 @@
 enum {
     MOST_CAUSES = 30,
     MOST_EFFECTS = 25,
-    MOST_SILENCES = 10,
+    MOST_PENDING = 10,
     RACE_FRAMES = 64,
     /* A longer run is not replayed unasked for its source lines. */
     LONGEST_RUN_TO_LEARN = 300000,
@@ -82,49 +82,24 @@ static takt_error run_effects(takt_request *request) {
     return TAKT_OK;
 }
 
-static takt_error show_waiters(takt_request *request) {
+static takt_error run_waits(takt_request *request) {
+    takt_console *console = request->console;
     takt_session_status status = takt_session_status_of(request->session);
-    size_t count;
-    const takt_note *failures = takt_session_failures(request->session, &count);
-    for (size_t i = 0; i < count; i++) {
-        if (strcmp(failures[i].kind, "hang") == 0 && status.position >= failures[i].turn) {
-            takt_append_lines(&request->console->text, "", failures[i].detail);
-            return TAKT_OK;
-        }
-    }
+    const takt_note *hang = takt_session_hang(request->session);
+    if (hang && status.position >= hang->turn)
+        return takt_lines_hang(console, hang, request->arena);
     const char *text = "who is blocked here takes the command to tell: takt debug FILE -- CMD";
     takt_error error =
         status.can_steer ? takt_session_waits(request->session, request->arena, &text) : TAKT_OK;
-    text += strspn(text, "\n");
-    if (!error)
-        takt_append_lines(&request->console->text, "", *text ? text : "nobody is blocked");
-    return error;
-}
-
-static takt_error run_waits(takt_request *request) {
-    takt_console *console = request->console;
-    takt_seen_silences silences;
-    takt_seen_messages pending;
-    takt_error error = show_waiters(request);
-    if (error ||
-        (error =
-             takt_session_unanswered(request->session, MOST_SILENCES, request->arena, &silences)) ||
-        (error =
-             takt_session_pending(request->session, 0, MOST_SILENCES, request->arena, &pending)))
+    if (error)
         return error;
-    if (silences.total)
-        takt_line(console, "handled and never answered (%zu):", silences.total);
-    for (size_t i = 0; i < silences.count; i++) {
-        const takt_seen_silence *silence = &silences.items[i];
-        takt_line_turn(console, 2, &silence->turn);
-        takt_lines_origin(console, 6, &silence->turn);
-        if (silence->sender_is_blocked)
-            takt_line(console, "      its sender has been blocked since");
-        if (silence->is_usually_answered)
-            takt_line(console, "      others of its class were answered");
-    }
+    takt_append_lines(&console->text, "", *text ? text : "nobody is blocked");
+    takt_seen_messages pending;
+    if ((error = takt_lines_unanswered(console, status.position, request->arena)) ||
+        (error = takt_session_pending(request->session, 0, MOST_PENDING, request->arena, &pending)))
+        return error;
     if (pending.total)
-        takt_line(console, "sent and not handled (%zu):", pending.total);
+        takt_line(console, "sent and not yet handled (%zu):", pending.total);
     for (size_t i = 0; i < pending.count; i++) {
         takt_word(console, TAKT_STYLE_ACTOR, "  %s", pending.items[i].receiver.path);
         takt_word(console, TAKT_PLAIN, " <- ");

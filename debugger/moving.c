@@ -2,7 +2,6 @@
  */
 #include <inttypes.h>
 #include <poll.h>
-#include <string.h>
 #include <sys/eventfd.h>
 #include <time.h>
 
@@ -327,25 +326,6 @@ takt_error takt_session_stand_still(takt_session *session) {
     return error ? error : takt_session_review_jvm(session);
 }
 
-/* Lower is graver. */
-static size_t gravity_of(const takt_note *note) {
-    static const char *const KINDS[] = {"exception", "hang", "race", "ask-timeout", "restart"};
-    size_t rank = 0;
-    while (rank < TAKT_COUNT(KINDS) && strcmp(KINDS[rank], note->kind) != 0)
-        rank++;
-    return rank;
-}
-
-const takt_note *takt_session_gravest_failure(const takt_session *session) {
-    size_t count;
-    const takt_note *notes = takt_session_failures(session, &count);
-    const takt_note *gravest = NULL;
-    for (size_t i = 0; i < count; i++)
-        if (!gravest || gravity_of(&notes[i]) < gravity_of(gravest))
-            gravest = &notes[i];
-    return gravest;
-}
-
 static takt_error find_failure(const takt_session *session, uint64_t number, uint64_t *turn) {
     size_t count;
     const takt_note *notes = takt_session_failures(session, &count);
@@ -382,6 +362,9 @@ takt_error takt_session_move(takt_session *session, takt_move move, uint64_t amo
         error = find_failure(session, amount, &amount);
         move = TAKT_MOVE_GOTO;
     }
+    if (!error && move == TAKT_MOVE_GOTO && amount && session->source.command &&
+        amount < takt_history_first_turn(&session->history))
+        error = takt_session_run_again(session);
     if (!error && move == TAKT_MOVE_GOTO)
         error = takt_session_check_turn(
             session, amount, status->has_ended ? session->history.last_turn + 1 : UINT64_MAX);

@@ -75,11 +75,13 @@ takt_error takt_console_arrive(takt_console *console) {
     if (!error && next.count) {
         takt_line_turn(console, 0, next.items);
     } else if (!error && status.has_ended) {
+        const takt_note *hang = takt_session_hang(console->session);
+        error = hang ? takt_lines_hang(console, hang, &arena) : TAKT_OK;
         takt_word(console, TAKT_STRONG, "the end of the run");
         takt_word(console, TAKT_PLAIN, ", after %" PRIu64 " turn%s: ", status.last_turn,
                   takt_plural(status.last_turn));
         takt_word_end(console, status.end);
-        takt_line(console, "%s", status.end.reason == TAKT_END_HANG ? "; `waits` says why" : "");
+        takt_end_line(console);
     } else if (!error) {
         takt_line(console, "the program has yet to begin turn %" PRIu64, status.position);
     }
@@ -116,12 +118,14 @@ static takt_error go_to_failure(takt_request *request) {
     takt_error error = takt_read_number(request->words[1], "a failure's number", &number);
     if (error)
         return error;
-    if (count && number <= count)
-        takt_lines_failure(request->console,
-                           number ? &failures[number - 1]
-                                  : takt_session_gravest_failure(request->session),
-                           FAILURE_FRAMES);
-    return move(request, TAKT_MOVE_FAILURE, number);
+    const takt_note *failure = !number           ? takt_session_gravest_failure(request->session)
+                               : number <= count ? &failures[number - 1]
+                                                 : NULL;
+    if (failure && failure == takt_session_hang(request->session))
+        error = takt_lines_hang(request->console, failure, request->arena);
+    else if (failure)
+        takt_lines_failure(request->console, failure, FAILURE_FRAMES);
+    return error ? error : move(request, TAKT_MOVE_FAILURE, number);
 }
 
 static takt_error run_goto(takt_request *request) {

@@ -43,6 +43,33 @@ const takt_note *takt_session_failures(const takt_session *session, size_t *coun
     return TAKT_ITEMS(session->failures, takt_note);
 }
 
+/* Lower is graver. */
+static size_t gravity_of(const takt_note *note) {
+    static const char *const KINDS[] = {"exception", "hang", "race", "ask-timeout", "restart"};
+    size_t rank = 0;
+    while (rank < TAKT_COUNT(KINDS) && strcmp(KINDS[rank], note->kind) != 0)
+        rank++;
+    return rank;
+}
+
+const takt_note *takt_session_gravest_failure(const takt_session *session) {
+    size_t count;
+    const takt_note *notes = takt_session_failures(session, &count);
+    const takt_note *gravest = NULL;
+    for (size_t i = 0; i < count; i++)
+        if (!gravest || gravity_of(&notes[i]) < gravity_of(gravest))
+            gravest = &notes[i];
+    return gravest;
+}
+
+const takt_note *takt_session_hang(const takt_session *session) {
+    size_t count;
+    const takt_note *notes = takt_session_failures(session, &count);
+    while (count && strcmp(notes[count - 1].kind, "hang") != 0)
+        count--;
+    return count ? &notes[count - 1] : NULL;
+}
+
 const char *takt_session_display(const takt_session *session, size_t index) {
     const takt_text_numbering *displays = &session->history.displays;
     return index < takt_text_numbering_count(displays)

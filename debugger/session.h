@@ -170,8 +170,8 @@ typedef struct takt_seen_silences {
     size_t total; /* before `most` cut it short */
 } takt_seen_silences;
 
-/* The messages from before the position that were handled, and that nothing came back for. */
-takt_error takt_session_unanswered(takt_session *session, size_t most, takt_arena *arena,
+/* The messages from before `turn` that were handled, and that nothing came back for. */
+takt_error takt_session_unanswered(takt_session *session, uint64_t turn, size_t most, takt_arena *arena,
                                    takt_seen_silences *out);
 
 /* The texts that the program gave takt.api.Display in the turns read so far; NULL after the last.
@@ -182,6 +182,8 @@ const char *takt_session_display(const takt_session *session, size_t index);
 const takt_note *takt_session_failures(const takt_session *session, size_t *count);
 /* The first of the gravest kind, or NULL. */
 const takt_note *takt_session_gravest_failure(const takt_session *session);
+/* The hang that ended the run, or NULL. */
+const takt_note *takt_session_hang(const takt_session *session);
 
 /* Actors and messages at the position. */
 

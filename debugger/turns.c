@@ -298,11 +298,11 @@ takt_error takt_session_effects(takt_session *session, uint64_t turn, size_t mos
     return error;
 }
 
-takt_error takt_session_unanswered(takt_session *session, size_t most, takt_arena *arena,
+takt_error takt_session_unanswered(takt_session *session, uint64_t turn, size_t most, takt_arena *arena,
                                    takt_seen_silences *out) {
     gathering all = {.session = session, .arena = arena};
     takt_buffer found = {0};
-    takt_error error = takt_find_unanswered(&session->playback, session->status.position, &found);
+    takt_error error = takt_find_unanswered(&session->playback, turn, &found);
     const takt_unanswered *list = TAKT_ITEMS(found, takt_unanswered);
     *out = (takt_seen_silences){.total = TAKT_LENGTH(found, takt_unanswered)};
     for (size_t i = 0; !error && i < out->total && i < most; i++)

@@ -8,7 +8,8 @@
 #include "base/text.h"
 
 enum {
-    MOST_EFFECTS_SHOWN = 20
+    MOST_EFFECTS_SHOWN = 20,
+    MOST_SILENCES_SHOWN = 10,
 };
 
 static void add_words(takt_console *console, const char *format, va_list arguments)
@@ -209,4 +210,28 @@ void takt_lines_failure(takt_console *console, const takt_note *failure, int mos
         takt_line(console, "    at %.*s", (int)length, frame);
         frame += length + (frame[length] != 0);
     }
+}
+
+takt_error takt_lines_unanswered(takt_console *console, uint64_t turn, takt_arena *arena) {
+    takt_seen_silences silences;
+    takt_error error =
+        takt_session_unanswered(console->session, turn, MOST_SILENCES_SHOWN, arena, &silences);
+    if (!error && silences.total)
+        takt_line(console, "handled and never answered (%zu):", silences.total);
+    for (size_t i = 0; !error && i < silences.count; i++) {
+        const takt_seen_silence *silence = &silences.items[i];
+        takt_line_turn(console, 2, &silence->turn);
+        takt_lines_origin(console, 6, &silence->turn);
+        if (silence->sender_is_blocked)
+            takt_line(console, "      its sender has been blocked since");
+        if (silence->is_usually_answered)
+            takt_line(console, "      others of its class were answered");
+    }
+    return error;
+}
+
+takt_error takt_lines_hang(takt_console *console, const takt_note *hang, takt_arena *arena) {
+    takt_append_lines(&console->text, "", hang->detail);
+    return takt_lines_unanswered(console, takt_session_status_of(console->session).last_turn + 1,
+                                 arena);
 }

@@ -39,5 +39,9 @@ void takt_lines_doings(takt_console *console, int indent, const takt_seen_turn *
 void takt_line_message(takt_console *console, const takt_seen_message *message);
 /* With `most_frames` of its stack. */
 void takt_lines_failure(takt_console *console, const takt_note *failure, int most_frames);
+/* The messages from before `turn` that nothing came back for. */
+takt_error takt_lines_unanswered(takt_console *console, uint64_t turn, takt_arena *arena);
+/* Who waits for what at the run's end, and those messages. */
+takt_error takt_lines_hang(takt_console *console, const takt_note *hang, takt_arena *arena);
 
 #endif

@@ -182,7 +182,9 @@ TEST_P(Bank, ALiveCommandStopsBeforeAReceiveLosesAMessageAndHangs) {
                                   HasSubstr("/user/account <- Withdraw from /user/bob\n")));
     EXPECT_THAT(debug("drop account Withdraw"), HasSubstr("dropped /user/account <- Withdraw"));
     EXPECT_THAT(debug("mailbox account"), Not(HasSubstr("Withdraw")));
-    EXPECT_THAT(debug("c"), HasSubstr("the program hangs"));
+    std::string end = debug("c");
+    EXPECT_THAT(end, HasSubstr(debug("waits") + "the end of the run"));
+    EXPECT_THAT(end, HasSubstr("the program hangs"));
     EXPECT_THAT(debug("state account"), AllOf(HasSubstr("balance = 30\n"), HasSubstr("served = 1\n")));
     EXPECT_THAT(debug("waits"),
                 AllOf(HasSubstr("thread \"main\" waits for a Future to complete"),
