@@ -354,8 +354,6 @@ static takt_error settle_settings(takt_session *session, takt_options *options) 
         char *absolute = realpath(session->trace, NULL);
         error = takt_options_set(options, "replay", absolute ? absolute : session->trace);
         free(absolute);
-        if (!error && takt_trace_reader_summary(session->history.reader)->options.state)
-            error = takt_options_set(options, "state", NULL);
     } else if (!error && !takt_options_given(options, TAKT_OPTION_SEED)) {
         error = takt_options_set(options, "seed", "1");
     }
