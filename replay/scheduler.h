@@ -186,7 +186,8 @@ void takt_turn_leave(takt_scheduler *scheduler, bool pause);
 
 /* Records an effect of the turn; gives its ordinal. */
 uint64_t takt_turn_note(takt_scheduler *scheduler, takt_effect effect);
-uint32_t takt_turn_effect_count(const takt_scheduler *scheduler);
+/* The running step as far as it has come, without its effects and inputs. */
+const takt_step *takt_turn_step(const takt_scheduler *scheduler);
 /* Sends the message that was noted last. */
 void takt_turn_send(takt_scheduler *scheduler, takt_parcel *parcel);
 void takt_turn_charge(takt_scheduler *scheduler, uint64_t bytecodes);

@@ -168,8 +168,8 @@ uint64_t takt_turn_note(takt_scheduler *scheduler, takt_effect effect) {
     return ++scheduler->running->top->effects;
 }
 
-uint32_t takt_turn_effect_count(const takt_scheduler *scheduler) {
-    return scheduler->step.effect_count;
+const takt_step *takt_turn_step(const takt_scheduler *scheduler) {
+    return &scheduler->step;
 }
 
 /* Whether the message could have crossed a network. Futures and timers stay in one JVM. */

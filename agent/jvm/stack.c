@@ -42,13 +42,18 @@ static bool append_frame(takt_buffer *text, JNIEnv *jni, jvmtiFrameInfo frame, c
     return shown;
 }
 
+void takt_stack_append_frames(takt_buffer *text, const jvmtiFrameInfo *frames, jint count,
+                              const char *indent, int limit) {
+    for (jint i = 0; i < count && limit > 0; i++)
+        limit -= append_frame(text, takt_jvm_jni(), frames[i], indent);
+}
+
 void takt_stack_append(takt_buffer *text, jthread thread, const char *indent, int limit) {
     JNIEnv *jni = takt_jvm_jni();
     jint room = limit + SKIPPED_ALLOWANCE;
     jvmtiFrameInfo *frames = jni ? calloc((size_t)room, sizeof *frames) : NULL;
     jint count = 0;
     if (frames && TAKT_JVMTI(GetStackTrace, thread, 0, room, frames, &count) == JVMTI_ERROR_NONE)
-        for (jint i = 0; i < count && limit > 0; i++)
-            limit -= append_frame(text, jni, frames[i], indent);
+        takt_stack_append_frames(text, frames, count, indent, limit);
     free(frames);
 }

@@ -10,4 +10,8 @@
  * without takt's own frames. `thread` is NULL for the current one. */
 void takt_stack_append(takt_buffer *text, jthread thread, const char *indent, int limit);
 
+/* The same for frames that were taken earlier. */
+void takt_stack_append_frames(takt_buffer *text, const jvmtiFrameInfo *frames, jint count,
+                              const char *indent, int limit);
+
 #endif

@@ -4,6 +4,7 @@
 
 #include "agent/counting/account.h"
 #include "agent/order/order.h"
+#include "agent/races/ordering.h"
 #include "agent/serial/crew.h"
 #include "agent/serial/initialisers.h"
 #include "agent/serial/input.h"
@@ -159,9 +160,13 @@ uint64_t takt_runner_note(takt_runner *runner, takt_effect effect) {
     takt_runner_catch_up_to_act(runner);
     if (!takt_order)
         takt_sharing_set_exposed(runner, true);
+    takt_serial *serial = runner->serial;
     if (takt_details_are_on())
-        takt_details_of_effect(takt_turn_effect_count(runner->serial->scheduler), effect.kind);
-    return takt_turn_note(runner->serial->scheduler, effect);
+        takt_details_of_effect(takt_turn_step(serial->scheduler)->effect_count, effect.kind);
+    uint64_t ordinal = takt_turn_note(serial->scheduler, effect);
+    if (serial->options->watch.count)
+        takt_ordering_effect(serial, effect.kind, ordinal);
+    return ordinal;
 }
 
 void takt_runner_catch_up(takt_runner *runner) {

@@ -11,6 +11,7 @@
 #include "agent/jvm/jvm.h"
 #include "agent/live/steering.h"
 #include "agent/order/order.h"
+#include "agent/races/ordering.h"
 #include "agent/serial/baton.h"
 #include "agent/serial/clearing.h"
 #include "agent/serial/clock.h"
@@ -133,6 +134,8 @@ static void write_step(void *context, const takt_step *step) {
         takt_buffer_append(&serial->remarks, &remark, sizeof remark);
     }
     takt_trace_writer *writer = takt_run_writer(serial->run);
+    if (serial->options->watch.count)
+        takt_ordering_step_ended(step);
     /* A step that is copied from the script keeps none of the script's details. */
     takt_step detailed = *step;
     detailed.details = NULL;

@@ -69,7 +69,7 @@ void takt_details_add(takt_detail_kind kind, const char *text) {
 }
 
 void takt_details_of_effect(uint32_t index, takt_effect_kind kind) {
-    const char *site = takt_details_are_wanted(TAKT_DETAIL_SITE) ? takt_site_of_caller() : NULL;
+    const char *site = takt_details_are_wanted(TAKT_DETAIL_SITE) ? takt_site_of_caller(0) : NULL;
     if (site)
         add(TAKT_DETAIL_SITE, index, site);
     if (kind > TAKT_EFFECT_DEAD_LETTER || !gathered.message.size)

@@ -69,13 +69,13 @@ static const char *first_site(const jvmtiFrameInfo *frames, jint count) {
     return found;
 }
 
-const char *takt_site_of_caller(void) {
+const char *takt_site_of_caller(int skipped) {
     jvmtiFrameInfo frames[FAR_FRAMES];
     jint count = 0;
-    TAKT_JVMTI(GetStackTrace, NULL, 0, NEAR_FRAMES, frames, &count);
+    TAKT_JVMTI(GetStackTrace, NULL, skipped, NEAR_FRAMES, frames, &count);
     const char *site = first_site(frames, count);
     if (site || count < NEAR_FRAMES ||
-        TAKT_JVMTI(GetStackTrace, NULL, NEAR_FRAMES, FAR_FRAMES, frames, &count))
+        TAKT_JVMTI(GetStackTrace, NULL, skipped + NEAR_FRAMES, FAR_FRAMES, frames, &count))
         return site;
     return first_site(frames, count);
 }

@@ -3,7 +3,7 @@
 #define TAKT_AGENT_STATE_SITES_H
 
 /* `pkg.Class.method(File.scala:12)` in UTF-8, which is never freed; or NULL if only libraries are
- * near the top of the stack. */
-const char *takt_site_of_caller(void);
+ * near the top of the stack. The first `skipped` frames do not count. */
+const char *takt_site_of_caller(int skipped);
 
 #endif

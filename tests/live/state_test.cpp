@@ -1,5 +1,7 @@
 /* What `state` stores, and what reading state leaves alone. */
 #include <gmock/gmock.h>
+#include <netinet/in.h>
+#include <unistd.h>
 
 #include "tests/live/client.h"
 #include "tests/support/files.h"
@@ -8,7 +10,9 @@
 namespace takt::test {
 namespace {
 
+using testing::AllOf;
 using testing::Contains;
+using testing::ContainsRegex;
 using testing::ElementsAre;
 using testing::HasSubstr;
 using testing::IsEmpty;
@@ -168,6 +172,78 @@ TEST(ReadingState, AtEveryTurnMovesNoCountAndStoresNothing) {
     History copy = read_trace(folder / "b.takt");
     for (takt_detail_kind kind : {TAKT_DETAIL_STATE, TAKT_DETAIL_CONTENTS, TAKT_DETAIL_PRINTED})
         EXPECT_THAT(copy.texts(kind), IsEmpty());
+}
+
+/* The parameter is how the trace is made. */
+class WatchedFields : public testing::TestWithParam<std::string> {};
+
+TEST_P(WatchedFields, OnlyThoseThatNothingOrdersAreReportedWithBothStacks) {
+    TempFolder folder;
+    Result first = run(live_program(GetParam() + ",out=" + folder / "a.takt", "Sharing"));
+    ASSERT_EQ(first.status, 0) << first;
+    Result result = run(live_program("replay=" + folder / "a.takt" + ",watch=live.Sharing.*," +
+                                         "watch=Till.*,watch=Nobody.x,out=" + folder / "b.takt",
+                                     "Sharing"));
+    ASSERT_EQ(result.status, 0) << result;
+    EXPECT_THAT(result.err, HasSubstr("watch=Nobody.x matched no field"));
+
+    History trace = read_trace(folder / "b.takt");
+    EXPECT_THAT(trace.failures,
+                testing::UnorderedElementsAre(
+                    AllOf(HasSubstr("race: "), HasSubstr("live.Sharing$Till.racyTotal"),
+                          HasSubstr("by a task"), HasSubstr("by /user/"),
+                          HasSubstr("(Sharing.scala:34)"), HasSubstr("(Sharing.scala:36)")),
+                    AllOf(HasSubstr("live.Sharing.racyStatic"), HasSubstr("by /user/a"),
+                          HasSubstr("by /user/b"))));
+    EXPECT_THAT(trace.texts(TAKT_DETAIL_ACCESS, "/user/a"),
+                Contains(AllOf(HasSubstr("writes live.Sharing$Till.racyTotal at "),
+                               HasSubstr("(Sharing.scala:36)"))));
+}
+
+INSTANTIATE_TEST_SUITE_P(InReplayOf, WatchedFields, testing::Values("seed=4", "record"));
+
+/* If another process takes it meanwhile, the JVM does not start. */
+std::string free_address() {
+    int probe = socket(AF_INET, SOCK_STREAM, 0);
+    sockaddr_in address{};
+    address.sin_family = AF_INET;
+    address.sin_addr.s_addr = htonl(INADDR_LOOPBACK);
+    socklen_t size = sizeof address;
+    EXPECT_EQ(bind(probe, reinterpret_cast<sockaddr *>(&address), size), 0);
+    getsockname(probe, reinterpret_cast<sockaddr *>(&address), &size);
+    close(probe);
+    return "127.0.0.1:" + std::to_string(ntohs(address.sin_port));
+}
+
+TEST(JavaDebugger, SitsAtABreakpointPastEveryTimeoutAndTheReplayEndsClean) {
+    TempFolder folder;
+    Result first = run(live_program("seed=5,profile,out=" + folder / "a.takt", "Auction"));
+    std::string address = free_address();
+    Process jvm(live_program("replay=" + folder / "a.takt" + ",profile,stall=300ms,paused,listen=" +
+                                 folder / "s" + ",out=" + folder / "b.takt",
+                             "Auction", "pekko-1.1", 17,
+                             {"-agentlib:jdwp=transport=dt_socket,server=y,suspend=n,quiet=y,address=" + address}));
+    Client client(folder / "s", jvm);
+    client.await_pause();
+    client.step_to("/user/house");
+
+    Process jdb({jdk_home(17) + "/bin/jdb", "-attach", address}, {"", {}, std::chrono::seconds(25)});
+    jdb.wait_for_output("> ");
+    jdb.write("stop at live.Auction$House$$anonfun$receive$2:27\n");
+    jdb.wait_for_output("Set breakpoint");
+    client.ask(VERB(CONTINUE));
+    jdb.wait_for_output("Breakpoint hit");
+    jdb.write("dump x1\n");
+    jdb.wait_for_output("bidder: \"");
+    EXPECT_FALSE(jvm.ends_within(std::chrono::seconds(by_tier(2, 2, 65))));
+    jdb.write("clear live.Auction$House$$anonfun$receive$2:27\ncont\n");
+
+    Result result = jvm.wait();
+    EXPECT_EQ(result.status, first.status) << result;
+    EXPECT_EQ(result.out, first.out);
+    EXPECT_THAT(output_of({takt_command(), "info", folder / "b.takt", "--format", "json"}),
+                ContainsRegex("\"control\": ?\"full\""));
+    EXPECT_TRUE(profile_of(folder / "a.takt") == profile_of(folder / "b.takt"));
 }
 
 } // namespace
