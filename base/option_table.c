@@ -33,8 +33,8 @@ const takt_option_row TAKT_OPTION_TABLE[TAKT_OPTION_COUNT] = {
                              FIELD(exclude, GLOBS)},
     [TAKT_OPTION_SAMPLER] = {"sampler", "CLASS|LIB.so", "your own code, called at every sample",
                              FIELD(sampler, TEXT), .implies_profile = true},
-    [TAKT_OPTION_STRATEGY] = {"strategy", "random|pct|pos|fifo|exhaustive",
-                              "how the seed picks the order (default: one of the first three)",
+    [TAKT_OPTION_STRATEGY] = {"strategy", "random|pct|pos|delay|fifo|exhaustive",
+                              "how the seed picks the order (default: one of the first four)",
                               FIELD(strategy, STRATEGY), .needs_schedule = true},
     [TAKT_OPTION_ALLOW] = {"allow", "timeouts|remote|loss",
                            "orders that one quiet JVM would not give; repeatable",
@@ -70,7 +70,7 @@ const takt_option_row TAKT_OPTION_TABLE[TAKT_OPTION_COUNT] = {
 static const char *const RESERVED[] = {"window"};
 static const char *const SCOPES[] = {"app", "libs", "all", NULL};
 /* In the order of takt_strategy_option, from its second value. */
-static const char *const STRATEGIES[] = {"random", "fifo", "pct", "pos", "exhaustive", NULL};
+static const char *const STRATEGIES[] = {"random", "fifo", "pct", "pos", "exhaustive", "delay", NULL};
 /* In the order of their bits. */
 static const char *const ALLOWANCES[] = {"timeouts", "remote", "loss", NULL};
 

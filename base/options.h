@@ -34,6 +34,7 @@ typedef enum takt_strategy_option {
     TAKT_STRATEGY_OPTION_PCT = 3,
     TAKT_STRATEGY_OPTION_POS = 4,
     TAKT_STRATEGY_OPTION_EXHAUSTIVE = 5, /* only for the runs of a search */
+    TAKT_STRATEGY_OPTION_DELAY = 6,
 } takt_strategy_option;
 
 /* Bits of `allow`, stored in traces. */

@@ -9,6 +9,7 @@
 enum {
     SHOWN_FRAMES = 4,
     SHOWN_LINES = 8,
+    SHOWN_DEAD_LETTERS = 3,
     SHOWN_OUTCOMES = 50,
     SHOWN_DEPARTURES = 30,
     PROGRESS_MS = 100,
@@ -93,6 +94,16 @@ static void add_race(takt_buffer *text, takt_race *race) {
     }
 }
 
+static void add_dead_letters(takt_buffer *text, const takt_schedule *schedule) {
+    takt_telling letter = {0};
+    uint32_t deed = 0;
+    for (int i = 0; i < SHOWN_DEAD_LETTERS && takt_tell_dead_letter(&letter, schedule, &deed); i++) {
+        takt_buffer_append_text(text, i ? "" : "\nTo dead letters went\n");
+        add_telling(text, "  ", &letter);
+        takt_telling_free(&letter);
+    }
+}
+
 static void add_finding(takt_buffer *text, takt_exploration *result) {
     takt_finding *finding = &result->finding;
     takt_buffer_printf(text, "Run %s (seed %" PRIu64 ") fails",
@@ -103,6 +114,7 @@ static void add_finding(takt_buffer *text, takt_exploration *result) {
                        finding->trial.has_crashed ? "a second run" : "its replay");
     add_fault(text, finding);
     add_race(text, &finding->race);
+    add_dead_letters(text, &finding->replayed.schedule);
     takt_buffer_append_text(text, "\n");
 }
 

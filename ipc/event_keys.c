@@ -8,6 +8,7 @@
  * the keys of the other steps as they were. */
 typedef enum stage {
     BEGINS,
+    BEGINS_SYSTEM,
     ENDS_WAIT,
     ENDS_PAUSE,
     STAGE_COUNT
@@ -15,8 +16,9 @@ typedef enum stage {
 
 typedef struct progress {
     uint64_t count; /* of turns begun; or of what a creator has made, or sent to one receiver */
+    uint64_t system_turns;
     uint64_t effects;
-    uint64_t repeats[STAGE_COUNT]; /* steps that have moved neither of those */
+    uint64_t repeats[STAGE_COUNT]; /* steps that have moved none of those */
     stage next;
 } progress;
 
@@ -51,15 +53,19 @@ void takt_event_keys_name_actor(takt_event_keys *keys, takt_id actor, const char
 }
 
 static uint64_t key_of(uint64_t label, const progress *so_far, stage next) {
-    uint64_t place = next == BEGINS ? so_far->count : so_far->effects;
+    uint64_t place = next == BEGINS          ? so_far->count
+                     : next == BEGINS_SYSTEM ? so_far->system_turns
+                                             : so_far->effects;
     return takt_hash_pair(takt_hash_pair(label, next),
                           takt_hash_pair(place, so_far->repeats[next]));
 }
 
-uint64_t takt_event_keys_next(takt_event_keys *keys, takt_id owner) {
+uint64_t takt_event_keys_next(takt_event_keys *keys, takt_id owner, bool is_system) {
     uint64_t label = label_of(keys, owner);
     const progress *so_far = progress_of(keys, label);
-    return so_far ? key_of(label, so_far, so_far->next) : 0;
+    if (!so_far)
+        return 0;
+    return key_of(label, so_far, so_far->next == BEGINS && is_system ? BEGINS_SYSTEM : so_far->next);
 }
 
 uint64_t takt_event_keys_after_pause(takt_event_keys *keys, takt_id owner) {
@@ -91,7 +97,9 @@ void takt_event_keys_end(takt_event_keys *keys, const takt_step *step) {
     progress *so_far = is_owners ? progress_of(keys, label_of(keys, step->owner)) : NULL;
     if (!so_far)
         return;
-    if (so_far->next == BEGINS && step->kind != TAKT_STEP_EMPTY) {
+    if (so_far->next == BEGINS && step->kind == TAKT_STEP_SYSTEM_MESSAGE) {
+        so_far->system_turns++;
+    } else if (so_far->next == BEGINS && step->kind != TAKT_STEP_EMPTY) {
         so_far->count++;
         so_far->repeats[BEGINS] = 0;
     } else if (so_far->next == BEGINS || !step->effect_count) {

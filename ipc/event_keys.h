@@ -3,7 +3,8 @@
  *
  * Ids and ordinals shift as soon as a party creates or sends one thing more. So an actor goes by
  * its path, and a task, timer or thread by its creator and how many of its kind that had made. A
- * message is the n-th of its sender to its receiver, and an actor's turn its n-th.
+ * message is the n-th of its sender to its receiver, and an actor's turn its n-th with a system
+ * message, or its n-th with another.
  *
  * Tell it of each step in order: _next for the key, _effect for each effect, and then _end.
  * Threads: no lock. Memory: a zeroed value is empty and ready. It grows with the parties, and sets
@@ -25,8 +26,9 @@ typedef struct takt_event_keys {
 void takt_event_keys_name_actor(takt_event_keys *keys, takt_id actor, const char *system,
                                 const char *path);
 
-/* The key of the owner's next step other than a move. */
-uint64_t takt_event_keys_next(takt_event_keys *keys, takt_id owner);
+/* The key of the owner's next step other than a move. `is_system` says what kind of message it
+ * takes, should it begin an actor's turn. */
+uint64_t takt_event_keys_next(takt_event_keys *keys, takt_id owner, bool is_system);
 
 /* What that would be if the running step of `owner` paused now. */
 uint64_t takt_event_keys_after_pause(takt_event_keys *keys, takt_id owner);

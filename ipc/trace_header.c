@@ -115,7 +115,7 @@ static takt_options options_of(const Takt__Pb__Header *header) {
 bool takt_header_read(const Takt__Pb__Header *header, takt_trace_summary *summary,
                       takt_arena *arena) {
     if (header->mode > TAKT_MODE_RECORD || header->scope > TAKT_SCOPE_ALL ||
-        header->strategy > TAKT_STRATEGY_OPTION_EXHAUSTIVE || header->until_kind > TAKT_UNTIL_TURNS ||
+        header->strategy > TAKT_STRATEGY_OPTION_DELAY || header->until_kind > TAKT_UNTIL_TURNS ||
         header->interval == 0 || header->n_jar_name != header->n_jar_hash)
         return false;
     takt_jar *jars = takt_arena_alloc(arena, header->n_jar_name + 1, sizeof *jars);

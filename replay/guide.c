@@ -52,8 +52,9 @@ static const takt_waypoint *held_waypoint_of(const takt_guide *guide, uint64_t k
 
 static uint64_t key_of(takt_guide *guide, const takt_choice *choice) {
     const takt_party *party = takt_choice_party(choice);
-    return choice->kind == TAKT_CHOICE_MOVE ? party->outbox_head->key
-                                            : takt_event_keys_next(&guide->keys, party->id);
+    if (choice->kind == TAKT_CHOICE_MOVE)
+        return party->outbox_head->key;
+    return takt_event_keys_next(&guide->keys, party->id, party->system_messages > 0);
 }
 
 /* Here a choice's priority is its rank, and the least goes first. */
@@ -123,6 +124,14 @@ takt_choice *takt_guide_pick(takt_scheduler *scheduler) {
     if (guide->rank >= guide->leaves_at_rank || is_lost)
         leave(scheduler, offers);
     return chosen;
+}
+
+void takt_guide_count_system_message(takt_scheduler *scheduler, takt_id actor, int change) {
+    takt_party *party = scheduler->guide.is_leading ? takt_party_find(scheduler, actor) : NULL;
+    if (party) {
+        party->system_messages += change;
+        party->start.is_weighed = false;
+    }
 }
 
 bool takt_guide_pauses(takt_scheduler *scheduler) {

@@ -35,6 +35,9 @@ void takt_guide_free(takt_guide *guide);
 /* Something must be on offer. NULL if all of that must wait until the next deadline has passed. */
 takt_choice *takt_guide_pick(takt_scheduler *scheduler);
 
+/* A system message has entered the actor's mailbox (+1), or has not after all (-1). */
+void takt_guide_count_system_message(takt_scheduler *scheduler, takt_id actor, int change);
+
 /* Whether the running turn, which could let others in here, does. */
 bool takt_guide_pauses(takt_scheduler *scheduler);
 

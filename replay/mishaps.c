@@ -13,13 +13,16 @@ static const uint64_t LATEST_IN_ALL_NS = 200 * TAKT_NS_PER_MS;
 enum {
     LATE_SHARE = 16,
     MOST_TIMEOUTS = 4,
+    RESTS_PER_TIMEOUT = 16, /* a long run earns more */
+    LULL_STEPS = 3,
+    MOST_STRAGGLERS = 8,
     MOST_LOSSES = 2,
 };
 
 takt_mishaps takt_mishaps_make(const takt_scheduler_settings *settings, takt_random dice) {
     takt_mishaps mishaps = {.dice = dice};
-    bool is_late = takt_random_below(&mishaps.dice, settings->allows_timeouts ? 8 : 2) != 0;
-    uint64_t late_odds = UINT64_C(2) << takt_random_below(&mishaps.dice, 6);
+    bool is_late = takt_random_below(&mishaps.dice, settings->allows_timeouts ? 8 : 4) != 0;
+    uint64_t late_odds = UINT64_C(4) << takt_random_below(&mishaps.dice, 6);
     uint64_t loss_odds = UINT64_C(2) << takt_random_below(&mishaps.dice, 6);
     if (is_late && (settings->may_be_late || settings->allows_timeouts))
         mishaps.late_odds = late_odds;
@@ -43,6 +46,17 @@ static bool spares_guards(const takt_scheduler *scheduler, uint64_t time_ns) {
     return true;
 }
 
+/* Whether only steps that the strategy has passed over are left. It is they that a real machine
+ * would be slow with. */
+static bool is_lull(takt_scheduler *scheduler) {
+    size_t count = takt_offers_count(scheduler);
+    for (size_t i = 0; i < count && count <= MOST_STRAGGLERS; i++) {
+        if (scheduler->steps_written - takt_offers_at(scheduler, i)->enabler < LULL_STEPS)
+            return false;
+    }
+    return count <= MOST_STRAGGLERS;
+}
+
 bool takt_mishaps_delay(takt_scheduler *scheduler) {
     takt_mishaps *mishaps = &scheduler->mishaps;
     const takt_alarm *alarm = takt_agenda_first(&scheduler->agenda);
@@ -50,9 +64,10 @@ bool takt_mishaps_delay(takt_scheduler *scheduler) {
         return false;
     uint64_t gap_ns = alarm->deadline_ns - scheduler->now_ns;
     bool is_timeout = !is_near(scheduler, alarm, gap_ns);
-    if (is_timeout && (!scheduler->settings.allows_timeouts || mishaps->timeouts == MOST_TIMEOUTS))
+    if (is_timeout && (!scheduler->settings.allows_timeouts ||
+                       mishaps->timeouts >= MOST_TIMEOUTS + scheduler->rests / RESTS_PER_TIMEOUT))
         return false;
-    if (takt_random_below(&mishaps->dice, mishaps->late_odds) != 0 ||
+    if (takt_random_below(&mishaps->dice, is_lull(scheduler) ? 2 : mishaps->late_odds) != 0 ||
         !spares_guards(scheduler, alarm->deadline_ns))
         return false;
     mishaps->timeouts += is_timeout;

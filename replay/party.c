@@ -38,6 +38,7 @@ void takt_party_set_path(takt_scheduler *scheduler, takt_party *actor, const cha
                          const char *path) {
     static const char GUARDIAN[] = "/user";
     actor->is_programs = strncmp(path, GUARDIAN, sizeof GUARDIAN - 1) == 0;
+    actor->system_messages = 1; /* the one that creates it */
     if (scheduler->guide.course)
         takt_event_keys_name_actor(&scheduler->guide.keys, actor->id, system, path);
 }
@@ -162,6 +163,8 @@ takt_parcel *takt_outbox_pop(takt_scheduler *scheduler, takt_party *party) {
     while (rest && rest->kind != TAKT_PARCEL_MESSAGE)
         rest = rest->next;
     party->outbox_head = rest;
+    if (message->is_system)
+        takt_guide_count_system_message(scheduler, message->target, 1);
     party->move.has_departed = false;
     takt_scheduler_renew(scheduler, &party->move);
     if (!rest)

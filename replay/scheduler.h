@@ -41,6 +41,7 @@ typedef struct takt_job_pool takt_job_pool;
 typedef struct takt_parcel {
     struct takt_parcel *next;
     int kind;
+    bool is_system;
     bool may_be_lost;
     takt_id sender, target;
     uint64_t ordinal;
@@ -52,7 +53,8 @@ typedef enum takt_picking {
     TAKT_PICK_OLDEST,
     TAKT_PICK_PCT,
     TAKT_PICK_POS,
-    TAKT_PICK_MIXED, /* the seed picks one of random, pct and pos */
+    TAKT_PICK_DELAY,
+    TAKT_PICK_MIXED, /* the seed picks any but the oldest */
 } takt_picking;
 
 typedef struct takt_scheduler_settings {

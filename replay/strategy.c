@@ -6,6 +6,7 @@ enum {
     /* Comparing priorities takes a look at each step on offer. */
     MOST_COMPARED = 128,
     PATIENCE_STEPS = 2000,
+    DELAY_DOUBLINGS = 8,
     RANDOM_PAUSE_ODDS = 4, /* a pause costs a thread switch */
 };
 
@@ -13,13 +14,16 @@ enum {
 static const uint64_t FLOOR = UINT64_C(1) << 62;
 
 takt_strategy takt_strategy_make(takt_picking picking, takt_random *dice) {
-    static const takt_picking MIX[] = {TAKT_PICK_RANDOM, TAKT_PICK_PCT, TAKT_PICK_POS};
+    static const takt_picking MIX[] = {TAKT_PICK_RANDOM, TAKT_PICK_PCT,   TAKT_PICK_PCT,
+                                       TAKT_PICK_POS,    TAKT_PICK_POS,   TAKT_PICK_DELAY,
+                                       TAKT_PICK_DELAY,  TAKT_PICK_DELAY};
     takt_picking by_seed = MIX[takt_random_below(dice, TAKT_COUNT(MIX))];
     takt_strategy strategy = {.picking = picking == TAKT_PICK_MIXED ? by_seed : picking,
                               .lowest = FLOOR};
     strategy.pause_odds = UINT64_C(1) << takt_random_below(dice, 3);
     /* A run's length is not known beforehand, so change points come at a rate. */
-    strategy.change_odds = UINT64_C(16) << takt_random_below(dice, 6);
+    strategy.change_odds = UINT64_C(8) << takt_random_below(dice, 6);
+    strategy.delay_odds = UINT64_C(8) << takt_random_below(dice, 4);
     strategy.chains_by_party = takt_random_below(dice, 2);
     if (strategy.picking == TAKT_PICK_RANDOM)
         strategy.pause_odds = RANDOM_PAUSE_ODDS;
@@ -52,6 +56,30 @@ static void pass_chain_on(takt_scheduler *scheduler, const takt_choice *chosen) 
     takt_choice_party(chosen)->priority = strategy->heirloom;
 }
 
+/* The sooner a step is due, the higher. Tasks and threads are few, and are what races with actors
+ * through shared state, so they are put off more often. */
+static uint64_t delayed_priority(takt_scheduler *scheduler, const takt_choice *choice) {
+    takt_random *dice = &scheduler->random;
+    const takt_party *party = takt_choice_party(choice);
+    uint64_t odds = scheduler->strategy.delay_odds;
+    if (party->kind != TAKT_STEP_MESSAGE && choice->kind != TAKT_CHOICE_MOVE)
+        odds = party->has_run ? odds / 2 : 2;
+    uint64_t delay = takt_random_below(dice, 3);
+    if (takt_random_below(dice, odds) == 0) {
+        uint64_t least = UINT64_C(2) << takt_random_below(dice, DELAY_DOUBLINGS);
+        delay = least + takt_random_below(dice, least);
+    }
+    return UINT64_MAX - scheduler->steps - delay;
+}
+
+static uint64_t priority_of(takt_scheduler *scheduler, const takt_choice *choice) {
+    if (scheduler->strategy.picking == TAKT_PICK_PCT)
+        return chain_priority(scheduler, choice);
+    if (scheduler->strategy.picking == TAKT_PICK_DELAY)
+        return delayed_priority(scheduler, choice);
+    return draw_priority(scheduler);
+}
+
 /* The mailbox or party that the step acts on. */
 static takt_id object_of(const takt_choice *choice) {
     const takt_party *party = takt_choice_party(choice);
@@ -67,7 +95,6 @@ static void redraw_rivals(takt_scheduler *scheduler, takt_offers offers,
 }
 
 static takt_choice *pick_by_priority(takt_scheduler *scheduler) {
-    bool is_pct = scheduler->strategy.picking == TAKT_PICK_PCT;
     takt_offers offers = takt_offers_list(scheduler);
     takt_choice *highest = NULL;
     /* Which of several new steps carries a chain on must not follow from their places. */
@@ -75,8 +102,7 @@ static takt_choice *pick_by_priority(takt_scheduler *scheduler) {
     for (size_t i = 0; i < offers.count; i++) {
         takt_choice *choice = offers.items[(first + i) % offers.count];
         if (!choice->is_weighed)
-            choice->priority =
-                is_pct ? chain_priority(scheduler, choice) : draw_priority(scheduler);
+            choice->priority = priority_of(scheduler, choice);
         choice->is_weighed = true;
         if (!highest || choice->priority > highest->priority)
             highest = choice;
@@ -85,9 +111,9 @@ static takt_choice *pick_by_priority(takt_scheduler *scheduler) {
     }
     if (!highest)
         return takt_offers_oldest(scheduler);
-    if (is_pct)
+    if (scheduler->strategy.picking == TAKT_PICK_PCT)
         pass_chain_on(scheduler, highest);
-    else
+    else if (scheduler->strategy.picking == TAKT_PICK_POS)
         redraw_rivals(scheduler, offers, highest);
     return highest;
 }

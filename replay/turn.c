@@ -123,6 +123,8 @@ bool takt_turn_enter(takt_scheduler *scheduler, takt_party *actor, const takt_st
         takt_turn_end(scheduler, is_nested ? TAKT_ENDING_NESTED : TAKT_ENDING_DONE);
     if (is_nested)
         push(strand, actor);
+    bool has_more = cause->kind == TAKT_STEP_SYSTEM_MESSAGE && actor->system_messages > 0;
+    actor->system_messages = has_more ? actor->system_messages - 1 : 0;
     actor->message = cause->name;
     begin(scheduler, strand, step);
     return is_nested;
@@ -162,6 +164,9 @@ uint64_t takt_turn_note(takt_scheduler *scheduler, takt_effect effect) {
         scheduler->is_exposed = true;
     if (scheduler->settings.is_parallel)
         scheduler->polls = 0;
+    /* It goes straight to its mailbox, unless takt_turn_send follows. */
+    if (effect.kind == TAKT_EFFECT_SYSTEM_SEND)
+        takt_guide_count_system_message(scheduler, effect.target, 1);
     takt_guide *guide = &scheduler->guide;
     if (guide->course)
         guide->last_sent_key = takt_event_keys_effect(&guide->keys, scheduler->step.owner, effect);
@@ -198,11 +203,14 @@ void takt_turn_send(takt_scheduler *scheduler, takt_parcel *parcel) {
     bool is_remote = (settings->allows_remote || settings->allows_loss) &&
                      may_be_remote(scheduler, sender, &send);
     *parcel = (takt_parcel){.kind = TAKT_PARCEL_MESSAGE,
+                            .is_system = send.kind == TAKT_EFFECT_SYSTEM_SEND,
                             .may_be_lost = is_remote && settings->allows_loss,
                             .sender = sender->id,
                             .target = send.target,
                             .ordinal = sender->effects,
                             .key = scheduler->guide.last_sent_key};
+    if (parcel->is_system)
+        takt_guide_count_system_message(scheduler, send.target, -1);
     takt_party *link = is_remote && settings->allows_remote
                            ? link_between(scheduler, sender->id, send.target)
                            : NULL;

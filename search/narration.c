@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "base/glob.h"
+
 enum {
     LONGEST_CONTENTS = 60,
     /* How far back along its causes an event is traced to the program's own code. */
@@ -36,7 +38,7 @@ static void say_party(takt_buffer *text, const takt_schedule *schedule, const ta
 static void say_message(takt_buffer *text, const takt_schedule *schedule, const takt_deed *send,
                         takt_name name) {
     size_t length = send ? strcspn(send->contents, "\n") : 0;
-    if (length && length <= LONGEST_CONTENTS && send->effect.kind == TAKT_EFFECT_SEND) {
+    if (length && length <= LONGEST_CONTENTS && send->effect.kind != TAKT_EFFECT_SYSTEM_SEND) {
         takt_buffer_append(text, send->contents, length);
     } else {
         const char *class_name = takt_trace_reader_name(schedule->reader, name);
@@ -110,6 +112,29 @@ void takt_tell(takt_telling *telling, const takt_schedule *schedule, uint32_t ev
     say_event(&telling->words, schedule, takt_event_at(schedule, event));
     say_site(&telling->site, schedule, takt_event_at(schedule, event));
     telling->turn = takt_event_at(schedule, event)->turn;
+}
+
+bool takt_tell_dead_letter(takt_telling *telling, const takt_schedule *schedule, uint32_t *deed) {
+    static const char *const LIBRARIES[] = {"akka.*", "org.apache.pekko.*"};
+    while (++*deed <= takt_deed_count(schedule)) {
+        const takt_deed *letter = takt_deed_at(schedule, *deed);
+        if (letter->effect.kind != TAKT_EFFECT_DEAD_LETTER ||
+            takt_glob_matches_any(LIBRARIES, TAKT_COUNT(LIBRARIES),
+                                  takt_trace_reader_name(schedule->reader, letter->effect.name)))
+            continue;
+        const takt_event *sender = takt_event_at(schedule, letter->made_in);
+        say_message(&telling->words, schedule, letter, letter->effect.name);
+        telling->turn = sender->turn;
+        if (*letter->site)
+            takt_buffer_printf(&telling->site, "sent at %s", letter->site);
+        const takt_event *origin = sender;
+        for (int i = 0; origin && i < MOST_CAUSES && !*takt_schedule_path(schedule, origin->owner); i++)
+            origin = maker_of(schedule, origin);
+        if (origin && origin != sender)
+            takt_buffer_printf(&telling->words, ", which goes back to turn %u", origin->turn);
+        return true;
+    }
+    return false;
 }
 
 void takt_telling_free(takt_telling *telling) {

@@ -13,6 +13,10 @@ typedef struct takt_telling {
 } takt_telling;
 
 void takt_tell(takt_telling *telling, const takt_schedule *schedule, uint32_t event);
+/* Tells the first message of the program's own after deed number `*deed` that went to dead letters,
+ * and moves `*deed` on to it. False if there is none. */
+bool takt_tell_dead_letter(takt_telling *telling, const takt_schedule *schedule, uint32_t *deed);
+
 void takt_telling_free(takt_telling *telling);
 
 #endif

@@ -3,8 +3,9 @@
 #include <string.h>
 
 enum {
-    MOST_ORDERS_TRIED = 40,
+    MOST_ORDERS_TRIED = 100,
     MOST_COLD_ORDERS_TRIED = 6,
+    MOST_ROUNDS = 8,
 };
 
 typedef struct hunt {
@@ -74,9 +75,9 @@ static void splice(hunt *h, size_t count) {
         h->error = takt_error_no_memory();
 }
 
-/* The place of the event that turns a passing order into a failing one by going next. */
-static size_t find_decisive(hunt *h) {
-    size_t passes = 0, fails_from = length_of(&h->failing);
+/* Where the splice turns from passing, as it does at `passes`, to failing. */
+static size_t find_turning_point(hunt *h, size_t passes) {
+    size_t fails_from = length_of(&h->failing);
     while (fails_from - passes > 1 && goes_on(h)) {
         size_t middle = passes + (fails_from - passes) / 2;
         splice(h, middle);
@@ -85,10 +86,28 @@ static size_t find_decisive(hunt *h) {
     return passes;
 }
 
+/* Finds the event that turns a passing order into a failing one by going next. The rest of a splice
+ * may name events that no longer happen, so the passing order is renewed until that holds of it. */
+static bool find_decisive(hunt *h, size_t *decisive) {
+    size_t passes = 0;
+    for (int round = 0; round < MOST_ROUNDS && passes < length_of(&h->failing); round++) {
+        *decisive = find_turning_point(h, passes);
+        splice(h, *decisive);
+        if (fails(h, &h->order, 0) || !goes_on(h))
+            return false;
+        take_order(h, &h->trial, &h->passing);
+        passes = *decisive + 1;
+        splice(h, passes);
+        if (fails(h, &h->order, 0))
+            return goes_on(h);
+    }
+    return false;
+}
+
 /* The order in which the event at `decisive` lets `count` others go first. */
 static void postpone(hunt *h, size_t decisive, size_t count) {
     splice(h, decisive + 1);
-    if (!goes_on(h))
+    if (!goes_on(h) || decisive + count >= length_of(&h->order))
         return;
     takt_waypoint *place = waypoint_at(&h->order, decisive);
     takt_waypoint postponed = *place;
@@ -96,63 +115,84 @@ static void postpone(hunt *h, size_t decisive, size_t count) {
     place[count] = postponed;
 }
 
-/* The key of the event that it must come before, or 0. */
-static uint64_t find_rival(hunt *h, size_t decisive) {
+/* Finds how many others can go before the decisive event with the run still failing. */
+static bool find_rival(hunt *h, size_t decisive, size_t *others) {
     splice(h, decisive);
     uint64_t key = waypoint_at(&h->failing, decisive)->key;
-    size_t fails_to = 0, passes = 0;
+    size_t passes = 0;
     while (decisive + passes < length_of(&h->order) &&
            waypoint_at(&h->order, decisive + passes)->key != key)
         passes++;
-    if (!passes || !goes_on(h))
-        return 0;
-    postpone(h, decisive, passes);
-    if (fails(h, &h->order, 0))
-        return 0;
-    while (passes - fails_to > 1 && goes_on(h)) {
-        size_t middle = fails_to + (passes - fails_to) / 2;
+    for (*others = 0; passes > *others + 1 && goes_on(h);) {
+        size_t middle = *others + (passes - *others) / 2;
         postpone(h, decisive, middle);
-        *(fails(h, &h->order, 0) ? &fails_to : &passes) = middle;
+        *(fails(h, &h->order, 0) ? others : &passes) = middle;
     }
-    postpone(h, decisive, passes);
-    return goes_on(h) ? waypoint_at(&h->order, decisive + fails_to)->key : 0;
+    return passes && goes_on(h);
 }
 
-/* Tells an event by the replay, which has the source lines, as far as that has the event. */
-static bool tell(takt_telling *telling, uint64_t key, const takt_schedule *replayed,
-                 const takt_schedule *other) {
-    uint32_t event = takt_schedule_find(replayed, key);
-    if (event) {
-        takt_tell(telling, replayed, event);
-        return true;
+static const takt_deed *deed_with(const takt_schedule *schedule, uint64_t key) {
+    for (uint32_t i = 1; i <= takt_deed_count(schedule); i++) {
+        if (takt_deed_at(schedule, i)->key == key)
+            return takt_deed_at(schedule, i);
     }
-    if (!(event = takt_schedule_find(other, key)))
-        return false;
-    /* The replay may have delivered the same message within its sender's turn, or never. */
-    takt_deed *cause = takt_deed_at(other, takt_event_at(other, event)->cause);
-    uint64_t turn = 0;
-    for (uint32_t i = 1; cause && i <= takt_deed_count(replayed); i++) {
-        const takt_deed *same = takt_deed_at(replayed, i);
-        if (same->key == cause->key) {
-            cause->site = same->site;
-            cause->contents = same->contents;
-            turn = key == same->key ? takt_event_at(replayed, same->made_in)->turn : 0;
+    return NULL;
+}
+
+/* Lends a run's deeds the source lines and contents that the replay has for them. */
+static void lend_sites(const takt_schedule *replayed, const takt_schedule *run) {
+    takt_numbering keys = {0};
+    for (uint32_t i = 1; i <= takt_deed_count(replayed); i++)
+        takt_numbering_add(&keys, takt_deed_at(replayed, i)->key);
+    for (uint32_t i = 1; keys.count == takt_deed_count(replayed) && i <= takt_deed_count(run); i++) {
+        takt_deed *deed = takt_deed_at(run, i);
+        const takt_deed *same = takt_deed_at(replayed, takt_numbering_find(&keys, deed->key));
+        if (same && strcmp(takt_trace_reader_name(replayed->reader, same->effect.name),
+                           takt_trace_reader_name(run->reader, deed->effect.name)) == 0) {
+            deed->site = same->site;
+            deed->contents = same->contents;
         }
     }
-    takt_tell(telling, other, event);
-    telling->turn = turn;
+    takt_numbering_free(&keys);
+}
+
+/* The replay's turn for an event of another run; 0 if it does not happen there. */
+static uint64_t turn_in(const takt_schedule *replayed, const takt_schedule *run,
+                        const takt_event *event) {
+    const takt_deed *cause = takt_deed_at(run, event->cause);
+    uint32_t number = takt_schedule_find(replayed, event->key);
+    if (cause && event->kind != TAKT_STEP_RESUME) {
+        const takt_deed *same = deed_with(replayed, cause->key);
+        bool is_move = event->kind == TAKT_STEP_MOVE;
+        number = !same ? 0 : is_move ? takt_deed_arrival(same) : same->handled_in;
+    }
+    return number ? takt_event_at(replayed, number)->turn : 0;
+}
+
+/* Tells an event of the last run. */
+static bool tell(hunt *h, takt_telling *telling, uint64_t key, const takt_schedule *replayed) {
+    const takt_schedule *run = &h->trial.schedule;
+    uint32_t event = goes_on(h) ? takt_schedule_find(run, key) : 0;
+    if (!event)
+        return false;
+    lend_sites(replayed, run);
+    takt_tell(telling, run, event);
+    telling->turn = turn_in(replayed, run, takt_event_at(run, event));
     return true;
 }
 
+/* Either event may never happen if the other goes first, so each is told from the run it leads. */
 static void bisect(hunt *h, const takt_schedule *replayed, takt_race *race) {
-    size_t decisive = find_decisive(h);
-    uint64_t rival = goes_on(h) ? find_rival(h, decisive) : 0;
-    /* In the order that passes, both are likeliest to happen. */
-    if (!rival || fails(h, &h->order, 0) || !goes_on(h))
+    size_t decisive = 0, others = 0;
+    if (!find_decisive(h, &decisive) || !find_rival(h, decisive, &others))
         return;
-    const takt_schedule *passed = &h->trial.schedule;
-    if (tell(&race->first, waypoint_at(&h->failing, decisive)->key, replayed, passed) &&
-        tell(&race->second, rival, replayed, passed))
+    postpone(h, decisive, others);
+    if (!fails(h, &h->order, 0) ||
+        !tell(h, &race->first, waypoint_at(&h->failing, decisive)->key, replayed))
+        return;
+    postpone(h, decisive, others + 1);
+    if (!fails(h, &h->order, 0) && goes_on(h) &&
+        tell(h, &race->second, waypoint_at(&h->order, decisive + others)->key, replayed))
         race->verdict = TAKT_RACE_FOUND;
 }
 

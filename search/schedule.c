@@ -88,21 +88,22 @@ static bool add_event(loading *load, const takt_step *step) {
     if (!tally)
         return false;
     uint32_t number = takt_event_count(schedule) + 1;
-    bool is_move = step->kind == TAKT_STEP_MOVE;
     load->turns += takt_step_is_turn(step->kind);
     takt_event event = {.kind = step->kind,
                         .ending = step->ending,
                         .follows = step->follows,
                         .owner = step->owner,
-                        .key = is_move ? 0 : takt_event_keys_next(&load->keys, step->owner),
-                        .time_ns = step->time_ns,
+                                                .time_ns = step->time_ns,
                         .turn = load->turns,
                         .earlier = tally->last_event,
                         .first_deed = takt_deed_count(schedule) + 1,
                         .deed_count = step->effect_count,
                         .message = step->name};
-    if (!is_move)
+    if (step->kind != TAKT_STEP_MOVE) {
+        event.key = takt_event_keys_next(&load->keys, step->owner,
+                                         step->kind == TAKT_STEP_SYSTEM_MESSAGE);
         tally->last_event = number;
+    }
     join_to_cause(load, step, &event, number);
     takt_buffer_append(&schedule->events, &event, sizeof event);
     schedule->hash = takt_hash_pair(takt_hash_pair(schedule->hash, step->owner),

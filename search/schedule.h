@@ -78,8 +78,8 @@ const char *takt_schedule_path(const takt_schedule *schedule, takt_id owner);
 /* The number of the first event with this key, or 0. */
 uint32_t takt_schedule_find(const takt_schedule *schedule, uint64_t key);
 
-/* Appends the waypoints, all held, by which a run takes the steps in the same order. For a parallel
- * recording, which has no moves, each message is moved as late as its order allows. */
+/* Appends the waypoints, all held, by which a run takes the steps in the same order: one for each
+ * event. For a parallel recording, which has no moves, each message is moved as late as it can be. */
 takt_error takt_schedule_waypoints(const takt_schedule *schedule, takt_buffer *waypoints);
 
 #endif

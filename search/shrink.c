@@ -102,11 +102,8 @@ static void release_all_spare(shrinker *s) {
 }
 
 static void hold_only_departures(shrinker *s) {
-    size_t place = 0;
-    for (uint32_t event = 1; event <= takt_event_count(&s->best.schedule) && !s->error; event++) {
-        if (!takt_event_at(&s->best.schedule, event)->follows)
-            takt_course_at(&s->order, place++)->is_held = has_departed(&s->best, event);
-    }
+    for (uint32_t event = 1; event <= takt_course_length(&s->order); event++)
+        takt_course_at(&s->order, event - 1)->is_held = has_departed(&s->best, event);
 }
 
 /* At first every step is held, since one long delay may do what many short ones did. */

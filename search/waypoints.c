@@ -113,8 +113,7 @@ takt_error takt_schedule_waypoints(const takt_schedule *schedule, takt_buffer *w
     if (names_its_moves(schedule)) {
         for (uint32_t number = 1; number <= takt_event_count(schedule); number++) {
             const takt_event *event = takt_event_at(schedule, number);
-            if (!event->follows)
-                add_waypoint(waypoints, event->key, event);
+            add_waypoint(waypoints, event->key, event);
         }
         return waypoints->failed ? takt_error_no_memory() : TAKT_OK;
     }

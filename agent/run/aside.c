@@ -79,6 +79,7 @@ static const takt_hook ROWS[] = {
 /* A warm JVM does these for its first run only, so a seed's schedule must owe them nothing. */
 static const takt_hook SEEDED_ROWS[] = {
     SETS_UP("com/typesafe/config/impl/ConfigImpl", "computeCachedConfig(*"),
+    SETS_UP("*/util/ManifestInfo$", "createExtension(*"),
     SETS_UP("org/slf4j/LoggerFactory", "performInitialization(*"),
     SETS_UP("org/slf4j/*", "<clinit>()V"),
     SETS_UP("ch/qos/logback/*", "<clinit>()V"),

@@ -161,6 +161,7 @@ static takt_scheduler *new_scheduler(takt_serial *serial) {
         [TAKT_STRATEGY_OPTION_PCT] = TAKT_PICK_PCT,
         [TAKT_STRATEGY_OPTION_POS] = TAKT_PICK_POS,
         [TAKT_STRATEGY_OPTION_EXHAUSTIVE] = TAKT_PICK_OLDEST,
+        [TAKT_STRATEGY_OPTION_DELAY] = TAKT_PICK_DELAY,
     };
     const takt_options *options = serial->options;
     takt_until until = options->until;

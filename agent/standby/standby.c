@@ -201,6 +201,10 @@ static const takt_hook ROWS[] = {
      "*.getOrElseUpdate(*",
      .code = "pop2 | invokestatic " STANDBY
              ".asCacheKey(Ljava/lang/ClassLoader;)Ljava/lang/ClassLoader; | aload_1 | aload_2"},
+    /* An actor system reads every jar's manifest to see that the versions agree, which is an eighth
+     * of a short run. A search's first run has a fresh JVM, and has seen to that. */
+    {TAKT_HOOK_REPLACE_CALL, "*/util/ManifestInfo", .call = "java/lang/ClassLoader.getResources(*",
+     .code = "pop2 | invokestatic java/util/Collections.emptyEnumeration()Ljava/util/Enumeration;"},
 };
 
 static bool load(takt_setup *setup) {

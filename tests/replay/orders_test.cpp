@@ -9,24 +9,47 @@ namespace {
 using testing::ElementsAre;
 using testing::UnorderedElementsAre;
 
-/* What the log shows of these actors, one after the other, under any of some hundred seeds. */
-std::set<std::string> orders(const Program &program, const Lines &actors = {"c"},
-                             uint32_t pool_width = 8) {
-    std::set<std::string> found;
-    for (uint64_t seed = 0; seed < 300; seed++) {
-        Settings settings = seeded(seed);
-        settings.pool_width = pool_width;
-        World world(program, settings);
-        std::string order;
-        for (const std::string &actor : actors) {
-            for (const std::string &line : world.log) {
-                if (line.rfind(actor + ":", 0) == 0)
-                    order += (order.empty() ? "" : " ") + line.substr(actor.size() + 1);
-            }
+std::string order_in(const World &world, const Lines &actors = {"c"}) {
+    std::string order;
+    for (const std::string &actor : actors) {
+        for (const std::string &line : world.log) {
+            if (line.rfind(actor + ":", 0) == 0)
+                order += (order.empty() ? "" : " ") + line.substr(actor.size() + 1);
         }
-        found.insert(order);
     }
-    return found;
+    return order;
+}
+
+/* What the log shows of these actors, one after the other, under any of some hundred seeds. Every
+ * strategy must reach the same orders, and every run must replay. */
+std::set<std::string> orders(const Program &program, const Lines &actors = {"c"},
+                             Settings settings = {}) {
+    std::map<takt_picking, std::set<std::string>> found;
+    for (takt_picking picking : {TAKT_PICK_RANDOM, TAKT_PICK_PCT, TAKT_PICK_POS, TAKT_PICK_DELAY}) {
+        settings.picking = picking;
+        for (settings.seed = 0; settings.seed < 300; settings.seed++) {
+            World world(program, settings);
+            if (!found[picking].insert(order_in(world, actors)).second)
+                continue;
+            Settings again = settings;
+            again.script = world.steps;
+            EXPECT_EQ(World(program, again).story(), world.story());
+        }
+        EXPECT_EQ(found[picking], found[TAKT_PICK_RANDOM]) << "strategy " << picking;
+    }
+    return found[TAKT_PICK_RANDOM];
+}
+
+Settings in_pool_of(uint32_t width) {
+    Settings settings;
+    settings.pool_width = width;
+    return settings;
+}
+
+Settings with(bool Settings::*flag) {
+    Settings settings;
+    settings.*flag = true;
+    return settings;
 }
 
 const std::string both = "tell a go; tell b go";
@@ -90,13 +113,60 @@ TEST(Orders, AReceiverCanActBeforeItsSenderTakesALock) {
     EXPECT_THAT(orders(program), UnorderedElementsAre("b main", "main b"));
 }
 
+TEST(Allowing, RemoteKeepsTheOrderOnlyBetweenTwoParties) {
+    Program program = {
+        {"main", "tell a go"}, {"a:go", "tell c 1; tell c 2; tell b go"}, {"b:go", "tell c b"}};
+    EXPECT_THAT(orders(program, {"c"}, with(&Settings::allows_remote)),
+                UnorderedElementsAre("1 2 b", "1 b 2", "b 1 2"));
+}
+
+TEST(Allowing, LossDropsMessagesBetweenPartiesButNotAnActorsOwn) {
+    Program program = {{"main", "tell c 1; tell c 2"}, {"c:2", "tell c own"}};
+    EXPECT_THAT(orders(program, {"c"}, with(&Settings::allows_loss)),
+                UnorderedElementsAre("1 2 own", "2 own", "1", ""));
+}
+
+Program reply_against(const std::string &deadline) {
+    return {{"main", "tell a go; " + deadline}, {"a:go", "tell c reply"}, {"t", "tell c late"}};
+}
+
+TEST(Lateness, LetsOnlyANearTimerBeatAPromptReply) {
+    const Settings late = with(&Settings::may_be_late);
+    EXPECT_THAT(orders(reply_against("timer t 50000000")), ElementsAre("reply late"));
+    EXPECT_THAT(orders(reply_against("timer t 50000000"), {"c"}, late),
+                UnorderedElementsAre("reply late", "late reply"));
+    EXPECT_THAT(orders(reply_against("timer t 100000000"), {"c"}, late), ElementsAre("reply late"));
+    EXPECT_THAT(orders(reply_against("sleep 10000000; tell c late"), {"c"}, late),
+                ElementsAre("reply late"));
+}
+
+TEST(Allowing, TimeoutsLetsAnyTimerWinButNeverCutsAGuardShort) {
+    const Settings timeouts = with(&Settings::allows_timeouts);
+    EXPECT_THAT(orders(reply_against("timer t 60000000000"), {"c"}, timeouts),
+                UnorderedElementsAre("reply late", "late reply"));
+    EXPECT_THAT(orders(reply_against("sleep 3000000000; tell c late"), {"c"}, timeouts),
+                UnorderedElementsAre("reply late", "late reply"));
+    EXPECT_THAT(orders(reply_against("sleep 5000000000; tell c late"), {"c"}, timeouts),
+                ElementsAre("reply late"));
+}
+
+TEST(Strategies, StarveNobodyForEver) {
+    Program program = {{"main", "tell a go; tell b go"}, {"a:go", "tell a go"}, {"b:go", "exit"}};
+    for (uint64_t seed = 0; seed < 20; seed++) {
+        Settings settings = seeded(seed);
+        settings.picking = TAKT_PICK_MIXED;
+        settings.until_turns = 10000;
+        EXPECT_EQ(World(program, settings).stop(), TAKT_STOP_NONE) << seed;
+    }
+}
+
 const Program two_sleepers = {{"main", "task a; task b"},
                               {"a", "mark c:in; sleep 1000; mark c:out"},
                               {"b", "mark c:in; sleep 1000; mark c:out"}};
 
 TEST(Pools, BlockedJobsKeepTheirRoom) {
-    EXPECT_THAT(orders(two_sleepers, {"c"}, 1), ElementsAre("in out in out"));
-    EXPECT_THAT(orders(two_sleepers, {"c"}, 2), ElementsAre("in in out out"));
+    EXPECT_THAT(orders(two_sleepers, {"c"}, in_pool_of(1)), ElementsAre("in out in out"));
+    EXPECT_THAT(orders(two_sleepers, {"c"}, in_pool_of(2)), ElementsAre("in in out out"));
 }
 
 TEST(Pools, AJobLendsItsRoomUntilItsOutermostBlockingSectionEnds) {
@@ -105,7 +175,7 @@ TEST(Pools, AJobLendsItsRoomUntilItsOutermostBlockingSectionEnds) {
         {"a", "task b; room 1; room 1; room -1; sleep 1000; room -1; task d; sleep 1000; mark c:a"},
         {"b", "mark c:b"},
         {"d", "mark c:d"}};
-    EXPECT_THAT(orders(program, {"c"}, 1), ElementsAre("b a d"));
+    EXPECT_THAT(orders(program, {"c"}, in_pool_of(1)), ElementsAre("b a d"));
 }
 
 TEST(Pools, AreQuietOnlyWhenNoJobWaitsOrRuns) {

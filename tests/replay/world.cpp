@@ -82,13 +82,20 @@ World::World(Program program, Settings settings)
     takt_scheduler_settings given = {};
     given.seed = settings_.seed;
     given.picking = settings_.picking;
+    given.may_be_late = settings_.may_be_late;
+    given.allows_timeouts = settings_.allows_timeouts;
+    given.allows_remote = settings_.allows_remote;
+    given.allows_loss = settings_.allows_loss;
+    given.course = settings_.course;
     given.tick_ns = settings_.tick_ns;
     given.until_turns = settings_.until_turns;
     given.until_ns = settings_.until_ns;
     given.context = this;
     given.write_step = [](void *context, const takt_step *step) {
-        world_of(context).steps.push_back(
-            {*step, {step->effects, step->effects + step->effect_count}});
+        World &world = world_of(context);
+        world.steps.push_back({*step,
+                               {step->effects, step->effects + step->effect_count},
+                               takt_scheduler_remark(world.scheduler)});
     };
     given.drop_parcel = [](void *context, takt_parcel *parcel) {
         world_of(context).dropped_letters++;
@@ -180,6 +187,8 @@ World::Party &World::new_party(const std::string &name, takt_step_kind kind) {
     entry->second.name = name;
     entry->second.is_actor = kind == TAKT_STEP_MESSAGE;
     entry->second.party = takt_party_new(scheduler, id_of(name), kind);
+    if (entry->second.is_actor)
+        takt_party_set_path(scheduler, entry->second.party, "", ("/user/" + name).c_str());
     return entry->second;
 }
 
@@ -221,6 +230,7 @@ World::Frame World::enter(const Letter &letter) {
 }
 
 World::Letter World::letter_of(const Lines &operation) {
+    actor(operation[1]);
     takt_effect effect = {TAKT_EFFECT_SEND, name_of(operation[2]), id_of(operation[1])};
     uint64_t ordinal = takt_turn_note(scheduler, effect);
     return {{}, operation[1], operation[2], takt_scheduler_owner(scheduler), ordinal};

@@ -37,6 +37,7 @@ using Lines = std::vector<std::string>;
 
 struct Step : takt_step {
     std::vector<takt_effect> kept_effects;
+    takt_step_remark remark;
 };
 using Steps = std::vector<Step>;
 
@@ -47,6 +48,8 @@ struct Settings {
     uint64_t until_turns = TAKT_NEVER;
     uint64_t until_ns = TAKT_NEVER;
     uint32_t pool_width = 8;
+    bool may_be_late = false, allows_timeouts = false, allows_remote = false, allows_loss = false;
+    const takt_course *course = nullptr;
     std::optional<Steps> script;
 };
 

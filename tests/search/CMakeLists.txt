@@ -1,0 +1,6 @@
+file(GLOB bug_sources CONFIGURE_DEPENDS programs/*)
+# Compiled against the older Pekko, since one of the bugs is its own.
+takt_jvm_program(bugs SOURCES ${bug_sources} JARS pekko-1.0)
+
+takt_system_tests(search_tests SOURCES explore_test.cpp USES GTest::gmock
+    NEEDS takt libtakt program_bugs jars_pekko-1.1)

@@ -1,0 +1,90 @@
+package bugs;
+
+import java.lang.reflect.Field;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.Executors;
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicReference;
+
+/** Two threads race, and if the second wins, the program misbehaves as its argument says. */
+public final class Unruly {
+    private static int runs;
+    private static volatile boolean isOver;
+
+    private Unruly() {}
+
+    private static boolean secondWins() throws InterruptedException {
+        AtomicReference<String> winner = new AtomicReference<>();
+        Thread first = new Thread(() -> winner.compareAndSet(null, "first"));
+        Thread second = new Thread(() -> winner.compareAndSet(null, "second"));
+        first.start();
+        second.start();
+        first.join();
+        second.join();
+        return winner.get().equals("second");
+    }
+
+    private static void crash() throws ReflectiveOperationException {
+        Class<?> type = Class.forName("sun.misc.Unsafe");
+        Field instance = type.getDeclaredField("theUnsafe");
+        instance.setAccessible(true);
+        type.getMethod("putAddress", long.class, long.class).invoke(instance.get(null), 0L, 0L);
+    }
+
+    private static void leak() {
+        Thread sleeper = new Thread(() -> {
+            try {
+                new CountDownLatch(1).await();
+            } catch (InterruptedException never) {
+                throw new AssertionError(never);
+            }
+        });
+        sleeper.setDaemon(true);
+        sleeper.start();
+        Executors.newSingleThreadExecutor().execute(() -> System.out.println("leaked"));
+    }
+
+    /** Prints what would differ if one run could see another's traces. */
+    private static void remember() {
+        System.out.println(++runs + " " + System.setProperty("seen", "yes") + " " +
+                           new Thread().getName() + " " + Thread.currentThread().getId());
+        Runtime.getRuntime().addShutdownHook(new Thread(() -> System.out.println("hook")));
+    }
+
+    /** Needs the JDK's own timer thread, which outlives a run. Since JDK 9. */
+    private static void timeOut() throws ReflectiveOperationException {
+        CompletableFuture<String> late = new CompletableFuture<>();
+        CompletableFuture.class.getMethod("completeOnTimeout", Object.class, long.class, TimeUnit.class)
+            .invoke(late, "late", 1, TimeUnit.SECONDS);
+        System.out.println(late.join());
+    }
+
+    public static void main(String[] args) throws Exception {
+        String deed = args[0];
+        if (deed.equals("remember"))
+            remember();
+        else if (deed.equals("draw"))
+            System.out.println(ThreadLocalRandom.current().nextLong());
+        else if (deed.equals("time-out"))
+            timeOut();
+        else if (secondWins())
+            misbehave(deed);
+    }
+
+    private static void misbehave(String deed) throws Exception {
+        if (deed.equals("exit"))
+            System.exit(3);
+        if (deed.equals("halt"))
+            Runtime.getRuntime().halt(4);
+        if (deed.equals("hang"))
+            new CountDownLatch(1).await();
+        if (deed.equals("crash"))
+            crash();
+        if (deed.equals("leak"))
+            leak();
+        while (deed.equals("spin") && !isOver)
+            continue;
+    }
+}
