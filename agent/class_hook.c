@@ -11,7 +11,9 @@
 #include "agent/order/hooks.h"
 #include "agent/order/order.h"
 #include "agent/order/volatiles.h"
+#include "agent/run/overhead.h"
 #include "agent/setup.h"
+#include "base/real_time.h"
 #include "transform/rewrite.h"
 
 /* Object's constructor registers finalizers and must stay trivial. JDK 8 alone shows agents the
@@ -77,6 +79,7 @@ static takt_error hand_over(const takt_buffer *bytes, jint *new_size, unsigned c
 
 static void rewrite(takt_rewritten_class class, jint *new_size,
                     unsigned char **new_bytes) {
+    uint64_t start_ns = takt_real_time_ns();
     class.groups = takt_scope_groups(class.jni, class.loader, class.name);
     class.groups |= takt_order_group_of(class.name, class.groups);
     takt_plan plan = {.hooks = takt_setup_hook_set(), .groups = class.groups};
@@ -99,6 +102,7 @@ static void rewrite(takt_rewritten_class class, jint *new_size,
         note_skips(class.name, &report);
     class.failed = error || (report.skip_count > 0 && report.bytes.size == 0);
     tell_parts(class, &report);
+    takt_overhead_rewrote(start_ns, class.bytes.size, report.bytes.size);
     takt_error_free(error);
     takt_rewrite_report_free(&report);
 }

@@ -173,6 +173,20 @@ static void describe_globs(const char *name, takt_globs globs, takt_buffer *text
         takt_buffer_printf(text, "\n%s %s", name, globs.items[i]);
 }
 
+static void describe_overhead(const takt_overhead *cost, takt_buffer *text) {
+    if (!cost->run_ns)
+        return;
+    takt_buffer_printf(text,
+                       "\nin a run of %s, takt spent %s rewriting classes, %s sampling and %s "
+                       "writing\nmemory: %s classes grew by %s, and the whole JVM peaked at %s",
+                       takt_rounded_time(cost->run_ns).text,
+                       takt_rounded_time(cost->rewriting_ns).text,
+                       takt_rounded_time(cost->sampling_ns).text,
+                       takt_rounded_time(cost->writing_ns).text, takt_grouped(cost->classes).text,
+                       takt_rounded_size(cost->added_bytes).text,
+                       takt_rounded_size(cost->peak_bytes).text);
+}
+
 void takt_info_text(const takt_profile *profile, takt_output *output) {
     const takt_trace_summary *run = &profile->run;
     takt_buffer lines = {0};
@@ -195,6 +209,7 @@ void takt_info_text(const takt_profile *profile, takt_output *output) {
     if (run->options.parallel)
         takt_buffer_append_text(&lines,
                                 "\nholds the clock readings and the UUIDs that the program saw");
+    describe_overhead(&run->overhead, &lines);
     describe_globs("including", run->options.include, &lines);
     describe_globs("excluding", run->options.exclude, &lines);
     takt_buffer_printf(&lines, "\n%s, %u core%s, %zu jar%s\ntakt %s, cost model %u", run->facts.jdk,

@@ -145,7 +145,8 @@ takt_error takt_history_append(takt_history *history, const takt_step *step,
     if (!copy)
         return takt_error_no_memory();
     *copy = *step;
-    copy->name = rename(context, step->name);
+    copy->name = rename(context, takt_step_message(step));
+    copy->unwrapped = 0;
     copy->effects = effects;
     copy->details = details;
     copy->inputs = NULL;

@@ -48,6 +48,25 @@ takt_digits takt_grouped(uint64_t number) {
     return grouped;
 }
 
+static takt_digits rounded(uint64_t number, const char *const units[4]) {
+    double value = (double)number;
+    size_t unit = 0;
+    for (; value >= 999.5 && unit < 3; unit++)
+        value /= 1000;
+    takt_digits digits;
+    snprintf(digits.text, sizeof digits.text, value < 999.5 ? "%.3g %s" : "%.0f %s", value,
+             units[unit]);
+    return digits;
+}
+
+takt_digits takt_rounded_time(uint64_t ns) {
+    return rounded(ns, (const char *const[]){"ns", "us", "ms", "s"});
+}
+
+takt_digits takt_rounded_size(uint64_t bytes) {
+    return rounded(bytes, (const char *const[]){"bytes", "kB", "MB", "GB"});
+}
+
 const char *takt_plural(uint64_t count) {
     return count == 1 ? "" : "s";
 }

@@ -25,6 +25,9 @@ typedef struct takt_digits {
     char text[32];
 } takt_digits;
 takt_digits takt_grouped(uint64_t number);
+/* Three digits and a unit: 12.5 ms, 340 kB. */
+takt_digits takt_rounded_time(uint64_t ns);
+takt_digits takt_rounded_size(uint64_t bytes);
 
 /* "" for 1, else "s". */
 const char *takt_plural(uint64_t count);

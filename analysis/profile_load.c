@@ -77,7 +77,7 @@ static void count_step(loader *load, const takt_step *step) {
     uint64_t turns = step->kind != TAKT_STEP_RESUME;
     owner->cost.turns += turns;
     owner->cost.bytecodes += step->cost;
-    on_message(load, step->name, turns, step->cost);
+    on_message(load, takt_step_message(step), turns, step->cost);
 }
 
 /* Totals are written now and then, so in a cut trace the steps may say more than they do. */
@@ -168,6 +168,7 @@ static takt_error add_summary(loader *load, const char *path) {
         sum->end.control = run->end.control;
     sum->options.profile &= run->options.profile;
     sum->options.exact &= run->options.exact;
+    sum->overhead = (takt_overhead){0};
     sum->notes_dropped += run->notes_dropped;
     sum->step_turns += run->step_turns;
     sum->turns += run->turns;

@@ -85,8 +85,17 @@ static void write_summary(const takt_trace_summary *run, takt_buffer *text) {
 }
 
 void takt_info_json(const takt_profile *profile, takt_output *output) {
+    const takt_overhead *cost = &profile->run.overhead;
     write_summary(&profile->run, &output->text);
-    takt_buffer_append_text(&output->text, "}\n");
+    takt_buffer_printf(&output->text,
+                       cost->run_ns ? ",\n \"overhead\": {\"run_ns\": %" PRIu64
+                                      ", \"rewriting_ns\": %" PRIu64 ", \"sampling_ns\": %" PRIu64
+                                      ", \"writing_ns\": %" PRIu64 ", \"classes\": %" PRIu64
+                                      ", \"added_bytes\": %" PRIu64 ", \"peak_bytes\": %" PRIu64
+                                      "}}\n"
+                                    : ",\n \"overhead\": null}\n",
+                       cost->run_ns, cost->rewriting_ns, cost->sampling_ns, cost->writing_ns,
+                       cost->classes, cost->added_bytes, cost->peak_bytes);
 }
 
 static void end_row(uint64_t turns, uint64_t bytecodes, takt_buffer *text) {

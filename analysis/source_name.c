@@ -3,6 +3,8 @@
 #include <ctype.h>
 #include <string.h>
 
+#include "base/glob.h"
+
 /* Part of a name. */
 typedef struct span {
     const char *start;
@@ -189,6 +191,19 @@ void takt_source_frame_name(takt_buffer *out, const char *name) {
     append_method(out, method);
     if (kind || cases)
         takt_buffer_printf(out, " (%s)", kind ? kind : "in cases");
+}
+
+bool takt_name_matches(const char *glob, const char *name,
+                       void (*spell)(takt_buffer *, const char *)) {
+    takt_buffer spelt = {0};
+    spell(&spelt, name);
+    const char *spellings[] = {name, takt_buffer_text(&spelt)};
+    bool matches = false;
+    for (size_t i = 0; i < TAKT_COUNT(spellings); i++)
+        for (const char *rest = spellings[i]; rest && !matches; rest = strchr(rest, '.'))
+            matches = takt_glob_matches_any(&glob, 1, rest += *rest == '.');
+    takt_buffer_free(&spelt);
+    return matches;
 }
 
 bool takt_is_library_name(const char *name) {

@@ -11,6 +11,10 @@ void takt_source_class_name(takt_buffer *out, const char *name);
  * gives `scala.List.::`. Takes roots and native frames too. */
 void takt_source_frame_name(takt_buffer *out, const char *name);
 
+/* Whether `glob` fits `name` as it is or as `spell` gives it, whole or from after any dot. */
+bool takt_name_matches(const char *glob, const char *name,
+                       void (*spell)(takt_buffer *, const char *));
+
 /* Whether a class or method is of the JDK, Scala, Akka, Pekko or Typesafe Config. */
 bool takt_is_library_name(const char *name);
 

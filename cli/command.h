@@ -38,7 +38,7 @@ typedef struct takt_command {
 } takt_command;
 
 extern const takt_command TAKT_RECORD, TAKT_PROFILE, TAKT_REPLAY, TAKT_INFO, TAKT_REPORT, TAKT_DIFF,
-    TAKT_EXPORT, TAKT_EXPLORE, TAKT_SHRINK, TAKT_DEBUG, TAKT_VIEW;
+    TAKT_EXPORT, TAKT_WHY, TAKT_EXPLORE, TAKT_SHRINK, TAKT_DEBUG, TAKT_VIEW;
 
 /* `words` follow the command's name, end with NULL, and must outlive the result. Whether or not it
  * succeeds, end with takt_arguments_free. */

@@ -1,8 +1,6 @@
-/* info, report and export: the commands that read one trace, or a folder of them. */
-#include <string.h>
+/* info and report: the commands that read one trace, or a folder of them. */
 #include <unistd.h>
 
-#include "analysis/export.h"
 #include "analysis/report.h"
 #include "analysis/trace_folder.h"
 #include "base/quantity.h"
@@ -141,38 +139,6 @@ static takt_error run_report(takt_arguments *arguments, int *status) {
     return takt_destination_close(&destination, error);
 }
 
-static takt_error check_export_format(const char *format) {
-    static const char *const LATER[] = {"perfetto", "sqlite", "mermaid"};
-    for (size_t i = 0; format && i < TAKT_COUNT(LATER); i++)
-        if (strcmp(format, LATER[i]) == 0)
-            return takt_error_new("--format %s is not in this version of takt; jsonl is", format);
-    if (format && strcmp(format, "jsonl") != 0)
-        return takt_error_new("--format takes jsonl, not '%s'", format);
-    return TAKT_OK;
-}
-
-static takt_error run_export(takt_arguments *arguments, int *status) {
-    (void)status;
-    const char *path = NULL;
-    takt_trace_reader *reader = NULL;
-    takt_destination destination = {0};
-    takt_error error = check_export_format(takt_flag_value(arguments, "format"));
-    if (!error)
-        error = takt_one_trace_at(arguments->files[0], &arguments->options.arena, &path);
-    if (!error)
-        error = takt_trace_reader_open(path, &reader);
-    if (!error && takt_trace_reader_summary(reader)->options.mode == TAKT_MODE_PROFILE)
-        error = takt_error_new("%s holds a profile and no turns; takt record stores them", path);
-    if (!error)
-        error = takt_destination_open(&destination, arguments);
-    if (!error)
-        error = takt_export_jsonl(reader, &destination.output);
-    if (!error && !takt_trace_reader_summary(reader)->complete)
-        takt_say("%s is not complete: it is %s", path, takt_trace_reader_summary(reader)->damage);
-    takt_trace_reader_free(reader);
-    return takt_destination_close(&destination, error);
-}
-
 const takt_command TAKT_INFO = {
     .name = "info",
     .usage = "FILE [--format text|json] [-o OUT]",
@@ -210,20 +176,4 @@ const takt_command TAKT_REPORT = {
             {0},
         },
     .run = run_report,
-};
-
-const takt_command TAKT_EXPORT = {
-    .name = "export",
-    .usage = "FILE --format jsonl [-o OUT]",
-    .summary = "Print a trace's turns in order, for other tools.",
-    .details = "Each line is one turn, as a JSON object.",
-    .examples = "  takt export run.takt --format jsonl | jq 'select(.owner == \"/user/a\")'\n",
-    .file_count = 1,
-    .flags =
-        (const takt_flag[]){
-            {"format", "FORMAT", "jsonl"},
-            TAKT_OUT_FLAG,
-            {0},
-        },
-    .run = run_export,
 };

@@ -6,6 +6,8 @@
 #include <xxhash.h>
 #include <zstd.h>
 
+#include "base/real_time.h"
+
 enum {
     CHECKSUM_SIZE = 8,
     KIND_AT = 8,
@@ -58,6 +60,7 @@ static uint64_t checksum(const takt_buffer *framed, uint64_t offset) {
 }
 
 takt_error takt_block_pack(takt_block_packer *packer, takt_block block, takt_bytes payload) {
+    packer->start_ns = takt_real_time_ns();
     if (payload.size > TAKT_LARGEST_BLOCK)
         return takt_error_new("a block of %zu bytes exceeds the format's 256 MiB", payload.size);
     if (!packer->compressor)

@@ -44,6 +44,7 @@ typedef struct takt_block_packer {
     struct ZSTD_CCtx_s *compressor;
     takt_buffer payload; /* room in which to gather one */
     takt_buffer framed;  /* the result */
+    uint64_t start_ns;   /* when its compression began */
 } takt_block_packer;
 
 /* The caller sets the block's offset, kind, turns and times. The checksum covers the offset, so a

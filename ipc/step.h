@@ -92,12 +92,15 @@ typedef struct takt_step {
     bool follows;
     bool stops;     /* the actor stopped for good in this turn; older traces never say so */
     takt_name name; /* the message's class */
+    /* If that is a timer's or an adapter's wrapper, the class of what it held; or else 0. */
+    takt_name unwrapped;
     takt_id owner;
     /* What caused the turn: effect number `ordinal` of `sender`. */
     takt_id sender;
     uint64_t ordinal;
     /* At its start, counted from the run's. Virtual, or in a parallel trace real. */
     uint64_t time_ns;
+    uint64_t duration_ns; /* 0 unless the run was parallel and profiled */
     uint64_t cost; /* bytecodes; 0 in a run that did not profile */
     /* In a turn that yielded: how many chances to yield it had, the last of which it took. */
     uint64_t polls;
@@ -111,5 +114,10 @@ typedef struct takt_step {
     const int64_t *inputs;
     const takt_detail *details;
 } takt_step;
+
+/* The class that people know the step's message by. */
+static inline takt_name takt_step_message(const takt_step *step) {
+    return step->unwrapped ? step->unwrapped : step->name;
+}
 
 #endif

@@ -73,6 +73,8 @@ static takt_step take_step(decoder *from, size_t row) {
         .sender = id_at(from, sender),
         .ordinal = from->last_ordinals[sender],
         .time_ns = from->time_ns,
+        .unwrapped = (takt_name)RARE(message, step_unwrapped, row),
+        .duration_ns = RARE(message, step_duration_ns, row),
         .cost = RARE(message, step_cost, row),
         .flushed = (uint32_t)RARE(message, step_flushed, row),
         .polls = RARE(message, step_polls, row),
@@ -81,7 +83,7 @@ static takt_step take_step(decoder *from, size_t row) {
         .input_count = (uint32_t)RARE(message, step_inputs, row),
         .inputs = from->inputs + from->inputs_taken,
     };
-    from->sound &= step.name <= from->name_count;
+    from->sound &= step.name <= from->name_count && step.unwrapped <= from->name_count;
     take_effects(from, step.effect_count);
     take_inputs(from, step.input_count);
     return step;

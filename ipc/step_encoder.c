@@ -27,6 +27,8 @@ enum {
     DETAIL_KIND = 20,
     DETAIL_EFFECT = 21,
     DETAIL_TEXT = 22,
+    UNWRAPPED = 23,
+    DURATION = 24,
 };
 
 enum {
@@ -118,6 +120,8 @@ static void put_detail(takt_step_encoder *encoder, const takt_detail *detail) {
 
 static void put_rare_fields(takt_step_encoder *encoder, const takt_step *step) {
     put_rare(encoder, COST, step->cost);
+    put_rare(encoder, UNWRAPPED, step->unwrapped);
+    put_rare(encoder, DURATION, step->duration_ns);
     put_rare(encoder, FLUSHED, step->flushed);
     put_rare(encoder, POLLS, step->polls);
     put_rare(encoder, INPUTS, step->input_count);
@@ -146,7 +150,7 @@ void takt_step_encoder_add(takt_step_encoder *encoder, const takt_step *step) {
         put_id(encoder, EFFECT_TARGET, step->effects[i].target);
     }
     if (step->cost | step->flushed | step->polls | step->input_count | step->stops |
-        step->detail_count)
+        step->detail_count | step->unwrapped | step->duration_ns)
         put_rare_fields(encoder, step);
 
     encoder->time_ns = step->time_ns;

@@ -87,6 +87,14 @@ typedef struct takt_run_end {
     int status; /* the JVM's exit status, 128+N for signal N, or TAKT_STATUS_UNKNOWN */
 } takt_run_end;
 
+/* What takt itself cost. Times are real, and summed over threads. */
+typedef struct takt_overhead {
+    uint64_t run_ns; /* the whole run, to compare with */
+    uint64_t rewriting_ns, sampling_ns, writing_ns;
+    uint64_t classes, added_bytes; /* that were rewritten, and how much they grew */
+    uint64_t peak_bytes;           /* of resident memory: the JVM's and takt's together */
+} takt_overhead;
+
 const char *takt_control_name(takt_control control);
 const char *takt_end_reason_name(takt_end_reason reason);
 const char *takt_step_kind_name(takt_step_kind kind);

@@ -149,6 +149,9 @@ static takt_block_state add_end(takt_trace_reader *reader, const takt_block *blo
         return TAKT_BLOCK_DAMAGED;
     reader->summary.end =
         (takt_run_end){(takt_end_reason)end->reason, (takt_control)end->control, end->status};
+    reader->summary.overhead =
+        (takt_overhead){end->run_ns,  end->rewriting_ns, end->sampling_ns, end->writing_ns,
+                        end->classes, end->added_bytes,  end->peak_bytes};
     reader->summary.complete = true;
     return TAKT_BLOCK_WHOLE;
 }

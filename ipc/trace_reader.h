@@ -33,6 +33,7 @@ typedef struct takt_trace_summary {
     const char *damage; /* why it is not complete; "" if it is */
     /* In a trace with no end, the status is unknown and a schedule's control is partial. */
     takt_run_end end;
+    takt_overhead overhead; /* all 0 if it is unknown */
 
     const takt_note *notes;
     size_t note_count;

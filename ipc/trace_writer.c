@@ -5,6 +5,7 @@
 #include <stdlib.h>
 
 #include "base/embed.h"
+#include "base/real_time.h"
 #include "ipc/block.h"
 #include "ipc/column.h"
 #include "ipc/count_rows.h"
@@ -58,6 +59,7 @@ struct takt_trace_writer {
     takt_step_encoder late_steps;
     takt_buffer stack_sums; /* of stack_sum, by stack */
     run_sum run;
+    takt_overhead overhead;
 
     bool has_content;
     size_t step_rows; /* how many make the next block */
@@ -115,6 +117,8 @@ static void append_packed(takt_trace_writer *writer, takt_error packing) {
     check(writer, packing);
     if (!writer->stopped)
         check(writer, takt_trace_file_append(writer->file, framed->data, framed->size));
+    if (!packing)
+        writer->overhead.writing_ns += takt_real_time_ns() - writer->packer.start_ns;
 }
 
 static void publish(takt_trace_writer *writer) {
@@ -426,11 +430,28 @@ void takt_trace_writer_flush(takt_trace_writer *writer) {
     leave(writer);
 }
 
+void takt_trace_writer_overhead(takt_trace_writer *writer, const takt_overhead *overhead) {
+    if (!enter(writer))
+        return;
+    uint64_t writing_ns = writer->overhead.writing_ns;
+    writer->overhead = *overhead;
+    writer->overhead.writing_ns = writing_ns;
+    leave(writer);
+}
+
 static void write_end(takt_trace_writer *writer, const takt_run_end *end) {
     Takt__Pb__End message = TAKT__PB__END__INIT;
     message.reason = end->reason;
     message.control = end->control;
     message.status = end->status;
+    const takt_overhead *overhead = &writer->overhead;
+    message.run_ns = overhead->run_ns;
+    message.rewriting_ns = overhead->rewriting_ns;
+    message.sampling_ns = overhead->sampling_ns;
+    message.writing_ns = overhead->run_ns ? overhead->writing_ns : 0;
+    message.classes = overhead->classes;
+    message.added_bytes = overhead->added_bytes;
+    message.peak_bytes = overhead->peak_bytes;
     TAKT_COLUMN_LEND(&message, index_offset, writer->index[0]);
     TAKT_COLUMN_LEND(&message, index_turns, writer->index[1]);
     TAKT_COLUMN_LEND(&message, index_least_ns, writer->index[2]);

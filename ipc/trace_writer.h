@@ -85,6 +85,9 @@ void takt_trace_writer_note(takt_trace_writer *writer, const takt_note *note);
  * Sums are written less often as the run ages, which keeps a long profile small. */
 void takt_trace_writer_flush(takt_trace_writer *writer);
 
+/* For _finish to store. The writer measures `writing_ns` itself. */
+void takt_trace_writer_overhead(takt_trace_writer *writer, const takt_overhead *overhead);
+
 /* Makes the trace complete. Later calls do nothing, so other threads may still be running. */
 takt_error takt_trace_writer_finish(takt_trace_writer *writer, const takt_run_end *end);
 

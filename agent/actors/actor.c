@@ -130,10 +130,14 @@ static void JNICALL end_turn(JNIEnv *jni, jclass bridge, jlong context, jlong ha
 
 static void JNICALL rename_message(JNIEnv *jni, jclass bridge, jint message) {
     (void)jni, (void)bridge;
-    const takt_thread *thread = takt_thread_current();
+    takt_thread *thread = takt_thread_current();
     takt_account *account = thread ? takt_account_of(thread) : NULL;
-    if (account && account->message && !account->is_turn_counted)
-        account->message = (takt_name)message;
+    if (!account || !account->message || account->is_turn_counted ||
+        account->message == (takt_name)message)
+        return;
+    account->message = (takt_name)message;
+    if (host && host->unwrap)
+        host->unwrap(thread, account->message);
 }
 
 /* In a run with no schedule, a dispatcher's task is a turn all the same. Returns its account. */

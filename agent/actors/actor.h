@@ -39,6 +39,8 @@ typedef struct takt_actor_host {
     /* `carrier` is the Envelope or the system message. The actor's account is entered next. */
     void (*begin_turn)(takt_actor *actor, takt_thread *thread, jobject carrier, bool is_system,
                        takt_name name);
+    /* The message of the turn under way was a wrapper of one of class `name`. */
+    void (*unwrap)(takt_thread *thread, takt_name name);
     /* Settles the account and leaves it, too. */
     void (*end_turn)(takt_actor *actor, takt_thread *thread);
 } takt_actor_host;

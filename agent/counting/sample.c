@@ -5,7 +5,9 @@
 #include "agent/counting/region.h"
 #include "agent/counting/user_sampler.h"
 #include "agent/counting/walk.h"
+#include "agent/run/overhead.h"
 #include "agent/run/threads.h"
+#include "base/real_time.h"
 
 /* One charge can span many intervals, and then makes as many samples of one stack. */
 static int64_t take_samples(takt_thread *thread, int64_t countdown, takt_frame_id leaf) {
@@ -17,6 +19,7 @@ static int64_t take_samples(takt_thread *thread, int64_t countdown, takt_frame_i
             countdown += takt_interval_next(owner);
         return countdown;
     }
+    uint64_t start_ns = takt_real_time_ns();
     takt_walk walk = takt_walk_stack(thread, leaf);
     uint64_t samples = 0, weight = 0;
     for (; countdown < 0; samples++) {
@@ -27,6 +30,7 @@ static int64_t take_samples(takt_thread *thread, int64_t countdown, takt_frame_i
     takt_stack stack = takt_frames_stack(walk.cache, owner->root, walk.frames, walk.count);
     takt_trace_writer_weigh(writer, stack, weight, samples, takt_run_turn(run));
     takt_trace_writer_count_run(writer, 0, 0, samples);
+    takt_overhead_sampled(start_ns);
     return countdown;
 }
 

@@ -17,6 +17,7 @@ static struct {
     takt_journal *journal;
     takt_stripes *stripes;
     uint64_t start_ns;
+    bool measures_durations;
     atomic_bool is_on;
     pthread_mutex_t lock; /* guards the rest */
     takt_lane *lanes;
@@ -36,6 +37,7 @@ static void abandon(const char *reason) {
 
 takt_error takt_lanes_begin(takt_run *run) {
     recording.run = run;
+    recording.measures_durations = takt_run_options(run)->profile;
     recording.start_ns = takt_run_start_ns(run);
     if (!recording.stripes && !(recording.stripes = takt_stripes_new()))
         return takt_error_no_memory();
@@ -118,6 +120,8 @@ static void close_step(takt_lane *lane, takt_ending ending) {
     if (takt_lanes_are_recording()) {
         lane->step.ending = ending;
         lane->step.cost = cost;
+        if (recording.measures_durations)
+            lane->step.duration_ns = time_after(lane->step.time_ns) - lane->step.time_ns;
         if (ending != TAKT_ENDING_PAUSED)
             lane->step.polls = 0;
         if (takt_details_are_on())

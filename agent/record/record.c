@@ -146,8 +146,14 @@ static void end_turn(takt_actor *actor, takt_thread *thread) {
         takt_lane_resume(lane);
 }
 
+static void unwrap(takt_thread *thread, takt_name name) {
+    takt_lane *lane = thread->scheduler;
+    if (lane && lane->is_open)
+        lane->step.unwrapped = name;
+}
+
 static const takt_actor_host host = {
-    .welcome = welcome, .describe = describe, .begin_turn = begin_turn, .end_turn = end_turn};
+    .welcome = welcome, .describe = describe, .begin_turn = begin_turn, .unwrap = unwrap, .end_turn = end_turn};
 
 static jboolean JNICALL send(JNIEnv *jni, jclass bridge, jobject cell, jobject carrier,
                              jboolean is_system, jlong target, jint name) {

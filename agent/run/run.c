@@ -13,6 +13,7 @@
 #include "agent/run/ending.h"
 #include "agent/run/facts.h"
 #include "agent/run/flusher.h"
+#include "agent/run/overhead.h"
 #include "agent/run/threads.h"
 #include "agent/setup.h"
 #include "base/real_time.h"
@@ -190,6 +191,8 @@ static void judge_control(takt_run *run, takt_conclusion *conclusion) {
 }
 
 static void close_trace(takt_run *run, takt_conclusion *conclusion) {
+    takt_overhead overhead = takt_overhead_take(run->start_ns);
+    takt_trace_writer_overhead(run->writer, &overhead);
     takt_error error = takt_trace_writer_finish(run->writer, &conclusion->end);
     if (!error)
         return;

@@ -221,7 +221,10 @@ TEST_F(Report, ExportNumbersTurnsAndSkipsOtherSteps) {
     takt_trace_writer_step(trace.writer(), &move);
     trace.turns(trace.actor("/user/a", "A"), "Ping", 2, 5);
     takt_output output{};
-    ASSERT_EQ(sentence(takt_export_jsonl(open_trace(trace.finish()).get(), &output)), "");
+    takt_export_plan plan{TAKT_EXPORT_JSONL, {}, 1, UINT64_MAX, ""};
+    takt_export_result result;
+    ASSERT_EQ(sentence(takt_export(trace.finish().c_str(), &plan, &output, &result)), "");
+    takt_buffer_free(&result.damage);
     std::vector<std::string> lines = lines_of(take(output.text));
     ASSERT_EQ(lines.size(), 2U);
     EXPECT_THAT(lines[1], HasSubstr(R"({"turn": 2, "kind": "message", "owner": "/user/a", )"

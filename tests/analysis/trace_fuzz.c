@@ -47,11 +47,15 @@ static void read_back(takt_bytes trace) {
     takt_error_free(error);
     takt_profile_free(&profile);
 
-    takt_trace_reader *reader = NULL;
+    static const takt_export_format FORMATS[] = {TAKT_EXPORT_JSONL, TAKT_EXPORT_PERFETTO,
+                                                 TAKT_EXPORT_MERMAID};
     takt_output output = {0};
-    error = takt_trace_reader_open(path, &reader);
-    takt_error_free(error ? error : takt_export_jsonl(reader, &output));
-    takt_trace_reader_free(reader);
+    for (size_t i = 0; i < TAKT_COUNT(FORMATS); i++) {
+        takt_export_plan plan = {.format = FORMATS[i], .last_turn = UINT64_MAX};
+        takt_export_result result;
+        takt_error_free(takt_export(path, &plan, &output, &result));
+        takt_buffer_free(&result.damage);
+    }
     takt_buffer_free(&output.text);
     close(file);
 }

@@ -56,7 +56,7 @@ TEST_F(Reading, MisuseGetsOneSentenceAndRunsNothing) {
         {{"report", kept, "-o", "/dev/full"}, "No space left"},
         {{"info", kept, kept}, "one argument too many"},
         {{"info", "\x1b[2J"}, "\\x1b[2J"},
-        {{"export", kept, "--format", "sqlite"}, "not in this version"},
+        {{"export", kept, "--format", "sqlit"}, "did you mean 'sqlite'"},
         {{"diff", kept, kept, "--max-increase", "1"}, "such as 1%"},
         {{"diff", kept, kept, "--only", "*"}, "needs --max-increase"},
     };

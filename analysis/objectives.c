@@ -1,0 +1,182 @@
+#include "analysis/objectives.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "analysis/output.h"
+#include "analysis/responses.h"
+#include "analysis/source_name.h"
+#include "base/json_file.h"
+#include "base/quantity.h"
+
+enum {
+    LARGEST_CONFIG = 16 << 20
+};
+
+static const struct {
+    const char *subject, *limit;
+} MEMBERS[] = {
+    [TAKT_REPLY_TIME] = {"reply", "within"},
+    [TAKT_REPLY_COST] = {"reply", "bytecodes"},
+    [TAKT_MAILBOX_DEPTH] = {"mailbox", "under"},
+};
+
+static bool read_limit(takt_objective *objective, json_t *value) {
+    const char *text = json_string_value(value);
+    if (objective->kind == TAKT_REPLY_TIME)
+        return text && takt_parse_duration(text, &objective->limit);
+    if (!(text ? takt_parse_count(text, &objective->limit) : takt_json_count(value, &objective->limit)))
+        return false;
+    return objective->kind != TAKT_MAILBOX_DEPTH || objective->limit-- > 0;
+}
+
+static bool read_objective(json_t *object, takt_objective *objective) {
+    for (size_t kind = 0; json_object_size(object) == 2 && kind < TAKT_COUNT(MEMBERS); kind++) {
+        json_t *limit = json_object_get(object, MEMBERS[kind].limit);
+        *objective = (takt_objective){(takt_objective_kind)kind,
+                                      json_string_value(json_object_get(object, MEMBERS[kind].subject)), 0};
+        if (limit && objective->subject)
+            return read_limit(objective, limit);
+    }
+    return false;
+}
+
+static takt_error read_list(takt_objectives *objectives, json_t *list) {
+    if (!json_is_array(list))
+        return takt_error_new("\"objectives\" takes a list");
+    objectives->items = takt_arena_alloc(&objectives->arena, json_array_size(list) + 1, sizeof(takt_objective));
+    for (; objectives->items && objectives->count < json_array_size(list); objectives->count++) {
+        takt_objective *objective = &objectives->items[objectives->count];
+        if (!read_objective(json_array_get(list, objectives->count), objective))
+            return takt_error_new("objective %zu is none of {\"reply\": CLASS, \"within\": "
+                                  "\"50ms\"}, {\"reply\": CLASS, \"bytecodes\": \"2M\"} and "
+                                  "{\"mailbox\": ACTOR, \"under\": 100}",
+                                  objectives->count + 1);
+        objective->subject =
+            takt_arena_text(&objectives->arena, objective->subject, strlen(objective->subject));
+        if (!objective->subject)
+            return takt_error_no_memory();
+    }
+    return objectives->items ? TAKT_OK : takt_error_no_memory();
+}
+
+takt_error takt_objectives_read(takt_objectives *objectives, const char *config_path) {
+    json_t *root = NULL;
+    takt_error error = takt_json_file_read(config_path, LARGEST_CONFIG, &root);
+    json_t *list = json_object_get(root, "objectives");
+    if (!error && list && !json_is_null(list))
+        error = takt_error_wrap(read_list(objectives, list), "%s", config_path);
+    json_decref(root);
+    return error;
+}
+
+void takt_objectives_free(takt_objectives *objectives) {
+    takt_arena_free(&objectives->arena);
+    *objectives = (takt_objectives){0};
+}
+
+bool takt_objectives_need_costs(const takt_objectives *objectives) {
+    bool needs = false;
+    for (size_t i = 0; i < objectives->count; i++)
+        needs |= objectives->items[i].kind == TAKT_REPLY_COST;
+    return needs;
+}
+
+typedef struct inspection {
+    takt_graph *graph;
+    bool *matches; /* by name or by owner */
+    takt_breach breach;
+} inspection;
+
+static void note(takt_breach *breach, uint64_t value, uint64_t turn, uint32_t owner) {
+    if (value <= breach->objective->limit)
+        return;
+    breach->times++;
+    if (value > breach->worst)
+        *breach = (takt_breach){breach->objective, breach->times, value, (uint32_t)turn, owner};
+}
+
+static bool check_response(void *context, const takt_response *response) {
+    inspection *check = context;
+    const takt_node *request = &check->graph->nodes[response->request];
+    if (check->matches[request->message])
+        note(&check->breach,
+             check->breach.objective->kind == TAKT_REPLY_COST
+                 ? response->cost
+                 : response->waiting_ns + response->running_ns + response->timers_ns,
+             response->request, request->owner);
+    return true;
+}
+
+static takt_error check_replies(inspection *check) {
+    const takt_graph *graph = check->graph;
+    const takt_objective *objective = check->breach.objective;
+    if (objective->kind == TAKT_REPLY_COST && !graph->run->options.profile)
+        return takt_error_new("an objective in bytecodes needs a profile; give the program's "
+                              "command after --");
+    bool has_matched = false;
+    for (takt_name name = 1; name <= graph->run->name_count; name++)
+        has_matched |= check->matches[name] = takt_name_matches(
+            objective->subject, takt_history_name(&graph->history, name), takt_source_class_name);
+    if (!has_matched)
+        return takt_error_new("no class of message matches '%s'", objective->subject);
+    takt_timing clock;
+    takt_error error = takt_timing_of_clock(&clock, graph);
+    if (!error)
+        error = takt_visit_responses(&clock, check_response, check);
+    takt_timing_free(&clock);
+    return error;
+}
+
+static takt_error check_mailboxes(inspection *check) {
+    takt_history *history = &check->graph->history;
+    takt_turn_walk walk = {.history = history};
+    takt_turn turn;
+    takt_error error = takt_history_match(history, check->breach.objective->subject, check->matches);
+    while (!error && !(error = takt_turn_walk_next(&walk, &turn)) && turn.step) {
+        for (uint32_t i = 0; i < turn.step->effect_count; i++) {
+            const takt_effect *effect = &turn.step->effects[i];
+            uint32_t receiver = takt_numbering_find(&history->owners.ids, effect->target);
+            if (effect->kind == TAKT_EFFECT_SEND && check->matches[receiver])
+                note(&check->breach, takt_scene_find(&walk.scene, receiver)->pending, turn.number,
+                     receiver);
+        }
+    }
+    takt_turn_walk_free(&walk);
+    return error;
+}
+
+takt_error takt_objectives_check(const takt_objectives *objectives, takt_graph *graph,
+                                 takt_buffer *breaches) {
+    takt_error error = TAKT_OK;
+    for (size_t i = 0; i < objectives->count && !error; i++) {
+        inspection check = {graph, calloc((size_t)graph->owners + graph->run->name_count + 1, sizeof(bool)),
+                            {.objective = &objectives->items[i]}};
+        if (!check.matches)
+            return takt_error_no_memory();
+        error = objectives->items[i].kind == TAKT_MAILBOX_DEPTH ? check_mailboxes(&check)
+                                                                : check_replies(&check);
+        error = takt_error_wrap(error, "objective %zu", i + 1);
+        if (check.breach.times)
+            takt_buffer_append(breaches, &check.breach, sizeof check.breach);
+        free(check.matches);
+    }
+    return error || !breaches->failed ? error : takt_error_no_memory();
+}
+
+void takt_describe_breach(const takt_breach *breach, const takt_graph *graph, takt_buffer *text) {
+    const takt_objective *objective = breach->objective;
+    const char *path = takt_graph_path(graph, breach->owner);
+    if (objective->kind == TAKT_MAILBOX_DEPTH) {
+        takt_buffer_printf(text, "the mailbox of %s reaches %s at turn %u, and should stay under %s",
+                           path, takt_grouped(breach->worst).text, breach->turn,
+                           takt_grouped(objective->limit + 1).text);
+        return;
+    }
+    bool is_cost = objective->kind == TAKT_REPLY_COST;
+    takt_digits (*spell)(uint64_t) = is_cost ? takt_grouped : takt_rounded_time;
+    takt_buffer_printf(text, "%s repl%s to %s took over %s%s; the worst, from %s at turn %u, %s",
+                       takt_grouped(breach->times).text, breach->times == 1 ? "y" : "ies",
+                       objective->subject, spell(objective->limit).text, is_cost ? " bytecodes" : "",
+                       path, breach->turn, spell(breach->worst).text);
+}
