@@ -148,7 +148,7 @@ takt_error takt_session_turns(takt_session *session, uint64_t first, size_t coun
 takt_error takt_session_history(takt_session *session, size_t count, takt_arena *arena,
                                 takt_seen_turns *out);
 /* As _turns, with causes and marks. Like all that follows, its first use far into a long trace
- * reads the trace up to there, at about ten million turns a second. */
+ * reads the trace up to there, at several million turns a second. */
 takt_error takt_session_trace_turns(takt_session *session, uint64_t first, size_t count,
                                     takt_arena *arena, takt_seen_turns *out);
 /* `turn` first, then the turn that caused it, and so on. */
