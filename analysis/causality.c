@@ -49,14 +49,16 @@ static takt_error find_effect(takt_playback *playback, uint64_t before, const ta
 takt_error takt_find_cause(takt_playback *playback, uint64_t turn, takt_step step,
                            uint64_t *cause) {
     *cause = 0;
+    takt_error error = takt_history_meet_all(playback->reader.history);
+    if (error)
+        return error;
     if (goes_on(&step))
         return find_earlier_part(playback, turn, step.owner, cause);
     if (!step.sender || playback->start.is_rough)
         return TAKT_OK;
     const takt_step *again = NULL;
     takt_played played = {0};
-    takt_error error = takt_playback_go(playback, turn);
-    if (!error)
+    if (!(error = takt_playback_go(playback, turn)))
         error = takt_playback_play(playback, &again, &played);
     *cause = played.cause;
     return error || *cause ? error : find_effect(playback, turn, &step, cause);

@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "ipc/trace_parts.h"
+
 enum {
     CHUNK_STEPS = 4096,
     /* About as far as a reader walks in the time that a seek takes. */
@@ -51,6 +53,7 @@ static void keep_chunks(takt_history *history, size_t count) {
 void takt_history_free(takt_history *history) {
     keep_chunks(history, 0);
     takt_buffer_free(&history->chunks);
+    takt_buffer_free(&history->parts_read);
     takt_buffer_free(&history->trace_names);
     takt_trace_reader_free(history->reader);
     takt_owners_free(&history->owners);
@@ -78,15 +81,43 @@ static takt_error on_owner(void *owners, const takt_owner_description *owner) {
     return takt_owners_describe(owners, owner);
 }
 
+static const takt_trace_visitor OWNERS = {.owner = on_owner};
+
+takt_error takt_history_meet_all(takt_history *history) {
+    takt_error error = history->lacks_owners
+                           ? takt_trace_reader_visit(history->reader, &OWNERS, &history->owners)
+                           : TAKT_OK;
+    history->lacks_owners = error != TAKT_OK;
+    return error;
+}
+
+/* An actor that lives briefly is described near its turns, and one that lives long mostly at the
+ * start. So this looks after, before and from the start, by turns. */
+takt_error takt_history_meet(takt_history *history, takt_id id, uint64_t turn) {
+    if (!history->lacks_owners || !id || takt_owners_find(&history->owners, id))
+        return TAKT_OK;
+    size_t count = takt_trace_part_count(history->reader);
+    size_t near = takt_trace_part_near(history->reader, turn);
+    takt_error error = TAKT_OK;
+    for (size_t i = 0; !error && i < 3 * count && !takt_owners_find(&history->owners, id); i++) {
+        size_t part = i % 3 == 0 ? near + i / 3 : i % 3 == 1 ? near - i / 3 : i / 3;
+        bool *is_read = part < count ? takt_array_at(&history->parts_read, part, 1) : NULL;
+        if (is_read && !*is_read) {
+            *is_read = true;
+            error = takt_trace_part_visit(history->reader, part, &OWNERS, &history->owners);
+        }
+    }
+    return error || !history->parts_read.failed ? error : takt_error_no_memory();
+}
+
 takt_error takt_history_open(takt_history *history, const char *path) {
     takt_trace_reader *reader = NULL;
     takt_buffer names = {0};
     takt_error error = takt_trace_reader_open(path, &reader);
     if (!error)
         error = takt_trace_reader_number_notes(reader);
-    if (!error)
-        error = takt_trace_reader_visit(reader, &(takt_trace_visitor){.owner = on_owner},
-                                        &history->owners);
+    if (!error && !history->defers_owners)
+        error = takt_trace_reader_visit(reader, &OWNERS, &history->owners);
     for (takt_name name = 1; !error && name <= takt_trace_reader_summary(reader)->name_count;
          name++) {
         const char *text = takt_trace_reader_name(reader, name);
@@ -103,6 +134,8 @@ takt_error takt_history_open(takt_history *history, const char *path) {
     takt_trace_reader_free(history->reader);
     history->reader = reader;
     history->trace_names = names;
+    history->lacks_owners = history->defers_owners;
+    history->parts_read.size = 0;
     history->first_turn_less_one = 0;
     history->last_turn = history->trace_turns = takt_trace_reader_summary(reader)->step_turns;
     return TAKT_OK;

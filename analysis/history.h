@@ -18,6 +18,12 @@ typedef struct takt_history {
     size_t appended_size;                     /* about how many bytes the appended steps take */
     const volatile sig_atomic_t *interrupted; /* optional */
 
+    /* Set it before _open, and `owners` has only those that have been met, which makes a trace of
+     * a million actors quick to open. */
+    bool defers_owners;
+    bool lacks_owners;
+    takt_buffer parts_read; /* of bool */
+
     takt_trace_reader *reader; /* or NULL */
     uint64_t trace_turns;      /* how many of its turns are part of the history */
     takt_buffer trace_names;   /* of `const char *` */
@@ -29,6 +35,11 @@ void takt_history_free(takt_history *history);
 
 /* The trace at `path` takes the place of all steps. On an error nothing changes. */
 takt_error takt_history_open(takt_history *history, const char *path);
+
+/* Makes sure that `owners` has `id` if the trace describes it, which it likely does near `turn`.
+ * Its class may be out of date until all have been met. */
+takt_error takt_history_meet(takt_history *history, takt_id id, uint64_t turn);
+takt_error takt_history_meet_all(takt_history *history);
 
 /* The name by which an appended step refers to `text`; 0 for "", or when memory runs out. */
 takt_name takt_history_add_name(takt_history *history, const char *text, size_t length);

@@ -101,7 +101,9 @@ static takt_error play_up_to(takt_playback *playback, uint64_t turn) {
     for (size_t i = 0; i < keyframe_count(playback) && keyframe_at(playback, i)->turns < turn; i++)
         nearest = keyframe_at(playback, i);
     takt_scene *scene = &playback->scene;
-    takt_error error = TAKT_OK;
+    takt_error error = takt_history_meet_all(playback->reader.history);
+    if (error)
+        return error;
     if (!playback->is_current || scene->turns >= turn || scene->turns < nearest->turns ||
         !takt_history_reader_is_at(&playback->reader, scene->turns + 1)) {
         if (!(error = takt_scene_copy(scene, nearest)))

@@ -34,7 +34,7 @@ section_goto() {
     local kind trace turns tenth slowest largest run=$work/goto
     heading "Moving through a long trace; each figure is a whole takt debug, from its start" \
         Kind Turns "Slowest goto of 11" "Its memory" "goto the end, then actors" "Its memory"
-    for kind in PingPong Big; do
+    for kind in PingPong Big Creation; do
         trace=$(long_trace $kind)
         turns=$(figure "${trace%.takt}" turns)
         slowest=0 largest=0

@@ -76,7 +76,8 @@ takt_error takt_session_final_actors(takt_session *session, const char *actors, 
     return list_actors(session, session->history.last_turn + 1, actors, true, arena, out);
 }
 
-const char *takt_session_next_path(const takt_session *session, size_t *index) {
+const char *takt_session_next_path(takt_session *session, size_t *index) {
+    takt_error_free(takt_history_meet_all(&session->history));
     const takt_owners *owners = &session->history.owners;
     while (*index < owners->ids.count) {
         const takt_known_owner *owner = &TAKT_ITEMS(owners->rows, takt_known_owner)[(*index)++];

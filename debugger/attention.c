@@ -25,7 +25,10 @@ static const char *telling_part(const char *path, bool is_whole) {
     return strlen(path) > COMPARED_LENGTH ? path + strlen(path) - COMPARED_LENGTH : path;
 }
 
-takt_error takt_session_check_actors(const takt_session *session, const char *actors) {
+takt_error takt_session_check_actors(takt_session *session, const char *actors) {
+    takt_error error = takt_history_meet_all(&session->history);
+    if (error)
+        return error;
     uint32_t count = session->history.owners.ids.count;
     for (uint32_t number = 1; number <= count; number++)
         if (owner_at(session, number)->is_actor &&
@@ -52,8 +55,9 @@ takt_error takt_session_check_actors(const takt_session *session, const char *ac
 }
 
 /* A run that goes on may yet create such an actor. */
-static takt_error check_actors_of_run(const takt_session *session, const char *actors) {
-    return session->status.has_ended ? takt_session_check_actors(session, actors) : TAKT_OK;
+static takt_error check_actors_of_run(takt_session *session, const char *actors) {
+    return session->status.has_ended ? takt_session_check_actors(session, actors)
+ : takt_history_meet_all(&session->history);
 }
 
 static void change_attention(takt_session *session) {
@@ -156,7 +160,7 @@ takt_error takt_session_break(takt_session *session, takt_breakpoint_kind kind, 
     takt_triggers *triggers = &session->triggers;
     takt_error error = kind == TAKT_BREAK_ACTOR || kind == TAKT_BREAK_WATCH
                            ? check_actors_of_run(session, subject)
-                           : TAKT_OK;
+                           : takt_history_meet_all(&session->history);
     if (error || (error = takt_triggers_add(triggers, kind, subject, field ? field : "", number)))
         return error;
     if (kind == TAKT_BREAK_ACCESS)

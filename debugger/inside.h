@@ -121,7 +121,7 @@ uint8_t takt_session_flags(takt_session *session, takt_id owner);
 bool takt_session_hides(takt_session *session, const takt_step *step);
 takt_error takt_session_put_marks(void *session, takt_scene *scene);
 /* An error, with a suggestion, unless some actor that is known answers to `actors`. */
-takt_error takt_session_check_actors(const takt_session *session, const char *actors);
+takt_error takt_session_check_actors(takt_session *session, const char *actors);
 
 /* samples.c */
 

@@ -71,11 +71,13 @@ static takt_error set_path(takt_session *session, takt_options *options, const c
     return error;
 }
 
-/* Whether or not it succeeds, end with takt_options_free. `more` continues an agent string. */
-static takt_error make_options(takt_session *session, const char *more, takt_options *options) {
+/* Whether or not it succeeds, end with takt_options_free. `more` continues an agent string. Only
+ * one agent may watch fields, so a JVM for a Java debugger follows none. */
+static takt_error make_options(takt_session *session, const char *more, bool follows_fields,
+                               takt_options *options) {
     takt_buffer text = {0};
     takt_buffer_printf(&text, "%s%s%s", takt_buffer_text(&session->settings),
-                       takt_buffer_text(&session->followed_fields), more);
+                       follows_fields ? takt_buffer_text(&session->followed_fields) : "", more);
     takt_error error = takt_options_parse(options, takt_buffer_text(&text));
     takt_buffer_free(&text);
     return error;
@@ -84,9 +86,9 @@ static takt_error make_options(takt_session *session, const char *more, takt_opt
 static takt_error start_jvm(takt_session *session, const char *more, const char *jvm_flag,
                             takt_debuggee **jvm) {
     takt_options options;
-    takt_error error = make_options(session, more, &options);
+    takt_error error = make_options(session, more, !jvm_flag, &options);
     session->launches++;
-    if (!error && !(error = make_folder(session)) &&
+    if (!error && !(error = takt_history_meet_all(&session->history)) && !(error = make_folder(session)) &&
         !(error = set_path(session, &options, "out", "takt")) &&
         !(error = set_path(session, &options, "listen", "socket")))
         error = takt_options_set(&options, "paused", NULL);
@@ -371,7 +373,7 @@ takt_error takt_session_open_program(takt_session *session) {
     takt_options_free(&defaults);
     if (error)
         return error;
-    error = make_options(session, "", &settled);
+    error = make_options(session, "", false, &settled);
     if (!session->trace) {
         session->status.has_costs = settled.profile;
         session->status.has_details = true;

@@ -92,7 +92,8 @@ void takt_session_forget(takt_session *session, uint64_t turn) {
 
 takt_error takt_session_adopt(takt_session *session, const char *path) {
     takt_error error = takt_history_open(&session->history, path);
-    if (error)
+    /* Whatever has used a JVM or a breakpoint counts on knowing every actor. */
+    if (error || (session->launches && (error = takt_history_meet_all(&session->history))))
         return error;
     const takt_trace_summary *run = takt_trace_reader_summary(session->history.reader);
     takt_scene_free(&session->playback.start);
@@ -177,6 +178,7 @@ takt_error takt_session_open(const takt_session_source *source, takt_session **o
     takt_history *history = &session->history;
     session->source = *source;
     session->status = (takt_session_status){.position = 1, .main_class = ""};
+    history->defers_owners = true;
     history->interrupted = source->interrupted;
     session->walker.history = session->finder.history = history;
     session->playback = (takt_playback){

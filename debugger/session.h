@@ -215,7 +215,7 @@ takt_error takt_session_actors(takt_session *session, const char *actors, bool w
 takt_error takt_session_final_actors(takt_session *session, const char *actors, takt_arena *arena,
                                      takt_seen_actors *out);
 /* Goes through the paths of all actors that are known, from `*index` 0. NULL after the last. */
-const char *takt_session_next_path(const takt_session *session, size_t *index);
+const char *takt_session_next_path(takt_session *session, size_t *index);
 takt_who takt_session_who(const takt_session *session, takt_id id);
 
 typedef struct takt_seen_message {

@@ -198,10 +198,20 @@ static takt_error hand_over(gathering *all, takt_error error, takt_seen_turns *o
     return error || (out->items && !all->failed) ? error : takt_error_no_memory();
 }
 
+static takt_error meet_owners(takt_history *history, uint64_t turn, const takt_step *step) {
+    bool is_named = step->kind != TAKT_STEP_TASK && step->kind != TAKT_STEP_TIMER &&
+                    step->kind != TAKT_STEP_DEAD_LETTER;
+    takt_error error = takt_history_meet(history, is_named ? step->owner : 0, turn);
+    for (uint32_t i = 0; !error && i < step->effect_count; i++)
+        if (step->effects[i].kind != TAKT_EFFECT_TASK && step->effects[i].kind != TAKT_EFFECT_TIMER)
+            error = takt_history_meet(history, step->effects[i].target, turn);
+    return error ? error : takt_history_meet(history, step->sender, turn);
+}
+
 static takt_error gather_read(gathering *all, uint64_t turn) {
     const takt_step *step = NULL;
     takt_error error = takt_session_read(all->session, &all->session->finder, turn, &step);
-    if (step)
+    if (step && !error && !(error = meet_owners(&all->session->history, turn, step)))
         gather(all, turn, step, NULL);
     return error;
 }

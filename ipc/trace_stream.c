@@ -6,6 +6,7 @@
 
 #include "ipc/trace.pb-c.h"
 #include "ipc/trace_contents.h"
+#include "ipc/trace_parts.h"
 
 takt_error takt_trace_unsound_block(const takt_trace_reader *reader, const takt_block *block) {
     return takt_error_new("the trace %s is damaged in the block at byte %" PRIu64, reader->path,
@@ -65,23 +66,39 @@ static takt_error visit_counts(const Takt__Pb__Counts *counts, const takt_trace_
     return error;
 }
 
+size_t takt_trace_part_count(const takt_trace_reader *reader) {
+    return reader->blocks.size / sizeof(takt_block);
+}
+
+size_t takt_trace_part_near(const takt_trace_reader *reader, uint64_t turn) {
+    const takt_block *blocks = (const takt_block *)reader->blocks.data;
+    size_t part = 0;
+    for (; part + 1 < takt_trace_part_count(reader) && turn > blocks[part].turns; part++)
+        turn -= blocks[part].turns;
+    return part;
+}
+
+takt_error takt_trace_part_visit(const takt_trace_reader *reader, size_t part,
+                                 const takt_trace_visitor *visitor, void *context) {
+    const takt_block *block = (const takt_block *)reader->blocks.data + part;
+    if (block->kind != TAKT_BLOCK_COUNTS)
+        return TAKT_OK;
+    takt_arena arena = {0};
+    void *counts = NULL;
+    takt_error error =
+        takt_trace_load_block(reader, block, &takt__pb__counts__descriptor, &arena, &counts);
+    if (counts)
+        error = are_sound(&reader->summary, counts) ? visit_counts(counts, visitor, context)
+                                                    : takt_trace_unsound_block(reader, block);
+    takt_arena_free(&arena);
+    return error;
+}
+
 takt_error takt_trace_reader_visit(const takt_trace_reader *reader,
                                    const takt_trace_visitor *visitor, void *context) {
-    const takt_block *blocks = (const takt_block *)reader->blocks.data;
     takt_error error = TAKT_OK;
-    for (size_t i = 0; i < reader->blocks.size / sizeof *blocks && !error; i++) {
-        if (blocks[i].kind != TAKT_BLOCK_COUNTS)
-            continue;
-        takt_arena arena = {0};
-        void *counts = NULL;
-        error = takt_trace_load_block(reader, &blocks[i], &takt__pb__counts__descriptor, &arena,
-                                      &counts);
-        if (counts)
-            error = are_sound(&reader->summary, counts)
-                        ? visit_counts(counts, visitor, context)
-                        : takt_trace_unsound_block(reader, &blocks[i]);
-        takt_arena_free(&arena);
-    }
+    for (size_t part = 0; part < takt_trace_part_count(reader) && !error; part++)
+        error = takt_trace_part_visit(reader, part, visitor, context);
     return error;
 }
 
