@@ -13,7 +13,8 @@
 typedef struct takt_alarm {
     takt_choice *choice; /* what it puts on offer */
     uint64_t deadline_ns;
-    uint64_t guarded_from_ns; /* if not 0, lateness never takes the time this far */
+    uint64_t span_ns;    /* from when it was set */
+    uint64_t late_at_ns; /* how late the run had been until then, in all */
     uint64_t order;
     size_t position; /* from 1; 0 while it is not set */
 } takt_alarm;

@@ -7,11 +7,12 @@
  * others finish, so a thread's wait must be much shorter to be beaten. */
 static const uint64_t LATEST_FOR_TIMER_NS = 60 * TAKT_NS_PER_MS;
 static const uint64_t LATEST_FOR_THREAD_NS = 9 * TAKT_NS_PER_MS;
-/* Delays must not add up to a long timeout: this much in all, and a share of the run's time. */
-static const uint64_t LATEST_IN_ALL_NS = 200 * TAKT_NS_PER_MS;
+/* A thread's wait of 5 s is taken for a guard against hanging, which is never cut short. The JDK
+ * works out what is left of a wait from the clock, and so asks for a little less. */
+static const uint64_t GUARD_NS = 4999 * TAKT_NS_PER_MS;
 
 enum {
-    LATE_SHARE = 16,
+    MOST_ALARMS = 256, /* each is looked at before a delay */
     MOST_TIMEOUTS = 4,
     RESTS_PER_TIMEOUT = 16, /* a long run earns more */
     LULL_STEPS = 3,
@@ -30,17 +31,24 @@ takt_mishaps takt_mishaps_make(const takt_scheduler_settings *settings, takt_ran
     return mishaps;
 }
 
-static bool is_near(const takt_scheduler *scheduler, const takt_alarm *alarm, uint64_t gap_ns) {
-    const takt_mishaps *mishaps = &scheduler->mishaps;
-    bool is_timer = alarm->choice->kind == TAKT_CHOICE_JOB;
-    return mishaps->late_ns + gap_ns <= (is_timer ? LATEST_FOR_TIMER_NS : LATEST_FOR_THREAD_NS) &&
-           mishaps->all_late_ns + gap_ns <= LATEST_IN_ALL_NS + scheduler->now_ns / LATE_SHARE;
+static bool is_timer(const takt_alarm *alarm) {
+    return alarm->choice->kind == TAKT_CHOICE_JOB;
 }
 
-static bool spares_guards(const takt_scheduler *scheduler, uint64_t time_ns) {
+static uint64_t latest_for(const takt_alarm *alarm) {
+    return is_timer(alarm) ? LATEST_FOR_TIMER_NS : LATEST_FOR_THREAD_NS;
+}
+
+/* Whether a delay leaves the program enough of every long wait. Short delays must not add up to a
+ * timeout, and not even a timeout may use up a guard. */
+static bool spares_long_waits(const takt_scheduler *scheduler, uint64_t gap_ns, bool is_timeout) {
     for (size_t i = 0; i < takt_agenda_count(&scheduler->agenda); i++) {
-        uint64_t guarded_ns = takt_agenda_at(&scheduler->agenda, i)->guarded_from_ns;
-        if (guarded_ns && time_ns >= guarded_ns)
+        const takt_alarm *alarm = takt_agenda_at(&scheduler->agenda, i);
+        uint64_t suffered_ns = scheduler->mishaps.all_late_ns + gap_ns - alarm->late_at_ns;
+        bool is_guard = !is_timer(alarm) && alarm->span_ns >= GUARD_NS;
+        if (is_guard ? suffered_ns > alarm->span_ns / 4 * 3
+                     : !is_timeout && alarm->span_ns > latest_for(alarm) &&
+                           suffered_ns > alarm->span_ns / 2)
             return false;
     }
     return true;
@@ -60,19 +68,20 @@ static bool is_lull(takt_scheduler *scheduler) {
 bool takt_mishaps_delay(takt_scheduler *scheduler) {
     takt_mishaps *mishaps = &scheduler->mishaps;
     const takt_alarm *alarm = takt_agenda_first(&scheduler->agenda);
-    if (!alarm || !mishaps->late_odds || scheduler->outside)
+    if (!alarm || !mishaps->late_odds || scheduler->outside ||
+        takt_agenda_count(&scheduler->agenda) > MOST_ALARMS)
         return false;
     uint64_t gap_ns = alarm->deadline_ns - scheduler->now_ns;
-    bool is_timeout = !is_near(scheduler, alarm, gap_ns);
+    bool is_timeout = mishaps->late_ns + gap_ns > latest_for(alarm);
     if (is_timeout && (!scheduler->settings.allows_timeouts ||
                        mishaps->timeouts >= MOST_TIMEOUTS + scheduler->rests / RESTS_PER_TIMEOUT))
         return false;
     if (takt_random_below(&mishaps->dice, is_lull(scheduler) ? 2 : mishaps->late_odds) != 0 ||
-        !spares_guards(scheduler, alarm->deadline_ns))
+        !spares_long_waits(scheduler, gap_ns, is_timeout))
         return false;
     mishaps->timeouts += is_timeout;
     mishaps->late_ns += is_timeout ? 0 : gap_ns;
-    mishaps->all_late_ns += is_timeout ? 0 : gap_ns;
+    mishaps->all_late_ns += gap_ns;
     return true;
 }
 

@@ -119,6 +119,9 @@ void takt_scheduler_offer(takt_scheduler *scheduler, takt_choices *choices, takt
 }
 
 void takt_scheduler_set_alarm(takt_scheduler *scheduler, takt_alarm *alarm) {
+    uint64_t now_ns = scheduler->now_ns;
+    alarm->span_ns = alarm->deadline_ns > now_ns ? alarm->deadline_ns - now_ns : 0;
+    alarm->late_at_ns = scheduler->mishaps.all_late_ns;
     if (!takt_agenda_add(&scheduler->agenda, alarm))
         takt_scheduler_halt(scheduler, TAKT_STOP_NO_MEMORY);
 }

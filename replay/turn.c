@@ -1,14 +1,10 @@
 /* The running turn: how it begins, what it may do, and how it ends. */
-#include "base/real_time.h"
 #include "replay/state.h"
 
 enum {
     /* A turn pauses after this many effects, so that a sending loop cannot outrun the others. */
     EFFECTS_PER_TURN = 1024,
 };
-
-/* A wait this long is taken for a guard against hanging, and not for part of the program's logic. */
-static const uint64_t GUARD_NS = 5 * TAKT_NS_PER_SECOND;
 
 /* `step` gives the kind, message and cause. */
 static void begin(takt_scheduler *scheduler, takt_strand *strand, takt_step step) {
@@ -292,10 +288,6 @@ void takt_turn_block(takt_scheduler *scheduler, uint64_t deadline_ns) {
     takt_turn_end(scheduler, TAKT_ENDING_BLOCKED);
     strand->state = TAKT_STRAND_BLOCKED;
     strand->alarm.deadline_ns = deadline_ns;
-    /* The JDK works out what is left of a wait from the clock, which that moves a little. */
-    uint64_t span_ns = deadline_ns > scheduler->now_ns ? deadline_ns - scheduler->now_ns : 0;
-    bool is_guard = span_ns > GUARD_NS - TAKT_NS_PER_MS;
-    strand->alarm.guarded_from_ns = is_guard ? deadline_ns - span_ns / 4 : 0;
     if (deadline_ns != TAKT_NEVER)
         takt_scheduler_set_alarm(scheduler, &strand->alarm);
 }
