@@ -14,3 +14,8 @@ add_executable(pattern_speed pattern_speed.c)
 target_link_libraries(pattern_speed PRIVATE takt_pattern)
 set_target_properties(pattern_speed PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 add_dependencies(benchmarks pattern_speed)
+
+add_executable(live_reader live_reader.c)
+target_link_libraries(live_reader PRIVATE takt_ipc)
+set_target_properties(live_reader PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+add_dependencies(benchmarks live_reader)

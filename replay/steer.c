@@ -96,7 +96,7 @@ static bool has_room(const takt_party *party) {
 
 bool takt_scheduler_is_free(const takt_scheduler *scheduler, takt_id actor) {
     const takt_party *party = takt_party_find(scheduler, actor);
-    return party && !party->is_retired && !party->strand && has_room(party);
+    return party && party->pool && !party->is_retired && !party->strand && has_room(party);
 }
 
 void takt_scheduler_visit_pending(const takt_scheduler *scheduler,

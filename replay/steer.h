@@ -54,7 +54,8 @@ void takt_scheduler_visit_pending(const takt_scheduler *scheduler,
                                   void (*visit)(void *context, const takt_pending *pending),
                                   void *context);
 
-/* Whether an actor could begin a turn, given a message. */
+/* Whether an actor could begin a turn, given a message. One whose mailbox has never been a job
+ * runs on a thread that is not the scheduler's to choose. */
 bool takt_scheduler_is_free(const takt_scheduler *scheduler, takt_id actor);
 
 #endif

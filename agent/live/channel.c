@@ -16,7 +16,7 @@ enum {
     /* At the end, a client that takes nothing for this long is given up. */
     PARTING_MS = 200,
     DRIVER_PARTING_MS = 5000,
-    /* How long the listener rests when the process is out of descriptors. */
+    /* How long the listener rests when there is no free slot or descriptor. */
     REST_MS = 100,
     BELL = TAKT_MOST_CLIENTS,
     LISTENER,
@@ -65,15 +65,23 @@ static bool is_own_user(int socket) {
            (peer.uid == geteuid() || peer.uid == 0);
 }
 
+static takt_connection *free_slot(takt_channel *channel) {
+    for (size_t i = 0; i < TAKT_MOST_CLIENTS; i++) {
+        if (!channel->connections[i].client)
+            return &channel->connections[i];
+    }
+    return NULL;
+}
+
 /* Returns false if nobody can be taken in for now. */
 static bool welcome(takt_channel *channel) {
+    takt_connection *connection = free_slot(channel);
+    if (!connection)
+        return false;
     int socket = accept4(channel->settings.listener, NULL, NULL, SOCK_CLOEXEC | SOCK_NONBLOCK);
     if (socket < 0)
         return errno == EAGAIN || errno == EINTR || errno == ECONNABORTED;
-    takt_connection *connection = channel->connections;
-    while (connection < channel->connections + TAKT_MOST_CLIENTS && connection->client)
-        connection++;
-    if (connection == channel->connections + TAKT_MOST_CLIENTS || !is_own_user(socket)) {
+    if (!is_own_user(socket)) {
         close(socket);
         return true;
     }

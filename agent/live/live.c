@@ -22,12 +22,17 @@ static struct {
 
 /* A serial run's steps come one at a time, and in their order. */
 static void tell_steps(const takt_step *steps, size_t count) {
-    for (const takt_step *step = steps; step < steps + count; step++)
+    for (const takt_step *step = steps; step < steps + count; step++) {
         takt_channel_send_step(live.channel, step,
                                live.numbers_turns && takt_step_is_turn(step->kind) ? ++live.turns : 0);
+        if (step->kind == TAKT_STEP_THREAD && step->ending == TAKT_ENDING_DONE)
+            takt_roster_remove_thread(step->owner);
+    }
 }
 
 static void tell_owner(const takt_owner_description *owner) {
+    if (owner->kind == TAKT_OWNER_THREAD)
+        takt_roster_add_thread(owner);
     if (!takt_channel_has_clients(live.channel))
         return;
     takt_arena arena = {0};

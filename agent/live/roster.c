@@ -13,6 +13,7 @@
 
 typedef struct member {
     takt_id id;
+    takt_owner_kind kind;
     jweak cell;
     takt_cause creation;
     takt_name system, class_name;
@@ -29,20 +30,39 @@ static member *find(takt_id id) {
     return found;
 }
 
-static member *enrol(const takt_actor *actor) {
-    size_t size = strlen(actor->path) + 1;
+static member *enrol(takt_id id, takt_owner_kind kind, takt_cause creation, const char *path) {
+    size_t size = strlen(path) + 1;
     member *fresh = calloc(1, sizeof *fresh + size);
     if (!fresh)
         return NULL;
-    fresh->id = actor->account.owner.id;
-    fresh->creation = (takt_cause){actor->creator, actor->creation};
-    fresh->system = actor->system;
-    memcpy(fresh->path, actor->path, size);
+    fresh->id = id;
+    fresh->kind = kind;
+    fresh->creation = creation;
+    memcpy(fresh->path, path, size);
     HASH_ADD(hh, members, id, sizeof fresh->id, fresh);
     if (fresh->hh.tbl)
         return fresh;
     free(fresh);
     return NULL;
+}
+
+static void strike_off(member *known) {
+    if (known)
+        HASH_DELETE(hh, members, known);
+    free(known);
+}
+
+void takt_roster_add_thread(const takt_owner_description *thread) {
+    pthread_mutex_lock(&lock);
+    if (!find(thread->id))
+        enrol(thread->id, TAKT_OWNER_THREAD, (takt_cause){.sender = thread->creator}, thread->path);
+    pthread_mutex_unlock(&lock);
+}
+
+void takt_roster_remove_thread(takt_id thread) {
+    pthread_mutex_lock(&lock);
+    strike_off(find(thread));
+    pthread_mutex_unlock(&lock);
 }
 
 /* The cell is new, or has handled a system message. `handle` is 0 if it has stopped. */
@@ -52,17 +72,17 @@ static void JNICALL review(JNIEnv *jni, jclass bridge, jobject cell, jlong handl
     pthread_mutex_lock(&lock);
     member *known = find((takt_id)id);
     if (!known && actor)
-        known = enrol(actor);
+        known = enrol((takt_id)id, TAKT_OWNER_ACTOR, (takt_cause){actor->creator, actor->creation}, actor->path);
     if (known && !(actor && (*jni)->IsSameObject(jni, known->cell, cell))) {
         if (known->cell)
             (*jni)->DeleteWeakGlobalRef(jni, known->cell);
         known->cell = actor ? (*jni)->NewWeakGlobalRef(jni, cell) : NULL;
     }
     if (known && actor) {
+        known->system = actor->system;
         known->class_name = actor->class_name;
-    } else if (known) {
-        HASH_DELETE(hh, members, known);
-        free(known);
+    } else {
+        strike_off(known);
     }
     pthread_mutex_unlock(&lock);
 }
@@ -70,7 +90,7 @@ static void JNICALL review(JNIEnv *jni, jclass bridge, jobject cell, jlong handl
 jobject takt_roster_cell(JNIEnv *jni, takt_id actor, takt_cause *creation) {
     pthread_mutex_lock(&lock);
     const member *known = find(actor);
-    jobject cell = known ? (*jni)->NewLocalRef(jni, known->cell) : NULL;
+    jobject cell = known && known->cell ? (*jni)->NewLocalRef(jni, known->cell) : NULL;
     if (known && creation)
         *creation = known->creation;
     pthread_mutex_unlock(&lock);
@@ -84,7 +104,7 @@ takt_owner_description *takt_roster_list(takt_arena *arena, size_t *count) {
     for (const member *known = members; list && known; known = known->hh.next)
         list[(*count)++] = (takt_owner_description){
             .id = known->id,
-            .kind = TAKT_OWNER_ACTOR,
+            .kind = known->kind,
             .creator = known->creation.sender,
             .path = takt_arena_text(arena, known->path, strlen(known->path)),
             .system = takt_name_text(known->system),

@@ -253,8 +253,8 @@ static takt_error find_work(takt_work_list *list, const Takt__Live__Command *com
         *out = turn_of(work);
         return !drops || takt_work_is_open(list->jni, steering.serial, work->owner)
                    ? TAKT_OK
-                   : takt_error_new("its receiver is in the middle of a turn, suspended or not yet "
-                                    "started; drop it at another turn");
+                   : takt_error_new("its receiver is in the middle of a turn, suspended, not yet "
+                                    "started, or on a dispatcher with threads of its own");
     }
     return error ? error
                  : takt_error_new(drops ? "no such message is waiting; only a message of the "

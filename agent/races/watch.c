@@ -9,6 +9,7 @@
 #include "agent/races/accesses.h"
 #include "agent/races/ordering.h"
 #include "agent/state/details.h"
+#include "agent/state/shape.h"
 #include "agent/state/sites.h"
 #include "agent/state/spelling.h"
 #include "base/glob.h"
@@ -95,15 +96,11 @@ static bool is_accessor(jmethodID method, jclass type, jfieldID field) {
     char *method_name = NULL, *field_name = NULL;
     TAKT_JVMTI(GetMethodName, method, &method_name, NULL, NULL);
     TAKT_JVMTI(GetFieldName, type, field, &field_name, NULL, NULL);
-    char *file = NULL;
-    TAKT_JVMTI(GetSourceFileName, type, &file);
-    bool is_scala = file && takt_glob_matches("*.scala", file, strlen(file));
     bool is_one = method_name && field_name &&
-                  ((is_scala && strcmp(method_name, field_name) == 0) ||
+                  ((strcmp(method_name, field_name) == 0 && takt_class_is_scala(type)) ||
                    takt_glob_matches_any(made, TAKT_COUNT(made), method_name));
     takt_jvm_release(method_name);
     takt_jvm_release(field_name);
-    takt_jvm_release(file);
     return is_one;
 }
 

@@ -35,27 +35,31 @@ static bool is_holder(const holders *found, jobject object) {
     return false;
 }
 
-static void add_holder(holders *found, jobject object) {
+/* An anonymous actor is a closure too, but the state of the one that made it is not its own. */
+static void add_holder(holders *found, jobject object, bool is_actor) {
     const takt_shape *shape = takt_shape_of(found->jni, object);
     if (found->count == MOST_HOLDERS || shape->form == TAKT_FORM_SINGLETON ||
         is_holder(found, object))
         return;
     found->objects[found->count++] = object;
     for (const takt_field *field = shape->fields; field < shape->fields + shape->field_count; field++) {
-        bool leads_on = field->is_enclosing && shape->form == TAKT_FORM_CLOSURE;
+        bool leads_on = field->is_enclosing && shape->form == TAKT_FORM_CLOSURE && !is_actor;
         if (!leads_on && !field->is_stash)
             continue;
         jobject inner = takt_field_read(found->jni, object, field).as.l;
         if (inner && leads_on)
-            add_holder(found, inner);
+            add_holder(found, inner, false);
         else if (inner && found->stash_count < MOST_STASHES)
             found->stashes[found->stash_count++] = inner;
     }
 }
 
-/* A supervisor's interceptor keeps the first behaviour, for restarts. */
-static bool leads_to_behaviour(const takt_field *field) {
-    return field->type == 'L' && !field->is_machinery && strcmp(field->name, "interceptor") != 0;
+/* Not through an interceptor itself: a supervisor keeps the first behaviour, for restarts. */
+static jobject inside_interceptors(JNIEnv *jni, jobject behaviour) {
+    jobject nested;
+    for (int i = 0; i < MOST_SEARCHED && (nested = takt_object_at(jni, behaviour, "nestedBehavior")); i++)
+        behaviour = nested;
+    return behaviour;
 }
 
 /* Goes through the library's wrappers, to the application's objects. */
@@ -68,7 +72,7 @@ static void search_behaviour(holders *found, jobject root) {
         const takt_shape *shape = takt_shape_of(jni, object);
         bool is_array = shape->form == TAKT_FORM_ARRAY && shape->element_type == 'L';
         if (shape->group == TAKT_GROUP_APPLICATION && !is_array) {
-            add_holder(found, object);
+            add_holder(found, object, false);
             if (!found->behaviour || (!*found->behaviour->label && *shape->label))
                 found->behaviour = shape;
             continue;
@@ -77,7 +81,7 @@ static void search_behaviour(holders *found, jobject root) {
                        : shape->wraps_behaviour ? shape->field_count
                                                 : 0;
         for (size_t i = 0; i < count && i < MOST_SEARCHED && queued < MOST_SEARCHED; i++) {
-            if (!is_array && !leads_to_behaviour(&shape->fields[i]))
+            if (!is_array && (shape->fields[i].type != 'L' || shape->fields[i].is_machinery))
                 continue;
             queue[queued] = is_array ? takt_element_read(jni, object, 'L', (jsize)i).as.l
                                      : takt_field_read(jni, object, &shape->fields[i]).as.l;
@@ -98,10 +102,10 @@ static jobject find_holders(JNIEnv *jni, jobject cell, holders *found) {
         return (*jni)->PopLocalFrame(jni, NULL);
     const takt_shape *shape = takt_shape_of(jni, actor);
     bool is_typed = shape->group == TAKT_GROUP_LIBRARY && strcmp(shape->label, "ActorAdapter") == 0;
-    jobject root = is_typed ? takt_object_at(jni, actor, "behavior")
+    jobject root = is_typed ? inside_interceptors(jni, takt_object_at(jni, actor, "behavior"))
                             : takt_object_at(jni, cell, "behaviorStack.head");
     if (!is_typed) {
-        add_holder(found, actor);
+        add_holder(found, actor, true);
         found->machine = takt_object_at(jni, actor, "currentState.stateName");
     }
     search_behaviour(found, root);
@@ -250,13 +254,13 @@ static bool put_stashed(void *context, jobject carrier) {
     return true;
 }
 
-void takt_actor_state_render(takt_thread *thread, takt_buffer *text, jobject cell, bool may_call) {
+bool takt_actor_state_render(takt_thread *thread, takt_buffer *text, jobject cell, bool may_call) {
     JNIEnv *jni = thread->jni;
     holders found;
     jobject actor = find_holders(jni, cell, &found);
     if (!actor) {
         takt_buffer_append_text(text, "behaviour: (not running)");
-        return;
+        return false;
     }
     size_t limit = text->size + TAKT_LONGEST_STATE;
     put_behaviour(text, &found);
@@ -272,6 +276,7 @@ void takt_actor_state_render(takt_thread *thread, takt_buffer *text, jobject cel
     if (line.count)
         takt_buffer_append_text(text, is_whole ? "]" : ", ...]");
     (*jni)->PopLocalFrame(jni, NULL);
+    return true;
 }
 
 void takt_actor_stash_walk(JNIEnv *jni, jobject cell, takt_letter_visitor *visit, void *context) {

@@ -11,8 +11,9 @@ enum {
 };
 
 /* Appends the text of a TAKT_DETAIL_STATE. With `may_call`, an actor that offers its own view is
- * asked for it, which is the only way that this runs the program's code. */
-void takt_actor_state_render(takt_thread *thread, takt_buffer *text, jobject cell, bool may_call);
+ * asked for it, which is the only way that this runs the program's code. Returns whether the
+ * actor has an instance, which it lacks before it starts and once it has stopped. */
+bool takt_actor_state_render(takt_thread *thread, takt_buffer *text, jobject cell, bool may_call);
 
 /* `carrier` is an Envelope, a system message, or in a typed actor's stash the message itself. */
 typedef bool takt_letter_visitor(void *context, jobject carrier);

@@ -12,7 +12,7 @@ enum {
 };
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
-/* A key is `pkg.Class` for an anonymous class, and `pkg.Class method` for a lambda's body. */
+/* A key is `pkg.Class` for an anonymous class, and `pkg.Class method` for a method's parameters. */
 static takt_text_numbering keys;
 static takt_buffer sources; /* of takt_closure_source, by key */
 static takt_arena texts;
@@ -85,12 +85,13 @@ static void append_parameters(takt_buffer *names, const takt_pool *pool, takt_me
     }
 }
 
-static void note_lambdas(const takt_class_file *file) {
+static void note_parameters(const takt_class_file *file) {
     takt_reader methods = takt_reader_of(file->methods.bytes);
     takt_buffer names = {0};
     for (unsigned i = 0; i < file->methods.count; i++) {
         takt_member method = takt_read_member(&methods, &file->pool);
-        if (!is_lambda_body(method.name) || contains(method.name, "$adapted"))
+        bool is_wanted = is_lambda_body(method.name) || takt_bytes_are(method.name, "copy");
+        if (!is_wanted || contains(method.name, "$adapted"))
             continue;
         names.size = 0;
         append_parameters(&names, &file->pool, method);
@@ -122,7 +123,7 @@ void takt_closures_note(const takt_rewritten_class *rewritten) {
         error = takt_class_file_read(&file, &reader, &arena);
     if (!error) {
         note_enclosing_method(&file);
-        note_lambdas(&file);
+        note_parameters(&file);
     }
     takt_error_free(error);
     takt_arena_free(&arena);
@@ -156,6 +157,10 @@ static takt_closure_source find_lambda(jclass type) {
     takt_arena_free(&arena);
     takt_buffer_free(&bytes);
     return source;
+}
+
+const char *takt_case_class_parameters(const char *name) {
+    return find(takt_bytes_of(name), takt_bytes_of("copy")).parameters;
 }
 
 takt_closure_source takt_closure_source_of(jclass type, const char *name) {

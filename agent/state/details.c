@@ -192,6 +192,9 @@ static bool load(takt_setup *setup) {
 
 static void thread_end(takt_thread *thread) {
     (void)thread;
+    /* The thread that halts the JVM ends before its last step does. */
+    if (gathered.details.size)
+        return;
     takt_buffer_free(&gathered.details);
     takt_buffer_free(&gathered.texts);
     takt_buffer_free(&gathered.message);

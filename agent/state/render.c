@@ -1,7 +1,5 @@
 #include "agent/state/render.h"
 
-#include <string.h>
-
 #include "agent/state/collections.h"
 #include "agent/state/scalars.h"
 #include "base/text.h"
@@ -84,24 +82,8 @@ static void put_field(takt_renderer *out, const takt_field *field, takt_value va
 
 bool takt_field_is_shown(const takt_shape *shape, const takt_field *field) {
     if (shape->form == TAKT_FORM_CASE || shape->form == TAKT_FORM_TUPLE)
-        return !field->is_enclosing && field->group == shape->group &&
-               (!field->is_machinery || strncmp(field->name, "takt", 4) != 0);
+        return field->is_parameter;
     return !field->is_machinery && !field->is_enclosing && field->group == shape->group;
-}
-
-/* A case class shows what its constructor takes. A specialised tuple has that twice, and uses the
- * later fields. */
-static void shown_range(const takt_shape *shape, size_t *first, size_t *end) {
-    *first = 0;
-    *end = shape->field_count;
-    if (shape->form != TAKT_FORM_CASE && shape->form != TAKT_FORM_TUPLE)
-        return;
-    size_t inherited = shape->parent->field_count;
-    if (*end - inherited < shape->parameter_count || *end == inherited)
-        return;
-    *first = inherited;
-    if (shape->parameter_count)
-        *end = inherited + shape->parameter_count;
 }
 
 static void put_fields(takt_renderer *out, jobject object, const takt_shape *shape) {
@@ -109,10 +91,10 @@ static void put_fields(takt_renderer *out, jobject object, const takt_shape *sha
     bool has_names = shape->form != TAKT_FORM_CASE && shape->form != TAKT_FORM_TUPLE;
     if (shape->form != TAKT_FORM_TUPLE)
         put_name(out, shape->label);
-    size_t first, end, count = 0;
-    shown_range(shape, &first, &end);
+    size_t count = 0;
     put(out, is_record ? "[" : "(");
-    for (const takt_field *field = shape->fields + first; field < shape->fields + end; field++) {
+    for (size_t i = 0; i < shape->field_count; i++) {
+        const takt_field *field = &shape->fields[i];
         if (!takt_field_is_shown(shape, field))
             continue;
         put(out, count++ ? ", " : "");
@@ -203,9 +185,8 @@ bool takt_render_fields(JNIEnv *jni, takt_buffer *text, jobject object) {
     const takt_shape *shape = object ? takt_shape_of(jni, object) : NULL;
     if (!shape || shape->scalar || shape->collection || !has_meaningful_fields(shape))
         return false;
-    size_t first, end;
-    shown_range(shape, &first, &end);
-    for (const takt_field *field = shape->fields + first; field < shape->fields + end; field++) {
+    for (size_t i = 0; i < shape->field_count; i++) {
+        const takt_field *field = &shape->fields[i];
         if (!takt_field_is_shown(shape, field))
             continue;
         takt_value value = takt_field_read(jni, object, field);

@@ -335,6 +335,15 @@ static void filled(takt_renderer *out, jobject object, const char *pattern) {
     }
 }
 
+/* Most learn their names by reflection, when they are first printed. */
+static void enumerated(takt_renderer *out, jobject object, const char *unused) {
+    (void)unused;
+    if (takt_object_at(out->jni, object, "name"))
+        bare(out, object, "name");
+    else
+        filled(out, object, "Value({i})");
+}
+
 static void scala_duration(takt_renderer *out, jobject object, const char *unused) {
     (void)unused;
     filled(out, object, "{length} ");
@@ -408,7 +417,7 @@ static const takt_scalar scalars[] = {
     {"scala.runtime.Lazy*", boxed, "_value", false},
     {"scala.runtime.*Ref", boxed, "elem", false},
     {"scala.Symbol", filled, "Symbol({name})", false},
-    {"scala.Enumeration$Val", bare, "name", false},
+    {"scala.Enumeration$Val", enumerated, NULL, false},
     {"scala.math.BigInt", scala_big_integer, NULL, false},
     {"scala.math.BigDecimal", boxed, "bigDecimal", false},
     {"scala.concurrent.duration.FiniteDuration", scala_duration, NULL, false},
@@ -427,6 +436,10 @@ const takt_scalar *takt_scalar_for(const takt_shape *shape) {
     static const takt_scalar enum_case = {"", bare, "$name", false};
     if (takt_shape_field(shape, "$name", strlen("$name")))
         return &enum_case;
+    /* An exception that is a case class says more by its fields. */
+    if (shape->form == TAKT_FORM_CASE && shape->group == TAKT_GROUP_APPLICATION &&
+        shape->parameter_count)
+        return NULL;
     for (const takt_shape *level = shape; level; level = level->parent) {
         for (size_t i = 0; level->group != TAKT_GROUP_APPLICATION && i < TAKT_COUNT(scalars); i++) {
             if (takt_glob_matches(scalars[i].class_glob, level->name, strlen(level->name)))

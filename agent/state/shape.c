@@ -36,7 +36,7 @@ static const char *const machinery_types[] = {
 };
 
 static const char *const behaviour_wrappers[] = {
-    "*.typed.*Behavior*", "*.typed.internal.InterceptorImpl",
+    "*.typed.*Behavior*", "scala.collection.immutable.$colon$colon",
     "*.typed.javadsl.*",  "*.typed.scaladsl.*",
     "*.japi.pf.*",        "*.AbstractActor$Receive",
     "scala.PartialFunction$*",
@@ -100,6 +100,8 @@ static void learn_fields(takt_shape *shape, jclass type) {
 static void learn_methods(takt_shape *shape, jclass type) {
     jint count = 0;
     jmethodID *methods = NULL;
+    size_t defaults = 0;
+    bool has_copy = false;
     TAKT_JVMTI(GetClassMethods, type, &count, &methods);
     for (jint i = 0; i < count; i++) {
         char *name = NULL, *descriptor = NULL;
@@ -107,13 +109,15 @@ static void learn_methods(takt_shape *shape, jclass type) {
             continue;
         if (strcmp(name, "productArity") == 0 && shape->form == TAKT_FORM_PLAIN)
             shape->form = matches("scala.Tuple*", shape->name) ? TAKT_FORM_TUPLE : TAKT_FORM_CASE;
-        shape->parameter_count += matches("copy$default$?", name) || matches("copy$default$??", name);
+        has_copy |= strcmp(name, "copy") == 0;
+        defaults += matches("copy$default$?", name) || matches("copy$default$??", name);
         if (strcmp(name, "inspectedState") == 0 && strcmp(descriptor, "()Ljava/lang/Object;") == 0)
             shape->view = methods[i];
         takt_jvm_release(name);
         takt_jvm_release(descriptor);
     }
     takt_jvm_release(methods);
+    shape->parameter_count = has_copy ? defaults : SIZE_MAX;
 }
 
 static void name_closure(takt_shape *shape, jclass type) {
@@ -128,6 +132,30 @@ static void name_closure(takt_shape *shape, jclass type) {
     }
 }
 
+static bool is_among(const char *name, const char *names) {
+    while (*names && strcmp(names, name) != 0)
+        names += strlen(names) + 1;
+    return *names;
+}
+
+/* Without their names, they are the first of the class's own fields. That also suits a specialised
+ * tuple, which has its fields twice and uses the later. */
+static void mark_parameters(takt_shape *shape) {
+    const char *names = takt_case_class_parameters(shape->name);
+    bool is_system = matches("*.dispatch.sysmsg.*", shape->name);
+    size_t left = shape->parameter_count;
+    for (size_t i = 0; i < shape->field_count; i++) {
+        takt_field *field = &shape->fields[i];
+        if (*names)
+            field->is_parameter = is_among(field->name, names) &&
+                                  takt_shape_field(shape, field->name, strlen(field->name)) == field;
+        else
+            field->is_parameter = i >= shape->parent->field_count && left > 0 &&
+                                  !field->is_enclosing && !(is_system && strcmp(field->name, "next") == 0);
+        left -= field->is_parameter;
+    }
+}
+
 static void settle_fields(takt_shape *shape) {
     static const char *const enclosing[] = {"$outer", "$this", "this", "this$*"};
     bool is_machine = takt_shape_field(shape, "stateFunctions", strlen("stateFunctions"));
@@ -138,6 +166,14 @@ static void settle_fields(takt_shape *shape) {
         field->is_machinery |= is_machine && strcmp(field->name, "listeners") == 0;
         field->is_masked |= takt_spelling_names_field(mask, shape->name, field->name);
     }
+}
+
+bool takt_class_is_scala(jclass type) {
+    char *file = NULL;
+    TAKT_JVMTI(GetSourceFileName, type, &file);
+    bool is_scala = file && matches("*.scala", file);
+    takt_jvm_release(file);
+    return is_scala;
 }
 
 static void learn(JNIEnv *jni, takt_shape *shape, jclass type) {
@@ -160,7 +196,7 @@ static void learn(JNIEnv *jni, takt_shape *shape, jclass type) {
         shape->form = TAKT_FORM_SINGLETON;
     else if (takt_shape_extends(shape, "java.lang.Record"))
         shape->form = TAKT_FORM_RECORD;
-    else if (takt_spelling_is_closure(shape->name))
+    else if (takt_spelling_is_closure(shape->name, takt_class_is_scala(type)))
         name_closure(shape, type);
     if (matches("*$mc*$sp", shape->name)) {
         shape->form = shape->parent->form;
@@ -170,6 +206,8 @@ static void learn(JNIEnv *jni, takt_shape *shape, jclass type) {
         learn_methods(shape, type);
     }
     settle_fields(shape);
+    if (shape->form == TAKT_FORM_CASE || shape->form == TAKT_FORM_TUPLE)
+        mark_parameters(shape);
     shape->wraps_behaviour =
         takt_glob_matches_any(behaviour_wrappers, TAKT_COUNT(behaviour_wrappers), shape->name);
     shape->scalar = takt_scalar_for(shape);

@@ -21,6 +21,7 @@ typedef struct takt_field {
     uint32_t group;    /* of the class that declares it */
     bool is_machinery; /* the compiler's, an actor library's or takt's */
     bool is_enclosing; /* the object in whose method a closure was made */
+    bool is_parameter; /* of a case class or a tuple */
     bool is_stash;
     bool is_masked;
 } takt_field;
@@ -45,7 +46,7 @@ typedef struct takt_shape {
     const struct takt_shape *parent;
     takt_field *fields; /* those of its superclasses first */
     size_t field_count;
-    size_t parameter_count; /* how many of a case class's own fields its constructor takes */
+    size_t parameter_count; /* of a case class's `copy`; SIZE_MAX if it has none */
     jmethodID view;         /* takt.api.Inspectable's, if it has one */
     const struct takt_collection *collection;
     const struct takt_scalar *scalar;
@@ -53,6 +54,8 @@ typedef struct takt_shape {
 
 /* Never NULL: a class that cannot be read has no fields. */
 const takt_shape *takt_shape_of(JNIEnv *jni, jobject object);
+
+bool takt_class_is_scala(jclass type);
 
 /* Whether the class, or one that it extends, matches. */
 bool takt_shape_extends(const takt_shape *shape, const char *glob);

@@ -73,13 +73,12 @@ takt_bytes takt_spelling_of_method(const char *name) {
     return between(start, is_constructor ? start : end);
 }
 
-bool takt_spelling_is_closure(const char *class_name) {
+bool takt_spelling_is_closure(const char *class_name, bool is_scala) {
     const char *last = strrchr(class_name, '$');
     if (strstr(class_name, "$$Lambda") || strstr(class_name, "$$anon"))
         return true;
-    /* A local Scala class is Outer$Local$1, which only a case class's methods tell from javac's
-     * Outer$Inner$1. */
-    return last && last[1] && !last[1 + strspn(last + 1, "0123456789")];
+    /* From scalac, Outer$Local$1 is a local class. */
+    return !is_scala && last && last[1] && !last[1 + strspn(last + 1, "0123456789")];
 }
 
 static bool matches_after(takt_globs globs, takt_bytes qualifier, const char *field) {

@@ -17,7 +17,7 @@ takt_bytes takt_spelling_of_field(const char *name);
 takt_bytes takt_spelling_of_method(const char *name);
 
 /* Whether a class is a lambda's, or anonymous. */
-bool takt_spelling_is_closure(const char *class_name);
+bool takt_spelling_is_closure(const char *class_name, bool is_scala);
 
 /* Whether one of `globs` matches the field's name: alone, or after its class's, with or without the
  * package and the outer classes. */

@@ -12,10 +12,10 @@ static jlong JNICALL turn_ending(JNIEnv *jni, jclass bridge, jobject cell, jlong
     if (!thread)
         return last_hash;
     takt_buffer text = {0};
-    takt_actor_state_render(thread, &text, cell, true);
+    bool is_running = takt_actor_state_render(thread, &text, cell, true);
     jlong hash = (jlong)takt_hash_pair(takt_hash_text((const char *)text.data, text.size),
                                        takt_details_epoch());
-    if (hash != last_hash && !text.failed)
+    if (is_running && hash != last_hash && !text.failed)
         takt_details_add(TAKT_DETAIL_STATE, takt_buffer_text(&text));
     takt_buffer_free(&text);
     return hash;

@@ -28,6 +28,9 @@ std::string describe(const takt_step &step) {
              << step.effects[i].target;
     for (uint32_t i = 0; i < step.input_count; i++)
         text << " < " << step.inputs[i];
+    for (uint32_t i = 0; i < step.detail_count; i++)
+        text << " + " << step.details[i].kind << step.details[i].effect << step.details[i].text;
+    text << (step.stops ? " stops" : "");
     return text.str();
 }
 
@@ -56,6 +59,12 @@ Steps write_random_steps(MadeTrace &trace, size_t count, unsigned seed) {
             input = int64_t(number() + (random() % 3 << 50));
         step.input_count = uint32_t(inputs.size());
         step.inputs = inputs.data();
+        std::vector<takt_detail> details(random() % 4 ? 0 : random() % 3);
+        for (takt_detail &detail : details)
+            detail = {TAKT_DETAIL_ACCESS, uint32_t(number()), random() % 2 ? "" : "é\n"};
+        step.detail_count = uint32_t(details.size());
+        step.details = details.data();
+        step.stops = random() % 8 == 0;
         takt_trace_writer_step(trace.writer(), &step);
         written.push_back(describe(step));
         if (written.size() % (count / 4) == 0)

@@ -60,6 +60,8 @@ class Branching : public testing::TestWithParam<std::string> {
             EXPECT_EQ(std::pair(last->owner, uint32_t{last->kind}), std::pair(announced.owner, announced.kind));
         }
         EXPECT_EQ(after.why, TAKT__LIVE__PAUSED__WHY__EXIT);
+        EXPECT_THAT(client.history.texts(TAKT_DETAIL_PRINTED).back(), HasSubstr("bids: "))
+            << "also from the turn that exits";
         client.ask(VERB(CONTINUE));
         int status = client.await_end();
         Result result = jvm.wait();
@@ -97,6 +99,63 @@ TEST_P(Branching, AnotherMessageOrADropGivesAnotherRunThatReplays) {
 
 INSTANTIATE_TEST_SUITE_P(From, Branching, testing::Values("seed=5", "record"));
 
+/* How the first trace is made, and the program. */
+using Wander = std::pair<std::string, std::string>;
+class Wandering : public testing::TestWithParam<Wander> {};
+
+TEST_P(Wandering, ARunWithManyTurnsChosenAtRandomEndsWellAndReplays) {
+    auto [mode, main_class] = GetParam();
+    TempFolder folder;
+    Result first = run(live_program(mode + ",out=" + folder / "a.takt", main_class));
+    ASSERT_EQ(first.status, 0) << first;
+    uint64_t turns = 0;
+    for (const Step &step : read_trace(folder / "a.takt").steps)
+        turns += takt_step_is_turn(step.kind);
+
+    Process jvm(live_program("replay=" + folder / "a.takt" + ",paused,listen=" + folder / "s" +
+                                 ",out=" + folder / "b.takt",
+                             main_class));
+    Client client(folder / "s", jvm);
+    client.await_pause();
+    Pause pause = client.move(VERB(RUN_TO), turns / 3 + 1);
+    std::mt19937 random(11);
+    for (int choices = 0; choices < 25 && !pause.why; choices++) {
+        std::vector<Work> ready, all = client.ask(VERB(READY)).work;
+        std::copy_if(all.begin(), all.end(), std::back_inserter(ready), [&](const Work &work) {
+            return work.place != TAKT__LIVE__WORK__PLACE__NOT_DUE || work.owner == pause.next.owner;
+        });
+        uint64_t before = pause.turns;
+        pause = client.move(VERB(DELIVER), 0, ready.at(random() % ready.size()));
+        EXPECT_GT(pause.turns, before);
+    }
+    client.ask(VERB(CONTINUE));
+    client.await_end();
+    Result other = jvm.wait();
+    EXPECT_EQ(other.status, 0) << other;
+
+    Result again = run(live_program("replay=" + folder / "b.takt", main_class));
+    EXPECT_EQ(again.status, 0) << again;
+    EXPECT_EQ(again.out, other.out);
+    EXPECT_THAT(again.err, testing::Not(HasSubstr("takt:")));
+}
+
+std::vector<Wander> wanders() {
+    std::vector<Wander> all = {{"record", "actors.Supervision"}, {"seed=9", "actors.CallingThread"}};
+    if (tier() != Tier::full)
+        return all;
+    for (const char *name : {"AskPipe", "Stashing", "Timing", "RouterPool", "BlockingMain", "Streaming",
+                             "Dispatchers", "Futures", "Backoff", "CallingThread", "Events", "Ledger",
+                             "Mailboxes", "Probes", "SharedState", "Shutdown", "Typed"}) {
+        all.emplace_back("record", std::string("actors.") + name);
+        all.emplace_back("seed=3", std::string("actors.") + name);
+    }
+    for (const char *name : {"threads.Pools", "threads.Monitors", "threads.Completions", "threads.Locks"})
+        all.emplace_back("record", name);
+    return all;
+}
+
+INSTANTIATE_TEST_SUITE_P(From, Wandering, testing::ValuesIn(wanders()));
+
 void send_bytes(const Client &client, const std::string &bytes) {
     send(client.socket(), bytes.data(), bytes.size(), MSG_NOSIGNAL);
 }
@@ -132,6 +191,9 @@ TEST(LiveChannel, ClientsThatSendGarbageStopReadingOrLeaveHarmNoRecording) {
     jvm.write("400000\n");
     jvm.wait_for_output("rally over");
     slow.ask(VERB(ACTORS));
+    Client late(socket, jvm);
+    late.ask(VERB(ACTORS));
+    EXPECT_EQ(late.history.ids.count("main") + late.history.ids.count("/user/pong"), 2U);
     EXPECT_GT(slow.missed, 0U) << "it is told before the reply";
     EXPECT_EQ(slow.ask_about(VERB(STATE), "/user/ping").text, "behaviour: receive\nhits = 200000");
     EXPECT_THAT(slow.ask(VERB(PAUSE)).error, HasSubstr("only a run with a seed"));

@@ -43,10 +43,13 @@ std::string failure_text(const char *kind, const char *detail, const char *stack
 Args live_program(const std::string &options, const std::string &main_class,
                   const std::string &library, int jdk, const Args &flags) {
     std::string java_part = contains(library, "akka") ? "live-java-akka" : "live-java-pekko";
+    bool is_own = !contains(main_class, ".");
+    std::string classes = is_own ? class_path({program("live-" + library), program(java_part)})
+                                 : class_path({program("actors-pekko"), program("threads")});
     return Args{java(jdk), "-XX:TieredStopAtLevel=1"} + flags +
            Args{agent_flag(options), "-cp",
-                class_path({program("live-" + library), program(java_part), jars(library)}),
-                "live." + main_class};
+                class_path({classes, jars(library)}),
+                is_own ? "live." + main_class : main_class};
 }
 
 std::vector<std::string> History::texts(takt_detail_kind kind, const std::string &path) const {
@@ -143,7 +146,8 @@ Reply Client::await_reply() {
         reply.work.push_back(work_of(event->reply->work[i]));
     for (size_t i = 0; i < event->reply->n_actors; i++) {
         history.ids[event->reply->actors[i]->path] = event->reply->actors[i]->id;
-        reply.work.emplace_back().owner = event->reply->actors[i]->id;
+        if (event->reply->actors[i]->kind == TAKT_OWNER_ACTOR)
+            reply.work.emplace_back().owner = event->reply->actors[i]->id;
     }
     return reply;
 }

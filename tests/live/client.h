@@ -16,7 +16,8 @@ extern "C" {
 
 namespace takt::test {
 
-/* Runs a class of tests/live/programs. `flags` come before the agent's. */
+/* Runs a class of tests/live/programs, or given with its package one of tests/programs.
+ * `flags` come before the agent's. */
 Args live_program(const std::string &options, const std::string &main_class,
                   const std::string &library = "pekko-1.1", int jdk = 17, const Args &flags = {});
 

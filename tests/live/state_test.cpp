@@ -116,7 +116,7 @@ TEST_P(StoredState, ShowsBehavioursFieldsAndMessagesAsTheyWereWritten) {
     EXPECT_THAT(trace.texts(TAKT_DETAIL_CONTENTS),
                 Contains("Order(\"tea\", 2, ***)\nitem = \"tea\"\ncount = 2\npassword = ***"));
     EXPECT_THAT(trace.texts(TAKT_DETAIL_CONTENTS), Not(Contains(HasSubstr("hunter2"))));
-    EXPECT_THAT(trace.texts(TAKT_DETAIL_SITE, "/user/values"), Contains(HasSubstr("(Exhibits.scala:55)")));
+    EXPECT_THAT(trace.texts(TAKT_DETAIL_SITE, "/user/values"), Contains(HasSubstr("(Exhibits.scala:56)")));
     EXPECT_THAT(trace.texts(TAKT_DETAIL_PRINTED, "/user/values"), ElementsAre("ordered tea"));
     EXPECT_THAT(trace.texts(TAKT_DETAIL_DISPLAY),
                 ElementsAre(R"({"topographies":[{"match":"/user/*","kind":"ring","order":["a\u0022b"]}]})"));
@@ -131,6 +131,17 @@ INSTANTIATE_TEST_SUITE_P(Libraries, StoredState,
                          testing::Values(Setting{"seed=1", "pekko-1.1", 17},
                                          Setting{"record", "akka_2.12", 8},
                                          Setting{"seed=2", "pekko-1.1_3", 25}));
+
+TEST(StoredJavaState, ShowsRecordsAndWhatAJavaLambdaCaptured) {
+    TempFolder folder;
+    Result result = run({java(21), agent_flag("seed=1,state,until=idle,out=" + folder / "a.takt"), "-cp",
+                         class_path({program("live-records"), jars("pekko-1.0")}), "live.Records"});
+    ASSERT_EQ(result.status, 0) << result;
+    History trace = read_trace(folder / "a.takt");
+    EXPECT_EQ(last_state(trace, "/user"),
+              "behaviour: booking\nsold = 1\nlast = {\"last\"=[Seat[row=2, names=[\"a\", \"b\", \"c\"]]]}");
+    EXPECT_THAT(trace.texts(TAKT_DETAIL_CONTENTS), Contains("Seat[row=1, names=[]]\nrow = 1\nnames = []"));
+}
 
 std::string profile_of(const std::string &trace) {
     return output_of({takt_command(), "report", trace, "--format", "collapsed"});

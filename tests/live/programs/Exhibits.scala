@@ -10,7 +10,8 @@ import scala.concurrent.duration._
 
 /** One actor for each way of keeping state. Each is sent a few messages, and then all is idle. */
 object Exhibits {
-  final case class Order(item: String, count: Int, password: String) { val doubled: Int = count * 2 }
+  trait Dated { val day: Int = 1 }
+  final case class Order(item: String, count: Int, password: String) extends Dated
   case object Open
   final class Link(val name: String) { var next: Link = this }
   final class Trap {
