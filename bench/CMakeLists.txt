@@ -2,7 +2,8 @@ takt_jvm_program(empty SOURCES Empty.java)
 
 # All that bench/run needs.
 add_custom_target(benchmarks)
-add_dependencies(benchmarks takt libtakt jars_async-profiler jars_jacoco program_actor-work
+add_dependencies(benchmarks takt libtakt jars_async-profiler jars_jacoco jars_pekko-1.1 program_bugs
+    program_actor-work
     program_actors-pekko program_empty program_workloads)
 
 add_executable(rewrite_speed rewrite_speed.c)

@@ -36,7 +36,7 @@ TEST_F(Reading, MisuseGetsOneSentenceAndRunsNothing) {
     const std::pair<Args, std::string> cases[] = {
         {{}, "a command is missing"},
         {{"recrod"}, "did you mean 'record'?"},
-        {{"explore"}, "not in this version"},
+        {{"top"}, "not in this version"},
         {Args{"record", "--sed", "1"} + mark, "'--sed' for takt record; did you mean '--seed'?"},
         {Args{"record", "--seed"} + mark, "--seed needs a value"},
         {Args{"record", "--seed", "-1"} + mark, "not '-1'"},

@@ -1,0 +1,14 @@
+#!/usr/bin/env bash
+# Explores CMD in SHARDS parts with GNU parallel, and adds up their results.
+# Usage: examples/sharding/parallel.sh SHARDS [FLAG]... -- CMD
+# To use other machines that have the same files, set PARALLEL='--sshlogin a,b --workdir .'.
+set -euo pipefail
+shards=$1
+shift
+
+# A shard exits with 1 when it finds a failure, which the sum then shows.
+seq "$shards" | parallel --quote --keep-order --will-cite \
+    "${TAKT:-takt}" explore --shard "{}/$shards" --jobs 1 --format json -o 'fail-{}.takt' "$@" \
+    >shards.json || true
+jq --slurp --argjson shards "$shards" --from-file "$(dirname "$0")/sum.jq" shards.json | tee sum.json
+jq --exit-status '.finding == null' sum.json >/dev/null
