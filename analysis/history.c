@@ -179,7 +179,7 @@ takt_error takt_history_append(takt_history *history, const takt_step *step,
         return takt_error_no_memory();
     *copy = *step;
     copy->name = rename(context, takt_step_message(step));
-    copy->unwrapped = 0;
+    copy->unwrapped = rename(context, step->unwrapped);
     copy->effects = effects;
     copy->details = details;
     copy->inputs = NULL;

@@ -155,6 +155,21 @@ static takt_error check_field(takt_session *session, const char *actors, const c
     return error;
 }
 
+takt_error takt_session_count_accesses(takt_session *session, const char *class_and_field,
+                                       uint64_t *count) {
+    takt_error error = TAKT_OK;
+    *count = 0;
+    for (uint64_t turn = takt_history_first_turn(&session->history);
+         !error && turn <= session->history.last_turn; turn++) {
+        const takt_step *step = NULL;
+        error = takt_history_read(&session->finder, turn, &step);
+        for (uint32_t i = 0; step && i < step->detail_count; i++)
+            *count += step->details[i].kind == TAKT_DETAIL_ACCESS &&
+                      takt_access_is_to(class_and_field, step->details[i].text);
+    }
+    return error;
+}
+
 takt_error takt_session_break(takt_session *session, takt_breakpoint_kind kind, const char *subject,
                               const char *field, uint32_t *number) {
     takt_triggers *triggers = &session->triggers;

@@ -4,6 +4,7 @@
 
 #include "analysis/report.h"
 #include "debugger/command_table.h"
+#include "debugger/triggers.h"
 
 enum {
     MOST_CAUSES = 30,
@@ -108,22 +109,34 @@ static takt_error run_waits(takt_request *request) {
     return TAKT_OK;
 }
 
+static bool is_race_on(const takt_note *failure, const char *field) {
+    const char *words = strstr(failure->detail, "accesses to ");
+    return strcmp(failure->kind, "race") == 0 &&
+           (!field || !words || takt_access_is_to(field, words + strlen("accesses ")));
+}
+
 static takt_error run_races(takt_request *request) {
     const char *field = request->words[0];
+    uint64_t accesses = 0;
     takt_error error = field ? takt_session_follow_field(request->session, field) : TAKT_OK;
+    if (error || (field && (error = takt_session_count_accesses(request->session, field, &accesses))))
+        return error;
     size_t count;
     size_t races = 0;
     const takt_note *failures = takt_session_failures(request->session, &count);
-    for (size_t i = 0; !error && i < count; i++) {
-        if (strcmp(failures[i].kind, "race") != 0)
-            continue;
-        takt_lines_failure(request->console, &failures[i], RACE_FRAMES);
-        races++;
+    for (size_t i = 0; i < count; i++) {
+        if (is_race_on(&failures[i], field)) {
+            takt_lines_failure(request->console, &failures[i], RACE_FRAMES);
+            races++;
+        }
     }
-    if (!error && !races)
-        takt_line(request->console, field ? "no unordered accesses to it are known"
-                                          : "no race is known; `races CLASS.FIELD` looks for them");
-    return error;
+    if (!races && !field)
+        takt_line(request->console, "no race is known; `races CLASS.FIELD` looks for them");
+    else if (!races && !accesses)
+        takt_line(request->console, "no known turn reads or writes a field called %s", field);
+    else if (!races)
+        takt_line(request->console, "all %" PRIu64 " known accesses to it are ordered", accesses);
+    return TAKT_OK;
 }
 
 static takt_error run_mark(takt_request *request) {

@@ -2,9 +2,11 @@
  */
 #include <inttypes.h>
 #include <poll.h>
+#include <string.h>
 #include <sys/eventfd.h>
 #include <time.h>
 
+#include "analysis/source_name.h"
 #include "debugger/inside.h"
 
 enum {
@@ -211,12 +213,19 @@ static takt_error pass(takt_session *session, const takt_step *step) {
     return error;
 }
 
+/* What a timer's or an adapter's message holds is known only once its turn has run. */
+static bool must_run_first(const takt_session *session, const takt_step *step) {
+    const char *name = step == &session->frontier ? takt_history_name(&session->history, step->name) : "";
+    return session->triggers.reads_classes && takt_is_library_name(name) &&
+           (strstr(name, "TimerMsg") || strstr(name, "Adapt"));
+}
+
 static takt_error walk(takt_session *session) {
     takt_error error = TAKT_OK;
     for (int i = 0; !error && session->status.is_moving && i < TURNS_AT_ONCE; i++) {
         const takt_step *step = NULL;
         error = takt_session_read(session, &session->walker, session->status.position, &step);
-        if (!error && (step || session->status.has_ended))
+        if (!error && (step ? !must_run_first(session, step) : session->status.has_ended))
             error = examine(session, step);
         if (session->status.position > session->history.last_turn)
             break;

@@ -252,6 +252,8 @@ takt_error takt_session_learn(takt_session *session, takt_knowledge knowledge);
 
 /* From now on the turns have their accesses to these fields, and the failures their races. */
 takt_error takt_session_follow_field(takt_session *session, const char *class_and_field);
+/* Of a field that is followed, in all known turns. */
+takt_error takt_session_count_accesses(takt_session *session, const char *class_and_field, uint64_t *count);
 
 /* Who is blocked at the position, for what and where, as lines of text. */
 takt_error takt_session_waits(takt_session *session, takt_arena *arena, const char **text);

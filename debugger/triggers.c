@@ -103,9 +103,10 @@ void takt_triggers_restart(takt_triggers *triggers) {
 static void take_stock(takt_triggers *triggers) {
     triggers->reads_contents = takt_patterns_test_fields(triggers->patterns);
     triggers->remembers = triggers->reads_contents || takt_patterns_remember(triggers->patterns);
-    triggers->reads_details = false;
+    triggers->reads_details = triggers->reads_classes = false;
     const takt_breakpoint *point;
     for (size_t i = 0; (point = takt_triggers_at(triggers, i)); i++) {
+        triggers->reads_classes |= point->kind == TAKT_BREAK_PATTERN;
         triggers->remembers |= point->kind == TAKT_BREAK_WATCH;
         triggers->reads_details |=
             point->kind != TAKT_BREAK_ACTOR && point->kind != TAKT_BREAK_PATTERN;
@@ -221,7 +222,7 @@ static takt_error feed(takt_triggers *triggers, const takt_step *step, takt_patt
     if (step->kind == TAKT_STEP_MESSAGE) {
         event.receiver = takt_history_path(history, step->owner);
         event.sender = takt_history_path(history, step->sender);
-        event.message = takt_history_name(history, step->name);
+        event.message = takt_history_name(history, takt_step_message(step));
     }
     takt_memo *memo = event.message && triggers->contents
                           ? recall(triggers->contents, step->sender, step->ordinal)
@@ -324,13 +325,20 @@ static bool watch(takt_triggers *triggers, const takt_breakpoint *point, takt_id
     return memorise(&triggers->values, actor, point->number, value);
 }
 
-/* `reads pkg.Class.field at SITE` */
-static bool names_access(takt_triggers *triggers, const char *glob, const char *access) {
+bool takt_access_is_to(const char *glob, const char *access) {
     const char *field = access + strcspn(access, " ");
     field += *field != 0;
-    triggers->scratch.size = 0;
-    takt_buffer_append(&triggers->scratch, field, strcspn(field, " "));
-    return takt_glob_names_class(glob, takt_buffer_text(&triggers->scratch));
+    takt_buffer name = {0};
+    takt_buffer wanted = {0};
+    takt_buffer_append(&name, field, strcspn(field, " :"));
+    /* An access has the class as its author wrote it. */
+    for (; *glob; glob++)
+        if (*glob != '$' || glob[1] != '.')
+            takt_buffer_append(&wanted, *glob == '$' ? "." : glob, 1);
+    bool matches = takt_glob_names_class(takt_buffer_text(&wanted), takt_buffer_text(&name));
+    takt_buffer_free(&name);
+    takt_buffer_free(&wanted);
+    return matches;
 }
 
 static bool try_detail(takt_triggers *triggers, const trigger *tried, const takt_step *step,
@@ -343,7 +351,7 @@ static bool try_detail(takt_triggers *triggers, const trigger *tried, const takt
         claim(&triggers->within, point->number))
         takt_buffer_printf(&triggers->within.reason, "it prints: %s", detail->text);
     if (point->kind == TAKT_BREAK_ACCESS && detail->kind == TAKT_DETAIL_ACCESS &&
-        names_access(triggers, point->subject, detail->text) &&
+        takt_access_is_to(point->subject, detail->text) &&
         claim(&triggers->within, point->number))
         takt_buffer_printf(&triggers->within.reason, "it %s", detail->text);
     return true;

@@ -24,7 +24,7 @@ typedef struct takt_triggers {
     takt_buffer list; /* of pointers */
     uint32_t last_number;
     takt_patterns *patterns;
-    bool remembers, reads_contents, reads_details;
+    bool remembers, reads_classes, reads_contents, reads_details;
 
     uint64_t turn;
     bool has_ended;
@@ -49,6 +49,9 @@ takt_breakpoint *takt_triggers_at(const takt_triggers *triggers, size_t index);
 
 /* Whether a watch of `field` is one of the behaviour. */
 bool takt_is_behaviour_field(const char *field);
+
+/* Whether `glob` names the field that is the second word of `access`, as in a detail of that kind. */
+bool takt_access_is_to(const char *glob, const char *access);
 
 /* The history has changed. */
 void takt_triggers_restart(takt_triggers *triggers);

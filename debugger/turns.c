@@ -27,6 +27,7 @@ typedef struct gathering {
 typedef struct cause_link {
     uint64_t cause;
     uint32_t effect;
+    const char *message; /* as it was sent, in any wrapper */
     size_t index;
 } cause_link;
 
@@ -98,7 +99,7 @@ static void gather(gathering *all, uint64_t number, const takt_step *step,
         .ending = step->ending,
         .owner = takt_session_owner_of(session, step->kind, step->owner),
         .sender = takt_session_who(session, step->sender),
-        .message = takt_history_name(&session->history, step->name),
+        .message = takt_history_name(&session->history, takt_step_message(step)),
         .ordinal = step->ordinal,
         .time_ns = step->time_ns,
         .cost = step->cost,
@@ -116,7 +117,7 @@ static void gather(gathering *all, uint64_t number, const takt_step *step,
         turn.cause = played->cause;
         turn.first_ordinal = played->first_ordinal;
         turn.mark = played->mark;
-        cause_link link = {played->cause, played->effect, TAKT_LENGTH(all->turns, takt_seen_turn)};
+        cause_link link = {played->cause, played->effect, takt_history_name(&session->history, step->name), TAKT_LENGTH(all->turns, takt_seen_turn)};
         takt_buffer_append(&all->links, &link, sizeof link);
     }
     takt_buffer_append(&all->turns, &turn, sizeof turn);
@@ -126,15 +127,15 @@ static int by_cause(const void *a, const void *b) {
     return takt_descending(((const cause_link *)b)->cause, ((const cause_link *)a)->cause);
 }
 
-static uint32_t find_effect(const takt_history *history, const takt_step *cause, uint32_t hint,
+static uint32_t find_effect(const takt_history *history, const takt_step *cause, const cause_link *link,
                             const takt_seen_turn *turn) {
-    if (hint < cause->effect_count &&
-        takt_history_name(history, cause->effects[hint].name) == turn->message && *turn->message)
-        return hint;
+    if (link->effect < cause->effect_count && *link->message &&
+        takt_history_name(history, cause->effects[link->effect].name) == link->message)
+        return link->effect;
     for (uint32_t i = 0; turn->sender.id && i < cause->effect_count; i++) {
         const takt_effect *effect = &cause->effects[i];
         if (effect->target == turn->owner.id &&
-            (!effect->name || takt_history_name(history, effect->name) == turn->message))
+            (!effect->name || takt_history_name(history, effect->name) == link->message))
             return i;
     }
     return UNKNOWN_EFFECT;
@@ -155,7 +156,7 @@ static takt_error follow_links(gathering *all) {
             error = takt_history_read(&all->session->finder, links[i].cause, &cause);
         if (!cause)
             continue;
-        uint32_t effect = find_effect(history, cause, links[i].effect, turn);
+        uint32_t effect = find_effect(history, cause, &links[i], turn);
         turn->site = copy_line(all, takt_step_detail(cause, TAKT_DETAIL_SITE, effect));
         turn->contents = copy_line(all, takt_step_detail(cause, TAKT_DETAIL_CONTENTS, effect));
     }

@@ -139,6 +139,7 @@ const takt_step *takt_live_client_step(takt_live_client *client, const Takt__Liv
                         .follows = event->follows,
                         .stops = event->stops,
                         .name = event->name,
+                        .unwrapped = event->unwrapped,
                         .owner = event->owner,
                         .sender = event->sender,
                         .ordinal = event->ordinal,

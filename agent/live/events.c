@@ -147,6 +147,7 @@ static void add_step(takt_channel *channel, takt_connection *connection, const t
     row.kind = step->kind;
     row.ending = step->ending;
     row.name = step->name;
+    row.unwrapped = step->unwrapped;
     row.owner = step->owner;
     row.sender = step->sender;
     row.ordinal = step->ordinal;
@@ -161,6 +162,7 @@ static void add_step(takt_channel *channel, takt_connection *connection, const t
         return;
     }
     add_names(channel, connection, step->name);
+    add_names(channel, connection, step->unwrapped);
     for (uint32_t i = 0; i < step->effect_count; i++)
         add_names(channel, connection, step->effects[i].name);
     Takt__Live__Event event = TAKT__LIVE__EVENT__INIT;
