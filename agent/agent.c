@@ -12,6 +12,8 @@
 #include "agent/run/ending.h"
 #include "agent/run/threads.h"
 #include "agent/setup.h"
+#include "agent/suites/harness.h"
+#include "agent/suites/suites.h"
 
 typedef void JNICALL static_native(JNIEnv *jni, jclass type);
 
@@ -77,7 +79,7 @@ static void JNICALL on_vm_init(jvmtiEnv *jvmti, JNIEnv *jni, jthread thread) {
         require(takt_error_new("this JVM did not report the binding of System's natives"));
     require(takt_fields_find(jni));
     takt_bridge_initialise(jni);
-    if (!takt_run_options(takt_run_current())->standby)
+    if (!takt_run_options(takt_run_current())->standby && !takt_suites_are_hosted())
         require(takt_run_begin(takt_run_current(), jni));
 }
 
@@ -95,7 +97,8 @@ static void JNICALL on_class_load(jvmtiEnv *jvmti, JNIEnv *jni, jthread thread, 
 
 static void JNICALL on_thread_start(jvmtiEnv *jvmti, JNIEnv *jni, jthread object) {
     (void)jvmti;
-    if (takt_thread_current() || takt_jvm_is_visiting() || !takt_run_is_active(takt_run_current()))
+    if (takt_thread_current() || takt_jvm_is_visiting() ||
+        !takt_run_is_active(takt_run_current()) || takt_suites_disown(jni, object))
         return;
     takt_thread *thread = takt_threads_arrive(jni, object);
     for (size_t i = 0; thread && i < takt_loaded_part_count(); i++)
@@ -105,13 +108,8 @@ static void JNICALL on_thread_start(jvmtiEnv *jvmti, JNIEnv *jni, jthread object
 
 static void JNICALL on_thread_end(jvmtiEnv *jvmti, JNIEnv *jni, jthread object) {
     (void)jvmti, (void)jni, (void)object;
-    takt_thread *thread = takt_thread_current();
-    if (!thread)
-        return;
-    for (size_t i = takt_loaded_part_count(); i-- > 0;)
-        if (takt_loaded_part(i)->thread_end)
-            takt_loaded_part(i)->thread_end(thread);
-    takt_threads_depart(thread);
+    if (takt_thread_current())
+        takt_threads_end(takt_thread_current());
 }
 
 static void JNICALL on_monitor_contended(jvmtiEnv *jvmti, JNIEnv *jni, jthread object,
@@ -213,6 +211,14 @@ JNIEXPORT jint JNICALL Agent_OnLoad(JavaVM *vm, char *options, void *reserved) {
     require(takt_jvm_attach(vm));
     takt_run *run;
     require(takt_run_open(options, &run));
+    takt_harness harness = takt_harness_of_this_jvm(takt_run_options(run));
+    if (harness.role != TAKT_HARNESS_NONE) {
+        takt_verdict_end(
+            &(takt_verdict){.outcome = TAKT_OUTCOME_PASSIVE, .sentence = harness.excuse});
+        require(takt_suites_host(options));
+    }
+    if (harness.role == TAKT_HARNESS_PASSIVE)
+        return JNI_OK;
     require(takt_setup_load(takt_run_options(run)));
     bool monitors = a_part_watches_monitors();
     require(add_capabilities(monitors));

@@ -52,7 +52,8 @@
     AT(GUARD, DEAD_MAILBOX, member_glob,                                                           \
        "aload_1" UNDERLYING " | aload_2 | iconst_" #is_system " | " TASK                           \
        "holdsBack(" OBJECT OBJECT "Z)Z"),                                                          \
-        BRACKET(DEAD_MAILBOX, member_glob, "aload_2 | " TASK "bury(" OBJECT ")J",                  \
+        BRACKET(DEAD_MAILBOX, member_glob,                                                         \
+                "aload_1" UNDERLYING " | aload_2 | " TASK "bury(" OBJECT OBJECT ")J",              \
                 TASK "finish(J)V"),                                                                \
         IS_PROGRAM(DEAD_MAILBOX, member_glob)
 #define OVERFLOWS(call)                                                                            \

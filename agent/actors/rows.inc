@@ -66,6 +66,9 @@
         METHOD(cell, "taktBind(JJ)V",                                                              \
                "aload_0 | lload_1 | putfield this.taktActor:J"                                     \
                " | aload_0 | lload_3 | putfield this.taktId:J | return"),                          \
+        FIELD(cell, "taktRun:I"),                                                                  \
+        METHOD(cell, "taktRun()I", "aload_0 | getfield this.taktRun:I | ireturn"),                 \
+        METHOD(cell, "taktJoin(I)V", "aload_0 | iload_1 | putfield this.taktRun:I | return"),      \
         METHOD(cell, "taktPath()Ljava/lang/String;",                                               \
                SELF " | invokevirtual " LIB "actor/ActorRef.path()L" LIB "actor/ActorPath;"        \
                     " | invokeinterface " LIB                                                      \

@@ -8,6 +8,8 @@
 #include "agent/jvm/jvm.h"
 #include "agent/jvm/names.h"
 #include "agent/setup.h"
+#include "agent/suites/harness.h"
+#include "agent/suites/suites.h"
 #include "base/glob.h"
 
 /* Code that the JVM treats specially or makes as it goes, and takt's own. */
@@ -77,6 +79,8 @@ static bool any_matches(const char *const *globs, size_t count, const char *name
 }
 
 uint32_t takt_scope_groups(JNIEnv *jni, jobject loader, const char *name) {
+    if (takt_suites_are_hosted() && takt_harness_owns(name))
+        return 0;
     uint32_t group = takt_group_of(jni, loader, name);
     if (scope.counting == TAKT_COUNTING_NONE)
         return group;

@@ -58,6 +58,7 @@ struct takt_journal {
     journal_chunk *filling, *full, *spare;
     size_t full_count;
     bool is_finishing;
+    bool is_finished;
 };
 
 static void close_for(takt_journal *journal, const char *reason) {
@@ -157,6 +158,7 @@ void takt_journal_finish(takt_journal *journal) {
     journal->is_closed = true;
 
     pthread_mutex_lock(&journal->lock);
+    journal->is_finished = true;
     while (journal->spare) {
         journal_chunk *chunk = journal->spare;
         journal->spare = chunk->next;
@@ -181,6 +183,11 @@ static void hand_in(takt_journal *journal, takt_journal_page *page) {
 
 void takt_journal_release(takt_journal *journal, takt_journal_page *page) {
     pthread_mutex_lock(&journal->lock);
+    if (journal->is_finished && page->chunk) {
+        DL_DELETE(journal->filling, page->chunk);
+        free(page->chunk);
+        page->chunk = NULL;
+    }
     hand_in(journal, page);
     pthread_mutex_unlock(&journal->lock);
 }

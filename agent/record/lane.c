@@ -28,6 +28,10 @@ bool takt_lanes_are_recording(void) {
     return atomic_load_explicit(&recording.is_on, memory_order_relaxed);
 }
 
+bool takt_lane_is_recorded(const takt_lane *lane) {
+    return takt_lanes_are_recording() && lane->journal == recording.journal;
+}
+
 static void abandon(const char *reason) {
     if (!atomic_exchange(&recording.is_on, false))
         return;
@@ -41,6 +45,7 @@ takt_error takt_lanes_begin(takt_run *run) {
     recording.start_ns = takt_run_start_ns(run);
     if (!recording.stripes && !(recording.stripes = takt_stripes_new()))
         return takt_error_no_memory();
+    takt_stripes_forget(recording.stripes);
     takt_error error = takt_journal_new(run, abandon, &recording.journal);
     recording.is_on = !error;
     return error;
@@ -53,21 +58,27 @@ uint64_t takt_lanes_turns(void) {
 bool takt_lanes_are_at_rest(void) {
     pthread_mutex_lock(&recording.lock);
     const takt_lane *lane = recording.lanes;
-    while (lane && !lane->is_open)
+    while (lane && !(lane->is_open && takt_lane_is_recorded(lane)))
         lane = lane->next;
     pthread_mutex_unlock(&recording.lock);
     return !lane && takt_lanes_are_recording();
 }
 
 takt_lane *takt_lane_of(takt_thread *thread) {
-    if (thread->scheduler)
-        return thread->scheduler;
-    takt_lane *lane = calloc(1, sizeof *lane);
+    takt_lane *lane = thread->scheduler;
+    if (lane && lane->journal == recording.journal)
+        return lane;
+    if (lane && lane->turn)
+        return NULL;
+    if (lane)
+        takt_lane_free(lane);
+    lane = calloc(1, sizeof *lane);
     if (!lane) {
         abandon("takt ran out of memory");
         return NULL;
     }
     lane->thread = thread;
+    lane->journal = recording.journal;
     pthread_mutex_lock(&recording.lock);
     DL_APPEND(recording.lanes, lane);
     pthread_mutex_unlock(&recording.lock);
@@ -75,7 +86,7 @@ takt_lane *takt_lane_of(takt_thread *thread) {
 }
 
 void takt_lane_free(takt_lane *lane) {
-    takt_journal_release(recording.journal, &lane->page);
+    takt_journal_release(lane->journal, &lane->page);
     pthread_mutex_lock(&recording.lock);
     DL_DELETE(recording.lanes, lane);
     pthread_mutex_unlock(&recording.lock);
@@ -117,7 +128,7 @@ static void close_step(takt_lane *lane, takt_ending ending) {
         return;
     uint64_t cost = takt_account_settle(lane->thread);
     change_version(lane);
-    if (takt_lanes_are_recording()) {
+    if (takt_lane_is_recorded(lane)) {
         lane->step.ending = ending;
         lane->step.cost = cost;
         if (recording.measures_durations)
@@ -126,7 +137,7 @@ static void close_step(takt_lane *lane, takt_ending ending) {
             lane->step.polls = 0;
         if (takt_details_are_on())
             takt_details_attach(&lane->step);
-        takt_journal_add_step(recording.journal, &lane->page, &lane->step);
+        takt_journal_add_step(lane->journal, &lane->page, &lane->step);
         lane->is_open = false;
     }
     change_version(lane);
@@ -154,7 +165,7 @@ static void continue_turn(takt_lane *lane, uint64_t after_ns) {
 }
 
 void takt_lane_resume(takt_lane *lane) {
-    if (lane->turn && !lane->is_open)
+    if (lane->turn && !lane->is_open && takt_lane_is_recorded(lane))
         continue_turn(lane, 0);
 }
 
@@ -174,7 +185,7 @@ void takt_lane_begin_turn(takt_lane *lane, takt_lane_turn *turn, takt_owner *own
     close_step(lane, interruption);
     *turn = (takt_lane_turn){owner, cause->kind, cause->name, lane->turn};
     lane->turn = turn;
-    if (takt_lanes_are_recording())
+    if (takt_lane_is_recorded(lane))
         open_step(lane, cause, 0);
 }
 
@@ -212,12 +223,12 @@ uint64_t takt_lane_note(takt_lane *lane, takt_effect effect) {
 }
 
 void takt_lane_describe(takt_lane *lane, const takt_owner_description *owner) {
-    takt_journal_add_owner(recording.journal, &lane->page, owner);
+    takt_journal_add_owner(lane->journal, &lane->page, owner);
 }
 
 static bool is_in_turn(const takt_thread *thread) {
     const takt_lane *lane = thread->scheduler;
-    return lane && lane->turn && takt_lanes_are_recording();
+    return lane && lane->turn && takt_lane_is_recorded(lane);
 }
 
 static bool take(takt_stripe *stripe) {
@@ -270,7 +281,7 @@ static void resume_section(takt_thread *thread, bool was_kept) {
     takt_stripe *stripe = lane->interrupted[--lane->callbacks].stripe;
     if (lane->interrupted[lane->callbacks].is_kept) {
         lane->section = stripe;
-    } else if (stripe && takt_lanes_are_recording()) {
+    } else if (stripe && takt_lane_is_recorded(lane)) {
         acquire(lane, stripe, true);
         lane->step.polls++;
     }
@@ -353,7 +364,7 @@ static void unblock(takt_thread *thread) {
     }
     lane->section = take_back(lane, lane->suspended, &after_ns);
     lane->suspended = NULL;
-    if (takt_lanes_are_recording())
+    if (takt_lane_is_recorded(lane))
         reach_point(lane, after_ns);
 }
 
@@ -378,7 +389,7 @@ static int64_t initialiser_input(takt_id initialiser, uint64_t index, int64_t re
 static void write_open_step(takt_lane *lane) {
     while (atomic_load(&lane->version) % 2)
         sched_yield();
-    if (!lane->is_open)
+    if (!lane->is_open || lane->journal != recording.journal)
         return;
     takt_step step = lane->step;
     atomic_thread_fence(memory_order_acquire);
@@ -406,11 +417,12 @@ static void halting(takt_thread *thread) {
     takt_lanes_stop();
     continue_turn(lane, 0);
     lane->step.ending = TAKT_ENDING_CUT;
-    takt_journal_add_step(recording.journal, &lane->page, &lane->step);
+    takt_journal_add_step(lane->journal, &lane->page, &lane->step);
 }
 
 uint64_t takt_lanes_finish(void) {
     takt_lanes_stop();
+    takt_journal_release(recording.journal, &recording.page);
     takt_journal_finish(recording.journal);
     return takt_lanes_turns();
 }

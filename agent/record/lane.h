@@ -20,7 +20,8 @@ enum {
 
 typedef struct takt_lane {
     takt_thread *thread;
-    takt_lane_turn *turn; /* the innermost, or NULL */
+    takt_journal *journal; /* of its run, which may be an earlier suite's */
+    takt_lane_turn *turn;  /* the innermost, or NULL */
     takt_lane_turn own_turn;
     takt_owner adopted; /* of a thread that ends the JVM */
     takt_id starter;    /* the cause of a thread's first step */
@@ -62,8 +63,10 @@ bool takt_lanes_are_at_rest(void);
 /* How many turns have been written so far. */
 uint64_t takt_lanes_turns(void);
 
-/* The thread's lane, made if need be. NULL when memory runs out, which ends the recording. */
+/* The thread's lane, made if need be. NULL when memory runs out, which ends the recording, and
+ * for a thread that is still in a turn of an earlier run. */
 takt_lane *takt_lane_of(takt_thread *thread);
+bool takt_lane_is_recorded(const takt_lane *lane);
 void takt_lane_free(takt_lane *lane);
 
 /* `cause` gives the kind, name, sender and ordinal. The turn that it interrupts, if there is one,

@@ -8,9 +8,15 @@
 #include "agent/order/hooks.h"
 #include "agent/record/lane.h"
 #include "agent/record/limit.h"
+#include "agent/run/threads.h"
 #include "agent/serial/clock.h"
 #include "agent/serial/input.h"
 #include "agent/serial/threads.h"
+#include "agent/suites/suites.h"
+
+enum {
+    ORDINAL_BITS = 48
+};
 
 static void(JNICALL *real_start)(JNIEnv *, jobject);
 
@@ -152,8 +158,11 @@ static void unwrap(takt_thread *thread, takt_name name) {
         lane->step.unwrapped = name;
 }
 
-static const takt_actor_host host = {
-    .welcome = welcome, .describe = describe, .begin_turn = begin_turn, .unwrap = unwrap, .end_turn = end_turn};
+static const takt_actor_host host = {.welcome = welcome,
+                                     .describe = describe,
+                                     .begin_turn = begin_turn,
+                                     .unwrap = unwrap,
+                                     .end_turn = end_turn};
 
 static jboolean JNICALL send(JNIEnv *jni, jclass bridge, jobject cell, jobject carrier,
                              jboolean is_system, jlong target, jint name) {
@@ -180,7 +189,7 @@ static jlong JNICALL note_send(JNIEnv *jni, jclass bridge, jlong context, jlong 
     const takt_thread *thread = takt_from_handle(context);
     takt_lane *lane = thread ? thread->scheduler : NULL;
     if (!lane || !lane->turn || lane->turn->owner->id != (takt_id)sender || lane->forwarding ||
-        thread->aside || thread->initialising || !takt_lanes_are_recording())
+        thread->aside || thread->initialising || !takt_lane_is_recorded(lane))
         return 0;
     return (jlong)takt_lane_note(
         lane, (takt_effect){.kind = is_system ? TAKT_EFFECT_SYSTEM_SEND : TAKT_EFFECT_SEND,
@@ -208,6 +217,20 @@ static jlong JNICALL forwarding(JNIEnv *jni, jclass bridge, jint change) {
     return change;
 }
 
+/* In the top bits of a task's or timer's stamp, since it may come due during a later suite. */
+static uint64_t mark_of_run(void) {
+    return (uint64_t)takt_suites_count() << ORDINAL_BITS;
+}
+
+/* A pool may have had the thread since before the suite began. */
+static takt_thread *worker(JNIEnv *jni) {
+    jthread object;
+    if (!takt_thread_current() && takt_suites_are_hosted() && takt_lanes_are_recording() &&
+        TAKT_JVMTI(GetCurrentThread, &object) == JVMTI_ERROR_NONE)
+        return takt_threads_arrive(jni, object);
+    return takt_thread_current();
+}
+
 /* Stamps a task or timer that the program has made, and returns its id; 0 for any other. */
 static jlong JNICALL note_errand(JNIEnv *jni, jclass bridge, jobject work, jboolean is_timer) {
     (void)bridge;
@@ -216,7 +239,9 @@ static jlong JNICALL note_errand(JNIEnv *jni, jclass bridge, jobject work, jbool
         return 0;
     takt_effect effect = {.kind = is_timer ? TAKT_EFFECT_TIMER : TAKT_EFFECT_TASK,
                           .target = takt_owner_next_id(thread->acting)};
-    takt_stamp_write(jni, work, note(thread, effect));
+    takt_cause cause = note(thread, effect);
+    cause.ordinal ^= mark_of_run();
+    takt_stamp_write(jni, work, cause);
     if (is_timer)
         takt_limit_count_alarm(1);
     return (jlong)effect.target;
@@ -226,10 +251,13 @@ static jlong JNICALL note_errand(JNIEnv *jni, jclass bridge, jobject work, jbool
 static jlong JNICALL begin_errand(JNIEnv *jni, jclass bridge, jobject work, jlong id,
                                   jboolean is_timer) {
     (void)bridge;
-    takt_thread *thread = takt_thread_current();
+    takt_thread *thread = worker(jni);
     takt_lane *lane = thread && takt_lanes_are_recording() ? takt_lane_of(thread) : NULL;
     takt_cause stamp = takt_stamp_read(jni, work);
-    errand *running = lane && stamp.sender ? malloc(sizeof *running) : NULL;
+    if (id)
+        stamp.ordinal ^= mark_of_run();
+    bool is_of_run = stamp.sender && stamp.ordinal >> ORDINAL_BITS == 0;
+    errand *running = lane && is_of_run ? malloc(sizeof *running) : NULL;
     if (!running)
         return 0;
     takt_step cause = {.kind = is_timer ? TAKT_STEP_TIMER : TAKT_STEP_TASK,

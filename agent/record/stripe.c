@@ -47,6 +47,14 @@ takt_stripes *takt_stripes_new(void) {
     return stripes;
 }
 
+void takt_stripes_forget(takt_stripes *stripes) {
+    for (takt_stripe *stripe = stripes->stripes; stripe < stripes->stripes + TAKT_STRIPES;
+         stripe++) {
+        stripe->write = stripe->read = (access){0};
+        stripe->monitor_ns = 0;
+    }
+}
+
 takt_stripe *takt_stripe_at(takt_stripes *stripes, uint32_t number) {
     return &stripes->stripes[number];
 }

@@ -12,6 +12,8 @@ typedef struct takt_stripes takt_stripes;
 
 /* Never freed, since threads outlive a run. NULL when memory runs out. */
 takt_stripes *takt_stripes_new(void);
+/* For a new run, whose times start again. */
+void takt_stripes_forget(takt_stripes *stripes);
 takt_stripe *takt_stripe_at(takt_stripes *stripes, uint32_t number);
 
 /* False if its holder has not let go for seconds. It may be waiting for the caller, in a callback

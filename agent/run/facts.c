@@ -18,7 +18,7 @@ static uint32_t usable_cores(void) {
     return sched_getaffinity(0, sizeof cores, &cores) == 0 ? (uint32_t)CPU_COUNT(&cores) : 0;
 }
 
-void takt_facts_write(takt_trace_writer *writer) {
+void takt_facts_write(takt_trace_writer *writer, const char *name) {
     takt_buffer jdk = {0}, command = {0}, class_path = {0};
     append_property(&jdk, "java.vm.name");
     takt_buffer_append_text(&jdk, " ");
@@ -32,7 +32,7 @@ void takt_facts_write(takt_trace_writer *writer) {
     takt_run_facts facts = {.jdk = takt_buffer_text(&jdk),
                             .cores = usable_cores(),
                             .cost_model = TAKT_COST_MODEL,
-                            .main_class = takt_buffer_text(&command)};
+                            .main_class = name ? name : takt_buffer_text(&command)};
     takt_trace_writer_facts(writer, &facts, takt_buffer_text(&class_path));
     takt_buffer_free(&jdk);
     takt_buffer_free(&command);

@@ -4,6 +4,7 @@
 
 #include "ipc/trace_writer.h"
 
-void takt_facts_write(takt_trace_writer *writer);
+/* `name`, unless NULL, stands for the main class. */
+void takt_facts_write(takt_trace_writer *writer, const char *name);
 
 #endif

@@ -27,6 +27,7 @@ struct takt_run {
     /* Fixed once the run has begun. */
     takt_options options;
     takt_course course;
+    takt_buffer name;
     takt_trace_reader *reader;
     takt_trace_writer *writer;
     takt_flusher *flusher;
@@ -46,7 +47,7 @@ struct takt_run {
     int forced_status;
 };
 
-static takt_run *current;
+static takt_run *_Atomic current;
 static takt_run *standing_by; /* says what the classes were rewritten for */
 static void (*on_end_of_run)(void);
 
@@ -58,6 +59,7 @@ static void free_run(takt_run *run) {
     takt_trace_reader_free(run->reader);
     takt_options_free(&run->options);
     takt_buffer_free(&run->why_partial);
+    takt_buffer_free(&run->name);
     free(run);
 }
 
@@ -83,7 +85,8 @@ static takt_error open_files(takt_run *run) {
         if (error)
             return error;
     }
-    takt_error opening = options->out || options->listen ? takt_trace_writer_open(options, &run->writer) : TAKT_OK;
+    takt_error opening =
+        options->out || options->listen ? takt_trace_writer_open(options, &run->writer) : TAKT_OK;
     /* A serial run's time is virtual, so it loses nothing by waiting for the disk. */
     if (!takt_run_is_serial(run))
         takt_trace_writer_spool(run->writer);
@@ -102,7 +105,7 @@ takt_error takt_run_open(const char *option_text, takt_run **out) {
         error = takt_course_read(&run->course, run->options.course);
     if (!error)
         error = open_files(run);
-    if (!error && standing_by)
+    if (!error && standing_by && standing_by->options.standby)
         error = check_fits_classes(&run->options);
     if (error) {
         free_run(run);
@@ -115,6 +118,25 @@ takt_error takt_run_open(const char *option_text, takt_run **out) {
     if (run->options.standby)
         standing_by = run;
     return TAKT_OK;
+}
+
+void takt_run_set_name(takt_run *run, const char *name) {
+    takt_buffer_append_text(&run->name, name);
+}
+
+void takt_run_stand_by(void) {
+    /* Threads that outlive a suite may have just taken its run's address. */
+    static takt_run *just_ended;
+    takt_names_mirror(NULL);
+    if (!standing_by) {
+        standing_by = current;
+        standing_by->finished = true;
+        takt_trace_writer_free(standing_by->writer);
+        standing_by->writer = NULL;
+    }
+    free_run(just_ended);
+    just_ended = current;
+    current = standing_by;
 }
 
 static void flush(void *context) {
@@ -143,7 +165,7 @@ static void inherit_causes(takt_run *run) {
 }
 
 takt_error takt_run_begin(takt_run *run, JNIEnv *jni) {
-    takt_facts_write(run->writer);
+    takt_facts_write(run->writer, run->name.size ? takt_buffer_text(&run->name) : NULL);
     if (run->reader)
         inherit_causes(run);
     takt_thread *main_thread = takt_threads_adopt_main(jni);

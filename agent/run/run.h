@@ -41,6 +41,13 @@ typedef struct takt_remains {
  * run. No other thread may still be using the previous one. */
 takt_error takt_run_open(const char *option_text, takt_run **out);
 
+/* Before it begins: what the trace calls the run, in place of the main class. */
+void takt_run_set_name(takt_run *run, const char *name);
+
+/* For a JVM that hosts test suites. The first call makes the current run one that never begins and
+ * writes nothing; each later one makes that the current run again. */
+void takt_run_stand_by(void);
+
 /* Makes the calling thread the run's root, and tells the parts. */
 takt_error takt_run_begin(takt_run *run, JNIEnv *jni);
 

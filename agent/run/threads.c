@@ -13,6 +13,7 @@
 #include "agent/part.h"
 #include "agent/run/aside.h"
 #include "agent/run/roles.h"
+#include "agent/setup.h"
 #include "base/real_time.h"
 
 _Thread_local takt_thread *takt_thread_running;
@@ -50,6 +51,9 @@ static takt_thread *new_context(JNIEnv *jni, jthread object, takt_owner *creator
     jvmtiThreadInfo info = {0};
     TAKT_JVMTI(GetThreadInfo, object, &info);
     const char *name = info.name && *info.name ? info.name : "unnamed";
+    /* A suite may begin on any of its tool's threads. */
+    if (!creator && !takt_run_is_active(takt_run_current()))
+        name = "main";
     takt_owner_init(&thread->own, creator ? takt_owner_next_id(creator) : stranger_id(name),
                     takt_root_thread(name));
     if (creator) {
@@ -100,6 +104,12 @@ takt_thread *takt_threads_adopt_main(JNIEnv *jni) {
 
     jthread object = NULL;
     TAKT_JVMTI(GetCurrentThread, &object);
+    takt_thread *unused = takt_thread_of(jni, object);
+    if (unused) {
+        (*jni)->SetLongField(jni, object, takt_fields.context, 0);
+        (*jni)->DeleteGlobalRef(jni, unused->object);
+        free(unused);
+    }
     takt_thread *thread = takt_threads_arrive(jni, object);
     (*jni)->DeleteLocalRef(jni, object);
     jclass takt = takt_bridge_class("java/lang/Takt");
@@ -124,6 +134,13 @@ void takt_threads_depart(takt_thread *thread) {
     takt_roles_free(thread);
     free(thread->walk_room);
     free(thread);
+}
+
+void takt_threads_end(takt_thread *thread) {
+    for (size_t i = takt_loaded_part_count(); i-- > 0;)
+        if (takt_loaded_part(i)->thread_end)
+            takt_loaded_part(i)->thread_end(thread);
+    takt_threads_depart(thread);
 }
 
 void takt_threads_visit(void (*visit)(takt_thread *thread, void *context), void *context) {

@@ -10,6 +10,8 @@ takt_thread *takt_threads_adopt_main(JNIEnv *jni);
 /* On a platform thread as it starts, and as it ends. NULL without memory. */
 takt_thread *takt_threads_arrive(JNIEnv *jni, jthread object);
 void takt_threads_depart(takt_thread *thread);
+/* Tells the parts first. */
+void takt_threads_end(takt_thread *thread);
 
 /* Any thread. None arrives or departs meanwhile. */
 void takt_threads_visit(void (*visit)(takt_thread *thread, void *context), void *context);

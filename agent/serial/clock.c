@@ -6,6 +6,7 @@
 #include "agent/jvm/jvm.h"
 #include "agent/order/order.h"
 #include "agent/serial/baton.h"
+#include "agent/suites/suites.h"
 
 /* A replay serves these again, so they are part of the trace format. */
 #define START_EPOCH_SECONDS INT64_C(1735689600) /* 2025-01-01T00:00:00Z */
@@ -74,7 +75,8 @@ static struct timespec wall_clock(void) {
     } else {
         struct timespec real;
         clock_gettime(CLOCK_REALTIME, &real);
-        now_ns = told(TAKT_CLOCK_WALL, (uint64_t)real.tv_sec * TAKT_NS_PER_SECOND + (uint64_t)real.tv_nsec);
+        now_ns = told(TAKT_CLOCK_WALL,
+                      (uint64_t)real.tv_sec * TAKT_NS_PER_SECOND + (uint64_t)real.tv_nsec);
     }
     return (struct timespec){.tv_sec = (time_t)(now_ns / TAKT_NS_PER_SECOND),
                              .tv_nsec = (long)(now_ns % TAKT_NS_PER_SECOND)};
@@ -83,7 +85,8 @@ static struct timespec wall_clock(void) {
 static jlong JNICALL nano_time(JNIEnv *jni, jclass bridge) {
     (void)jni, (void)bridge;
     uint64_t now_ns;
-    return (jlong)(read_virtual(&now_ns) ? START_NANO_TIME + now_ns : told(TAKT_CLOCK_MONOTONIC, takt_real_time_ns()));
+    return (jlong)(read_virtual(&now_ns) ? START_NANO_TIME + now_ns
+                                         : told(TAKT_CLOCK_MONOTONIC, takt_real_time_ns()));
 }
 
 static jlong JNICALL current_time_millis(JNIEnv *jni, jclass bridge) {
@@ -109,7 +112,10 @@ static jint real_processors(void) {
 
 static jint JNICALL available_processors(JNIEnv *jni, jobject runtime) {
     (void)jni, (void)runtime;
-    return takt_run_options(takt_run_current())->standby ? real_processors() : processors;
+    return takt_run_options(takt_run_current())->standby ||
+                   (takt_suites_are_hosted() && !takt_thread_current())
+               ? real_processors()
+               : processors;
 }
 
 void takt_clock_settle_processors(void) {

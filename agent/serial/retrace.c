@@ -91,8 +91,8 @@ static int64_t read_clock(takt_clock_kind clock, int64_t real) {
         return real;
     takt_serial *serial = runner->serial;
     takt_runner_catch_up_to_act(runner);
-    int64_t value =
-        exchange(serial, serial->script ? real : takt_unscripted_clock(serial, clock, real), NUMBER);
+    int64_t value = exchange(
+        serial, serial->script ? real : takt_unscripted_clock(serial, clock, real), NUMBER);
     takt_unscripted_note_clock(serial, clock, value);
     takt_serial_leave(serial);
     return value;
@@ -131,7 +131,8 @@ static void halting(takt_thread *thread) {
 static int64_t initialiser_input(takt_id initialiser, uint64_t index, int64_t real) {
     int64_t value = real;
     /* A run that has left its trace may initialise classes that the recording never did. */
-    if (script && !takt_script_initialiser_input(script, initialiser, index, &value))
+    if (script && takt_run_is_active(takt_run_current()) &&
+        !takt_script_initialiser_input(script, initialiser, index, &value))
         takt_trace_writer_step(takt_run_writer(takt_run_current()),
                                &(takt_step){.kind = TAKT_STEP_INITIALISER,
                                             .owner = initialiser,
@@ -173,7 +174,8 @@ static takt_id submit_errand(JNIEnv *jni, jobject work, takt_step_kind kind, jlo
     takt_job *job = takt_job_new(serial, runner, jni, work, kind);
     takt_id id = job ? job->account.owner.id : 0;
     /* A deadline matters only to a run that may leave its trace. */
-    uint64_t deadline_ns = serial->options->listen ? takt_clock_after(serial, (uint64_t)delay_ns, 1) : 0;
+    uint64_t deadline_ns =
+        serial->options->listen ? takt_clock_after(serial, (uint64_t)delay_ns, 1) : 0;
     if (job && job->is_timer)
         takt_crew_set_timer(serial, serial->crews, job, deadline_ns, false);
     else if (job)

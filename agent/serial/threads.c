@@ -11,6 +11,7 @@
 #include "agent/serial/crew.h"
 #include "agent/serial/ending.h"
 #include "agent/serial/monitors.h"
+#include "agent/suites/suites.h"
 #include "base/glob.h"
 
 enum {
@@ -219,9 +220,24 @@ static void retire(takt_runner *runner) {
     takt_baton_pass(serial, NULL);
 }
 
+/* The thread that ran a suite keeps the baton too, and goes on. */
+static void withdraw(takt_runner *runner) {
+    takt_serial *serial = runner->serial;
+    pthread_mutex_lock(&serial->lock);
+    if (serial->running == runner) {
+        takt_runner_detach(runner, runner->thread->jni);
+        serial->running = serial->holder = NULL;
+        runner->thread->scheduler = NULL;
+        runner->thread = NULL;
+    }
+    pthread_mutex_unlock(&serial->lock);
+}
+
 void takt_threads_ended(takt_thread *thread) {
     takt_runner *runner;
     takt_serial *serial = takt_serial_enter(&runner);
+    if (!serial && runner && takt_suites_are_hosted())
+        withdraw(runner);
     if (!serial)
         return;
     if (runner && runner->is_halting) {

@@ -11,9 +11,13 @@ public final class TaktActors {
     /** {@code earlier} is the cell that this one replaces, if there is one. */
     public static void created(TaktCell cell, Object earlier) {
         if (earlier instanceof TaktCell) {
+            cell.taktJoin(((TaktCell)earlier).taktRun());
             cell.taktBind(((TaktCell)earlier).taktActor(), ((TaktCell)earlier).taktId());
             return;
         }
+        if (TaktSuites.HOSTING && !TaktSuites.isInRun())
+            return;
+        cell.taktJoin(TaktSuites.run);
         String path;
         String system;
         int className;
@@ -34,7 +38,7 @@ public final class TaktActors {
 
     /** Props may name a supertype; the instance settles it. */
     public static void instantiated(Object instance, TaktCell cell) {
-        if (instance == null || cell.taktActor() == 0)
+        if (instance == null || TaktSuites.actorOf(cell) == 0)
             return;
         long saved = TaktCounter.pause();
         boolean isTyped = isTypedAdapter(instance.getClass());
@@ -50,7 +54,7 @@ public final class TaktActors {
     /** A system message is its own carrier. Returns what {@link #leave} needs. */
     @ForceInline
     public static long enter(TaktCell cell, Object carrier, Object message) {
-        long actor = cell.taktActor();
+        long actor = TaktSuites.actorOf(cell);
         if (actor == 0)
             return 0;
         Thread thread = Thread.currentThread();

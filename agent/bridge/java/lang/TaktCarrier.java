@@ -24,7 +24,7 @@ public final class TaktCarrier implements Runnable {
     public static boolean takes(ForkJoinPool pool, Runnable work, boolean isMailbox) {
         if (work == null)
             return false;
-        long actor = isMailbox ? ((TaktPool)pool).taktCellOf(work).taktActor() : 0;
+        long actor = isMailbox ? TaktSuites.actorOf(((TaktPool)pool).taktCellOf(work)) : 0;
         return submit(pool, work, actor) || (openFor(pool) && submit(pool, work, actor));
     }
 

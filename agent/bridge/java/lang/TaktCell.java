@@ -9,6 +9,11 @@ public interface TaktCell {
 
     void taktBind(long actor, long id);
 
+    /** The number of its suite's run; see TaktSuites. */
+    int taktRun();
+
+    void taktJoin(int run);
+
     String taktPath();
 
     String taktSystem();

@@ -11,6 +11,8 @@ public final class TaktMail {
 
     /** Returns whether the message went to an outbox. A system message is its own carrier. */
     public static boolean post(TaktCell cell, Object carrier, Object message) {
+        if (TaktSuites.disowns(cell))
+            return false;
         boolean isSystem = carrier == message;
         boolean mayWait = isSystem || alwaysAccepts(cell.taktQueue().getClass());
         return send(mayWait ? cell : null, carrier, isSystem, cell.taktId(), nameOf(message));
@@ -18,12 +20,15 @@ public final class TaktMail {
 
     /** The same in the replay of a parallel recording. */
     public static boolean hold(TaktCell cell, Object carrier, Object message) {
-        return send(cell, carrier, carrier == message, cell.taktId(), nameOf(message));
+        return !TaktSuites.disowns(cell) &&
+            send(cell, carrier, carrier == message, cell.taktId(), nameOf(message));
     }
 
     /** A parallel recording only notes the send. The thread guesses on whose behalf it runs. */
     @ForceInline
     public static void note(TaktCell cell, Object carrier, Object message) {
+        if (TaktSuites.disowns(cell))
+            return;
         Thread thread = Thread.currentThread();
         long sender = thread.taktLastSender;
         int place = TaktStamp.place(carrier);
@@ -39,11 +44,13 @@ public final class TaktMail {
     }
 
     public static void sendDirectly(TaktCell cell, Object carrier, Object message) {
-        send(null, carrier, carrier == message, cell.taktId(), nameOf(message));
+        if (!TaktSuites.disowns(cell))
+            send(null, carrier, carrier == message, cell.taktId(), nameOf(message));
     }
 
     public static void reply(Object message) {
-        sendToNobody(true, nameOf(message));
+        if (!TaktSuites.HOSTING || TaktSuites.isInRun())
+            sendToNobody(true, nameOf(message));
     }
 
     public static void deadLetter(Object message) {

@@ -49,7 +49,7 @@ public final class TaktTask implements Runnable {
     }
 
     public static void executeMailbox(Executor executor, Runnable mailbox, TaktCell cell) {
-        if (!replaying || !submitMailbox(mailbox, cell.taktActor()))
+        if (!replaying || TaktSuites.disowns(cell) || !submitMailbox(mailbox, cell.taktActor()))
             executor.execute(mailbox);
     }
 
@@ -88,8 +88,9 @@ public final class TaktTask implements Runnable {
         return replaying || id == 0 ? 0 : begin(timer, id, true);
     }
 
-    public static long bury(Object carrier) {
-        return replaying ? 0 : begin(carrier, 0, false);
+    public static long bury(Object cell, Object carrier) {
+        boolean isOfRun = !(cell instanceof TaktCell && TaktSuites.disowns((TaktCell)cell));
+        return replaying || !isOfRun ? 0 : begin(carrier, 0, false);
     }
 
     public static void finish(long turn) {

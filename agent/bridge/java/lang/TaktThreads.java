@@ -6,7 +6,7 @@ public final class TaktThreads {
 
     /** On the creator's thread, before {@code thread} can run. */
     public static void starting(Thread thread) {
-        if (Takt.started)
+        if (Takt.started && (!TaktSuites.HOSTING || Takt.context() != 0))
             prepare(Takt.context(), thread);
     }
 

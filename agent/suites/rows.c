@@ -1,0 +1,96 @@
+/* Where test frameworks begin a suite, report a failure, and call the build tool. */
+#include "agent/order/hooks.h"
+#include "agent/suites/suites.h"
+
+#define SUITES "invokestatic java/lang/TaktSuites."
+#define STRING "Ljava/lang/String;"
+#define OBJECT "Ljava/lang/Object;"
+#define ENGINE "org/junit/platform/engine/"
+#define JUNIT_NODE ENGINE "support/hierarchical/NodeTestTask"
+#define JUNIT_LISTENER "org/junit/platform/launcher/core/*ExecutionListenerAdapter"
+#define JUNIT4_RUNNER "org/junit/runners/ParentRunner"
+#define JUNIT4_NOTIFIER "org/junit/runner/notification/RunNotifier"
+#define JUNIT4_FAILURE "org/junit/runner/notification/Failure"
+#define SCALATEST_TASK "org/scalatest/tools/Framework$ScalaTestTask"
+#define FAILED SUITES "failed(Z" STRING OBJECT ")V"
+
+/* For each place where a suite may begin: its class, its method, and a call of a `begin`. */
+#define SUITE_METHODS(ROW)                                                                         \
+    ROW(JUNIT_NODE, "execute()V",                                                                  \
+        "aload_0 | getfield this.testDescriptor:L" ENGINE                                          \
+        "TestDescriptor; | invokeinterface " ENGINE "TestDescriptor.getUniqueId()L" ENGINE         \
+        "UniqueId; | " SUITES "beginNode(" OBJECT ")J"),                                           \
+        ROW(JUNIT4_RUNNER, "run(L" JUNIT4_NOTIFIER ";)V",                                          \
+            "aload_0 | invokevirtual this.getTestClass()Lorg/junit/runners/model/TestClass;"       \
+            " | invokevirtual org/junit/runners/model/TestClass.getJavaClass()Ljava/lang/Class; "  \
+            "| " SUITES "beginClass(Ljava/lang/Class;)J"),                                         \
+        ROW(SCALATEST_TASK, "execute(*",                                                           \
+            "aload_0 | invokevirtual this.taskDef()Lsbt/testing/TaskDef; | invokevirtual "         \
+            "sbt/testing/TaskDef.fullyQualifiedName()" STRING " | " SUITES "begin(" STRING ")J")
+
+#define RUNS_SUITE(class_name, member, begin)                                                      \
+    { TAKT_HOOK_AROUND, class_name, member, .code = begin, .exit_code = SUITES "end(J)V" }
+#define IS_PROGRAM(class_name, member, begin)                                                      \
+    {                                                                                              \
+        TAKT_HOOK_AROUND, class_name, member, .code = TAKT_ORDER "leaveMachinery()J",              \
+                                              .exit_code = TAKT_ORDER "restore(J)V"                \
+    }
+#define SCALATEST_FAILS(event, name)                                                               \
+    {                                                                                              \
+        TAKT_HOOK_RETURN, "org/scalatest/events/" event, "<init>(*",                               \
+            .code = "iconst_1 | aload_0 | invokevirtual this." name "()" STRING                    \
+                    " | aload_0 | invokevirtual this.throwable()Lscala/Option; | " FAILED          \
+    }
+
+#define SETS_LOGGING_UP(member)                                                                    \
+    {                                                                                              \
+        TAKT_HOOK_AROUND, "org/slf4j/LoggerFactory", member, .code = SUITES "beginSetUp()J",       \
+                                                             .exit_code = SUITES "endSetUp(J)V"    \
+    }
+
+static const takt_hook suites[] = {
+    SUITE_METHODS(RUNS_SUITE),
+    {TAKT_HOOK_ENTRY, "*/actor/ActorSystemImpl", "<init>(*", .code = SUITES "systemStarting()V"},
+    {TAKT_HOOK_ENTRY, "java/lang/ApplicationShutdownHooks", "add(Ljava/lang/Thread;)V",
+     .code = "aload_0 | " SUITES "hookAdded(Ljava/lang/Thread;)V"},
+};
+
+/* A pool of the tool's may be what runs the suite. */
+static const takt_hook suites_in_order[] = {SUITE_METHODS(IS_PROGRAM)};
+
+static const takt_hook failures[] = {
+    {TAKT_HOOK_ENTRY, JUNIT_LISTENER, "executionFinished(*",
+     .code = "aload_2 | invokevirtual " ENGINE "TestExecutionResult.getStatus()L" ENGINE
+             "TestExecutionResult$Status; | " SUITES "isFailure(Ljava/lang/Enum;)Z"
+             " | aload_1 | invokeinterface " ENGINE "TestDescriptor.getDisplayName()" STRING
+             " | aload_2 | invokevirtual " ENGINE
+             "TestExecutionResult.getThrowable()Ljava/util/Optional; | " FAILED},
+    {TAKT_HOOK_ENTRY, JUNIT4_NOTIFIER, "fireTestFailure(*",
+     .code = "iconst_1 | aload_1 | invokevirtual " JUNIT4_FAILURE ".getTestHeader()" STRING
+             " | aload_1 | invokevirtual " JUNIT4_FAILURE
+             ".getException()Ljava/lang/Throwable; | " FAILED},
+    SCALATEST_FAILS("TestFailed", "testName"),
+    SCALATEST_FAILS("SuiteAborted", "suiteName"),
+};
+
+/* The tool shares these with threads of its own, and does more or less in them from run to run. */
+static const takt_hook calls_of_the_tool[] = {
+    TAKT_ASIDE(JUNIT_LISTENER, NULL),
+    TAKT_ASIDE(JUNIT4_NOTIFIER, "fire*"),
+    TAKT_ASIDE("org/scalatest/*Reporter", "apply(Lorg/scalatest/events/Event;)V"),
+    TAKT_ASIDE("org/apache/maven/surefire/*ConsoleOutputCapture$*", NULL),
+    TAKT_ASIDE("org/gradle/internal/io/LinePerThreadBufferingOutputStream", NULL),
+    TAKT_ASIDE("sbt/internal/util/Terminal$*Stream*", NULL),
+    /* Whichever suite comes first sets logging up, and its other threads must not see that. */
+    SETS_LOGGING_UP("getILoggerFactory(*"),
+    SETS_LOGGING_UP("getProvider(*"),
+};
+
+void takt_suite_rows_load(takt_setup *setup) {
+    const takt_options *options = takt_setup_options(setup);
+    takt_setup_hooks(setup, suites, TAKT_COUNT(suites));
+    if (options->mode == TAKT_MODE_RECORD || options->parallel)
+        takt_setup_hooks(setup, suites_in_order, TAKT_COUNT(suites_in_order));
+    takt_setup_hooks(setup, failures, TAKT_COUNT(failures));
+    takt_setup_hooks(setup, calls_of_the_tool, TAKT_COUNT(calls_of_the_tool));
+}
