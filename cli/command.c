@@ -109,6 +109,9 @@ takt_error takt_arguments_parse(takt_arguments *arguments, const takt_command *c
             arguments->program = words;
         } else if (files < command->file_count) {
             arguments->files[files++] = *words++;
+        } else if (command->takes_more_files) {
+            takt_buffer_append(&arguments->more_files, words++, sizeof *words);
+            error = arguments->more_files.failed ? takt_error_no_memory() : TAKT_OK;
         } else {
             error = misuse(command, "one argument too many: ", *words);
         }
@@ -127,6 +130,7 @@ takt_error takt_arguments_parse(takt_arguments *arguments, const takt_command *c
 void takt_arguments_free(takt_arguments *arguments) {
     takt_options_free(&arguments->options);
     takt_buffer_free(&arguments->flags);
+    takt_buffer_free(&arguments->more_files);
 }
 
 const char *takt_flag_at(const takt_arguments *arguments, const char *name, size_t index) {

@@ -17,6 +17,7 @@ enum {
 typedef struct takt_arguments {
     const struct takt_command *command;
     const char *files[TAKT_MOST_FILES];
+    takt_buffer more_files; /* of const char * */
     char **program;       /* CMD, ended by NULL */
     takt_options options; /* from the agent's flags; not yet settled */
     takt_buffer flags;    /* the command's own */
@@ -31,6 +32,7 @@ typedef struct takt_command {
     const char *examples;
     size_t file_count;
     bool takes_either;      /* a file or CMD is enough */
+    bool takes_more_files;
     uint32_t agent_options; /* a bit for each takt_option that it takes; any means it runs CMD */
     const takt_flag *flags; /* ended by one with no name */
     /* On an error takt exits with 125, and otherwise with `*status`, which starts as 0. */
@@ -38,7 +40,7 @@ typedef struct takt_command {
 } takt_command;
 
 extern const takt_command TAKT_RECORD, TAKT_PROFILE, TAKT_REPLAY, TAKT_INFO, TAKT_REPORT, TAKT_DIFF,
-    TAKT_EXPORT, TAKT_WHY, TAKT_EXPLORE, TAKT_SHRINK, TAKT_DEBUG, TAKT_VIEW;
+    TAKT_EXPORT, TAKT_WHY, TAKT_MERGE, TAKT_EXPLORE, TAKT_SHRINK, TAKT_DEBUG, TAKT_VIEW;
 
 /* `words` follow the command's name, end with NULL, and must outlive the result. Whether or not it
  * succeeds, end with takt_arguments_free. */

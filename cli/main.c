@@ -8,10 +8,10 @@
 
 static const takt_command *const COMMANDS[] = {
     &TAKT_RECORD, &TAKT_PROFILE, &TAKT_REPLAY, &TAKT_EXPLORE, &TAKT_SHRINK, &TAKT_DEBUG,
-    &TAKT_VIEW,   &TAKT_INFO,    &TAKT_REPORT, &TAKT_DIFF,    &TAKT_WHY, &TAKT_EXPORT,
+    &TAKT_VIEW,   &TAKT_INFO,    &TAKT_REPORT, &TAKT_DIFF,    &TAKT_WHY, &TAKT_EXPORT, &TAKT_MERGE,
 };
 
-static const char *const RESERVED[] = {"top", "dump", "merge"};
+static const char *const RESERVED[] = {"top", "dump"};
 
 static void write_overview(takt_buffer *text) {
     takt_buffer_append_text(text, "Usage: takt COMMAND [ARGUMENT]...\n\n"

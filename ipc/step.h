@@ -75,13 +75,18 @@ typedef enum takt_detail_kind {
     /* To a field that `watch=` names: `reads pkg.Class.field at SITE`, or `writes ...`. */
     TAKT_DETAIL_ACCESS = 4,
     TAKT_DETAIL_DISPLAY = 5, /* from takt.api.Display: JSON, as a config file's "display" */
+    /* A message crosses Artery. Four lines: the real time in nanoseconds, or 0 in a serial run; the
+     * sending system's address; the receiver's path, with its address; the message's class. An
+     * arrival belongs to the effect that passed the message on, if one did. */
+    TAKT_DETAIL_DEPARTURE = 6,
+    TAKT_DETAIL_ARRIVAL = 7,
 } takt_detail_kind;
 
 /* More about a step, for people. A trace has the first four kinds only under the option `state`,
  * and a replay checks none. */
 typedef struct takt_detail {
     takt_detail_kind kind;
-    uint32_t effect;  /* CONTENTS and SITE: which of the step's, from 0. Readers must check it. */
+    uint32_t effect;  /* CONTENTS, SITE, ARRIVAL: which of the step's, from 0. Readers must check it. */
     const char *text; /* UTF-8 */
 } takt_detail;
 

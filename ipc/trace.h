@@ -50,6 +50,9 @@ typedef enum takt_note_type {
     TAKT_NOTE_UNREWRITTEN = 2, /* `kind` is the class or method, `detail` the reason */
 } takt_note_type;
 
+/* The kind of the notes that mark a trace as merged from others. */
+#define TAKT_NOTE_OF_MERGE "merge"
+
 typedef struct takt_note {
     takt_note_type type;
     const char *kind;

@@ -260,6 +260,17 @@ const takt_trace_summary *takt_trace_reader_summary(const takt_trace_reader *rea
     return &reader->summary;
 }
 
+takt_error takt_trace_check_replayable(const takt_trace_summary *summary, const char *path) {
+    if (summary->options.mode == TAKT_MODE_PROFILE)
+        return takt_error_new("%s holds a profile and no schedule, so it cannot be replayed; "
+                              "takt record makes one that can",
+                              path);
+    for (size_t i = 0; i < summary->note_count; i++)
+        if (strcmp(summary->notes[i].kind, TAKT_NOTE_OF_MERGE) == 0)
+            return takt_error_new("%s was merged from other traces, so it cannot be replayed", path);
+    return TAKT_OK;
+}
+
 static name_row name_at(const takt_trace_reader *reader, takt_name name) {
     if (name == 0 || name > reader->summary.name_count)
         return (name_row){"", 0};

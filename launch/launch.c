@@ -50,10 +50,8 @@ static takt_error make_absolute(takt_options *options, const char **path, bool i
 static takt_error check_replay(const char *path) {
     takt_trace_reader *reader = NULL;
     takt_error error = takt_trace_reader_open(path, &reader);
-    if (!error && takt_trace_reader_summary(reader)->options.mode == TAKT_MODE_PROFILE)
-        error = takt_error_new("%s holds a profile and no schedule, so it cannot be replayed; "
-                               "takt record makes one that can",
-                               path);
+    if (!error)
+        error = takt_trace_check_replayable(takt_trace_reader_summary(reader), path);
     takt_trace_reader_free(reader);
     return error;
 }

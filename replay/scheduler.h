@@ -192,6 +192,7 @@ uint64_t takt_turn_note(takt_scheduler *scheduler, takt_effect effect);
 const takt_step *takt_turn_step(const takt_scheduler *scheduler);
 /* Sends the message that was noted last. */
 void takt_turn_send(takt_scheduler *scheduler, takt_parcel *parcel);
+void takt_turn_unwrap(takt_scheduler *scheduler, takt_name message);
 void takt_turn_charge(takt_scheduler *scheduler, uint64_t bytecodes);
 /* The running job enters (+1) or leaves (-1) a section in which it takes no room in its pool. */
 void takt_turn_compensate(takt_scheduler *scheduler, int change);

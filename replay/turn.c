@@ -214,6 +214,10 @@ void takt_turn_send(takt_scheduler *scheduler, takt_parcel *parcel) {
     takt_outbox_push(scheduler, link ? link : sender, parcel);
 }
 
+void takt_turn_unwrap(takt_scheduler *scheduler, takt_name message) {
+    scheduler->step.unwrapped = message;
+}
+
 void takt_turn_charge(takt_scheduler *scheduler, uint64_t bytecodes) {
     scheduler->step.cost += bytecodes;
 }

@@ -129,7 +129,7 @@ static takt_error refine(search *state) {
 
 takt_error takt_find_bottleneck(const takt_bottleneck_plan *plan, takt_why *why, int *status) {
     takt_error error = takt_why_load(why, plan->trace);
-    if (error || !plan->command)
+    if (error || !plan->command || (error = takt_trace_check_replayable(why->graph.run, plan->trace)))
         return error;
     search state = {.plan = plan, .why = why, .trace = realpath(plan->trace, NULL), .options = *plan->options};
     state.status = status;

@@ -136,7 +136,7 @@ static void JNICALL rename_message(JNIEnv *jni, jclass bridge, jint message) {
         account->message == (takt_name)message)
         return;
     account->message = (takt_name)message;
-    if (host && host->unwrap)
+    if (host)
         host->unwrap(thread, account->message);
 }
 

@@ -264,6 +264,17 @@ static void leave_nested_turn(takt_runner *runner) {
         takt_baton_await(runner);
 }
 
+static void unwrap(takt_thread *thread, takt_name name) {
+    (void)thread;
+    takt_runner *runner;
+    takt_serial *serial = takt_serial_enter(&runner);
+    if (!serial)
+        return;
+    if (takt_runner_is_acting(runner))
+        takt_turn_unwrap(serial->scheduler, name);
+    takt_serial_leave(serial);
+}
+
 static void end_turn(takt_actor *actor, takt_thread *thread) {
     takt_runner *runner;
     takt_serial *serial = takt_serial_enter(&runner);
@@ -297,7 +308,7 @@ static const JNINativeMethod natives[] = {
 
 void takt_mail_load(takt_setup *setup) {
     static const takt_actor_host host = {
-        .welcome = welcome, .begin_turn = begin_turn, .end_turn = end_turn};
+        .welcome = welcome, .begin_turn = begin_turn, .unwrap = unwrap, .end_turn = end_turn};
     takt_actors_set_host(&host);
     takt_setup_natives(setup, "java/lang/TaktMail", natives, TAKT_COUNT(natives));
 }

@@ -6,6 +6,7 @@
 
 #include "agent/jvm/java.h"
 #include "agent/state/mailbox.h"
+#include "agent/state/remote.h"
 #include "agent/state/render.h"
 #include "agent/state/sites.h"
 #include "base/text.h"
@@ -28,6 +29,7 @@ static _Thread_local struct {
     takt_buffer details; /* of takt_detail, with no text yet */
     takt_buffer texts;   /* terminated, in the same order */
     takt_buffer message; /* the contents of what is about to be sent */
+    takt_buffer arrival; /* that is about to be passed on */
     takt_buffer lines[2]; /* unfinished, of standard output and error */
 } gathered;
 
@@ -68,7 +70,19 @@ void takt_details_add(takt_detail_kind kind, const char *text) {
     takt_buffer_free(&repaired);
 }
 
+static void add_arrival(uint32_t effect) {
+    if (gathered.arrival.size)
+        add(TAKT_DETAIL_ARRIVAL, effect, takt_buffer_text(&gathered.arrival));
+    gathered.arrival.size = 0;
+}
+
+void takt_details_arrive(const char *text) {
+    add_arrival(UINT32_MAX);
+    takt_buffer_append_text(&gathered.arrival, text);
+}
+
 void takt_details_of_effect(uint32_t index, takt_effect_kind kind) {
+    add_arrival(index);
     const char *site = takt_details_are_wanted(TAKT_DETAIL_SITE) ? takt_site_of_caller(0) : NULL;
     if (site)
         add(TAKT_DETAIL_SITE, index, site);
@@ -182,6 +196,7 @@ static bool load(takt_setup *setup) {
     if (options->mode == TAKT_MODE_PROFILE)
         return false;
     takt_setup_hooks(setup, &display_hook, 1);
+    takt_remote_load(setup);
     takt_setup_natives(setup, "java/lang/TaktState", natives, TAKT_COUNT(natives));
     if (options->state || options->listen)
         takt_setup_hooks(setup, hooks, TAKT_COUNT(hooks));
@@ -198,6 +213,7 @@ static void thread_end(takt_thread *thread) {
     takt_buffer_free(&gathered.details);
     takt_buffer_free(&gathered.texts);
     takt_buffer_free(&gathered.message);
+    takt_buffer_free(&gathered.arrival);
     takt_buffer_free(&gathered.lines[0]);
     takt_buffer_free(&gathered.lines[1]);
 }

@@ -28,6 +28,10 @@ takt_thread *takt_details_thread(void);
 /* Repairs the encoding of `text`. */
 void takt_details_add(takt_detail_kind kind, const char *text);
 
+/* `text` becomes an ARRIVAL of the thread's next effect; or of none, if this is called again first.
+ * "" is no arrival. */
+void takt_details_arrive(const char *text);
+
 /* The step is having its effect number `index`, from 0. */
 void takt_details_of_effect(uint32_t index, takt_effect_kind kind);
 
