@@ -171,6 +171,18 @@ export const ACTIONS = {
       app.refresh();
     },
   },
+  critical: {
+    label: "Why",
+    key: "w",
+    help: "Show the critical path and the bottlenecks",
+    isEnabled: ({ model }) => model.about.source === "trace" || model.about.source === "replay",
+    isOn: (app) => app.showsCritical,
+    run: (app) => {
+      app.showsCritical = !app.showsCritical;
+      if (app.showsCritical) app.send({ do: "why" });
+      app.refresh();
+    },
+  },
   paint: {
     label: "Cost",
     key: "h",

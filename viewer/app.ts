@@ -32,6 +32,7 @@ export class App implements Listener {
   tab: Tab = "scene";
   paint: Paint = "behaviour";
   showsReady = false;
+  showsCritical = false;
   query = "";
 
   private watched = "";

@@ -17,10 +17,10 @@ const LARGEST_RING = 24;
 const LARGEST_OPEN_FAMILY = 100;
 /** How many empty seats a family keeps before it gives one away. */
 const SPARE_SEATS = 10;
-const LEAF_RADIUS = 0.27;
+const LEAF_RADIUS = 0.3;
 const FOLDED_RADIUS = 0.45;
 const GROUND = 0.16;
-const AREA_GAP = 0.3;
+const AREA_GAP = 0.15;
 
 export function isOpen(actor: Actor, opened: Map<string, boolean>): boolean {
   const isSmall = actor.family.alive <= LARGEST_OPEN_FAMILY;
@@ -126,9 +126,9 @@ export class Layout {
     this.measure(this.system);
     const reach = Math.max(1, this.user.radius);
     const guests = [...focused].map((actor) => ({ actor, radius: LEAF_RADIUS * 1.3, x: 0, z: 0 }));
-    const radius = Math.max(0.6, arrange(guests, "ring"));
-    const focus: Disc = { ...beside(reach, radius, -0.45), kind: "focus" };
-    const system: Disc = { ...beside(reach, this.system.radius, Math.PI + 0.55), kind: "system" };
+    const radius = Math.max(0.55, arrange(guests, "ring"));
+    const focus: Disc = { ...beside(reach, radius, -0.95), kind: "focus" };
+    const system: Disc = { ...beside(reach, this.system.radius, Math.PI + 1), kind: "system" };
     const placement: Placement = {
       shown: [],
       folded: new Set(),
@@ -159,8 +159,9 @@ export class Layout {
         placement.discs.push({ x, z, radius: seat.radius, kind: "family" });
       for (const child of family.seats) {
         visit(child, x + child.x, z + child.z);
-        if (family.seats.length <= LARGEST_RING && child.actor?.exists && child.actor.parent)
-          placement.stems.push([child.actor.parent, child.actor]);
+        const parent = actor ?? seat.above?.actor;
+        if (family.seats.length <= LARGEST_RING && child.actor?.exists && parent)
+          placement.stems.push([parent, child.actor]);
       }
     };
     visit(this.user, 0, 0);
@@ -207,7 +208,8 @@ export class Layout {
     const { actor, family } = seat;
     seat.height = GROUND;
     if (!family || (actor && !isOpen(actor, this.opened))) {
-      seat.radius = family ? FOLDED_RADIUS : LEAF_RADIUS;
+      seat.radius =
+        (family ? FOLDED_RADIUS : LEAF_RADIUS) * (actor?.description.isSystem ? 0.62 : 1);
       return;
     }
     if (family.needsOrder)
@@ -220,7 +222,11 @@ export class Layout {
       seat.height = Math.max(seat.height, child.height);
     }
     seat.radius = arrange(family.seats, family.plan);
-    if (actor) seat.height += 0.42 + 0.1 * Math.min(seat.radius, 20);
+    if (actor)
+      seat.height +=
+        0.2 +
+        0.1 * Math.min(seat.radius, 20) +
+        (family.seats.length === 1 && family.seats[0]?.actor ? 0.3 : 0);
   }
 }
 

@@ -9,7 +9,7 @@ import {
 } from "./protocol";
 import type { Id, Motion, Row, Turn } from "./protocol";
 
-const HISTORY = 600;
+const HISTORY = 1000;
 
 export class Actor {
   readonly name: string;
@@ -136,22 +136,27 @@ export class Model {
     );
   }
 
-  /** Actors whose path, class or behaviour holds `text`, in any case; the living first. */
+  /** Actors whose path, class or behaviour holds `text`, in any case; the likeliest first. */
   search(text: string, most: number): Actor[] {
     const wanted = text.trim().toLowerCase();
-    const living: Actor[] = [];
-    const stopped: Actor[] = [];
+    const ranks: Actor[][] = [];
     for (const actor of this.actors.values()) {
-      if (living.length === most) break;
+      const { path, name, behaviour, description } = actor;
       if (
-        actor.exists &&
-        `${actor.path}\n${actor.description.class}\n${actor.behaviour}`
+        !actor.exists ||
+        !`${path}
+${description.class}
+${behaviour}`
           .toLowerCase()
           .includes(wanted)
       )
-        (actor.has(Flag.alive) ? living : stopped).push(actor);
+        continue;
+      const isExact = name.toLowerCase() === wanted || path.toLowerCase() === wanted;
+      (ranks[
+        (isExact ? 0 : 4) + (description.isSystem ? 2 : 0) + (actor.has(Flag.alive) ? 0 : 1)
+      ] ??= []).push(actor);
     }
-    return [...living, ...stopped].slice(0, most);
+    return ranks.flat().slice(0, most);
   }
 
   private forgetAllBut(cast: Description[]): Actor[] {

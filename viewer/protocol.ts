@@ -47,6 +47,8 @@ export interface Turn {
   cost: number;
   mark?: string;
   log?: string;
+  /** On the critical path, once that has been asked for. */
+  isCritical?: boolean;
   effects: Effect[];
   /** How many effects were left out. */
   more?: number;
@@ -96,6 +98,8 @@ export interface About {
   start: number;
   canChoose: boolean;
   failures: Failure[];
+  /** What `takt why` says, once that has been asked for. */
+  findings?: string;
 }
 
 export type Motion = "paused" | "playing" | "running";
@@ -125,7 +129,7 @@ export interface Frame {
 }
 
 export type Request =
-  | { do: "seen" | "step" | "back" | "play" | "pause" | "continue" | "reverse" }
+  | { do: "seen" | "step" | "back" | "play" | "pause" | "continue" | "reverse" | "why" }
   | { do: "goto"; turn: number }
   | { do: "speed"; speed: number }
   | { do: "break" | "suppress" | "focus"; actor: Id; on: boolean }

@@ -27,12 +27,9 @@ function ring(spots: Spot[], least: number): number {
         distance,
         (1.25 * radius) / Math.sin(Math.min((Math.PI * radius) / sum, Math.PI / 2)),
       );
-  let before = -(spots[0]?.radius ?? 0);
+  let before = 0;
   for (const spot of spots) {
-    const angle =
-      Math.PI +
-      (2 * Math.PI * (before + spot.radius / 2)) / sum +
-      (Math.PI * (spots[0]?.radius ?? 0)) / sum;
+    const angle = Math.PI * (1 + (2 * before + spot.radius - (spots[0]?.radius ?? 0)) / sum);
     spot.x = distance * Math.cos(angle);
     spot.z = distance * Math.sin(angle);
     before += spot.radius;
@@ -86,11 +83,16 @@ export function arrange(spots: Spot[], plan: Plan): number {
   }
 }
 
-/** An order around a ring in which those who talk most are neighbours; or the old one. */
-export function orderByTraffic<T>(members: T[], traffic: Map<T, Map<T, number>>): T[] {
-  const pairs = [...traffic].flatMap(([a, row]) => [...row].map(([b, count]) => ({ a, b, count })));
+type Traffic<T> = Map<T, Map<T, number>>;
+
+function pairsOf<T>(traffic: Traffic<T>): { a: T; b: T; count: number }[] {
+  return [...traffic].flatMap(([a, row]) => [...row].map(([b, count]) => ({ a, b, count })));
+}
+
+/** An order in which those who talk most are neighbours. */
+export function chainByTraffic<T>(members: T[], traffic: Traffic<T>): T[] {
   let chains = members.map((member) => [member]);
-  for (const { a, b } of pairs.sort((one, other) => other.count - one.count)) {
+  for (const { a, b } of pairsOf(traffic).sort((one, other) => other.count - one.count)) {
     const first = chains.find((chain) => chain[0] === a || chain.at(-1) === a);
     const second = chains.find((chain) => chain[0] === b || chain.at(-1) === b);
     if (!first || !second || first === second) continue;
@@ -98,11 +100,16 @@ export function orderByTraffic<T>(members: T[], traffic: Map<T, Map<T, number>>)
     first.push(...(second[0] === b ? second : second.reverse()));
     chains = chains.filter((chain) => chain !== second);
   }
+  return chains.flat();
+}
+
+/** That order if it makes a clearly better ring, or else the old one. */
+export function orderByTraffic<T>(members: T[], traffic: Traffic<T>): T[] {
   const length = (order: T[]) =>
-    pairs.reduce((sum, { a, b, count }) => {
+    pairsOf(traffic).reduce((sum, { a, b, count }) => {
       const gap = Math.abs(order.indexOf(a) - order.indexOf(b));
       return sum + Math.log2(1 + count) * Math.min(gap, order.length - gap);
     }, 0);
-  const order = chains.flat();
+  const order = chainByTraffic(members, traffic);
   return length(order) < WORTH_MOVING * length(members) ? order : members;
 }

@@ -2,6 +2,7 @@
 import type { App } from "./app";
 import type { Actor } from "./model";
 import type { Turn } from "./protocol";
+import { chainByTraffic } from "./seating";
 import { shortName } from "./words";
 
 /** A message as it is received. `from` and `to` are lanes. */
@@ -23,15 +24,25 @@ export function sequenceOf(
   const found: [Turn, Actor, Actor][] = [];
   for (const turn of [...model.history].reverse()) {
     const to = model.actors.get(turn.owner);
-    const from = model.actors.get(turn.sender) ?? to;
+    const sender = model.actors.get(turn.sender);
+    // A lane for timers and tasks would only be crossed by every arrow.
+    const from = sender && (!sender.description.isSystem || chosen.has(sender)) ? sender : to;
     if (!from || !to || turn.kind !== "message" || found.length === mostPasses) continue;
     const isWanted =
-      chosen.size > 0 ? chosen.has(from) || chosen.has(to) : model.follows(from.id, to.id);
+      chosen.size > 0
+        ? chosen.has(from) || chosen.has(to)
+        : !to.description.isSystem && model.follows(from.id, to.id);
     if (!isWanted || new Set([...cast, from, to]).size > mostLanes) continue;
     cast.add(from).add(to);
     found.unshift([turn, from, to]);
   }
-  const lanes = [...cast].sort((a, b) => a.path.localeCompare(b.path, "en", { numeric: true }));
+  const traffic = new Map([...cast].map((actor) => [actor, new Map<Actor, number>()]));
+  for (const [, from, to] of found) traffic.get(from)?.set(to, 1);
+  const byPath = (a: Actor, b: Actor) => a.path.localeCompare(b.path, "en", { numeric: true });
+  const lanes = chainByTraffic(
+    [...cast].sort(byPath),
+    new Map([...traffic].sort(([a], [b]) => byPath(a, b))),
+  );
   const passes = found.map(([turn, from, to]) => ({
     turn,
     from: lanes.indexOf(from),

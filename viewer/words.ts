@@ -11,13 +11,18 @@ export const counted = (count: number, noun: string): string =>
   `${grouped(count)} ${noun}${count === 1 ? "" : "s"}`;
 export const cssColour = (rgb: number): string => `#${rgb.toString(16).padStart(6, "0")}`;
 
-/** `shop.Cart.Add` gives `Add`. A message's text, such as `Add(1.5)`, stays whole. */
+/** `shop.Cart.Add` gives `Add`. A message's text, such as `Add(1.5)`, stays whole, but for a timer's wrapper. */
 export function shortName(name: string): string {
+  const timer = /^[\w.]*TimerMsg(?:$|\(([^,]*))/.exec(name);
+  if (timer) return timer[1] ? `timer ${timer[1]}` : "a timer's message";
   return /^[\p{L}\p{N}_$.]+$/u.test(name) ? name.slice(name.lastIndexOf(".") + 1) : name;
 }
 
 export function turnText(model: Model, turn: Turn): string {
-  const from = turn.sender && turn.sender !== turn.owner && turn.kind !== "other";
+  const from =
+    turn.sender !== turn.owner &&
+    turn.kind === "message" &&
+    model.actors.get(turn.sender)?.path.startsWith("/");
   const what = turn.what && ` ‹ ${shortName(turn.what)}`;
   return `${model.nameOf(turn.owner)}${what}${from ? ` from ${model.nameOf(turn.sender)}` : ""}`;
 }

@@ -3,12 +3,15 @@
 #include <string.h>
 
 #include "analysis/source_name.h"
+#include "analysis/why.h"
+#include "base/random.h"
 
 enum {
     MOST_WITH_STOPPED = 3000,
+    MOST_TURNS_TO_LEARN = 200000,
 };
 
-static const takt_member STAND_INS[TAKT_CAST_FIRST_ACTOR] = {
+static const takt_cast_entry STAND_INS[TAKT_CAST_FIRST_ACTOR] = {
     [TAKT_CAST_DEAD_LETTERS] = {.who = {.path = "deadLetters", .class_name = ""},
                                 .is_system = true},
     [TAKT_CAST_ASKS] = {.who = {.path = "asks", .class_name = ""}, .is_system = true},
@@ -21,6 +24,8 @@ static const uint32_t PALETTE[] = {0x5aa9ff, 0x4fd6a0, 0xb592ff, 0xff7a8a, 0xffd
                                    0xff9be0, 0xa6dd5c, 0xff9a56, 0x8f9bff, 0xd9c7a3, 0x2fb3a0};
 
 void takt_cast_free(takt_cast *cast) {
+    takt_buffer_free(&cast->findings);
+    takt_buffer_free(&cast->is_critical);
     takt_buffer_free(&cast->drops);
     takt_buffer_free(&cast->complaint);
     takt_numbering_free(&cast->ids);
@@ -28,7 +33,7 @@ void takt_cast_free(takt_cast *cast) {
     takt_text_numbering_free(&cast->paths);
     takt_buffer_free(&cast->holders);
     takt_text_numbering_free(&cast->classes);
-    takt_text_numbering_free(&cast->tints);
+    takt_numbering_free(&cast->tints);
 }
 
 /* A typed system's guardian is the program's, and a classic one's is not. */
@@ -37,8 +42,8 @@ static bool is_users(takt_who who) {
                                           : strncmp(who.path, "/user/", 6) == 0;
 }
 
-static takt_member *actor_at(const takt_cast *cast, uint64_t number) {
-    return (takt_member *)cast->members.data + (number - TAKT_CAST_FIRST_ACTOR);
+static takt_cast_entry *actor_at(const takt_cast *cast, uint64_t number) {
+    return (takt_cast_entry *)cast->members.data + (number - TAKT_CAST_FIRST_ACTOR);
 }
 
 uint32_t takt_cast_number(takt_cast *cast, takt_who who) {
@@ -49,17 +54,19 @@ uint32_t takt_cast_number(takt_cast *cast, takt_who who) {
                : who.kind == TAKT_OWNER_TASK ? TAKT_CAST_TASKS
                                              : TAKT_CAST_THREADS;
     uint32_t index = takt_numbering_add(&cast->ids, who.id);
-    takt_member *member = index ? takt_array_at(&cast->members, index - 1, sizeof *member) : NULL;
+    takt_cast_entry *member =
+        index ? takt_array_at(&cast->members, index - 1, sizeof *member) : NULL;
     cast->failed |= !member;
     if (!member)
         return 0;
     if (!member->who.id || !*member->who.path)
-        *member = (takt_member){.who = who, .is_system = !is_users(who)};
+        *member = (takt_cast_entry){.who = who, .is_system = !is_users(who)};
     return index - 1 + TAKT_CAST_FIRST_ACTOR;
 }
 
-const takt_member *takt_cast_member(const takt_cast *cast, uint64_t number) {
-    if (number == 0 || number >= TAKT_CAST_FIRST_ACTOR + cast->members.size / sizeof(takt_member))
+const takt_cast_entry *takt_cast_member(const takt_cast *cast, uint64_t number) {
+    if (number == 0 ||
+        number >= TAKT_CAST_FIRST_ACTOR + cast->members.size / sizeof(takt_cast_entry))
         return NULL;
     return number < TAKT_CAST_FIRST_ACTOR ? &STAND_INS[number] : actor_at(cast, number);
 }
@@ -77,7 +84,7 @@ static uint32_t *holder_of(takt_cast *cast, const char *system, const char *path
 
 /* Actors come in the order of their creation, so a parent is there before its child. */
 static void enrol(takt_cast *cast, const takt_seen_actor *actor, uint32_t number) {
-    takt_member *member = actor_at(cast, number);
+    takt_cast_entry *member = actor_at(cast, number);
     const char *path = actor->who.path, *slash = strrchr(path, '/');
     uint32_t *holder =
         slash && slash > path ? holder_of(cast, actor->system, path, (size_t)(slash - path)) : NULL;
@@ -87,7 +94,7 @@ static void enrol(takt_cast *cast, const takt_seen_actor *actor, uint32_t number
         *holder = number;
 }
 
-static void dress(takt_cast *cast, takt_member *member) {
+static void dress(takt_cast *cast, takt_cast_entry *member) {
     takt_look look = takt_display_look(cast->display, member->who.path, member->who.class_name);
     member->has_colour = look.has_colour;
     member->rgb = look.rgb;
@@ -113,7 +120,7 @@ takt_error takt_cast_refresh(takt_cast *cast, takt_arena *arena, takt_seen_actor
     takt_error error = takt_session_actors(cast->session, NULL, !cast->is_crowded, arena, out);
     for (size_t i = 0; !error && i < out->count; i++) {
         uint32_t number = takt_cast_number(cast, out->items[i].who);
-        takt_member *member = number >= TAKT_CAST_FIRST_ACTOR ? actor_at(cast, number) : NULL;
+        takt_cast_entry *member = number >= TAKT_CAST_FIRST_ACTOR ? actor_at(cast, number) : NULL;
         if (member && member->look_revision == 0)
             enrol(cast, &out->items[i], number);
         if (member && member->look_revision != cast->look_revision)
@@ -133,7 +140,7 @@ static uint32_t index_of(takt_text_numbering *numbering, const char *text) {
     return takt_text_numbering_add(numbering, text, strlen(text)) - 1;
 }
 
-takt_look takt_cast_look(takt_cast *cast, const takt_member *member) {
+takt_look takt_cast_look(takt_cast *cast, const takt_cast_entry *member) {
     takt_look look = takt_display_look(cast->display, member->who.path, member->who.class_name);
     if (!look.shape && member->is_system)
         look.shape = member == &STAND_INS[TAKT_CAST_DEAD_LETTERS] ? "postbox" : "diamond";
@@ -142,15 +149,17 @@ takt_look takt_cast_look(takt_cast *cast, const takt_member *member) {
     return look;
 }
 
-uint32_t takt_cast_colour(takt_cast *cast, const takt_member *member, const char *behaviour) {
+uint32_t takt_cast_colour(takt_cast *cast, const takt_cast_entry *member, const char *behaviour) {
     uint32_t rgb = member->rgb;
     if ((*behaviour && takt_display_behaviour(cast->display, behaviour, &rgb)) ||
         member->has_colour)
         return rgb;
     if (member->is_system)
         return TAKT_PLAIN_COLOUR;
-    return PALETTE[index_of(&cast->tints, *behaviour ? behaviour : member->who.class_name) %
-                   TAKT_COUNT(PALETTE)];
+    /* Many classes have a behaviour that is called `receive`. */
+    uint64_t key = takt_hash_pair(index_of(&cast->classes, member->who.class_name),
+                                  takt_hash_text(behaviour, strlen(behaviour)));
+    return PALETTE[(takt_numbering_add(&cast->tints, key) - 1) % TAKT_COUNT(PALETTE)];
 }
 
 const char *takt_short_name(takt_who who) {
@@ -163,6 +172,30 @@ const char *takt_short_name(takt_who who) {
 
 bool takt_cast_is_receive(const takt_seen_turn *turn) {
     return turn->kind == TAKT_STEP_MESSAGE && is_users(turn->owner);
+}
+
+bool takt_cast_should_learn(const takt_cast *cast) {
+    takt_session_status status = takt_session_status_of(cast->session);
+    return status.can_steer && !status.is_live && !status.has_details &&
+           status.last_turn <= MOST_TURNS_TO_LEARN;
+}
+
+takt_error takt_cast_explain(takt_cast *cast) {
+    if (!cast->trace || takt_session_status_of(cast->session).is_live)
+        return takt_error_new("a critical path needs a whole run: record one, and view its trace");
+    if (cast->findings.size)
+        return TAKT_OK;
+    takt_why why;
+    takt_error error = takt_why_load(&why, cast->trace);
+    if (!error) {
+        takt_output text = {0};
+        takt_why_text(&why, cast->trace, &text);
+        cast->findings = text.text;
+        takt_buffer_append(&cast->is_critical, why.is_critical, (size_t)why.graph.turns + 1);
+        cast->look_revision++;
+    }
+    takt_why_free(&why);
+    return error;
 }
 
 takt_error takt_cast_go(takt_cast *cast, takt_move move, uint64_t amount) {
@@ -207,7 +240,7 @@ static void note_choice(takt_cast *cast, uint64_t position, const takt_seen_choi
 
 takt_error takt_cast_choose(takt_cast *cast, size_t choice, uint32_t actor, bool drops,
                             takt_seen_choice *chosen) {
-    const takt_member *member = takt_cast_member(cast, actor);
+    const takt_cast_entry *member = takt_cast_member(cast, actor);
     uint64_t position = takt_session_status_of(cast->session).position;
     takt_arena arena = {0};
     takt_seen_choices choices = {0};
@@ -229,7 +262,7 @@ takt_error takt_cast_choose(takt_cast *cast, size_t choice, uint32_t actor, bool
     return error;
 }
 
-takt_error takt_cast_break(takt_cast *cast, const takt_member *member, bool is_set) {
+takt_error takt_cast_break(takt_cast *cast, const takt_cast_entry *member, bool is_set) {
     const takt_breakpoint *each = NULL;
     for (size_t i = 0; (each = takt_session_breakpoint_at(cast->session, i)); i++) {
         bool names_it = strcmp(each->subject, member->who.path) == 0 ||

@@ -1,7 +1,7 @@
 /* A session's actors as a viewer shows them: numbered, with a parent, a shape and a colour.
  *
- * Threads: as the session. Memory: set `session` and `display`, which are borrowed, and zero the
- * rest. After a failed allocation a call gives number 0, and takt_cast_refresh fails. */
+ * Threads: as the session. Memory: set `session`, `display` and `trace`, which are borrowed, and
+ * zero the rest. After a failed allocation a call gives number 0, and takt_cast_refresh fails. */
 #ifndef TAKT_DEBUGGER_WEB_CAST_H
 #define TAKT_DEBUGGER_WEB_CAST_H
 
@@ -23,7 +23,7 @@ enum {
     TAKT_PLAIN_COLOUR = 0x7d8aa8
 };
 
-typedef struct takt_member {
+typedef struct takt_cast_entry {
     takt_who who;
     uint32_t parent;
     uint32_t look_revision;
@@ -31,7 +31,7 @@ typedef struct takt_member {
     uint32_t rgb;     /* if `has_colour` */
     bool has_colour;
     bool is_system; /* the library's, and not the program's */
-} takt_member;
+} takt_cast_entry;
 
 typedef struct takt_drop {
     uint64_t position;
@@ -42,6 +42,9 @@ typedef struct takt_drop {
 typedef struct takt_cast {
     takt_session *session;
     takt_display *display;
+    const char *trace; /* the session's, or NULL */
+    /* After takt_cast_explain: what takt why says, and a bool for each turn of the trace. */
+    takt_buffer findings, is_critical;
     uint32_t look_revision; /* changes with the display */
     takt_buffer drops;      /* of takt_drop: what the user has dropped, in order */
     takt_buffer complaint;  /* about a hint; whoever passes it on empties it */
@@ -50,7 +53,8 @@ typedef struct takt_cast {
     takt_buffer members;
     takt_text_numbering paths;
     takt_buffer holders; /* for each path, the last actor that had it */
-    takt_text_numbering classes, tints;
+    takt_text_numbering classes;
+    takt_numbering tints;
     size_t hints_taken;
     bool is_crowded;
     bool failed;
@@ -64,17 +68,23 @@ takt_error takt_cast_refresh(takt_cast *cast, takt_arena *arena, takt_seen_actor
 /* 0 for nobody. */
 uint32_t takt_cast_number(takt_cast *cast, takt_who who);
 /* NULL if there is no such number. Valid until the next call that numbers an actor. */
-const takt_member *takt_cast_member(const takt_cast *cast, uint64_t number);
+const takt_cast_entry *takt_cast_member(const takt_cast *cast, uint64_t number);
 
 /* With a shape in any case. */
-takt_look takt_cast_look(takt_cast *cast, const takt_member *member);
-uint32_t takt_cast_colour(takt_cast *cast, const takt_member *member, const char *behaviour);
+takt_look takt_cast_look(takt_cast *cast, const takt_cast_entry *member);
+uint32_t takt_cast_colour(takt_cast *cast, const takt_cast_entry *member, const char *behaviour);
 
 /* The last element of its path, or what kind of owner it is. Borrowed from `who`. */
 const char *takt_short_name(takt_who who);
 
 /* Whether the turn is a program's own actor receiving an ordinary message. */
 bool takt_cast_is_receive(const takt_seen_turn *turn);
+
+/* Whether one quick replay would give every turn the state that the trace lacks. */
+bool takt_cast_should_learn(const takt_cast *cast);
+
+/* Finds the critical path and the bottlenecks of the recorded order. */
+takt_error takt_cast_explain(takt_cast *cast);
 
 /* Makes a move, and waits until it is over. */
 takt_error takt_cast_go(takt_cast *cast, takt_move move, uint64_t amount);
@@ -83,7 +93,7 @@ takt_error takt_cast_go(takt_cast *cast, takt_move move, uint64_t amount);
 takt_error takt_cast_next_turn(takt_cast *cast, takt_arena *arena, const takt_seen_turn **out);
 
 /* Sets a breakpoint on this one actor, or deletes those that name it alone. */
-takt_error takt_cast_break(takt_cast *cast, const takt_member *member, bool is_set);
+takt_error takt_cast_break(takt_cast *cast, const takt_cast_entry *member, bool is_set);
 
 /* Delivers or drops choice number `choice`, or if that is 0 the oldest message of `actor`.
  * `*chosen` says what it was, but for its contents. */

@@ -16,10 +16,18 @@ enum {
     PROMPT_MS = 120,
 };
 
+/* Such a program can be followed, but not held. */
+static bool runs_free(const takt_controls *controls) {
+    takt_session_status status = takt_session_status_of(controls->cast->session);
+    return status.is_live && !status.can_steer && !status.has_ended;
+}
+
 void takt_controls_init(takt_controls *controls, takt_cast *cast) {
-    takt_session_status status = takt_session_status_of(cast->session);
     *controls = (takt_controls){.cast = cast, .speed = USUAL_SPEED};
-    controls->start_up_left = status.position == 1 && !status.is_moving ? LONGEST_START_UP : 0;
+    if (runs_free(controls))
+        takt_controls_complain(controls, takt_session_move(cast->session, TAKT_MOVE_CONTINUE, 0));
+    else if (takt_session_status_of(cast->session).position == 1)
+        controls->start_up_left = LONGEST_START_UP;
 }
 
 void takt_controls_free(takt_controls *controls) {
@@ -131,7 +139,7 @@ static takt_error run_command(takt_controls *controls, const char *line) {
 
 static takt_error set_switch(takt_controls *controls, const char *verb, const json_t *request) {
     takt_session *session = controls->cast->session;
-    const takt_member *member = takt_cast_member(controls->cast, count_in(request, "actor"));
+    const takt_cast_entry *member = takt_cast_member(controls->cast, count_in(request, "actor"));
     bool is_on = json_is_true(json_object_get(request, "on"));
     const char *colour = text_in(request, "colour");
     if (!member || !member->who.id)
@@ -169,6 +177,8 @@ static takt_error steer(takt_controls *controls, const char *verb, const json_t 
         return takt_cast_choose(controls->cast, count_in(request, "choice"),
                                 (uint32_t)count_in(request, "actor"), strcmp(verb, "drop") == 0,
                                 &(takt_seen_choice){0});
+    if (strcmp(verb, "why") == 0)
+        return takt_cast_explain(controls->cast);
     if (strcmp(verb, "command") == 0)
         return run_command(controls, text_in(request, "line"));
     if (strcmp(verb, "play") != 0 && strcmp(verb, "pause") != 0)

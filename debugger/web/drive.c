@@ -38,6 +38,7 @@ typedef struct driver {
     viewer viewers[TAKT_MOST_CLIENTS];
     situation seen;
     uint64_t resting_since_ns;
+    bool will_learn;
     /* What a JVM has been asked at this position, and the answers. */
     bool has_asked_state;
     takt_buffer state_excuse, ready;
@@ -86,6 +87,7 @@ static void hear(driver *self, viewer *page, const takt_buffer *text) {
     } else if (verb && strcmp(verb, "watch") == 0) {
         set_watches(page, request);
     } else {
+        takt_buffer_free(&self->cast->complaint);
         takt_controls_obey(&self->controls, request);
         spread_news(self);
     }
@@ -118,13 +120,14 @@ static void send_frame(driver *self, viewer *page) {
         page->watches[i].wants_flame = wants_flame && i == 0;
     const char *waiting =
         is_resting(self) ? "Bringing the program to this turn..." : "Pause to read it.";
+    takt_buffer *note = self->controls.note.size ? &self->controls.note : &self->cast->complaint;
     takt_frame_wish wish = {
         .motion = self->seen.is_playing ? "playing"
                   : is_resting(self)    ? "paused"
                                         : "running",
         .speed = self->controls.speed,
-        .note = takt_buffer_text(self->controls.note.size ? &self->controls.note
-                                                          : &self->cast->complaint),
+        .note = self->will_learn ? "Replaying once, to read the state at every turn..."
+                                 : takt_buffer_text(note),
         .watches = page->watches,
         .watch_count = page->watch_count,
         .state_excuse = self->state_excuse.size ? takt_buffer_text(&self->state_excuse) : waiting,
@@ -166,7 +169,7 @@ static takt_id awaited_state(const driver *self, const takt_session_status *stat
         return 0;
     for (const viewer *page = self->viewers; page < self->viewers + TAKT_MOST_CLIENTS; page++) {
         for (size_t i = 0; i < page->watch_count; i++) {
-            const takt_member *member = takt_cast_member(self->cast, page->watches[i].actor);
+            const takt_cast_entry *member = takt_cast_member(self->cast, page->watches[i].actor);
             if (member && member->who.id)
                 return member->who.id;
         }
@@ -186,7 +189,7 @@ static bool is_ready_awaited(const driver *self) {
 static bool ask_jvm(driver *self) {
     takt_session_status status = takt_session_status_of(self->cast->session);
     takt_id actor = awaited_state(self, &status);
-    if (!is_resting(self) || (!actor && !is_ready_awaited(self)))
+    if (!is_resting(self) || self->will_learn || (!actor && !is_ready_awaited(self)))
         return false;
     if (takt_real_time_ns() < self->resting_since_ns + REST_MS * TAKT_NS_PER_MS)
         return true;
@@ -212,10 +215,25 @@ static bool ask_jvm(driver *self) {
     return true;
 }
 
+/* Waits until a page has something to show meanwhile. */
+static void learn(driver *self) {
+    bool is_shown = false;
+    for (const viewer *page = self->viewers; page < self->viewers + TAKT_MOST_CLIENTS; page++)
+        is_shown |= page->is_here && !page->is_stale;
+    if (!self->will_learn || !is_resting(self) || !is_shown)
+        return;
+    self->will_learn = false;
+    takt_controls_complain(&self->controls,
+                           takt_session_learn(self->cast->session, TAKT_KNOW_DETAILS));
+    spread_news(self);
+}
+
 void takt_web_drive(takt_cast *cast, takt_server *server, takt_web_flags *flags) {
     driver self = {.cast = cast, .server = server, .flags = flags};
+    self.will_learn = takt_cast_should_learn(cast);
     takt_controls_init(&self.controls, cast);
     while (!flags->is_ending) {
+        learn(&self);
         take_events(&self);
         int sleep_ms = takt_controls_work(&self.controls);
         look_for_news(&self);

@@ -10,7 +10,7 @@
 
 enum {
     LONGEST_STRING = 2000,
-    HISTORY = 300,
+    HISTORY = 1000,
     MOST_FAILURES = 200,
     /* A page forgets the actors that are gone once they outnumber the others by this many. */
     MOST_GONE = 5000,
@@ -78,7 +78,7 @@ static row *row_of(takt_draft *draft, uint32_t number) {
 }
 
 static void describe(takt_draft *draft, uint32_t number) {
-    const takt_member *member = takt_cast_member(draft->cast, number);
+    const takt_cast_entry *member = takt_cast_member(draft->cast, number);
     takt_look look = takt_cast_look(draft->cast, member);
     takt_buffer *out = &draft->descriptions;
     takt_write_comma(out);
@@ -186,6 +186,11 @@ static void write_failures(takt_draft *draft, takt_buffer *out) {
         takt_write_string(out, ",\"detail\":", failures[i].detail);
         takt_buffer_append_text(out, "}");
     }
+    if (draft->status.has_ended && draft->status.end.status > 0) {
+        takt_write_comma(out);
+        takt_buffer_printf(out, "{\"turn\":%" PRIu64 ",\"kind\":\"exit\",\"detail\":\"status %d\"}",
+                           draft->status.last_turn, draft->status.end.status);
+    }
     takt_buffer_append_text(out, "]");
 }
 
@@ -214,7 +219,8 @@ static void write_about(takt_draft *draft) {
     bool is_offline = draft->wish->offline;
     takt_buffer about = {0}, holdings = {0};
     write_holdings(draft, &holdings);
-    takt_write_string(&about, ",\"about\":{\"title\":", status->main_class);
+    takt_write_string(&about, ",\"about\":{\"title\":",
+                      *status->main_class ? status->main_class : "A running program");
     takt_write_string(&about, ",\"source\":",
                       is_offline          ? "offline"
                       : status->is_live   ? "live"
@@ -225,6 +231,10 @@ static void write_about(takt_draft *draft) {
                        (is_offline ? draft->wish->start : status->first_turn) - 1,
                        status->can_steer && !is_offline ? "true" : "false");
     write_failures(draft, &about);
+    if (draft->cast->findings.size) {
+        takt_buffer_append_text(&about, ",\"findings\":");
+        takt_text_append_json(&about, takt_buffer_text(&draft->cast->findings));
+    }
     uint64_t hash = takt_hash_text(takt_buffer_text(&about), about.size);
     if (hash != draft->mirror->about_hash)
         takt_buffer_printf(draft->out, "%s}", takt_buffer_text(&about));

@@ -8,6 +8,9 @@ enum {
     MOST_LETTERS = 50
 };
 
+static const char NO_STATE[] = "The trace holds no state. Record with --state, or add the "
+                               "program's command: takt view FILE -- CMD";
+
 static bool may_ask(const takt_draft *draft) {
     return draft->status.has_state &&
            (draft->status.state_is_at_hand || !draft->wish->state_excuse);
@@ -41,8 +44,8 @@ static void write_state(takt_draft *draft, takt_id actor) {
                            ? takt_session_state(draft->cast->session, actor, &draft->arena, &state)
                            : TAKT_OK;
     if (error || !may_ask(draft)) {
-        takt_write_string(
-            out, ",\"noState\":", error ? takt_error_text(error) : draft->wish->state_excuse);
+        const char *excuse = draft->status.has_state ? draft->wish->state_excuse : NO_STATE;
+        takt_write_string(out, ",\"noState\":", error ? takt_error_text(error) : excuse);
         takt_error_free(error);
         return;
     }
@@ -82,7 +85,7 @@ static takt_error write_flame(takt_draft *draft, uint32_t number, takt_id actor)
 }
 
 static takt_error write_detail(takt_draft *draft, takt_watch watch) {
-    const takt_member *member = takt_cast_member(draft->cast, watch.actor);
+    const takt_cast_entry *member = takt_cast_member(draft->cast, watch.actor);
     if (!member)
         return TAKT_OK;
     takt_id actor = member->who.id;

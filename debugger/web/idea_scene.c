@@ -33,7 +33,7 @@ json_t *takt_idea_text(const char *text, size_t most) {
 }
 
 takt_idea_actor *takt_idea_actor_at(takt_idea_scene *scene, uint32_t actor) {
-    const takt_member *member = takt_cast_member(scene->cast, actor);
+    const takt_cast_entry *member = takt_cast_member(scene->cast, actor);
     if (!member || (actor != TAKT_CAST_DEAD_LETTERS && member->is_system))
         return NULL;
     takt_idea_actor *found = takt_array_at(&scene->actors, actor, sizeof *found);

@@ -137,7 +137,7 @@ static takt_error list_actors(exchange *self, takt_seen_actors *actors) {
 }
 
 static json_t *state_of(exchange *self, uint32_t actor) {
-    takt_member member = *takt_cast_member(self->cast, actor);
+    takt_cast_entry member = *takt_cast_member(self->cast, actor);
     takt_seen_state state = {.behaviour = ""};
     takt_buffer vars = {0};
     takt_error error =

@@ -110,21 +110,23 @@ static takt_error find_focus(takt_cast *cast) {
     takt_error error = takt_session_status_of(session).is_live
                            ? takt_cast_go(cast, TAKT_MOVE_CONTINUE, 0)
                            : TAKT_OK;
-    const takt_note *failure = takt_session_gravest_failure(session);
     takt_session_status status = takt_session_status_of(session);
-    uint64_t turn = !failure        ? status.first_turn
-                    : failure->turn ? failure->turn
-                                    : status.last_turn + 1;
-    return error ? error
-                 : takt_cast_go(cast, TAKT_MOVE_GOTO,
-                                turn > status.first_turn ? turn : status.first_turn);
+    bool has_failed = takt_session_gravest_failure(session) || status.end.status > 0;
+    if (error)
+        return error;
+    return has_failed ? takt_cast_go(cast, TAKT_MOVE_FAILURE, 0)
+                      : takt_cast_go(cast, TAKT_MOVE_GOTO, status.first_turn);
 }
 
 takt_error takt_web_write_offline(takt_cast *cast, takt_buffer *page, takt_buffer *summary) {
     takt_arena arena = {0};
     takt_seen_actors actors = {0};
     takt_buffer frames = {0};
-    takt_error error = find_focus(cast);
+    takt_error error = takt_cast_should_learn(cast)
+                           ? takt_session_learn(cast->session, TAKT_KNOW_DETAILS)
+                           : TAKT_OK;
+    if (!error)
+        error = find_focus(cast);
     takt_session_status status = takt_session_status_of(cast->session);
     if (!error)
         error = takt_cast_refresh(cast, &arena, &actors);

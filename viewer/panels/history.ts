@@ -27,12 +27,15 @@ export class History implements View {
       make("span", "", next ? turnText(model, next) : "nothing"),
       ...this.failures(model.position + 1),
     ]);
-    fill(byId("turns"), [model.version, model.motion, about.failures.length], () =>
-      model.history
-        .filter((turn) => model.shows(turn))
-        .slice(-ROWS[model.motion])
-        .reverse()
-        .map((turn) => this.row(turn)),
+    fill(
+      byId("turns"),
+      [model.version, model.motion, about.failures.length, this.app.showsCritical],
+      () =>
+        model.history
+          .filter((turn) => model.shows(turn))
+          .slice(-ROWS[model.motion])
+          .reverse()
+          .map((turn) => this.row(turn)),
     );
   }
 
@@ -46,7 +49,7 @@ export class History implements View {
     const effects = turn.effects.filter(([kind]) => kind !== "system");
     const more = Math.max(0, effects.length - MOST_EFFECTS) + (turn.more ?? 0);
     const row = button(
-      `turn ${turn.kind}`,
+      `turn ${model.actors.get(turn.owner)?.description.isSystem ? "system" : turn.kind}`,
       () => this.app.send({ do: "goto", turn: turn.turn }),
       make("span", "number", String(turn.turn)),
       make("span", "", turn.mark && dot(turn.mark), turnText(model, turn)),
@@ -58,6 +61,7 @@ export class History implements View {
       turn.log && make("span", "line log", turn.log.trimEnd()),
       ...this.failures(turn.turn),
     );
+    row.classList.toggle("critical", this.app.showsCritical && !!turn.isCritical);
     row.dataset.turn = String(turn.turn);
     return row;
   }

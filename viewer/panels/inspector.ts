@@ -16,6 +16,8 @@ export class Inspector implements View {
   update(): void {
     const { selected, showsReady } = this.app;
     byId("choices").hidden = !showsReady;
+    byId("why").hidden = !this.app.showsCritical || !!selected;
+    setText(byId("findings"), this.app.model.about.findings ?? "…");
     byId("actor").hidden = !selected;
     byId("overview").hidden = !!selected;
     if (showsReady) this.showChoices();

@@ -121,7 +121,8 @@ export class Shell implements View {
     let looked = 0;
     for (const actor of model.actors.values()) {
       if (colours.size === MOST_IN_LEGEND || ++looked > 2000) break;
-      const name = shortName(actor.behaviour || actor.description.class);
+      const isNamed = !/^(receive|createReceive|)$/.test(actor.behaviour);
+      const name = shortName(isNamed ? actor.behaviour : actor.description.class);
       if (name && actor.has(Flag.alive) && !actor.description.isSystem && !colours.has(name))
         colours.set(name, actor.rgb);
     }

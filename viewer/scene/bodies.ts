@@ -7,6 +7,8 @@ import { MARKERS, bodyShape, modelShape } from "./shapes";
 import { TABLE_GLSL, type Table } from "./table";
 
 const CROWD = 1500;
+/** The height of one message in a mailbox, in radii. */
+export const LAYER = 0.3;
 
 const PLACED_GLSL = /* glsl */ `
   ${TABLE_GLSL}
@@ -16,9 +18,10 @@ const PLACED_GLSL = /* glsl */ `
   varying float opacity, height;
   float heatOf(float slot) { return min(1., sqrt(lookOf(slot).y / dearest)); }
   float radiusOf(float slot) { return placeOf(slot).w * mix(1., .45 + 1.5 * heatOf(slot), bySize); }
-  void stand(float slot, vec3 offset) {
-    vec4 seen = modelViewMatrix * vec4(placeOf(slot).xyz + offset * radiusOf(slot), 1.);
-    facing = normalMatrix * normal;
+  void stand(float slot, vec3 offset, bool facesEye) {
+    mat3 turn = facesEye ? mat3(length(modelViewMatrix[0].xyz)) : mat3(modelViewMatrix);
+    vec4 seen = modelViewMatrix * vec4(placeOf(slot).xyz, 1.) + vec4(turn * offset * radiusOf(slot), 0.);
+    facing = turn * normal;
     toEye = -seen.xyz;
     gl_Position = projectionMatrix * seen;
   }`;
@@ -36,10 +39,10 @@ const BODY_GLSL = /* glsl */ `
     colour = shade * mix(mix(unpack(look.x), glow(heatOf(who.x)), byHeat), vec3(.2, .23, .31), .8 * dim);
     opacity = 1.;
     height = .5;
-    stand(who.x, position);
+    stand(who.x, position, false);
   }`;
 
-/** `who` is the slot, the lift and the stretch in radii, and the scale. */
+/** `who` is the slot, lift, stretch and scale; `tint` the colour, opacity, layers and whether it is a sign. */
 const MARKER_GLSL = /* glsl */ `
   ${PLACED_GLSL}
   attribute vec4 who, tint;
@@ -47,7 +50,7 @@ const MARKER_GLSL = /* glsl */ `
     colour = unpack(tint.x);
     opacity = tint.y;
     height = tint.z > 0. ? position.y * tint.z * .999 : .5;
-    stand(who.x, who.w * position * vec3(1., who.z, 1.) + vec3(0., who.y, 0.));
+    stand(who.x, who.w * position * vec3(1., who.z, 1.) + vec3(0., who.y, 0.), tint.w > 0.);
   }`;
 
 const LIT_GLSL = /* glsl */ `
@@ -63,6 +66,9 @@ const LIT_GLSL = /* glsl */ `
   }`;
 
 export type MarkerName = keyof typeof MARKERS;
+
+/** These face the eye, so that they read from any side. */
+const SIGNS = new Set<MarkerName>(["mailbox", "breakpoint", "cross"]);
 
 export interface Marker {
   rgb: number;
@@ -130,8 +136,8 @@ export class Bodies {
   setMarkers(fill: (put: (name: MarkerName, actor: Actor, marker: Marker) => void) => void): void {
     fill((name, { slot }, { rgb, opacity = 1, lift = 0, scale = 1, layers = 0 }) => {
       this.markers[name]
-        .add(slot, lift, layers > 0 ? 0.24 * layers : 1, scale)
-        .add(rgb, opacity, layers, 0);
+        .add(slot, lift, layers > 0 ? LAYER * layers : 1, scale)
+        .add(rgb, opacity, layers, Number(SIGNS.has(name)));
     });
     for (const batch of Object.values(this.markers)) batch.end();
   }

@@ -5,7 +5,7 @@ import type { Actor } from "../model";
 import { counted, cssColour, shortName, stateLines, statusText } from "../words";
 import type { Table } from "./table";
 
-const WIDTH = 440;
+const WIDTH = 520;
 const LINE = 32;
 const MOST_LINES = 11;
 const HEIGHT = (MOST_LINES + 2) * LINE;
@@ -22,7 +22,6 @@ class Card {
     this.sprite = new THREE.Sprite(
       new THREE.SpriteMaterial({ map: this.texture, depthTest: false }),
     );
-    this.sprite.center.set(0.5, 1.09);
     this.sprite.renderOrder = 20;
   }
 
@@ -37,8 +36,14 @@ class Card {
     this.text = lines.join("\n");
     const { brush } = this;
     brush.clearRect(0, 0, WIDTH, HEIGHT);
-    fillRounded(brush, cssColour(actor.rgb), 0, 0, WIDTH, lines.length * LINE + 22, 14);
-    fillRounded(brush, INK.panel, 2, 2, WIDTH - 4, lines.length * LINE + 18, 12);
+    brush.font = `600 23px ${FONT}`;
+    const width = Math.min(
+      WIDTH,
+      32 + Math.max(...lines.map((line) => brush.measureText(line).width)),
+    );
+    this.sprite.center.set(width / WIDTH / 2, 1.13);
+    fillRounded(brush, cssColour(actor.rgb), 0, 0, width, lines.length * LINE + 22, 14);
+    fillRounded(brush, INK.panel, 2, 2, width - 4, lines.length * LINE + 18, 12);
     lines.forEach((line, index) => {
       brush.font = `${index === 0 ? 600 : 400} 23px ${FONT}`;
       brush.fillStyle =

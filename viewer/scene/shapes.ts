@@ -38,6 +38,9 @@ const rod = (top: number, bottom: number, length: number) =>
 const eyes = (y: number, z: number): Part[] =>
   [-0.3, 0.3].map((x) => [new THREE.SphereGeometry(0.15, 8, 6).translate(x, y, z), DARK]);
 
+const lookingUp = (parts: Part[]): Part[] =>
+  parts.map(([part, shade]) => [part.rotateX(-0.55), shade]);
+
 /** debugger/web/display.c lists the same names. */
 const SHAPES: Record<string, () => Part[]> = {
   sphere: () => [[ball(1)]],
@@ -48,8 +51,8 @@ const SHAPES: Record<string, () => Part[]> = {
   cone: () => [[rod(0, 0.9, 1.8)]],
   torus: () => [[new THREE.TorusGeometry(0.72, 0.3, 10, 24)]],
   chopstick: () => [
-    [rod(0.26, 0.1, 2.5).rotateZ(-0.4)],
-    [rod(0.29, 0.27, 0.25).translate(0, 0.8, 0).rotateZ(-0.4), GREY],
+    [rod(0.3, 0.12, 2.7).rotateZ(-0.9)],
+    [rod(0.33, 0.31, 0.25).translate(0, 0.85, 0).rotateZ(-0.9), GREY],
   ],
   postbox: () => [
     [rounded(1.4, 1.2, 1).translate(0, 0.4, 0)],
@@ -63,16 +66,17 @@ const SHAPES: Record<string, () => Part[]> = {
     [rod(0.06, 0.06, 0.4).translate(0, 1.05, 0), GREY],
     ...eyes(0.5, 0.46),
   ],
-  smiley: () => [
-    [ball(1)],
-    ...eyes(0.42, 0.8),
-    [
-      new THREE.TorusGeometry(0.45, 0.07, 6, 12, 2.2)
-        .rotateZ(-Math.PI / 2 - 1.1)
-        .translate(0, 0.15, 0.88),
-      DARK,
-    ],
-  ],
+  smiley: () =>
+    lookingUp([
+      [ball(1)],
+      ...eyes(0.42, 0.8),
+      [
+        new THREE.TorusGeometry(0.45, 0.07, 6, 12, 2.2)
+          .rotateZ(-Math.PI / 2 - 1.1)
+          .translate(0, 0.15, 0.88),
+        DARK,
+      ],
+    ]),
 };
 
 /** In a crowd each actor covers a few pixels, and a few triangles will do. */
@@ -94,8 +98,8 @@ export const MARKERS = {
     join([rod(0.5, 0, 0.8).translate(0, 0.4, 0)], [rod(0.17, 0.17, 0.6).translate(0, 1.1, 0)]),
   cross: () =>
     join([box(1.9, 0.32, 0.32).rotateZ(Math.PI / 4)], [box(1.9, 0.32, 0.32).rotateZ(-Math.PI / 4)]),
-  halo: () => join([new THREE.TorusGeometry(1.75, 0.085, 6, 40).rotateX(Math.PI / 2)]),
-  cage: () => join([box(2.7, 2.7, 2.7)]),
+  halo: () => join([new THREE.TorusGeometry(1.6, 0.06, 6, 40).rotateX(Math.PI / 2)]),
+  cage: () => join([rounded(2.4, 2.4, 2.4).rotateY(0.6)]),
   family: () =>
     join(
       ...Array.from({ length: 14 }, (_, i): Part => {

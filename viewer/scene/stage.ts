@@ -40,7 +40,7 @@ export class Stage implements View {
     this.world = new World(app, this.renderer);
     this.scene.add(this.world.root);
     this.hands = new Hands(app, this.world, this.renderer, this.scene, () => this.frame("all"));
-    this.camera.position.set(0, 3.4, 4.6);
+    this.camera.position.set(0, 4, 4.4);
     // Before the controls, so that a press on an actor can keep them out.
     this.listen();
     this.controls = new OrbitControls(this.camera, canvas);
@@ -135,14 +135,16 @@ export class Stage implements View {
     const back = camera.position.clone().sub(target);
     const middle =
       framed === "all"
-        ? world.bounds.getCenter(new THREE.Vector3())
+        ? world.bounds.getCenter(new THREE.Vector3()).setY(0.1)
         : new THREE.Vector3().fromArray(world.table.targets, 4 * framed.slot);
-    const size = world.bounds.getSize(new THREE.Vector3());
-    const slope = Math.tan(THREE.MathUtils.degToRad(FIELD_OF_VIEW / 2));
-    const fitting =
-      Math.max(size.x / camera.aspect, 0.62 * size.z + 0.8 * size.y) / (2 * slope) + 0.22 * size.z;
-    const distance = framed === "all" ? fitting : Math.min(back.length(), 5);
-    if (framed === "all") middle.y *= 0.55;
+    // What is near looks larger, so the middle of the picture is nearer than that of the scene.
+    if (framed === "all")
+      middle.addScaledVector(
+        back.clone().setY(0).normalize(),
+        0.05 * world.bounds.min.distanceTo(world.bounds.max),
+      );
+    const distance =
+      framed === "all" ? this.distanceToTakeIn(middle, back) : Math.min(back.length(), 5);
     const left = target.distanceTo(middle) + Math.abs(back.length() - distance);
     if (left < 1e-4 * distance) return false;
     const step = left * (1 - share) < 0.004 * distance ? 1 : share;
@@ -152,6 +154,19 @@ export class Stage implements View {
       .add(back.setLength(THREE.MathUtils.lerp(back.length(), distance, step)));
     camera.lookAt(target);
     return true;
+  }
+
+  /** How far from `middle`, in the direction `back`, the camera sees every landmark. */
+  private distanceToTakeIn(middle: THREE.Vector3, back: THREE.Vector3): number {
+    const slope = 0.88 * Math.tan(THREE.MathUtils.degToRad(FIELD_OF_VIEW / 2));
+    const toEye = new THREE.Matrix4().lookAt(back, new THREE.Vector3(), this.camera.up).invert();
+    return this.world.landmarks.reduce((farthest, landmark) => {
+      const { x, y, z } = landmark.clone().sub(middle).applyMatrix4(toEye);
+      return Math.max(
+        farthest,
+        z + Math.max(Math.abs(x) / this.camera.aspect, Math.abs(y)) / slope,
+      );
+    }, 1);
   }
 
   private rayAt({ clientX, clientY }: MouseEvent): THREE.Ray {

@@ -8,7 +8,10 @@ import type { Ribbon } from "./ribbons";
 
 const FADING_TURNS = 10;
 const MOST_ARROWS = 4000;
+export const MOST_NAMED = 12;
 const MOST_EDGES = 1000;
+const SYSTEM_ARROW = 0x6f7fa6;
+const CRITICAL = 0xff5fd2;
 const ARROW = 0xffd79a;
 export const LOST = 0xff5468;
 
@@ -36,6 +39,7 @@ export interface Telling {
   startOf(turn: Turn): number;
   /** How many turns came with the last frame. None of those has faded yet. */
   burst: number;
+  showsCritical: boolean;
 }
 
 export function tell(model: Model, telling: Telling): Story {
@@ -57,8 +61,9 @@ export function tell(model: Model, telling: Telling): Story {
       if (isLost && opacity > 0) story.losses.push({ actor: to, opacity });
       if (kind === "drop" || (from === to && turn.owner !== target)) continue;
       if (opacity > 0 && story.arrows.length < MOST_ARROWS) {
-        const rgb = isLost ? LOST : turn.mark ? rgbOf(turn.mark) : ARROW;
-        const text = story.arrows.length < 12 ? shortName(what) : "";
+        const { isSystem } = from.description;
+        const rgb = isLost ? LOST : turn.mark ? rgbOf(turn.mark) : isSystem ? SYSTEM_ARROW : ARROW;
+        const text = story.arrows.length < MOST_NAMED && !isSystem ? shortName(what) : "";
         story.arrows.push({
           from: from.slot,
           to: to.slot,
@@ -66,21 +71,44 @@ export function tell(model: Model, telling: Telling): Story {
           start: telling.startOf(turn),
           rgb,
           opacity,
-          width: 0.011,
+          width: isSystem ? 0.006 : 0.012,
           text,
         });
       }
-      if (from.description.isSystem === to.description.isSystem && from !== to)
+      if (!from.description.isSystem && !to.description.isSystem && from !== to)
         addTraffic(traffic, from.slot, to.slot);
     }
     if (isSeen) age++;
   }
+  if (telling.showsCritical) story.arrows = criticalPath(model, telling);
   const busiest = [...traffic.values()].reduce((most, { width }) => Math.max(most, width), 4);
   for (const edge of traffic.values()) {
     const share = Math.sqrt(edge.width / busiest);
-    story.edges.push({ ...edge, width: 0.003 + 0.014 * share, opacity: 0.15 + 0.4 * share });
+    story.edges.push({ ...edge, width: 0.003 + 0.014 * share, opacity: 0.12 + 0.3 * share });
   }
   return story;
+}
+
+/** The latest steps of the critical path from one owner to the next, newest first. */
+function criticalPath(model: Model, telling: Telling): Arrow[] {
+  const path = model.history.filter(({ isCritical }) => isCritical).reverse();
+  const arrows: Arrow[] = [];
+  path.forEach((turn, index) => {
+    const [from, to] = [telling.shownAs(path[index + 1]?.owner ?? 0), telling.shownAs(turn.owner)];
+    const opacity = 1 - arrows.length / FADING_TURNS;
+    if (from && to && from !== to && opacity > 0)
+      arrows.push({
+        from: from.slot,
+        to: to.slot,
+        arc: 0.22,
+        start: telling.startOf(turn),
+        rgb: CRITICAL,
+        opacity,
+        width: 0.016,
+        text: shortName(turn.what),
+      });
+  });
+  return arrows;
 }
 
 /** Counts in `width`. */

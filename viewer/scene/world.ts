@@ -6,17 +6,18 @@ import { Layout, type Placement } from "../layout";
 import type { Actor, Change } from "../model";
 import { Flag, type Id, type Turn } from "../protocol";
 import { grouped } from "../words";
-import { Bodies } from "./bodies";
+import { Bodies, LAYER } from "./bodies";
 import { Cards } from "./cards";
 import { DISC_COLOURS, Floor } from "./floor";
 import { type Label, Labels } from "./labels";
 import { Ribbons, summit } from "./ribbons";
-import { LOST, type Story, rgbOf, tell } from "./story";
+import { LOST, MOST_NAMED, type Story, rgbOf, tell } from "./story";
 import { Table } from "./table";
 
-const RADIUS = 0.115;
+const RADIUS = 0.12;
 const MAIL = 0xffb84c;
-const TALLEST_MAILBOX = 10;
+const TALLEST_MAILBOX = 8;
+const MOST_LANDMARKS = 300;
 const MOST_MARKED = 5000;
 /** Actors' names compete for this many patches of the view, along each side. */
 const PATCHES = 24;
@@ -29,7 +30,8 @@ export class World {
   readonly cards = new Cards();
   placement: Placement;
   story: Story = { arrows: [], edges: [], losses: [] };
-  /** What the camera should take in. */
+  /** Points that outline the scene, and their box. */
+  landmarks: THREE.Vector3[] = [];
   readonly bounds = new THREE.Box3();
   hovered?: Actor;
   showsSelectedCard = false;
@@ -78,6 +80,7 @@ export class World {
       shownAs: (id) => this.shownAs(id),
       startOf: (turn) => this.starts.get(turn) ?? -1e3,
       burst: this.burst,
+      showsCritical: this.app.showsCritical,
     });
     this.arrows.set(this.story.arrows);
     const stem = { arc: 0, start: -1e3, rgb: 0x8391b3, opacity: 0.22, width: 0.003 };
@@ -191,18 +194,21 @@ export class World {
 
   private arrange(): Placement {
     const point = new THREE.Vector3();
-    this.bounds.makeEmpty();
+    this.landmarks = [];
     const placement = this.table.retarget((put) =>
       this.layout.place(this.app.model.focused, (actor, x, y, z) => {
-        const scale = actor.has(Flag.stopped) ? 0.6 : actor.description.isSystem ? 0.75 : 1;
+        const scale = actor.has(Flag.stopped) ? 0.6 : actor.description.isSystem ? 0.65 : 1;
         put(actor.slot, x, y, z, scale * RADIUS);
-        this.bounds.expandByPoint(point.set(x, y + 3 * RADIUS, z));
+        if (this.landmarks.length < MOST_LANDMARKS)
+          this.landmarks.push(...[-3, 3].map((lift) => new THREE.Vector3(x, y + lift * RADIUS, z)));
       }),
     );
-    for (const { x, z, radius } of placement.discs.slice(0, 3)) {
-      this.bounds.expandByPoint(point.set(x - radius, 0, z - radius));
-      this.bounds.expandByPoint(point.set(x + radius, 0, z + radius));
-    }
+    for (const { x, z, radius } of placement.discs.slice(0, 8))
+      for (let angle = 0; angle < 6.2; angle += Math.PI / 6)
+        this.landmarks.push(
+          new THREE.Vector3(x + radius * Math.cos(angle), 0, z + radius * Math.sin(angle)),
+        );
+    this.bounds.setFromPoints(this.landmarks);
     this.floor.set(placement.discs, this.bounds.getSize(point).length() / 2);
     this.bodies.setShown(placement.shown);
     return placement;
@@ -220,7 +226,7 @@ export class World {
 
   /** In radii above the actor's middle. */
   private mailboxTop(actor: Actor): number {
-    return 1.35 + 0.24 * Math.min(this.depthOf(actor), TALLEST_MAILBOX);
+    return 1.35 + LAYER * Math.min(this.depthOf(actor), TALLEST_MAILBOX);
   }
 
   mark(): void {
@@ -232,8 +238,12 @@ export class World {
         const layers = Math.min(this.depthOf(actor), TALLEST_MAILBOX);
         if (layers > 0) put("mailbox", actor, { rgb: MAIL, lift: 1.35, layers });
         if (actor.has(Flag.breakpoint))
-          put("breakpoint", actor, { rgb: LOST, lift: this.mailboxTop(actor) + 0.25, scale: 1.2 });
-        if (actor.mark) put("cage", actor, { rgb: rgbOf(actor.mark), opacity: 0.32 });
+          put("breakpoint", actor, {
+            rgb: LOST,
+            lift: this.mailboxTop(actor) + (layers > 1 ? 0.9 : 0.2),
+            scale: 1.2,
+          });
+        if (actor.mark) put("cage", actor, { rgb: rgbOf(actor.mark), opacity: 0.26 });
       };
       for (const actor of this.placement.folded) {
         put("family", actor, { rgb: actor.rgb, lift: -0.9, opacity: 0.85 });
@@ -279,20 +289,29 @@ export class World {
   private *wantedLabels(toView: THREE.Matrix4, pixel: number): Generator<Label> {
     const { table, placement } = this;
     const { model, selection, query } = this.app;
-    const scale = toView.getMaxScaleOnAxis();
+    const pixelsOf = ({ slot }: Actor) =>
+      (table.radiusOf(slot) * toView.getMaxScaleOnAxis()) /
+      pixel /
+      -table.placeOf(slot).applyMatrix4(toView).z;
     const first = [
       this.hovered,
       ...selection,
       this.shownAs(model.next?.owner ?? 0),
       ...model.focused,
     ];
+    for (const { x, z, radius, kind } of placement.discs.slice(0, 2))
+      yield {
+        text: `${kind} area`,
+        at: new THREE.Vector3(x, 0, z - radius),
+        lift: 20,
+        rgb: DISC_COLOURS[kind],
+        scale: 0.92,
+      };
     const actors = new Set([...first, ...[...placement.folded].slice(0, 20), ...this.named.actors]);
     const wanted = query.trim().toLowerCase();
     for (const actor of actors) {
       if (!actor || !table.isShown(actor.slot)) continue;
       const at = table.placeOf(actor.slot);
-      const pixels =
-        (table.radiusOf(actor.slot) * scale) / pixel / -at.clone().applyMatrix4(toView).z;
       const isFaint = actor.has(Flag.stopped | Flag.suppressed) || actor.description.isSystem;
       const isMatch = wanted !== "" && actor.path.toLowerCase().includes(wanted);
       const family = placement.folded.has(actor) ? ` +${grouped(actor.family.alive)}` : "";
@@ -300,13 +319,13 @@ export class World {
       yield {
         text,
         at,
-        lift: -1.35 * pixels - 9,
+        lift: -1.2 * pixelsOf(actor) - 9,
         rgb: isMatch ? MAIL : isFaint ? 0x93a0ba : 0xf2f5fb,
         scale: isFaint ? 0.88 : 1,
       };
     }
-    for (const { text, from, to, arc, rgb, opacity } of this.story.arrows.slice(0, 12))
-      if (opacity > 0.3)
+    for (const { text, from, to, arc, rgb, opacity } of this.story.arrows.slice(0, MOST_NAMED))
+      if (text && opacity > 0.45)
         yield {
           text,
           at: summit(table.placeOf(from), table.placeOf(to), arc),
@@ -318,16 +337,8 @@ export class World {
     for (const actor of actors) {
       if (!actor || !table.isShown(actor.slot) || this.depthOf(actor) < 2) continue;
       const at = table.placeOf(actor.slot);
-      at.y += this.mailboxTop(actor) * table.radiusOf(actor.slot);
-      yield { text: grouped(this.depthOf(actor)), at, lift: 11, rgb: MAIL, scale: 0.88 };
+      const lift = this.mailboxTop(actor) * pixelsOf(actor) + 8;
+      yield { text: grouped(this.depthOf(actor)), at, lift, rgb: MAIL, scale: 0.88 };
     }
-    for (const { x, z, radius, kind } of placement.discs.slice(0, 2))
-      yield {
-        text: kind === "focus" ? "focus area" : "system area",
-        at: new THREE.Vector3(x, 0, z + radius),
-        lift: -12,
-        rgb: DISC_COLOURS[kind],
-        scale: 0.92,
-      };
   }
 }

@@ -62,7 +62,7 @@ export class Pages {
         : line(model.next ? `Next: ${turnText(model, model.next)}` : "", INK.faint),
       [this.timeline()],
       this.buttons("reverse", "back", "play", "step", "continue"),
-      this.buttons("start", "failure", "slower", "faster", "paint"),
+      this.buttons("start", "failure", "slower", "faster", "paint", "critical"),
       TABS.map((text) => ({
         text,
         isButton: true,

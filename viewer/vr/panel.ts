@@ -28,7 +28,8 @@ export class Panel {
 
   constructor(app: App, extras: Extras) {
     this.pages = new Pages(app, extras);
-    this.texture.anisotropy = 4;
+    this.texture.generateMipmaps = false;
+    this.texture.minFilter = THREE.LinearFilter;
     const face = new THREE.MeshBasicMaterial({
       map: this.texture,
       transparent: true,
