@@ -2,10 +2,11 @@ import { execFileSync } from "node:child_process";
 import { pathToFileURL } from "node:url";
 import { type Browser, type Page, chromium } from "playwright-core";
 
-/** The system's Chromium. Its sandbox needs privileges that containers lack. */
+/** The system's Chromium. Its sandbox needs privileges that containers lack, and so does a GPU. */
 export function launch(): Promise<Browser> {
   const executablePath = execFileSync("sh", ["-c", "command -v chromium"]).toString().trim();
-  return chromium.launch({ executablePath, chromiumSandbox: false });
+  const args = ["--use-angle=swiftshader", "--enable-unsafe-swiftshader"];
+  return chromium.launch({ executablePath, chromiumSandbox: false, args });
 }
 
 /** Opens a file with no network. Script errors and requests for anything else go to `faults`. */
