@@ -74,19 +74,33 @@ static void weigh(takt_guide *guide, takt_choice *choice) {
     }
 }
 
-/* The least rank among the timers and waits that the course has seen expire. */
-static uint64_t least_awaited_rank(takt_scheduler *scheduler) {
-    takt_guide *guide = &scheduler->guide;
+/* The rank of a timer or wait if the course has seen it expire, and otherwise UINT64_MAX. */
+static uint64_t expired_rank(takt_scheduler *scheduler, const takt_alarm *alarm) {
+    uint64_t rank;
+    const takt_waypoint *waypoint =
+        waypoint_of(&scheduler->guide, key_of(&scheduler->guide, alarm->choice), &rank);
+    bool has_expired = waypoint && waypoint->time_ns && !scheduler->outside &&
+                       alarm->deadline_ns <= waypoint->time_ns + DEADLINE_SLACK_NS;
+    return has_expired ? rank : UINT64_MAX;
+}
+
+static uint64_t least_expired_rank(takt_scheduler *scheduler) {
     uint64_t least = UINT64_MAX;
-    for (size_t i = 0; i < takt_agenda_count(&scheduler->agenda) && !scheduler->outside; i++) {
-        const takt_alarm *alarm = takt_agenda_at(&scheduler->agenda, i);
-        uint64_t rank;
-        const takt_waypoint *waypoint = waypoint_of(guide, key_of(guide, alarm->choice), &rank);
-        if (waypoint && waypoint->time_ns && rank < least &&
-            alarm->deadline_ns <= waypoint->time_ns + DEADLINE_SLACK_NS)
-            least = rank;
+    for (size_t i = 0; i < takt_agenda_count(&scheduler->agenda); i++) {
+        uint64_t rank = expired_rank(scheduler, takt_agenda_at(&scheduler->agenda, i));
+        least = rank < least ? rank : least;
     }
     return least;
+}
+
+/* Whether the course has the next deadline pass before this step, though what expires then goes
+ * later. The step may set a timer of its own, which must not come due too soon. */
+static bool comes_after_deadline(takt_scheduler *scheduler, const takt_choice *choice) {
+    const takt_alarm *alarm = takt_agenda_first(&scheduler->agenda);
+    const takt_waypoint *waypoint =
+        held_waypoint_of(&scheduler->guide, key_of(&scheduler->guide, choice));
+    return alarm && waypoint && waypoint->time_ns >= alarm->deadline_ns &&
+           expired_rank(scheduler, alarm) != UINT64_MAX;
 }
 
 static void leave(takt_scheduler *scheduler, takt_offers offers) {
@@ -98,7 +112,7 @@ static void leave(takt_scheduler *scheduler, takt_offers offers) {
 takt_choice *takt_guide_pick(takt_scheduler *scheduler) {
     takt_guide *guide = &scheduler->guide;
     takt_offers offers = takt_offers_list(scheduler);
-    uint64_t least = least_awaited_rank(scheduler);
+    uint64_t least = least_expired_rank(scheduler);
     for (size_t i = 0; i < offers.count; i++) {
         if (!offers.items[i]->is_weighed)
             weigh(guide, offers.items[i]);
@@ -112,6 +126,8 @@ takt_choice *takt_guide_pick(takt_scheduler *scheduler) {
             (!chosen || choice->age < chosen->age))
             chosen = choice;
     }
+    if (chosen && comes_after_deadline(scheduler, chosen))
+        chosen = NULL;
     for (size_t i = 0; i < offers.count; i++)
         offers.items[i]->has_departed |= !chosen || offers.items[i]->age < chosen->age;
     if (!chosen)

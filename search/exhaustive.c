@@ -93,29 +93,33 @@ static bool is_independent(const takt_conflicts *conflicts, uint32_t early, uint
     return stride != early && !takt_stride_precedes(conflicts, early, stride);
 }
 
-static void add_waypoint(plan *made, const takt_conflicts *conflicts, const takt_schedule *schedule,
-                         uint32_t stride) {
-    uint64_t key = takt_event_at(schedule, takt_stride_at(conflicts, stride)->event)->key;
-    takt_buffer_append(&made->waypoints, &(takt_waypoint){.key = key, .is_held = true},
-                       sizeof(takt_waypoint));
+/* A step that followed another unasked may be chosen by itself in another order. */
+static void add_waypoints(plan *made, const takt_conflicts *conflicts, const takt_schedule *schedule,
+                          uint32_t stride) {
+    uint32_t event = takt_stride_at(conflicts, stride)->event;
+    do {
+        takt_waypoint waypoint = {.key = takt_event_at(schedule, event)->key, .is_held = true};
+        takt_buffer_append(&made->waypoints, &waypoint, sizeof waypoint);
+    } while (++event <= takt_event_count(schedule) && takt_event_at(schedule, event)->follows);
 }
 
-/* First all that does not depend on the early step, then the late one, and then the rest. What the
- * waypoints do not name goes as soon as it can, and so does what the early step forestalled. */
+/* First all that does not depend on the early step, then the late one or whatever was forestalled,
+ * and then the rest. What the waypoints do not name goes as soon as it can. */
 static void lay_out(plan *made, const takt_conflicts *conflicts, const takt_schedule *schedule,
                     const takt_reversal *reversal) {
     uint32_t count = takt_stride_count(conflicts);
     for (uint32_t i = 0; i < count; i++) {
         if (is_independent(conflicts, reversal->early, i))
-            add_waypoint(made, conflicts, schedule, i);
+            add_waypoints(made, conflicts, schedule, i);
     }
     if (reversal->has_late)
-        add_waypoint(made, conflicts, schedule, reversal->late);
-    add_waypoint(made, conflicts, schedule, reversal->early);
-    for (uint32_t i = reversal->early + 1; reversal->has_late && i < count; i++) {
+        add_waypoints(made, conflicts, schedule, reversal->late);
+    for (uint32_t i = reversal->early; reversal->has_late && i < count; i++) {
         if (!is_independent(conflicts, reversal->early, i))
-            add_waypoint(made, conflicts, schedule, i);
+            add_waypoints(made, conflicts, schedule, i);
     }
+    takt_buffer_append(&made->waypoints, schedule->left_undone.data, schedule->left_undone.size);
+    add_waypoints(made, conflicts, schedule, reversal->early);
 }
 
 static bool add_plan(takt_exhaustive *search, const takt_conflicts *conflicts,

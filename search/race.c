@@ -6,6 +6,7 @@ enum {
     MOST_ORDERS_TRIED = 100,
     MOST_COLD_ORDERS_TRIED = 6,
     MOST_ROUNDS = 8,
+    MOST_ATTEMPTS = 4,
 };
 
 typedef struct hunt {
@@ -47,11 +48,12 @@ static void take_order(hunt *h, const takt_trial *trial, takt_buffer *waypoints)
 /* First-come order, and then by turns orders near the failing one and orders anywhere. */
 static bool find_passing(hunt *h, uint64_t *tried) {
     uint64_t most = takt_rig_is_warm(h->search->rig) ? MOST_ORDERS_TRIED : MOST_COLD_ORDERS_TRIED;
-    for (*tried = 0; *tried < most && goes_on(h); ++*tried) {
-        if (fails(h, *tried % 2 ? &h->failing : &(takt_buffer){0}, *tried))
+    while (*tried < most && goes_on(h)) {
+        uint64_t variation = (*tried)++;
+        if (fails(h, variation % 2 ? &h->failing : &(takt_buffer){0}, variation))
             continue;
         take_order(h, &h->trial, &h->passing);
-        if (*tried && fails(h, &h->passing, 0))
+        if (variation && fails(h, &h->passing, 0))
             continue;
         take_order(h, &h->trial, &h->passing);
         return goes_on(h);
@@ -115,7 +117,8 @@ static void postpone(hunt *h, size_t decisive, size_t count) {
     place[count] = postponed;
 }
 
-/* Finds how many others can go before the decisive event with the run still failing. */
+/* Finds how many others can go before the decisive event with the run still failing. False,
+ * with no run made, if none does in the passing order. */
 static bool find_rival(hunt *h, size_t decisive, size_t *others) {
     splice(h, decisive);
     uint64_t key = waypoint_at(&h->failing, decisive)->key;
@@ -176,16 +179,38 @@ static bool tell(hunt *h, takt_telling *telling, uint64_t key, const takt_schedu
     if (!event)
         return false;
     lend_sites(replayed, run);
+    takt_telling_free(telling);
     takt_tell(telling, run, event);
     telling->turn = turn_in(replayed, run, takt_event_at(run, event));
     return true;
 }
 
+/* Both orders take the decisive event next, so what decides is a deadline that passes before it. */
+static void blame_deadline(hunt *h, size_t decisive, const takt_schedule *replayed,
+                           takt_race *race) {
+    const takt_schedule *run = &h->trial.schedule;
+    uint64_t key = waypoint_at(&h->failing, decisive)->key;
+    uint32_t event = takt_schedule_find(run, key);
+    while (event && event < takt_event_count(run) &&
+           takt_event_at(run, event)->kind != TAKT_STEP_TIMER)
+        event++;
+    if (!event || takt_event_at(run, event)->kind != TAKT_STEP_TIMER ||
+        !tell(h, &race->first, takt_event_at(run, event)->key, replayed) ||
+        !tell(h, &race->second, key, replayed))
+        return;
+    takt_buffer_append_text(&race->first.words, " or falls due");
+    race->verdict = TAKT_RACE_FOUND;
+}
+
 /* Either event may never happen if the other goes first, so each is told from the run it leads. */
 static void bisect(hunt *h, const takt_schedule *replayed, takt_race *race) {
     size_t decisive = 0, others = 0;
-    if (!find_decisive(h, &decisive) || !find_rival(h, decisive, &others))
+    if (!find_decisive(h, &decisive))
         return;
+    if (!find_rival(h, decisive, &others)) {
+        blame_deadline(h, decisive, replayed, race);
+        return;
+    }
     postpone(h, decisive, others);
     if (!fails(h, &h->order, 0) ||
         !tell(h, &race->first, waypoint_at(&h->failing, decisive)->key, replayed))
@@ -202,9 +227,13 @@ takt_error takt_race_find(takt_search *search, const takt_trial *failed, const t
     take_order(&h, failed, &h.order);
     if (fails(&h, &h.order, 0)) {
         take_order(&h, &h.trial, &h.failing);
-        if (find_passing(&h, &race->orders_tried) && length_of(&h.failing))
+        /* Where deadlines are in play, an order may not go the same way twice. */
+        int attempts = 0;
+        for (; attempts < MOST_ATTEMPTS && race->verdict == TAKT_RACE_UNKNOWN &&
+               length_of(&h.failing) && find_passing(&h, &race->orders_tried);
+             attempts++)
             bisect(&h, &replayed->schedule, race);
-        else if (goes_on(&h))
+        if (!attempts && goes_on(&h))
             race->verdict = TAKT_RACE_NO_ORDER;
     }
     takt_buffer_free(&h.failing);

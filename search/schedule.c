@@ -129,6 +129,33 @@ static takt_error add_events(loading *load, const char *path) {
     return error;
 }
 
+static void add_undone(loading *load, takt_id owner, bool is_system) {
+    takt_waypoint waypoint = {takt_event_keys_next(&load->keys, owner, is_system), .is_held = true};
+    takt_buffer_append(&load->schedule->left_undone, &waypoint, sizeof waypoint);
+}
+
+static takt_error find_undone(loading *load) {
+    const takt_schedule *schedule = load->schedule;
+    bool is_mail_left = false;
+    for (uint32_t number = 1; number <= takt_deed_count(schedule); number++) {
+        const takt_deed *deed = takt_deed_at(schedule, number);
+        takt_effect_kind kind = deed->effect.kind;
+        is_mail_left |= kind == TAKT_EFFECT_SEND && !deed->handled_in;
+        if (deed->effect.target && kind != TAKT_EFFECT_ACTOR && kind != TAKT_EFFECT_SEND &&
+            !deed->handled_in)
+            add_undone(load, deed->effect.target, kind == TAKT_EFFECT_SYSTEM_SEND);
+    }
+    /* A router may have passed a message on unseen, so it could be waiting for any actor. */
+    for (uint32_t owner = 1; owner <= load->owners.count; owner++) {
+        const owner_tally *tally = (const owner_tally *)load->tallies.data + owner;
+        const takt_event *last = takt_event_at(schedule, tally->last_event);
+        const takt_known_owner *known = last ? takt_owners_find(&schedule->owners, last->owner) : NULL;
+        if (last && (last->ending != TAKT_ENDING_DONE || (is_mail_left && known && known->is_actor)))
+            add_undone(load, last->owner, false);
+    }
+    return schedule->left_undone.failed || load->keys.failed ? takt_error_no_memory() : TAKT_OK;
+}
+
 takt_error takt_schedule_load(takt_schedule *schedule, const char *path) {
     *schedule = (takt_schedule){0};
     loading load = {.schedule = schedule};
@@ -138,6 +165,8 @@ takt_error takt_schedule_load(takt_schedule *schedule, const char *path) {
             schedule->reader, &(takt_trace_visitor){.owner = on_owner, .actor = on_actor}, &load);
     if (!error)
         error = add_events(&load, path);
+    if (!error)
+        error = find_undone(&load);
     if (schedule->reader)
         takt_trace_reader_close(schedule->reader);
     takt_event_keys_free(&load.keys);
@@ -152,6 +181,7 @@ void takt_schedule_free(takt_schedule *schedule) {
     takt_owners_free(&schedule->owners);
     takt_buffer_free(&schedule->events);
     takt_buffer_free(&schedule->deeds);
+    takt_buffer_free(&schedule->left_undone);
     takt_arena_free(&schedule->arena);
     *schedule = (takt_schedule){0};
 }

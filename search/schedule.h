@@ -35,6 +35,8 @@ typedef struct takt_schedule {
     takt_trace_reader *reader; /* closed; for its summary and names */
     takt_owners owners;
     takt_buffer events, deeds;
+    /* Waypoints for what could have run and never did, such as a turn that a stop forestalled. */
+    takt_buffer left_undone;
     uint64_t hash; /* of the order */
     takt_arena arena;
 } takt_schedule;
@@ -79,7 +81,8 @@ const char *takt_schedule_path(const takt_schedule *schedule, takt_id owner);
 uint32_t takt_schedule_find(const takt_schedule *schedule, uint64_t key);
 
 /* Appends the waypoints, all held, by which a run takes the steps in the same order: one for each
- * event. For a parallel recording, which has no moves, each message is moved as late as it can be. */
+ * event, and then those `left_undone`. A parallel recording has no moves, so there each message is
+ * moved as late as it can be. */
 takt_error takt_schedule_waypoints(const takt_schedule *schedule, takt_buffer *waypoints);
 
 #endif

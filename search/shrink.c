@@ -102,7 +102,7 @@ static void release_all_spare(shrinker *s) {
 }
 
 static void hold_only_departures(shrinker *s) {
-    for (uint32_t event = 1; event <= takt_course_length(&s->order); event++)
+    for (uint32_t event = 1; event <= takt_event_count(&s->best.schedule) && !s->error; event++)
         takt_course_at(&s->order, event - 1)->is_held = has_departed(&s->best, event);
 }
 

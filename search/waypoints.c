@@ -93,7 +93,8 @@ static void place_all(placing *place) {
         if (earlier && earlier->deed_count)
             place_deed(place, earlier->first_deed + earlier->deed_count - 1);
         place_deed(place, event->cause);
-        add_waypoint(place->waypoints, event->key, event);
+        /* Real times say nothing of a virtual wait, but a timer that ran has surely expired. */
+        add_waypoint(place->waypoints, event->key, event->kind == TAKT_STEP_TIMER ? event : NULL);
     }
     for (uint32_t deed = 1; deed <= takt_deed_count(schedule); deed++)
         place_deed(place, deed);
@@ -109,21 +110,26 @@ static bool names_its_moves(const takt_schedule *schedule) {
     return !takt_schedule_summary(schedule)->options.parallel;
 }
 
-takt_error takt_schedule_waypoints(const takt_schedule *schedule, takt_buffer *waypoints) {
-    if (names_its_moves(schedule)) {
-        for (uint32_t number = 1; number <= takt_event_count(schedule); number++) {
-            const takt_event *event = takt_event_at(schedule, number);
-            add_waypoint(waypoints, event->key, event);
-        }
-        return waypoints->failed ? takt_error_no_memory() : TAKT_OK;
-    }
+static bool place_by_receipts(const takt_schedule *schedule, takt_buffer *waypoints) {
     placing place = {.schedule = schedule, .waypoints = waypoints};
     place.orders = calloc((size_t)takt_deed_count(schedule) + 1, sizeof *place.orders);
     bool is_whole = place.orders && find_orders(&place);
     if (is_whole)
         place_all(&place);
-    is_whole = is_whole && !place.path.failed && !waypoints->failed;
+    is_whole = is_whole && !place.path.failed;
     free(place.orders);
     takt_buffer_free(&place.path);
-    return is_whole ? TAKT_OK : takt_error_no_memory();
+    return is_whole;
+}
+
+takt_error takt_schedule_waypoints(const takt_schedule *schedule, takt_buffer *waypoints) {
+    if (!names_its_moves(schedule)) {
+        waypoints->failed |= !place_by_receipts(schedule, waypoints);
+    } else {
+        for (uint32_t number = 1; number <= takt_event_count(schedule); number++)
+            add_waypoint(waypoints, takt_event_at(schedule, number)->key,
+                         takt_event_at(schedule, number));
+    }
+    takt_buffer_append(waypoints, schedule->left_undone.data, schedule->left_undone.size);
+    return waypoints->failed ? takt_error_no_memory() : TAKT_OK;
 }

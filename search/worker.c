@@ -104,7 +104,10 @@ static const takt_verdict *telling_verdict(const takt_launch_result *result) {
     const takt_verdict *telling = NULL;
     for (const takt_verdict *verdict = result->verdicts;
          verdict < result->verdicts + result->verdict_count; verdict++) {
-        if (verdict->outcome != TAKT_OUTCOME_PASSIVE &&
+        /* A command that passes may leave a daemon behind, which dies with its group. */
+        bool is_left = verdict->outcome == TAKT_OUTCOME_UNFINISHED && result->verdict_count > 1 &&
+                       result->command_status == 0;
+        if (verdict->outcome != TAKT_OUTCOME_PASSIVE && !is_left &&
             (!telling || has_failed(verdict) ||
              (!has_failed(telling) && verdict->turns > telling->turns)))
             telling = verdict;

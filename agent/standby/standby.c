@@ -162,6 +162,8 @@ static void JNICALL serve(JNIEnv *jni, jclass type) {
     host.type = (*jni)->NewGlobalRef(jni, type);
     host.group = (*jni)->NewGlobalRef(jni, self.thread_group);
     takt_run_outlive(announce_end);
+    /* Each run gives a verdict of its own. */
+    takt_verdict_end(&(takt_verdict){.outcome = TAKT_OUTCOME_PASSIVE});
 
     FILE *requests = fdopen(host.channel, "r");
     char *line = NULL;

@@ -3,4 +3,4 @@ file(GLOB bug_sources CONFIGURE_DEPENDS programs/*)
 takt_jvm_program(bugs SOURCES ${bug_sources} JARS pekko-1.0)
 
 takt_system_tests(search_tests SOURCES explore_test.cpp USES GTest::gmock
-    NEEDS takt libtakt program_bugs jars_pekko-1.1)
+    NEEDS takt libtakt program_bugs jars_pekko-1.1 jars_pekko-remote)
