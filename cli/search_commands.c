@@ -93,10 +93,11 @@ static takt_error read_shard(const char *text, takt_explore_plan *plan) {
 }
 
 static takt_error check_exhaustive(const takt_explore_plan *plan) {
-    const char *other = plan->from                ? "from"
-                        : plan->shard_count > 1   ? "shard"
-                        : plan->options->allow & ~(uint32_t)TAKT_ALLOW_REMOTE ? "allow timeouts or loss"
-                                                  : NULL;
+    const char *other = plan->from              ? "from"
+                        : plan->shard_count > 1 ? "shard"
+                        : plan->options->allow & ~(uint32_t)TAKT_ALLOW_REMOTE
+                            ? "allow timeouts or loss"
+                            : NULL;
     if (other && plan->options->strategy == TAKT_STRATEGY_OPTION_EXHAUSTIVE)
         return takt_error_new("--strategy exhaustive does not go with --%s", other);
     return TAKT_OK;
@@ -327,8 +328,9 @@ const takt_command TAKT_SHRINK = {
     .name = "shrink",
     .usage = "FILE [-o OUT] [OPTION]... -- CMD",
     .summary = "Find a simpler schedule that fails in the same way, and tell its story.",
-    .details = "Keeps as few departures from first-come order as it can. FILE is a seeded trace or\n"
-               "a parallel recording. takt exits with 1 when it has written a failing schedule.",
+    .details =
+        "Keeps as few departures from first-come order as it can. FILE is a seeded trace or\n"
+        "a parallel recording. takt exits with 1 when it has written a failing schedule.",
     .examples = "  takt shrink fail.takt -- java -cp app.jar com.example.Main\n",
     .file_count = 1,
     .agent_options = SHRINK_OPTIONS,

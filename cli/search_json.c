@@ -36,7 +36,8 @@ static void add_finding(takt_buffer *text, takt_finding *finding, uint64_t run) 
     }
     takt_fault *fault = &finding->replayed.fault;
     takt_json_member(text, "{", "kind", takt_fault_kind_name(fault->kind));
-    takt_buffer_printf(text, ", \"run\": %" PRIu64 ", \"seed\": %" PRIu64, run, finding->trial.seed);
+    takt_buffer_printf(text, ", \"run\": %" PRIu64 ", \"seed\": %" PRIu64, run,
+                       finding->trial.seed);
     add_optional(text, "trace", takt_short_path(takt_buffer_text(&finding->trace)));
     takt_buffer_printf(text, ", \"status\": %d, \"turn\": %" PRIu64, finding->replayed.status,
                        fault->turn);

@@ -97,7 +97,8 @@ static void add_race(takt_buffer *text, takt_race *race) {
 static void add_dead_letters(takt_buffer *text, const takt_schedule *schedule) {
     takt_telling letter = {0};
     uint32_t deed = 0;
-    for (int i = 0; i < SHOWN_DEAD_LETTERS && takt_tell_dead_letter(&letter, schedule, &deed); i++) {
+    for (int i = 0; i < SHOWN_DEAD_LETTERS && takt_tell_dead_letter(&letter, schedule, &deed);
+         i++) {
         takt_buffer_append_text(text, i ? "" : "\nTo dead letters went\n");
         add_telling(text, "  ", &letter);
         takt_telling_free(&letter);
@@ -138,16 +139,16 @@ static void add_costliest(takt_buffer *text, const takt_explore_plan *plan,
                           const takt_exploration *result) {
     bool is_depth = plan->measure.kind == TAKT_MEASURE_MAILBOX;
     if (plan->measure.kind != TAKT_MEASURE_BYTECODES && !result->most.actor) {
-        takt_buffer_printf(text, "No actor that matches %s %s in any run.\n\n", plan->measure.actors,
-                           is_depth ? "got a message" : "ran");
+        takt_buffer_printf(text, "No actor that matches %s %s in any run.\n\n",
+                           plan->measure.actors, is_depth ? "got a message" : "ran");
         return;
     }
-    takt_buffer_printf(text, "Run %s is the costliest, with %s %s%s%s; the cheapest had %s%s.\n\n",
-                       takt_grouped(result->costliest_run).text,
-                       takt_grouped(result->most.value).text,
-                       is_depth ? "messages waiting" : "bytecodes", result->most.actor ? " in " : "",
-                       result->most.actor ? result->most.actor : "", is_depth ? "" : "about ",
-                       takt_grouped(result->least.value).text);
+    takt_buffer_printf(
+        text, "Run %s is the costliest, with %s %s%s%s; the cheapest had %s%s.\n\n",
+        takt_grouped(result->costliest_run).text, takt_grouped(result->most.value).text,
+        is_depth ? "messages waiting" : "bytecodes", result->most.actor ? " in " : "",
+        result->most.actor ? result->most.actor : "", is_depth ? "" : "about ",
+        takt_grouped(result->least.value).text);
 }
 
 static void add_reservations(takt_buffer *text, const takt_explore_plan *plan,
@@ -234,7 +235,8 @@ void takt_shrinking_text(takt_shrinking *result, takt_buffer *text) {
     if (count > SHOWN_DEPARTURES)
         takt_buffer_printf(&raw, "  (%zu more)\n", count - SHOWN_DEPARTURES);
     if (result->finding.replayed.fault.turn)
-        takt_buffer_printf(&raw, "Then, in turn %" PRIu64 ":\n", result->finding.replayed.fault.turn);
+        takt_buffer_printf(&raw, "Then, in turn %" PRIu64 ":\n",
+                           result->finding.replayed.fault.turn);
     else
         takt_buffer_append_text(&raw, "Then:\n");
     add_fault(&raw, &result->finding);

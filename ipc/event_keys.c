@@ -47,9 +47,9 @@ static progress *progress_of(takt_event_keys *keys, uint64_t label) {
 
 void takt_event_keys_name_actor(takt_event_keys *keys, takt_id actor, const char *system,
                                 const char *path) {
-    set_label(keys, actor,
-              takt_hash_pair(takt_hash_text(system, strlen(system)),
-                             takt_hash_text(path, strlen(path))));
+    set_label(
+        keys, actor,
+        takt_hash_pair(takt_hash_text(system, strlen(system)), takt_hash_text(path, strlen(path))));
 }
 
 static uint64_t key_of(uint64_t label, const progress *so_far, stage next) {
@@ -65,7 +65,8 @@ uint64_t takt_event_keys_next(takt_event_keys *keys, takt_id owner, bool is_syst
     const progress *so_far = progress_of(keys, label);
     if (!so_far)
         return 0;
-    return key_of(label, so_far, so_far->next == BEGINS && is_system ? BEGINS_SYSTEM : so_far->next);
+    return key_of(label, so_far,
+                  so_far->next == BEGINS && is_system ? BEGINS_SYSTEM : so_far->next);
 }
 
 uint64_t takt_event_keys_after_pause(takt_event_keys *keys, takt_id owner) {

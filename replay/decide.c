@@ -27,12 +27,13 @@ static takt_decision move(takt_scheduler *scheduler, takt_party *party) {
     takt_parcel *parcel = party->outbox_head;
     bool loses = is_lost(scheduler, parcel);
     scheduler->guide.remark.flags |= loses ? TAKT_STEP_DEPARTED : 0;
-    takt_scheduler_write(scheduler, &(takt_step){.kind = TAKT_STEP_MOVE,
-                                                 .ending = loses ? TAKT_ENDING_CUT : TAKT_ENDING_DONE,
-                                                 .owner = party->id,
-                                                 .sender = parcel->sender,
-                                                 .ordinal = parcel->ordinal,
-                                                 .time_ns = scheduler->now_ns});
+    takt_scheduler_write(scheduler,
+                         &(takt_step){.kind = TAKT_STEP_MOVE,
+                                      .ending = loses ? TAKT_ENDING_CUT : TAKT_ENDING_DONE,
+                                      .owner = party->id,
+                                      .sender = parcel->sender,
+                                      .ordinal = parcel->ordinal,
+                                      .time_ns = scheduler->now_ns});
     scheduler->expected = NULL;
     takt_outbox_pop(scheduler, party);
     takt_party_collect(scheduler, party);

@@ -140,7 +140,7 @@ typedef enum takt_decision_kind {
     TAKT_DECISION_QUIET,  /* nothing can ever run again unless somebody new arrives */
     TAKT_DECISION_HOLD,   /* see steer.h */
     TAKT_DECISION_REARRANGE, /* do the PROMOTE or DROP that is `expected` in the mailbox `job` */
-    TAKT_DECISION_STOP,   /* see takt_scheduler_stop */
+    TAKT_DECISION_STOP,      /* see takt_scheduler_stop */
 } takt_decision_kind;
 
 typedef struct takt_decision {

@@ -48,9 +48,9 @@ struct takt_party {
     takt_step_kind announced_kind;
     bool is_announced; /* its next step begins a turn, with `sender` and `ordinal` as the cause */
 
-    uint64_t priority; /* for the strategy */
+    uint64_t priority;   /* for the strategy */
     int system_messages; /* for the guide: how many wait in an actor's mailbox */
-    bool is_programs;  /* an actor of the program's own, and not of its actor system's */
+    bool is_programs;    /* an actor of the program's own, and not of its actor system's */
     bool is_gated;
     bool has_run;
     bool is_retired;

@@ -14,8 +14,8 @@ enum {
 static const uint64_t FLOOR = UINT64_C(1) << 62;
 
 takt_strategy takt_strategy_make(takt_picking picking, takt_random *dice) {
-    static const takt_picking MIX[] = {TAKT_PICK_RANDOM, TAKT_PICK_PCT,   TAKT_PICK_PCT,
-                                       TAKT_PICK_POS,    TAKT_PICK_POS,   TAKT_PICK_DELAY,
+    static const takt_picking MIX[] = {TAKT_PICK_RANDOM, TAKT_PICK_PCT,  TAKT_PICK_PCT,
+                                       TAKT_PICK_POS,    TAKT_PICK_POS,  TAKT_PICK_DELAY,
                                        TAKT_PICK_DELAY,  TAKT_PICK_DELAY};
     takt_picking by_seed = MIX[takt_random_below(dice, TAKT_COUNT(MIX))];
     takt_strategy strategy = {.picking = picking == TAKT_PICK_MIXED ? by_seed : picking,

@@ -12,9 +12,9 @@
 
 enum {
     ENOUGH_SAMPLES = 100,
-    WANTED_SAMPLES = 200,      /* in the turns of one finding */
-    WANTED_IN_ALL = 10000,     /* when every method matters */
-    MOST_SAMPLES = 4000,       /* for a finding; beyond it, counting the program's own code is less */
+    WANTED_SAMPLES = 200,  /* in the turns of one finding */
+    WANTED_IN_ALL = 10000, /* when every method matters */
+    MOST_SAMPLES = 4000,   /* for a finding; beyond it, counting the program's own code is less */
     SHORTEST_INTERVAL = 1000,
 };
 
@@ -51,8 +51,9 @@ static takt_error judge_replay(search *state) {
 /* With the settings of `state->options`. Leaves its trace in the trial. */
 static takt_error replay(search *state) {
     state->options.given |= BIT(PROFILE);
-    takt_error error = state->rig ? TAKT_OK
-                                  : takt_rig_new(&state->options, state->plan->command, NULL, &state->rig);
+    takt_error error = state->rig
+                           ? TAKT_OK
+                           : takt_rig_new(&state->options, state->plan->command, NULL, &state->rig);
     takt_trial_free(&state->trial);
     state->trial = (takt_trial){.replay = state->trace, .is_fresh = true};
     if (!error)
@@ -129,9 +130,11 @@ static takt_error refine(search *state) {
 
 takt_error takt_find_bottleneck(const takt_bottleneck_plan *plan, takt_why *why, int *status) {
     takt_error error = takt_why_load(why, plan->trace);
-    if (error || !plan->command || (error = takt_trace_check_replayable(why->graph.run, plan->trace)))
+    if (error || !plan->command ||
+        (error = takt_trace_check_replayable(why->graph.run, plan->trace)))
         return error;
-    search state = {.plan = plan, .why = why, .trace = realpath(plan->trace, NULL), .options = *plan->options};
+    search state = {
+        .plan = plan, .why = why, .trace = realpath(plan->trace, NULL), .options = *plan->options};
     state.status = status;
     error = state.trace ? refine(&state) : takt_error_system(errno, "cannot read %s", plan->trace);
     takt_trial_free(&state.trial);

@@ -227,8 +227,9 @@ static void add_forestallings(analysis *a) {
         takt_effect_kind kind = deed->effect.kind;
         if (changes_life(a->schedule, deed) && takt_deed_arrival(deed) <= a->events)
             add_overtaking(a, deed);
-        is_work_left |= !deed->handled_in && (kind == TAKT_EFFECT_SEND || kind == TAKT_EFFECT_TASK ||
-                                              kind == TAKT_EFFECT_THREAD);
+        is_work_left |=
+            !deed->handled_in &&
+            (kind == TAKT_EFFECT_SEND || kind == TAKT_EFFECT_TASK || kind == TAKT_EFFECT_THREAD);
     }
     takt_access anything = {takt_hash_pair(SHARED_STATE, 0), 0, true};
     if (is_work_left && a->last_word && a->last_word <= a->events)
@@ -265,8 +266,8 @@ takt_error takt_conflicts_find(takt_conflicts *conflicts, const takt_trial *tria
     conflicts->words = takt_stride_count(conflicts) / 64 + 1;
     conflicts->pasts =
         calloc(conflicts->words * takt_stride_count(conflicts) + 1, sizeof *conflicts->pasts);
-    bool has_room =
-        a.stride_of && conflicts->pasts && !conflicts->strides.failed && !conflicts->accesses.failed;
+    bool has_room = a.stride_of && conflicts->pasts && !conflicts->strides.failed &&
+                    !conflicts->accesses.failed;
     if (has_room) {
         order_strides(&a);
         add_forestallings(&a);

@@ -94,8 +94,8 @@ static bool is_independent(const takt_conflicts *conflicts, uint32_t early, uint
 }
 
 /* A step that followed another unasked may be chosen by itself in another order. */
-static void add_waypoints(plan *made, const takt_conflicts *conflicts, const takt_schedule *schedule,
-                          uint32_t stride) {
+static void add_waypoints(plan *made, const takt_conflicts *conflicts,
+                          const takt_schedule *schedule, uint32_t stride) {
     uint32_t event = takt_stride_at(conflicts, stride)->event;
     do {
         takt_waypoint waypoint = {.key = takt_event_at(schedule, event)->key, .is_held = true};

@@ -1,10 +1,11 @@
 /* Lists the orders of a program's steps that differ in more than steps that commute.
  *
- * Two steps *conflict* if both put a message into one mailbox; if one stops, suspends or restarts an
- * actor, and the other is a turn of that actor; if both print, or use a lock, atomic or the like; or
- * if one is a task or thread that runs the program's code, and so could reach any field. For each
- * run that it learns of, it plans the reversal of each conflict that nothing else orders. A plan is
- * dropped if a run has already had its conflicts in that order. When none is left, all is covered.
+ * Two steps *conflict* if both put a message into one mailbox; if one stops, suspends or restarts
+ * an actor, and the other is a turn of that actor; if both print, or use a lock, atomic or the
+ * like; or if one is a task or thread that runs the program's code, and so could reach any field.
+ * For each run that it learns of, it plans the reversal of each conflict that nothing else orders.
+ * A plan is dropped if a run has already had its conflicts in that order. When none is left, all is
+ * covered.
  *
  * Threads: no lock. Memory: it grows with the runs and their conflicts. */
 #ifndef TAKT_SEARCH_EXHAUSTIVE_H

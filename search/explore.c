@@ -35,7 +35,8 @@ static uint64_t first_run(const takt_explore_plan *plan) {
 }
 
 static uint64_t run_count(const takt_explore_plan *plan) {
-    return plan->runs < first_run(plan) ? 0 : (plan->runs - first_run(plan)) / plan->shard_count + 1;
+    return plan->runs < first_run(plan) ? 0
+                                        : (plan->runs - first_run(plan)) / plan->shard_count + 1;
 }
 
 static takt_error load_model(explorer *e) {
@@ -95,9 +96,9 @@ static bool has_endless_turn(const takt_trial *trial) {
 
 static takt_error explain(explorer *e) {
     takt_finding *finding = &e->result->finding;
-    bool is_slow = e->search.why_cold ? e->search.fresh_run_ns > SLOW_RUN_NS
-                                      : !finding->trial.is_fresh &&
-                                            finding->trial.real_ns > SLOW_RUN_NS;
+    bool is_slow = e->search.why_cold
+                       ? e->search.fresh_run_ns > SLOW_RUN_NS
+                       : !finding->trial.is_fresh && finding->trial.real_ns > SLOW_RUN_NS;
     if (is_slow || has_endless_turn(&finding->trial) || finding->trial.has_crashed)
         return TAKT_OK;
     takt_error error = calibrate(e, &finding->trial);

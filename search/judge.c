@@ -72,7 +72,8 @@ const regex_t *takt_criteria_regex(const takt_criteria *criteria) {
     return criteria->fail_on.size ? &criteria->compiled : NULL;
 }
 
-/* Counts one way of failing. Returns the detail to fill in if it is the first, and otherwise NULL. */
+/* Counts one way of failing. Returns the detail to fill in if it is the first, and otherwise NULL.
+ */
 static takt_buffer *add_fault(takt_fault *fault, takt_fault_kind kind, uint64_t mark,
                               uint64_t turn) {
     fault->signature += takt_hash_pair(kind, mark) | 1;
@@ -159,8 +160,9 @@ static takt_error feed_turn(takt_patterns *patterns, const takt_schedule *schedu
         .turn = event->turn,
         .time_ns = event->time_ns,
         .receiver = takt_schedule_path(schedule, event->owner),
-        .sender =
-            cause ? takt_schedule_path(schedule, takt_event_at(schedule, cause->made_in)->owner) : "",
+        .sender = cause
+                      ? takt_schedule_path(schedule, takt_event_at(schedule, cause->made_in)->owner)
+                      : "",
         .message = has_message ? takt_trace_reader_name(schedule->reader, event->message) : NULL,
         .field = field_of,
         .context = &fields};

@@ -16,7 +16,8 @@ takt_error takt_measure_parse(const char *text, takt_measure *measure) {
         bool has_glob = text[length] != 0;
         *measure = (takt_measure){.kind = (takt_measure_kind)(TAKT_MEASURE_BYTECODES + i),
                                   .actors = has_glob ? text + length + 1 : "/*"};
-        if (strlen(NAMES[i]) == length && strncmp(NAMES[i], text, length) == 0 && *measure->actors) {
+        if (strlen(NAMES[i]) == length && strncmp(NAMES[i], text, length) == 0 &&
+            *measure->actors) {
             if (has_glob && measure->kind == TAKT_MEASURE_BYTECODES)
                 measure->kind = TAKT_MEASURE_ACTOR;
             return TAKT_OK;

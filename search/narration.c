@@ -128,7 +128,8 @@ bool takt_tell_dead_letter(takt_telling *telling, const takt_schedule *schedule,
         if (*letter->site)
             takt_buffer_printf(&telling->site, "sent at %s", letter->site);
         const takt_event *origin = sender;
-        for (int i = 0; origin && i < MOST_CAUSES && !*takt_schedule_path(schedule, origin->owner); i++)
+        for (int i = 0; origin && i < MOST_CAUSES && !*takt_schedule_path(schedule, origin->owner);
+             i++)
             origin = maker_of(schedule, origin);
         if (origin && origin != sender)
             takt_buffer_printf(&telling->words, ", which goes back to turn %u", origin->turn);

@@ -147,7 +147,8 @@ static void lend_sites(const takt_schedule *replayed, const takt_schedule *run) 
     takt_numbering keys = {0};
     for (uint32_t i = 1; i <= takt_deed_count(replayed); i++)
         takt_numbering_add(&keys, takt_deed_at(replayed, i)->key);
-    for (uint32_t i = 1; keys.count == takt_deed_count(replayed) && i <= takt_deed_count(run); i++) {
+    for (uint32_t i = 1; keys.count == takt_deed_count(replayed) && i <= takt_deed_count(run);
+         i++) {
         takt_deed *deed = takt_deed_at(run, i);
         const takt_deed *same = takt_deed_at(replayed, takt_numbering_find(&keys, deed->key));
         if (same && strcmp(takt_trace_reader_name(replayed->reader, same->effect.name),

@@ -93,15 +93,15 @@ static bool add_event(loading *load, const takt_step *step) {
                         .ending = step->ending,
                         .follows = step->follows,
                         .owner = step->owner,
-                                                .time_ns = step->time_ns,
+                        .time_ns = step->time_ns,
                         .turn = load->turns,
                         .earlier = tally->last_event,
                         .first_deed = takt_deed_count(schedule) + 1,
                         .deed_count = step->effect_count,
                         .message = step->name};
     if (step->kind != TAKT_STEP_MOVE) {
-        event.key = takt_event_keys_next(&load->keys, step->owner,
-                                         step->kind == TAKT_STEP_SYSTEM_MESSAGE);
+        event.key =
+            takt_event_keys_next(&load->keys, step->owner, step->kind == TAKT_STEP_SYSTEM_MESSAGE);
         tally->last_event = number;
     }
     join_to_cause(load, step, &event, number);
@@ -149,8 +149,10 @@ static takt_error find_undone(loading *load) {
     for (uint32_t owner = 1; owner <= load->owners.count; owner++) {
         const owner_tally *tally = (const owner_tally *)load->tallies.data + owner;
         const takt_event *last = takt_event_at(schedule, tally->last_event);
-        const takt_known_owner *known = last ? takt_owners_find(&schedule->owners, last->owner) : NULL;
-        if (last && (last->ending != TAKT_ENDING_DONE || (is_mail_left && known && known->is_actor)))
+        const takt_known_owner *known =
+            last ? takt_owners_find(&schedule->owners, last->owner) : NULL;
+        if (last &&
+            (last->ending != TAKT_ENDING_DONE || (is_mail_left && known && known->is_actor)))
             add_undone(load, last->owner, false);
     }
     return schedule->left_undone.failed || load->keys.failed ? takt_error_no_memory() : TAKT_OK;

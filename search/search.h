@@ -12,11 +12,11 @@
 typedef struct takt_search {
     takt_rig *rig;
     const takt_criteria *criteria;
-    takt_bounds bounds;      /* of each run */
-    bool compares_output;    /* a warm JVM must print what a fresh one does */
-    const char *why_cold;    /* NULL while runs share warm JVMs */
-    bool is_seed_exact;      /* a seed takes the same turns in those as in a fresh JVM */
-    uint64_t fresh_run_ns;   /* how long the first took */
+    takt_bounds bounds;    /* of each run */
+    bool compares_output;  /* a warm JVM must print what a fresh one does */
+    const char *why_cold;  /* NULL while runs share warm JVMs */
+    bool is_seed_exact;    /* a seed takes the same turns in those as in a fresh JVM */
+    uint64_t fresh_run_ns; /* how long the first took */
 } takt_search;
 
 /* `options` have no mode and no `out`. Whether or not it succeeds, end with takt_search_close. */

@@ -93,7 +93,8 @@ static void release_all_spare(shrinker *s) {
     size_t held = 0;
     for (size_t i = 0; i < takt_course_length(&s->order); i++)
         held += takt_course_at(&s->order, i)->is_held;
-    for (size_t count = held; held && goes_on(s); count = (count < held ? count + 1 : held + 1) / 2) {
+    for (size_t count = held; held && goes_on(s);
+         count = (count < held ? count + 1 : held + 1) / 2) {
         for (size_t place = 0; place < takt_course_length(&s->order) && goes_on(s);)
             place = try_release(s, place, count, &held);
         if (count == 1)
@@ -123,7 +124,8 @@ static takt_error tell_departures(takt_shrinking *result) {
     const takt_trial *trial = &result->finding.trial;
     const takt_schedule *replayed = &result->finding.replayed.schedule;
     /* A replay takes the same steps, and knows their source lines. */
-    const takt_schedule *told = replayed->hash == trial->schedule.hash ? replayed : &trial->schedule;
+    const takt_schedule *told =
+        replayed->hash == trial->schedule.hash ? replayed : &trial->schedule;
     for (uint32_t event = 1; event <= takt_event_count(told); event++) {
         if (!has_departed(trial, event))
             continue;

@@ -51,7 +51,8 @@ static bool find_orders(placing *place) {
             place->orders[event->cause].receivers_earlier =
                 follow(&series, &newest, takt_hash_pair(cause->effect.target, cause->effect.kind),
                        event->cause);
-        for (uint32_t deed = event->first_deed; deed < event->first_deed + event->deed_count; deed++)
+        for (uint32_t deed = event->first_deed; deed < event->first_deed + event->deed_count;
+             deed++)
             place->orders[deed].senders_earlier = follow(&series, &newest, event->owner, deed);
     }
     bool is_whole = !newest.failed;

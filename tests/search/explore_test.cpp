@@ -18,7 +18,8 @@ using testing::IsSubsetOf;
 using Texts = std::set<std::string>;
 
 Args bug(const Args &words, const std::string &library = "pekko-1.1", int jdk = 17) {
-    return Args{java(jdk), "-cp", class_path({program("bugs"), jars(library)}), "bugs." + words[0]} +
+    return Args{java(jdk), "-cp", class_path({program("bugs"), jars(library)}),
+                "bugs." + words[0]} +
            Args(words.begin() + 1, words.end());
 }
 
@@ -95,7 +96,11 @@ std::ostream &operator<<(std::ostream &stream, const Bug &known) {
 std::vector<Bug> bugs() {
     const Args planned = {"--expect", "Planned"};
     std::vector<Bug> all = {
-        {"TwoReporters", {}, "shown as Loading", {"Running from /user/client", "Loading from"}, true},
+        {"TwoReporters",
+         {},
+         "shown as Loading",
+         {"Running from /user/client", "Loading from"},
+         true},
         {"LateSubscription", {}, "was not published", {"/user/deaf handles", "Subscribe"}},
         {"PoisonedPool", {}, "of 12 jobs were done", {"/user/pool", "/user/pool/$"}},
         {"SenderInCallback", {}, "got the reply", {}},
@@ -120,10 +125,12 @@ TEST_P(Bugs, AreFoundAndExplainedAndTheirTracesFailEveryTime) {
     const Bug &known = GetParam();
     Args faulty = bug({known.name}, known.faulty_library);
     for (int start = by_tier(1, 1, 10); start-- > 0;) {
-        Search found = explore(known.flags + Args{"--seed", std::to_string(1 + start * 1000000)}, faulty);
+        Search found =
+            explore(known.flags + Args{"--seed", std::to_string(1 + start * 1000000)}, faulty);
         ASSERT_EQ(found.status, 1) << found;
         EXPECT_THAT(found.finding()["detail"].text(), HasSubstr(known.failure));
-        EXPECT_EQ(found.finding()["seed"].integer() - found.finding()["run"].integer(), start * 1000000);
+        EXPECT_EQ(found.finding()["seed"].integer() - found.finding()["run"].integer(),
+                  start * 1000000);
         for (size_t i = 0; start == 0 && i < known.race.size(); i++) {
             Json event = found.finding()["race"].items().at(i);
             EXPECT_THAT(event["event"].text(), HasSubstr(known.race[i]));
@@ -195,10 +202,12 @@ TEST_P(Races, GiveExactlyTheOutcomesThatCanBeListedByHand) {
     }
 }
 
-INSTANTIATE_TEST_SUITE_P(Small, Races, testing::ValuesIn(races()), testing::PrintToStringParamName());
+INSTANTIATE_TEST_SUITE_P(Small, Races, testing::ValuesIn(races()),
+                         testing::PrintToStringParamName());
 
 TEST_F(Explore, FindsARaceOverSocketsOrSaysThatItIsOutsideItsControl) {
-    Search remote = explore({"--runs", by_tier("1", "1", "5")}, bug({"OvertakenResult"}, "pekko-remote"));
+    Search remote =
+        explore({"--runs", by_tier("1", "1", "5")}, bug({"OvertakenResult"}, "pekko-remote"));
     EXPECT_THAT(remote.json["uncontrolled"].dump(), HasSubstr("socket"));
 }
 
@@ -234,8 +243,9 @@ TEST_F(Explore, ShardsAndJobsChangeNothingButWhoRunsWhichSeed) {
     ASSERT_EQ(whole.size(), 22);
     std::multiset<std::string> parts;
     for (const char *shard : {"1/4", "2/4", "3/4", "4/4"})
-        parts.merge(explore({"--outcomes", "--runs=22", "--seed=5", "--shard", shard}, unruly("draw"))
-                        .outcomes());
+        parts.merge(
+            explore({"--outcomes", "--runs=22", "--seed=5", "--shard", shard}, unruly("draw"))
+                .outcomes());
     EXPECT_THAT(parts, testing::ElementsAreArray(whole));
     EXPECT_EQ(whole.count(lines_of(takt({"record", "--seed", "26"}, unruly("draw")).out).at(0)), 1);
 
@@ -248,10 +258,13 @@ TEST_F(Explore, ShardsAndJobsChangeNothingButWhoRunsWhichSeed) {
 TEST_F(Explore, TheRecipeForGnuParallelAddsItsShardsUp) {
     Launch launch = here();
     launch.environment.push_back("TAKT=" + takt_command());
-    Result result = run(Args{source_path("examples/sharding/parallel.sh"), "2", "--outcomes",
-                             "--runs", "9", "--"} + unruly("exit"), launch);
+    Result result = run(
+        Args{source_path("examples/sharding/parallel.sh"), "2", "--outcomes", "--runs", "9", "--"} +
+            unruly("exit"),
+        launch);
     EXPECT_EQ(result.status, 1) << result;
-    Json sum = Json::parse(result.out), whole = explore({"--outcomes", "--runs", "9"}, unruly("exit")).json;
+    Json sum = Json::parse(result.out),
+         whole = explore({"--outcomes", "--runs", "9"}, unruly("exit")).json;
     EXPECT_EQ(sum["runs"].integer(), 9);
     EXPECT_EQ(sum["outcomes"].dump(), whole["outcomes"].dump());
     EXPECT_EQ(sum["finding"]["seed"].integer(), whole["finding"]["seed"].integer());
@@ -296,22 +309,21 @@ TEST_P(Misdeeds, EndARunAndNotTheSearch) {
     EXPECT_EQ(runs.finding().is_null() ? "" : runs.finding()["kind"].text(), misdeed.kind);
 }
 
-INSTANTIATE_TEST_SUITE_P(Unruly, Misdeeds,
-                         testing::Values(Misdeed{"exit", "exit", "#3"}, Misdeed{"halt", "exit", "#4"},
-                                         Misdeed{"hang", "hang", "#121"},
-                                         Misdeed{"spin", "hang", "#121"},
-                                         Misdeed{"crash", "crash", "#134"},
-                                         Misdeed{"leak", "", "leaked"}),
-                         testing::PrintToStringParamName());
+INSTANTIATE_TEST_SUITE_P(
+    Unruly, Misdeeds,
+    testing::Values(Misdeed{"exit", "exit", "#3"}, Misdeed{"halt", "exit", "#4"},
+                    Misdeed{"hang", "hang", "#121"}, Misdeed{"spin", "hang", "#121"},
+                    Misdeed{"crash", "crash", "#134"}, Misdeed{"leak", "", "leaked"}),
+    testing::PrintToStringParamName());
 
 TEST_F(Explore, KeepsWhatItFoundWhenInterrupted) {
     /* Only a terminal shows progress, so `script` lends it one, and types Ctrl-C. */
-    Process search({"script", "-qec",
-                    "\"$TAKT\" explore --outcomes --runs 1G -- \"$JAVA\" -cp \"$CP\" bugs.Unruly exit",
-                    "/dev/null"},
-                   {folder.path(),
-                    here().environment + Args{"TAKT=" + takt_command(), "JAVA=" + java(),
-                                              "CP=" + program("bugs"), "SHELL=/bin/bash"}});
+    Process search(
+        {"script", "-qec",
+         "\"$TAKT\" explore --outcomes --runs 1G -- \"$JAVA\" -cp \"$CP\" bugs.Unruly exit",
+         "/dev/null"},
+        {folder.path(), here().environment + Args{"TAKT=" + takt_command(), "JAVA=" + java(),
+                                                  "CP=" + program("bugs"), "SHELL=/bin/bash"}});
     search.wait_for_output("one failure kept");
     search.write("\003");
     Result result = search.wait();

@@ -56,7 +56,8 @@ public final class Unruly {
     /** Needs the JDK's own timer thread, which outlives a run. Since JDK 9. */
     private static void timeOut() throws ReflectiveOperationException {
         CompletableFuture<String> late = new CompletableFuture<>();
-        CompletableFuture.class.getMethod("completeOnTimeout", Object.class, long.class, TimeUnit.class)
+        CompletableFuture
+            .class.getMethod("completeOnTimeout", Object.class, long.class, TimeUnit.class)
             .invoke(late, "late", 1, TimeUnit.SECONDS);
         System.out.println(late.join());
     }

@@ -14,12 +14,10 @@ final class TaktLibraries {
         if (random != null)
             random.getClass().getMethod("setSeed", long.class).invoke(random, randomSeed);
         // Their counters end up in the names of actors.
-        String[] counting = {"event.EventStreamUnsubscriber$",
-                             "event.ActorClassificationUnsubscriber$",
-                             "stream.impl.StreamSupervisor$",
-                             "testkit.TestKit$",
-                             "testkit.TestActorRef$",
-                             "actor.testkit.typed.internal.TestProbeImpl$"};
+        String[] counting = {
+            "event.EventStreamUnsubscriber$", "event.ActorClassificationUnsubscriber$",
+            "stream.impl.StreamSupervisor$",  "testkit.TestKit$",
+            "testkit.TestActorRef$",          "actor.testkit.typed.internal.TestProbeImpl$"};
         for (String library : new String[] {"akka.", "org.apache.pekko."}) {
             for (String name : counting)
                 zeroCounters(objectNamed(loader, library.concat(name)));
