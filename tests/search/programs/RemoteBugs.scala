@@ -10,7 +10,7 @@ object OvertakenResult {
     pekko.actor.provider = remote
     pekko.remote.use-unsafe-remote-features-outside-cluster = on
     pekko.remote.artery.canonical { hostname = "127.0.0.1", port = 0 }
-    pekko.remote.artery.advanced.death-watch-notification-flush-timeout = 0s"""
+    pekko.remote.artery.advanced.death-watch-notification-flush-timeout = off"""
 
   final class Worker(fixed: Boolean) extends Actor {
     def receive: Receive = {
