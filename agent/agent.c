@@ -205,8 +205,19 @@ static void follow_events(bool monitors) {
     }
 }
 
+/* sbt's script copies JAVA_TOOL_OPTIONS to the command line, where the JVM finds it once more. */
+static bool is_given_again(const char *options) {
+    static uint64_t first;
+    uint64_t hash = options ? takt_hash_text(options, strlen(options)) : 0;
+    if (!takt_jvm.vm)
+        first = hash;
+    return takt_jvm.vm && hash == first;
+}
+
 JNIEXPORT jint JNICALL Agent_OnLoad(JavaVM *vm, char *options, void *reserved) {
     (void)reserved;
+    if (is_given_again(options))
+        return JNI_OK;
     takt_verdict_begin();
     require(takt_jvm_attach(vm));
     takt_run *run;

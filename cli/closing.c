@@ -5,24 +5,40 @@
 #include "analysis/report.h"
 #include "base/text.h"
 #include "cli/speech.h"
+#include "launch/build_tool.h"
 
 enum {
     MOST_NOTES_SAID = 3
 };
 
-void takt_suggest_command(const char *purpose, const char *command, const char *trace, const char *flags,
-                    char *const *program) {
+/* A suite's trace needs only that suite to be run. */
+static char *const *program_for(const char *trace, char *const *program, takt_arena *arena) {
+    takt_trace_reader *reader = NULL;
+    takt_error_free(takt_trace_reader_open(trace, &reader));
+    if (reader)
+        program = takt_command_for_suite(
+            program, takt_trace_reader_summary(reader)->facts.main_class, arena);
+    takt_trace_reader_free(reader);
+    return program;
+}
+
+void takt_suggest_command(const char *purpose, const char *command, const char *trace,
+                          const char *flags, char *const *program) {
     takt_buffer line = {0};
     takt_buffer_printf(&line, "%s: takt %s%s", purpose, command, trace ? " " : "");
     if (trace)
         takt_text_append_shell(&line, takt_short_path(trace));
     takt_buffer_printf(&line, "%s%s", flags, program ? " --" : "");
+    takt_arena arena = {0};
+    if (program)
+        program = program_for(trace, program, &arena);
     for (; program && *program; program++) {
         takt_buffer_append_text(&line, " ");
         takt_text_append_shell(&line, *program);
     }
     takt_say("%s", takt_buffer_text(&line));
     takt_buffer_free(&line);
+    takt_arena_free(&arena);
 }
 
 /* Returns whether the trace has notes that `takt info` would say more about. */
@@ -73,7 +89,8 @@ static bool say_verdict(const takt_options *options, const takt_launch_result *r
            say_trace(verdict->trace, has_failures);
 }
 
-static void say_why_nothing_ran(char *const *program, const takt_launch_result *result) {
+static void say_why_nothing_ran(const takt_options *options, char *const *program,
+                                const takt_launch_result *result) {
     if (result->verdict_count == 0) {
         takt_say("nothing was recorded: %s exited with status %d and started no JVM that loaded "
                  "the agent, which JAVA_TOOL_OPTIONS names",
@@ -82,6 +99,8 @@ static void say_why_nothing_ran(char *const *program, const takt_launch_result *
     }
     const takt_verdict *last = &result->verdicts[result->verdict_count - 1];
     const char *why = last->sentence ? last->sentence : "the JVM ran no program";
+    if (options->replay && last->sentence)
+        why = "the command did not run the suite that the trace is of";
     if (last->outcome == TAKT_OUTCOME_UNFINISHED)
         why = result->still_running ? "the JVM is still running, though the command has ended"
                                     : "the JVM ended before it had anything to write";
@@ -91,21 +110,25 @@ static void say_why_nothing_ran(char *const *program, const takt_launch_result *
 void takt_say_closing(const takt_options *options, char *const *program,
                       const takt_launch_result *result) {
     const char *trace = NULL;
+    int most_interest = -1;
     bool has_notes = false;
     bool has_failures = false;
     bool failed = false;
     for (size_t i = 0; i < result->verdict_count; i++) {
         const takt_verdict *verdict = &result->verdicts[i];
         bool is_noted = say_verdict(options, result, verdict, &has_failures);
-        if (verdict->trace && (!trace || (is_noted && !has_notes)))
+        int interest = 2 * takt_run_went_wrong(verdict) + is_noted;
+        if (verdict->trace && interest > most_interest) {
             trace = verdict->trace;
+            most_interest = interest;
+        }
         has_notes |= is_noted;
         failed |= verdict->outcome == TAKT_OUTCOME_FAILED;
     }
     if (failed)
         return;
     if (!takt_launch_had_a_run(result)) {
-        say_why_nothing_ran(program, result);
+        say_why_nothing_ran(options, program, result);
         return;
     }
 
@@ -122,10 +145,11 @@ void takt_say_closing(const takt_options *options, char *const *program,
     if ((options->mode == TAKT_MODE_SEED || options->mode == TAKT_MODE_RECORD) && trace)
         takt_suggest_command("run it again", "replay", trace, "", program);
     else if (options->replay && status == TAKT_EXIT_DIVERGED)
-        takt_suggest_command("see the recorded turns", "export", options->replay, " --format jsonl", NULL);
+        takt_suggest_command("see the recorded turns", "export", options->replay, " --format jsonl",
+                             NULL);
     else if (options->replay && !trace)
-        takt_suggest_command("keep this replay's profile", "replay", options->replay, " -o replay.takt",
-                program);
+        takt_suggest_command("keep this replay's profile", "replay", options->replay,
+                             " -o replay.takt", program);
     else if (trace && !options->profile && !has_notes)
         takt_suggest_command("see what it holds", "info", trace, "", NULL);
 }

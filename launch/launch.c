@@ -190,6 +190,10 @@ static bool has_cut_trace(const takt_launch_result *result) {
     return false;
 }
 
+bool takt_run_went_wrong(const takt_verdict *verdict) {
+    return verdict->trace && (verdict->outcome != TAKT_OUTCOME_DONE || verdict->status != 0);
+}
+
 bool takt_launch_had_a_run(const takt_launch_result *result) {
     return has(result, TAKT_OUTCOME_DONE) || has(result, TAKT_OUTCOME_DIVERGED) ||
            has(result, TAKT_OUTCOME_HUNG) || has_cut_trace(result);

@@ -41,6 +41,9 @@ takt_error takt_launch(const char *agent, takt_options *options, char *const *co
                        takt_keeping keeping, takt_launch_result *result);
 void takt_launch_result_free(takt_launch_result *result);
 
+/* Whether the run left a trace, and ended with a status other than 0, or not at all. */
+bool takt_run_went_wrong(const takt_verdict *verdict);
+
 /* Whether any JVM recorded, profiled or replayed anything. */
 bool takt_launch_had_a_run(const takt_launch_result *result);
 

@@ -60,11 +60,15 @@ static bool is_staged(takt_staging *staging, const char *trace) {
 
 takt_error takt_staging_end(takt_staging *staging, takt_launch_result *result, bool keeps) {
     takt_error error = TAKT_OK;
+    /* A command can fail although each of its runs went well, and then any of them may tell why. */
+    bool has_culprit = false;
+    for (size_t i = 0; i < result->verdict_count; i++)
+        has_culprit |= takt_run_went_wrong(&result->verdicts[i]);
     for (size_t i = 0; staging->folder.size && i < result->verdict_count && !error; i++) {
         takt_verdict *verdict = &result->verdicts[i];
         if (!is_staged(staging, verdict->trace))
             continue;
-        if (keeps)
+        if (keeps && (!has_culprit || takt_run_went_wrong(verdict)))
             error = keep(verdict, &result->arena);
         else if (unlink(verdict->trace) == 0)
             verdict->trace = NULL;

@@ -12,6 +12,9 @@
 #include "agent/state/details.h"
 #include "base/real_time.h"
 
+#define TOO_LONG_INSIDE                                                                            \
+    "a thread waited too long inside a lock, an atomic or a concurrent collection"
+
 static struct {
     takt_run *run;
     takt_journal *journal;
@@ -39,11 +42,15 @@ static void abandon(const char *reason) {
     takt_say("the recording ends here, and the program goes on: %s", reason);
 }
 
+void takt_lanes_load(void) {
+    recording.stripes = takt_stripes_new();
+}
+
 takt_error takt_lanes_begin(takt_run *run) {
     recording.run = run;
     recording.measures_durations = takt_run_options(run)->profile;
     recording.start_ns = takt_run_start_ns(run);
-    if (!recording.stripes && !(recording.stripes = takt_stripes_new()))
+    if (!recording.stripes)
         return takt_error_no_memory();
     takt_stripes_forget(recording.stripes);
     takt_error error = takt_journal_new(run, abandon, &recording.journal);
@@ -234,7 +241,7 @@ static bool is_in_turn(const takt_thread *thread) {
 static bool take(takt_stripe *stripe) {
     bool is_taken = takt_lanes_are_recording() && takt_stripe_acquire(stripe);
     if (!is_taken)
-        abandon("a thread waited too long inside a lock, an atomic or a concurrent collection");
+        abandon(TOO_LONG_INSIDE);
     return is_taken;
 }
 
@@ -427,16 +434,14 @@ uint64_t takt_lanes_finish(void) {
     return takt_lanes_turns();
 }
 
+/* Also between runs, since the class may be used in the next. */
 static void merge_low_level(uint32_t number) {
-    takt_stripe *stripe = takt_stripe_at(recording.stripes, number);
-    takt_stripe *low_level = takt_stripe_at(recording.stripes, TAKT_LOW_LEVEL_STRIPE);
-    if (stripe == low_level || takt_stripe_successor(stripe) || !take(stripe))
+    if (!recording.stripes || number == TAKT_LOW_LEVEL_STRIPE)
         return;
-    if (take(low_level)) {
-        takt_stripe_merge(stripe, low_level);
-        takt_stripe_release(low_level);
-    }
-    takt_stripe_release(stripe);
+    takt_stripe *stripe = takt_stripe_at(recording.stripes, number);
+    if (!takt_stripe_successor(stripe) &&
+        !takt_stripe_merge(stripe, takt_stripe_at(recording.stripes, TAKT_LOW_LEVEL_STRIPE)))
+        abandon(TOO_LONG_INSIDE);
 }
 
 const takt_order_backend takt_recorder = {

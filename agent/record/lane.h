@@ -52,6 +52,7 @@ typedef struct takt_lane {
 
 extern const takt_order_backend takt_recorder;
 
+void takt_lanes_load(void);
 takt_error takt_lanes_begin(takt_run *run);
 /* Ends the recording; the steps that are open are written as far as they have come. */
 void takt_lanes_stop(void);

@@ -306,6 +306,7 @@ static bool load(takt_setup *setup) {
     if (takt_setup_options(setup)->mode != TAKT_MODE_RECORD)
         return false;
     takt_java_load(setup);
+    takt_lanes_load();
     takt_order_load(setup, &takt_recorder);
     takt_clock_load(setup);
     takt_input_load(setup);

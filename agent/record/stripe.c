@@ -97,10 +97,18 @@ void takt_stripe_touch(takt_stripe *stripe, const void *lane, uint64_t time_ns, 
         last->lane = NULL;
 }
 
-void takt_stripe_merge(takt_stripe *stripe, takt_stripe *successor) {
-    takt_stripe_touch(successor, NULL, stripe->write.time_ns, true);
-    takt_stripe_touch(successor, NULL, stripe->read.time_ns, false);
-    stripe->successor = successor;
+bool takt_stripe_merge(takt_stripe *stripe, takt_stripe *successor) {
+    if (!takt_stripe_acquire(stripe))
+        return false;
+    bool has_both = takt_stripe_acquire(successor);
+    if (has_both) {
+        takt_stripe_touch(successor, NULL, stripe->write.time_ns, true);
+        takt_stripe_touch(successor, NULL, stripe->read.time_ns, false);
+        stripe->successor = successor;
+        takt_stripe_release(successor);
+    }
+    takt_stripe_release(stripe);
+    return has_both;
 }
 
 takt_stripe *takt_stripe_successor(const takt_stripe *stripe) {

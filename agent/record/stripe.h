@@ -25,8 +25,9 @@ void takt_stripe_release(takt_stripe *stripe);
 uint64_t takt_stripe_conflict(const takt_stripe *stripe, const void *lane, bool is_write);
 void takt_stripe_touch(takt_stripe *stripe, const void *lane, uint64_t time_ns, bool is_write);
 
-/* Makes `successor` stand for `stripe` as well, but for its monitors. Hold both. */
-void takt_stripe_merge(takt_stripe *stripe, takt_stripe *successor);
+/* Makes `successor` stand for `stripe` as well, but for its monitors. Takes both, and
+ * fails if it cannot. */
+bool takt_stripe_merge(takt_stripe *stripe, takt_stripe *successor);
 /* NULL unless it has been merged. Final only while the stripe is held. */
 takt_stripe *takt_stripe_successor(const takt_stripe *stripe);
 
