@@ -55,7 +55,8 @@ static bool list_members(takt_graph *graph) {
         ok = (member->group = takt_text_numbering_add(&graph->groups, name, strlen(name))) != 0;
         member->is_programs = !takt_is_library_name(owner->cost.class_name) ||
                               starts_with(owner->cost.path, "/user/") ||
-                              starts_with(owner->cost.path, "/system/Materializers/");
+                              (starts_with(owner->cost.path, "/system/Materializers/") &&
+                               !strstr(owner->cost.path, "/remote-"));
     }
     takt_buffer_free(&root);
     return ok;
@@ -139,12 +140,15 @@ static takt_error add_turn(loader *load, const takt_turn *turn) {
 static void find_own_part(takt_graph *graph) {
     uint64_t work = 0;
     for (uint32_t turn = 1; turn <= graph->turns; turn++) {
-        const takt_node *node = &graph->nodes[turn];
-        bool is_programs = graph->members[node->owner].is_programs;
-        if (is_programs && !graph->first_own)
+        takt_node *node = &graph->nodes[turn];
+        uint32_t source = node->previous ? node->previous : node->cause;
+        node->is_programs = node->owner ? graph->members[node->owner].is_programs
+                                        : graph->nodes[source].is_programs ||
+                                              takt_graph_group(graph, source) == TAKT_GROUP_THREADS;
+        if (node->owner && node->is_programs && !graph->first_own)
             graph->first_own = turn;
         work += graph->first_own ? node->cost : 0;
-        if (node->owner ? is_programs && node->kind != TAKT_STEP_SYSTEM_MESSAGE
+        if (node->owner ? node->is_programs && node->kind != TAKT_STEP_SYSTEM_MESSAGE
                         : graph->first_own && node->cost > work / LATE_TASK_PARTS)
             graph->last_own = turn;
     }

@@ -21,6 +21,7 @@ typedef struct takt_node {
     bool follows_sleep : 1; /* time alone, or something outside the run, ended its wait */
     bool sets_timer : 1;
     bool replies : 1;
+    bool is_programs : 1; /* of one of its actors, or of a task that it started */
 } takt_node;
 
 /* What a profile's root frame tells apart: these two, and each actor class. */

@@ -142,7 +142,9 @@ static bool test_chatty_pair(const takt_survey *survey, uint32_t owner, const in
 
 static bool test_uneven_router(const takt_survey *survey, uint32_t owner, takt_findings *findings) {
     const takt_load *load = &survey->loads[owner];
-    if (!survey->graph->members[owner].is_programs || span_share(survey, load->work) < LEAST_SHARE)
+    /* Streams are numbered actors of one class, whatever each does. */
+    if (!owner || strstr(takt_graph_path(survey->graph, owner), "/Materializers/") ||
+        span_share(survey, load->work) < LEAST_SHARE)
         return false;
     peers pool = peers_of(survey, owner);
     double least = pool.count == 2 ? 1.4 : 1.7;

@@ -92,7 +92,7 @@ static void measure(const takt_graph *graph, occupancy *threads) {
         const takt_node *before = &graph->nodes[node->previous];
         takt_curve_add(&threads->ready, ready_ns(graph, node), node->time_ns);
         takt_curve_add(&threads->running, node->time_ns, takt_node_end_ns(node));
-        if (node->kind == TAKT_STEP_RESUME && before->ending == TAKT_ENDING_BLOCKED)
+        if (node->is_programs && node->kind == TAKT_STEP_RESUME && before->ending == TAKT_ENDING_BLOCKED)
             takt_curve_add(&threads->blocked, takt_node_end_ns(before), node->time_ns);
     }
     for (size_t i = 0; i < TAKT_COUNT(curves); i++)

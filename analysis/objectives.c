@@ -86,6 +86,7 @@ typedef struct inspection {
     takt_graph *graph;
     bool *matches; /* by name or by owner */
     takt_breach breach;
+    bool may_match_nothing;
 } inspection;
 
 static void note(takt_breach *breach, uint64_t value, uint64_t turn, uint32_t owner) {
@@ -118,7 +119,7 @@ static takt_error check_replies(inspection *check) {
     for (takt_name name = 1; name <= graph->run->name_count; name++)
         has_matched |= check->matches[name] = takt_name_matches(
             objective->subject, takt_history_name(&graph->history, name), takt_source_class_name);
-    if (!has_matched)
+    if (!has_matched && !check->may_match_nothing)
         return takt_error_new("no class of message matches '%s'", objective->subject);
     takt_timing clock;
     takt_error error = takt_timing_of_clock(&clock, graph);
@@ -133,6 +134,10 @@ static takt_error check_mailboxes(inspection *check) {
     takt_turn_walk walk = {.history = history};
     takt_turn turn;
     takt_error error = takt_history_match(history, check->breach.objective->subject, check->matches);
+    if (error && check->may_match_nothing) {
+        takt_error_free(error);
+        return TAKT_OK;
+    }
     while (!error && !(error = takt_turn_walk_next(&walk, &turn)) && turn.step) {
         for (uint32_t i = 0; i < turn.step->effect_count; i++) {
             const takt_effect *effect = &turn.step->effects[i];
@@ -151,7 +156,7 @@ takt_error takt_objectives_check(const takt_objectives *objectives, takt_graph *
     takt_error error = TAKT_OK;
     for (size_t i = 0; i < objectives->count && !error; i++) {
         inspection check = {graph, calloc((size_t)graph->owners + graph->run->name_count + 1, sizeof(bool)),
-                            {.objective = &objectives->items[i]}};
+                            {.objective = &objectives->items[i]}, objectives->may_match_nothing};
         if (!check.matches)
             return takt_error_no_memory();
         error = objectives->items[i].kind == TAKT_MAILBOX_DEPTH ? check_mailboxes(&check)

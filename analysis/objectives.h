@@ -21,6 +21,7 @@ typedef struct takt_objective {
 typedef struct takt_objectives {
     takt_objective *items;
     size_t count;
+    bool may_match_nothing; /* otherwise a subject that the run lacks is an error */
     takt_arena arena;
 } takt_objectives;
 

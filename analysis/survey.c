@@ -32,7 +32,7 @@ uint64_t takt_survey_blocked_ns(const takt_survey *survey, uint32_t turn) {
     const takt_graph *graph = survey->graph;
     const takt_node *node = &graph->nodes[turn];
     if (node->kind != TAKT_STEP_RESUME || graph->nodes[node->previous].ending != TAKT_ENDING_BLOCKED ||
-        (node->owner && !graph->members[node->owner].is_programs))
+        !node->is_programs)
         return 0;
     return takt_excess(takt_timing_start(&survey->clock, turn), survey->clock.ends[node->previous]);
 }

@@ -20,8 +20,7 @@ static bool counts(const takt_graph *graph, takt_scale scale, uint32_t turn) {
 /* Of the time of these turns, much goes to loading classes, and little is known. */
 static bool is_mostly_loading(const takt_graph *graph, uint32_t turn) {
     const takt_node *node = &graph->nodes[turn];
-    return node->kind == TAKT_STEP_SYSTEM_MESSAGE ||
-           (node->owner && !graph->members[node->owner].is_programs);
+    return node->kind == TAKT_STEP_SYSTEM_MESSAGE || !node->is_programs;
 }
 
 uint64_t takt_weight(const takt_graph *graph, takt_scale scale, uint32_t turn) {

@@ -110,8 +110,8 @@ void takt_why_doubts(const takt_why *why, takt_buffer *text) {
                            run->end.reason == TAKT_END_HANG ? "hung" : "diverged from its trace");
     if (why->unit != TAKT_UNIT_BYTECODES)
         takt_buffer_printf(text,
-                           "The trace has no profile, so %s. Give the command after -- for exact "
-                           "costs and for methods.\n",
+                           "The trace has no profile, so %s. For exact costs and for methods, "
+                           "give the command after --, or record with --profile.\n",
                            why->unit == TAKT_UNIT_TURNS
                                ? "every turn weighs the same"
                                : "a turn's length is inferred from what followed it");

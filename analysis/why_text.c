@@ -32,9 +32,9 @@ static void write_where(const takt_graph *graph, const takt_finding *finding, ta
     takt_buffer_append_text(text, "   Where:  ");
     takt_text_append_terminal(text, takt_graph_path(graph, finding->owner));
     if (*owner->class_name) {
-        takt_buffer_append_text(text, ", a ");
+        takt_buffer_append_text(text, ", class ");
         write_name(text, takt_source_class_name, owner->class_name);
-        takt_buffer_append_text(text, " of system ");
+        takt_buffer_append_text(text, ", system ");
         takt_text_append_terminal(text, owner->system);
     }
     if (finding->message) {

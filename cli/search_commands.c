@@ -47,12 +47,17 @@ static takt_error read_criteria(const takt_arguments *arguments, takt_criteria *
         error = takt_criteria_fail_on(criteria, text);
     for (size_t i = 0; !error && (text = takt_flag_at(arguments, "forbid", i)); i++)
         error = takt_criteria_forbid(criteria, text);
+    /* Not every schedule need have each actor and message. */
+    criteria->objectives.may_match_nothing = true;
+    if (!error && arguments->options.config)
+        error = takt_objectives_read(&criteria->objectives, arguments->options.config);
     return error;
 }
 
 /* One config file may serve every command, so a search takes from it only what applies. */
 static takt_error settle(takt_arguments *arguments, const takt_criteria *criteria, bool counts) {
     takt_options *options = &arguments->options;
+    counts |= takt_objectives_need_costs(&criteria->objectives);
     if (!counts && (options->given & COUNTING_OPTIONS))
         return takt_error_new("--scope, --include and --exclude apply only to a --maximize that "
                               "counts bytecodes");

@@ -66,6 +66,7 @@ void takt_criteria_free(takt_criteria *criteria) {
     takt_buffer_free(&criteria->fail_on);
     takt_buffer_free(&criteria->forbidden);
     takt_patterns_free(criteria->patterns);
+    takt_objectives_free(&criteria->objectives);
 }
 
 const regex_t *takt_criteria_regex(const takt_criteria *criteria) {
@@ -215,6 +216,25 @@ static void judge_ending(takt_trial *trial) {
     }
 }
 
+static takt_error judge_objectives(const takt_criteria *criteria, takt_trial *trial) {
+    takt_graph graph;
+    takt_buffer breaches = {0};
+    takt_error error = takt_graph_load(&graph, takt_buffer_text(&trial->trace));
+    if (!error)
+        error = takt_objectives_check(&criteria->objectives, &graph, &breaches);
+    for (size_t i = 0; i < breaches.size / sizeof(takt_breach); i++) {
+        const takt_breach *breach = (const takt_breach *)breaches.data + i;
+        takt_buffer *detail =
+            add_fault(&trial->fault, TAKT_FAULT_OBJECTIVE,
+                      (uint64_t)(breach->objective - criteria->objectives.items), breach->turn);
+        if (detail)
+            takt_describe_breach(breach, &graph, detail);
+    }
+    takt_buffer_free(&breaches);
+    takt_graph_free(&graph);
+    return error;
+}
+
 takt_error takt_judge(const takt_criteria *criteria, takt_trial *trial) {
     takt_error error = trial->trace.size
                            ? takt_schedule_load(&trial->schedule, takt_buffer_text(&trial->trace))
@@ -232,6 +252,8 @@ takt_error takt_judge(const takt_criteria *criteria, takt_trial *trial) {
     error = judge_exceptions(criteria, trial);
     if (!error && criteria->patterns)
         error = judge_patterns(criteria, trial);
+    if (!error && criteria->objectives.count && trial->trace.size)
+        error = judge_objectives(criteria, trial);
     judge_ending(trial);
     return error;
 }

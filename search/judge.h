@@ -4,6 +4,7 @@
 #ifndef TAKT_SEARCH_JUDGE_H
 #define TAKT_SEARCH_JUDGE_H
 
+#include "analysis/objectives.h"
 #include "pattern/patterns.h"
 #include "search/trial.h"
 
@@ -14,6 +15,7 @@ typedef struct takt_criteria {
     regex_t compiled;
     takt_buffer forbidden; /* of const char * */
     takt_patterns *patterns;
+    takt_objectives objectives;
 } takt_criteria;
 
 takt_error takt_criteria_expect(takt_criteria *criteria, const char *exception);

@@ -39,7 +39,7 @@ takt_step_remark takt_trial_remark(const takt_trial *trial, uint32_t event) {
 }
 
 const char *takt_fault_kind_name(takt_fault_kind kind) {
-    static const char *const NAMES[] = {"none",   "crash", "exception", "pattern",
+    static const char *const NAMES[] = {"none",   "crash", "exception", "pattern", "objective",
                                         "output", "hang",  "exit"};
     return NAMES[kind];
 }

@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include "analysis/export.h"
+#include "analysis/why.h"
 #include "ipc/block.h"
 #include "tests/analysis/every_format.h"
 
@@ -56,6 +57,15 @@ static void read_back(takt_bytes trace) {
         takt_error_free(takt_export(path, &plan, &output, &result));
         takt_buffer_free(&result.damage);
     }
+    takt_why why;
+    takt_prediction prediction = {.changes = "pool=*:2,cores=2"};
+    if (!(error = takt_why_load(&why, path))) {
+        takt_why_text(&why, path, &output);
+        takt_why_json(&why, &output);
+        error = takt_predict(&why.graph, 1, &prediction);
+    }
+    takt_error_free(error);
+    takt_why_free(&why);
     takt_buffer_free(&output.text);
     close(file);
 }

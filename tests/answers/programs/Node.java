@@ -1,5 +1,7 @@
 package planted;
 
+import java.nio.file.Files;
+import java.nio.file.Paths;
 import java.time.Duration;
 import java.util.concurrent.CountDownLatch;
 
@@ -14,7 +16,8 @@ import org.apache.pekko.pattern.Patterns;
 /**
  * One of a chain of actor systems on the loopback interface. With no argument it is the last, and
  * answers. Otherwise it passes requests on to the port that is given, or with a count as well it
- * makes that many. It prints its own port, and serves until its standard input ends.
+ * makes that many. A server writes its port to the file that the property `port.file` names, and
+ * serves until its standard input ends.
  */
 public final class Node {
     private static final Duration PATIENCE = Duration.ofSeconds(60);
@@ -70,8 +73,9 @@ public final class Node {
                                   .get();
         if (arguments.length < 2) {
             system.actorOf(Props.create(Link.class, () -> new Link(next)), "link");
-            System.out.println(
-                "port " + ((ExtendedActorSystem)system).provider().getDefaultAddress().port().get() + " is open");
+            Object port = ((ExtendedActorSystem)system).provider().getDefaultAddress().port().get();
+            Files.write(Paths.get(System.getProperty("port.file")), port.toString().getBytes());
+            System.out.println("serving");
             System.in.read();
         } else {
             CountDownLatch left = new CountDownLatch(Integer.parseInt(arguments[1]));

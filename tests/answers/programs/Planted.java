@@ -15,7 +15,7 @@ import org.apache.pekko.routing.RoundRobinPool;
 
 /**
  * Programs that are each slow for one reason. Usage: Planted NAME. The properties `scale`, `rounds`,
- * `ledgers`, `workers`, `post` and `crunch` change the work; each round prints its nanoseconds.
+ * `ledgers`, `hops`, `post` and `crunch` change the work; each round prints its nanoseconds.
  */
 public final class Planted {
     private static final int SCALE = Integer.getInteger("scale", 1);
@@ -156,8 +156,7 @@ public final class Planted {
     }
 
     private ActorRef workers(ActorRef next) {
-        int count = Integer.getInteger("workers", 8);
-        return system.actorOf(new RoundRobinPool(count).props(worker(next)), "workers");
+        return system.actorOf(new RoundRobinPool(8).props(worker(next)), "workers");
     }
 
     private ActorRef ledger(int usualAmount) {
@@ -192,7 +191,7 @@ public final class Planted {
         case "uneven":
             return feed(system.actorOf(new ConsistentHashingPool(4).props(worker(null)), "workers"));
         case "chatty":
-            return ring(2, 0, 20_000);
+            return ring(2, 0, Integer.getInteger("hops", 20_000));
         case "blocking":
             return feed(workers(system.actorOf(fetcher, "fetcher")));
         case "starved":

@@ -1,0 +1,14 @@
+#include <stdint.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "analysis/what_if.h"
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
+    char *changes = strndup((const char *)data, size);
+    bool names_a_method = false;
+    if (changes)
+        takt_error_free(takt_what_if_check(changes, &names_a_method));
+    free(changes);
+    return 0;
+}
