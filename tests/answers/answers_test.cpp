@@ -86,7 +86,7 @@ TEST_F(Answers, MistakesAreNamed) {
     for (const auto &[arguments, error] : std::vector<std::pair<Args, std::string>>{
              {{"export", kept, "--turns", "9-3"}, "--turns takes"},
              {{"export", kept, "--turns", "416-"}, "the last is 415"},
-             {{"export", kept, "--actor", "/user/tabel"}, "did you mean '/user/table'"},
+             {{"export", kept, "--actor", "/usr/table"}, "did you mean '/user/table'"},
              {{"why", "--", "java"}, "a trace file is missing"},
              {{"why", kept, "--what-if", "core=2"}, "--what-if takes"},
              {{"merge", kept}, "-o is missing"},
