@@ -33,6 +33,7 @@ static bool has_suffix(const char *text, const char *suffix) {
 static bool is_housekeeper(const takt_schedule *schedule, takt_id actor) {
     static const char *const PATHS[] = {"/",
                                         "/system",
+                                        "/system/deadLetterListener",
                                         "/system/eventStreamUnsubscriber*",
                                         "/system/actorClassificationUnsubscriber*",
                                         "/system/Materializers",
@@ -101,7 +102,8 @@ static void add_accesses(analysis *a, uint32_t number) {
         add_access(a, LIFE, event->owner, subject, false);
     if ((flags & TAKT_STEP_TOUCHED_SHARED) || number == a->last_word)
         add_access(a, SHARED_STATE, 0, subject, true);
-    if ((flags & TAKT_STEP_RAN_PROGRAM) && !is_main)
+    /* Every actor is built and stopped, and that seldom touches what a task can reach. */
+    if ((flags & TAKT_STEP_RAN_PROGRAM) && !is_main && event->kind != TAKT_STEP_SYSTEM_MESSAGE)
         add_access(a, FIELDS, 0, subject, !is_actor);
 }
 

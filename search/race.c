@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "base/real_time.h"
+
 enum {
     MOST_ORDERS_TRIED = 100,
     MOST_COLD_ORDERS_TRIED = 6,
@@ -61,20 +63,34 @@ static bool find_passing(hunt *h, uint64_t *tried) {
     return false;
 }
 
-/* The first `count` of the failing order, and then the rest as the passing order has them. */
+static void add_missing(hunt *h, takt_numbering *taken, const takt_buffer *from, size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        uint32_t known = taken->count;
+        uint32_t number = takt_numbering_add(taken, waypoint_at(from, i)->key);
+        h->order.failed |= !number;
+        if (number > known)
+            takt_buffer_append(&h->order, waypoint_at(from, i), sizeof(takt_waypoint));
+    }
+}
+
+/* The first `count` of the failing order, and then the rest as the passing order has them. What
+ * only the failing order has comes last, or it would not wait for that beginning. */
 static void splice(hunt *h, size_t count) {
     takt_numbering taken = {0};
     h->order.size = 0;
-    takt_buffer_append(&h->order, h->failing.data, count * sizeof(takt_waypoint));
-    for (size_t i = 0; i < count; i++)
-        h->order.failed |= !takt_numbering_add(&taken, waypoint_at(&h->failing, i)->key);
-    for (size_t i = 0; i < length_of(&h->passing); i++) {
-        if (!takt_numbering_find(&taken, waypoint_at(&h->passing, i)->key))
-            takt_buffer_append(&h->order, waypoint_at(&h->passing, i), sizeof(takt_waypoint));
-    }
+    add_missing(h, &taken, &h->failing, count);
+    add_missing(h, &taken, &h->passing, length_of(&h->passing));
+    add_missing(h, &taken, &h->failing, length_of(&h->failing));
     takt_numbering_free(&taken);
     if (h->order.failed && !h->error)
         h->error = takt_error_no_memory();
+}
+
+/* A key may come twice in a run, and then counts where it came first. */
+static void drop_repeats(hunt *h) {
+    splice(h, length_of(&h->failing));
+    h->failing.size = 0;
+    takt_buffer_append(&h->failing, h->order.data, h->order.size);
 }
 
 /* Where the splice turns from passing, as it does at `passes`, to failing. */
@@ -192,11 +208,15 @@ static void blame_deadline(hunt *h, size_t decisive, const takt_schedule *replay
     const takt_schedule *run = &h->trial.schedule;
     uint64_t key = waypoint_at(&h->failing, decisive)->key;
     uint32_t event = takt_schedule_find(run, key);
-    while (event && event < takt_event_count(run) &&
-           takt_event_at(run, event)->kind != TAKT_STEP_TIMER)
+    if (event < 2)
+        return;
+    uint64_t time_ns = takt_event_at(run, event)->time_ns;
+    bool has_waited = time_ns > takt_event_at(run, event - 1)->time_ns + TAKT_NS_PER_MS;
+    while (event < takt_event_count(run) && takt_event_at(run, event)->kind != TAKT_STEP_TIMER)
         event++;
-    if (!event || takt_event_at(run, event)->kind != TAKT_STEP_TIMER ||
-        !tell(h, &race->first, takt_event_at(run, event)->key, replayed) ||
+    const takt_event *timer = takt_event_at(run, event);
+    if (!has_waited || timer->kind != TAKT_STEP_TIMER ||
+        timer->time_ns > time_ns + TAKT_NS_PER_MS || !tell(h, &race->first, timer->key, replayed) ||
         !tell(h, &race->second, key, replayed))
         return;
     takt_buffer_append_text(&race->first.words, " or falls due");
@@ -228,6 +248,7 @@ takt_error takt_race_find(takt_search *search, const takt_trial *failed, const t
     take_order(&h, failed, &h.order);
     if (fails(&h, &h.order, 0)) {
         take_order(&h, &h.trial, &h.failing);
+        drop_repeats(&h);
         /* Where deadlines are in play, an order may not go the same way twice. */
         int attempts = 0;
         for (; attempts < MOST_ATTEMPTS && race->verdict == TAKT_RACE_UNKNOWN &&

@@ -28,25 +28,26 @@ static void send_away(takt_runner *runner, JNIEnv *jni) {
     sem_post(&runner->baton);
 }
 
+static void clear_runner(takt_runner *runner, JNIEnv *jni, takt_remains *remains) {
+    bool is_plain = runner->role == TAKT_RUNNER_THREAD;
+    if (is_plain && !runner->has_arrived) {
+        /* It will find no run to wait in, and may have come and gone. */
+        remains->are_astir = true;
+    } else if (runner->thread && !runner->is_dismissed &&
+               (is_plain || runner->is_busy || runner->thread->stays)) {
+        runner->serial->helpers -= runner->role == TAKT_RUNNER_CONDUCTOR;
+        leave_behind(runner, remains);
+    } else if (!is_plain && !runner->is_dismissed) {
+        send_away(runner, jni);
+    }
+}
+
 bool takt_serial_clear(takt_serial *serial, JNIEnv *jni, takt_remains *remains) {
     pthread_mutex_lock(&serial->lock);
     remains->are_astir |= serial->outsiders > 0 || serial->is_ended_by_watchdog;
     takt_runner *runner;
     DL_FOREACH(serial->runners, runner) {
-        bool is_conductor = runner->role == TAKT_RUNNER_CONDUCTOR;
-        if (!runner->thread ? !is_conductor : runner->is_dismissed)
-            continue;
-        /* It will find no run to wait in, and may have come and gone. */
-        if (runner->role == TAKT_RUNNER_THREAD && !runner->has_arrived) {
-            remains->are_astir = true;
-            continue;
-        }
-        bool is_stopped = runner->thread && runner->thread->stays;
-        if (is_stopped || runner->role == TAKT_RUNNER_THREAD || runner->is_busy)
-            leave_behind(runner, remains);
-        else
-            send_away(runner, jni);
-        serial->helpers -= is_conductor && is_stopped;
+        clear_runner(runner, jni, remains);
     }
     takt_serial_announce(serial);
     pthread_cond_broadcast(&serial->changed);

@@ -3,6 +3,10 @@
 
 #include "tests/replay/world.h"
 
+extern "C" {
+#include "ipc/event_keys.h"
+}
+
 namespace takt::test {
 namespace {
 
@@ -211,6 +215,78 @@ TEST(Seeds, PickingTheOldestGivesOneOrderWhateverTheSeed) {
         Settings settings = seeded(seed);
         settings.picking = TAKT_PICK_OLDEST;
         EXPECT_EQ(World(program, settings).story(), "a:go b:go c:1 c:2 c:b");
+    }
+}
+
+/* The order of `steps` as waypoints, in a course that holds them all. */
+class Course : public takt_course {
+  public:
+    explicit Course(const Steps &steps) : takt_course{} {
+        terms.is_guided = true;
+        takt_event_keys keys = {};
+        for (const std::string name : {"a", "b", "c"})
+            takt_event_keys_name_actor(&keys, id_of(name), "", ("/user/" + name).c_str());
+        std::map<takt_id, std::vector<uint64_t>> sent;
+        std::set<takt_id> begun;
+        for (const Step &step : steps) {
+            /* The scheduler takes an actor's first turn for its creation. */
+            bool is_first = step.kind == TAKT_STEP_MESSAGE && begun.insert(step.owner).second;
+            uint64_t key = step.kind == TAKT_STEP_MOVE
+                               ? sent[step.sender].at(step.ordinal - 1)
+                               : takt_event_keys_next(&keys, step.owner, is_first);
+            takt_waypoint waypoint = {key, step.time_ns, true, false};
+            takt_buffer_append(&waypoints, &waypoint, sizeof waypoint);
+            for (const takt_effect &effect : step.kept_effects)
+                sent[step.owner].push_back(takt_event_keys_effect(&keys, step.owner, effect));
+            takt_event_keys_end(&keys, &step);
+        }
+        takt_event_keys_free(&keys);
+    }
+    Course(const Course &) = delete;
+    Course &operator=(const Course &) = delete;
+    ~Course() {
+        takt_course_free(this);
+    }
+
+    Settings guiding() const {
+        Settings settings;
+        settings.course = this;
+        return settings;
+    }
+};
+
+const Program racing = {{"main", repeated("tell a go; tell b go", 3) + "timer t 1000000"},
+                        {"a:go", "tell c a; expose; mark c:A"},
+                        {"b:go", "tell c b"},
+                        {"t", "tell c t"}};
+
+TEST(Courses, RepeatAnOrderWhenAllIsHeldAndTakeTheOldestWhenNothingIs) {
+    Settings settings;
+    settings.picking = TAKT_PICK_OLDEST;
+    const std::string first_come = World(racing, settings).story();
+    settings.may_be_late = true;
+    settings.picking = TAKT_PICK_MIXED;
+    for (settings.seed = 0; settings.seed < 100; settings.seed++) {
+        World original(racing, settings);
+        Course course(original.steps);
+        EXPECT_EQ(World(racing, course.guiding()).story(), original.story()) << settings.seed;
+
+        for (size_t i = 0; i < takt_course_length(&course); i++)
+            takt_course_at(&course, i)->is_held = false;
+        World free(racing, course.guiding());
+        EXPECT_EQ(free.story(), first_come);
+        for (const Step &step : free.steps)
+            EXPECT_EQ(step.remark.flags & TAKT_STEP_DEPARTED, 0);
+    }
+}
+
+TEST(Courses, KeepTheOrderOfWhatAChangedProgramStillSends) {
+    Program changed = racing;
+    changed["b:go"] = "tell d extra; tell c b";
+    for (uint64_t seed = 0; seed < 100; seed++) {
+        World original(racing, seeded(seed));
+        Course course(original.steps);
+        EXPECT_EQ(order_in(World(changed, course.guiding())), order_in(original)) << seed;
     }
 }
 

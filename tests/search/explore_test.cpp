@@ -195,7 +195,7 @@ TEST_P(Races, GiveExactlyTheOutcomesThatCanBeListedByHand) {
     Search all = explore(flags + Args{"exhaustive"}, bug({"Small", race.name}));
     EXPECT_EQ(all.outcomes(), race.outcomes);
     EXPECT_TRUE(all.json["complete"].boolean());
-    EXPECT_LT(all.json["runs"].integer(), 500) << "steps that commute are not tried in each order";
+    EXPECT_LT(all.json["runs"].integer(), 100) << "steps that commute are not tried in each order";
     for (const std::string &strategy : by_tier<Args>({}, {}, {"random", "pct", "pos", "delay"})) {
         Search some = explore(flags + Args{strategy, "--runs", "300"}, bug({"Small", race.name}));
         EXPECT_THAT(some.outcomes(), IsSubsetOf(race.outcomes)) << strategy;
@@ -276,6 +276,20 @@ TEST_F(Explore, NoRunSeesWhatAnotherLeftInStaticFields) {
         EXPECT_TRUE(runs.json["warm"].boolean()) << jdk;
         EXPECT_THAT(runs.outcomes(), ElementsAre(testing::MatchesRegex("1 null Thread-0 .\nhook")));
     }
+}
+
+TEST_F(Explore, AJvmOnStandbyControlsNothingByItself) {
+    Args command = unruly("draw");
+    command.insert(command.begin() + 1, agent_flag("standby"));
+    EXPECT_NE(output_of(command, here()), output_of(command, here()));
+    EXPECT_TRUE(std::filesystem::is_empty(folder.path()));
+}
+
+TEST_F(Explore, FollowsAParallelRecording) {
+    const Args three = bug({"Small", "three"});
+    Result recorded = takt({"record"}, three);
+    EXPECT_THAT(explore({"--from", "run.takt", "--runs", "1", "--outcomes"}, three).outcomes(),
+                ElementsAre(lines_of(recorded.out).at(0)));
 }
 
 TEST_F(Explore, GivesEachRunItsOwnJvmIfItMust) {
