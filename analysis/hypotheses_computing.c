@@ -9,13 +9,15 @@
 #include "analysis/output.h"
 
 #define LEAST_ALONE 0.25
-#define LEAST_ALONE_OF_OTHERS 0.5 /* threads and tasks, which also load classes */
+#define LEAST_ALONE_OF_THREADS 0.5
 #define LEAST_SHARE 0.35
 #define LEAST_LEAD 1.5 /* over the busiest of its peers */
 #define LEAST_PARALLELISM 1.5
 #define MOSTLY 0.8
 
 enum {
+    /* A thread may spend this much on initialising classes that it is the first to use. */
+    INITIALISING_BYTECODES = 20000000,
     DEEP_MAILBOX = 32,
     FEWEST_CHATS = 200,
     SMALL_TURN_BYTECODES = 2500,
@@ -140,6 +142,16 @@ static bool test_chatty_pair(const takt_survey *survey, uint32_t owner, const in
     return true;
 }
 
+/* How much such a worker does depends on the order of turns alone. */
+static bool pulls_work(const takt_load *load) {
+    return load->pulled > load->messages / 2;
+}
+
+static bool may_be_initialising(const takt_survey *survey, uint32_t owner) {
+    return owner && !survey->graph->members[owner].is_programs &&
+           survey->loads[owner].work < INITIALISING_BYTECODES;
+}
+
 static bool test_uneven_router(const takt_survey *survey, uint32_t owner, takt_findings *findings) {
     const takt_load *load = &survey->loads[owner];
     /* Streams are numbered actors of one class, whatever each does. */
@@ -152,7 +164,7 @@ static bool test_uneven_router(const takt_survey *survey, uint32_t owner, takt_f
     /* Real times also differ by who had a core, and workers that ask for work are paced by it. */
     bool is_doubtful = survey->model.scale.unit == TAKT_UNIT_NANOSECONDS &&
                        load->messages * pool.count < least * pool.messages && excess < 2 * least;
-    if (pool.count < 2 || excess < least || is_doubtful || load->pulled > load->messages / 2)
+    if (pool.count < 2 || excess < least || is_doubtful || pulls_work(load))
         return false;
     takt_finding *finding =
         takt_findings_add(findings, TAKT_UNEVEN_ROUTER, owner, span_share(survey, load->work));
@@ -167,11 +179,11 @@ static bool test_uneven_router(const takt_survey *survey, uint32_t owner, takt_f
 static bool runs_alone(const takt_survey *survey, uint32_t owner) {
     const takt_load *load = &survey->loads[owner];
     if (!survey->graph->members[owner].is_programs)
-        return span_share(survey, load->alone) >= LEAST_ALONE_OF_OTHERS && owner;
+        return owner && span_share(survey, load->alone) >= LEAST_ALONE_OF_THREADS && !may_be_initialising(survey, owner);
     peers pool = peers_of(survey, owner);
     return span_share(survey, load->alone) >= LEAST_ALONE &&
            load->work >= LEAST_LEAD * pool.most_of_others &&
-           (pool.count == 1 || load->pulled <= load->messages / 2);
+           (pool.count == 1 || !pulls_work(load));
 }
 
 static void add_serial_actor(const takt_survey *survey, uint32_t owner, const inbox *mail,
@@ -196,10 +208,23 @@ static void add_serial_actor(const takt_survey *survey, uint32_t owner, const in
                            mail->peak_depth, takt_rounded_time((uint64_t)mail->mean_wait_ns).text);
 }
 
+/* A seed may let one worker pull all the jobs, which its peers would share in a real run. */
+static bool owes_its_load_to_the_seed(const takt_survey *survey, uint32_t owner) {
+    const takt_graph *graph = survey->graph;
+    const takt_load *load = &survey->loads[owner];
+    if (graph->has_real_time || !pulls_work(load) ||
+        takt_graph_group(graph, graph->nodes[load->dearest].cause) == graph->members[owner].group)
+        return false;
+    peers pool = peers_of(survey, owner);
+    return pool.messages > load->messages;
+}
+
 static void test_parallelism(const takt_survey *survey, uint32_t owner, double heaviest,
                              takt_findings *findings) {
     double work = (double)survey->model.work;
-    if (work >= LEAST_PARALLELISM * fmax((double)survey->causal_span, owner ? heaviest : 0))
+    if (work >= LEAST_PARALLELISM * fmax((double)survey->causal_span, owner ? heaviest : 0) ||
+        may_be_initialising(survey, owner) ||
+        owes_its_load_to_the_seed(survey, owner))
         return;
     uint64_t turns = 0;
     for (uint32_t turn = survey->graph->first_own; turn <= survey->graph->last_own; turn++)

@@ -159,6 +159,15 @@ TEST_F(Why, ABalancedPipelineHasNoFinding) {
     EXPECT_THAT(findings(), IsEmpty());
 }
 
+TEST_F(Why, AWorkerThatASeedLetPullEveryJobIsNoFinding) {
+    takt_id eager = story.actor("/user/w1", "shop.Worker"), late = story.actor("/user/w2", "shop.Worker");
+    auto jobs = story.turn(story.start(a), 100, {story.to(eager), story.to(late)});
+    for (int i = 0; i < 30; i++)
+        jobs[0] = story.turn(story.turn(jobs[0], MS, {story.to(a)})[0], 100, {story.to(eager)})[0];
+    story.turn(jobs[1], MS);
+    EXPECT_THAT(findings(), IsEmpty());
+}
+
 TEST_F(Why, NamesASerialActorAndItsMethodThoughAnotherMethodCostsMore) {
     farm_with_ledger();
     EXPECT_THAT(findings(), ElementsAre("serial-actor /user/b"));

@@ -13,7 +13,7 @@ using testing::HasSubstr;
 class Answers : public CommandFixture {
   protected:
     static Args jvm(const Args &arguments) {
-        return Args{"--", java(), "-cp", class_path({program("planted"), jars("pekko-remote")})} +
+        return Args{"--", java(), "-XX:TieredStopAtLevel=1", "-cp", class_path({program("planted"), jars("pekko-remote")})} +
                arguments;
     }
 
@@ -122,35 +122,6 @@ TEST_F(Answers, ATimersMessageHasItsOwnName) {
     }
 }
 
-TEST_F(Answers, ABreachFailsASearch) {
-    write_file(folder / "config.json", R"({"objectives": [{"mailbox": "Ledger", "under": 2}]})");
-    Result result = takt(Args{"explore", "--config", "config.json", "--runs", "20", "--jobs", "1"} +
-                         jvm({"planted.Planted", "serial"}));
-    EXPECT_EQ(result.status, 1) << result;
-    EXPECT_THAT(result.out + result.err, HasSubstr("the mailbox of /user/ledger reaches"));
-}
-
-TEST_F(Answers, TheFirstFindingNamesThePlantedCause) {
-    for (const auto &[name, cause, actor, method] : std::vector<std::array<std::string, 4>>{
-             {"serial", "serial-actor", "/user/ledger", "post"},
-             {"backlog", "backlog", "/user/ledger", "post"},
-             {"sequence", "low-parallelism", "/user/relay", "crunch"},
-             {"uneven", "uneven-router", "/user/workers/", "crunch"},
-             {"chatty", "chatty-pair", "/user/relay", "planted.Planted"},
-             {"blocking", "blocking", "/user/fetcher", "planted.Planted"},
-             {"starved", "starved-dispatcher", "/user/fetchers/", "planted.Planted"}}) {
-        if (tier() != Tier::full && name != "starved")
-            continue;
-        record({"--seed", "2"}, name);
-        Json first = why(jvm({"planted.Planted", name}))["findings"].items().at(0);
-        EXPECT_EQ(first["hypothesis"].text(), cause);
-        EXPECT_THAT(first["actor"].text(), HasSubstr(actor));
-        EXPECT_THAT(first["method"].text(), HasSubstr(method));
-    }
-    record({"--seed", "2"}, "balanced");
-    EXPECT_EQ(why({})["findings"].dump(), "[]");
-}
-
 /* Each JVM's clock starts with it, so they differ by the seconds that a start takes. */
 TEST_F(Answers, ThreeJvmsMergeWithEveryMessageMatched) {
     std::list<Process> servers;
@@ -178,7 +149,39 @@ TEST_F(Answers, ThreeJvmsMergeWithEveryMessageMatched) {
     EXPECT_THAT(takt({"replay", "run.takt", "--", "java"}).err, HasSubstr("was merged"));
 }
 
-TEST_F(Answers, PerfettosOwnSchemaReadsEveryTurn) {
+/* These run only in the full tier. The parameter is a seed. */
+class Thorough : public Answers, public testing::WithParamInterface<std::string> {};
+GTEST_ALLOW_UNINSTANTIATED_PARAMETERIZED_TEST(Thorough);
+INSTANTIATE_TEST_SUITE_P(Seed, Thorough, testing::ValuesIn(by_tier<Args>({}, {}, {"2"})));
+
+TEST_P(Thorough, ABreachFailsASearch) {
+    write_file(folder / "config.json", R"({"objectives": [{"mailbox": "Ledger", "under": 2}]})");
+    Result result = takt(Args{"explore", "--config", "config.json", "--seed", GetParam(), "--runs", "20", "--jobs", "1"} +
+                         jvm({"planted.Planted", "serial"}));
+    EXPECT_EQ(result.status, 1) << result;
+    EXPECT_THAT(result.out + result.err, HasSubstr("the mailbox of /user/ledger reaches"));
+}
+
+TEST_P(Thorough, TheFirstFindingNamesThePlantedCause) {
+    for (const auto &[name, cause, actor, method] : std::vector<std::array<std::string, 4>>{
+             {"serial", "serial-actor", "/user/ledger", "post"},
+             {"backlog", "backlog", "/user/ledger", "post"},
+             {"sequence", "low-parallelism", "/user/relay", "crunch"},
+             {"uneven", "uneven-router", "/user/workers/", "crunch"},
+             {"chatty", "chatty-pair", "/user/relay", "planted.Planted"},
+             {"blocking", "blocking", "/user/fetcher", "planted.Planted"},
+             {"starved", "starved-dispatcher", "/user/fetchers/", "planted.Planted"}}) {
+        record({"--seed", GetParam()}, name);
+        Json first = why(jvm({"planted.Planted", name}))["findings"].items().at(0);
+        EXPECT_EQ(first["hypothesis"].text(), cause);
+        EXPECT_THAT(first["actor"].text(), HasSubstr(actor));
+        EXPECT_THAT(first["method"].text(), HasSubstr(method));
+    }
+    record({"--seed", GetParam()}, "balanced");
+    EXPECT_EQ(why({})["findings"].dump(), "[]");
+}
+
+TEST_P(Thorough, PerfettosOwnSchemaReadsEveryTurn) {
     std::string reader = source_path("tests/answers/read-perfetto");
     Json read = Json::parse(output_of({reader, exported(kept, "perfetto")}));
     EXPECT_EQ(static_cast<int64_t>(read["slices"].items().size()), info(kept)["turns"].integer());
