@@ -29,11 +29,9 @@ live_row() {
 }
 
 section_live() {
-    local mode
     heading "State and the live channel: the time of a turn" \
         Kind Mode Alone "With a client" "It missed" "With state" "Trace a turn, with state"
-    for mode in record seed=1; do
-        live_row PingPong $mode $((120 * length / 100))
-        live_row Busy $mode $((80 * length / 100))
-    done
+    live_row PingPong record $((120 * length / 100))
+    live_row Busy record $((120 * length / 100))
+    live_row PingPong seed=1 $((120 * length / 100))
 }

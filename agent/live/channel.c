@@ -18,6 +18,7 @@ enum {
     DRIVER_PARTING_MS = 5000,
     /* How long the listener rests when there is no free slot or descriptor. */
     REST_MS = 100,
+    GATHERING_MS = 2,
     BELL = TAKT_MOST_CLIENTS,
     LISTENER,
 };
@@ -139,6 +140,7 @@ static bool send_backlog(takt_channel *channel, takt_connection *connection) {
         return false;
     if (count <= 0)
         return true;
+    channel->is_gathering = true;
     connection->sent += (size_t)count;
     left -= (size_t)count;
     if (connection->sent >= left) {
@@ -168,7 +170,9 @@ static void serve(takt_channel *channel, takt_connection *connection, short happ
 
 /* Returns how long to wait for them; 0 if the channel has closed and they have all gone. */
 static int list_sockets(const takt_channel *channel, struct pollfd *sockets, bool is_resting) {
-    int patience_ms = channel->is_closing ? 0 : is_resting ? REST_MS : -1;
+    int patience_ms = is_resting ? REST_MS : -1;
+    if (channel->is_closing || channel->is_gathering)
+        patience_ms = channel->is_closing ? 0 : GATHERING_MS;
     for (size_t i = 0; i < TAKT_MOST_CLIENTS; i++) {
         const takt_connection *connection = &channel->connections[i];
         sockets[i] = (struct pollfd){.fd = connection->client ? connection->socket : -1};
@@ -201,6 +205,7 @@ static void *keep_serving(void *argument) {
             break;
         if (sockets[BELL].revents)
             channel->has_rung = eventfd_read(channel->bell, &(eventfd_t){0}) != 0;
+        channel->is_gathering = false;
         for (size_t i = 0; i < TAKT_MOST_CLIENTS; i++) {
             if (sockets[i].fd >= 0)
                 serve(channel, &channel->connections[i], sockets[i].revents);

@@ -48,6 +48,7 @@ struct takt_channel {
     takt_buffer rows;   /* room for a step's effects and details */
     atomic_uint_fast64_t turns;
     bool has_rung;
+    bool is_gathering; /* the thread has just sent something, and will look again in a moment */
     bool is_closing;
 };
 

@@ -34,8 +34,8 @@ static bool finds_room(takt_channel *channel, takt_connection *connection, uint3
         connection->missed++;
         return false;
     }
-    /* With a backlog, the thread is waiting for the socket already. */
-    if (!takt_backlog_of(connection))
+    /* Waking the thread for each event would cost more than a turn. */
+    if (!takt_backlog_of(connection) && !channel->is_gathering)
         takt_channel_ring(channel);
     return true;
 }
