@@ -77,8 +77,7 @@ static takt_error hand_over(const takt_buffer *bytes, jint *new_size, unsigned c
     return TAKT_OK;
 }
 
-static void rewrite(takt_rewritten_class class, jint *new_size,
-                    unsigned char **new_bytes) {
+static void rewrite(takt_rewritten_class class, jint *new_size, unsigned char **new_bytes) {
     uint64_t start_ns = takt_real_time_ns();
     class.groups = takt_scope_groups(class.jni, class.loader, class.name);
     class.groups |= takt_order_group_of(class.name, class.groups);

@@ -70,7 +70,8 @@ const takt_option_row TAKT_OPTION_TABLE[TAKT_OPTION_COUNT] = {
 static const char *const RESERVED[] = {"window"};
 static const char *const SCOPES[] = {"app", "libs", "all", NULL};
 /* In the order of takt_strategy_option, from its second value. */
-static const char *const STRATEGIES[] = {"random", "fifo", "pct", "pos", "exhaustive", "delay", NULL};
+static const char *const STRATEGIES[] = {"random",     "fifo",  "pct", "pos",
+                                         "exhaustive", "delay", NULL};
 /* In the order of their bits. */
 static const char *const ALLOWANCES[] = {"timeouts", "remote", "loss", NULL};
 

@@ -143,9 +143,9 @@ takt_error takt_options_settle(takt_options *options);
 
 bool takt_options_given(const takt_options *options, takt_option option);
 
-/* Gives a replay the recording's seed, strategy, `allow`, `parallel`, `until`, `tick` and `natural`,
- * and each profile setting that it was not given itself. Never `sampler`: a trace is data, and names no
- * code to run. */
+/* Gives a replay the recording's seed, strategy, `allow`, `parallel`, `until`, `tick` and
+ * `natural`, and each profile setting that it was not given itself. Never `sampler`: a trace is
+ * data, and names no code to run. */
 takt_error takt_options_inherit(takt_options *options, const takt_options *recorded);
 
 /* Appends the agent string of what was given, without `config`. It holds no white

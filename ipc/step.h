@@ -68,10 +68,11 @@ typedef enum takt_detail_kind {
     /* The owner's state after the step, if that has changed. Its first line is `behaviour: NAME`.
      * A line `name = value` follows for each field, and `stash: [...]` if anything is stashed. */
     TAKT_DETAIL_STATE = 0,
-    /* The message that an effect sent, on one line. A line `name = value` follows for each field. */
+    /* The message that an effect sent, on one line. A line `name = value` follows for each field.
+     */
     TAKT_DETAIL_CONTENTS = 1,
-    TAKT_DETAIL_SITE = 2,     /* where an effect was made: pkg.Class.method(File.scala:12) */
-    TAKT_DETAIL_PRINTED = 3,  /* a line of standard output or error, without its end */
+    TAKT_DETAIL_SITE = 2,    /* where an effect was made: pkg.Class.method(File.scala:12) */
+    TAKT_DETAIL_PRINTED = 3, /* a line of standard output or error, without its end */
     /* To a field that `watch=` names: `reads pkg.Class.field at SITE`, or `writes ...`. */
     TAKT_DETAIL_ACCESS = 4,
     TAKT_DETAIL_DISPLAY = 5, /* from takt.api.Display: JSON, as a config file's "display" */
@@ -86,7 +87,8 @@ typedef enum takt_detail_kind {
  * and a replay checks none. */
 typedef struct takt_detail {
     takt_detail_kind kind;
-    uint32_t effect;  /* CONTENTS, SITE, ARRIVAL: which of the step's, from 0. Readers must check it. */
+    uint32_t
+        effect; /* CONTENTS, SITE, ARRIVAL: which of the step's, from 0. Readers must check it. */
     const char *text; /* UTF-8 */
 } takt_detail;
 
@@ -106,7 +108,7 @@ typedef struct takt_step {
     /* At its start, counted from the run's. Virtual, or in a parallel trace real. */
     uint64_t time_ns;
     uint64_t duration_ns; /* 0 unless the run was parallel and profiled */
-    uint64_t cost; /* bytecodes; 0 in a run that did not profile */
+    uint64_t cost;        /* bytecodes; 0 in a run that did not profile */
     /* In a turn that yielded: how many chances to yield it had, the last of which it took. */
     uint64_t polls;
     /* How many messages left the owner's outbox before the turn ended. */

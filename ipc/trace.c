@@ -11,9 +11,9 @@ const char *takt_end_reason_name(takt_end_reason reason) {
 }
 
 const char *takt_step_kind_name(takt_step_kind kind) {
-    static const char *const NAMES[] = {"message", "system",      "task",       "timer",
-                                        "thread",  "resume",      "signal",     "move",
-                                        "empty",   "dead-letter", "initialiser", "promote", "drop"};
+    static const char *const NAMES[] = {"message",     "system",  "task", "timer", "thread",
+                                        "resume",      "signal",  "move", "empty", "dead-letter",
+                                        "initialiser", "promote", "drop"};
     return (unsigned)kind < sizeof NAMES / sizeof *NAMES ? NAMES[kind] : "unknown";
 }
 

@@ -37,7 +37,8 @@ void takt_scheduler_leave_script(takt_scheduler *scheduler, takt_mail_reader rea
     scheduler->helm.reader = reader;
 }
 
-void takt_strand_put_to_sleep(takt_scheduler *scheduler, takt_strand *strand, uint64_t deadline_ns) {
+void takt_strand_put_to_sleep(takt_scheduler *scheduler, takt_strand *strand,
+                              uint64_t deadline_ns) {
     if (strand->state != TAKT_STRAND_READY)
         return;
     takt_choice_withdraw(&strand->resume);
@@ -113,13 +114,15 @@ void takt_scheduler_visit_pending(const takt_scheduler *scheduler,
         bool is_gated = party->strand ? party->strand->state == TAKT_STRAND_GATED
                                       : party->is_gated && party->job;
         bool is_mailbox = party->kind == TAKT_STEP_MESSAGE && !party->strand;
-        if (is_mailbox || !has_room(party) || !(choice_of(party)->set || alarm->position || is_gated))
+        if (is_mailbox || !has_room(party) ||
+            !(choice_of(party)->set || alarm->position || is_gated))
             continue;
         bool is_timed = alarm->position || (is_gated && !party->strand);
         bool is_later = is_timed && alarm->deadline_ns > scheduler->now_ns;
-        visit(context, &(takt_pending){.turn = takt_party_next_turn(party),
-                                       .strand = party->strand ? party->strand->user : NULL,
-                                       .due_in_ns = is_later ? alarm->deadline_ns - scheduler->now_ns : 0});
+        visit(context,
+              &(takt_pending){.turn = takt_party_next_turn(party),
+                              .strand = party->strand ? party->strand->user : NULL,
+                              .due_in_ns = is_later ? alarm->deadline_ns - scheduler->now_ns : 0});
     }
 }
 
@@ -135,8 +138,8 @@ takt_decision takt_helm_take(takt_scheduler *scheduler, takt_choice *choice) {
         .kind = TAKT_DECISION_HOLD, .expected = &helm->told, .job = is_mailbox ? party->job : NULL};
 }
 
-static takt_decision rearrange(takt_scheduler *scheduler, takt_step_kind kind, const takt_step *work,
-                               const takt_party *owner) {
+static takt_decision rearrange(takt_scheduler *scheduler, takt_step_kind kind,
+                               const takt_step *work, const takt_party *owner) {
     takt_step *step = &scheduler->helm.told;
     *step = (takt_step){.kind = kind,
                         .owner = work->owner,
@@ -154,8 +157,9 @@ static takt_party *party_in_the_way(const takt_scheduler *scheduler, const takt_
     const takt_step *work = &scheduler->helm.work;
     for (takt_party *party = scheduler->parties; party; party = party->hh.next) {
         for (const takt_parcel *parcel = party->outbox_head; parcel; parcel = parcel->next) {
-            if (parcel == gate || (is_message(work) && parcel->kind == TAKT_PARCEL_MESSAGE &&
-                                   parcel->sender == work->sender && parcel->ordinal == work->ordinal))
+            if (parcel == gate ||
+                (is_message(work) && parcel->kind == TAKT_PARCEL_MESSAGE &&
+                 parcel->sender == work->sender && parcel->ordinal == work->ordinal))
                 return party;
         }
     }
@@ -186,7 +190,8 @@ static bool run_errand(takt_scheduler *scheduler, takt_decision *decision) {
     takt_choice *choice = ahead ? &ahead->move : NULL;
     if (!choice && owner && owner->job && helm->errand != TAKT_ERRAND_RUN) {
         bool drops = helm->errand == TAKT_ERRAND_DROP;
-        *decision = rearrange(scheduler, drops ? TAKT_STEP_DROP : TAKT_STEP_PROMOTE, &helm->work, owner);
+        *decision =
+            rearrange(scheduler, drops ? TAKT_STEP_DROP : TAKT_STEP_PROMOTE, &helm->work, owner);
         if (drops)
             end_errand(scheduler, scheduler->turns);
         else
@@ -216,11 +221,13 @@ static bool follow(takt_scheduler *scheduler, takt_decision *decision) {
         return true;
     }
     bool is_held_move = step && step->kind == TAKT_STEP_MOVE && scheduler->settings.is_parallel;
-    if (!is_held_move && (!step || (step->kind != TAKT_STEP_PROMOTE && step->kind != TAKT_STEP_DROP)))
+    if (!is_held_move &&
+        (!step || (step->kind != TAKT_STEP_PROMOTE && step->kind != TAKT_STEP_DROP)))
         return false;
     takt_scheduler_advance(scheduler, step->time_ns);
     const takt_party *owner = takt_party_find(scheduler, step->owner);
-    takt_parcel *parcel = is_held_move ? takt_held_take(scheduler, step->sender, step->ordinal) : NULL;
+    takt_parcel *parcel =
+        is_held_move ? takt_held_take(scheduler, step->sender, step->ordinal) : NULL;
     if (parcel) {
         *decision = takt_unscripted_move(scheduler, parcel, step->sender, step->ordinal);
     } else if (!is_held_move && owner && owner->job && owner->kind == TAKT_STEP_MESSAGE) {

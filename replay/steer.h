@@ -1,8 +1,9 @@
 /* What a debugger does to a schedule: holds it between turns, leaves its script, and has one piece
  * of work go next or a message dropped. The rules on threads and memory are scheduler.h's.
  *
- * To deliver a message is to move those ahead of it in its outbox, and itself; to put it at the head
- * of its mailbox; and to run that. Each of these is a step, so the run replays like any other. */
+ * To deliver a message is to move those ahead of it in its outbox, and itself; to put it at the
+ * head of its mailbox; and to run that. Each of these is a step, so the run replays like any other.
+ */
 #ifndef TAKT_REPLAY_STEER_H
 #define TAKT_REPLAY_STEER_H
 
@@ -16,8 +17,8 @@ void takt_scheduler_hold_after(takt_scheduler *scheduler, uint64_t turns);
 /* Whether that many have. */
 bool takt_scheduler_must_hold(const takt_scheduler *scheduler);
 
-/* Ask after takt_turn_enter, and after a takt_turn_leave that did not pause: such a turn begins with
- * no decision. Returns it if the run is to be held before it; otherwise NULL. */
+/* Ask after takt_turn_enter, and after a takt_turn_leave that did not pause: such a turn begins
+ * with no decision. Returns it if the run is to be held before it; otherwise NULL. */
 const takt_step *takt_turn_held(takt_scheduler *scheduler);
 
 /* What the scheduler must know to go on without a parallel script. */

@@ -78,7 +78,8 @@ takt_decision takt_unscripted_decide(takt_scheduler *scheduler) {
         /* One outsider is only the thread that will end the JVM. */
         if (scheduler->outside > 1)
             return (takt_decision){.kind = TAKT_DECISION_WAIT,
-                                   .wait_ns = alarm ? alarm->deadline_ns - scheduler->now_ns : TAKT_NEVER};
+                                   .wait_ns =
+                                       alarm ? alarm->deadline_ns - scheduler->now_ns : TAKT_NEVER};
         if (!alarm)
             return (takt_decision){.kind = TAKT_DECISION_QUIET};
         takt_scheduler_advance(scheduler, alarm->deadline_ns);

@@ -110,8 +110,8 @@ takt_name takt_name_of_string(JNIEnv *jni, jstring string) {
 takt_error takt_java_start_helper(JNIEnv *jni, const char *name, jvmtiStartFunction start,
                                   void *argument) {
     jclass bridge = takt_bridge_class("java/lang/TaktSerial");
-    jmethodID make =
-        (*jni)->GetStaticMethodID(jni, bridge, "newHelper", "(Ljava/lang/String;)Ljava/lang/Thread;");
+    jmethodID make = (*jni)->GetStaticMethodID(jni, bridge, "newHelper",
+                                               "(Ljava/lang/String;)Ljava/lang/Thread;");
     jstring text = make ? (*jni)->NewStringUTF(jni, name) : NULL;
     jthread thread = text ? (*jni)->CallStaticObjectMethod(jni, bridge, make, text) : NULL;
     if (takt_java_threw(jni))

@@ -29,7 +29,7 @@ void takt_channel_ring(takt_channel *channel) {
 }
 
 static takt_connection *connection_of(takt_channel *channel, takt_client client) {
-    TAKT_EACH_CONNECTION(channel, connection) {
+    TAKT_EACH_CONNECTION(channel) {
         if (connection->client == client && connection->socket >= 0)
             return connection;
     }
@@ -39,7 +39,7 @@ static takt_connection *connection_of(takt_channel *channel, takt_client client)
 static void review_topics(takt_channel *channel) {
     uint32_t topics = 0;
     bool has_clients = false;
-    TAKT_EACH_CONNECTION(channel, connection) {
+    TAKT_EACH_CONNECTION(channel) {
         topics |= connection->topics;
         has_clients |= connection->socket >= 0;
     }
@@ -117,7 +117,8 @@ static void take_command(takt_channel *channel, takt_connection *connection) {
                                             TAKT_LARGEST_COMMAND, &arena, &message);
     if (message) {
         connection->command = *(Takt__Live__Command *)message;
-        connection->command.base = (ProtobufCMessage)PROTOBUF_C_MESSAGE_INIT(&takt__live__command__descriptor);
+        connection->command.base =
+            (ProtobufCMessage)PROTOBUF_C_MESSAGE_INIT(&takt__live__command__descriptor);
         connection->has_command = connection->awaits_reply = true;
         pthread_cond_signal(&channel->asked);
     } else if (error) {
@@ -155,7 +156,8 @@ static bool send_backlog(takt_channel *channel, takt_connection *connection) {
 }
 
 static void serve(takt_channel *channel, takt_connection *connection, short happened) {
-    bool is_there = !(happened & (POLLERR | POLLNVAL)) && (happened & POLLIN || !(happened & POLLHUP));
+    bool is_there =
+        !(happened & (POLLERR | POLLNVAL)) && (happened & POLLIN || !(happened & POLLHUP));
     if (is_there && happened & POLLIN) {
         ssize_t count = takt_live_inbox_fill(&connection->inbox, connection->socket);
         connection->is_mute = count == 0;
@@ -212,7 +214,7 @@ static void *keep_serving(void *argument) {
         }
         is_resting = sockets[LISTENER].revents && !channel->is_closing && !welcome(channel);
     }
-    TAKT_EACH_CONNECTION(channel, connection) {
+    TAKT_EACH_CONNECTION(channel) {
         if (connection->socket >= 0)
             part_from(channel, connection);
     }
@@ -247,7 +249,7 @@ void takt_channel_close(takt_channel *channel, Takt__Live__End *end) {
     event.what_case = TAKT__LIVE__EVENT__WHAT_END;
     event.end = end;
     pthread_mutex_lock(&channel->lock);
-    TAKT_EACH_CONNECTION(channel, connection) {
+    TAKT_EACH_CONNECTION(channel) {
         takt_connection_add(connection, &event);
         connection->is_ending = true;
     }
@@ -264,7 +266,7 @@ static bool find_request(takt_channel *channel, takt_request *request) {
     takt_client last = request->client;
     takt_connection *chosen = NULL;
     /* Each in turn, from the one after the last. */
-    TAKT_EACH_CONNECTION(channel, connection) {
+    TAKT_EACH_CONNECTION(channel) {
         if ((connection->has_command || connection->socket < 0) &&
             (!chosen || connection->client - last - 1 < chosen->client - last - 1))
             chosen = connection;

@@ -4,7 +4,8 @@
  * A client that falls behind misses events. The exception is the *driver*, the client that last
  * stepped a serial run: the run waits for it.
  *
- * Threads: any may make any call. Memory: the channel outlives _close, since others may be in it. */
+ * Threads: any may make any call. Memory: the channel outlives _close, since others may be in it.
+ */
 #ifndef TAKT_AGENT_LIVE_CHANNEL_H
 #define TAKT_AGENT_LIVE_CHANNEL_H
 

@@ -38,9 +38,9 @@ struct takt_channel {
     atomic_uint topics;
     atomic_bool has_clients;
 
-    pthread_mutex_t lock;  /* guards the rest */
-    pthread_cond_t asked;  /* there is a request */
-    pthread_cond_t taken;  /* a backlog has shrunk */
+    pthread_mutex_t lock; /* guards the rest */
+    pthread_cond_t asked; /* there is a request */
+    pthread_cond_t taken; /* a backlog has shrunk */
     takt_connection connections[TAKT_MOST_CLIENTS];
     takt_client clients;
     takt_client driver;
@@ -52,7 +52,8 @@ struct takt_channel {
     bool is_closing;
 };
 
-#define TAKT_EACH_CONNECTION(channel, connection)                                                  \
+/* Declares `connection`. */
+#define TAKT_EACH_CONNECTION(channel)                                                              \
     for (takt_connection *connection = (channel)->connections;                                     \
          connection < (channel)->connections + TAKT_MOST_CLIENTS; connection++)                    \
         if (connection->client)

@@ -20,7 +20,8 @@ void takt_connection_add(takt_connection *connection, const Takt__Live__Event *e
 }
 
 static bool is_listening(const takt_connection *connection, uint32_t topic) {
-    return connection->socket >= 0 && !connection->is_ending && (connection->topics & topic) == topic;
+    return connection->socket >= 0 && !connection->is_ending &&
+           (connection->topics & topic) == topic;
 }
 
 /* Counts the event as missed if there is none. */
@@ -50,7 +51,7 @@ bool takt_channel_is_wanted(takt_channel *channel, uint32_t topic) {
 
 void takt_channel_send(takt_channel *channel, uint32_t topic, const Takt__Live__Event *event) {
     pthread_mutex_lock(&channel->lock);
-    TAKT_EACH_CONNECTION(channel, connection) {
+    TAKT_EACH_CONNECTION(channel) {
         if (finds_room(channel, connection, topic))
             takt_connection_add(connection, event);
     }
@@ -66,8 +67,9 @@ void takt_channel_set_paused(takt_channel *channel, Takt__Live__Paused *paused) 
     if (paused && !channel->is_closing) {
         takt_live_frame_append(&channel->paused, &event.base);
         /* One that reads nothing must not cost memory for each pause. */
-        TAKT_EACH_CONNECTION(channel, connection) {
-            if (is_listening(connection, 0) && takt_backlog_of(connection) < 4 * (size_t)TAKT_FULL_BACKLOG)
+        TAKT_EACH_CONNECTION(channel) {
+            if (is_listening(connection, 0) &&
+                takt_backlog_of(connection) < 4 * (size_t)TAKT_FULL_BACKLOG)
                 takt_connection_add(connection, &event);
             else
                 connection->missed++;
@@ -178,7 +180,7 @@ void takt_channel_send_step(takt_channel *channel, const takt_step *step, uint64
         !takt_channel_is_wanted(channel, TAKT__LIVE__TOPIC__STEPS))
         return;
     pthread_mutex_lock(&channel->lock);
-    TAKT_EACH_CONNECTION(channel, connection) {
+    TAKT_EACH_CONNECTION(channel) {
         if (finds_room(channel, connection, TAKT__LIVE__TOPIC__STEPS))
             add_step(channel, connection, step, turn);
     }

@@ -24,7 +24,8 @@ static struct {
 static void tell_steps(const takt_step *steps, size_t count) {
     for (const takt_step *step = steps; step < steps + count; step++) {
         takt_channel_send_step(live.channel, step,
-                               live.numbers_turns && takt_step_is_turn(step->kind) ? ++live.turns : 0);
+                               live.numbers_turns && takt_step_is_turn(step->kind) ? ++live.turns
+                                                                                   : 0);
         if (step->kind == TAKT_STEP_THREAD && step->ending == TAKT_ENDING_DONE)
             takt_roster_remove_thread(step->owner);
     }
@@ -80,7 +81,8 @@ static void topics_changed(uint32_t topics) {
 static takt_channel_settings settings_for(const takt_options *options) {
     takt_channel_settings settings = {
         .hello = TAKT__LIVE__HELLO__INIT,
-        .topics = TAKT__LIVE__TOPIC__STEPS | TAKT__LIVE__TOPIC__SAMPLES | TAKT__LIVE__TOPIC__PRINTED,
+        .topics =
+            TAKT__LIVE__TOPIC__STEPS | TAKT__LIVE__TOPIC__SAMPLES | TAKT__LIVE__TOPIC__PRINTED,
         .name_text = takt_name_text,
         .topics_changed = topics_changed,
     };

@@ -72,7 +72,8 @@ static void JNICALL review(JNIEnv *jni, jclass bridge, jobject cell, jlong handl
     pthread_mutex_lock(&lock);
     member *known = find((takt_id)id);
     if (!known && actor)
-        known = enrol((takt_id)id, TAKT_OWNER_ACTOR, (takt_cause){actor->creator, actor->creation}, actor->path);
+        known = enrol((takt_id)id, TAKT_OWNER_ACTOR, (takt_cause){actor->creator, actor->creation},
+                      actor->path);
     if (known && !(actor && (*jni)->IsSameObject(jni, known->cell, cell))) {
         if (known->cell)
             (*jni)->DeleteWeakGlobalRef(jni, known->cell);

@@ -19,7 +19,8 @@ static takt_error reach_path(int socket, const char *path, bool binds, int *fail
     takt_error error = takt_live_address(path, &address, &folder);
     const struct sockaddr *place = (const struct sockaddr *)&address;
     *failure = 0;
-    if (!error && (binds ? bind(socket, place, sizeof address) : connect(socket, place, sizeof address)))
+    if (!error &&
+        (binds ? bind(socket, place, sizeof address) : connect(socket, place, sizeof address)))
         *failure = errno;
     if (folder >= 0)
         close(folder);

@@ -96,7 +96,8 @@ static void stand_at_end(takt_serial *serial, stance kind, Takt__Live__Paused__W
     paused.why = why;
     paused.ending = takt_column_text(&arena, sentence);
     stand_still(serial, kind, &paused);
-    steering.has_told_end = why != TAKT__LIVE__PAUSED__WHY__IDLE && (kind == AT_END || serial->script);
+    steering.has_told_end =
+        why != TAKT__LIVE__PAUSED__WHY__IDLE && (kind == AT_END || serial->script);
     takt_arena_free(&arena);
 }
 
@@ -105,10 +106,13 @@ static void stand_at_script_end(takt_serial *serial) {
     takt_buffer sentence = {0};
     takt_buffer_printf(&sentence, "the run hangs after turn %" PRIu64 ": nothing can run, and",
                        takt_scheduler_turns(serial->scheduler));
-    if (trace->complete && trace->end.reason == TAKT_END_HANG && takt_hang_append(&sentence, serial))
-        stand_at_end(serial, AT_SCRIPT_END, TAKT__LIVE__PAUSED__WHY__HANG, takt_buffer_text(&sentence));
+    if (trace->complete && trace->end.reason == TAKT_END_HANG &&
+        takt_hang_append(&sentence, serial))
+        stand_at_end(serial, AT_SCRIPT_END, TAKT__LIVE__PAUSED__WHY__HANG,
+                     takt_buffer_text(&sentence));
     else
-        stand_at_end(serial, AT_SCRIPT_END, TAKT__LIVE__PAUSED__WHY__TRACE_END, "the trace ends here");
+        stand_at_end(serial, AT_SCRIPT_END, TAKT__LIVE__PAUSED__WHY__TRACE_END,
+                     "the trace ends here");
     takt_buffer_free(&sentence);
 }
 
@@ -137,9 +141,11 @@ void takt_steering_at_end(takt_serial *serial, takt_outcome outcome, takt_end_re
     if (!is_watched_to_end(serial))
         return;
     bool is_limit = reason == TAKT_END_UNTIL;
-    Takt__Live__Paused__Why why = is_limit ? TAKT__LIVE__PAUSED__WHY__UNTIL : TAKT__LIVE__PAUSED__WHY__EXIT;
+    Takt__Live__Paused__Why why =
+        is_limit ? TAKT__LIVE__PAUSED__WHY__UNTIL : TAKT__LIVE__PAUSED__WHY__EXIT;
     if (outcome != TAKT_OUTCOME_DONE)
-        why = outcome == TAKT_OUTCOME_HUNG ? TAKT__LIVE__PAUSED__WHY__HANG : TAKT__LIVE__PAUSED__WHY__FAILURE;
+        why = outcome == TAKT_OUTCOME_HUNG ? TAKT__LIVE__PAUSED__WHY__HANG
+                                           : TAKT__LIVE__PAUSED__WHY__FAILURE;
     const char *plain = is_limit ? "the run has come to its limit" : "the program exits";
     stand_at_end(serial, AT_END, why, sentence ? sentence : plain);
 }
@@ -231,16 +237,19 @@ static uint64_t turns_ended(void) {
                                      : takt_scheduler_turns(steering.serial->scheduler);
 }
 
-static takt_error find_work(takt_work_list *list, const Takt__Live__Command *command, takt_step *out) {
+static takt_error find_work(takt_work_list *list, const Takt__Live__Command *command,
+                            takt_step *out) {
     bool drops = command->verb == TAKT__LIVE__COMMAND__VERB__DROP;
     takt_error error = check_is_paused();
     if (!error && steering.stance == AT_END)
         error = takt_error_new("the run is at its end");
     if (!error && steering.stance == BEFORE_FIXED_TURN &&
-        (drops || !is_same(steering.paused->next, command->owner, command->sender, command->ordinal)))
-        error = takt_error_new("turn %" PRIu64 " goes on where the last one left off, on its thread; "
-                               "step once, and then choose",
-                               steering.paused->turns + 1);
+        (drops ||
+         !is_same(steering.paused->next, command->owner, command->sender, command->ordinal)))
+        error =
+            takt_error_new("turn %" PRIu64 " goes on where the last one left off, on its thread; "
+                           "step once, and then choose",
+                           steering.paused->turns + 1);
     if (!error && drops)
         takt_work_add_mailbox(list, steering.serial, command->owner);
     else if (!error)
@@ -307,7 +316,8 @@ static takt_error obey(JNIEnv *jni, const Takt__Live__Command *command) {
         return TAKT_OK;
     case TAKT__LIVE__COMMAND__VERB__RUN_TO:
         if (command->amount <= turns_ended())
-            return takt_error_new("turn %" PRIu64 " is over, and a JVM cannot go back", command->amount);
+            return takt_error_new("turn %" PRIu64 " is over, and a JVM cannot go back",
+                                  command->amount);
         run_until(command->amount - 1);
         return TAKT_OK;
     case TAKT__LIVE__COMMAND__VERB__CONTINUE:

@@ -183,7 +183,8 @@ static void add_pending(void *context, const takt_pending *pending) {
             return;
         due_in_ns = runner->doze_until_ns > now_ns ? runner->doze_until_ns - now_ns : 0;
     }
-    Takt__Live__Work *work = is_first_of_pair(walk, &pending->turn) ? add(walk->list, &pending->turn) : NULL;
+    Takt__Live__Work *work =
+        is_first_of_pair(walk, &pending->turn) ? add(walk->list, &pending->turn) : NULL;
     if (work && due_in_ns) {
         work->place = TAKT__LIVE__WORK__PLACE__NOT_DUE;
         work->due_in_ns = due_in_ns;

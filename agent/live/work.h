@@ -41,7 +41,8 @@ bool takt_work_add_mailbox(takt_work_list *list, const takt_serial *serial, takt
 /* Whether the actor could handle a message now. */
 bool takt_work_is_open(JNIEnv *jni, const takt_serial *serial, takt_id actor);
 
-/* All that could go next and is not listed yet; of one sender's messages to one actor, the first. */
+/* All that could go next and is not listed yet; of one sender's messages to one actor, the first.
+ */
 void takt_work_add_ready(takt_work_list *list, const takt_serial *serial);
 
 #endif

@@ -100,7 +100,8 @@ static void report(takt_run *run, takt_name field, kept_access *earlier, kept_ac
                                     .turn = later->turn,
                                     .stack = takt_buffer_text(&stacks)});
     if (!takt_run_options(run)->listen)
-        takt_say("%s\n%.*s", takt_buffer_text(&detail), (int)stacks.size - 1, takt_buffer_text(&stacks));
+        takt_say("%s\n%.*s", takt_buffer_text(&detail), (int)stacks.size - 1,
+                 takt_buffer_text(&stacks));
     takt_buffer_free(&detail);
     takt_buffer_free(&stacks);
 }
@@ -119,7 +120,8 @@ static void keep_read(last_accesses *last, const takt_past *past, kept_access *r
 
 void takt_accesses_add(const takt_runner *runner, const takt_access *access) {
     takt_past **past = takt_ordering_past(runner);
-    last_accesses *last = takt_object_map_find(&fields, runner->thread->jni, access->holder, access->field, true);
+    last_accesses *last =
+        takt_object_map_find(&fields, runner->thread->jni, access->holder, access->field, true);
     kept_access *fresh = past && last ? calloc(1, sizeof *fresh) : NULL;
     if (!fresh)
         return;

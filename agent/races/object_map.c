@@ -37,7 +37,8 @@ static entry *take(const takt_object_map *map, JNIEnv *jni, jobject object, entr
     return NULL;
 }
 
-void *takt_object_map_find(takt_object_map *map, JNIEnv *jni, jobject object, uint64_t key, bool adds) {
+void *takt_object_map_find(takt_object_map *map, JNIEnv *jni, jobject object, uint64_t key,
+                           bool adds) {
     uint32_t number = takt_numbering_add(&map->keys, key);
     entry **list = number ? takt_array_at(&map->lists, number, sizeof(entry *)) : NULL;
     entry *found = list ? take(map, jni, object, list) : NULL;

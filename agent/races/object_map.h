@@ -24,6 +24,7 @@ typedef struct takt_object_map {
 
 /* `key` tells apart several values of one object, and shortens the search. A new value is zeroed.
  * NULL if there is none and `adds` is false, or when memory runs out. */
-void *takt_object_map_find(takt_object_map *map, JNIEnv *jni, jobject object, uint64_t key, bool adds);
+void *takt_object_map_find(takt_object_map *map, JNIEnv *jni, jobject object, uint64_t key,
+                           bool adds);
 
 #endif

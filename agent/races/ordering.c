@@ -129,7 +129,8 @@ void takt_ordering_step_ended(const takt_step *step) {
         return;
     if (monitors.count)
         meet_monitors(takt_jvm_jni(), &owner->past);
-    bool is_actor = step->kind == TAKT_STEP_MESSAGE || step->kind == TAKT_STEP_SYSTEM_MESSAGE || step->name;
+    bool is_actor =
+        step->kind == TAKT_STEP_MESSAGE || step->kind == TAKT_STEP_SYSTEM_MESSAGE || step->name;
     if (step->stops || (!is_actor && step->ending == TAKT_ENDING_DONE))
         forget(&owners, owner);
 }
@@ -142,7 +143,8 @@ takt_runner *takt_ordering_enter(void) {
         return NULL;
     }
     uint64_t turn = runner ? takt_scheduler_turns(runner->serial->scheduler) : 0;
-    takt_past **past = runner && monitors.count && monitors.turn != turn ? takt_ordering_past(runner) : NULL;
+    takt_past **past =
+        runner && monitors.count && monitors.turn != turn ? takt_ordering_past(runner) : NULL;
     if (past) {
         monitors.turn = turn;
         meet_monitors(thread->jni, past);
@@ -183,7 +185,7 @@ static bool is_called_by_application(JNIEnv *jni, jmethodID caller) {
 
 static bool only_looks(jmethodID method) {
     static const char *const lookers[] = {
-        "get",  "getNow", "getOrDefault", "contains*", "is*",    "size",   "peek*", "poll*",
+        "get",   "getNow", "getOrDefault", "contains*", "is*",    "size",  "peek*",     "poll*",
         "take*", "join",   "value*",       "*Value",    "result", "ready", "tryAwait*",
     };
     char *name = NULL;
@@ -200,8 +202,9 @@ static void JNICALL use_object(JNIEnv *jni, jclass bridge, jobject object, jbool
     const takt_thread *thread = takt_thread_current();
     jvmtiFrameInfo frames[2];
     jint count = 0;
-    if (!thread || thread->aside || TAKT_JVMTI(GetStackTrace, NULL, HOOKED_FRAME, 2, frames, &count) ||
-        count < 2 || !(for_anyone || is_called_by_application(jni, frames[1].method)))
+    if (!thread || thread->aside ||
+        TAKT_JVMTI(GetStackTrace, NULL, HOOKED_FRAME, 2, frames, &count) || count < 2 ||
+        !(for_anyone || is_called_by_application(jni, frames[1].method)))
         return;
     takt_runner *runner = takt_ordering_enter();
     if (!runner)
@@ -220,7 +223,8 @@ static void JNICALL use_object(JNIEnv *jni, jclass bridge, jobject object, jbool
 #define ORDERS(class_glob, member_glob, which, for_anyone)                                         \
     {                                                                                              \
         TAKT_HOOK_AROUND, class_glob, member_glob, .code = USE(for_anyone) " | lconst_0",          \
-            .exit_code = "pop2 | " USE(for_anyone), .methods = TAKT_METHODS_##which                \
+                                                   .exit_code = "pop2 | " USE(for_anyone),         \
+                                                   .methods = TAKT_METHODS_##which                 \
     }
 #define ORDERS_FOR_APPLICATION(class_glob) ORDERS(class_glob, NULL, PUBLIC_INSTANCE, 0)
 #define ORDERS_FOR_ANYONE(class_glob) ORDERS(class_glob, NULL, PUBLIC_INSTANCE, 1)

@@ -1,7 +1,7 @@
 /* Which accesses come before which, in a serial run with `watch=`. Besides an owner's own order,
  * these carry what has happened from one party to another: a message; starting a task, timer or
- * thread, and joining a thread; a Future; and in the application's code, a monitor, a volatile field
- * and the classes of java.util.concurrent. That the run is serial orders nothing.
+ * thread, and joining a thread; a Future; and in the application's code, a monitor, a volatile
+ * field and the classes of java.util.concurrent. That the run is serial orders nothing.
  *
  * Threads: the rules of serial/serial.h apply. */
 #ifndef TAKT_AGENT_RACES_ORDERING_H

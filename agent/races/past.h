@@ -1,6 +1,6 @@
 /* What is known to have happened before some point of a run: a set of watched accesses, each named
- * by its number. It does the job of a vector clock, but holds only the accesses that a later one may
- * still be compared with, so tasks that have come and gone leave nothing in it.
+ * by its number. It does the job of a vector clock, but holds only the accesses that a later one
+ * may still be compared with, so tasks that have come and gone leave nothing in it.
  *
  * Threads: no lock. Memory: a past is shared, and counts its holders; NULL is the empty one. When
  * memory runs out a past forgets. */

@@ -53,12 +53,13 @@ static takt_name name_if_watched(const char *class_name, const char *compiled_na
     takt_buffer_append(&field, plain.data, plain.size);
     size_t length = strlen(class_name);
     for (size_t i = 0; i < globs.count; i++) {
-        if (!takt_spelling_names_field((takt_globs){globs.items + i, 1}, class_name, takt_buffer_text(&field)))
+        if (!takt_spelling_names_field((takt_globs){globs.items + i, 1}, class_name,
+                                       takt_buffer_text(&field)))
             continue;
         has_matched[i] = true;
         whole.size = 0;
-        takt_buffer_printf(&whole, "%.*s.%s", (int)length - (class_name[length - 1] == '$'), class_name,
-                           takt_buffer_text(&field));
+        takt_buffer_printf(&whole, "%.*s.%s", (int)length - (class_name[length - 1] == '$'),
+                           class_name, takt_buffer_text(&field));
     }
     takt_name name = whole.size ? takt_name_of(takt_buffer_text(&whole)) : 0;
     takt_buffer_free(&field);
@@ -113,7 +114,8 @@ static void tell(const takt_runner *runner, const takt_access *access) {
         takt_numbering_clear(&told);
     told_in = turn;
     uint32_t known = told.count;
-    if (takt_numbering_add(&told, takt_hash_pair((uintptr_t)access->site, access->field * 2ULL + access->is_write)) <= known)
+    if (takt_numbering_add(&told, takt_hash_pair((uintptr_t)access->site,
+                                                 access->field * 2ULL + access->is_write)) <= known)
         return;
     takt_buffer text = {0};
     takt_buffer_printf(&text, "%s %s at %s", access->is_write ? "writes" : "reads",
@@ -166,8 +168,9 @@ static bool load(takt_setup *setup) {
     takt_ordering_load(setup);
     jvmtiCapabilities wanted = {.can_generate_field_access_events = 1,
                                 .can_generate_field_modification_events = 1};
-    jvmtiEventCallbacks callbacks = {
-        .ClassPrepare = class_prepared, .FieldAccess = field_read, .FieldModification = field_written};
+    jvmtiEventCallbacks callbacks = {.ClassPrepare = class_prepared,
+                                     .FieldAccess = field_read,
+                                     .FieldModification = field_written};
     has_matched = calloc(globs.count, sizeof *has_matched);
     if (!has_matched || (*takt_jvm.vm)->GetEnv(takt_jvm.vm, (void **)&watcher, JVMTI_VERSION_1_2) ||
         (*watcher)->AddCapabilities(watcher, &wanted) ||
@@ -181,8 +184,9 @@ static takt_error begin(takt_run *run, takt_thread *main_thread) {
     static const jvmtiEvent events[] = {JVMTI_EVENT_CLASS_PREPARE, JVMTI_EVENT_FIELD_ACCESS,
                                         JVMTI_EVENT_FIELD_MODIFICATION};
     if (!watcher)
-        return takt_error_new("option 'watch': this JVM will not report accesses to fields; only one "
-                              "agent can have them, and a Java debugger takes them too");
+        return takt_error_new(
+            "option 'watch': this JVM will not report accesses to fields; only one "
+            "agent can have them, and a Java debugger takes them too");
     jvmtiError result = JVMTI_ERROR_NONE;
     for (size_t i = 0; i < TAKT_COUNT(events) && !result; i++)
         result = (*watcher)->SetEventNotificationMode(watcher, JVMTI_ENABLE, events[i], NULL);
@@ -193,7 +197,8 @@ static void end(takt_run *run, JNIEnv *jni, takt_conclusion *conclusion) {
     (void)run, (void)jni, (void)conclusion;
     for (size_t i = 0; has_matched && i < globs.count; i++) {
         if (!has_matched[i])
-            takt_say("watch=%s matched no field of the application's classes that were loaded", globs.items[i]);
+            takt_say("watch=%s matched no field of the application's classes that were loaded",
+                     globs.items[i]);
     }
 }
 

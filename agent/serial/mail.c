@@ -111,8 +111,8 @@ static bool send_to_be_held(takt_runner *runner, jobject cell, jobject carrier,
         cause = takt_stamp_read(runner->thread->jni, carrier);
     if (!cause.sender)
         cause = note_send(runner, carrier, effect);
-    return cell &&
-           takt_mail_hold(runner, cell, carrier, effect.kind == TAKT_EFFECT_SYSTEM_SEND, cause, effect.target);
+    return cell && takt_mail_hold(runner, cell, carrier, effect.kind == TAKT_EFFECT_SYSTEM_SEND,
+                                  cause, effect.target);
 }
 
 static bool send_by_outbox(takt_runner *runner, jobject cell, jobject carrier, takt_effect effect) {

@@ -37,8 +37,8 @@ static takt_error read_initialisers(takt_script *script, takt_trace_writer *copy
     }
 }
 
-bool takt_script_initialiser_input(const takt_script *script, takt_id initialiser,
-                                      uint64_t index, int64_t *value) {
+bool takt_script_initialiser_input(const takt_script *script, takt_id initialiser, uint64_t index,
+                                   int64_t *value) {
     uint32_t number =
         takt_numbering_find(&script->initialiser_keys, takt_hash_pair(initialiser, index));
     if (number)

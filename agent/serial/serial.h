@@ -92,12 +92,12 @@ struct takt_serial {
     takt_run *run;
     const takt_options *options;
     takt_scheduler *scheduler;
-    struct takt_script *script; /* NULL unless replaying */
-    struct takt_script *left_script; /* what `script` was, once a debugger has left it */
+    struct takt_script *script;              /* NULL unless replaying */
+    struct takt_script *left_script;         /* what `script` was, once a debugger has left it */
     int64_t clock_origins[TAKT_CLOCK_KINDS]; /* see unscripted.h; 0 until the clock is read */
-    bool is_held; /* by a debugger */
-    const takt_course *course;  /* NULL outside a search */
-    takt_buffer remarks;        /* on each step, if the course guides */
+    bool is_held;                            /* by a debugger */
+    const takt_course *course;               /* NULL outside a search */
+    takt_buffer remarks;                     /* on each step, if the course guides */
     bool has_told_idle;
     bool has_ended;
     bool is_ended_by_watchdog;

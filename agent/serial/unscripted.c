@@ -24,8 +24,8 @@ void takt_serial_leave_script(takt_serial *serial) {
         return;
     serial->left_script = serial->script;
     serial->script = NULL;
-    takt_scheduler_leave_script(serial->scheduler,
-                                (takt_mail_reader){.turn_of = takt_mail_turn_of, .has_mail = has_mail});
+    takt_scheduler_leave_script(
+        serial->scheduler, (takt_mail_reader){.turn_of = takt_mail_turn_of, .has_mail = has_mail});
     /* A thread in Object.wait is woken once, since the trace does not say whether it was notified.
      * That is the JVM's right too. */
     takt_runner *runner;
@@ -49,7 +49,8 @@ int64_t takt_unscripted_clock(takt_serial *serial, takt_clock_kind clock, int64_
 }
 
 void takt_unscripted_note_clock(takt_serial *serial, takt_clock_kind clock, int64_t told) {
-    serial->clock_origins[clock] = (int64_t)((uint64_t)told - takt_scheduler_now(serial->scheduler));
+    serial->clock_origins[clock] =
+        (int64_t)((uint64_t)told - takt_scheduler_now(serial->scheduler));
 }
 
 static uint64_t deadline_of(const takt_serial *serial, takt_order_wait wait) {
@@ -74,7 +75,8 @@ bool takt_unscripted_block(takt_runner *runner, takt_order_wait wait) {
     runner->doze = kind;
     runner->doze_until_ns = deadline_of(serial, wait);
     bool waits = !serial->script && kind != TAKT_WAIT_NONE &&
-                 !(kind == TAKT_WAIT_PARK && runner->has_permit) && !takt_runner_is_interrupted(runner);
+                 !(kind == TAKT_WAIT_PARK && runner->has_permit) &&
+                 !takt_runner_is_interrupted(runner);
     if (waits && wait.monitor)
         takt_monitors_wait(runner, wait.monitor, runner->doze_until_ns);
     else if (waits)

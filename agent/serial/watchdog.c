@@ -117,9 +117,9 @@ static void end_if_endless(takt_serial *serial, const hold *held, uint64_t stall
     uint64_t stall_ns = serial->options->stall_ns;
     bool is_endless = false;
     if (serial->running && serial->script)
-        is_endless = held->charged_ns >= stall_ns && takt_turn_is_last(serial->scheduler) &&
-                     takt_trace_reader_summary(takt_run_reader(serial->run))->end.reason ==
-                         TAKT_END_HANG;
+        is_endless =
+            held->charged_ns >= stall_ns && takt_turn_is_last(serial->scheduler) &&
+            takt_trace_reader_summary(takt_run_reader(serial->run))->end.reason == TAKT_END_HANG;
     else if (serial->course)
         is_endless = (serial->running && held->charged_ns >= ENDLESS_STALLS * stall_ns) ||
                      stalled_ns >= (ENDLESS_STALLS - 1) * stall_ns;

@@ -3,8 +3,7 @@
 #include <string.h>
 
 #include "agent/state/collections.h"
-#include "agent/state/render.h"
-#include "agent/state/scalars.h"
+#include "agent/state/primitives.h"
 #include "agent/state/spelling.h"
 #include "base/text.h"
 
@@ -42,7 +41,8 @@ static void add_holder(holders *found, jobject object, bool is_actor) {
         is_holder(found, object))
         return;
     found->objects[found->count++] = object;
-    for (const takt_field *field = shape->fields; field < shape->fields + shape->field_count; field++) {
+    for (const takt_field *field = shape->fields; field < shape->fields + shape->field_count;
+         field++) {
         bool leads_on = field->is_enclosing && shape->form == TAKT_FORM_CLOSURE && !is_actor;
         if (!leads_on && !field->is_stash)
             continue;
@@ -57,7 +57,8 @@ static void add_holder(holders *found, jobject object, bool is_actor) {
 /* Not through an interceptor itself: a supervisor keeps the first behaviour, for restarts. */
 static jobject inside_interceptors(JNIEnv *jni, jobject behaviour) {
     jobject nested;
-    for (int i = 0; i < MOST_SEARCHED && (nested = takt_object_at(jni, behaviour, "nestedBehavior")); i++)
+    for (int i = 0;
+         i < MOST_SEARCHED && (nested = takt_object_at(jni, behaviour, "nestedBehavior")); i++)
         behaviour = nested;
     return behaviour;
 }
@@ -77,7 +78,7 @@ static void search_behaviour(holders *found, jobject root) {
                 found->behaviour = shape;
             continue;
         }
-        size_t count = is_array                ? (size_t)(*jni)->GetArrayLength(jni, object)
+        size_t count = is_array                 ? (size_t)(*jni)->GetArrayLength(jni, object)
                        : shape->wraps_behaviour ? shape->field_count
                                                 : 0;
         for (size_t i = 0; i < count && i < MOST_SEARCHED && queued < MOST_SEARCHED; i++) {
@@ -98,8 +99,10 @@ static jobject find_holders(JNIEnv *jni, jobject cell, holders *found) {
         return NULL;
     }
     jobject actor = takt_object_at(jni, cell, "_actor");
-    if (!actor)
-        return (*jni)->PopLocalFrame(jni, NULL);
+    if (!actor) {
+        (*jni)->PopLocalFrame(jni, NULL);
+        return NULL;
+    }
     const takt_shape *shape = takt_shape_of(jni, actor);
     bool is_typed = shape->group == TAKT_GROUP_LIBRARY && strcmp(shape->label, "ActorAdapter") == 0;
     jobject root = is_typed ? inside_interceptors(jni, takt_object_at(jni, actor, "behavior"))
@@ -118,8 +121,9 @@ static void put_behaviour(takt_buffer *text, const holders *found) {
     JNIEnv *jni = found->jni;
     takt_bytes host = takt_spelling_of_class(found->behaviour->name);
     takt_buffer_append_text(text, "behaviour: ");
-    if (found->machine && strcmp(takt_shape_of(jni, found->machine)->name, "java.lang.String") == 0) {
-        takt_string_render(jni, text, found->machine);
+    if (found->machine &&
+        strcmp(takt_shape_of(jni, found->machine)->name, "java.lang.String") == 0) {
+        takt_string_render(jni, text, found->machine, 0);
     } else if (found->machine) {
         takt_render(jni, text, takt_value_of(found->machine));
     } else if (*found->behaviour->label) {
@@ -186,7 +190,8 @@ static bool put_entry(void *context, takt_value key, takt_value value) {
     takt_render(lines->jni, &name, key);
     bool is_quoted = name.size > 1 && name.data[name.size - 1] == '"';
     name.size -= is_quoted;
-    put_named(lines->jni, lines->text, takt_buffer_text(&name) + (is_quoted && !name.failed), value);
+    put_named(lines->jni, lines->text, takt_buffer_text(&name) + (is_quoted && !name.failed),
+              value);
     takt_buffer_free(&name);
     return lines->text->size < lines->limit;
 }
@@ -200,8 +205,8 @@ static bool put_view(takt_thread *thread, takt_buffer *text, const holders *foun
     if (i == found->count)
         return false;
     takt_thread_hide(thread);
-    jobject view =
-        (*jni)->CallObjectMethod(jni, found->objects[i], takt_shape_of(jni, found->objects[i])->view);
+    jobject view = (*jni)->CallObjectMethod(jni, found->objects[i],
+                                            takt_shape_of(jni, found->objects[i])->view);
     jthrowable thrown = (*jni)->ExceptionOccurred(jni);
     (*jni)->ExceptionClear(jni);
     takt_thread_unhide(thread);
@@ -211,7 +216,8 @@ static bool put_view(takt_thread *thread, takt_buffer *text, const holders *foun
     if (style == TAKT_STYLE_SCALA_MAP || style == TAKT_STYLE_JAVA_MAP)
         takt_collection_walk(jni, view, put_entry, &(view_lines){jni, text, limit});
     else if (!shape || !takt_render_fields(jni, text, view))
-        put_named(jni, text, thrown ? "thrownByView" : "state", takt_value_of(thrown ? thrown : view));
+        put_named(jni, text, thrown ? "thrownByView" : "state",
+                  takt_value_of(thrown ? thrown : view));
     return true;
 }
 
@@ -231,7 +237,8 @@ static bool walk_stashes(const holders *found, takt_letter_visitor *visit, void 
     for (size_t i = 0; i < found->stash_count && goes_on; i++) {
         bool is_repeat = false;
         for (size_t j = 0; j < i; j++)
-            is_repeat |= (*found->jni)->IsSameObject(found->jni, found->stashes[i], found->stashes[j]);
+            is_repeat |=
+                (*found->jni)->IsSameObject(found->jni, found->stashes[i], found->stashes[j]);
         goes_on = is_repeat || takt_collection_walk(found->jni, found->stashes[i], visit_stashed,
                                                     &(stash_walk){visit, context});
     }

@@ -19,7 +19,8 @@ static takt_arena texts;
 
 static void append_key(takt_buffer *key, takt_bytes class_name, takt_bytes method) {
     for (size_t i = 0; i < class_name.size; i++)
-        takt_buffer_append(key, class_name.data[i] == '/' ? (const uint8_t *)"." : class_name.data + i, 1);
+        takt_buffer_append(
+            key, class_name.data[i] == '/' ? (const uint8_t *)"." : class_name.data + i, 1);
     if (method.size)
         takt_buffer_append_text(key, " ");
     /* The lambda may call a bridge, which has the same parameters but no names for them. */
@@ -28,7 +29,8 @@ static void append_key(takt_buffer *key, takt_bytes class_name, takt_bytes metho
     size_t before = mark ? (size_t)(mark - method.data) : method.size;
     takt_buffer_append(key, method.data, before);
     if (mark)
-        takt_buffer_append(key, mark + sizeof bridge - 1, method.size - before - (sizeof bridge - 1));
+        takt_buffer_append(key, mark + sizeof bridge - 1,
+                           method.size - before - (sizeof bridge - 1));
 }
 
 /* Needs the lock. NULL when memory runs out. */
@@ -45,7 +47,8 @@ static void keep(takt_bytes class_name, takt_bytes body, takt_bytes method, takt
     takt_closure_source *source = source_at(class_name, body);
     if (source) {
         source->method = takt_arena_text(&texts, (const char *)method.data, method.size);
-        source->parameters = takt_arena_text(&texts, (const char *)parameters.data, parameters.size);
+        source->parameters =
+            takt_arena_text(&texts, (const char *)parameters.data, parameters.size);
     }
     pthread_mutex_unlock(&lock);
 }
@@ -108,8 +111,8 @@ static void note_enclosing_method(const takt_class_file *file) {
     takt_read_u16(&body);
     uint16_t method = takt_read_u16(&body);
     if (takt_pool_tag_at(pool, method) == TAKT_POOL_NAME_AND_TYPE)
-        keep(file->name, takt_bytes_of(""), takt_pool_text(pool, takt_u16(pool->entries[method] + 1)),
-             takt_bytes_of(""));
+        keep(file->name, takt_bytes_of(""),
+             takt_pool_text(pool, takt_u16(pool->entries[method] + 1)), takt_bytes_of(""));
 }
 
 void takt_closures_note(const takt_rewritten_class *rewritten) {

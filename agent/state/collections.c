@@ -152,7 +152,8 @@ static bool give_old_vector(walk *walker, jobject vector) {
     int64_t focus = takt_number_at(jni, vector, "focus");
     int64_t end = takt_number_at(jni, vector, "endIndex");
     bool goes_on = true;
-    for (int64_t index = takt_number_at(jni, vector, "startIndex"); goes_on && index < end; index++) {
+    for (int64_t index = takt_number_at(jni, vector, "startIndex"); goes_on && index < end;
+         index++) {
         int level = 0;
         while (level + 1 < VECTOR_LEVELS && (index ^ focus) >> (VECTOR_BITS * (level + 1)))
             level++;

@@ -26,10 +26,10 @@ static atomic_uint wanted_kinds;
 static atomic_uint epoch;
 
 static _Thread_local struct {
-    takt_buffer details; /* of takt_detail, with no text yet */
-    takt_buffer texts;   /* terminated, in the same order */
-    takt_buffer message; /* the contents of what is about to be sent */
-    takt_buffer arrival; /* that is about to be passed on */
+    takt_buffer details;  /* of takt_detail, with no text yet */
+    takt_buffer texts;    /* terminated, in the same order */
+    takt_buffer message;  /* the contents of what is about to be sent */
+    takt_buffer arrival;  /* that is about to be passed on */
     takt_buffer lines[2]; /* unfinished, of standard output and error */
 } gathered;
 
@@ -177,8 +177,8 @@ static const takt_hook hooks[] = {
     SENDS("*/pattern/PromiseActorRef", "$bang(*", 1),
     SENDS("*/actor/DeadLetterActorRef", "$bang(*", 1),
     {TAKT_HOOK_ENTRY, "java/io/FileOutputStream", "write([BII)V",
-     .code = "aload_0 | getfield this.fd:Ljava/io/FileDescriptor; | aload_1 | iload_2 | iload_3 | " STATE
-             "printing(Ljava/io/FileDescriptor;[BII)V"},
+     .code = "aload_0 | getfield this.fd:Ljava/io/FileDescriptor; | aload_1 | iload_2 | iload_3 "
+             "| " STATE "printing(Ljava/io/FileDescriptor;[BII)V"},
 };
 
 static const takt_hook display_hook = {

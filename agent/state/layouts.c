@@ -10,11 +10,16 @@
 #define UTIL "java.util."
 #define CONCURRENT "java.util.concurrent."
 
-#define NODE(class_glob, recipe) {class_glob, TAKT_STYLE_NODE, NULL, recipe}
-#define SCALA(class_glob, label, recipe) {class_glob, TAKT_STYLE_SCALA, label, recipe}
-#define SCALA_MAP(class_glob, label, recipe) {class_glob, TAKT_STYLE_SCALA_MAP, label, recipe}
-#define JAVA(class_glob, recipe) {class_glob, TAKT_STYLE_JAVA, NULL, recipe}
-#define JAVA_MAP(class_glob, recipe) {class_glob, TAKT_STYLE_JAVA_MAP, NULL, recipe}
+#define NODE(class_glob, recipe)                                                                   \
+    { class_glob, TAKT_STYLE_NODE, NULL, recipe }
+#define SCALA(class_glob, label, recipe)                                                           \
+    { class_glob, TAKT_STYLE_SCALA, label, recipe }
+#define SCALA_MAP(class_glob, label, recipe)                                                       \
+    { class_glob, TAKT_STYLE_SCALA_MAP, label, recipe }
+#define JAVA(class_glob, recipe)                                                                   \
+    { class_glob, TAKT_STYLE_JAVA, NULL, recipe }
+#define JAVA_MAP(class_glob, recipe)                                                               \
+    { class_glob, TAKT_STYLE_JAVA_MAP, NULL, recipe }
 
 static const takt_layout layouts[] = {
     SCALA(IMMUTABLE "List", "List", "=head next|tl"),

@@ -84,7 +84,8 @@ jobject takt_mailbox_first_system(JNIEnv *jni, jobject mailbox) {
         return NULL;
     }
     jobject earlier;
-    for (int i = 0; i < MOST_SYSTEM_MESSAGES && (earlier = takt_object_at(jni, message, "next")); i++) {
+    for (int i = 0; i < MOST_SYSTEM_MESSAGES && (earlier = takt_object_at(jni, message, "next"));
+         i++) {
         (*jni)->DeleteLocalRef(jni, message);
         message = earlier;
     }

@@ -1,6 +1,7 @@
 #include "agent/state/render.h"
 
 #include "agent/state/collections.h"
+#include "agent/state/primitives.h"
 #include "agent/state/scalars.h"
 #include "base/text.h"
 
@@ -113,7 +114,8 @@ static void put_fields(takt_renderer *out, jobject object, const takt_shape *sha
     put(out, is_record ? "]" : ")");
 }
 
-/* The insides of any other class of the JDK or the libraries would be noise, and lead everywhere. */
+/* The insides of any other class of the JDK or the libraries would be noise, and lead everywhere.
+ */
 static bool has_meaningful_fields(const takt_shape *shape) {
     return shape->form == TAKT_FORM_CASE || shape->form == TAKT_FORM_TUPLE ||
            shape->form == TAKT_FORM_RECORD ||
@@ -130,7 +132,9 @@ static void put_object(takt_renderer *out, jobject object, const takt_shape *sha
     } else if (has_meaningful_fields(shape)) {
         put_fields(out, object, shape);
     } else {
-        put(out, shape->form != TAKT_FORM_CLOSURE ? "<" : *shape->label ? "<closure in " : "<closure");
+        put(out, shape->form != TAKT_FORM_CLOSURE ? "<"
+                 : *shape->label                  ? "<closure in "
+                                                  : "<closure");
         put_name(out, shape->label);
         put(out, ">");
     }

@@ -1,140 +1,29 @@
 #include "agent/state/scalars.h"
 
 #include <inttypes.h>
-#include <math.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 #include <time.h>
 
 #include "agent/jvm/names.h"
+#include "agent/state/primitives.h"
 #include "base/glob.h"
 #include "base/text.h"
 
 enum {
-    FLOAT_DIGITS = 9,
-    DOUBLE_DIGITS = 17,
     MOST_BIG_WORDS = 64,
     DIGITS_PER_GROUP = 9,
     GROUP = 1000000000,
     DEEPEST_PATH = 64,
-    FIRST_SURROGATE = 0xd800,
-    LOW_SURROGATE = 0xdc00,
-    SURROGATES = 0x400,
 };
 
 static void put(takt_renderer *out, const char *text) {
     takt_buffer_append_text(out->text, text);
 }
 
-/* The fewest digits that read back as the same number. */
-static void append_real(takt_buffer *text, double number, int most_digits) {
-    if (!isfinite(number)) {
-        takt_buffer_append_text(text, isnan(number) ? "NaN" : number > 0 ? "Infinity" : "-Infinity");
-        return;
-    }
-    char digits[32];
-    int count = number > -1e7 && number < 1e7 && number == (int)number ? 7 : 1;
-    for (;; count++) {
-        snprintf(digits, sizeof digits, "%.*g", count, number);
-        bool is_exact = most_digits == FLOAT_DIGITS ? strtof(digits, NULL) == (float)number
-                                                    : strtod(digits, NULL) == number;
-        if (is_exact || count == most_digits)
-            break;
-    }
-    /* The JVM takes on the user's locale. */
-    char *comma = strchr(digits, ',');
-    if (comma)
-        *comma = '.';
-    takt_buffer_printf(text, "%s%s", digits, strpbrk(digits, ".e") ? "" : ".0");
-}
-
-static void append_point(takt_buffer *text, uint32_t point, char quote) {
-    bool is_surrogate = point >= FIRST_SURROGATE && point < LOW_SURROGATE + SURROGATES;
-    if (point >= ' ' && point < 0x7f) {
-        char escaped[] = {'\\', (char)point};
-        bool is_plain = !quote || (point != (uint32_t)quote && point != '\\');
-        takt_buffer_append(text, escaped + is_plain, sizeof escaped - is_plain);
-    } else if (point == 0 || is_surrogate) {
-        takt_buffer_printf(text, "\\u%04x", point);
-    } else {
-        takt_buffer encoded = {0};
-        takt_text_append_point(&encoded, point);
-        takt_text_append_terminal(text, takt_buffer_text(&encoded));
-        takt_buffer_free(&encoded);
-    }
-}
-
-static void append_units(takt_buffer *text, const jchar *units, jsize length, char quote) {
-    jsize count = length < TAKT_LONGEST_STRING ? length : TAKT_LONGEST_STRING;
-    takt_buffer_append(text, &quote, quote != 0);
-    for (jsize i = 0; i < count; i++) {
-        uint32_t point = units[i], high = point - FIRST_SURROGATE;
-        if (high < SURROGATES && i + 1 < count && units[i + 1] - (unsigned)LOW_SURROGATE < SURROGATES)
-            point = 0x10000 + high * SURROGATES + units[++i] - LOW_SURROGATE;
-        append_point(text, point, quote);
-    }
-    takt_buffer_append(text, &quote, quote != 0);
-    if (count < length)
-        takt_buffer_printf(text, "... %d in all", length);
-}
-
-static void append_string(JNIEnv *jni, takt_buffer *text, jstring string, char quote) {
-    jchar units[TAKT_LONGEST_STRING];
-    jsize length = (*jni)->GetStringLength(jni, string);
-    (*jni)->GetStringRegion(jni, string, 0, length < TAKT_LONGEST_STRING ? length : TAKT_LONGEST_STRING,
-                            units);
-    if (!(*jni)->ExceptionCheck(jni))
-        append_units(text, units, length, quote);
-}
-
-void takt_string_render(JNIEnv *jni, takt_buffer *text, jstring string) {
-    if (string)
-        append_string(jni, text, string, 0);
-}
-
-static void append_integer(takt_buffer *text, int64_t number) {
-    char digits[24], *first = digits + sizeof digits;
-    uint64_t rest = number < 0 ? -(uint64_t)number : (uint64_t)number;
-    do
-        *--first = (char)('0' + rest % 10);
-    while (rest /= 10);
-    if (number < 0)
-        *--first = '-';
-    takt_buffer_append(text, first, (size_t)(digits + sizeof digits - first));
-}
-
-void takt_primitive_render(takt_buffer *text, takt_value value) {
-    jvalue as = value.as;
-    switch (value.type) {
-    case 'Z':
-        takt_buffer_append_text(text, as.z ? "true" : "false");
-        break;
-    case 'C':
-        append_units(text, &as.c, 1, '\'');
-        break;
-    case 'B':
-    case 'S':
-        append_integer(text, value.type == 'B' ? as.b : as.s);
-        break;
-    case 'I':
-    case 'J':
-        append_integer(text, value.type == 'I' ? as.i : as.j);
-        break;
-    case 'F':
-        append_real(text, as.f, FLOAT_DIGITS);
-        break;
-    case 'D':
-        append_real(text, as.d, DOUBLE_DIGITS);
-        break;
-    default:
-        takt_buffer_append_text(text, "null");
-    }
-}
-
 static void string(takt_renderer *out, jobject object, const char *unused) {
     (void)unused;
-    append_string(out->jni, out->text, object, '"');
+    takt_string_render(out->jni, out->text, object, '"');
 }
 
 static void constant(takt_renderer *out, jobject object, const char *text) {
@@ -148,7 +37,7 @@ static void boxed(takt_renderer *out, jobject object, const char *path) {
 }
 
 static void bare(takt_renderer *out, jobject object, const char *path) {
-    takt_string_render(out->jni, out->text, takt_object_at(out->jni, object, path));
+    takt_string_render(out->jni, out->text, takt_object_at(out->jni, object, path), 0);
 }
 
 static void flag(takt_renderer *out, jobject object, const char *path) {
@@ -172,12 +61,13 @@ static void builder(takt_renderer *out, jobject object, const char *unused) {
     for (jsize i = 0; i < length && i < TAKT_LONGEST_STRING; i++) {
         jvalue unit = takt_element_read(jni, array, type, is_wide ? 2 * i : i).as;
         uint8_t bytes[] = {(uint8_t)unit.b,
-                           is_wide ? (uint8_t)takt_element_read(jni, array, type, 2 * i + 1).as.b : 0};
+                           is_wide ? (uint8_t)takt_element_read(jni, array, type, 2 * i + 1).as.b
+                                   : 0};
         units[i] = type == 'C' ? unit.c : bytes[0];
         if (is_wide)
             memcpy(&units[i], bytes, sizeof bytes);
     }
-    append_units(out->text, units, length, '"');
+    takt_units_render(out->text, units, length, '"');
 }
 
 static void optional(takt_renderer *out, jobject object, const char *unused) {
@@ -251,7 +141,10 @@ static void scala_big_integer(takt_renderer *out, jobject object, const char *un
     (void)unused;
     JNIEnv *jni = out->jni;
     jobject big = takt_object_at(jni, object, "_bigInteger");
-    boxed(out, object, big ? "_bigInteger" : takt_value_at(jni, object, "_long").type ? "_long" : "bigInteger");
+    boxed(out, object,
+          big                                        ? "_bigInteger"
+          : takt_value_at(jni, object, "_long").type ? "_long"
+                                                     : "bigInteger");
 }
 
 static void big_decimal(takt_renderer *out, jobject object, const char *unused) {
@@ -264,7 +157,7 @@ static void big_decimal(takt_renderer *out, jobject object, const char *unused) 
     if (big)
         append_magnitude(jni, &digits, big);
     else
-        append_integer(&digits, compact < 0 ? -(compact + (compact == INT64_MIN)) : compact);
+        takt_integer_render(&digits, compact < 0 ? -(compact + (compact == INT64_MIN)) : compact);
     put(out, (big ? takt_number_at(jni, big, "signum") : compact) < 0 ? "-" : "");
     const char *text = takt_buffer_text(&digits);
     int whole = (int)((int64_t)digits.size - scale);
@@ -283,7 +176,8 @@ static void uuid(takt_renderer *out, jobject object, const char *unused) {
     snprintf(hex, sizeof hex, "%016" PRIx64 "%016" PRIx64,
              (uint64_t)takt_number_at(out->jni, object, "mostSigBits"),
              (uint64_t)takt_number_at(out->jni, object, "leastSigBits"));
-    takt_buffer_printf(out->text, "%.8s-%.4s-%.4s-%.4s-%s", hex, hex + 8, hex + 12, hex + 16, hex + 20);
+    takt_buffer_printf(out->text, "%.8s-%.4s-%.4s-%.4s-%s", hex, hex + 8, hex + 12, hex + 16,
+                       hex + 20);
 }
 
 static void put_fraction(takt_renderer *out, int64_t nanos) {
@@ -312,7 +206,7 @@ static void java_duration(takt_renderer *out, jobject object, const char *unused
     int64_t nanos = takt_number_at(out->jni, object, "nanos");
     bool borrows = seconds < 0 && nanos;
     put(out, borrows && seconds == -1 ? "PT-" : "PT");
-    append_integer(out->text, seconds + borrows);
+    takt_integer_render(out->text, seconds + borrows);
     put_fraction(out, borrows ? GROUP - nanos : nanos);
     put(out, "S");
 }

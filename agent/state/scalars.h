@@ -1,4 +1,4 @@
-/* The values that are written in a way of their own: numbers, strings, times, actors' references.
+/* The values that are written in a way of their own: boxes, big numbers, times, actors' references.
  *
  * Threads: any that the JVM knows. */
 #ifndef TAKT_AGENT_STATE_SCALARS_H
@@ -19,11 +19,5 @@ const takt_scalar *takt_scalar_for(const takt_shape *shape);
 static inline void takt_scalar_render(takt_renderer *out, jobject object, const takt_shape *shape) {
     shape->scalar->render(out, object, shape->scalar->argument);
 }
-
-/* Anything that is no primitive comes out as null. */
-void takt_primitive_render(takt_buffer *text, takt_value value);
-
-/* The start of a String, without quotes, and with escapes for control characters. */
-void takt_string_render(JNIEnv *jni, takt_buffer *text, jstring string);
 
 #endif

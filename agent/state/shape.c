@@ -28,17 +28,24 @@ static const char *const machinery_names[] = {
 };
 
 static const char *const machinery_types[] = {
-    "*/ActorContext;",    "*/AbstractActor$ActorContext;",
-    "*/TimerScheduler;",  "*/SupervisorStrategy;",
-    "*/LoggingAdapter;",  "Lorg/slf4j/Logger;",
-    "*/actor/FSM$*$;",    "Lscala/concurrent/ExecutionContext*",
+    "*/ActorContext;",
+    "*/AbstractActor$ActorContext;",
+    "*/TimerScheduler;",
+    "*/SupervisorStrategy;",
+    "*/LoggingAdapter;",
+    "Lorg/slf4j/Logger;",
+    "*/actor/FSM$*$;",
+    "Lscala/concurrent/ExecutionContext*",
     "*/dispatch/*MessageQueueSemantics;",
 };
 
 static const char *const behaviour_wrappers[] = {
-    "*.typed.*Behavior*", "scala.collection.immutable.$colon$colon",
-    "*.typed.javadsl.*",  "*.typed.scaladsl.*",
-    "*.japi.pf.*",        "*.AbstractActor$Receive",
+    "*.typed.*Behavior*",
+    "scala.collection.immutable.$colon$colon",
+    "*.typed.javadsl.*",
+    "*.typed.scaladsl.*",
+    "*.japi.pf.*",
+    "*.AbstractActor$Receive",
     "scala.PartialFunction$*",
 };
 
@@ -65,11 +72,10 @@ static void learn_field(const takt_shape *shape, jclass type, takt_field *field)
         field->dimensions = (uint8_t)strspn(signature, "[");
         field->type = field->dimensions ? 'L' : signature[0];
         field->group = shape->group;
-        field->is_stash = strcmp(field->name, "theStash") == 0 ||
-                          matches("*/typed/*dsl/StashBuffer;", signature);
+        field->is_stash =
+            strcmp(field->name, "theStash") == 0 || matches("*/typed/*dsl/StashBuffer;", signature);
         field->is_machinery =
-            field->is_stash ||
-            (strncmp(name, "takt", 4) == 0 && (modifiers & JVM_ACC_TRANSIENT)) ||
+            field->is_stash || (strncmp(name, "takt", 4) == 0 && (modifiers & JVM_ACC_TRANSIENT)) ||
             takt_glob_matches_any(machinery_names, TAKT_COUNT(machinery_names), name) ||
             takt_glob_matches_any(machinery_types, TAKT_COUNT(machinery_types), signature) ||
             (strcmp(name, "self") == 0 && matches("*/actor/ActorRef;", signature));
@@ -143,15 +149,17 @@ static bool is_among(const char *name, const char *names) {
 static void mark_parameters(takt_shape *shape) {
     const char *names = takt_case_class_parameters(shape->name);
     bool is_system = matches("*.dispatch.sysmsg.*", shape->name);
+    size_t inherited = shape->parent ? shape->parent->field_count : 0;
     size_t left = shape->parameter_count;
     for (size_t i = 0; i < shape->field_count; i++) {
         takt_field *field = &shape->fields[i];
         if (*names)
-            field->is_parameter = is_among(field->name, names) &&
-                                  takt_shape_field(shape, field->name, strlen(field->name)) == field;
+            field->is_parameter =
+                is_among(field->name, names) &&
+                takt_shape_field(shape, field->name, strlen(field->name)) == field;
         else
-            field->is_parameter = i >= shape->parent->field_count && left > 0 &&
-                                  !field->is_enclosing && !(is_system && strcmp(field->name, "next") == 0);
+            field->is_parameter = i >= inherited && left > 0 && !field->is_enclosing &&
+                                  !(is_system && strcmp(field->name, "next") == 0);
         left -= field->is_parameter;
     }
 }
@@ -198,11 +206,10 @@ static void learn(JNIEnv *jni, takt_shape *shape, jclass type) {
         shape->form = TAKT_FORM_RECORD;
     else if (takt_spelling_is_closure(shape->name, takt_class_is_scala(type)))
         name_closure(shape, type);
-    if (matches("*$mc*$sp", shape->name)) {
+    if (shape->parent && matches("*$mc*$sp", shape->name)) {
         shape->form = shape->parent->form;
         shape->parameter_count = shape->parent->parameter_count;
-    } else if (shape->group != TAKT_GROUP_BOOT)
-    {
+    } else if (shape->group != TAKT_GROUP_BOOT) {
         learn_methods(shape, type);
     }
     settle_fields(shape);

@@ -41,7 +41,7 @@ typedef struct takt_shape {
     const char *label; /* the bare class name; for a closure, the method that it was written in */
     uint32_t group;
     takt_form form;
-    char element_type; /* of an array */
+    char element_type;    /* of an array */
     bool wraps_behaviour; /* a library's, with the application's somewhere inside */
     const struct takt_shape *parent;
     takt_field *fields; /* those of its superclasses first */

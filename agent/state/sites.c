@@ -48,7 +48,8 @@ static const char *describe(jvmtiFrameInfo frame) {
     takt_buffer raw = {0}, site = {0};
     append_site(&raw, takt_jvm_jni(), frame);
     takt_text_append_utf8(&site, takt_buffer_text(&raw));
-    const char *kept = takt_arena_text(&texts, takt_buffer_text(&site), site.failed ? 0 : site.size);
+    const char *kept =
+        takt_arena_text(&texts, takt_buffer_text(&site), site.failed ? 0 : site.size);
     takt_buffer_free(&raw);
     takt_buffer_free(&site);
     return kept;

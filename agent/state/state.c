@@ -35,7 +35,8 @@ static jlong JNICALL turn_ending(JNIEnv *jni, jclass bridge, jobject cell, jlong
 /* These come inside the rows of actors/ that begin and end a turn. */
 static const takt_hook hooks[] = {
     {TAKT_HOOK_ADD_FIELD, CELL, "taktState:J",
-     .access = JVM_ACC_PRIVATE | JVM_ACC_TRANSIENT | JVM_ACC_SYNTHETIC, .groups = TAKT_GROUP_LIBRARY},
+     .access = JVM_ACC_PRIVATE | JVM_ACC_TRANSIENT | JVM_ACC_SYNTHETIC,
+     .groups = TAKT_GROUP_LIBRARY},
     ENDS_TURN("invoke(*"),
     ENDS_TURN("systemInvoke(*"),
 };

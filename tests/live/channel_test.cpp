@@ -29,8 +29,8 @@ std::string without_log(const std::string &output) {
 class Branching : public testing::TestWithParam<std::string> {
   protected:
     /* Replays `from` until the house is to take its first bid, and does `verb` to a bid. */
-    Result branch(const std::string &from, Takt__Live__Command__Verb verb, const std::string &bidder,
-                  const std::string &to) const {
+    Result branch(const std::string &from, Takt__Live__Command__Verb verb,
+                  const std::string &bidder, const std::string &to) const {
         Process jvm(live_program("replay=" + folder / from + ",paused,listen=" + folder / "s" +
                                      ",out=" + folder / to,
                                  "Auction"));
@@ -57,7 +57,8 @@ class Branching : public testing::TestWithParam<std::string> {
             auto last = client.history.steps.rbegin();
             while (!takt_step_is_turn(last->kind))
                 last++;
-            EXPECT_EQ(std::pair(last->owner, uint32_t{last->kind}), std::pair(announced.owner, announced.kind));
+            EXPECT_EQ(std::pair(last->owner, uint32_t{last->kind}),
+                      std::pair(announced.owner, announced.kind));
         }
         EXPECT_EQ(after.why, TAKT__LIVE__PAUSED__WHY__EXIT);
         EXPECT_THAT(client.history.texts(TAKT_DETAIL_PRINTED).back(), HasSubstr("bids: "))
@@ -140,16 +141,19 @@ TEST_P(Wandering, ARunWithManyTurnsChosenAtRandomEndsWellAndReplays) {
 }
 
 std::vector<Wander> wanders() {
-    std::vector<Wander> all = {{"record", "actors.Supervision"}, {"seed=9", "actors.CallingThread"}};
+    std::vector<Wander> all = {{"record", "actors.Supervision"},
+                               {"seed=9", "actors.CallingThread"}};
     if (tier() != Tier::full)
         return all;
-    for (const char *name : {"AskPipe", "Stashing", "Timing", "RouterPool", "BlockingMain", "Streaming",
-                             "Dispatchers", "Futures", "Backoff", "CallingThread", "Events", "Ledger",
-                             "Mailboxes", "Probes", "SharedState", "Shutdown", "Typed"}) {
+    for (const char *name :
+         {"AskPipe", "Stashing", "Timing", "RouterPool", "BlockingMain", "Streaming", "Dispatchers",
+          "Futures", "Backoff", "CallingThread", "Events", "Ledger", "Mailboxes", "Probes",
+          "SharedState", "Shutdown", "Typed"}) {
         all.emplace_back("record", std::string("actors.") + name);
         all.emplace_back("seed=3", std::string("actors.") + name);
     }
-    for (const char *name : {"threads.Pools", "threads.Monitors", "threads.Completions", "threads.Locks"})
+    for (const char *name :
+         {"threads.Pools", "threads.Monitors", "threads.Completions", "threads.Locks"})
         all.emplace_back("record", name);
     return all;
 }
@@ -198,7 +202,8 @@ TEST(LiveChannel, ClientsThatSendGarbageStopReadingOrLeaveHarmNoRecording) {
     EXPECT_EQ(slow.ask_about(VERB(STATE), "/user/ping").text, "behaviour: receive\nhits = 200000");
     EXPECT_THAT(slow.ask(VERB(PAUSE)).error, HasSubstr("only a run with a seed"));
     EXPECT_THAT(slow.ask(VERB(INTERVAL), 5).error, HasSubstr("takes no samples"));
-    EXPECT_THAT(slow.ask(static_cast<Takt__Live__Command__Verb>(99)).error, HasSubstr("no verb 99"));
+    EXPECT_THAT(slow.ask(static_cast<Takt__Live__Command__Verb>(99)).error,
+                HasSubstr("no verb 99"));
     jvm.write("2\n");
     slow.await_line("rally over");
     jvm.close_input();
@@ -239,7 +244,8 @@ TEST(LiveChannel, ARunGoesOnAsItWouldHaveWhenItsDriverDies) {
 
 TEST(LiveChannel, QuitLeavesATraceThatReplaysUpToThere) {
     TempFolder folder;
-    Process jvm(live_program("seed=1,paused,listen=" + folder / "s" + ",out=" + folder / "a.takt", "Exhibits"));
+    Process jvm(live_program("seed=1,paused,listen=" + folder / "s" + ",out=" + folder / "a.takt",
+                             "Exhibits"));
     Client client(folder / "s", jvm);
     client.await_pause();
     EXPECT_EQ(client.move(VERB(STEP), 1000000).why, TAKT__LIVE__PAUSED__WHY__IDLE);
@@ -255,7 +261,8 @@ TEST(LiveChannel, QuitLeavesATraceThatReplaysUpToThere) {
 TEST(LiveChannel, NeverReplacesAFileThatIsNoSocket) {
     TempFolder folder;
     write_file(folder / "notes", "mine");
-    Result result = run(live_program("record,listen=" + folder / "notes" + ",out=" + folder / "a.takt", "Rally"));
+    Result result = run(
+        live_program("record,listen=" + folder / "notes" + ",out=" + folder / "a.takt", "Rally"));
     EXPECT_EQ(result.status, 125);
     EXPECT_THAT(result.err, HasSubstr("is not a socket"));
     EXPECT_EQ(read_file(folder / "notes"), "mine");

@@ -30,7 +30,8 @@ Step step_of(const takt_step &step, const char *name) {
 }
 
 Work work_of(const Takt__Live__Work *work) {
-    return work ? Work{work->kind, work->owner, work->sender, work->ordinal, work->contents, work->place}
+    return work ? Work{work->kind,    work->owner,    work->sender,
+                       work->ordinal, work->contents, work->place}
                 : Work{};
 }
 
@@ -47,8 +48,7 @@ Args live_program(const std::string &options, const std::string &main_class,
     std::string classes = is_own ? class_path({program("live-" + library), program(java_part)})
                                  : class_path({program("actors-pekko"), program("threads")});
     return Args{java(jdk), "-XX:TieredStopAtLevel=1"} + flags +
-           Args{agent_flag(options), "-cp",
-                class_path({classes, jars(library)}),
+           Args{agent_flag(options), "-cp", class_path({classes, jars(library)}),
                 is_own ? "live." + main_class : main_class};
 }
 
@@ -73,7 +73,8 @@ History read_trace(const std::string &path) {
     };
     check(takt_trace_reader_visit(reader, &visitor, &history));
     const takt_trace_summary *summary = takt_trace_reader_summary(reader);
-    for (const takt_note *note = summary->notes; note < summary->notes + summary->note_count; note++)
+    for (const takt_note *note = summary->notes; note < summary->notes + summary->note_count;
+         note++)
         if (note->type == TAKT_NOTE_FAILURE)
             history.failures.push_back(failure_text(note->kind, note->detail, note->stack));
     takt_step_cursor *cursor;
@@ -115,7 +116,8 @@ const Takt__Live__Event &Client::receive() {
     if (event->what_case == TAKT__LIVE__EVENT__WHAT_SAMPLE)
         sampled_roots.emplace_back(event->sample->frames[0]);
     if (event->what_case == TAKT__LIVE__EVENT__WHAT_NOTE && event->note->type == TAKT_NOTE_FAILURE)
-        history.failures.push_back(failure_text(event->note->kind, event->note->detail, event->note->stack));
+        history.failures.push_back(
+            failure_text(event->note->kind, event->note->detail, event->note->stack));
     if (event->what_case == TAKT__LIVE__EVENT__WHAT_STEP) {
         history.steps.push_back(step_of(*takt_live_client_step(client_, event->step),
                                         takt_live_client_name(client_, event->step->name)));

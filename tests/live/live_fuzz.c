@@ -14,10 +14,12 @@ static size_t take_all(takt_bytes input, size_t piece, const ProtobufCMessageDes
     takt_error error = TAKT_OK;
     size_t count = 0;
     for (size_t at = 0; at < input.size && !error; at += piece) {
-        takt_buffer_append(&inbox.bytes, input.data + at, input.size - at < piece ? input.size - at : piece);
+        takt_buffer_append(&inbox.bytes, input.data + at,
+                           input.size - at < piece ? input.size - at : piece);
         void *message;
-        while (!(error = takt_live_inbox_take(&inbox, type, TAKT_LARGEST_COMMAND, &arena, &message)) &&
-               message) {
+        while (
+            !(error = takt_live_inbox_take(&inbox, type, TAKT_LARGEST_COMMAND, &arena, &message)) &&
+            message) {
             takt_live_frame_append(&again, message);
             count++;
         }

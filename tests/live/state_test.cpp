@@ -44,43 +44,43 @@ size_t count_of(const std::string &state, const std::string &field, const std::s
 }
 
 void expect_scala_values(const std::string &state) {
-    EXPECT_THAT(lines_of(state),
-                IsSupersetOf({
-                    "behaviour: receive",
-                    "friend = Actor[/user/waiter]",
-                    "count = 2",
-                    "text = \"a \\\"b\\\"\\n\\x1b[2J é😀\"",
-                    "numbers = (1.5, 2, 'c', true, 100.0)",
-                    "pair = (1, 2)",
-                    "options = List(Some(Order(\"tea\", 2, ***)), None)",
-                    "either = Right(Open)",
-                    "vector = Vector(1, 2, 3)",
-                    "longVector = Vector(1030, 1031, 1032)",
-                    "smallMap = Map(\"a\" -> 1, \"b\" -> 2)",
-                    "sorted = TreeMap(1 -> \"x\", 2 -> \"y\", 3 -> \"z\")",
-                    "sortedSet = TreeSet(1, 2, 3)",
-                    "listMap = ListMap(1 -> 2, 3 -> 4)",
-                    "queue = Queue(1, 2, 3)",
-                    "range = 1 to 10 by 1",
-                    "buffer = ArrayBuffer(1, 2)",
-                    "listBuffer = ListBuffer(\"p\")",
-                    "table = Map(\"k\" -> List(1))",
-                    "bag = Set(List(7))",
-                    "linked = LinkedHashMap(\"z\" -> 1, \"a\" -> 2)",
-                    "line = Queue(4, 5)",
-                    "array = [1, 2]",
-                    "big = (123456789012345678901234567890, -0.050, 7)",
-                    "patience = 3 seconds",
-                    "cycle = Link(name = \"loop\", next = <cycle>)",
-                    "trap = Trap()",
-                    "apiKey = ***",
-                }));
+    EXPECT_THAT(lines_of(state), IsSupersetOf({
+                                     "behaviour: receive",
+                                     "friend = Actor[/user/waiter]",
+                                     "count = 2",
+                                     "text = \"a \\\"b\\\"\\n\\x1b[2J é😀\"",
+                                     "numbers = (1.5, 2, 'c', true, 100.0)",
+                                     "pair = (1, 2)",
+                                     "options = List(Some(Order(\"tea\", 2, ***)), None)",
+                                     "either = Right(Open)",
+                                     "vector = Vector(1, 2, 3)",
+                                     "longVector = Vector(1030, 1031, 1032)",
+                                     "smallMap = Map(\"a\" -> 1, \"b\" -> 2)",
+                                     "sorted = TreeMap(1 -> \"x\", 2 -> \"y\", 3 -> \"z\")",
+                                     "sortedSet = TreeSet(1, 2, 3)",
+                                     "listMap = ListMap(1 -> 2, 3 -> 4)",
+                                     "queue = Queue(1, 2, 3)",
+                                     "range = 1 to 10 by 1",
+                                     "buffer = ArrayBuffer(1, 2)",
+                                     "listBuffer = ListBuffer(\"p\")",
+                                     "table = Map(\"k\" -> List(1))",
+                                     "bag = Set(List(7))",
+                                     "linked = LinkedHashMap(\"z\" -> 1, \"a\" -> 2)",
+                                     "line = Queue(4, 5)",
+                                     "array = [1, 2]",
+                                     "big = (123456789012345678901234567890, -0.050, 7)",
+                                     "patience = 3 seconds",
+                                     "cycle = Link(name = \"loop\", next = <cycle>)",
+                                     "trap = Trap()",
+                                     "apiKey = ***",
+                                 }));
     EXPECT_THAT(state, HasSubstr("99, 100, ...)\n"));
     EXPECT_THAT(state, HasSubstr("Some(Some(...))"));
     EXPECT_THAT(state, HasSubstr("17 -> -17"));
     EXPECT_EQ(count_of(state, "bigMap", ", "), 40U);
     EXPECT_EQ(count_of(state, "bigSet", ", "), 40U);
-    EXPECT_EQ(lines_of(state).size(), 32U) << "nothing of the library's or the compiler's\n" << state;
+    EXPECT_EQ(lines_of(state).size(), 32U) << "nothing of the library's or the compiler's\n"
+                                           << state;
 }
 
 void expect_java_values(const std::string &state) {
@@ -103,23 +103,28 @@ TEST_P(StoredState, ShowsBehavioursFieldsAndMessagesAsTheyWereWritten) {
 
     expect_scala_values(last_state(trace, "/user/values"));
     expect_java_values(last_state(trace, "/user/java"));
-    EXPECT_THAT(trace.texts(TAKT_DETAIL_STATE, "/user/waiter"),
-                ElementsAre("behaviour: receive", "behaviour: serving\ntable = \"window\"\nguests = 4",
-                            "behaviour: serving\ntable = \"window\"\nguests = 4\nstash: [\"soup\"]"))
+    EXPECT_THAT(
+        trace.texts(TAKT_DETAIL_STATE, "/user/waiter"),
+        ElementsAre("behaviour: receive", "behaviour: serving\ntable = \"window\"\nguests = 4",
+                    "behaviour: serving\ntable = \"window\"\nguests = 4\nstash: [\"soup\"]"))
         << "only where it changed";
     EXPECT_EQ(last_state(trace, "/user/machine"),
               "behaviour: Busy\nstateName = Busy\nstateData = List(\"wash\")");
-    EXPECT_EQ(last_state(trace, "/user/counter"), "behaviour: counting\ntotal = 7\nstash: [\"later\"]");
+    EXPECT_EQ(last_state(trace, "/user/counter"),
+              "behaviour: counting\ntotal = 7\nstash: [\"later\"]");
     EXPECT_EQ(last_state(trace, "/user/tally"), "behaviour: Tally\nletters = 1");
     EXPECT_EQ(last_state(trace, "/user/discreet"), "behaviour: receive\nmessages = 1");
 
     EXPECT_THAT(trace.texts(TAKT_DETAIL_CONTENTS),
                 Contains("Order(\"tea\", 2, ***)\nitem = \"tea\"\ncount = 2\npassword = ***"));
     EXPECT_THAT(trace.texts(TAKT_DETAIL_CONTENTS), Not(Contains(HasSubstr("hunter2"))));
-    EXPECT_THAT(trace.texts(TAKT_DETAIL_SITE, "/user/values"), Contains(HasSubstr("(Exhibits.scala:56)")));
+    EXPECT_THAT(trace.texts(TAKT_DETAIL_SITE, "/user/values"),
+                Contains(HasSubstr("(Exhibits.scala:56)")));
     EXPECT_THAT(trace.texts(TAKT_DETAIL_PRINTED, "/user/values"), ElementsAre("ordered tea"));
-    EXPECT_THAT(trace.texts(TAKT_DETAIL_DISPLAY),
-                ElementsAre(R"({"topographies":[{"match":"/user/*","kind":"ring","order":["a\u0022b"]}]})"));
+    EXPECT_THAT(
+        trace.texts(TAKT_DETAIL_DISPLAY),
+        ElementsAre(
+            R"({"topographies":[{"match":"/user/*","kind":"ring","order":["a\u0022b"]}]})"));
     std::vector<takt_id> stopped;
     for (const Step &step : trace.steps)
         if (step.stops)
@@ -134,13 +139,15 @@ INSTANTIATE_TEST_SUITE_P(Libraries, StoredState,
 
 TEST(StoredJavaState, ShowsRecordsAndWhatAJavaLambdaCaptured) {
     TempFolder folder;
-    Result result = run({java(21), agent_flag("seed=1,state,until=idle,out=" + folder / "a.takt"), "-cp",
-                         class_path({program("live-records"), jars("pekko-1.0")}), "live.Records"});
+    Result result =
+        run({java(21), agent_flag("seed=1,state,until=idle,out=" + folder / "a.takt"), "-cp",
+             class_path({program("live-records"), jars("pekko-1.0")}), "live.Records"});
     ASSERT_EQ(result.status, 0) << result;
     History trace = read_trace(folder / "a.takt");
-    EXPECT_EQ(last_state(trace, "/user"),
-              "behaviour: booking\nsold = 1\nlast = {\"last\"=[Seat[row=2, names=[\"a\", \"b\", \"c\"]]]}");
-    EXPECT_THAT(trace.texts(TAKT_DETAIL_CONTENTS), Contains("Seat[row=1, names=[]]\nrow = 1\nnames = []"));
+    EXPECT_EQ(last_state(trace, "/user"), "behaviour: booking\nsold = 1\nlast = "
+                                          "{\"last\"=[Seat[row=2, names=[\"a\", \"b\", \"c\"]]]}");
+    EXPECT_THAT(trace.texts(TAKT_DETAIL_CONTENTS),
+                Contains("Seat[row=1, names=[]]\nrow = 1\nnames = []"));
 }
 
 std::string profile_of(const std::string &trace) {
@@ -149,11 +156,12 @@ std::string profile_of(const std::string &trace) {
 
 TEST(ReadingState, AtEveryTurnMovesNoCountAndStoresNothing) {
     TempFolder folder;
-    Result plain = run(live_program("seed=3,interval=1k,until=idle,out=" + folder / "a.takt", "Exhibits"));
+    Result plain =
+        run(live_program("seed=3,interval=1k,until=idle,out=" + folder / "a.takt", "Exhibits"));
     ASSERT_EQ(plain.status, 0) << plain;
 
-    Process jvm(live_program("replay=" + folder / "a.takt" + ",profile,paused,listen=" + folder / "s" +
-                                 ",out=" + folder / "b.takt",
+    Process jvm(live_program("replay=" + folder / "a.takt" + ",profile,paused,listen=" +
+                                 folder / "s" + ",out=" + folder / "b.takt",
                              "Exhibits", "pekko-1.1", 17, {"-Xcheck:jni"}));
     Client client(folder / "s", jvm);
     Pause pause = client.await_pause();
@@ -167,7 +175,8 @@ TEST(ReadingState, AtEveryTurnMovesNoCountAndStoresNothing) {
         }
     }
     EXPECT_EQ(pause.why, TAKT__LIVE__PAUSED__WHY__TRACE_END);
-    EXPECT_EQ(client.ask_about(VERB(STATE), "/user/counter").text, last_state(client.history, "/user/counter"));
+    EXPECT_EQ(client.ask_about(VERB(STATE), "/user/counter").text,
+              last_state(client.history, "/user/counter"));
     std::vector<Work> stash = client.ask_about(VERB(MAILBOX), "/user/waiter").work;
     ASSERT_EQ(stash.size(), 1U);
     EXPECT_EQ(stash[0].contents, "\"soup\"");
@@ -230,15 +239,17 @@ TEST(JavaDebugger, SitsAtABreakpointPastEveryTimeoutAndTheReplayEndsClean) {
     TempFolder folder;
     Result first = run(live_program("seed=5,profile,out=" + folder / "a.takt", "Auction"));
     std::string address = free_address();
-    Process jvm(live_program("replay=" + folder / "a.takt" + ",profile,stall=300ms,paused,listen=" +
-                                 folder / "s" + ",out=" + folder / "b.takt",
-                             "Auction", "pekko-1.1", 17,
-                             {"-agentlib:jdwp=transport=dt_socket,server=y,suspend=n,quiet=y,address=" + address}));
+    Process jvm(live_program(
+        "replay=" + folder / "a.takt" + ",profile,stall=300ms,paused,listen=" + folder / "s" +
+            ",out=" + folder / "b.takt",
+        "Auction", "pekko-1.1", 17,
+        {"-agentlib:jdwp=transport=dt_socket,server=y,suspend=n,quiet=y,address=" + address}));
     Client client(folder / "s", jvm);
     client.await_pause();
     client.step_to("/user/house");
 
-    Process jdb({jdk_home(17) + "/bin/jdb", "-attach", address}, {"", {}, std::chrono::seconds(25)});
+    Process jdb({jdk_home(17) + "/bin/jdb", "-attach", address},
+                {"", {}, std::chrono::seconds(25)});
     jdb.wait_for_output("> ");
     jdb.write("stop at live.Auction$House$$anonfun$receive$2:27\n");
     jdb.wait_for_output("Set breakpoint");

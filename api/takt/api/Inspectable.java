@@ -1,8 +1,8 @@
 package takt.api;
 
 /**
- * An actor, or a typed actor's behaviour, that says for itself what the debugger shows as its state.
- * Without this, takt shows its fields.
+ * An actor, or a typed actor's behaviour, that says for itself what the debugger shows as its
+ * state. Without this, takt shows its fields.
  */
 public interface Inspectable {
     /**

@@ -34,7 +34,8 @@ final class JavaExhibits {
 
     static final class Classic extends AbstractActor {
         final List<String> names = new ArrayList<>();
-        final List<Integer> chain = Collections.unmodifiableList(new LinkedList<>(Arrays.asList(1, 2)));
+        final List<Integer> chain =
+            Collections.unmodifiableList(new LinkedList<>(Arrays.asList(1, 2)));
         final Map<String, Point> points = new HashMap<>(Collections.singletonMap("p", new Point()));
         final Map<String, Integer> sorted = new TreeMap<>(Collections.singletonMap("a", 1));
         final Map<String, Integer> shared = new ConcurrentHashMap<>(sorted);
