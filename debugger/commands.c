@@ -8,6 +8,7 @@
 #include "debugger/command_table.h"
 
 #define SPACE " \t\r\n"
+#define BYTE_ORDER_MARK "\xef\xbb\xbf"
 
 enum {
     HELP_COLUMN = 33
@@ -131,6 +132,7 @@ static const char *trimmed(const char *text, takt_arena *arena) {
 }
 
 static takt_error run_line(takt_request *request, const char *line) {
+    line += strncmp(line, BYTE_ORDER_MARK, 3) == 0 ? 3 : 0;
     const char *name = take_word(&line, request->arena);
     const takt_text_command *command = NULL;
     takt_error error = name && *name != '#' ? find_command(name, &command) : TAKT_OK;

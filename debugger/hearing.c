@@ -14,14 +14,6 @@ static takt_error describe(takt_session *session, const Takt__Pb__Owner *owner) 
     return takt_owners_describe(&session->history.owners, &description);
 }
 
-/* The threads that started before the session connected were described to nobody. */
-static takt_error meet(takt_session *session, const takt_step *step, uint64_t turn) {
-    if (step->kind != TAKT_STEP_THREAD || takt_owners_find(&session->history.owners, step->owner))
-        return TAKT_OK;
-    takt_owner_description thread = {step->owner, TAKT_OWNER_THREAD, 0, turn == 1 ? "main" : "", "", ""};
-    return takt_owners_describe(&session->history.owners, &thread);
-}
-
 static takt_name rename_for_history(void *context, takt_name name) {
     takt_session *session = context;
     const char *text = takt_live_client_name(session->jvm->client, name);
@@ -50,25 +42,27 @@ void takt_session_skip_to(takt_session *session, uint64_t turn) {
 
 takt_error takt_session_take_census(takt_session *session) {
     const Takt__Live__Reply *reply = NULL;
-    takt_scene *scene = &session->playback.start;
     takt_error error =
         takt_debuggee_ask(session->jvm, (takt_order){.verb = TAKT_VERB(ACTORS)}, &reply);
+    for (size_t i = 0; !error && i < reply->n_actors; i++)
+        error = describe(session, reply->actors[i]);
+    if (error || !session->has_gap)
+        return error;
+    takt_scene *scene = &session->playback.start;
+    const takt_numbering *ids = &session->history.owners.ids;
     session->has_gap = false;
     scene->is_rough = true;
     scene->figures.size = 0;
     takt_playback_forget(&session->playback, 1);
-    for (size_t i = 0; !error && i < reply->n_actors; i++)
-        error = describe(session, reply->actors[i]);
-    const takt_numbering *ids = &session->history.owners.ids;
-    for (size_t i = 0; !error && i < reply->n_actors; i++) {
-        takt_figure *figure =
-            takt_scene_figure(scene, takt_numbering_find(ids, reply->actors[i]->id));
+    for (size_t i = 0; i < reply->n_actors; i++) {
+        const Takt__Pb__Owner *owner = reply->actors[i];
+        takt_figure *figure = takt_scene_figure(scene, takt_numbering_find(ids, owner->id));
         if (!figure)
             return takt_error_no_memory();
         figure->created = 1;
-        figure->creator = takt_numbering_find(ids, reply->actors[i]->creator);
+        figure->creator = takt_numbering_find(ids, owner->creator);
     }
-    return error;
+    return TAKT_OK;
 }
 
 static takt_error shed(takt_session *session) {
@@ -96,13 +90,11 @@ static takt_error hear_step(takt_session *session, const Takt__Live__Step *event
         return takt_error_no_memory();
     if (takt_step_is_turn(step->kind))
         session->frontier.owner = 0;
-    takt_error error = meet(session, step, event->turn);
-    if (!error)
-        error = takt_history_append(history, step, rename_for_history, session);
+    takt_error error = takt_history_append(history, step, rename_for_history, session);
     return error ? error : shed(session);
 }
 
-static takt_error hear_pause(takt_session *session, const Takt__Live__Paused *paused) {
+static void hear_pause(takt_session *session, const Takt__Live__Paused *paused) {
     const Takt__Live__Work *next = paused->next;
     session->jvm_next = !next
                             ? (takt_step){0}
@@ -118,7 +110,6 @@ static takt_error hear_pause(takt_session *session, const Takt__Live__Paused *pa
         takt_session_skip_to(session, paused->turns + 1);
     if (session->is_recording)
         session->frontier = session->jvm_next;
-    return meet(session, &session->jvm_next, paused->turns + 1);
 }
 
 static takt_error hear_note(takt_session *session, const Takt__Pb__Note *note) {
@@ -135,7 +126,7 @@ takt_error takt_session_hear(void *context, takt_debuggee *jvm, const Takt__Live
     if (jvm != session->jvm)
         return TAKT_OK;
     if (event->what_case == TAKT__LIVE__EVENT__WHAT_PAUSED)
-        return hear_pause(session, event->paused);
+        hear_pause(session, event->paused);
     /* A later description may be the better one, so those of turns that are run again are stale. */
     if (event->what_case == TAKT__LIVE__EVENT__WHAT_OWNER &&
         (session->is_recording || !takt_owners_find(&session->history.owners, event->owner->id)))

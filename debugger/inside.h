@@ -132,7 +132,7 @@ void takt_samples_free(takt_samples *samples);
 /* hearing.c */
 
 takt_error takt_session_hear(void *session, takt_debuggee *jvm, const Takt__Live__Event *event);
-/* Takes the actors that are alive from a JVM whose earlier turns are unknown. */
+/* Asks which actors and threads are alive. After a gap, the history starts with those. */
 takt_error takt_session_take_census(takt_session *session);
 /* The turns before `turn` will never be known. */
 void takt_session_skip_to(takt_session *session, uint64_t turn);

@@ -382,7 +382,8 @@ takt_error takt_session_open_program(takt_session *session) {
     if (error || session->trace || (error = start_jvm(session, "", NULL, &session->jvm)))
         return error;
     session->frontier = session->jvm_next;
-    return record(session);
+    error = takt_session_take_census(session);
+    return error ? error : record(session);
 }
 
 takt_error takt_session_open_socket(takt_session *session) {
@@ -399,5 +400,7 @@ takt_error takt_session_open_socket(takt_session *session) {
     session->frontier = session->jvm_next;
     session->is_recording = true;
     error = subscribe(session->jvm, jvm->is_serial ? ALL_TOPICS : PLAIN_TOPICS);
+    if (!error)
+        error = takt_session_take_census(session);
     return error ? error : takt_session_review_jvm(session);
 }

@@ -239,6 +239,7 @@ TEST_F(Debug, FindsTheChopstickThatWasNeverPutBack) {
                                      "(chopstick\\d).*\nbehaviour: .*heldBy.*\nholder = .*Arendt");
     debug("watch " + chopstick + " behaviour");
     EXPECT_THAT(debug("reverse-continue"), HasSubstr(" <- Take from /user/table/Arendt\n"));
+    debug("delete");
     debug("break when Arendt <- Busy");
     EXPECT_THAT(debug("continue"), HasSubstr("/user/table/Arendt <- Busy from "));
     EXPECT_THAT(debug("state Arendt"),

@@ -158,6 +158,7 @@ TEST_F(SmallRun, MovesBothWaysAndStopsAtTheEdges) {
     EXPECT_THAT(debug("goto failure"), HasSubstr("Boom\n    at shop.Till.ring\nturn 6: "));
     EXPECT_THAT(debug("goto failure 1"), HasSubstr("\nturn 5: "));
     EXPECT_THAT(debug("  # a comment"), "");
+    EXPECT_THAT(debug("\xef\xbb\xbfgoto\t3 \r\n"), HasSubstr("turn 3: "));
 }
 
 TEST_F(SmallRun, EveryKindOfBreakpointFiresAtTheSameTurnsBothWays) {
