@@ -44,7 +44,8 @@ static void write_pattern(takt_buffer *text, const char *kind, int number) {
     if (strcmp(kind, "receives") == 0)
         takt_buffer_printf(text, "a%d <- M%d from nobody", number, number % CLASSES);
     else if (strcmp(kind, "sequences") == 0)
-        takt_buffer_printf(text, "/user/a%d then M%d within 50 then Never", number, number % CLASSES);
+        takt_buffer_printf(text, "/user/a%d then M%d within 50 then Never", number,
+                           number % CLASSES);
     else if (strcmp(kind, "absences") == 0)
         takt_buffer_printf(text, "/user/a%d not followed by M%d within 5000", number,
                            number % CLASSES);

@@ -134,12 +134,12 @@ static takt_error list_messages(takt_session *session, takt_id receiver, size_t 
     }
     *out = (takt_seen_messages){.total = TAKT_LENGTH(found, const takt_errand *)};
     size_t count = out->total < most ? out->total : most;
-    if (count)
+    if (found.data)
         qsort(found.data, out->total, sizeof(const takt_errand *), by_sending);
     out->items = takt_arena_alloc(arena, count, sizeof *out->items);
     if (!error && (found.failed || !out->items))
         error = takt_error_no_memory();
-    for (; !error && out->count < count; out->count++)
+    for (; !error && found.data && out->items && out->count < count; out->count++)
         error = see_message(session, TAKT_ITEMS(found, const takt_errand *)[out->count],
                             with_contents, arena, &out->items[out->count]);
     takt_buffer_free(&found);

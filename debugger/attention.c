@@ -57,7 +57,7 @@ takt_error takt_session_check_actors(takt_session *session, const char *actors) 
 /* A run that goes on may yet create such an actor. */
 static takt_error check_actors_of_run(takt_session *session, const char *actors) {
     return session->status.has_ended ? takt_session_check_actors(session, actors)
- : takt_history_meet_all(&session->history);
+                                     : takt_history_meet_all(&session->history);
 }
 
 static void change_attention(takt_session *session) {
@@ -147,7 +147,8 @@ static takt_error check_field(takt_session *session, const char *actors, const c
     }
     takt_suggestion_offer(&suggestion, "behaviour");
     for (uint32_t number = 1; number <= takt_text_numbering_count(&names); number++)
-        takt_suggestion_offer(&suggestion, (const char *)takt_text_numbering_at(&names, number).data);
+        takt_suggestion_offer(&suggestion,
+                              (const char *)takt_text_numbering_at(&names, number).data);
     if (!error && !is_found)
         error = takt_error_new("%s never has a field '%s'; did you mean '%s'?", actors, field,
                                suggestion.nearest);

@@ -119,7 +119,8 @@ static takt_error run_races(takt_request *request) {
     const char *field = request->words[0];
     uint64_t accesses = 0;
     takt_error error = field ? takt_session_follow_field(request->session, field) : TAKT_OK;
-    if (error || (field && (error = takt_session_count_accesses(request->session, field, &accesses))))
+    if (error ||
+        (field && (error = takt_session_count_accesses(request->session, field, &accesses))))
         return error;
     size_t count;
     size_t races = 0;

@@ -119,7 +119,7 @@ takt_who takt_session_owner_of(const takt_session *session, takt_step_kind kind,
 
 uint8_t takt_session_flags(takt_session *session, takt_id owner);
 bool takt_session_hides(takt_session *session, const takt_step *step);
-takt_error takt_session_put_marks(void *session, takt_scene *scene);
+takt_error takt_session_put_marks(void *context, takt_scene *scene);
 /* An error, with a suggestion, unless some actor that is known answers to `actors`. */
 takt_error takt_session_check_actors(takt_session *session, const char *actors);
 
@@ -131,7 +131,7 @@ void takt_samples_free(takt_samples *samples);
 
 /* hearing.c */
 
-takt_error takt_session_hear(void *session, takt_debuggee *jvm, const Takt__Live__Event *event);
+takt_error takt_session_hear(void *context, takt_debuggee *jvm, const Takt__Live__Event *event);
 /* Asks which actors and threads are alive. After a gap, the history starts with those. */
 takt_error takt_session_take_census(takt_session *session);
 /* The turns before `turn` will never be known. */

@@ -215,7 +215,8 @@ static takt_error pass(takt_session *session, const takt_step *step) {
 
 /* What a timer's or an adapter's message holds is known only once its turn has run. */
 static bool must_run_first(const takt_session *session, const takt_step *step) {
-    const char *name = step == &session->frontier ? takt_history_name(&session->history, step->name) : "";
+    const char *name =
+        step == &session->frontier ? takt_history_name(&session->history, step->name) : "";
     return session->triggers.reads_classes && takt_is_library_name(name) &&
            (strstr(name, "TimerMsg") || strstr(name, "Adapt"));
 }

@@ -88,8 +88,8 @@ static takt_error start_jvm(takt_session *session, const char *more, const char 
     takt_options options;
     takt_error error = make_options(session, more, !jvm_flag, &options);
     session->launches++;
-    if (!error && !(error = takt_history_meet_all(&session->history)) && !(error = make_folder(session)) &&
-        !(error = set_path(session, &options, "out", "takt")) &&
+    if (!error && !(error = takt_history_meet_all(&session->history)) &&
+        !(error = make_folder(session)) && !(error = set_path(session, &options, "out", "takt")) &&
         !(error = set_path(session, &options, "listen", "socket")))
         error = takt_options_set(&options, "paused", NULL);
     takt_debuggee_host host = host_of(session);
@@ -186,9 +186,12 @@ takt_error takt_session_bring_jvm(takt_session *session, uint64_t turn) {
 static takt_error record(takt_session *session) {
     if (session->is_recording)
         return TAKT_OK;
-    takt_error error = subscribe(session->jvm, ALL_TOPICS);
+    takt_debuggee *jvm = session->jvm;
+    if (!jvm)
+        return takt_error_new("the program has gone");
+    takt_error error = subscribe(jvm, ALL_TOPICS);
     session->is_recording = !error;
-    session->jvm->is_muted = false;
+    jvm->is_muted = false;
     return error;
 }
 

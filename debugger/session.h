@@ -171,8 +171,8 @@ typedef struct takt_seen_silences {
 } takt_seen_silences;
 
 /* The messages from before `turn` that were handled, and that nothing came back for. */
-takt_error takt_session_unanswered(takt_session *session, uint64_t turn, size_t most, takt_arena *arena,
-                                   takt_seen_silences *out);
+takt_error takt_session_unanswered(takt_session *session, uint64_t turn, size_t most,
+                                   takt_arena *arena, takt_seen_silences *out);
 
 /* The texts that the program gave takt.api.Display in the turns read so far; NULL after the last.
  */
@@ -253,7 +253,8 @@ takt_error takt_session_learn(takt_session *session, takt_knowledge knowledge);
 /* From now on the turns have their accesses to these fields, and the failures their races. */
 takt_error takt_session_follow_field(takt_session *session, const char *class_and_field);
 /* Of a field that is followed, in all known turns. */
-takt_error takt_session_count_accesses(takt_session *session, const char *class_and_field, uint64_t *count);
+takt_error takt_session_count_accesses(takt_session *session, const char *class_and_field,
+                                       uint64_t *count);
 
 /* Who is blocked at the position, for what and where, as lines of text. */
 takt_error takt_session_waits(takt_session *session, takt_arena *arena, const char **text);

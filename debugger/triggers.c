@@ -305,7 +305,8 @@ static takt_bytes watched_value(const char *state, const char *field) {
     takt_bytes value;
     if (takt_find_field(state, field, &value))
         return value;
-    const char *text = takt_is_behaviour_field(field) ? takt_state_behaviour(state) : "(no such field)";
+    const char *text =
+        takt_is_behaviour_field(field) ? takt_state_behaviour(state) : "(no such field)";
     return (takt_bytes){(const uint8_t *)text, strcspn(text, "\n")};
 }
 
@@ -351,8 +352,7 @@ static bool try_detail(takt_triggers *triggers, const trigger *tried, const takt
         claim(&triggers->within, point->number))
         takt_buffer_printf(&triggers->within.reason, "it prints: %s", detail->text);
     if (point->kind == TAKT_BREAK_ACCESS && detail->kind == TAKT_DETAIL_ACCESS &&
-        takt_access_is_to(point->subject, detail->text) &&
-        claim(&triggers->within, point->number))
+        takt_access_is_to(point->subject, detail->text) && claim(&triggers->within, point->number))
         takt_buffer_printf(&triggers->within.reason, "it %s", detail->text);
     return true;
 }

@@ -50,7 +50,8 @@ takt_breakpoint *takt_triggers_at(const takt_triggers *triggers, size_t index);
 /* Whether a watch of `field` is one of the behaviour. */
 bool takt_is_behaviour_field(const char *field);
 
-/* Whether `glob` names the field that is the second word of `access`, as in a detail of that kind. */
+/* Whether `glob` names the field that is the second word of `access`, as in a detail of that kind.
+ */
 bool takt_access_is_to(const char *glob, const char *access);
 
 /* The history has changed. */

@@ -117,7 +117,9 @@ static void gather(gathering *all, uint64_t number, const takt_step *step,
         turn.cause = played->cause;
         turn.first_ordinal = played->first_ordinal;
         turn.mark = played->mark;
-        cause_link link = {played->cause, played->effect, takt_history_name(&session->history, step->name), TAKT_LENGTH(all->turns, takt_seen_turn)};
+        cause_link link = {played->cause, played->effect,
+                           takt_history_name(&session->history, step->name),
+                           TAKT_LENGTH(all->turns, takt_seen_turn)};
         takt_buffer_append(&all->links, &link, sizeof link);
     }
     takt_buffer_append(&all->turns, &turn, sizeof turn);
@@ -127,8 +129,8 @@ static int by_cause(const void *a, const void *b) {
     return takt_descending(((const cause_link *)b)->cause, ((const cause_link *)a)->cause);
 }
 
-static uint32_t find_effect(const takt_history *history, const takt_step *cause, const cause_link *link,
-                            const takt_seen_turn *turn) {
+static uint32_t find_effect(const takt_history *history, const takt_step *cause,
+                            const cause_link *link, const takt_seen_turn *turn) {
     if (link->effect < cause->effect_count && *link->message &&
         takt_history_name(history, cause->effects[link->effect].name) == link->message)
         return link->effect;
@@ -309,8 +311,8 @@ takt_error takt_session_effects(takt_session *session, uint64_t turn, size_t mos
     return error;
 }
 
-takt_error takt_session_unanswered(takt_session *session, uint64_t turn, size_t most, takt_arena *arena,
-                                   takt_seen_silences *out) {
+takt_error takt_session_unanswered(takt_session *session, uint64_t turn, size_t most,
+                                   takt_arena *arena, takt_seen_silences *out) {
     gathering all = {.session = session, .arena = arena};
     takt_buffer found = {0};
     takt_error error = takt_find_unanswered(&session->playback, turn, &found);

@@ -73,8 +73,9 @@ class Debug : public CommandFixture {
 class Bank : public Debug, public testing::WithParamInterface<std::string> {
   protected:
     Args bank(const Args &more = {}) const {
-        return Args{java(), "-XX:TieredStopAtLevel=1", "-cp",
-                    class_path({program("bank"), jars("pekko-1.1")}), "bank.Bank", GetParam()} +
+        return Args{java(),      "-XX:TieredStopAtLevel=1",
+                    "-cp",       class_path({program("bank"), jars("pekko-1.1")}),
+                    "bank.Bank", GetParam()} +
                more;
     }
 
@@ -168,9 +169,10 @@ TEST_P(Bank, OneOtherMessageTurnsAParallelRecordingFromFailingToPassingAndBack) 
         EXPECT_THAT(debug("rejoin"), HasSubstr("<- Withdraw"));
     }
     EXPECT_EQ(replay("pass.takt", bank()), 0);
-    Result back = takt(Args{"debug", "pass.takt", "--no-profile", "--batch", "-ex", "b account", "-ex",
-                            "c", "-ex", "deliver account Withdraw", "-ex", "save again.takt", "--"} +
-                       bank());
+    Result back =
+        takt(Args{"debug", "pass.takt", "--no-profile", "--batch", "-ex", "b account", "-ex", "c",
+                  "-ex", "deliver account Withdraw", "-ex", "save again.takt", "--"} +
+             bank());
     EXPECT_EQ(back.status, 0) << back;
     EXPECT_EQ(replay("again.takt", bank()), 1);
 }
@@ -178,17 +180,20 @@ TEST_P(Bank, OneOtherMessageTurnsAParallelRecordingFromFailingToPassingAndBack) 
 TEST_P(Bank, ALiveCommandStopsBeforeAReceiveLosesAMessageAndHangs) {
     Session debug(Args{"--seed", "5", "--no-profile", "--"} + bank({"hang"}), launch);
     EXPECT_THAT(debug("break when Withdraw(amount > 10)"), HasSubstr("set breakpoint 1"));
-    EXPECT_THAT(debug("c"), AllOf(HasSubstr("counted 500\n"), Not(ContainsRegex("balance (-20|10)")),
-                                  HasSubstr("/user/account <- Withdraw from /user/bob\n")));
+    EXPECT_THAT(debug("c"),
+                AllOf(HasSubstr("counted 500\n"), Not(ContainsRegex("balance (-20|10)")),
+                      HasSubstr("/user/account <- Withdraw from /user/bob\n")));
     EXPECT_THAT(debug("drop account Withdraw"), HasSubstr("dropped /user/account <- Withdraw"));
     EXPECT_THAT(debug("mailbox account"), Not(HasSubstr("Withdraw")));
     std::string end = debug("c");
     EXPECT_THAT(end, HasSubstr(debug("waits") + "the end of the run"));
     EXPECT_THAT(end, HasSubstr("the program hangs"));
-    EXPECT_THAT(debug("state account"), AllOf(HasSubstr("balance = 30\n"), HasSubstr("served = 1\n")));
-    EXPECT_THAT(debug("waits"),
-                AllOf(HasSubstr("thread \"main\" waits for a Future to complete"),
-                      ContainsRegex("never answered[^\n]*\n  turn [0-9]+: /user/account <- Audit")));
+    EXPECT_THAT(debug("state account"),
+                AllOf(HasSubstr("balance = 30\n"), HasSubstr("served = 1\n")));
+    EXPECT_THAT(
+        debug("waits"),
+        AllOf(HasSubstr("thread \"main\" waits for a Future to complete"),
+              ContainsRegex("never answered[^\n]*\n  turn [0-9]+: /user/account <- Audit")));
     EXPECT_THAT(debug("races bank.Guestbook$.visitor"),
                 AllOf(HasSubstr("/user/ann"), HasSubstr("/user/bob"), HasSubstr("Bank.scala:")));
     debug("watch bank.Guestbook$.visitor");
@@ -264,7 +269,8 @@ TEST_F(Debug, AJavaDebuggerSitsInAHandlerAndTheReplayEndsClean) {
 }
 
 TEST_F(Debug, JoinsARunningProgramAndLeavesItToRunOn) {
-    Args tell = {"sh", "-c", "(until [ -S s ]; do sleep 0.05; done; echo listening) & exec \"$@\"", "-"};
+    Args tell = {"sh", "-c", "(until [ -S s ]; do sleep 0.05; done; echo listening) & exec \"$@\"",
+                 "-"};
     Process jvm(tell + dinner({agent_flag("seed=2,listen=s,paused")}), launch);
     jvm.wait_for_output("listening");
     {
@@ -287,13 +293,16 @@ TEST_F(Debug, JoinsARunningProgramAndLeavesItToRunOn) {
 TEST_F(Debug, ABadCommandIsNamedAndNothingIsLeftBehind) {
     launch.environment = {"TMPDIR=" + folder.path()};
     auto ask = [&](const Args &command) {
-        return takt(Args{"debug", kept, "--batch", "-ex", "goto 100", "-ex", "state Kant", "--"} + command);
+        return takt(Args{"debug", kept, "--batch", "-ex", "goto 100", "-ex", "state Kant", "--"} +
+                    command);
     };
     Result missing = ask({java(), "NoSuchClass"});
     EXPECT_EQ(missing.status, 125);
     EXPECT_THAT(missing.err, HasSubstr("NoSuchClass"));
     EXPECT_THAT(ask({"no-such-program"}).err, HasSubstr("cannot run no-such-program"));
-    EXPECT_THAT(ask({java(), "-cp", class_path({program("bank"), jars("pekko-1.1")}), "bank.Bank", "classic"}).err,
+    EXPECT_THAT(ask({java(), "-cp", class_path({program("bank"), jars("pekko-1.1")}), "bank.Bank",
+                     "classic"})
+                    .err,
                 HasSubstr("diverged at turn"));
     EXPECT_THAT(takt({"debug", kept, "--seed", "1", "--", "true"}).err, HasSubstr("seed"));
     EXPECT_EQ(takt({"debug", kept, "--batch", "-ex", "stpe", "-ex", "step"}).status, 0);
@@ -307,10 +316,11 @@ TEST_F(Debug, ABadCommandIsNamedAndNothingIsLeftBehind) {
 
 TEST_F(Debug, ATerminalGetsColourCompletionAndHistory) {
     EXPECT_THAT(takt({"debug", kept}, "goto 60\n").out, Not(HasSubstr("\x1b")));
-    launch.environment = {"XDG_STATE_HOME=" + folder.path(), "TERM=xterm", "NO_COLOR=",
-                          "TAKT=" + takt_command(), "TRACE=" + kept};
+    launch.environment = {"XDG_STATE_HOME=" + folder.path(), "TERM=xterm",
+                          "NO_COLOR=", "TAKT=" + takt_command(), "TRACE=" + kept};
     auto type = [&](const std::string &keys, const std::string &answer) {
-        Process terminal({"script", "-qec", "\"$TAKT\" debug \"$TRACE\" -ex 'goto 60'", "/dev/null"}, launch);
+        Process terminal(
+            {"script", "-qec", "\"$TAKT\" debug \"$TRACE\" -ex 'goto 60'", "/dev/null"}, launch);
         terminal.wait_for_output("(takt) ");
         terminal.write(keys);
         terminal.wait_for_output(answer);

@@ -125,8 +125,9 @@ class SmallRun : public testing::Test {
         play.turn("/user/b", "Put", {}, "behaviour: open\ntotal = 5\nn = 2");
         play.turn("/user/b", "Pay", {}, "behaviour: shut\ntotal = 75\nn = 3");
         play.turn("/user/c", "Stop", {}, "", "", true);
-        takt_note notes[] = {{TAKT_NOTE_FAILURE, "unhandled", "Put to /user/b", 5, "", false, 0, 0},
-                             {TAKT_NOTE_FAILURE, "exception", "Boom", 6, "shop.Till.ring", false, 0, 0}};
+        takt_note notes[] = {
+            {TAKT_NOTE_FAILURE, "unhandled", "Put to /user/b", 5, "", false, 0, 0},
+            {TAKT_NOTE_FAILURE, "exception", "Boom", 6, "shop.Till.ring", false, 0, 0}};
         for (const takt_note &note : notes)
             takt_trace_writer_note(play.trace.writer(), &note);
         return play.trace.finish({TAKT_END_EXIT, TAKT_CONTROL_FULL, 1});
@@ -188,7 +189,8 @@ TEST_F(SmallRun, ASequenceCountsTurnsFromBeforeItWasSet) {
 
 TEST_F(SmallRun, AWatchStopsAfterTheChangeAndInReverseBeforeIt) {
     debug("watch b total");
-    EXPECT_THAT(debug("c"), HasSubstr("in turn 6, total of /user/b changes from 5 to 75\nturn 7: "));
+    EXPECT_THAT(debug("c"),
+                HasSubstr("in turn 6, total of /user/b changes from 5 to 75\nturn 7: "));
     EXPECT_EQ(debug("state b"), "/user/b\nbehaviour: shut\ntotal = 75\nn = 3\n");
     EXPECT_THAT(debug("reverse-continue"), HasSubstr("\nturn 6: "));
     EXPECT_THAT(debug("state b"), HasSubstr("total = 5\nn = 2\n"));
@@ -292,8 +294,23 @@ TEST_F(SmallRun, CompletesAndHelps) {
 TEST_F(SmallRun, SurvivesAnyJumbleOfWords) {
     std::vector<std::string> commands = lines_of(debug.completions(""));
     commands.erase(std::find(commands.begin(), commands.end(), "save"));
-    const char *words[] = {"a", "*", "/user/b", "3", "0", "8", "red", "when", "log", "failure",
-                           "'", "\"\"", "\x1b", "total", "Pay(sum>1)", "a.b", "99999999999999999999"};
+    const char *words[] = {"a",
+                           "*",
+                           "/user/b",
+                           "3",
+                           "0",
+                           "8",
+                           "red",
+                           "when",
+                           "log",
+                           "failure",
+                           "'",
+                           "\"\"",
+                           "\x1b",
+                           "total",
+                           "Pay(sum>1)",
+                           "a.b",
+                           "99999999999999999999"};
     std::mt19937 random(3);
     for (int i = 0; i < 4000; i++) {
         std::string line = commands[random() % commands.size()];
