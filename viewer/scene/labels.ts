@@ -10,7 +10,7 @@ const CELL = { width: 512, height: 44 };
 const COLUMNS = 4;
 const ROWS = 46;
 const MOST_SHOWN = 100;
-const MOST_PAINTED_A_FRAME = 24;
+
 
 const VERTEX_GLSL = /* glsl */ `
   ${TABLE_GLSL}
@@ -82,9 +82,10 @@ export class Labels {
 
   /**
    * Shows what fits of `labels`, most important first. `toView` leads to the eye's space, in which
-   * a pixel spans the angle `pixel`. False if some must wait for the next frame.
+   * a pixel spans the angle `pixel`. False if some must wait for the next frame, since painting a new
+   * text takes a while.
    */
-  set(labels: Iterable<Label>, toView: THREE.Matrix4, pixel: number): boolean {
+  set(labels: Iterable<Label>, toView: THREE.Matrix4, pixel: number, mostPaintings: number): boolean {
     const taken: [x: number, y: number, halfWidth: number][] = [];
     const seen = new THREE.Vector3();
     let paintings = 0;
@@ -101,7 +102,7 @@ export class Labels {
         )
       )
         continue;
-      if (!this.patches.has(text) && ++paintings > MOST_PAINTED_A_FRAME) break;
+      if (!this.patches.has(text) && ++paintings > mostPaintings) continue;
       const patch = this.patchFor(text);
       this.batch
         .add(at.x, at.y, at.z, lift)
@@ -112,7 +113,7 @@ export class Labels {
     }
     this.batch.end();
     this.uniforms.pixel.value = pixel;
-    return paintings <= MOST_PAINTED_A_FRAME;
+    return paintings <= mostPaintings;
   }
 
   private patchFor(text: string): Patch {

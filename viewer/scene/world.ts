@@ -20,7 +20,7 @@ const TALLEST_MAILBOX = 8;
 const MOST_LANDMARKS = 300;
 const MOST_MARKED = 5000;
 /** Actors' names compete for this many patches of the view, along each side. */
-const PATCHES = 24;
+const PATCHES = 16;
 
 export class World {
   readonly root = new THREE.Group();
@@ -116,8 +116,8 @@ export class World {
         time: now,
         isStale: false,
       };
-    const isLabelled = this.labels.set(this.wantedLabels(toView, pixel), toView, pixel);
-    this.cards.place(this.table, toView, pixel);
+    const isLabelled = this.labels.set(this.wantedLabels(toView, pixel), toView, pixel, this.isCrowd ? 3 : 30);
+ this.cards.place(this.table, toView, pixel);
     return isGliding || !isLabelled || this.named.isStale || now < this.lastStart + flight;
   }
 
@@ -261,7 +261,11 @@ export class World {
     });
   }
 
-  /** The actors that are worth a label, nearest first. */
+  private get isCrowd(): boolean {
+ return this.placement.shown.length > PATCHES * PATCHES;
+}
+
+/** The actors that are worth a label, nearest first. */
   private nearestInEachPatch(toView: THREE.Matrix4, pixel: number): Actor[] {
     const { bySlot } = this.app.model;
     const { places } = this.table;
@@ -270,9 +274,11 @@ export class World {
     const depths = new Float32Array(PATCHES * PATCHES).fill(farthest);
     const slots = new Int32Array(PATCHES * PATCHES).fill(-1);
     const found: [depth: number, slot: number][] = [];
-    const isCrowd = this.placement.shown.length > PATCHES * PATCHES;
+    const { isCrowd } = this;
     for (let slot = 0; slot < bySlot.length; slot++) {
-      const [x = 0, y = 0, z = 0] = [places[4 * slot], places[4 * slot + 1], places[4 * slot + 2]];
+      const x = places[4 * slot] ?? 0;
+      const y = places[4 * slot + 1] ?? 0;
+      const z = places[4 * slot + 2] ?? 0;
       const depth = -(c * x + f * y + i * z + l);
       if (depth <= 0 || depth > farthest || places[4 * slot + 3] === 0) continue;
       const column = Math.floor(PATCHES * (0.5 + (0.5 * (a * x + d * y + g * z + j)) / depth));
