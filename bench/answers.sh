@@ -28,13 +28,17 @@ section_answers() {
 }
 
 section_gathering() {
-    local command=(-- "$jdk/bin/java" -cp "$(planted_class_path)" planted.Planted serial) search exact
-    "$build/bin/takt" record --seed 1 -o "$work/cheap.takt" "${command[@]}" &>/dev/null
-    "$build/bin/takt" replay "$work/cheap.takt" --exact -o "$work/exact.takt" "${command[@]}" &>/dev/null
-    search=$("$build/bin/takt" why "$work/cheap.takt" --format json "${command[@]}" | jq .gathered_bytes) || true
-    exact=$(wc -c <"$work/exact.takt")
-    heading "What the search gathers" "Trace and replays, bytes" "An exact trace, bytes" Ratio
-    row "$search" "$exact" "$(calculate %.1f "$exact / $search")"
+    local program command search exact
+    heading "What the search gathers" Program "Trace and replays, bytes" "An exact trace, bytes" Ratio
+    for program in serial backlog; do
+        command=(-- "$jdk/bin/java" -cp "$(planted_class_path)" planted.Planted "$program")
+        "$build/bin/takt" record --seed 1 -o "$work/cheap.takt" "${command[@]}" &>/dev/null
+        "$build/bin/takt" replay "$work/cheap.takt" --exact -o "$work/exact.takt" "${command[@]}" &>/dev/null
+        search=$("$build/bin/takt" why "$work/cheap.takt" --format json "${command[@]}" |
+            jq .gathered_bytes) || true
+        exact=$(wc -c <"$work/exact.takt")
+        row "$program" "$search" "$exact" "$(calculate %.1f "$exact / $search")"
+    done
 }
 
 # plain_round CPUS PROGRAM PROPERTY prints the nanoseconds of a fast round on a plain JVM.
