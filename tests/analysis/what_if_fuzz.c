@@ -4,6 +4,8 @@
 
 #include "analysis/what_if.h"
 
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
+
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     char *changes = strndup((const char *)data, size);
     bool names_a_method = false;
