@@ -125,8 +125,9 @@ static void find_delays(const takt_crossings *crossings, size_t traces, double *
         for (size_t a = 0; a < traces; a++)
             for (size_t b = 0; b < traces; b++)
                 if (a != b && a != via && b != via)
-                    delays[a * traces + b] = fmin(delays[a * traces + b],
-                                                  delays[a * traces + via] + delays[via * traces + b]);
+                    delays[a * traces + b] =
+                        fmin(delays[a * traces + b],
+                             delays[a * traces + via] + delays[via * traces + b]);
 }
 
 /* The middle of what the traces before it allow, as if messages took as long each way. */

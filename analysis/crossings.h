@@ -2,7 +2,8 @@
  * how their clocks differ. Artery keeps the order of the messages from one system to one actor, so
  * the Nth to arrive is taken for the Nth that left. After a loss it is taken for an earlier one.
  *
- * Threads: no lock. Memory: a zeroed value is empty and ready; it grows with the remote messages. */
+ * Threads: no lock. Memory: a zeroed value is empty and ready; it grows with the remote messages.
+ */
 #ifndef TAKT_ANALYSIS_CROSSINGS_H
 #define TAKT_ANALYSIS_CROSSINGS_H
 

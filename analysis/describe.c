@@ -176,15 +176,14 @@ static void describe_globs(const char *name, takt_globs globs, takt_buffer *text
 static void describe_overhead(const takt_overhead *cost, takt_buffer *text) {
     if (!cost->run_ns)
         return;
-    takt_buffer_printf(text,
-                       "\nin a run of %s, takt spent %s rewriting classes, %s sampling and %s "
-                       "writing\nmemory: %s classes grew by %s, and the whole JVM peaked at %s",
-                       takt_rounded_time(cost->run_ns).text,
-                       takt_rounded_time(cost->rewriting_ns).text,
-                       takt_rounded_time(cost->sampling_ns).text,
-                       takt_rounded_time(cost->writing_ns).text, takt_grouped(cost->classes).text,
-                       takt_rounded_size(cost->added_bytes).text,
-                       takt_rounded_size(cost->peak_bytes).text);
+    takt_buffer_printf(
+        text,
+        "\nin a run of %s, takt spent %s rewriting classes, %s sampling and %s "
+        "writing\nmemory: %s classes grew by %s, and the whole JVM peaked at %s",
+        takt_rounded_time(cost->run_ns).text, takt_rounded_time(cost->rewriting_ns).text,
+        takt_rounded_time(cost->sampling_ns).text, takt_rounded_time(cost->writing_ns).text,
+        takt_grouped(cost->classes).text, takt_rounded_size(cost->added_bytes).text,
+        takt_rounded_size(cost->peak_bytes).text);
 }
 
 void takt_info_text(const takt_profile *profile, takt_output *output) {

@@ -153,7 +153,8 @@ static void write_turns(database *to, takt_exporter *exporter) {
 
 static takt_error build(takt_exporter *exporter, const char *path) {
     database to = {0};
-    check(&to, sqlite3_open_v2(path, &to.handle, SQLITE_OPEN_READWRITE | SQLITE_OPEN_NOMUTEX, NULL));
+    check(&to,
+          sqlite3_open_v2(path, &to.handle, SQLITE_OPEN_READWRITE | SQLITE_OPEN_NOMUTEX, NULL));
     check(&to, sqlite3_exec(to.handle, SCHEMA, NULL, NULL, NULL));
     write_run(&to, &exporter->graph);
     write_names(&to, exporter);

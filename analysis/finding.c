@@ -15,8 +15,9 @@ static const struct {
                                    "own."},
     [TAKT_CHATTY_PAIR] = {"chatty-pair", "Send fewer and larger messages, or make the two one "
                                          "actor."},
-    [TAKT_UNEVEN_ROUTER] = {"uneven-router", "Route by a key that spreads better, or by load: "
-                                             "smallest mailbox, a balancing pool, or work pulling."},
+    [TAKT_UNEVEN_ROUTER] = {"uneven-router",
+                            "Route by a key that spreads better, or by load: "
+                            "smallest mailbox, a balancing pool, or work pulling."},
     [TAKT_BACKLOG] = {"backlog", "Make its messages cheaper or share them over a pool, and let it "
                                  "slow its sender down."},
     [TAKT_SERIAL_ACTOR] = {"serial-actor", "Move its work to its senders, split its state over "

@@ -20,8 +20,8 @@ typedef enum takt_hypothesis {
 
 typedef struct takt_finding {
     takt_hypothesis hypothesis;
-    double share;      /* of the critical path, or for a wait of the run's length */
-    double importance; /* of the run's length, waits included */
+    double share;         /* of the critical path, or for a wait of the run's length */
+    double importance;    /* of the run's length, waits included */
     takt_buffer evidence; /* sentences, one a line, with a terminator */
 
     uint32_t owner;

@@ -11,7 +11,8 @@ enum {
     /* Virtual time moves this far at once only when it leaps to a deadline. */
     LEAP_NS = 200000,
     LONGEST_WAKING_NS = 2000000,
-    /* A task after the last message still counts as the program's if it has this part of the work. */
+    /* A task after the last message still counts as the program's if it has this part of the work.
+     */
     LATE_TASK_PARTS = 50,
 };
 
@@ -70,8 +71,9 @@ static void end_wait(const loader *load, takt_node *node) {
     if (!graph->has_real_time)
         node->follows_sleep = load->last_leap > (waker ? waker : node->previous);
     else
-        node->follows_sleep = !waker || (woke->duration_ns > 0 &&
-                                         node->time_ns > takt_node_end_ns(woke) + LONGEST_WAKING_NS);
+        node->follows_sleep =
+            !waker ||
+            (woke->duration_ns > 0 && node->time_ns > takt_node_end_ns(woke) + LONGEST_WAKING_NS);
     node->cause = node->follows_sleep ? 0 : waker;
 }
 
@@ -96,7 +98,8 @@ static void trace_lineage(loader *load, uint32_t turn) {
     vigil *watch = &load->vigils[own->waiter];
     if (own->waiter && node->replies)
         watch->reply = turn;
-    if (own->waiter && (load->graph->has_real_time || own->reach >= lineages[watch->furthest].reach))
+    if (own->waiter &&
+        (load->graph->has_real_time || own->reach >= lineages[watch->furthest].reach))
         watch->furthest = turn;
     if (node->owner)
         load->vigils[node->owner] = (vigil){.last_turn = turn};

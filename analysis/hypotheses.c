@@ -13,8 +13,8 @@ takt_finding *takt_findings_add(takt_findings *findings, takt_hypothesis hypothe
                                 double share) {
     takt_finding *finding = &findings->items[findings->count++];
     share = fmin(share, 1);
-    *finding =
-        (takt_finding){.hypothesis = hypothesis, .owner = owner, .share = share, .importance = share};
+    *finding = (takt_finding){
+        .hypothesis = hypothesis, .owner = owner, .share = share, .importance = share};
     return finding;
 }
 
@@ -56,7 +56,8 @@ static bool narrow(const takt_survey *survey, takt_finding *finding) {
             continue;
         const takt_node *node = &graph->nodes[turn];
         if (!finding->first_turn)
-            finding->first_turn = node->kind == TAKT_STEP_RESUME && node->previous ? node->previous : turn;
+            finding->first_turn =
+                node->kind == TAKT_STEP_RESUME && node->previous ? node->previous : turn;
         finding->last_turn = turn;
         finding->cost += node->cost;
     }

@@ -127,7 +127,8 @@ static bool test_chatty_pair(const takt_survey *survey, uint32_t owner, const in
         }
     }
     bool is_time = survey->model.scale.unit == TAKT_UNIT_NANOSECONDS;
-    double share = span_share(survey, survey->loads[owner].critical + survey->loads[partner].critical);
+    double share =
+        span_share(survey, survey->loads[owner].critical + survey->loads[partner].critical);
     if (messages < FEWEST_CHATS || messages < LEAST_SHARE * (double)survey->messages ||
         work > messages * (is_time ? SMALL_TURN_NS : SMALL_TURN_BYTECODES) ||
         span_share(survey, work) < LEAST_SHARE)
@@ -179,11 +180,11 @@ static bool test_uneven_router(const takt_survey *survey, uint32_t owner, takt_f
 static bool runs_alone(const takt_survey *survey, uint32_t owner) {
     const takt_load *load = &survey->loads[owner];
     if (!survey->graph->members[owner].is_programs)
-        return owner && span_share(survey, load->alone) >= LEAST_ALONE_OF_THREADS && !may_be_initialising(survey, owner);
+        return owner && span_share(survey, load->alone) >= LEAST_ALONE_OF_THREADS &&
+               !may_be_initialising(survey, owner);
     peers pool = peers_of(survey, owner);
     return span_share(survey, load->alone) >= LEAST_ALONE &&
-           load->work >= LEAST_LEAD * pool.most_of_others &&
-           (pool.count == 1 || !pulls_work(load));
+           load->work >= LEAST_LEAD * pool.most_of_others && (pool.count == 1 || !pulls_work(load));
 }
 
 static void add_serial_actor(const takt_survey *survey, uint32_t owner, const inbox *mail,
@@ -192,9 +193,10 @@ static void add_serial_actor(const takt_survey *survey, uint32_t owner, const in
     const takt_load *load = &survey->loads[owner];
     bool is_backlog = mail->peak_depth >= DEEP_MAILBOX && mail->main_sender != owner &&
                       mail->from_main_sender >= MOSTLY * load->messages;
-    takt_buffer *text = &takt_findings_add(findings, is_backlog ? TAKT_BACKLOG : TAKT_SERIAL_ACTOR,
-                                           owner, span_share(survey, fmax(load->critical, load->alone)))
-                             ->evidence;
+    takt_buffer *text =
+        &takt_findings_add(findings, is_backlog ? TAKT_BACKLOG : TAKT_SERIAL_ACTOR, owner,
+                           span_share(survey, fmax(load->critical, load->alone)))
+             ->evidence;
     takt_buffer_printf(text, "It does %.0f%% of the work, and runs alone for %.0f%% of the path.",
                        takt_percent(load->work, survey->model.work),
                        100 * span_share(survey, load->alone));
@@ -202,7 +204,8 @@ static void add_serial_actor(const takt_survey *survey, uint32_t owner, const in
         takt_buffer_printf(text, "\n%s sends faster than it can follow:",
                            takt_graph_path(graph, mail->main_sender));
     else if (mail->peak_depth >= 2)
-        takt_buffer_printf(text, "\nIt serves %u sender%s:", mail->senders, takt_plural(mail->senders));
+        takt_buffer_printf(text, "\nIt serves %u sender%s:", mail->senders,
+                           takt_plural(mail->senders));
     if (mail->peak_depth >= 2)
         takt_buffer_printf(text, " its mailbox reaches %.0f messages, which wait %s on average.",
                            mail->peak_depth, takt_rounded_time((uint64_t)mail->mean_wait_ns).text);
@@ -223,14 +226,13 @@ static void test_parallelism(const takt_survey *survey, uint32_t owner, double h
                              takt_findings *findings) {
     double work = (double)survey->model.work;
     if (work >= LEAST_PARALLELISM * fmax((double)survey->causal_span, owner ? heaviest : 0) ||
-        may_be_initialising(survey, owner) ||
-        owes_its_load_to_the_seed(survey, owner))
+        may_be_initialising(survey, owner) || owes_its_load_to_the_seed(survey, owner))
         return;
     uint64_t turns = 0;
     for (uint32_t turn = survey->graph->first_own; turn <= survey->graph->last_own; turn++)
         turns += survey->is_critical[turn];
-    takt_finding *finding = takt_findings_add(findings, TAKT_LOW_PARALLELISM, owner,
-                                              (double)survey->model.span / work);
+    takt_finding *finding =
+        takt_findings_add(findings, TAKT_LOW_PARALLELISM, owner, (double)survey->model.span / work);
     finding->is_about_class = true;
     takt_buffer_printf(&finding->evidence,
                        "%.0f%% of the work lies on one chain of %s turns, each of which waits for "
@@ -256,9 +258,9 @@ bool takt_test_computing(const takt_survey *survey, takt_findings *findings) {
         return false;
     size_t before = findings->count;
     bool is_chatty = test_chatty_pair(survey, heaviest, &mail, findings);
-    bool is_explained = (is_chatty && loneliest == mail.main_sender) ||
-                        ((is_chatty || test_uneven_router(survey, heaviest, findings)) &&
-                         loneliest == heaviest);
+    bool is_explained =
+        (is_chatty && loneliest == mail.main_sender) ||
+        ((is_chatty || test_uneven_router(survey, heaviest, findings)) && loneliest == heaviest);
     if (!is_explained && runs_alone(survey, loneliest)) {
         if (!read_inbox(survey, loneliest, &mail))
             return false;

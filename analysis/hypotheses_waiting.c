@@ -63,8 +63,8 @@ static bool test_blocking(const takt_survey *survey, uint32_t blocker, takt_find
     finding->is_about_class = true;
     takt_buffer_printf(&finding->evidence,
                        "%s %s time%s in the middle of a turn, %s, for %s in all.",
-                       blocker ? "Actors of its class wait" : "Tasks wait", takt_grouped(waits).text,
-                       takt_plural(waits),
+                       blocker ? "Actors of its class wait" : "Tasks wait",
+                       takt_grouped(waits).text, takt_plural(waits),
                        2 * sleeps > waits ? "asleep or for something outside" : "for other turns",
                        takt_rounded_time(total_ns).text);
     return true;
@@ -92,7 +92,8 @@ static void measure(const takt_graph *graph, occupancy *threads) {
         const takt_node *before = &graph->nodes[node->previous];
         takt_curve_add(&threads->ready, ready_ns(graph, node), node->time_ns);
         takt_curve_add(&threads->running, node->time_ns, takt_node_end_ns(node));
-        if (node->is_programs && node->kind == TAKT_STEP_RESUME && before->ending == TAKT_ENDING_BLOCKED)
+        if (node->is_programs && node->kind == TAKT_STEP_RESUME &&
+            before->ending == TAKT_ENDING_BLOCKED)
             takt_curve_add(&threads->blocked, takt_node_end_ns(before), node->time_ns);
     }
     for (size_t i = 0; i < TAKT_COUNT(curves); i++)
@@ -102,9 +103,8 @@ static void measure(const takt_graph *graph, occupancy *threads) {
 /* Under a seed computing takes no time, so only blocked threads can keep others waiting. */
 static bool is_starved(const takt_graph *graph, const occupancy *threads, size_t slot) {
     return threads->ready.levels[slot] >= NEARLY_ONE &&
-           (graph->has_real_time
-                ? threads->running.levels[slot] <= graph->cores - NEARLY_ONE
-                : threads->blocked.levels[slot] >= NEARLY_ONE);
+           (graph->has_real_time ? threads->running.levels[slot] <= graph->cores - NEARLY_ONE
+                                 : threads->blocked.levels[slot] >= NEARLY_ONE);
 }
 
 static void judge_starvation(const takt_survey *survey, const occupancy *threads, uint32_t blocker,
@@ -132,10 +132,11 @@ static void judge_starvation(const takt_survey *survey, const occupancy *threads
     takt_finding *finding = takt_findings_add(findings, TAKT_STARVED_DISPATCHER, holder, share);
     finding->importance = fmax(share, least);
     finding->is_about_class = true;
-    takt_buffer_printf(&finding->evidence,
-                       "On average %.1f actors or tasks have work and no thread, while %.1f threads "
-                       "are blocked and %.1f run.\nIts class holds the threads longest.",
-                       ready / slots, blocked / slots, running / slots);
+    takt_buffer_printf(
+        &finding->evidence,
+        "On average %.1f actors or tasks have work and no thread, while %.1f threads "
+        "are blocked and %.1f run.\nIts class holds the threads longest.",
+        ready / slots, blocked / slots, running / slots);
 }
 
 bool takt_test_waiting(const takt_survey *survey, takt_findings *findings) {

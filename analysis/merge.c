@@ -58,10 +58,12 @@ static takt_error read_sources(takt_merger *merger, takt_paths traces, takt_buff
         error = takt_crossings_add(&merger->crossings, merger->count++, &source->history);
     }
     const takt_crossings *crossings = &merger->crossings;
-    for (uint32_t number = 1; !error && number <= takt_text_numbering_count(&crossings->addresses); number++)
+    for (uint32_t number = 1; !error && number <= takt_text_numbering_count(&crossings->addresses);
+         number++)
         if (!crossings->is_traced.data[number])
-            takt_buffer_printf(gaps, "no trace has the other end of the messages of %s\n",
-                               (const char *)takt_text_numbering_at(&crossings->addresses, number).data);
+            takt_buffer_printf(
+                gaps, "no trace has the other end of the messages of %s\n",
+                (const char *)takt_text_numbering_at(&crossings->addresses, number).data);
     return error;
 }
 
@@ -115,10 +117,12 @@ static takt_error copy_tables(takt_merger *merger, uint32_t trace, takt_text_num
     takt_merge_source *source = &merger->sources[trace];
     const takt_trace_reader *reader = source->history.reader;
     const takt_trace_summary *run = source->run;
-    copier copy = {merger, trace,
-                   takt_arena_alloc(&merger->arena, (size_t)run->stack_count + 1, sizeof(takt_stack)),
-                   systems, takt_text_numbering_count(systems)};
-    source->names = takt_arena_alloc(&merger->arena, (size_t)run->name_count + 1, sizeof(takt_name));
+    copier copy = {
+        merger, trace,
+        takt_arena_alloc(&merger->arena, (size_t)run->stack_count + 1, sizeof(takt_stack)), systems,
+        takt_text_numbering_count(systems)};
+    source->names =
+        takt_arena_alloc(&merger->arena, (size_t)run->name_count + 1, sizeof(takt_name));
     if (!copy.stacks || !source->names ||
         !takt_array_at(&source->noted_as, run->note_count, sizeof(uint64_t)))
         return takt_error_no_memory();
@@ -130,8 +134,8 @@ static takt_error copy_tables(takt_merger *merger, uint32_t trace, takt_text_num
         takt_stack caller = 0;
         takt_frame_description frame =
             takt_trace_reader_frame(reader, takt_trace_reader_stack(reader, stack, &caller));
-        copy.stacks[stack] = takt_trace_writer_stack(merger->writer, copy.stacks[caller],
-                                                     takt_trace_writer_frame(merger->writer, &frame));
+        copy.stacks[stack] = takt_trace_writer_stack(
+            merger->writer, copy.stacks[caller], takt_trace_writer_frame(merger->writer, &frame));
     }
     for (size_t i = 0; i < run->note_count; i++)
         takt_numbering_add(&source->noted, run->notes[i].turn);
@@ -159,15 +163,17 @@ static takt_error finish(const takt_merger *merger, takt_buffer *gaps) {
         note_merge(merger, takt_buffer_text(&line));
     }
     takt_buffer_free(&line);
-    for (const takt_merge_source *source = merger->sources; source < merger->sources + merger->count;
-         source++) {
+    for (const takt_merge_source *source = merger->sources;
+         source < merger->sources + merger->count; source++) {
         for (size_t i = 0; i < source->run->note_count; i++) {
             takt_note note = source->run->notes[i];
-            note.turn = ((const uint64_t *)source->noted_as.data)[takt_numbering_find(&source->noted, note.turn)];
+            note.turn = ((const uint64_t *)
+                             source->noted_as.data)[takt_numbering_find(&source->noted, note.turn)];
             note.owner = note.time_ns = 0;
             takt_trace_writer_note(merger->writer, &note);
         }
-        end.status = end.status > 0 || !source->run->end.status ? end.status : source->run->end.status;
+        end.status =
+            end.status > 0 || !source->run->end.status ? end.status : source->run->end.status;
     }
     return takt_trace_writer_finish(merger->writer, &end);
 }
@@ -191,11 +197,13 @@ takt_error takt_merge(takt_paths traces, const char *out, takt_merge_result *res
     takt_merger merger = {0};
     takt_buffer gaps = {0};
     bool is_tied[TAKT_MOST_MERGED] = {0};
-    if (!(merger.sources = takt_arena_alloc(&merger.arena, traces.count + 1, sizeof *merger.sources)))
+    if (!(merger.sources =
+              takt_arena_alloc(&merger.arena, traces.count + 1, sizeof *merger.sources)))
         return takt_error_no_memory();
     if (!(error = read_sources(&merger, traces, &gaps)) &&
         !(error = takt_crossings_match(&merger.crossings)) &&
-        !(error = takt_crossings_align(&merger.crossings, merger.count, merger.offsets_ns, is_tied)))
+        !(error =
+              takt_crossings_align(&merger.crossings, merger.count, merger.offsets_ns, is_tied)))
         error = write_merged(&merger, out, &gaps);
 
     result->traces = merger.count;

@@ -92,7 +92,8 @@ static bool list_links(weaver *weave) {
 /* The departure of the remote message that the lane's next step receives, or NULL. */
 static const takt_crossing *origin_of(const weaver *weave, uint32_t trace) {
     const takt_step *step = weave->lanes[trace].step;
-    uint32_t number = takt_numbering_find(&weave->relays, relay_key(trace, step->sender, step->ordinal));
+    uint32_t number =
+        takt_numbering_find(&weave->relays, relay_key(trace, step->sender, step->ordinal));
     return number ? takt_crossing_at(&weave->merger->crossings.departures,
                                      ((const size_t *)weave->relayed.data)[number])
                   : NULL;
@@ -168,8 +169,8 @@ static void forget_relays(weaver *weave, uint32_t trace) {
         const takt_crossing *came = takt_crossing_at(arrivals, from->arrival);
         if (came->trace != trace || came->turn > from->turns)
             break;
-        if (came->partner && came->ordinal && effects &&
-            came->index < from->step->effect_count && came->effect.kind == TAKT_EFFECT_SEND)
+        if (came->partner && came->ordinal && effects && came->index < from->step->effect_count &&
+            came->effect.kind == TAKT_EFFECT_SEND)
             effects[came->index].target = 0;
     }
 }

@@ -11,9 +11,9 @@ typedef struct takt_merge_source {
     const char *path;
     takt_history history;
     const takt_trace_summary *run;
-    takt_name *names;          /* the merged trace's, by its own */
-    takt_numbering noted;      /* the turns that its notes name */
-    takt_buffer noted_as;      /* of uint64_t: what each became */
+    takt_name *names;     /* the merged trace's, by its own */
+    takt_numbering noted; /* the turns that its notes name */
+    takt_buffer noted_as; /* of uint64_t: what each became */
 } takt_merge_source;
 
 typedef struct takt_merger {

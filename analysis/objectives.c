@@ -25,7 +25,8 @@ static bool read_limit(takt_objective *objective, json_t *value) {
     const char *text = json_string_value(value);
     if (objective->kind == TAKT_REPLY_TIME)
         return text && takt_parse_duration(text, &objective->limit);
-    if (!(text ? takt_parse_count(text, &objective->limit) : takt_json_count(value, &objective->limit)))
+    if (!(text ? takt_parse_count(text, &objective->limit)
+               : takt_json_count(value, &objective->limit)))
         return false;
     return objective->kind != TAKT_MAILBOX_DEPTH || objective->limit-- > 0;
 }
@@ -33,8 +34,9 @@ static bool read_limit(takt_objective *objective, json_t *value) {
 static bool read_objective(json_t *object, takt_objective *objective) {
     for (size_t kind = 0; json_object_size(object) == 2 && kind < TAKT_COUNT(MEMBERS); kind++) {
         json_t *limit = json_object_get(object, MEMBERS[kind].limit);
-        *objective = (takt_objective){(takt_objective_kind)kind,
-                                      json_string_value(json_object_get(object, MEMBERS[kind].subject)), 0};
+        *objective =
+            (takt_objective){(takt_objective_kind)kind,
+                             json_string_value(json_object_get(object, MEMBERS[kind].subject)), 0};
         if (limit && objective->subject)
             return read_limit(objective, limit);
     }
@@ -44,7 +46,8 @@ static bool read_objective(json_t *object, takt_objective *objective) {
 static takt_error read_list(takt_objectives *objectives, json_t *list) {
     if (!json_is_array(list))
         return takt_error_new("\"objectives\" takes a list");
-    objectives->items = takt_arena_alloc(&objectives->arena, json_array_size(list) + 1, sizeof(takt_objective));
+    objectives->items =
+        takt_arena_alloc(&objectives->arena, json_array_size(list) + 1, sizeof(takt_objective));
     for (; objectives->items && objectives->count < json_array_size(list); objectives->count++) {
         takt_objective *objective = &objectives->items[objectives->count];
         if (!read_objective(json_array_get(list, objectives->count), objective))
@@ -133,7 +136,8 @@ static takt_error check_mailboxes(inspection *check) {
     takt_history *history = &check->graph->history;
     takt_turn_walk walk = {.history = history};
     takt_turn turn;
-    takt_error error = takt_history_match(history, check->breach.objective->subject, check->matches);
+    takt_error error =
+        takt_history_match(history, check->breach.objective->subject, check->matches);
     if (error && check->may_match_nothing) {
         takt_error_free(error);
         return TAKT_OK;
@@ -155,8 +159,11 @@ takt_error takt_objectives_check(const takt_objectives *objectives, takt_graph *
                                  takt_buffer *breaches) {
     takt_error error = TAKT_OK;
     for (size_t i = 0; i < objectives->count && !error; i++) {
-        inspection check = {graph, calloc((size_t)graph->owners + graph->run->name_count + 1, sizeof(bool)),
-                            {.objective = &objectives->items[i]}, objectives->may_match_nothing};
+        inspection check = {
+            graph,
+            calloc((size_t)graph->owners + graph->run->name_count + 1, sizeof(bool)),
+            {.objective = &objectives->items[i]},
+            objectives->may_match_nothing};
         if (!check.matches)
             return takt_error_no_memory();
         error = objectives->items[i].kind == TAKT_MAILBOX_DEPTH ? check_mailboxes(&check)
@@ -173,7 +180,8 @@ void takt_describe_breach(const takt_breach *breach, const takt_graph *graph, ta
     const takt_objective *objective = breach->objective;
     const char *path = takt_graph_path(graph, breach->owner);
     if (objective->kind == TAKT_MAILBOX_DEPTH) {
-        takt_buffer_printf(text, "the mailbox of %s reaches %s at turn %u, and should stay under %s",
+        takt_buffer_printf(text,
+                           "the mailbox of %s reaches %s at turn %u, and should stay under %s",
                            path, takt_grouped(breach->worst).text, breach->turn,
                            takt_grouped(objective->limit + 1).text);
         return;
@@ -182,6 +190,6 @@ void takt_describe_breach(const takt_breach *breach, const takt_graph *graph, ta
     takt_digits (*spell)(uint64_t) = is_cost ? takt_grouped : takt_rounded_time;
     takt_buffer_printf(text, "%s repl%s to %s took over %s%s; the worst, from %s at turn %u, %s",
                        takt_grouped(breach->times).text, breach->times == 1 ? "y" : "ies",
-                       objective->subject, spell(objective->limit).text, is_cost ? " bytecodes" : "",
-                       path, breach->turn, spell(breach->worst).text);
+                       objective->subject, spell(objective->limit).text,
+                       is_cost ? " bytecodes" : "", path, breach->turn, spell(breach->worst).text);
 }

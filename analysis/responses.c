@@ -73,8 +73,12 @@ takt_error takt_visit_responses(const takt_timing *clock,
                                 bool (*visit)(void *context, const takt_response *response),
                                 void *context) {
     size_t count = (size_t)clock->graph->turns + 1;
-    matcher match = {clock, clock->graph->nodes, calloc(count, sizeof(uint32_t)),
-                     calloc(count, sizeof(bool)), visit, context};
+    matcher match = {clock,
+                     clock->graph->nodes,
+                     calloc(count, sizeof(uint32_t)),
+                     calloc(count, sizeof(bool)),
+                     visit,
+                     context};
     bool ok = match.serves && match.is_answered;
     for (uint32_t turn = 1; ok && turn < count; turn++)
         ok = match_turn(&match, turn);

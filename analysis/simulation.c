@@ -102,7 +102,8 @@ static void release(simulation *run, uint32_t turn, uint64_t time) {
         make_ready(run, turn);
 }
 
-takt_error takt_simulate(const takt_graph *graph, const takt_machine *machine, uint64_t *length_ns) {
+takt_error takt_simulate(const takt_graph *graph, const takt_machine *machine,
+                         uint64_t *length_ns) {
     simulation run = {
         .graph = graph,
         .scale = {takt_graph_unit(graph), .is_own_part = true, .is_model = true, .has_waits = true},

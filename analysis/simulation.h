@@ -1,5 +1,6 @@
 /* Runs the program's own part of a graph on a number of cores. Each turn begins once its cause and
- * its owner's turn before have ended, and the one that has been ready longest gets the next core. */
+ * its owner's turn before have ended, and the one that has been ready longest gets the next core.
+ */
 #ifndef TAKT_ANALYSIS_SIMULATION_H
 #define TAKT_ANALYSIS_SIMULATION_H
 

@@ -31,8 +31,8 @@ double takt_survey_alone(const takt_survey *survey, uint32_t turn) {
 uint64_t takt_survey_blocked_ns(const takt_survey *survey, uint32_t turn) {
     const takt_graph *graph = survey->graph;
     const takt_node *node = &graph->nodes[turn];
-    if (node->kind != TAKT_STEP_RESUME || graph->nodes[node->previous].ending != TAKT_ENDING_BLOCKED ||
-        !node->is_programs)
+    if (node->kind != TAKT_STEP_RESUME ||
+        graph->nodes[node->previous].ending != TAKT_ENDING_BLOCKED || !node->is_programs)
         return 0;
     return takt_excess(takt_timing_start(&survey->clock, turn), survey->clock.ends[node->previous]);
 }
@@ -94,7 +94,8 @@ takt_error takt_survey_take(takt_survey *survey, const takt_graph *graph) {
         return error;
     survey->is_critical = takt_critical_path(&survey->model);
     survey->loads = calloc((size_t)graph->owners + 1, sizeof *survey->loads);
-    takt_curve *solitude = survey->solitude = curve_of_running(&survey->model, 0, survey->model.span);
+    takt_curve *solitude = survey->solitude =
+        curve_of_running(&survey->model, 0, survey->model.span);
     if (!survey->is_critical || !survey->loads || !solitude)
         return takt_error_no_memory();
     for (size_t slot = 0; slot < TAKT_CURVE_SLOTS; slot++)

@@ -38,7 +38,8 @@ takt_error takt_history_open_turns(takt_history *history, const char *path);
 /* By its number. The strings of 0 are "". */
 const takt_known_owner *takt_history_owner(const takt_history *history, uint32_t number);
 
-/* Sets `matches`, by owner, for those whose path or class fits `glob`. It is an error if none does. */
+/* Sets `matches`, by owner, for those whose path or class fits `glob`. It is an error if none does.
+ */
 takt_error takt_history_match(const takt_history *history, const char *glob, bool *matches);
 
 #endif

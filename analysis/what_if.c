@@ -33,7 +33,8 @@ static bool read_amount(const char *text, change *out) {
         out->amount = strtod(text, &end);
     else if (takt_parse_integer(text, &whole))
         out->amount = (double)whole;
-    return (!end || !*end) && out->amount * TAKT_MOST_COPIES >= 1 && out->amount <= TAKT_MOST_COPIES;
+    return (!end || !*end) && out->amount * TAKT_MOST_COPIES >= 1 &&
+           out->amount <= TAKT_MOST_COPIES;
 }
 
 /* Cuts `text` into pieces. */
@@ -84,9 +85,9 @@ static takt_error speed_up(const takt_graph *graph, change faster, double *savin
     if (!graph->run->options.profile)
         return takt_error_new("faster= needs a profile; give the program's command after --");
     double *shares = takt_arena_alloc(arena, (size_t)graph->owners + 1, sizeof *shares);
-    takt_error error = shares
-                           ? takt_method_shares(graph, graph->history.reader, faster.subject, shares)
-                           : takt_error_no_memory();
+    takt_error error =
+        shares ? takt_method_shares(graph, graph->history.reader, faster.subject, shares)
+               : takt_error_no_memory();
     for (uint32_t owner = 0; shares && !error && owner <= graph->owners; owner++) {
         savings[owner] += shares[owner] * (1 - 1 / faster.amount);
         savings[owner] = savings[owner] < 1 ? savings[owner] : 1;

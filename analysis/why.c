@@ -28,7 +28,8 @@ static takt_error measure(takt_why *why, bool is_own_part) {
 static void list_path(takt_why *why, const takt_survey *survey) {
     takt_path_part *parts = why->path;
     for (uint32_t owner = 0; survey->model.span && owner <= why->graph.owners; owner++) {
-        takt_path_part part = {owner, 0, survey->loads[owner].critical / (double)survey->model.span};
+        takt_path_part part = {owner, 0,
+                               survey->loads[owner].critical / (double)survey->model.span};
         if (part.share < 0.01)
             continue;
         for (size_t i = 0; i < why->path_parts; i++) {

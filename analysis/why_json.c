@@ -21,7 +21,8 @@ static void write_findings(const takt_why *why, takt_buffer *text) {
     for (size_t i = 0; i < why->findings.count; i++) {
         const takt_finding *finding = &why->findings.items[i];
         const takt_actor_cost *owner = &takt_history_owner(&graph->history, finding->owner)->cost;
-        takt_json_member(text, row_start(i), "hypothesis", takt_hypothesis_name(finding->hypothesis));
+        takt_json_member(text, row_start(i), "hypothesis",
+                         takt_hypothesis_name(finding->hypothesis));
         write_text(text, "actor", takt_graph_path(graph, finding->owner));
         write_text(text, "method", (const char *)finding->method.data);
         takt_buffer_printf(text, ", \"share\": %.4f", finding->share);
@@ -29,7 +30,8 @@ static void write_findings(const takt_why *why, takt_buffer *text) {
         write_text(text, "class", owner->class_name);
         write_text(text, "message", takt_history_name(&graph->history, finding->message));
         write_text(text, "file", (const char *)finding->file.data);
-        takt_buffer_printf(text, finding->line ? ", \"line\": %u" : ", \"line\": null", finding->line);
+        takt_buffer_printf(text, finding->line ? ", \"line\": %u" : ", \"line\": null",
+                           finding->line);
         takt_buffer_printf(text, ", \"first_turn\": %u, \"last_turn\": %u", finding->first_turn,
                            finding->last_turn);
         write_text(text, "evidence", (const char *)finding->evidence.data);
@@ -89,13 +91,14 @@ static void write_asked_for(const takt_why *why, takt_buffer *text) {
 
 void takt_why_json(const takt_why *why, takt_output *output) {
     takt_buffer *text = &output->text;
-    takt_buffer_printf(text,
-                       "{\"schema\": 1, \"work\": %" PRIu64 ", \"span\": %" PRIu64
-                       ", \"parallelism\": %.4f, \"unit\": \"%s\", \"turns\": %u, \"complete\": %s,\n"
-                       " \"own_work\": %" PRIu64 ", \"own_span\": %" PRIu64,
-                       why->work, why->span, why->span ? (double)why->work / (double)why->span : 0,
-                       takt_unit_name(why->unit), why->graph.turns,
-                       takt_json_truth(why->graph.run->complete), why->own_work, why->own_span);
+    takt_buffer_printf(
+        text,
+        "{\"schema\": 1, \"work\": %" PRIu64 ", \"span\": %" PRIu64
+        ", \"parallelism\": %.4f, \"unit\": \"%s\", \"turns\": %u, \"complete\": %s,\n"
+        " \"own_work\": %" PRIu64 ", \"own_span\": %" PRIu64,
+        why->work, why->span, why->span ? (double)why->work / (double)why->span : 0,
+        takt_unit_name(why->unit), why->graph.turns, takt_json_truth(why->graph.run->complete),
+        why->own_work, why->own_span);
     write_findings(why, text);
     write_requests(why, text);
     write_asked_for(why, text);

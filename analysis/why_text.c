@@ -22,9 +22,10 @@ static void write_name(takt_buffer *text, void (*spell)(takt_buffer *, const cha
 
 static void write_measures(takt_buffer *text, const char *title, uint64_t work, uint64_t span,
                            takt_unit unit) {
-    takt_digits (*spell)(uint64_t) = unit == TAKT_UNIT_NANOSECONDS ? takt_rounded_time : takt_grouped;
-    takt_buffer_printf(text, "  %-30s %15s %15s %12.2f\n", title, spell(work).text, spell(span).text,
-                       span ? (double)work / (double)span : 0);
+    takt_digits (*spell)(uint64_t) =
+        unit == TAKT_UNIT_NANOSECONDS ? takt_rounded_time : takt_grouped;
+    takt_buffer_printf(text, "  %-30s %15s %15s %12.2f\n", title, spell(work).text,
+                       spell(span).text, span ? (double)work / (double)span : 0);
 }
 
 static void write_where(const takt_graph *graph, const takt_finding *finding, takt_buffer *text) {
@@ -39,7 +40,8 @@ static void write_where(const takt_graph *graph, const takt_finding *finding, ta
     }
     if (finding->message) {
         takt_buffer_append_text(text, ", handling ");
-        write_name(text, takt_source_class_name, takt_history_name(&graph->history, finding->message));
+        write_name(text, takt_source_class_name,
+                   takt_history_name(&graph->history, finding->message));
     }
     if (finding->method.size) {
         takt_buffer_append_text(text, "\n   Method: ");
@@ -90,20 +92,21 @@ static void write_path(const takt_why *why, takt_buffer *text) {
 static void write_requests(const takt_why *why, takt_buffer *text) {
     size_t count = why->requests.size / sizeof(takt_request_kind);
     if (count)
-        takt_buffer_printf(text, "\nResponse times\n  %9s %8s %8s %8s %8s  %7s %7s %6s  %s\n", "count",
-                           "median", "90%", "99%", "longest", "waiting", "running", "timers",
-                           "request");
+        takt_buffer_printf(text, "\nResponse times\n  %9s %8s %8s %8s %8s  %7s %7s %6s  %s\n",
+                           "count", "median", "90%", "99%", "longest", "waiting", "running",
+                           "timers", "request");
     for (size_t i = 0; i < count && i < MOST_REQUESTS_SHOWN; i++) {
         const takt_request_kind *kind = (const takt_request_kind *)why->requests.data + i;
         uint64_t whole = kind->waiting_ns + kind->running_ns + kind->timers_ns;
-        takt_buffer_printf(text, "  %9s %8s %8s %8s %8s  %6.0f%% %6.0f%% %5.0f%%  ",
-                           takt_grouped(kind->count).text, takt_rounded_time(kind->p50_ns).text,
-                           takt_rounded_time(kind->p90_ns).text, takt_rounded_time(kind->p99_ns).text,
-                           takt_rounded_time(kind->most_ns).text,
-                           takt_percent((double)kind->waiting_ns, whole),
-                           takt_percent((double)kind->running_ns, whole),
-                           takt_percent((double)kind->timers_ns, whole));
-        write_name(text, takt_source_class_name, takt_history_name(&why->graph.history, kind->message));
+        takt_buffer_printf(
+            text, "  %9s %8s %8s %8s %8s  %6.0f%% %6.0f%% %5.0f%%  ",
+            takt_grouped(kind->count).text, takt_rounded_time(kind->p50_ns).text,
+            takt_rounded_time(kind->p90_ns).text, takt_rounded_time(kind->p99_ns).text,
+            takt_rounded_time(kind->most_ns).text, takt_percent((double)kind->waiting_ns, whole),
+            takt_percent((double)kind->running_ns, whole),
+            takt_percent((double)kind->timers_ns, whole));
+        write_name(text, takt_source_class_name,
+                   takt_history_name(&why->graph.history, kind->message));
         takt_buffer_append_text(text, " to ");
         write_name(text, takt_source_class_name, takt_graph_class(&why->graph, kind->group));
         takt_buffer_append_text(text, "\n");
@@ -117,7 +120,8 @@ static void write_predictions(const takt_why *why, takt_buffer *text) {
     size_t count = why->predictions.size / sizeof(takt_prediction);
     if (!count)
         return;
-    takt_buffer_printf(text, "\nWhat if, starting from %u core%s\n", why->cores, takt_plural(why->cores));
+    takt_buffer_printf(text, "\nWhat if, starting from %u core%s\n", why->cores,
+                       takt_plural(why->cores));
     for (size_t i = 0; i < count; i++) {
         const takt_prediction *prediction = (const takt_prediction *)why->predictions.data + i;
         takt_buffer_printf(text, "  %5.2f times as fast  %8s -> %-8s  ", takt_speedup(prediction),

@@ -12,14 +12,16 @@ static takt_error list_traces(takt_arguments *arguments, takt_buffer *paths) {
     takt_error error = TAKT_OK;
     for (size_t i = 0; i <= arguments->more_files.size / sizeof *given && !error; i++) {
         takt_paths found = {0};
-        error = takt_traces_at(i ? given[i - 1] : arguments->files[0], &arguments->options.arena, &found);
+        error = takt_traces_at(i ? given[i - 1] : arguments->files[0], &arguments->options.arena,
+                               &found);
         takt_buffer_append(paths, found.items, found.count * sizeof *found.items);
     }
     return error || !paths->failed ? error : takt_error_no_memory();
 }
 
 static void say_result(takt_merge_result *result, const char *out) {
-    for (const char *line = takt_buffer_text(&result->remarks); *line; line = strchr(line, '\n') + 1)
+    for (const char *line = takt_buffer_text(&result->remarks); *line;
+         line = strchr(line, '\n') + 1)
         takt_say("%.*s", (int)strcspn(line, "\n"), line);
     takt_say("remote messages: %s matched, %s with no receipt, %s with no send",
              takt_grouped(result->matched).text, takt_grouped(result->unreceived).text,
@@ -41,8 +43,8 @@ static takt_error run_merge(takt_arguments *arguments, int *status) {
     takt_merge_result result = {0};
     takt_error error = list_traces(arguments, &paths);
     if (!error)
-        error = takt_merge((takt_paths){(const char **)paths.data, paths.size / sizeof(char *)}, out,
-                           &result);
+        error = takt_merge((takt_paths){(const char **)paths.data, paths.size / sizeof(char *)},
+                           out, &result);
     if (!error)
         say_result(&result, out);
     takt_buffer_free(&result.remarks);

@@ -24,7 +24,8 @@ typedef struct question {
 static takt_error read_question(takt_arguments *arguments, question *asked) {
     static const char *const FORMATS[] = {"text", "json", "html", "collapsed", NULL};
     if (!arguments->files[0])
-        return takt_error_new("a trace file is missing; usage: takt why %s", arguments->command->usage);
+        return takt_error_new("a trace file is missing; usage: takt why %s",
+                              arguments->command->usage);
     const char *cores = takt_flag_value(arguments, "cores");
     if (cores && (!takt_parse_integer(cores, &asked->cores) || asked->cores == 0 ||
                   asked->cores > TAKT_MOST_COPIES))
@@ -40,7 +41,8 @@ static takt_error read_question(takt_arguments *arguments, question *asked) {
     if (!error && config)
         error = takt_objectives_read(&asked->objectives, config);
     return error ? error
-                 : takt_one_trace_at(arguments->files[0], &arguments->options.arena, &asked->plan.trace);
+                 : takt_one_trace_at(arguments->files[0], &arguments->options.arena,
+                                     &asked->plan.trace);
 }
 
 static takt_error add_what_was_asked(const takt_arguments *arguments, const question *asked,
@@ -49,7 +51,8 @@ static takt_error add_what_was_asked(const takt_arguments *arguments, const ques
     why->objectives = asked->objectives.count;
     takt_error error = takt_objectives_check(&asked->objectives, &why->graph, &why->breaches);
     takt_prediction prediction = {0};
-    for (size_t i = 0; !error && (prediction.changes = takt_flag_at(arguments, "what-if", i)); i++) {
+    for (size_t i = 0; !error && (prediction.changes = takt_flag_at(arguments, "what-if", i));
+         i++) {
         error = takt_predict(&why->graph, why->cores, &prediction);
         takt_buffer_append(&why->predictions, &prediction, sizeof prediction);
     }
@@ -101,7 +104,8 @@ const takt_command TAKT_WHY = {
     .agent_options = 1U << TAKT_OPTION_STALL,
     .flags =
         (const takt_flag[]){
-            {"format", "FORMAT", "text (the default), json; html or collapsed for the path's stacks"},
+            {"format", "FORMAT",
+             "text (the default), json; html or collapsed for the path's stacks"},
             {"what-if", "CHANGE", "predict the run's length after a change; repeatable"},
             {"cores", "N", "the cores that predictions start from (default: the trace's)"},
             {"config", "FILE", "check the objectives in this file"},

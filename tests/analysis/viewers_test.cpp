@@ -44,8 +44,9 @@ TEST(Viewers, ThePagesWorkInChromium) {
 
     Launch launch;
     launch.environment = {"TAKT_PAGES=" + folder.path()};
-    Result result = run(
-        {source_path("scripts/run-typescript"), source_path("tests/browser/report.test.ts")}, launch);
+    Result result =
+        run({source_path("scripts/run-typescript"), source_path("tests/browser/report.test.ts")},
+            launch);
     EXPECT_EQ(result.status, 0) << result;
     EXPECT_THAT(result.out, ContainsRegex("pass [1-9]"));
 }

@@ -60,7 +60,8 @@ class Why : public testing::Test {
     }
 
     void farm_with_ledger() {
-        for (const Letter &result : farm(8, [](int job) { return job % 8; }, b))
+        for (const Letter &result : farm(
+                 8, [](int job) { return job % 8; }, b))
             story.turn(result, MS / 2);
         story.weigh("actor:shop.Worker;shop.Worker.crunch", 64 * MS, 64);
         story.weigh("actor:shop.B;shop.B.receive;shop.B.post;java.util.HashMap.put", 24 * MS, 24);
@@ -94,7 +95,8 @@ class Why : public testing::Test {
         if (!error)
             error = takt_objectives_check(&list, &why.graph, &found);
         for (size_t i = 0; i < found.size / sizeof(takt_breach); i++)
-            takt_describe_breach(reinterpret_cast<takt_breach *>(found.data) + i, &why.graph, &text);
+            takt_describe_breach(reinterpret_cast<takt_breach *>(found.data) + i, &why.graph,
+                                 &text);
         takt_buffer_free(&found);
         takt_objectives_free(&list);
         return sentence(error) + take(text);
@@ -160,7 +162,8 @@ TEST_F(Why, ABalancedPipelineHasNoFinding) {
 }
 
 TEST_F(Why, AWorkerThatASeedLetPullEveryJobIsNoFinding) {
-    takt_id eager = story.actor("/user/w1", "shop.Worker"), late = story.actor("/user/w2", "shop.Worker");
+    takt_id eager = story.actor("/user/w1", "shop.Worker"),
+            late = story.actor("/user/w2", "shop.Worker");
     auto jobs = story.turn(story.start(a), 100, {story.to(eager), story.to(late)});
     for (int i = 0; i < 30; i++)
         jobs[0] = story.turn(story.turn(jobs[0], MS, {story.to(a)})[0], 100, {story.to(eager)})[0];
@@ -181,7 +184,8 @@ TEST_F(Why, NamesASerialActorAndItsMethodThoughAnotherMethodCostsMore) {
 }
 
 TEST_F(Why, NamesABacklog) {
-    for (const Letter &result : farm(1, [](int) { return 0; }, b))
+    for (const Letter &result : farm(
+             1, [](int) { return 0; }, b))
         story.turn(result, 4 * MS);
     EXPECT_THAT(findings(), ElementsAre("backlog /user/b"));
 }
@@ -251,7 +255,8 @@ TEST_F(Why, PredictsEachKindOfChange) {
 TEST_F(Why, AnyChangeIsRefusedOrGivesALength) {
     farm_with_ledger();
     load(story);
-    const char *const pieces[] = {"faster=", "pool=", "cores=", "post", "*", ":", ",", "2", "0", "."};
+    const char *const pieces[] = {"faster=", "pool=", "cores=", "post", "*",
+                                  ":",       ",",     "2",      "0",    "."};
     std::mt19937 random(7); // NOLINT(cert-msc32-c,cert-msc51-cpp)
     int accepted = 0;
     for (int i = 0; i < 3000; i++) {
@@ -279,11 +284,13 @@ TEST_F(Why, SplitsResponseTimesAndChecksObjectives) {
     EXPECT_EQ(Json::parse(written(takt_why_json, &why))["requests"].dump(),
               Json::parse(R"([{"message": "shop.Get$", "class": "shop.B", "count": 2,
                   "p50_ns": 1000, "p90_ns": 53500, "p99_ns": 53500, "max_ns": 53500,
-                  "waiting_ns": 1000, "running_ns": 3500, "timers_ns": 50000}])").dump());
+                  "waiting_ns": 1000, "running_ns": 3500, "timers_ns": 50000}])")
+                  .dump());
 
-    EXPECT_EQ(breaches("\xef\xbb\xbf{\"objectives\": [{\"reply\": \"Get\", \"within\": \"53500ns\"},\r\n"
-                       R"({"mailbox": "/user/*", "under": 3}, {"bytecodes": "2.1k", "reply": "*"}]})"),
-              "");
+    EXPECT_EQ(
+        breaches("\xef\xbb\xbf{\"objectives\": [{\"reply\": \"Get\", \"within\": \"53500ns\"},\r\n"
+                 R"({"mailbox": "/user/*", "under": 3}, {"bytecodes": "2.1k", "reply": "*"}]})"),
+        "");
     EXPECT_THAT(breaches(R"({"objectives": [{"reply": "Get", "within": "50us"}]})"),
                 HasSubstr("1 reply to Get took over 50 us; the worst, from /user/b at turn 3"));
     EXPECT_THAT(breaches(R"({"objectives": [{"reply": "Get", "bytecodes": 799}]})"),
@@ -368,11 +375,13 @@ TEST_F(Why, MergeMatchesEveryMessageWhateverTheClocksSay) {
     write_file(paths[1], "");
     write_file(paths[2], read_file(paths[2]).substr(0, read_file(paths[2]).size() - 20));
     ASSERT_EQ(sentence(takt_merge({inputs, 3}, paths[3].c_str(), &result)), "");
-    EXPECT_THAT((std::vector{result.matched, result.unreceived, result.unsent}), ElementsAre(3, 3, 3));
+    EXPECT_THAT((std::vector{result.matched, result.unreceived, result.unsent}),
+                ElementsAre(3, 3, 3));
     EXPECT_THAT(take(result.remarks),
                 testing::AllOf(HasSubstr("1.takt is empty"), HasSubstr("2.takt is not complete"),
                                HasSubstr("messages of akka://s@h:1")));
-    EXPECT_THAT(sentence(takt_merge({inputs, 3}, inputs[0], &result)), HasSubstr("command's input"));
+    EXPECT_THAT(sentence(takt_merge({inputs, 3}, inputs[0], &result)),
+                HasSubstr("command's input"));
 }
 
 } // namespace

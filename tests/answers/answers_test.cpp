@@ -13,7 +13,8 @@ using testing::HasSubstr;
 class Answers : public CommandFixture {
   protected:
     static Args jvm(const Args &arguments) {
-        return Args{"--", java(), "-XX:TieredStopAtLevel=1", "-cp", class_path({program("planted"), jars("pekko-remote")})} +
+        return Args{"--", java(), "-XX:TieredStopAtLevel=1", "-cp",
+                    class_path({program("planted"), jars("pekko-remote")})} +
                arguments;
     }
 
@@ -29,8 +30,10 @@ class Answers : public CommandFixture {
         return answer;
     }
 
-    std::string exported(const std::string &trace, const std::string &format, const Args &more = {}) {
-        output_of(Args{takt_command(), "export", trace, "--format", format, "-o", "out"} + more, launch);
+    std::string exported(const std::string &trace, const std::string &format,
+                         const Args &more = {}) {
+        output_of(Args{takt_command(), "export", trace, "--format", format, "-o", "out"} + more,
+                  launch);
         return folder / "out";
     }
 
@@ -48,7 +51,8 @@ class Answers : public CommandFixture {
 TEST_F(Answers, JqAndSqliteReadEveryTurnAndKeepNamesAsText) {
     std::string turns = std::to_string(info(kept)["turns"].integer()) + "\n";
     EXPECT_EQ(output_of({"jq", "-s", "length", exported(kept, "jsonl")}), turns);
-    EXPECT_EQ(output_of({"sqlite3", exported(kept, "sqlite"), "SELECT count(*) FROM turns"}), turns);
+    EXPECT_EQ(output_of({"sqlite3", exported(kept, "sqlite"), "SELECT count(*) FROM turns"}),
+              turns);
     EXPECT_EQ(output_of({"sqlite3", folder / "out", "SELECT sum(cost) FROM turns WHERE critical"}),
               Json::parse(takt({"why", kept, "--format", "json"}).out)["span"].dump() + "\n");
     std::string manual = read_file(source_path("docs/export.md"));
@@ -63,7 +67,8 @@ TEST_F(Answers, JqAndSqliteReadEveryTurnAndKeepNamesAsText) {
               "37\n40\n41\n");
 
     std::string trace = awkward();
-    EXPECT_EQ(output_of({"jq", "-j", "select(.cause == 1).message", exported(trace, "jsonl")}), markup);
+    EXPECT_EQ(output_of({"jq", "-j", "select(.cause == 1).message", exported(trace, "jsonl")}),
+              markup);
     EXPECT_EQ(output_of({"sqlite3", exported(trace, "sqlite"),
                          "SELECT message FROM turns WHERE cause = 1"}),
               markup + "\n");
@@ -76,7 +81,8 @@ TEST_F(Answers, MermaidDrawsEveryTurnAndKeepsNamesAsText) {
                                source_path("tests/browser/draw-mermaid.ts"), folder / "dinner",
                                exported(awkward(), "mermaid")}))
             .items();
-    EXPECT_EQ(static_cast<int64_t>(drawn[0]["lines"].items().size()), info(kept)["turns"].integer());
+    EXPECT_EQ(static_cast<int64_t>(drawn[0]["lines"].items().size()),
+              info(kept)["turns"].integer());
     std::string shown = std::regex_replace(markup, std::regex("\n"), "\\n");
     EXPECT_EQ(drawn[1]["actors"].items().at(0).text(), "/user/" + shown);
     EXPECT_EQ(drawn[1]["lines"].items().at(1).text(), "2. " + shown);
@@ -115,8 +121,8 @@ TEST_F(Answers, AReplayFindsTheMethodThatAFlatProfileMisses) {
 TEST_F(Answers, ATimersMessageHasItsOwnName) {
     for (const Args &mode : {Args{"--seed", "1"}, Args{"--profile"}}) {
         record(mode, "alarm");
-        Json turn = Json::parse(output_of(
-            {"jq", "select(.kind == \"message\")", exported("run.takt", "jsonl", {"--actor", "Alarm"})}));
+        Json turn = Json::parse(output_of({"jq", "select(.kind == \"message\")",
+                                           exported("run.takt", "jsonl", {"--actor", "Alarm"})}));
         EXPECT_EQ(turn["message"].text(), "planted.Planted$Job");
         EXPECT_EQ(turn["duration_ns"].is_null(), mode.size() == 2);
     }
@@ -129,11 +135,13 @@ TEST_F(Answers, ThreeJvmsMergeWithEveryMessageMatched) {
     for (const char *trace : {"0.takt", "1.takt"}) {
         std::string port = folder / (trace + std::string(".port"));
         servers.emplace_back(Args{takt_command(), "record", "-o", trace} +
-                                 jvm(Args{"-Dport.file=" + port, "planted.Node"} + next), launch);
+                                 jvm(Args{"-Dport.file=" + port, "planted.Node"} + next),
+                             launch);
         servers.back().wait_for_output("serving");
         next = {read_file(port)};
     }
-    output_of(Args{takt_command(), "record", "-o", "2.takt"} + jvm({"planted.Node", next[0], "20"}), launch);
+    output_of(Args{takt_command(), "record", "-o", "2.takt"} + jvm({"planted.Node", next[0], "20"}),
+              launch);
     for (Process &server : servers) {
         server.close_input();
         EXPECT_EQ(server.wait().status, 0);
@@ -156,7 +164,8 @@ INSTANTIATE_TEST_SUITE_P(Seed, Thorough, testing::ValuesIn(by_tier<Args>({}, {},
 
 TEST_P(Thorough, ABreachFailsASearch) {
     write_file(folder / "config.json", R"({"objectives": [{"mailbox": "Ledger", "under": 2}]})");
-    Result result = takt(Args{"explore", "--config", "config.json", "--seed", GetParam(), "--runs", "20", "--jobs", "1"} +
+    Result result = takt(Args{"explore", "--config", "config.json", "--seed", GetParam(), "--runs",
+                              "20", "--jobs", "1"} +
                          jvm({"planted.Planted", "serial"}));
     EXPECT_EQ(result.status, 1) << result;
     EXPECT_THAT(result.out + result.err, HasSubstr("the mailbox of /user/ledger reaches"));

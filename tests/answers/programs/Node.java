@@ -1,11 +1,10 @@
 package planted;
 
+import com.typesafe.config.ConfigFactory;
 import java.nio.file.Files;
 import java.nio.file.Paths;
 import java.time.Duration;
 import java.util.concurrent.CountDownLatch;
-
-import com.typesafe.config.ConfigFactory;
 import org.apache.pekko.actor.AbstractActor;
 import org.apache.pekko.actor.ActorRef;
 import org.apache.pekko.actor.ActorSystem;
@@ -32,7 +31,8 @@ public final class Node {
         @Override
         public Receive createReceive() {
             return receiveBuilder()
-                .match(Integer.class, request -> next == null, request -> getSender().tell("done", getSelf()))
+                .match(Integer.class,
+                       request -> next == null, request -> getSender().tell("done", getSelf()))
                 .match(Integer.class, request -> next.forward(request, getContext()))
                 .build();
         }
@@ -65,12 +65,13 @@ public final class Node {
         ActorSystem system = ActorSystem.create(
             "chain", ConfigFactory.parseString("pekko.actor.provider = remote, pekko.remote.artery"
                                                + ".canonical { hostname = 127.0.0.1, port = 0 }"));
-        ActorRef next = arguments.length == 0
-                            ? null
-                            : system.actorSelection("pekko://chain@127.0.0.1:" + arguments[0] + "/user/link")
-                                  .resolveOne(PATIENCE)
-                                  .toCompletableFuture()
-                                  .get();
+        ActorRef next =
+            arguments.length == 0
+                ? null
+                : system.actorSelection("pekko://chain@127.0.0.1:" + arguments[0] + "/user/link")
+                      .resolveOne(PATIENCE)
+                      .toCompletableFuture()
+                      .get();
         if (arguments.length < 2) {
             system.actorOf(Props.create(Link.class, () -> new Link(next)), "link");
             Object port = ((ExtendedActorSystem)system).provider().getDefaultAddress().port().get();

@@ -1,9 +1,8 @@
 package planted;
 
+import com.typesafe.config.ConfigFactory;
 import java.util.concurrent.CountDownLatch;
 import java.util.function.IntConsumer;
-
-import com.typesafe.config.ConfigFactory;
 import org.apache.pekko.actor.AbstractActor;
 import org.apache.pekko.actor.AbstractActorWithTimers;
 import org.apache.pekko.actor.ActorRef;
@@ -14,8 +13,9 @@ import org.apache.pekko.routing.ConsistentHashingRouter.ConsistentHashable;
 import org.apache.pekko.routing.RoundRobinPool;
 
 /**
- * Programs that are each slow for one reason. Usage: Planted NAME. The properties `scale`, `rounds`,
- * `ledgers`, `hops`, `post` and `crunch` change the work; each round prints its nanoseconds.
+ * Programs that are each slow for one reason. Usage: Planted NAME. The properties `scale`,
+ * `rounds`, `ledgers`, `hops`, `post` and `crunch` change the work; each round prints its
+ * nanoseconds.
  */
 public final class Planted {
     private static final int SCALE = Integer.getInteger("scale", 1);
@@ -148,8 +148,9 @@ public final class Planted {
     }
 
     private final ActorSystem system = ActorSystem.create(
-        "planted", ConfigFactory.parseString("narrow { executor = thread-pool-executor, throughput = 1,"
-                                             + " thread-pool-executor.fixed-pool-size = 2 }"));
+        "planted",
+        ConfigFactory.parseString("narrow { executor = thread-pool-executor, throughput = 1,"
+                                  + " thread-pool-executor.fixed-pool-size = 2 }"));
 
     private static Props worker(ActorRef next) {
         return Props.create(Worker.class, () -> new Worker(next));
@@ -163,7 +164,8 @@ public final class Planted {
         int amount = Integer.getInteger("post", usualAmount);
         int count = Integer.getInteger("ledgers", 1);
         Props props = Props.create(Ledger.class, () -> new Ledger(amount));
-        return system.actorOf(count == 1 ? props : new RoundRobinPool(count).props(props), "ledger");
+        return system.actorOf(count == 1 ? props : new RoundRobinPool(count).props(props),
+                              "ledger");
     }
 
     private static IntConsumer feed(ActorRef first) {
@@ -173,7 +175,8 @@ public final class Planted {
     private IntConsumer ring(int size, int amount, int hops) {
         ActorRef[] relays = new ActorRef[size];
         for (int i = 0; i < size; i++)
-            relays[i] = system.actorOf(Props.create(Relay.class, () -> new Relay(amount)), "relay" + i);
+            relays[i] =
+                system.actorOf(Props.create(Relay.class, () -> new Relay(amount)), "relay" + i);
         for (int i = 0; i < size; i++)
             relays[i].tell(relays[(i + 1) % size], ActorRef.noSender());
         return job -> relays[0].tell(hops, ActorRef.noSender());
@@ -189,14 +192,15 @@ public final class Planted {
         case "sequence":
             return ring(6, 30_000, JOBS);
         case "uneven":
-            return feed(system.actorOf(new ConsistentHashingPool(4).props(worker(null)), "workers"));
+            return feed(
+                system.actorOf(new ConsistentHashingPool(4).props(worker(null)), "workers"));
         case "chatty":
             return ring(2, 0, Integer.getInteger("hops", 20_000));
         case "blocking":
             return feed(workers(system.actorOf(fetcher, "fetcher")));
         case "starved":
-            return feed(system.actorOf(new RoundRobinPool(12).props(fetcher.withDispatcher("narrow")),
-                                       "fetchers"));
+            return feed(system.actorOf(
+                new RoundRobinPool(12).props(fetcher.withDispatcher("narrow")), "fetchers"));
         case "balanced":
             return feed(workers(null));
         case "alarm":
