@@ -3,9 +3,9 @@
 #include <poll.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/epoll.h>
 #include <unistd.h>
 
+#include "base/linux/watch_set.h"
 #include "ipc/block.h"
 
 enum {
@@ -16,11 +16,6 @@ enum {
     LAST_WORDS = 2000,
     READ_SIZE = 16384,
 };
-
-static void watch(const takt_debuggee *debuggee, int operation, int descriptor) {
-    epoll_ctl(debuggee->host.epoll, operation, descriptor,
-              &(struct epoll_event){.events = EPOLLIN});
-}
 
 static takt_error check_interruption(const takt_debuggee *debuggee) {
     const volatile sig_atomic_t *interrupted = debuggee->host.source->interrupted;
@@ -53,7 +48,7 @@ static void drain(takt_debuggee *debuggee) {
              reads++)
             pass_on(debuggee, STDOUT_FILENO + i, text, (size_t)count);
         if (count == 0) {
-            watch(debuggee, EPOLL_CTL_DEL, *pipes[i]);
+            takt_watch_set_remove(debuggee->host.epoll, *pipes[i]);
             close(*pipes[i]);
             *pipes[i] = -1;
         }
@@ -87,7 +82,7 @@ static void read_verdicts(takt_debuggee *debuggee, const takt_launch_result *res
 /* Waits for the command to end too, since only then is its verdict sure to be there. */
 static takt_error see_off(takt_debuggee *debuggee) {
     if (debuggee->client)
-        watch(debuggee, EPOLL_CTL_DEL, takt_live_client_socket(debuggee->client));
+        takt_watch_set_remove(debuggee->host.epoll, takt_live_client_socket(debuggee->client));
     takt_live_client_free(debuggee->client);
     debuggee->client = NULL;
     debuggee->is_paused = false;
@@ -239,7 +234,7 @@ static takt_debuggee *debuggee_new(const takt_debuggee_host *host) {
 
 /* Its answer shows that its greeting has been heard. */
 static takt_error greet(takt_debuggee *debuggee) {
-    watch(debuggee, EPOLL_CTL_ADD, takt_live_client_socket(debuggee->client));
+    takt_watch_set_add(debuggee->host.epoll, takt_live_client_socket(debuggee->client));
     takt_error error =
         takt_debuggee_ask(debuggee, (takt_order){.verb = TAKT_VERB(SUBSCRIBE)}, NULL);
     if (!error && !debuggee->child.pid)
@@ -250,8 +245,8 @@ static takt_error greet(takt_debuggee *debuggee) {
 }
 
 static takt_error connect_to_child(takt_debuggee *debuggee, const char *socket) {
-    watch(debuggee, EPOLL_CTL_ADD, debuggee->child.output);
-    watch(debuggee, EPOLL_CTL_ADD, debuggee->child.errors);
+    takt_watch_set_add(debuggee->host.epoll, debuggee->child.output);
+    takt_watch_set_add(debuggee->host.epoll, debuggee->child.errors);
     takt_error error = TAKT_OK;
     while (!(error = check_interruption(debuggee)) && !takt_child_has_ended(&debuggee->child)) {
         takt_error_free(takt_live_client_connect(socket, &debuggee->client));

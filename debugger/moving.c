@@ -3,10 +3,10 @@
 #include <inttypes.h>
 #include <poll.h>
 #include <string.h>
-#include <sys/eventfd.h>
 #include <time.h>
 
 #include "analysis/source_name.h"
+#include "base/linux/bell.h"
 #include "debugger/inside.h"
 
 enum {
@@ -286,8 +286,7 @@ static takt_error listen_to_jvm(takt_session *session, bool *has_more) {
 
 takt_error takt_session_work(takt_session *session, int milliseconds) {
     int64_t deadline = now_ms() + milliseconds;
-    eventfd_t ignored;
-    eventfd_read(session->alarm, &ignored);
+    takt_bell_silence(session->alarm);
     takt_error error = TAKT_OK;
     bool has_more = true;
     do {
@@ -299,7 +298,7 @@ takt_error takt_session_work(takt_session *session, int milliseconds) {
     if (error && session->status.is_moving)
         halt(session, TAKT_HALT_PAUSED);
     if (has_more)
-        eventfd_write(session->alarm, 1);
+        takt_bell_ring(session->alarm);
     return error;
 }
 
@@ -392,6 +391,6 @@ takt_error takt_session_move(takt_session *session, takt_move move, uint64_t amo
     status->is_moving = true;
     status->breakpoint = 0;
     session->reason.size = 0;
-    eventfd_write(session->alarm, 1);
+    takt_bell_ring(session->alarm);
     return TAKT_OK;
 }

@@ -2,12 +2,12 @@
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/epoll.h>
-#include <sys/eventfd.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #include "analysis/trace_folder.h"
+#include "base/linux/bell.h"
+#include "base/linux/watch_set.h"
 #include "base/text.h"
 #include "debugger/inside.h"
 
@@ -144,11 +144,10 @@ takt_error takt_session_lack(const takt_session *session, const char *what, cons
 }
 
 static takt_error open_descriptors(takt_session *session) {
-    session->epoll = epoll_create1(EPOLL_CLOEXEC);
-    session->alarm = eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK);
-    struct epoll_event readable = {.events = EPOLLIN};
+    session->epoll = takt_watch_set_new();
+    session->alarm = takt_bell_new();
     if (session->epoll < 0 || session->alarm < 0 ||
-        epoll_ctl(session->epoll, EPOLL_CTL_ADD, session->alarm, &readable) != 0)
+        !takt_watch_set_add(session->epoll, session->alarm))
         return takt_error_system(errno, "cannot begin a session");
     return TAKT_OK;
 }

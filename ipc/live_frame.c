@@ -7,6 +7,7 @@
 #include <string.h>
 #include <sys/socket.h>
 
+#include "base/linux/self.h"
 #include "ipc/block.h"
 
 enum {
@@ -74,7 +75,7 @@ takt_error takt_live_address(const char *path, struct sockaddr_un *address, int 
         free(folder_path);
         if (*folder < 0)
             return takt_error_system(errno, "cannot open the folder of %s", path);
-        if ((size_t)snprintf(text, room, "/proc/self/fd/%d%s", *folder, slash) < room)
+        if ((size_t)snprintf(text, room, TAKT_DESCRIPTOR_PATH "%s", *folder, slash) < room)
             return TAKT_OK;
     }
     return takt_error_new("the name of the socket %s is too long", path);

@@ -5,11 +5,11 @@
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <sys/prctl.h>
 #include <sys/socket.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "base/linux/self.h"
 #include "ipc/warm_channel.h"
 
 enum {
@@ -44,7 +44,7 @@ static _Noreturn void become(char *const *command, char *for_jvm, char *for_agen
     sigset_t none;
     sigemptyset(&none);
     sigprocmask(SIG_SETMASK, &none, NULL);
-    prctl(PR_SET_PDEATHSIG, SIGKILL);
+    takt_die_with_parent();
     if (setpgid(0, 0) == 0 && connect_streams(wires) && putenv(for_jvm) == 0 &&
         putenv(for_agent) == 0)
         execvp(command[0], command);
@@ -90,8 +90,7 @@ static int spawn(takt_child *child, const takt_child_plan *plan, char *for_jvm) 
 takt_error takt_child_start(takt_child *child, const takt_child_plan *plan) {
     *child = (takt_child){.output = -1, .errors = -1, .channel = -1};
     signal(SIGCHLD, SIG_DFL);
-    /* What the command orphans can then be waited for. */
-    prctl(PR_SET_CHILD_SUBREAPER, 1);
+    takt_adopt_orphans();
     takt_buffer for_jvm = {0};
     takt_error error = takt_jvm_setting(plan->agent, plan->options,
                                         plan->jvm_flags ? plan->jvm_flags : "", &for_jvm);

@@ -3,11 +3,12 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <stdlib.h>
-#include <sys/prctl.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 #include "base/buffer.h"
+#include "base/linux/self.h"
+#include "base/linux/signals.h"
 #include "ipc/verdict.h"
 
 enum {
@@ -27,7 +28,7 @@ static sigset_t watched_signals(void) {
 static _Noreturn void become(const takt_process *process, char *const *command,
                              char *const *settings, int failure) {
     /* SIGKILL cannot be passed on, so the kernel does it. */
-    prctl(PR_SET_PDEATHSIG, SIGKILL);
+    takt_die_with_parent();
     sigprocmask(SIG_SETMASK, &process->mask_before, NULL);
     while (*settings && putenv(*settings) == 0)
         settings++;
@@ -42,7 +43,7 @@ takt_error takt_process_start(takt_process *process, char *const *command, char 
     sigset_t watched = watched_signals();
     sigprocmask(SIG_BLOCK, &watched, &process->mask_before);
     signal(SIGCHLD, SIG_DFL);
-    prctl(PR_SET_CHILD_SUBREAPER, 1);
+    takt_adopt_orphans();
 
     int failure[2];
     if (pipe2(failure, O_CLOEXEC) != 0)
@@ -67,7 +68,7 @@ static void pass_on_a_signal(takt_process *process, pid_t pid) {
     if (number == SIGINT || number == SIGTERM || number == SIGHUP)
         process->last_signal = number;
     /* A terminal sends its keys' signals to the whole group, so the command already has them. */
-    if (info.si_code != SI_KERNEL || number == SIGHUP)
+    if (!takt_signal_is_from_terminal(&info) || number == SIGHUP)
         kill(pid, number);
 }
 

@@ -1,8 +1,8 @@
 #include "search/explore.h"
 
-#include <sched.h>
 #include <stdlib.h>
 
+#include "base/linux/self.h"
 #include "base/real_time.h"
 #include "ipc/verdict.h"
 #include "search/exhaustive.h"
@@ -160,13 +160,12 @@ static bool goes_on(const explorer *e) {
 
 /* Runs that share something outside the JVM, such as a port or a build folder, go one at a time. */
 static size_t choose_jobs(const explorer *e) {
-    cpu_set_t cores;
+    size_t cores = takt_usable_cores();
     if (e->plan->jobs)
         return e->plan->jobs;
-    if (e->search.why_cold || e->result->tally.gaps.size ||
-        sched_getaffinity(0, sizeof cores, &cores) != 0)
+    if (e->search.why_cold || e->result->tally.gaps.size || !cores)
         return 1;
-    return CPU_COUNT(&cores) < MOST_DEFAULT_JOBS ? (size_t)CPU_COUNT(&cores) : MOST_DEFAULT_JOBS;
+    return cores < MOST_DEFAULT_JOBS ? cores : MOST_DEFAULT_JOBS;
 }
 
 static takt_error run_first(explorer *e) {

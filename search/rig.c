@@ -6,11 +6,11 @@
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/signalfd.h>
 #include <unistd.h>
 #include <utlist.h>
 
 #include "base/glob.h"
+#include "base/linux/signals.h"
 #include "base/real_time.h"
 #include "search/worker.h"
 
@@ -76,7 +76,7 @@ static takt_error watch_signals(takt_rig *rig) {
     for (size_t i = 0; i < TAKT_COUNT(WATCHED); i++)
         sigaddset(&set, WATCHED[i]);
     sigprocmask(SIG_BLOCK, &set, &rig->mask_before);
-    rig->signals = signalfd(-1, &set, SFD_NONBLOCK | SFD_CLOEXEC);
+    rig->signals = takt_signal_source_new(&set);
     return rig->signals < 0 ? takt_error_system(errno, "cannot watch for signals") : TAKT_OK;
 }
 
@@ -119,10 +119,9 @@ static void remove_folder(const char *path) {
 }
 
 static void take_signals(takt_rig *rig) {
-    struct signalfd_siginfo info;
-    while (read(rig->signals, &info, sizeof info) == sizeof info) {
-        if (info.ssi_signo != SIGCHLD)
-            rig->signal = (int)info.ssi_signo;
+    for (int number; (number = takt_signal_source_take(rig->signals));) {
+        if (number != SIGCHLD)
+            rig->signal = number;
     }
 }
 

@@ -4,12 +4,13 @@
 #include <poll.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/eventfd.h>
 #include <sys/socket.h>
 #include <unistd.h>
 
 #include "agent/live/clients.h"
 #include "base/background.h"
+#include "base/linux/bell.h"
+#include "base/linux/peer.h"
 #include "base/real_time.h"
 
 enum {
@@ -25,7 +26,7 @@ enum {
 
 void takt_channel_ring(takt_channel *channel) {
     if (!channel->has_rung)
-        channel->has_rung = eventfd_write(channel->bell, 1) == 0;
+        channel->has_rung = takt_bell_ring(channel->bell);
 }
 
 static takt_connection *connection_of(takt_channel *channel, takt_client client) {
@@ -59,13 +60,6 @@ static void part_from(takt_channel *channel, takt_connection *connection) {
     pthread_cond_broadcast(&channel->taken);
 }
 
-static bool is_own_user(int socket) {
-    struct ucred peer;
-    socklen_t size = sizeof peer;
-    return getsockopt(socket, SOL_SOCKET, SO_PEERCRED, &peer, &size) == 0 &&
-           (peer.uid == geteuid() || peer.uid == 0);
-}
-
 static takt_connection *free_slot(takt_channel *channel) {
     for (size_t i = 0; i < TAKT_MOST_CLIENTS; i++) {
         if (!channel->connections[i].client)
@@ -82,7 +76,7 @@ static bool welcome(takt_channel *channel) {
     int socket = accept4(channel->settings.listener, NULL, NULL, SOCK_CLOEXEC | SOCK_NONBLOCK);
     if (socket < 0)
         return errno == EAGAIN || errno == EINTR || errno == ECONNABORTED;
-    if (!is_own_user(socket)) {
+    if (!takt_peer_is_self_or_root(socket)) {
         close(socket);
         return true;
     }
@@ -206,7 +200,7 @@ static void *keep_serving(void *argument) {
         if (is_closing && ready <= 0)
             break;
         if (sockets[BELL].revents)
-            channel->has_rung = eventfd_read(channel->bell, &(eventfd_t){0}) != 0;
+            channel->has_rung = !takt_bell_silence(channel->bell);
         channel->is_gathering = false;
         for (size_t i = 0; i < TAKT_MOST_CLIENTS; i++) {
             if (sockets[i].fd >= 0)
@@ -224,7 +218,7 @@ static void *keep_serving(void *argument) {
 
 takt_error takt_channel_new(const takt_channel_settings *settings, takt_channel **out) {
     takt_channel *channel = calloc(1, sizeof *channel);
-    int bell = channel ? eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK) : -1;
+    int bell = channel ? takt_bell_new() : -1;
     int failure = bell < 0 ? errno : 0;
     if (bell >= 0) {
         channel->settings = *settings;

@@ -1,21 +1,16 @@
 #include "agent/run/facts.h"
 
-#include <sched.h>
 #include <string.h>
 
 #include "agent/counting/cost_model.h"
 #include "agent/jvm/jvm.h"
+#include "base/linux/self.h"
 
 static void append_property(takt_buffer *text, const char *name) {
     char *value = NULL;
     if (TAKT_JVMTI(GetSystemProperty, name, &value) == JVMTI_ERROR_NONE)
         takt_buffer_append_text(text, value);
     takt_jvm_release(value);
-}
-
-static uint32_t usable_cores(void) {
-    cpu_set_t cores;
-    return sched_getaffinity(0, sizeof cores, &cores) == 0 ? (uint32_t)CPU_COUNT(&cores) : 0;
 }
 
 void takt_facts_write(takt_trace_writer *writer, const char *name) {
@@ -30,7 +25,7 @@ void takt_facts_write(takt_trace_writer *writer, const char *name) {
     command.size = first_word;
 
     takt_run_facts facts = {.jdk = takt_buffer_text(&jdk),
-                            .cores = usable_cores(),
+                            .cores = takt_usable_cores(),
                             .cost_model = TAKT_COST_MODEL,
                             .main_class = name ? name : takt_buffer_text(&command)};
     takt_trace_writer_facts(writer, &facts, takt_buffer_text(&class_path));

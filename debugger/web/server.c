@@ -6,8 +6,8 @@
 #include <netdb.h>
 #include <pthread.h>
 #include <stdatomic.h>
-#include <sys/eventfd.h>
 
+#include "base/linux/bell.h"
 #include "debugger/web/guard.h"
 #include "debugger/web/page.h"
 
@@ -54,7 +54,7 @@ static void post(takt_server *server, takt_server_event event) {
     takt_buffer_append(&server->events, &event, sizeof event);
     if (server->interrupted)
         *server->interrupted = 1;
-    eventfd_write(server->bell, 1);
+    takt_bell_ring(server->bell);
 }
 
 /* A header that is too long becomes one that matches nothing. */
@@ -309,7 +309,7 @@ takt_error takt_server_start(const takt_server_settings *settings, takt_server *
     if (!server)
         return takt_error_no_memory();
     pthread_mutex_init(&server->lock, NULL);
-    server->bell = eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK);
+    server->bell = takt_bell_new();
     takt_error error = server->bell < 0
                            ? takt_error_system(errno, "cannot start the server")
                            : takt_guard_init(&server->guard, settings->host, settings->certificate);
@@ -364,7 +364,7 @@ bool takt_server_take(takt_server *server, takt_server_event *event) {
         server->clients[event->client].waiting -= event->kind == TAKT_CLIENT_SPOKE;
         server->clients[event->client].is_taken = event->kind != TAKT_CLIENT_LEFT;
     } else {
-        eventfd_read(server->bell, &(eventfd_t){0});
+        takt_bell_silence(server->bell);
     }
     pthread_mutex_unlock(&server->lock);
     return has_event;
