@@ -6,10 +6,9 @@ option(TAKT_TESTS "Build the tests and benchmarks" ON)
 include(cmake/Folders.cmake)
 include(cmake/Sanitizers.cmake)
 
-foreach(folder base transform ipc pattern replay agent api analysis launch search viewer debugger cli)
-    if(EXISTS ${PROJECT_SOURCE_DIR}/${folder}/CMakeLists.txt)
-        add_subdirectory(${folder})
-    endif()
+foreach(folder base transform ipc pattern replay agent api analysis launch search doctor viewer
+        debugger cli)
+    add_subdirectory(${folder})
 endforeach()
 
 if(TAKT_TESTS)

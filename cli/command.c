@@ -1,5 +1,6 @@
 #include "cli/command.h"
 
+#include <stdio.h>
 #include <string.h>
 
 #include "base/option_table.h"
@@ -15,14 +16,15 @@ typedef struct given_flag {
     const char *value;
 } given_flag;
 
-/* The command's own flags come first, then the agent's. False after the last. */
-static bool next_flag(const takt_command *command, size_t *position, takt_flag *flag,
-                      bool *is_agents) {
+static const struct {
+    const char *word, *name;
+} SHORT_FORMS[] = {{"-o", "out"}, {"-ex", "ex"}, {"-cp", "class-path"}};
+
+bool takt_command_next_flag(const takt_command *command, size_t *position, takt_flag *flag) {
     size_t own = 0;
     while (command->flags[own].name)
         own++;
-    *is_agents = *position >= own;
-    if (!*is_agents) {
+    if (*position < own) {
         *flag = command->flags[(*position)++];
         return true;
     }
@@ -36,47 +38,57 @@ static bool next_flag(const takt_command *command, size_t *position, takt_flag *
     return false;
 }
 
-static takt_error find_flag(const takt_command *command, const char *name, const char *typed,
-                            takt_flag *flag, bool *is_agents) {
+static bool is_own(const takt_command *command, const char *name) {
+    const takt_flag *flag = command->flags;
+    while (flag->name && strcmp(flag->name, name) != 0)
+        flag++;
+    return flag->name != NULL;
+}
+
+takt_error takt_command_find_flag(const takt_command *command, const char *word, takt_flag *flag) {
+    char spelling[LONGEST_FLAG];
+    snprintf(spelling, sizeof spelling, "%.*s", (int)strcspn(word, "="), word);
+    bool is_well_formed = spelling[1] == '-';
+    const char *name = spelling + (is_well_formed ? 2 : 1);
+    for (size_t i = 0; i < TAKT_COUNT(SHORT_FORMS); i++) {
+        if (strcmp(SHORT_FORMS[i].word, spelling) == 0) {
+            name = SHORT_FORMS[i].name;
+            is_well_formed = true;
+        }
+    }
     takt_suggestion suggestion = {.typed = name};
-    for (size_t position = 0; next_flag(command, &position, flag, is_agents);) {
-        if (strcmp(flag->name, name) == 0 && (typed[1] == '-' || typed[1] == 'o' || strcmp(name, "ex") == 0))
+    takt_flag each;
+    for (size_t position = 0; takt_command_next_flag(command, &position, &each);) {
+        if (is_well_formed && strcmp(each.name, name) == 0) {
+            *flag = each;
             return TAKT_OK;
-        takt_suggestion_offer(&suggestion, flag->name);
+        }
+        takt_suggestion_offer(&suggestion, each.name);
     }
     if (command->agent_options && takt_option_is_reserved(name))
         return takt_error_new("--%s is not in this version of takt", name);
-    if (typed[1] == '-' && takt_option_find(name) != TAKT_OPTION_COUNT)
+    if (is_well_formed && takt_option_find(name) != TAKT_OPTION_COUNT)
         return takt_error_new("--%s does not apply to takt %s; takt %s --help lists what does",
                               name, command->name, command->name);
-    return takt_error_new("unknown option '%s' for takt %s; did you mean '--%s'?", typed,
+    return takt_error_new("unknown option '%s' for takt %s; did you mean '--%s'?", word,
                           command->name, suggestion.nearest);
 }
 
 static takt_error take_flag(takt_arguments *arguments, char ***words) {
     const char *word = *(*words)++;
-    const char *start = word + (word[1] == '-' ? 2 : 1);
-    size_t length = strcspn(start, "=");
-    const char *value = start[length] ? start + length + 1 : NULL;
-    char name[LONGEST_FLAG] = "out";
-    if (word[1] != 'o' || length != 1) {
-        length = length < sizeof name ? length : sizeof name - 1;
-        memcpy(name, start, length);
-        name[length] = 0;
-    }
-
-    takt_flag flag;
-    bool is_agents = false;
-    takt_error error = find_flag(arguments->command, name, word, &flag, &is_agents);
+    const char *value = strchr(word, '=') ? strchr(word, '=') + 1 : NULL;
+    takt_flag flag = {.name = ""};
+    takt_error error = takt_command_find_flag(arguments->command, word, &flag);
     if (error)
         return error;
+    const char *name = flag.name;
     if (flag.placeholder && !value && **words && strncmp(**words, "--", 2) != 0)
         value = *(*words)++;
     if (flag.placeholder && (!value || !*value))
         return takt_error_new("--%s needs a value, as in --%s %s", name, name, flag.placeholder);
     if (!flag.placeholder && value)
         return takt_error_new("--%s takes no value", name);
-    if (is_agents)
+    if (!is_own(arguments->command, name))
         return takt_options_set(&arguments->options, name, value);
     takt_buffer_append(&arguments->flags, &(given_flag){flag.name, value ? value : ""},
                        sizeof(given_flag));
@@ -105,7 +117,8 @@ takt_error takt_arguments_parse(takt_arguments *arguments, const takt_command *c
             words++;
         } else if (is_flag) {
             error = take_flag(arguments, &words);
-        } else if (command->agent_options && (flags_ended || files == command->file_count)) {
+        } else if (takt_command_takes_program(command) &&
+                   (flags_ended || files == command->file_count)) {
             arguments->program = words;
         } else if (files < command->file_count) {
             arguments->files[files++] = *words++;
@@ -168,8 +181,7 @@ void takt_command_help(const takt_command *command, takt_buffer *text) {
     takt_buffer_printf(text, "Usage: takt %s %s\n\n%s\n%s\n\nOptions:\n", command->name,
                        command->usage, command->summary, command->details);
     takt_flag flag;
-    bool is_agents = false;
-    for (size_t position = 0; next_flag(command, &position, &flag, &is_agents);) {
+    for (size_t position = 0; takt_command_next_flag(command, &position, &flag);) {
         size_t start = text->size;
         takt_buffer_printf(text, "  %s--%s %s", strcmp(flag.name, "out") == 0 ? "-o, " : "",
                            flag.name, flag.placeholder ? flag.placeholder : "");

@@ -101,7 +101,7 @@ const takt_command TAKT_DIFF = {
             {"per-turn", NULL, "compare the cost of a turn, for schedules that differ"},
             {"only", "GLOB", "gate only these classes, methods or /actor/paths; repeatable"},
             {"force", NULL, "compare across JDK builds, scopes and cost models, or cut traces"},
-            {"format", "FORMAT", "text (the default), json, markdown or html"},
+            {"format", "text|json|markdown|html", "of the result (default text)"},
             TAKT_OUT_FLAG,
             {0},
         },

@@ -90,7 +90,7 @@ const takt_command TAKT_EXPORT = {
     .file_count = 1,
     .flags =
         (const takt_flag[]){
-            {"format", "FORMAT", "jsonl (the default), perfetto, sqlite or mermaid"},
+            {"format", "jsonl|perfetto|sqlite|mermaid", "of the events (default jsonl)"},
             {"actor", "GLOB", "only the turns of these paths or classes; repeatable"},
             {"turns", "FIRST-LAST", "only these turns; either end may be left out"},
             TAKT_OUT_FLAG,

@@ -149,7 +149,7 @@ const takt_command TAKT_INFO = {
     .file_count = 1,
     .flags =
         (const takt_flag[]){
-            {"format", "FORMAT", "text (the default) or json"},
+            {"format", "text|json", "of the result (default text)"},
             TAKT_OUT_FLAG,
             {0},
         },
@@ -168,8 +168,8 @@ const takt_command TAKT_REPORT = {
     .file_count = 1,
     .flags =
         (const takt_flag[]){
-            {"format", "FORMAT", "text (the default), json, collapsed, html or pprof"},
-            {"by", "WHAT", "method (the default), actor or message"},
+            {"format", "text|json|collapsed|html|pprof", "of the profile (default text)"},
+            {"by", "method|actor|message", "what the costs belong to (default method)"},
             {"fold", NULL, "merge each run of JDK, Scala, Akka or Pekko frames into its first"},
             {"top", "N", "rows in a table of the text (default 20)"},
             TAKT_OUT_FLAG,

@@ -104,8 +104,8 @@ const takt_command TAKT_WHY = {
     .agent_options = 1U << TAKT_OPTION_STALL,
     .flags =
         (const takt_flag[]){
-            {"format", "FORMAT",
-             "text (the default), json; html or collapsed for the path's stacks"},
+            {"format", "text|json|html|collapsed",
+             "the last two show the path's stacks (default text)"},
             {"what-if", "CHANGE", "predict the run's length after a change; repeatable"},
             {"cores", "N", "the cores that predictions start from (default: the trace's)"},
             {"config", "FILE", "check the objectives in this file"},

@@ -1,11 +1,18 @@
 #include "agent/jvm/jvm.h"
 
 #include <dlfcn.h>
+#include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
 #include "base/buffer.h"
+#include "transform/rewrite.h"
+
+enum {
+    OLDEST_JDK = 8,
+    CLASS_VERSION_OF_JDK_0 = 44
+};
 
 takt_jvm_handles takt_jvm;
 
@@ -28,8 +35,11 @@ takt_error takt_jvm_attach(JavaVM *vm) {
     if ((*vm)->GetEnv(vm, (void **)&takt_jvm.jvmti, JVMTI_VERSION_1_2) != JNI_OK)
         return takt_error_new("this JVM has no JVMTI 1.2");
     takt_jvm.version = major_version();
-    if (takt_jvm.version < 8)
-        return takt_error_new("this JVM is older than JDK 8");
+    /* The agent cannot work without rewriting a few classes of java.lang. */
+    int newest = TAKT_NEWEST_CLASS_VERSION - CLASS_VERSION_OF_JDK_0;
+    if (takt_jvm.version < OLDEST_JDK || takt_jvm.version > newest)
+        return takt_error_new("this is JDK %d, and takt " TAKT_VERSION " runs on JDK %d to %d",
+                              takt_jvm.version, OLDEST_JDK, newest);
     return TAKT_OK;
 }
 
@@ -96,9 +106,10 @@ void takt_say(const char *format, ...) {
     takt_buffer_append_text(&line, "\n");
     for (size_t done = 0; !line.failed && done < line.size;) {
         ssize_t written = write(STDERR_FILENO, line.data + done, line.size - done);
-        if (written <= 0)
+        if (written > 0)
+            done += (size_t)written;
+        else if (written == 0 || errno != EINTR)
             break;
-        done += (size_t)written;
     }
     takt_buffer_free(&line);
 }
