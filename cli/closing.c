@@ -30,7 +30,7 @@ void takt_suggest_command(const char *purpose, const char *command, const char *
         takt_text_append_shell(&line, takt_short_path(trace));
     takt_buffer_printf(&line, "%s%s", flags, program ? " --" : "");
     takt_arena arena = {0};
-    if (program)
+    if (program && trace)
         program = program_for(trace, program, &arena);
     for (; program && *program; program++) {
         takt_buffer_append_text(&line, " ");

@@ -115,6 +115,8 @@ static void add_finding(takt_buffer *text, takt_exploration *result) {
                        finding->trial.has_crashed ? "a second run" : "its replay");
     add_fault(text, finding);
     add_race(text, &finding->race);
+    if (finding->replayed.fault.kind == TAKT_FAULT_HANG && finding->race.verdict == TAKT_RACE_NO_ORDER)
+        takt_buffer_append_text(text, "If it only waits for its actor system to terminate, as a server does, give --until idle.\n");
     add_dead_letters(text, &finding->replayed.schedule);
     takt_buffer_append_text(text, "\n");
 }
@@ -155,10 +157,14 @@ static void add_reservations(takt_buffer *text, const takt_explore_plan *plan,
                              const takt_exploration *result) {
     const takt_tally *tally = &result->tally;
     if (result->has_covered_all)
-        takt_buffer_append_text(text, "The search is complete: every order is covered.\n");
+        takt_buffer_append_text(text, "The search is complete: every order is covered, unless actors share a plain field.\n");
     else if (plan->options->strategy == TAKT_STRATEGY_OPTION_EXHAUSTIVE &&
              !takt_finding_exists(&result->finding))
-        takt_buffer_append_text(text, "The search is incomplete: there are orders left to try.\n");
+        takt_buffer_append_text(text, "The search is incomplete: it may have missed some orders.\n");
+    if (result->turns_followed)
+        takt_buffer_printf(text, "The first run took %s of the trace's %s turns.\n",
+                           takt_grouped(result->turns_followed).text,
+                           takt_grouped(result->turns_to_follow).text);
     if (tally->cut_short)
         takt_buffer_printf(text,
                            "%s run%s did not end, and %s cut short; --until sets another bound.\n",

@@ -90,3 +90,12 @@ takt_error takt_remarks_take(takt_buffer *remarks, const char *course_path) {
     takt_buffer_free(&name);
     return error;
 }
+
+const takt_note *takt_note_on_endless_run(const takt_note *notes, size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        if (notes[i].type == TAKT_NOTE_FAILURE && strcmp(notes[i].kind, "hang") == 0 &&
+            strncmp(notes[i].detail, TAKT_ENDLESS_RUN, strlen(TAKT_ENDLESS_RUN)) == 0)
+            return &notes[i];
+    }
+    return NULL;
+}

@@ -11,6 +11,7 @@
 #define TAKT_IPC_COURSE_H
 
 #include "base/buffer.h"
+#include "ipc/trace.h"
 
 typedef struct takt_waypoint {
     uint64_t key;
@@ -24,7 +25,13 @@ typedef struct takt_bounds {
     uint64_t turns;
     uint64_t rests; /* times that nothing can run until a deadline */
     uint64_t real_ns;
+    bool must_end; /* to reach one of the first two, or to go idle, is to hang */
 } takt_bounds;
+
+/* How the note on such a hang begins. */
+#define TAKT_ENDLESS_RUN "the run does not end, as others do"
+/* That note, or NULL. */
+const takt_note *takt_note_on_endless_run(const takt_note *notes, size_t count);
 
 typedef struct takt_course_terms {
     takt_bounds bounds;
@@ -40,16 +47,20 @@ typedef struct takt_course {
 } takt_course;
 
 enum {
-    TAKT_STEP_DEPARTED = 1 << 0,      /* first-come order would have taken it sooner */
-    TAKT_STEP_FOLLOWS_REST = 1 << 1,  /* nothing could run before it, until time had passed */
-    TAKT_STEP_RAN_PROGRAM = 1 << 2,   /* it entered a method of the application */
-    TAKT_STEP_TOUCHED_SHARED = 1 << 3 /* it printed, or used a lock, atomic, promise or the like */
+    TAKT_STEP_DEPARTED = 1 << 0,       /* first-come order would have taken it sooner */
+    TAKT_STEP_FOLLOWS_REST = 1 << 1,   /* nothing could run before it, until time had passed */
+    TAKT_STEP_HURRIED = 1 << 2,        /* its deadline passed while others were kept waiting */
+    TAKT_STEP_RAN_PROGRAM = 1 << 3,    /* it entered a method of the application */
+    TAKT_STEP_TOUCHED_SHARED = 1 << 4, /* it printed, or used a lock, atomic, promise or the like */
 };
 
 /* A guided run gives one for each step of its trace. */
 typedef struct takt_step_remark {
     uint32_t enabler; /* the number, from 1, of the step that made this one possible */
     uint32_t flags;   /* the last two only under strategy=exhaustive */
+    /* A timer or wait so near that a late machine would have let it expire before this step: the
+     * key of what would then have run, or 0, and its deadline. */
+    uint64_t near_key, near_ns;
 } takt_step_remark;
 
 static inline size_t takt_course_length(const takt_course *course) {

@@ -1,11 +1,13 @@
 #include "ipc/trace_header.h"
 
 #include <fcntl.h>
+#include <pthread.h>
 #include <stdlib.h>
 #include <sys/stat.h>
 #include <unistd.h>
 #include <xxhash.h>
 
+#include "base/numbering.h"
 #include "ipc/block.h"
 #include "ipc/column.h"
 
@@ -47,19 +49,37 @@ bool takt_header_init(Takt__Pb__Header *header, const takt_options *options, tak
     return header->include && header->exclude;
 }
 
-static bool hash_jar(const char *path, uint8_t *tail, uint64_t *hash) {
+/* 0 if it cannot be read. */
+static uint64_t hash_tail(const char *path, uint64_t size) {
+    size_t hashed = size < HASHED_TAIL ? size : HASHED_TAIL;
+    uint8_t *tail = malloc(hashed + 1);
+    int file = open(path, O_RDONLY | O_CLOEXEC);
+    bool whole = tail && file >= 0 && takt_read_at(file, size - hashed, tail, hashed);
+    uint64_t hash = whole ? XXH3_64bits_withSeed(tail, hashed, size) : 0;
+    if (file >= 0)
+        close(file);
+    free(tail);
+    return hash;
+}
+
+/* A JVM that holds many runs reads each jar once, unless it changes. */
+static bool hash_jar(const char *path, uint64_t *hash) {
+    static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+    static takt_numbering versions;
+    static takt_buffer hashes;
     struct stat status;
     if (stat(path, &status) != 0 || !S_ISREG(status.st_mode))
         return false;
-    int file = open(path, O_RDONLY | O_CLOEXEC);
-    if (file < 0)
-        return false;
-    uint64_t size = (uint64_t)status.st_size;
-    size_t hashed = size < HASHED_TAIL ? size : HASHED_TAIL;
-    bool whole = takt_read_at(file, size - hashed, tail, hashed);
-    close(file);
-    *hash = whole ? XXH3_64bits_withSeed(tail, hashed, size) : 0;
-    return whole;
+    const uint64_t version[] = {status.st_dev, status.st_ino, (uint64_t)status.st_size,
+                                (uint64_t)status.st_ctim.tv_sec, (uint64_t)status.st_ctim.tv_nsec};
+    pthread_mutex_lock(&lock);
+    uint32_t number = takt_numbering_add(&versions, XXH3_64bits(version, sizeof version));
+    uint64_t *known = number ? takt_array_at(&hashes, number - 1, sizeof *known) : NULL;
+    if (known && !*known)
+        *known = hash_tail(path, (uint64_t)status.st_size);
+    *hash = known ? *known : 0;
+    pthread_mutex_unlock(&lock);
+    return *hash != 0;
 }
 
 static void hash_jars(Takt__Pb__Header *header, const char *class_path, takt_arena *arena) {
@@ -69,16 +89,14 @@ static void hash_jars(Takt__Pb__Header *header, const char *class_path, takt_are
     header->jar_name = takt_arena_alloc(arena, most, sizeof *header->jar_name);
     header->jar_hash = takt_arena_alloc(arena, most, sizeof *header->jar_hash);
     char *entries = takt_arena_text(arena, class_path, strlen(class_path));
-    uint8_t *tail = malloc(HASHED_TAIL);
     size_t count = 0;
-    while (entries && tail && header->jar_name && header->jar_hash) {
+    while (entries && header->jar_name && header->jar_hash) {
         const char *path = strsep(&entries, ":");
         const char *slash = strrchr(path, '/');
-        if (hash_jar(path, tail, &header->jar_hash[count]))
+        if (hash_jar(path, &header->jar_hash[count]))
             header->jar_name[count++] = takt_column_text(arena, slash ? slash + 1 : path);
     }
     header->n_jar_name = header->n_jar_hash = count;
-    free(tail);
 }
 
 void takt_header_set_facts(Takt__Pb__Header *header, const takt_run_facts *facts,

@@ -31,6 +31,7 @@ typedef struct takt_choice {
     bool is_known;
     bool is_held;
     bool has_departed;
+    bool is_hurried;
 } takt_choice;
 
 /* Zeroed, it is empty. */

@@ -46,7 +46,8 @@ takt_decision takt_scheduler_take(takt_scheduler *scheduler, takt_choice *choice
     scheduler->steps++;
     scheduler->guide.remark.enabler = (uint32_t)choice->enabler;
     scheduler->guide.remark.flags |= choice->has_departed ? TAKT_STEP_DEPARTED : 0;
-    choice->has_departed = false;
+    scheduler->guide.remark.flags |= choice->is_hurried ? TAKT_STEP_HURRIED : 0;
+    choice->has_departed = choice->is_hurried = false;
     if (choice->kind == TAKT_CHOICE_MOVE)
         return move(scheduler, choice->subject);
     takt_choice_withdraw(choice);

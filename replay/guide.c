@@ -103,6 +103,24 @@ static bool comes_after_deadline(takt_scheduler *scheduler, const takt_choice *c
            expired_rank(scheduler, alarm) != UINT64_MAX;
 }
 
+static void hurry(takt_scheduler *scheduler) {
+    const takt_alarm *first = takt_agenda_first(&scheduler->agenda);
+    for (size_t i = 0; i < takt_agenda_count(&scheduler->agenda); i++) {
+        const takt_alarm *alarm = takt_agenda_at(&scheduler->agenda, i);
+        alarm->choice->is_hurried = alarm->deadline_ns == first->deadline_ns;
+    }
+    if (first)
+        takt_mishaps_count_delay(scheduler);
+}
+
+static void remark_on_near_deadline(takt_scheduler *scheduler) {
+    if (!takt_mishaps_could_delay(scheduler))
+        return;
+    const takt_alarm *alarm = takt_agenda_first(&scheduler->agenda);
+    scheduler->guide.remark.near_key = key_of(&scheduler->guide, alarm->choice);
+    scheduler->guide.remark.near_ns = alarm->deadline_ns;
+}
+
 static void leave(takt_scheduler *scheduler, takt_offers offers) {
     scheduler->guide.is_leading = false;
     for (size_t i = 0; i < offers.count; i++)
@@ -130,9 +148,14 @@ takt_choice *takt_guide_pick(takt_scheduler *scheduler) {
         chosen = NULL;
     for (size_t i = 0; i < offers.count; i++)
         offers.items[i]->has_departed |= !chosen || offers.items[i]->age < chosen->age;
-    if (!chosen)
-        return offers.count ? NULL : takt_offers_oldest(scheduler);
+    if (!offers.count)
+        return takt_offers_oldest(scheduler);
+    if (!chosen) {
+        hurry(scheduler);
+        return NULL;
+    }
 
+    remark_on_near_deadline(scheduler);
     guide->unknown_steps = chosen->is_known ? 0 : guide->unknown_steps + 1;
     if (chosen->priority != UINT64_MAX)
         guide->rank = chosen->priority;

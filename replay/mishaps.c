@@ -65,23 +65,45 @@ static bool is_lull(takt_scheduler *scheduler) {
     return count <= MOST_STRAGGLERS;
 }
 
+static bool has_deadline_in_reach(const takt_scheduler *scheduler) {
+    size_t count = takt_agenda_count(&scheduler->agenda);
+    return count && count <= MOST_ALARMS && !scheduler->outside;
+}
+
+static uint64_t gap_to_deadline(const takt_scheduler *scheduler) {
+    return takt_agenda_first(&scheduler->agenda)->deadline_ns - scheduler->now_ns;
+}
+
+static bool takes_timeout(const takt_scheduler *scheduler) {
+    return scheduler->mishaps.late_ns + gap_to_deadline(scheduler) >
+           latest_for(takt_agenda_first(&scheduler->agenda));
+}
+
+bool takt_mishaps_could_delay(const takt_scheduler *scheduler) {
+    return has_deadline_in_reach(scheduler) && !takes_timeout(scheduler) &&
+           spares_long_waits(scheduler, gap_to_deadline(scheduler), false);
+}
+
+void takt_mishaps_count_delay(takt_scheduler *scheduler) {
+    takt_mishaps *mishaps = &scheduler->mishaps;
+    bool is_timeout = takes_timeout(scheduler);
+    mishaps->timeouts += is_timeout;
+    mishaps->late_ns += is_timeout ? 0 : gap_to_deadline(scheduler);
+    mishaps->all_late_ns += gap_to_deadline(scheduler);
+}
+
 bool takt_mishaps_delay(takt_scheduler *scheduler) {
     takt_mishaps *mishaps = &scheduler->mishaps;
-    const takt_alarm *alarm = takt_agenda_first(&scheduler->agenda);
-    if (!alarm || !mishaps->late_odds || scheduler->outside ||
-        takt_agenda_count(&scheduler->agenda) > MOST_ALARMS)
+    if (!mishaps->late_odds || !has_deadline_in_reach(scheduler))
         return false;
-    uint64_t gap_ns = alarm->deadline_ns - scheduler->now_ns;
-    bool is_timeout = mishaps->late_ns + gap_ns > latest_for(alarm);
+    bool is_timeout = takes_timeout(scheduler);
     if (is_timeout && (!scheduler->settings.allows_timeouts ||
                        mishaps->timeouts >= MOST_TIMEOUTS + scheduler->rests / RESTS_PER_TIMEOUT))
         return false;
     if (takt_random_below(&mishaps->dice, is_lull(scheduler) ? 2 : mishaps->late_odds) != 0 ||
-        !spares_long_waits(scheduler, gap_ns, is_timeout))
+        !spares_long_waits(scheduler, gap_to_deadline(scheduler), is_timeout))
         return false;
-    mishaps->timeouts += is_timeout;
-    mishaps->late_ns += is_timeout ? 0 : gap_ns;
-    mishaps->all_late_ns += gap_ns;
+    takt_mishaps_count_delay(scheduler);
     return true;
 }
 

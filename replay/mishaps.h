@@ -24,6 +24,11 @@ takt_mishaps takt_mishaps_make(const takt_scheduler_settings *settings, takt_ran
 /* Whether time is to move on to the next deadline before anything on offer is taken. */
 bool takt_mishaps_delay(takt_scheduler *scheduler);
 
+/* Whether a machine that is late, with no timeouts allowed, could do that. */
+bool takt_mishaps_could_delay(const takt_scheduler *scheduler);
+/* Something else has chosen to. */
+void takt_mishaps_count_delay(takt_scheduler *scheduler);
+
 /* Whether a message that could be lost is. */
 bool takt_mishaps_lose(takt_mishaps *mishaps);
 

@@ -13,6 +13,7 @@ enum {
     SHARED_STATE,
     FIELDS,
     ASKS,
+    DEADLINE,
 };
 
 typedef struct analysis {
@@ -22,6 +23,8 @@ typedef struct analysis {
     uint32_t *stride_of; /* by event */
     uint32_t events;     /* how many lie within the strides */
     uint32_t last_word;  /* the event that decided when the JVM exits, or 0 */
+    /* The keys of the timers and waits that were hurried, and of those that could have been. */
+    takt_numbering deadlines;
 } analysis;
 
 static bool has_suffix(const char *text, const char *suffix) {
@@ -62,6 +65,10 @@ static bool is_inert(const takt_schedule *schedule, const takt_deed *send) {
 static void add_access(analysis *a, uint64_t kind, takt_id actor, uint64_t subject, bool is_write) {
     takt_access access = {takt_hash_pair(kind, actor), subject, is_write};
     takt_buffer_append(&a->conflicts->accesses, &access, sizeof access);
+}
+
+static void add_reversal(takt_conflicts *conflicts, takt_reversal reversal) {
+    takt_buffer_append(&conflicts->reversals, &reversal, sizeof reversal);
 }
 
 static bool changes_life(const takt_schedule *schedule, const takt_deed *deed) {
@@ -107,6 +114,35 @@ static void add_accesses(analysis *a, uint32_t number) {
         add_access(a, FIELDS, 0, subject, !is_actor);
 }
 
+static bool is_new_deadline(analysis *a, uint64_t key) {
+    uint32_t known = a->deadlines.count;
+    uint32_t number = takt_numbering_add(&a->deadlines, key);
+    a->conflicts->accesses.failed |= !number;
+    return number > known;
+}
+
+/* A near deadline passes either as early as it can, and its step then races like any other, or
+ * when nothing else can run, if it has not been withdrawn by then. Each way leads to the other. */
+static void add_deadlines(analysis *a, uint32_t number) {
+    takt_step_remark remark = takt_trial_remark(a->trial, number);
+    uint32_t stride = takt_stride_count(a->conflicts) - 1;
+    if (remark.flags & TAKT_STEP_HURRIED) {
+        uint64_t key = takt_event_at(a->schedule, number)->key;
+        add_access(a, DEADLINE, key, true, true);
+        add_reversal(a->conflicts,
+                     (takt_reversal){TAKT_REVERSE_HURRY, stride,
+                                     .missed = {takt_hash_pair(DEADLINE, key), false, true}});
+    }
+    if (remark.near_key && is_new_deadline(a, remark.near_key)) {
+        add_access(a, DEADLINE, remark.near_key, false, true);
+        add_reversal(
+            a->conflicts,
+            (takt_reversal){TAKT_REVERSE_PUNCTUALITY, stride,
+                            .missed = {takt_hash_pair(DEADLINE, remark.near_key), true, true},
+                            .hurried = {remark.near_key, remark.near_ns, .is_held = true}});
+    }
+}
+
 /* The call of exit; or the end of main, if that left only daemons. */
 static uint32_t find_last_word(const analysis *a) {
     const takt_schedule *schedule = a->schedule;
@@ -128,6 +164,10 @@ static uint32_t find_last_word(const analysis *a) {
 static void find_strides(analysis *a) {
     takt_conflicts *conflicts = a->conflicts;
     for (uint32_t number = 1; number <= takt_event_count(a->schedule); number++) {
+        if (takt_trial_remark(a->trial, number).flags & TAKT_STEP_HURRIED)
+            is_new_deadline(a, takt_event_at(a->schedule, number)->key);
+    }
+    for (uint32_t number = 1; number <= takt_event_count(a->schedule); number++) {
         uint32_t first_access = (uint32_t)(conflicts->accesses.size / sizeof(takt_access));
         if (!takt_event_at(a->schedule, number)->follows || number == 1) {
             conflicts->is_truncated = takt_stride_count(conflicts) == TAKT_MOST_STRIDES;
@@ -137,6 +177,7 @@ static void find_strides(analysis *a) {
                                sizeof(takt_stride));
         }
         add_accesses(a, number);
+        add_deadlines(a, number);
         if (conflicts->strides.failed)
             return;
         a->stride_of[number] = takt_stride_count(conflicts) - 1;
@@ -189,16 +230,12 @@ static bool conflict(const takt_conflicts *conflicts, uint32_t one, uint32_t oth
     return false;
 }
 
-static void add_reversal(takt_conflicts *conflicts, takt_reversal reversal) {
-    takt_buffer_append(&conflicts->reversals, &reversal, sizeof reversal);
-}
-
 /* Latest first, so that a conflict which another one orders is not taken for a race. */
 static void add_races(takt_conflicts *conflicts, uint32_t late) {
     for (uint32_t early = late; takt_stride_at(conflicts, late)->access_count && early-- > 0;) {
         if (takt_stride_precedes(conflicts, early, late) || !conflict(conflicts, early, late))
             continue;
-        add_reversal(conflicts, (takt_reversal){.early = early, .late = late, .has_late = true});
+        add_reversal(conflicts, (takt_reversal){TAKT_REVERSE_RACE, early, .late = late});
         put_before(conflicts, early, late);
     }
 }
@@ -219,7 +256,7 @@ static void add_overtaking(analysis *a, const takt_deed *system) {
     uint32_t early = a->stride_of[arrival], other = a->stride_of[takt_deed_arrival(waiting)];
     takt_access turn = {takt_hash_pair(LIFE, system->effect.target), waiting->key, false};
     if (early != other && !takt_stride_precedes(a->conflicts, early, other))
-        add_reversal(a->conflicts, (takt_reversal){.early = early, .forestalled = turn});
+        add_reversal(a->conflicts, (takt_reversal){TAKT_REVERSE_FORESTALLED, early, .missed = turn});
 }
 
 static void add_forestallings(analysis *a) {
@@ -236,7 +273,7 @@ static void add_forestallings(analysis *a) {
     takt_access anything = {takt_hash_pair(SHARED_STATE, 0), 0, true};
     if (is_work_left && a->last_word && a->last_word <= a->events)
         add_reversal(a->conflicts,
-                     (takt_reversal){.early = a->stride_of[a->last_word], .forestalled = anything});
+                     (takt_reversal){TAKT_REVERSE_FORESTALLED, a->stride_of[a->last_word], .missed = anything});
 }
 
 static void order_strides(analysis *a) {
@@ -275,6 +312,7 @@ takt_error takt_conflicts_find(takt_conflicts *conflicts, const takt_trial *tria
         add_forestallings(&a);
     }
     free(a.stride_of);
+    takt_numbering_free(&a.deadlines);
     return has_room && !conflicts->reversals.failed ? TAKT_OK : takt_error_no_memory();
 }
 

@@ -23,11 +23,18 @@ typedef struct takt_stride {
     uint32_t first_access, access_count;
 } takt_stride;
 
-/* `early` could have come after `late`; or, with no `late`, after something that it forestalled. */
+typedef enum takt_reversal_kind {
+    TAKT_REVERSE_RACE,        /* `early` could have come after `late` */
+    TAKT_REVERSE_FORESTALLED, /* or after something that it kept from happening */
+    TAKT_REVERSE_PUNCTUALITY, /* or after `hurried`, had the machine been late */
+    TAKT_REVERSE_HURRY,       /* `early` could have waited for its deadline */
+} takt_reversal_kind;
+
 typedef struct takt_reversal {
+    takt_reversal_kind kind;
     uint32_t early, late;
-    bool has_late;
-    takt_access forestalled;
+    takt_access missed; /* but for a race: what the other order has and this one lacks */
+    takt_waypoint hurried;
 } takt_reversal;
 
 typedef struct takt_conflicts {

@@ -89,57 +89,70 @@ static void end_marking(marking *m) {
     takt_buffer_free(&m->histories);
 }
 
-static bool is_independent(const takt_conflicts *conflicts, uint32_t early, uint32_t stride) {
-    return stride != early && !takt_stride_precedes(conflicts, early, stride);
+/* Whether a stride keeps its place, ahead of the step that is brought forward. */
+static bool stays_ahead(const takt_conflicts *conflicts, const takt_reversal *reversal,
+                        uint32_t stride) {
+    if (reversal->kind == TAKT_REVERSE_PUNCTUALITY || reversal->kind == TAKT_REVERSE_HURRY)
+        return stride < reversal->early;
+    return stride != reversal->early && !takt_stride_precedes(conflicts, reversal->early, stride);
 }
 
 /* A step that followed another unasked may be chosen by itself in another order. */
-static void add_waypoints(plan *made, const takt_conflicts *conflicts,
-                          const takt_schedule *schedule, uint32_t stride) {
+static void add_waypoints(plan *made, const takt_conflicts *conflicts, const takt_trial *trial,
+                          uint32_t stride) {
+    const takt_schedule *schedule = &trial->schedule;
     uint32_t event = takt_stride_at(conflicts, stride)->event;
     do {
         takt_waypoint waypoint = {.key = takt_event_at(schedule, event)->key, .is_held = true};
+        if (takt_trial_remark(trial, event).flags & TAKT_STEP_HURRIED)
+            waypoint.time_ns = takt_event_at(schedule, event)->time_ns;
         takt_buffer_append(&made->waypoints, &waypoint, sizeof waypoint);
     } while (++event <= takt_event_count(schedule) && takt_event_at(schedule, event)->follows);
 }
 
-/* First all that does not depend on the early step, then the late one or whatever was forestalled,
- * and then the rest. What the waypoints do not name goes as soon as it can. */
-static void lay_out(plan *made, const takt_conflicts *conflicts, const takt_schedule *schedule,
+/* First all that stays ahead, then the step that is brought forward, and then the rest. What the
+ * waypoints do not name goes as soon as it can, but no sooner than its deadline. */
+static void lay_out(plan *made, const takt_conflicts *conflicts, const takt_trial *trial,
                     const takt_reversal *reversal) {
     uint32_t count = takt_stride_count(conflicts);
+    bool is_race = reversal->kind == TAKT_REVERSE_RACE;
     for (uint32_t i = 0; i < count; i++) {
-        if (is_independent(conflicts, reversal->early, i))
-            add_waypoints(made, conflicts, schedule, i);
+        if (stays_ahead(conflicts, reversal, i))
+            add_waypoints(made, conflicts, trial, i);
     }
-    if (reversal->has_late)
-        add_waypoints(made, conflicts, schedule, reversal->late);
-    for (uint32_t i = reversal->early; reversal->has_late && i < count; i++) {
-        if (!is_independent(conflicts, reversal->early, i))
-            add_waypoints(made, conflicts, schedule, i);
+    if (reversal->kind == TAKT_REVERSE_PUNCTUALITY)
+        takt_buffer_append(&made->waypoints, &reversal->hurried, sizeof reversal->hurried);
+    if (reversal->kind == TAKT_REVERSE_HURRY)
+        return;
+    if (is_race)
+        add_waypoints(made, conflicts, trial, reversal->late);
+    for (uint32_t i = reversal->early; is_race && i < count; i++) {
+        if (!stays_ahead(conflicts, reversal, i))
+            add_waypoints(made, conflicts, trial, i);
     }
-    takt_buffer_append(&made->waypoints, schedule->left_undone.data, schedule->left_undone.size);
-    add_waypoints(made, conflicts, schedule, reversal->early);
+    const takt_buffer *left_undone = &trial->schedule.left_undone;
+    takt_buffer_append(&made->waypoints, left_undone->data, left_undone->size);
+    add_waypoints(made, conflicts, trial, reversal->early);
 }
 
 static bool add_plan(takt_exhaustive *search, const takt_conflicts *conflicts,
-                     const takt_schedule *schedule, const takt_reversal *reversal) {
+                     const takt_trial *trial, const takt_reversal *reversal) {
     marking m = {0};
     for (uint32_t i = 0; i < takt_stride_count(conflicts); i++) {
-        if (is_independent(conflicts, reversal->early, i))
+        if (stays_ahead(conflicts, reversal, i))
             mark_stride(&m, conflicts, i);
     }
-    if (reversal->has_late)
+    if (reversal->kind == TAKT_REVERSE_RACE)
         mark_stride(&m, conflicts, reversal->late);
     else
-        mark_access(&m, reversal->forestalled);
+        mark_access(&m, reversal->missed);
     end_marking(&m);
     plan made = {.marks = m.marks};
     if (takt_numbering_find(&search->planned, m.sum)) {
         takt_buffer_free(&made.marks);
         return true;
     }
-    lay_out(&made, conflicts, schedule, reversal);
+    lay_out(&made, conflicts, trial, reversal);
     takt_buffer_append(&search->plans, &made, sizeof made);
     if (search->plans.failed) {
         takt_buffer_free(&made.marks);
@@ -181,7 +194,7 @@ takt_error takt_exhaustive_learn(takt_exhaustive *search, const takt_trial *tria
         if (search->planned_size + search->plans.size / sizeof(plan) * plan_size > MOST_PLANNED)
             search->has_gaps = true;
         else
-            has_room = add_plan(search, &conflicts, &trial->schedule, &reversals[i]);
+            has_room = add_plan(search, &conflicts, trial, &reversals[i]);
     }
     takt_conflicts_free(&conflicts);
     return error || has_room ? error : takt_error_no_memory();

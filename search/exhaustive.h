@@ -3,7 +3,8 @@
  * Two steps *conflict* if both put a message into one mailbox; if one stops, suspends or restarts
  * an actor, and the other is a turn of that actor; if both print, or use a lock, atomic or the
  * like; or if one is a task or thread that runs the program's code, and so could reach any field.
- * For each run that it learns of, it plans the reversal of each conflict that nothing else orders.
+ * For each run that it learns of, it plans the reversal of each conflict that nothing else orders,
+ * and for each deadline that a late machine would reach, a run that does and one that does not.
  * A plan is dropped if a run has already had its conflicts in that order. When none is left, all is
  * covered.
  *

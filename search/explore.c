@@ -6,6 +6,7 @@
 #include "base/real_time.h"
 #include "ipc/verdict.h"
 #include "search/exhaustive.h"
+#include "search/liveness.h"
 
 /* Finding the race takes some 25 runs, which is left to `takt shrink` if they are this slow. */
 static const uint64_t SLOW_RUN_NS = 4 * TAKT_NS_PER_SECOND;
@@ -27,6 +28,7 @@ typedef struct explorer {
     /* The order that runs vary: that of `from`, or the costliest so far. */
     takt_buffer model;
     uint64_t model_seed;
+    takt_liveness liveness;
     bool is_calibrated;
 } explorer;
 
@@ -46,6 +48,7 @@ static takt_error load_model(explorer *e) {
         error = takt_error_new("%s holds no schedule to search around", e->plan->from);
     if (!error) {
         e->model_seed = takt_schedule_summary(&schedule)->options.seed;
+        e->result->turns_to_follow = takt_schedule_summary(&schedule)->step_turns;
         takt_search_inherit(e->plan->options, &takt_schedule_summary(&schedule)->options);
         error = takt_schedule_waypoints(&schedule, &e->model);
     }
@@ -101,6 +104,8 @@ static takt_error explain(explorer *e) {
                        : !finding->trial.is_fresh && finding->trial.real_ns > SLOW_RUN_NS;
     if (is_slow || has_endless_turn(&finding->trial) || finding->trial.has_crashed)
         return TAKT_OK;
+    if (finding->trial.course.terms.bounds.must_end)
+        e->search.bounds = finding->trial.course.terms.bounds;
     takt_error error = calibrate(e, &finding->trial);
     return error ? error
                  : takt_race_find(&e->search, &finding->trial, &finding->replayed, &finding->race);
@@ -125,28 +130,68 @@ static takt_error note_cost(explorer *e, takt_trial *trial, uint64_t run) {
     return TAKT_OK;
 }
 
+/* Only the first run keeps to the model as far as it can. */
+static takt_error note_following(explorer *e, const takt_trial *trial) {
+    if (trial->course.terms.variation)
+        return TAKT_OK;
+    takt_exploration *result = e->result;
+    takt_error error =
+        takt_schedule_count_turns_among(&trial->schedule, &e->model, &result->turns_followed);
+    /* The model also names what the trace left undone. */
+    if (result->turns_followed > result->turns_to_follow)
+        result->turns_followed = result->turns_to_follow;
+    return error;
+}
+
+/* Whether a trial has the search's first failure that replays. It may be run again. */
+static takt_error confirm(explorer *e, takt_trial *trial, bool *is_found) {
+    takt_exploration *result = e->result;
+    *is_found = false;
+    if (trial->fault.kind == TAKT_FAULT_NONE || takt_finding_exists(&result->finding))
+        return TAKT_OK;
+    takt_error error = takt_search_confirm(&e->search, trial, &result->finding.replayed, is_found);
+    if (!error && !takt_search_is_interrupted(&e->search) && !*is_found &&
+        trial->fault.kind != TAKT_FAULT_NONE && !result->unconfirmed++)
+        result->unconfirmed_seed = trial->seed;
+    return error;
+}
+
+static takt_error keep_finding(explorer *e, takt_trial *trial, uint64_t run) {
+    takt_finding *finding = &e->result->finding;
+    takt_trial_move(&finding->trial, trial);
+    e->result->finding_run = run;
+    return takt_search_keep(&finding->trial, e->plan->out, &finding->trace);
+}
+
+static takt_error check_liveness(explorer *e, const takt_trial *trial, uint64_t run) {
+    if (trial->fault.kind != TAKT_FAULT_NONE || takt_finding_exists(&e->result->finding))
+        return TAKT_OK;
+    takt_trial retried = {0};
+    bool is_found = false;
+    takt_error error = takt_liveness_check(&e->liveness, &e->search, trial, run, &retried, &run);
+    if (!error)
+        error = confirm(e, &retried, &is_found);
+    if (!error && is_found)
+        error = keep_finding(e, &retried, run);
+    takt_trial_free(&retried);
+    return error;
+}
+
 static takt_error take_in(explorer *e, takt_trial *trial, uint64_t run) {
     takt_exploration *result = e->result;
-    takt_finding *finding = &result->finding;
     bool is_found = false;
-    takt_error error = TAKT_OK;
-    if (trial->fault.kind != TAKT_FAULT_NONE && !takt_finding_exists(finding)) {
-        error = takt_search_confirm(&e->search, trial, &finding->replayed, &is_found);
-        if (error || takt_search_is_interrupted(&e->search))
-            return error;
-        if (!is_found && trial->fault.kind != TAKT_FAULT_NONE && !result->unconfirmed++)
-            result->unconfirmed_seed = trial->seed;
-    }
+    takt_error error = confirm(e, trial, &is_found);
+    if (error || takt_search_is_interrupted(&e->search))
+        return error;
     error = takt_tally_add(&result->tally, trial);
     if (!error && e->exhaustive)
         error = takt_exhaustive_learn(e->exhaustive, trial);
-    if (!error && is_found) {
-        takt_trial_move(&finding->trial, trial);
-        result->finding_run = run;
-        error = takt_search_keep(&finding->trial, e->plan->out, &finding->trace);
-    } else if (!error && e->plan->measure.kind != TAKT_MEASURE_NOTHING) {
+    if (!error && e->plan->from)
+        error = note_following(e, trial);
+    if (!error)
+        error = is_found ? keep_finding(e, trial, run) : check_liveness(e, trial, run);
+    if (!error && !is_found && e->plan->measure.kind != TAKT_MEASURE_NOTHING)
         error = note_cost(e, trial, run);
-    }
     result->real_ns = takt_real_time_ns() - e->start_ns;
     if (e->plan->show_progress)
         e->plan->show_progress(result, run_count(e->plan));
@@ -290,6 +335,7 @@ takt_error takt_explore(const takt_explore_plan *plan, takt_exploration *result)
         error = run_all(&e);
     takt_search_close(&e.search);
     takt_exhaustive_free(e.exhaustive);
+    takt_liveness_free(&e.liveness);
     takt_buffer_free(&e.model);
     result->real_ns = takt_real_time_ns() - e.start_ns;
     return error;

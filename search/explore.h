@@ -19,6 +19,8 @@ typedef struct takt_exploration {
     uint64_t unconfirmed; /* failures that did not replay */
     uint64_t unconfirmed_seed;
     bool has_covered_all; /* under strategy=exhaustive */
+    /* Under --from: the trace's turns, and how many of them the run that follows it has taken. */
+    uint64_t turns_to_follow, turns_followed;
 
     takt_trial costliest; /* under --maximize: its replay, or the run itself if interrupted */
     takt_reading least, most;

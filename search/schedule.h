@@ -85,4 +85,8 @@ uint32_t takt_schedule_find(const takt_schedule *schedule, uint64_t key);
  * moved as late as it can be. */
 takt_error takt_schedule_waypoints(const takt_schedule *schedule, takt_buffer *waypoints);
 
+/* How many of its turns are named by `waypoints`. */
+takt_error takt_schedule_count_turns_among(const takt_schedule *schedule,
+                                           const takt_buffer *waypoints, uint64_t *count);
+
 #endif

@@ -8,8 +8,8 @@
 
 /* The first run gets room to show whether the program ends by itself. If it does, the others get
  * several times what it took, and if not, enough for its timers to race many times. */
-static const takt_bounds FIRST_BOUNDS = {300000, 10000, 600 * TAKT_NS_PER_SECOND};
-static const takt_bounds LEAST_BOUNDS = {20000, 500, 60 * TAKT_NS_PER_SECOND};
+static const takt_bounds FIRST_BOUNDS = {300000, 10000, 600 * TAKT_NS_PER_SECOND, false};
+static const takt_bounds LEAST_BOUNDS = {20000, 500, 60 * TAKT_NS_PER_SECOND, false};
 
 enum {
     ROOM_FACTOR = 10
@@ -49,12 +49,19 @@ static uint64_t larger(uint64_t one, uint64_t other) {
     return one > other ? one : other;
 }
 
+takt_bounds takt_search_last_bounds(const takt_search *search) {
+    return (takt_bounds){.turns = larger(FIRST_BOUNDS.turns, search->bounds.turns),
+                         .rests = larger(FIRST_BOUNDS.rests, search->bounds.rests),
+                         .real_ns = larger(FIRST_BOUNDS.real_ns, search->bounds.real_ns),
+                         .must_end = true};
+}
+
 takt_error takt_search_probe(takt_search *search, takt_trial *first) {
     first->is_fresh = true;
     takt_error error = takt_search_run(search, first);
     const takt_trace_summary *run = takt_schedule_summary(&first->schedule);
     search->fresh_run_ns = first->real_ns;
-    if (error || !run || !search->bounds.turns)
+    if (error || !run || !search->bounds.turns || search->bounds.must_end)
         return error;
     if (first->is_cut_short) {
         search->bounds = LEAST_BOUNDS;
@@ -74,11 +81,7 @@ static bool ends_alike(const takt_search *search, const takt_trial *one, const t
 
 static takt_error compare_warm(takt_search *search, const takt_trial *first, takt_trial *again,
                                bool *is_alike) {
-    again->replay = first->replay;
-    again->seed = first->seed;
-    again->course.terms = first->course.terms;
-    takt_buffer_append(&again->course.waypoints, first->course.waypoints.data,
-                       first->course.waypoints.size);
+    takt_trial_copy_request(again, first);
     takt_error error = takt_search_run(search, again);
     if (error || again->is_fresh)
         return error;
@@ -122,13 +125,9 @@ takt_error takt_search_follow(takt_search *search, uint64_t seed, takt_course_te
 /* A crash takes the end of its trace with it, so there is only running it again. */
 static takt_error repeat(takt_search *search, takt_trial *failed, takt_trial *replayed,
                          bool *is_confirmed) {
-    takt_trial_free(replayed);
-    *replayed = (takt_trial){.seed = failed->seed, .is_fresh = true, .wants_sites = true};
-    replayed->course.terms = failed->course.terms;
-    if (failed->has_crashed)
-        takt_buffer_append(&replayed->course.waypoints, failed->course.waypoints.data,
-                           failed->course.waypoints.size);
-    else
+    takt_trial_copy_request(replayed, failed);
+    replayed->is_fresh = replayed->wants_sites = true;
+    if (!failed->has_crashed)
         replayed->replay = takt_buffer_text(&failed->trace);
     takt_error error = takt_search_run(search, replayed);
     *is_confirmed = replayed->fault.signature == failed->fault.signature;

@@ -32,6 +32,9 @@ takt_error takt_search_run(takt_search *search, takt_trial *trial);
 /* The first run of any search. It has a JVM of its own, and sets the bounds of the others. */
 takt_error takt_search_probe(takt_search *search, takt_trial *first);
 
+/* Bounds so wide that a run which reaches them hangs. */
+takt_bounds takt_search_last_bounds(const takt_search *search);
+
 /* Does the probe's run again in a warm JVM. If that goes otherwise, every run gets a fresh one. */
 takt_error takt_search_calibrate(takt_search *search, const takt_trial *first);
 

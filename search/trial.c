@@ -26,6 +26,13 @@ void takt_trial_free(takt_trial *trial) {
     *trial = (takt_trial){0};
 }
 
+void takt_trial_copy_request(takt_trial *to, const takt_trial *from) {
+    takt_trial_free(to);
+    *to = (takt_trial){.seed = from->seed, .course.terms = from->course.terms, .replay = from->replay};
+    takt_buffer_append(&to->course.waypoints, from->course.waypoints.data,
+                       from->course.waypoints.size);
+}
+
 void takt_trial_move(takt_trial *to, takt_trial *from) {
     takt_trial_free(to);
     *to = *from;

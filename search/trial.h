@@ -56,6 +56,8 @@ typedef struct takt_trial {
 void takt_trial_clear(takt_trial *trial);
 /* Leaves it zeroed. */
 void takt_trial_free(takt_trial *trial);
+/* Frees `to`, and has it ask for the same run as `from`, in any JVM. */
+void takt_trial_copy_request(takt_trial *to, const takt_trial *from);
 /* Frees `to`, and leaves `from` zeroed. */
 void takt_trial_move(takt_trial *to, takt_trial *from);
 

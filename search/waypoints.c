@@ -134,3 +134,18 @@ takt_error takt_schedule_waypoints(const takt_schedule *schedule, takt_buffer *w
     takt_buffer_append(waypoints, schedule->left_undone.data, schedule->left_undone.size);
     return waypoints->failed ? takt_error_no_memory() : TAKT_OK;
 }
+
+takt_error takt_schedule_count_turns_among(const takt_schedule *schedule,
+                                           const takt_buffer *waypoints, uint64_t *count) {
+    takt_numbering keys = {0};
+    bool is_whole = true;
+    for (size_t i = 0; is_whole && i < waypoints->size / sizeof(takt_waypoint); i++)
+        is_whole = takt_numbering_add(&keys, ((const takt_waypoint *)waypoints->data)[i].key) != 0;
+    *count = 0;
+    for (uint32_t number = 1; number <= takt_event_count(schedule); number++) {
+        const takt_event *event = takt_event_at(schedule, number);
+        *count += takt_step_is_turn(event->kind) && takt_numbering_find(&keys, event->key);
+    }
+    takt_numbering_free(&keys);
+    return is_whole ? TAKT_OK : takt_error_no_memory();
+}

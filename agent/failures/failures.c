@@ -13,6 +13,8 @@
 /* So that a flood of one kind leaves room in the trace for the others. */
 enum {
     MOST_OF_A_KIND = 100,
+    /* Past that, an exception is still noted if it is the first of its class. */
+    MOST_EXCEPTION_CLASSES = 200,
     NOTED_FRAMES = 32,
     LOCAL_REFERENCES = 64
 };
@@ -125,6 +127,11 @@ static void describe_message(failure *f) {
         takt_stack_append(&f->stack, NULL, "", NOTED_FRAMES);
 }
 
+enum {
+    UNCAUGHT,
+    THROWN_BY_ACTOR
+};
+
 /* In the order of the numbers that the rows pass. */
 static struct {
     const char *kind;
@@ -140,21 +147,38 @@ static struct {
     {.kind = "dropped", .describe = describe_message},
 };
 
+static _Atomic takt_name exception_classes[MOST_EXCEPTION_CLASSES];
+
+/* A search tells planned exceptions by their class, and no flood of those may hide another. */
+static bool is_first_of_its_class(JNIEnv *jni, jthrowable thrown, bool is_wrapped) {
+    jthrowable telling = is_wrapped ? takt_throwable_unwrap(jni, thrown) : thrown;
+    takt_name name = takt_name_of_class(jni, (*jni)->GetObjectClass(jni, telling));
+    for (size_t i = 0; i < MOST_EXCEPTION_CLASSES; i++) {
+        takt_name known = 0;
+        if (atomic_compare_exchange_strong(&exception_classes[i], &known, name) || known == name)
+            return !known;
+    }
+    return false;
+}
+
 static void JNICALL note(JNIEnv *jni, jclass type, jobject subject, jint kind) {
     (void)type;
-    unsigned earlier =
-        kinds[kind].count > MOST_OF_A_KIND ? MOST_OF_A_KIND + 1 : kinds[kind].count++;
-    if (earlier > MOST_OF_A_KIND || (*jni)->PushLocalFrame(jni, LOCAL_REFERENCES) != JNI_OK)
+    bool is_flood = kinds[kind].count > MOST_OF_A_KIND;
+    bool is_exception = kind == UNCAUGHT || kind == THROWN_BY_ACTOR;
+    if ((is_flood && !is_exception) || (*jni)->PushLocalFrame(jni, LOCAL_REFERENCES) != JNI_OK)
         return;
     failure f = {.jni = jni, .subject = subject};
-    if (earlier < MOST_OF_A_KIND)
+    bool is_novel = is_exception && is_first_of_its_class(jni, subject, kind == THROWN_BY_ACTOR);
+    bool is_counted = !is_flood && !(is_novel && kinds[kind].count == MOST_OF_A_KIND);
+    unsigned earlier = is_counted ? kinds[kind].count++ : MOST_OF_A_KIND + 1;
+    if (is_novel || earlier < MOST_OF_A_KIND)
         kinds[kind].describe(&f);
-    else
+    else if (earlier == MOST_OF_A_KIND)
         takt_buffer_printf(&f.detail, "there were more; only the first %d are listed",
                            MOST_OF_A_KIND);
     takt_run *run = takt_run_current();
     if (f.detail.size == 0)
-        kinds[kind].count--;
+        kinds[kind].count -= is_counted;
     else
         takt_run_note(run, &(takt_note){.type = TAKT_NOTE_FAILURE,
                                         .kind = kinds[kind].kind,
@@ -208,6 +232,8 @@ static takt_error run_begin(takt_run *run, takt_thread *main_thread) {
     (void)run, (void)main_thread;
     for (size_t i = 0; i < TAKT_COUNT(kinds); i++)
         kinds[i].count = 0;
+    for (size_t i = 0; i < MOST_EXCEPTION_CLASSES; i++)
+        exception_classes[i] = 0;
     return TAKT_OK;
 }
 

@@ -9,8 +9,8 @@
 #include "agent/record/lane.h"
 #include "agent/record/limit.h"
 #include "agent/run/threads.h"
-#include "agent/serial/clock.h"
-#include "agent/serial/input.h"
+#include "agent/inputs/clock.h"
+#include "agent/inputs/io.h"
 #include "agent/serial/threads.h"
 #include "agent/suites/suites.h"
 
@@ -309,7 +309,7 @@ static bool load(takt_setup *setup) {
     takt_lanes_load();
     takt_order_load(setup, &takt_recorder);
     takt_clock_load(setup);
-    takt_input_load(setup);
+    takt_io_load(setup);
     takt_actors_set_host(&host);
     takt_setup_hooks(setup, hooks, TAKT_COUNT(hooks));
     takt_setup_natives(setup, "java/lang/TaktMail", mail_natives, TAKT_COUNT(mail_natives));

@@ -7,7 +7,6 @@
 #include "agent/races/ordering.h"
 #include "agent/serial/crew.h"
 #include "agent/serial/initialisers.h"
-#include "agent/serial/input.h"
 #include "agent/serial/mail.h"
 #include "agent/serial/monitors.h"
 #include "agent/serial/retrace.h"
@@ -81,8 +80,8 @@ void takt_baton_regain(takt_runner *runner) {
     takt_serial *serial = runner->serial;
     if (runner->wait == TAKT_WAIT_STALLED)
         serial->stalled--;
-    else
-        takt_input_end(runner);
+    else if (!runner->is_reading_stdin)
+        serial->reading_other--;
     runner->wait = TAKT_WAIT_NONE;
     takt_strand_return(serial->scheduler, runner->strand);
     takt_serial_announce(serial);
@@ -136,6 +135,16 @@ void takt_runner_block(takt_runner *runner, takt_wait wait, uint64_t deadline_ns
     runner->awaits_termination = false;
 }
 
+void takt_runner_go_outside(takt_runner *runner, bool reads_stdin) {
+    /* Inside a class loader it keeps the baton, since others may be waiting for that unseen. */
+    if (!takt_runner_is_acting(runner) || runner->thread->aside)
+        return;
+    takt_runner_catch_up(runner);
+    runner->is_reading_stdin = reads_stdin;
+    runner->serial->reading_other += !reads_stdin;
+    takt_runner_stop(runner, TAKT_WAIT_INPUT, TAKT_NEVER);
+}
+
 static void flush(takt_runner *runner) {
     takt_parcel *parcel;
     while ((parcel = takt_turn_flush(runner->serial->scheduler)))
@@ -158,6 +167,11 @@ uint64_t takt_runner_note(takt_runner *runner, takt_effect effect) {
     if (!takt_runner_is_acting(runner))
         return 0;
     takt_runner_catch_up_to_act(runner);
+    return takt_runner_note_at_once(runner, effect);
+}
+
+uint64_t takt_runner_note_at_once(takt_runner *runner, takt_effect effect) {
+    runner->has_acted_in_initialiser |= runner->thread->initialising > 0;
     if (!takt_order)
         takt_sharing_set_exposed(runner, true);
     takt_serial *serial = runner->serial;
@@ -186,6 +200,7 @@ void takt_runner_expose(takt_runner *runner, bool may_pause) {
     if (pause)
         takt_runner_pause(runner, TAKT_ENDING_PAUSED);
     takt_sharing_set_exposed(runner, false);
+    runner->has_acted_in_initialiser = false;
 }
 
 void takt_runner_poll(takt_runner *runner) {

@@ -22,12 +22,17 @@ bool takt_runner_may_pause(const takt_runner *runner);
 /* Adds what the runner has spent to its turn. */
 void takt_runner_charge(takt_runner *runner);
 
+/* Records an effect of the runner's turn, with no pause before it. Returns its ordinal. */
+uint64_t takt_runner_note_at_once(takt_runner *runner, takt_effect effect);
+
 /* Each of the following does nothing unless the runner is acting. */
 
 /* Records an effect, after a pause if one is due. Returns its ordinal, or 0. */
 uint64_t takt_runner_note(takt_runner *runner, takt_effect effect);
 /* Takes that pause early, for an effect that must not be interrupted once it has begun. */
 void takt_runner_catch_up_to_act(takt_runner *runner);
+/* Gives up the baton for real I/O. The runner asks for it again at its next hook. */
+void takt_runner_go_outside(takt_runner *runner, bool reads_stdin);
 /* Call it before the turn blocks or ends. It may pause. */
 void takt_runner_catch_up(takt_runner *runner);
 /* Call it before anything that lets others see how far the turn has come, or straight after with

@@ -46,8 +46,19 @@ static void end_if_hung(takt_serial *serial) {
     takt_buffer_free(&sentence);
 }
 
+static void end_if_it_must(takt_serial *serial, const char *state) {
+    if (!serial->course || !serial->course->terms.bounds.must_end)
+        return;
+    takt_buffer sentence = {0};
+    takt_buffer_printf(&sentence, TAKT_ENDLESS_RUN ": it is %s after turn %" PRIu64, state,
+                       turns(serial));
+    takt_hang_append(&sentence, serial);
+    end_as_hang(serial, &sentence);
+}
+
 void takt_ending_by_silence(takt_serial *serial) {
     end_if_hung(serial);
+    end_if_it_must(serial, "idle");
     if (serial->options->until.kind != TAKT_UNTIL_EXIT || serial->course)
         takt_ending_by_until(serial);
     if (!serial->has_told_idle)
@@ -104,6 +115,11 @@ static _Noreturn void end_with_script(takt_serial *serial) {
     }
     if (trace->end.reason == TAKT_END_UNTIL)
         takt_ending_by_until(serial);
+    const takt_note *endless = takt_note_on_endless_run(trace->notes, trace->note_count);
+    if (endless) {
+        takt_buffer_append_text(&sentence, endless->detail);
+        end_as_hang(serial, &sentence);
+    }
     bool hung = trace->end.reason == TAKT_END_HANG;
     if (hung && serial->stalled)
         takt_ending_by_endless_turn(serial);
@@ -125,8 +141,10 @@ void takt_ending_by_scheduler(takt_serial *serial) {
     takt_stop stop = takt_scheduler_stop(serial->scheduler);
     if (stop == TAKT_STOP_UNTIL)
         takt_ending_by_until(serial);
-    if (stop == TAKT_STOP_BOUND)
+    if (stop == TAKT_STOP_BOUND) {
+        end_if_it_must(serial, "still going");
         takt_ending_by_bound(serial);
+    }
     /* A parallel trace that was cut may hold a step and lack one that it depends on. */
     bool is_past_cut =
         stop == TAKT_STOP_DIVERGED && serial->options->parallel && !recording(serial)->complete &&

@@ -11,16 +11,30 @@
 #include "agent/serial/parking.h"
 
 static const takt_hook hooks[] = {
-    /* Whoever uses the class next has seen how far its initialiser came. */
     {.kind = TAKT_HOOK_RETURN,
      .class_name = "*",
      .member = "<clinit>()V",
-     .code = "invokestatic java/lang/TaktSerial.exposedAlready()V",
+     .code = "invokestatic java/lang/TaktSerial.initialised()V",
      .groups = TAKT_GROUP_APPLICATION},
 };
 
+/* Whoever uses the class next has seen all that its initialiser sent. One that sent nothing leaves
+ * the outbox alone, so a schedule does not depend on whether the class was initialised before. */
+static void JNICALL end_initialiser(JNIEnv *jni, jclass bridge) {
+    (void)jni, (void)bridge;
+    takt_runner *runner = takt_runner_enter();
+    if (!runner)
+        return;
+    if (runner->has_acted_in_initialiser)
+        takt_runner_expose(runner, false);
+    takt_serial_leave(runner->serial);
+}
+
+static const JNINativeMethod natives[] = {TAKT_NATIVE("endInitialiser", "()V", end_initialiser)};
+
 void takt_initialisers_load(takt_setup *setup) {
     takt_setup_hooks(setup, hooks, TAKT_COUNT(hooks));
+    takt_setup_natives(setup, "java/lang/TaktSerial", natives, TAKT_COUNT(natives));
 }
 
 static bool is_stopped_in_initialiser(const takt_runner *runner) {

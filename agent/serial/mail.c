@@ -75,7 +75,8 @@ void takt_mail_bury(JNIEnv *jni, const takt_parcel *parcel) {
 
 /* Makes a send an effect of the running turn, and writes that on what carries the message. */
 static takt_cause note_send(takt_runner *runner, jobject carrier, takt_effect effect) {
-    takt_cause cause = {.ordinal = takt_runner_note(runner, effect)};
+    takt_runner_catch_up_to_act(runner);
+    takt_cause cause = {.ordinal = takt_runner_note_at_once(runner, effect)};
     cause.sender = takt_scheduler_owner(runner->serial->scheduler);
     takt_stamp_write(runner->thread->jni, carrier, cause);
     return cause;
@@ -131,6 +132,14 @@ static bool has_effects(const takt_runner *runner) {
     return takt_runner_is_acting(runner) && (!takt_order || takt_order_thread_for_effect());
 }
 
+/* A router that starts passes what has waited for it on in new envelopes. Those are sends of the
+ * turn that starts it, which has emptied its outbox and cannot pause. */
+static bool is_routed_at_start(const takt_runner *runner, jobject carrier) {
+    return runner && runner->serial->running == runner && runner->delivering &&
+           runner->delivering == runner->forwarding && !takt_order &&
+           !takt_stamp_read(runner->thread->jni, carrier).sender;
+}
+
 /* Returns whether takt has taken the message. With no `cell`, the sender must deliver it itself,
  * which it may do once its outbox is empty. */
 static jboolean JNICALL send(JNIEnv *jni, jclass bridge, jobject cell, jobject carrier,
@@ -146,6 +155,8 @@ static jboolean JNICALL send(JNIEnv *jni, jclass bridge, jobject cell, jobject c
     bool is_taken = false;
     if (has_effects(runner))
         is_taken = (takt_order ? send_to_be_held : send_by_outbox)(runner, cell, carrier, effect);
+    else if (!is_system && is_routed_at_start(runner, carrier))
+        note_send(runner, carrier, effect);
     else if (!runner)
         takt_serial_intrusion(serial, "sent a message");
     takt_serial_leave(serial);
@@ -171,7 +182,8 @@ static jlong JNICALL forwarding(JNIEnv *jni, jclass bridge, jint change) {
     takt_runner *runner = change ? takt_runner_enter() : NULL;
     if (!runner)
         return 0;
-    *(takt_order ? &runner->forwarding : &runner->delivering) += (uint32_t)change;
+    runner->forwarding += (uint32_t)change;
+    runner->delivering += takt_order ? 0 : (uint32_t)change;
     takt_serial_leave(runner->serial);
     return change;
 }

@@ -6,7 +6,7 @@
 #include "agent/jvm/jvm.h"
 #include "agent/jvm/waiting.h"
 #include "agent/serial/baton.h"
-#include "agent/serial/clock.h"
+#include "agent/serial/virtual_time.h"
 #include "agent/serial/ending.h"
 #include "agent/serial/parking.h"
 #include "agent/serial/threads.h"

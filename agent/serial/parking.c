@@ -4,7 +4,7 @@
 #include "agent/jvm/jvm.h"
 #include "agent/jvm/waiting.h"
 #include "agent/serial/baton.h"
-#include "agent/serial/clock.h"
+#include "agent/serial/virtual_time.h"
 #include "agent/serial/threads.h"
 
 takt_runner *takt_runner_enter_to_block(void) {

@@ -6,7 +6,7 @@
 #include "agent/jvm/java.h"
 #include "agent/order/order.h"
 #include "agent/serial/baton.h"
-#include "agent/serial/clock.h"
+#include "agent/serial/virtual_time.h"
 #include "agent/serial/crew.h"
 #include "agent/serial/mail.h"
 #include "agent/serial/monitors.h"

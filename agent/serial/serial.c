@@ -14,13 +14,13 @@
 #include "agent/races/ordering.h"
 #include "agent/serial/baton.h"
 #include "agent/serial/clearing.h"
-#include "agent/serial/clock.h"
+#include "agent/inputs/clock.h"
 #include "agent/serial/conductor.h"
 #include "agent/serial/crew.h"
 #include "agent/serial/ending.h"
 #include "agent/serial/footprints.h"
 #include "agent/serial/initialisers.h"
-#include "agent/serial/input.h"
+#include "agent/inputs/io.h"
 #include "agent/serial/mail.h"
 #include "agent/serial/monitors.h"
 #include "agent/serial/parking.h"
@@ -291,7 +291,7 @@ static bool load(takt_setup *setup) {
         takt_sharing_load(setup);
     takt_threads_load(setup);
     takt_clock_load(setup);
-    takt_input_load(setup);
+    takt_io_load(setup);
     takt_initialisers_load(setup);
     takt_crews_load(setup);
     takt_timers_load(setup);

@@ -2,7 +2,7 @@
 
 #include "agent/jvm/java.h"
 #include "agent/serial/baton.h"
-#include "agent/serial/clock.h"
+#include "agent/serial/virtual_time.h"
 #include "agent/serial/crew.h"
 #include "agent/serial/parking.h"
 

@@ -4,7 +4,7 @@
 
 #include "agent/jvm/jvm.h"
 #include "agent/serial/baton.h"
-#include "agent/serial/clock.h"
+#include "agent/serial/virtual_time.h"
 #include "agent/serial/crew.h"
 #include "agent/serial/mail.h"
 #include "agent/serial/monitors.h"

@@ -3,17 +3,21 @@
  * The launcher's own main thread serves the requests. Each run gets a main thread and an exit
  * thread that come and go as the launcher's do, so that it takes the same turns as in a fresh JVM.
  * A thread that is left when a run ends stays stopped for good, since unwinding it would run more
- * of the program. The JVM is spent once there are many of them. */
+ * of the program. The JVM is spent once there are many of them.
+ *
+ * The program's classes are loaded afresh for each run, unless none of them can hold anything. */
 #include <errno.h>
 #include <fcntl.h>
 #include <limits.h>
 #include <pthread.h>
+#include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
 #include "agent/jvm/bridge.h"
+#include "agent/jvm/flags.h"
 #include "agent/jvm/java.h"
 #include "agent/jvm/jvm.h"
 #include "agent/run/ending.h"
@@ -21,6 +25,7 @@
 #include "agent/standby/reset.h"
 #include "base/quantity.h"
 #include "ipc/warm_channel.h"
+#include "transform/statics.h"
 
 #define STANDBY "java/lang/TaktStandby"
 
@@ -34,7 +39,10 @@ enum {
 static struct {
     int channel;
     jclass type;
+    jclass loader_type;
     jobject group; /* of the launcher's main thread */
+    /* The last run's classes may have state, or have had their locks taken for good. */
+    atomic_bool needs_new_classes;
 
     pthread_mutex_t lock;
     pthread_cond_t changed;
@@ -83,8 +91,11 @@ static JNIEnv *attach_as(const char *name) {
 static void *be_main_thread(void *run) {
     JNIEnv *jni = attach_as("main");
     takt_reset_jdk(jni);
+    /* A profile counts the initialisers, so they must run each time. */
+    jboolean reloads =
+        atomic_exchange(&host.needs_new_classes, false) || takt_run_options(run)->profile;
     jclass program = (*jni)->CallStaticObjectMethod(
-        jni, host.type, function(jni, "prepare", "()Ljava/lang/Class;"));
+        jni, host.type, function(jni, "prepare", "(Z)Ljava/lang/Class;"), reloads);
     if (takt_java_threw(jni))
         give_up(takt_error_new("the main class cannot be loaded a second time"));
     jobject arguments = (*jni)->CallStaticObjectMethod(
@@ -149,6 +160,8 @@ static bool run_once(JNIEnv *jni, const char *option_text) {
 
     takt_remains remains = takt_run_clear(run, jni);
     threads_left += remains.threads;
+    if (remains.threads)
+        host.needs_new_classes = true;
     bool is_short = remains.threads && (*jni)->CallStaticBooleanMethod(
                                            jni, host.type, function(jni, "isShortOfMemory", "()Z"));
     return !takt_java_threw(jni) && !remains.are_astir && !is_short &&
@@ -160,6 +173,7 @@ static void JNICALL serve(JNIEnv *jni, jclass type) {
     TAKT_JVMTI(GetThreadInfo, NULL, &self);
     takt_jvm_release(self.name);
     host.type = (*jni)->NewGlobalRef(jni, type);
+    host.loader_type = takt_bridge_class("java/lang/TaktLoader");
     host.group = (*jni)->NewGlobalRef(jni, self.thread_group);
     takt_run_outlive(announce_end);
     /* Each run gives a verdict of its own. */
@@ -207,7 +221,18 @@ static const takt_hook ROWS[] = {
      * of a short run. A search's first run has a fresh JVM, and has seen to that. */
     {TAKT_HOOK_REPLACE_CALL, "*/util/ManifestInfo", .call = "java/lang/ClassLoader.getResources(*",
      .code = "pop2 | invokestatic java/util/Collections.emptyEnumeration()Ljava/util/Enumeration;"},
+    /* The same goes for comparing its settings with the reference's. */
+    {TAKT_HOOK_REPLACE_CALL, "*/actor/ActorSystem$Settings",
+     .call = "com/typesafe/config/Config.checkValid(*", .code = "pop2 | pop"},
 };
+
+static void inspect_class(const takt_rewritten_class *loaded) {
+    JNIEnv *jni = loaded->jni;
+    if (!host.needs_new_classes && host.loader_type && loaded->loader &&
+        (*jni)->IsInstanceOf(jni, loaded->loader, host.loader_type) &&
+        (loaded->again || loaded->failed || !takt_class_is_stateless(loaded->bytes)))
+        host.needs_new_classes = true;
+}
 
 static bool load(takt_setup *setup) {
     const char *number = getenv(TAKT_WARM_CHANNEL_VARIABLE);
@@ -218,9 +243,11 @@ static bool load(takt_setup *setup) {
     host.channel = (int)channel;
     /* A JVM that the program starts is not to take it for its own. */
     unsetenv(TAKT_WARM_CHANNEL_VARIABLE);
+    /* The search's first run has verified the program, and so does the replay of any finding. */
+    takt_flag_set("BytecodeVerificationRemote", false);
     takt_setup_hooks(setup, ROWS, TAKT_COUNT(ROWS));
     takt_setup_natives(setup, STANDBY, NATIVES, TAKT_COUNT(NATIVES));
     return true;
 }
 
-const takt_part takt_standby_part = {.load = load};
+const takt_part takt_standby_part = {.load = load, .class_rewritten = inspect_class};

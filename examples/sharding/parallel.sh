@@ -11,4 +11,4 @@ seq "$shards" | parallel --quote --keep-order --will-cite \
     "${TAKT:-takt}" explore --shard "{}/$shards" --jobs 1 --format json -o 'fail-{}.takt' "$@" \
     >shards.json || true
 jq --slurp --argjson shards "$shards" --from-file "$(dirname "$0")/sum.jq" shards.json | tee sum.json
-jq --exit-status '.finding == null' sum.json >/dev/null
+jq --exit-status '.finding == null and (.interrupted | not)' sum.json >/dev/null

@@ -5,6 +5,7 @@ if length != $shards then error("\(length) of \($shards) shards gave a result") 
     schema: 1,
     runs: map(.runs) | add,
     seconds: map(.seconds) | max,
+    interrupted: any(.interrupted),
     cut_short: map(.cut_short) | add,
     unconfirmed: map(.unconfirmed) | add,
     uncontrolled: [.[].uncontrolled[]] | group_by(.kind) | map(.[0] + {runs: map(.runs) | add}),

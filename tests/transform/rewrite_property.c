@@ -3,6 +3,7 @@
 #include <stdio.h>
 
 #include "tests/transform/broad_plan.h"
+#include "transform/statics.h"
 
 static bool can_be_read(takt_bytes bytes, const takt_hook_set *hooks) {
     takt_plan plan = broad_plan(TAKT_COUNTING_NONE, hooks);
@@ -30,6 +31,8 @@ static rewrite_verdict try_mode(takt_bytes bytes, takt_counting mode, const takt
 }
 
 rewrite_verdict rewrite_twice(takt_bytes bytes, const takt_hook_set *hooks) {
+    /* It reads the same untrusted bytes, and may give either answer. */
+    takt_class_is_stateless(bytes);
     rewrite_verdict sampled = try_mode(bytes, TAKT_COUNTING_SAMPLED, hooks);
     rewrite_verdict exact = try_mode(bytes, TAKT_COUNTING_EXACT, hooks);
     return sampled > exact ? sampled : exact;

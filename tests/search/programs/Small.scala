@@ -2,6 +2,7 @@ package bugs
 
 import org.apache.pekko.actor.{Actor, ActorRef, ActorSystem, Props}
 import org.apache.pekko.pattern.ask
+import org.apache.pekko.routing.RoundRobinPool
 import scala.concurrent.duration._
 import scala.concurrent.{Await, Future, Promise}
 import scala.util.Try
@@ -65,6 +66,25 @@ object Small {
       case "timeout" =>
         val reply = party()._1.ask("ping")(3.seconds)
         reply.transform(result => Try(result.fold(_ => "timeout", _.toString)))
+      case "impatient" =>
+        val reply = party()._1.ask("ping")(20.millis)
+        reply.transform(result => Try(result.fold(_ => "timeout", _.toString)))
+      case "timer" =>
+        received(2) { c =>
+          system.scheduler.scheduleOnce(10.millis, c, "tick")
+          inTurn(c ! "message")
+        }
+      case "cancelled" =>
+        received(2) { c =>
+          val timer = system.scheduler.scheduleOnce(10.millis, c, "tick")
+          inTurn(c ! (if (timer.cancel()) "cancelled" else "late"))
+          system.scheduler.scheduleOnce(1.second)(system.stop(c))
+        }
+      case "routed" =>
+        received(2) { c =>
+          val pool = system.actorOf(RoundRobinPool(2).props(Props(new Party(0, Promise()))))
+          Seq("a", "b").foreach(text => pool ! Run(() => c ! text))
+        }
       case "lossy" =>
         received(2) { c =>
           inTurn { c ! "1"; c ! "2" }

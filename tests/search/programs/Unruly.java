@@ -3,7 +3,9 @@ package bugs;
 import java.lang.reflect.Field;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicReference;
@@ -33,7 +35,7 @@ public final class Unruly {
         type.getMethod("putAddress", long.class, long.class).invoke(instance.get(null), 0L, 0L);
     }
 
-    private static void leak() {
+    private static void leak() throws Exception {
         Thread sleeper = new Thread(() -> {
             try {
                 new CountDownLatch(1).await();
@@ -43,7 +45,12 @@ public final class Unruly {
         });
         sleeper.setDaemon(true);
         sleeper.start();
-        Executors.newSingleThreadExecutor().execute(() -> System.out.println("leaked"));
+        ExecutorService pool = Executors.newSingleThreadExecutor(work -> {
+            Thread thread = new Thread(work);
+            thread.setDaemon(true);
+            return thread;
+        });
+        pool.submit(() -> System.out.println("leaked")).get();
     }
 
     /** Prints what would differ if one run could see another's traces. */
@@ -62,6 +69,17 @@ public final class Unruly {
         System.out.println(late.join());
     }
 
+    /** If the second wins, a pool keeps the JVM alive, idle or with a timer that never stops. */
+    private static void forgetToStop(boolean ticks) throws InterruptedException {
+        ScheduledExecutorService pool = Executors.newSingleThreadScheduledExecutor();
+        if (ticks)
+            pool.scheduleAtFixedRate(() -> runs++, 1, 1, TimeUnit.SECONDS);
+        else
+            pool.execute(() -> runs++);
+        if (!secondWins())
+            pool.shutdown();
+    }
+
     public static void main(String[] args) throws Exception {
         String deed = args[0];
         if (deed.equals("remember"))
@@ -70,6 +88,8 @@ public final class Unruly {
             System.out.println(ThreadLocalRandom.current().nextLong());
         else if (deed.equals("time-out"))
             timeOut();
+        else if (deed.equals("forget"))
+            forgetToStop(Boolean.parseBoolean(args[1]));
         else if (secondWins())
             misbehave(deed);
     }

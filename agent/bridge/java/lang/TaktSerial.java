@@ -32,6 +32,12 @@ public final class TaktSerial implements Runnable {
             expose(false);
     }
 
+    /** One of the program's class initialisers is about to return. */
+    public static void initialised() {
+        if (exposed)
+            endInitialiser();
+    }
+
     /** The turn looks at something that only another thread can change. */
     @ForceInline
     public static void poll() {
@@ -94,6 +100,8 @@ public final class TaktSerial implements Runnable {
     public static native void afterInput();
 
     private static native void expose(boolean mayPause);
+
+    private static native void endInitialiser();
 
     private static native void offerBaton();
 

@@ -12,6 +12,7 @@ public final class TaktStandby {
     private static String mainClass;
     private static String[] arguments;
     private static Map<String, TaktLoader.Source> sources;
+    private static ClassLoader programLoader;
 
     /** What a run may change, as it was before the first. */
     private static Properties properties;
@@ -44,7 +45,7 @@ public final class TaktStandby {
     }
 
     /** On a run's main thread, before the run begins. Returns the class to start. */
-    private static Class<?> prepare() throws ClassNotFoundException {
+    private static Class<?> prepare(boolean reloads) throws ClassNotFoundException {
         System.setProperties((Properties)properties.clone());
         System.setIn(in);
         System.setOut(out);
@@ -54,9 +55,10 @@ public final class TaktStandby {
         Thread.setDefaultUncaughtExceptionHandler(null);
         TaktMemory.release();
         exitLock = new Object();
-        ClassLoader loader = new TaktLoader(ClassLoader.getSystemClassLoader(), sources, mainClass);
-        Thread.currentThread().setContextClassLoader(loader);
-        return loader.loadClass(mainClass);
+        if (reloads || programLoader == null)
+            programLoader = new TaktLoader(ClassLoader.getSystemClassLoader(), sources, mainClass);
+        Thread.currentThread().setContextClassLoader(programLoader);
+        return programLoader.loadClass(mainClass);
     }
 
     private static String[] arguments() {

@@ -1,4 +1,4 @@
-#include "agent/serial/input.h"
+#include "agent/inputs/io.h"
 
 #include <sys/stat.h>
 #include <sys/sysmacros.h>
@@ -90,11 +90,6 @@ static const takt_hook hooks[] = {
 
 static _Thread_local bool is_reading;
 
-void takt_input_end(takt_runner *runner) {
-    if (!runner->is_reading_stdin)
-        runner->serial->reading_other--;
-}
-
 /* In a parallel run, a read belongs where it returned, and a write where it began. */
 static void order_input(source from) {
     takt_thread *thread = takt_order_thread();
@@ -113,16 +108,9 @@ static void go_outside(source from) {
     takt_runner *runner = takt_runner_enter_to_block();
     if (!runner)
         return;
-    takt_serial *serial = runner->serial;
-    takt_run_uncontrolled(serial->run, causes[from].kind, "%s", causes[from].detail);
-    /* Inside a class loader it keeps the baton, since others may be waiting for that unseen. */
-    if (takt_runner_is_acting(runner) && !runner->thread->aside) {
-        takt_runner_catch_up(runner);
-        runner->is_reading_stdin = from == STDIN;
-        serial->reading_other += from != STDIN;
-        takt_runner_stop(runner, TAKT_WAIT_INPUT, TAKT_NEVER);
-    }
-    takt_serial_leave(serial);
+    takt_run_uncontrolled(runner->serial->run, causes[from].kind, "%s", causes[from].detail);
+    takt_runner_go_outside(runner, from == STDIN);
+    takt_serial_leave(runner->serial);
 }
 
 static void JNICALL before_input(JNIEnv *jni, jclass bridge, jint from) {
@@ -181,7 +169,7 @@ static const JNINativeMethod natives[] = {
     TAKT_NATIVE("afterInput", "()V", after_input),
 };
 
-void takt_input_load(takt_setup *setup) {
+void takt_io_load(takt_setup *setup) {
     takt_setup_hooks(setup, hooks, TAKT_COUNT(hooks));
     takt_setup_natives(setup, "java/lang/TaktSerial", natives, TAKT_COUNT(natives));
 }

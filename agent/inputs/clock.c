@@ -1,21 +1,15 @@
-#include "agent/serial/clock.h"
+#include "agent/inputs/clock.h"
 
 #include <time.h>
 
 #include "agent/jvm/java.h"
 #include "agent/jvm/jvm.h"
 #include "agent/order/order.h"
-#include "agent/serial/baton.h"
+#include "agent/serial/virtual_time.h"
 #include "agent/suites/suites.h"
-
-/* A replay serves these again, so they are part of the trace format. */
-#define START_EPOCH_SECONDS INT64_C(1735689600) /* 2025-01-01T00:00:00Z */
-#define START_NANO_TIME (1000 * TAKT_NS_PER_SECOND)
-#define FAR_FUTURE_NS (UINT64_C(200) * 365 * 24 * 3600 * TAKT_NS_PER_SECOND)
 
 enum {
     PROCESSORS = 8,
-    READINGS_PER_POLL = 256,
 };
 
 static jint processors = PROCESSORS;
@@ -32,37 +26,6 @@ static const takt_hook hooks[] = {
      .code = "invokestatic java/lang/TaktSerial.currentTimeMillis()J"},
 };
 
-uint64_t takt_clock_after(const takt_serial *serial, uint64_t amount, uint64_t ns_per_unit) {
-    if (amount > FAR_FUTURE_NS / ns_per_unit)
-        return TAKT_NEVER;
-    return takt_scheduler_now(serial->scheduler) + amount * ns_per_unit;
-}
-
-uint64_t takt_clock_at_epoch_ms(int64_t epoch_ms) {
-    if (epoch_ms <= START_EPOCH_SECONDS * 1000)
-        return 0;
-    uint64_t since_start = (uint64_t)(epoch_ms - START_EPOCH_SECONDS * 1000);
-    return since_start > FAR_FUTURE_NS / TAKT_NS_PER_MS ? TAKT_NEVER : since_start * TAKT_NS_PER_MS;
-}
-
-/* False for an outsider, who keeps the real clocks. */
-static bool read_virtual(uint64_t *now_ns) {
-    takt_runner *runner = takt_order ? NULL : takt_runner_enter();
-    if (!runner)
-        return false;
-    takt_scheduler *scheduler = runner->serial->scheduler;
-    /* Class loading reads the clock, and when it happens must not matter. */
-    if (runner->thread->aside || runner->thread->is_setting_up) {
-        *now_ns = takt_scheduler_now(scheduler);
-    } else {
-        if (++runner->clock_readings % READINGS_PER_POLL == 0)
-            takt_runner_poll(runner);
-        *now_ns = takt_scheduler_read_clock(scheduler);
-    }
-    takt_serial_leave(runner->serial);
-    return true;
-}
-
 /* A parallel run stores the real clocks, and its replay tells them again. */
 static uint64_t told(takt_clock_kind clock, uint64_t real_ns) {
     return takt_order ? (uint64_t)takt_order_clock(clock, (int64_t)real_ns) : real_ns;
@@ -70,9 +33,7 @@ static uint64_t told(takt_clock_kind clock, uint64_t real_ns) {
 
 static struct timespec wall_clock(void) {
     uint64_t now_ns;
-    if (read_virtual(&now_ns)) {
-        now_ns += START_EPOCH_SECONDS * TAKT_NS_PER_SECOND;
-    } else {
+    if (!takt_virtual_wall_clock(&now_ns)) {
         struct timespec real;
         clock_gettime(CLOCK_REALTIME, &real);
         now_ns = told(TAKT_CLOCK_WALL,
@@ -85,7 +46,7 @@ static struct timespec wall_clock(void) {
 static jlong JNICALL nano_time(JNIEnv *jni, jclass bridge) {
     (void)jni, (void)bridge;
     uint64_t now_ns;
-    return (jlong)(read_virtual(&now_ns) ? START_NANO_TIME + now_ns
+    return (jlong)(takt_virtual_nano_time(&now_ns) ? now_ns
                                          : told(TAKT_CLOCK_MONOTONIC, takt_real_time_ns()));
 }
 
