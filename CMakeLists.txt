@@ -7,7 +7,7 @@ include(cmake/Folders.cmake)
 include(cmake/Sanitizers.cmake)
 
 foreach(folder base transform ipc pattern replay agent api analysis launch search doctor viewer
-        debugger cli)
+        debugger cli packaging)
     add_subdirectory(${folder})
 endforeach()
 

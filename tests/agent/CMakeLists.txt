@@ -3,6 +3,8 @@ file(GLOB guests CONFIGURE_DEPENDS programs/guests/*.java)
 file(GLOB api_users CONFIGURE_DEPENDS programs/api/*.java ${PROJECT_SOURCE_DIR}/api/takt/api/*.java)
 takt_jvm_program(subjects SOURCES ${subjects} JARS scala)
 takt_jvm_program(guests SOURCES ${guests} JARS workloads mockito)
+takt_jvm_program(hosts SOURCES programs/hosts/Strains.java)
+takt_jvm_program(debugging SOURCES programs/debugging/Stepper.java RELEASE 17)
 takt_jvm_program(api-users SOURCES ${api_users} ${PROJECT_SOURCE_DIR}/examples/samplers/HotMethods.java)
 takt_jvm_program(failing-pekko SOURCES programs/failing/Failing.scala JARS pekko-1.1)
 takt_jvm_program(failing-akka SOURCES programs/failing/Failing.scala JARS akka AKKA)
@@ -20,8 +22,9 @@ target_compile_options(callback PRIVATE -fno-optimize-sibling-calls -fno-inline)
 
 takt_system_tests(agent_tests
     SOURCES profiled.cpp api_test.cpp counting_test.cpp ending_test.cpp guest_test.cpp
-        failures_test.cpp inputs_test.cpp repeat_test.cpp
+        failures_test.cpp hosts_test.cpp inputs_test.cpp repeat_test.cpp
     USES GTest::gmock
     NEEDS takt libtakt stepper callback deepest_stack program_subjects program_guests
+        program_hosts program_debugging
         program_api-users program_workloads program_failing-pekko
         program_failing-akka program_actors-pekko jars_jacoco jars_pekko-1.7)

@@ -27,6 +27,9 @@ class Profile {
   public:
     explicit Profile(std::string trace);
 
+    const std::string &trace() const {
+        return trace_;
+    }
     Json report() const;
     std::string collapsed() const;
     Costs stacks() const;

@@ -1,0 +1,15 @@
+# The toolchain of scripts/cross-build, which unpacks Debian's arm64 libraries in TAKT_SYSROOT.
+set(CMAKE_SYSTEM_NAME Linux)
+set(CMAKE_SYSTEM_PROCESSOR aarch64)
+set(CMAKE_C_COMPILER aarch64-linux-gnu-gcc)
+set(CMAKE_LIBRARY_ARCHITECTURE aarch64-linux-gnu)
+
+list(APPEND CMAKE_TRY_COMPILE_PLATFORM_VARIABLES TAKT_SYSROOT)
+set(CMAKE_FIND_ROOT_PATH ${TAKT_SYSROOT})
+set(CMAKE_FIND_ROOT_PATH_MODE_PROGRAM NEVER)
+set(CMAKE_FIND_ROOT_PATH_MODE_LIBRARY ONLY)
+set(CMAKE_FIND_ROOT_PATH_MODE_INCLUDE ONLY)
+set(CMAKE_C_STANDARD_INCLUDE_DIRECTORIES
+    ${TAKT_SYSROOT}/usr/include ${TAKT_SYSROOT}/usr/include/aarch64-linux-gnu)
+set(CMAKE_EXE_LINKER_FLAGS_INIT
+    "-Wl,-rpath-link,${TAKT_SYSROOT}/usr/lib/aarch64-linux-gnu:${TAKT_SYSROOT}/lib/aarch64-linux-gnu")
