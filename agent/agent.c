@@ -205,13 +205,22 @@ static void follow_events(bool monitors) {
     }
 }
 
-/* sbt's script copies JAVA_TOOL_OPTIONS to the command line, where the JVM finds it once more. */
+static bool asks_for_standby(const char *option_text) {
+    takt_options options;
+    takt_error_free(takt_options_parse(&options, option_text));
+    bool stands_by = options.standby;
+    takt_options_free(&options);
+    return stands_by;
+}
+
+/* sbt's script copies JAVA_TOOL_OPTIONS to the command line, where the JVM finds it once more. A
+ * build that has the agent on standby for its tests yields to the command that runs it. */
 static bool is_given_again(const char *options) {
     static uint64_t first;
     uint64_t hash = options ? takt_hash_text(options, strlen(options)) : 0;
     if (!takt_jvm.vm)
         first = hash;
-    return takt_jvm.vm && hash == first;
+    return takt_jvm.vm && (hash == first || asks_for_standby(options));
 }
 
 JNIEXPORT jint JNICALL Agent_OnLoad(JavaVM *vm, char *options, void *reserved) {
@@ -222,7 +231,8 @@ JNIEXPORT jint JNICALL Agent_OnLoad(JavaVM *vm, char *options, void *reserved) {
     require(takt_jvm_attach(vm));
     takt_run *run;
     require(takt_run_open(options, &run));
-    takt_harness harness = takt_harness_of_this_jvm(takt_run_options(run));
+    takt_harness harness;
+    require(takt_harness_of_this_jvm(run, &harness));
     if (harness.role != TAKT_HARNESS_NONE) {
         takt_verdict_end(
             &(takt_verdict){.outcome = TAKT_OUTCOME_PASSIVE, .sentence = harness.excuse});

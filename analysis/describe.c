@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "analysis/advice.h"
+#include "analysis/tests.h"
 #include "base/quantity.h"
 #include "base/text.h"
 
@@ -151,6 +152,25 @@ static void write_notes(const takt_trace_summary *run, takt_note_type type, cons
         takt_buffer_printf(text, "  and %zu more, which --format json lists\n", count - shown);
 }
 
+static void write_tests(const takt_trace_summary *run, takt_buffer *text) {
+    size_t count = 0, shown = 0;
+    for (takt_test test = {0}; takt_test_next(run, &test);)
+        count++;
+    if (count)
+        takt_buffer_printf(text, "\nTests (%zu)\n", count);
+    for (takt_test test = {0}; takt_test_next(run, &test);) {
+        if (shown >= MOST_NOTES_SHOWN && !test.has_failed)
+            continue;
+        shown++;
+        takt_buffer_printf(text, "  turns %" PRIu64 " to %" PRIu64 ": ", test.first_turn,
+                           test.last_turn);
+        takt_text_append_terminal(text, test.name);
+        takt_buffer_append_text(text, test.has_failed ? " (failed)\n" : "\n");
+    }
+    if (count > shown)
+        takt_buffer_printf(text, "  and %zu more, which --format json lists\n", count - shown);
+}
+
 static void describe_end(const takt_trace_summary *run, takt_buffer *text) {
     static const char *const REASONS[] = {
         [TAKT_END_EXIT] = "the program exited",
@@ -194,6 +214,7 @@ void takt_info_text(const takt_profile *profile, takt_output *output) {
     takt_append_lines(&output->text, "", takt_buffer_text(&lines));
 
     write_notes(run, TAKT_NOTE_FAILURE, "Failures", &output->text);
+    write_tests(run, &output->text);
     write_notes(run, TAKT_NOTE_UNCONTROLLED, "Uncontrolled", &output->text);
     write_notes(run, TAKT_NOTE_UNREWRITTEN, "Not rewritten", &output->text);
     if (run->notes_dropped)

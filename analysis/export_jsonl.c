@@ -2,6 +2,8 @@
 
 #include <inttypes.h>
 
+#include "analysis/tests.h"
+
 static void write_text(takt_buffer *text, const char *key, const char *value) {
     if (*value)
         takt_json_member(text, ", ", key, value);
@@ -17,7 +19,8 @@ static void write_unless_zero(takt_buffer *text, const char *key, uint64_t value
     takt_buffer_printf(text, value ? ", \"%s\": %" PRIu64 : ", \"%s\": null", key, value);
 }
 
-static void write_turn(const takt_exporter *exporter, const takt_turn *turn, takt_buffer *text) {
+/* `test` is NULL unless the trace marks any. */
+static void write_turn(const takt_exporter *exporter, const takt_turn *turn, const char *test, takt_buffer *text) {
     const takt_step *step = turn->step;
     const takt_actor_cost *owner = &takt_history_owner(exporter->history, turn->owner)->cost;
     takt_buffer_printf(text, "{\"turn\": %" PRIu64, turn->number);
@@ -26,6 +29,8 @@ static void write_turn(const takt_exporter *exporter, const takt_turn *turn, tak
     write_text(text, "class", owner->class_name);
     write_text(text, "message", takt_exporter_name(exporter, turn->message));
     write_text(text, "sender", takt_history_path(exporter->history, step->sender));
+    if (test)
+        write_text(text, "test", test);
     write_id(text, "owner_id", step->owner);
     write_id(text, "sender_id", step->sender);
     takt_buffer_printf(text, ", \"ordinal\": %" PRIu64, step->ordinal);
@@ -37,6 +42,9 @@ static void write_turn(const takt_exporter *exporter, const takt_turn *turn, tak
 }
 
 void takt_export_jsonl(takt_exporter *exporter) {
+    const takt_trace_summary *run = takt_trace_reader_summary(exporter->history->reader);
+    bool has_tests = takt_test_next(run, &(takt_test){0});
+    takt_test test = {0};
     for (takt_turn turn; takt_exporter_next(exporter, &turn);)
-        write_turn(exporter, &turn, &exporter->output->text);
+        write_turn(exporter, &turn, has_tests ? takt_test_at(run, turn.number, &test) : NULL, &exporter->output->text);
 }

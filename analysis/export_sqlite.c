@@ -78,7 +78,7 @@ static void end_row(database *to) {
 }
 
 static void write_run(database *to, const takt_graph *graph) {
-    static const char *const NOTE_TYPES[] = {"uncontrolled", "failure", "unrewritten"};
+    static const char *const NOTE_TYPES[] = {"uncontrolled", "failure", "unrewritten", "test"};
     const takt_trace_summary *run = graph->run;
     uint64_t bytecodes = run->complete ? run->bytecodes : 0;
     for (uint32_t turn = 1; !run->complete && turn <= graph->turns; turn++)

@@ -10,9 +10,11 @@ typedef struct takt_report_style {
     size_t top; /* rows in each table of the text */
 } takt_report_style;
 
-/* These two need only TAKT_PROFILE_SUMMARY. */
+/* These three need only TAKT_PROFILE_SUMMARY. */
 void takt_info_text(const takt_profile *profile, takt_output *output);
 void takt_info_json(const takt_profile *profile, takt_output *output);
+/* For a caller that has more members to add. */
+void takt_info_json_unclosed(const takt_profile *profile, takt_output *output);
 
 void takt_report_text(const takt_profile *profile, takt_report_style style, takt_output *output);
 void takt_report_json(const takt_profile *profile, takt_output *output);

@@ -3,6 +3,7 @@
 #include <inttypes.h>
 
 #include "analysis/advice.h"
+#include "analysis/tests.h"
 #include "analysis/tree_json.h"
 #include "base/text.h"
 
@@ -35,6 +36,17 @@ static void write_notes(const takt_trace_summary *run, takt_note_type type, cons
     takt_buffer_append_text(text, "]");
 }
 
+static void write_tests(const takt_trace_summary *run, takt_buffer *text) {
+    takt_buffer_append_text(text, ",\n \"tests\": [");
+    size_t row = 0;
+    for (takt_test test = {0}; takt_test_next(run, &test);) {
+        takt_json_member(text, row_start(row++), "name", test.name);
+        takt_buffer_printf(text, ", \"first_turn\": %" PRIu64 ", \"last_turn\": %" PRIu64 ", \"failed\": %s}",
+                           test.first_turn, test.last_turn, takt_json_truth(test.has_failed));
+    }
+    takt_buffer_append_text(text, "]");
+}
+
 static void write_globs(takt_globs globs, const char *key, takt_buffer *text) {
     takt_buffer_printf(text, ", \"%s\": [", key);
     for (size_t i = 0; i < globs.count; i++) {
@@ -55,6 +67,7 @@ static void write_ending(const takt_trace_summary *run, takt_buffer *text) {
     else
         takt_buffer_printf(text, ",\n \"status\": %d", run->end.status);
     write_notes(run, TAKT_NOTE_FAILURE, "failures", text);
+    write_tests(run, text);
     write_notes(run, TAKT_NOTE_UNREWRITTEN, "unrewritten", text);
     takt_buffer_printf(text, ",\n \"notes_dropped\": %" PRIu64, run->notes_dropped);
 }
@@ -84,7 +97,7 @@ static void write_summary(const takt_trace_summary *run, takt_buffer *text) {
         run->turns, run->bytecodes, run->samples);
 }
 
-void takt_info_json(const takt_profile *profile, takt_output *output) {
+void takt_info_json_unclosed(const takt_profile *profile, takt_output *output) {
     const takt_overhead *cost = &profile->run.overhead;
     write_summary(&profile->run, &output->text);
     takt_buffer_printf(&output->text,
@@ -92,10 +105,15 @@ void takt_info_json(const takt_profile *profile, takt_output *output) {
                                       ", \"rewriting_ns\": %" PRIu64 ", \"sampling_ns\": %" PRIu64
                                       ", \"writing_ns\": %" PRIu64 ", \"classes\": %" PRIu64
                                       ", \"added_bytes\": %" PRIu64 ", \"peak_bytes\": %" PRIu64
-                                      "}}\n"
-                                    : ",\n \"overhead\": null}\n",
+                                      "}"
+                                    : ",\n \"overhead\": null",
                        cost->run_ns, cost->rewriting_ns, cost->sampling_ns, cost->writing_ns,
                        cost->classes, cost->added_bytes, cost->peak_bytes);
+}
+
+void takt_info_json(const takt_profile *profile, takt_output *output) {
+    takt_info_json_unclosed(profile, output);
+    takt_buffer_append_text(&output->text, "}\n");
 }
 
 static void end_row(uint64_t turns, uint64_t bytecodes, takt_buffer *text) {

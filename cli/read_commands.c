@@ -1,4 +1,5 @@
 /* info and report: the commands that read one trace, or a folder of them. */
+#include <string.h>
 #include <unistd.h>
 
 #include "analysis/report.h"
@@ -49,6 +50,30 @@ static takt_error write_info(const char *path, unsigned format, takt_output *out
     return error;
 }
 
+static takt_error write_member(const char *path, takt_output *output) {
+    takt_profile profile;
+    takt_error error = takt_profile_load(&profile, path, TAKT_PROFILE_SUMMARY);
+    if (!error) {
+        takt_info_json_unclosed(&profile, output);
+        takt_json_member(&output->text, ",\n ", "path", path);
+    }
+    takt_profile_free(&profile);
+    return error;
+}
+
+/* Their sum, which reads as one trace's does, and then each of them. */
+static takt_error write_folder_json(const char *folder, takt_paths traces, takt_output *output) {
+    takt_error error = write_member(folder, output);
+    takt_buffer_append_text(&output->text, error ? "" : ",\n \"traces\": [");
+    for (size_t i = 0; i < traces.count && !error; i++) {
+        takt_buffer_append_text(&output->text, i ? ",\n" : "\n");
+        error = write_member(traces.items[i], output);
+        takt_buffer_append_text(&output->text, "}");
+    }
+    takt_buffer_append_text(&output->text, "]}\n");
+    return error;
+}
+
 static takt_error run_info(takt_arguments *arguments, int *status) {
     (void)status;
     static const char *const FORMATS[] = {"text", "json", NULL};
@@ -56,10 +81,13 @@ static takt_error run_info(takt_arguments *arguments, int *status) {
     takt_destination destination = {0};
     takt_paths traces = {arguments->files, 1};
     takt_error error = takt_flag_choice(arguments, "format", FORMATS, &format);
-    if (!error && format == TEXT)
+    if (!error)
         error = takt_traces_at(arguments->files[0], &arguments->options.arena, &traces);
     if (!error)
         error = takt_destination_open(&destination, arguments);
+    if (!error && format == JSON && strcmp(traces.items[0], arguments->files[0]) != 0)
+        return takt_destination_close(
+            &destination, write_folder_json(arguments->files[0], traces, &destination.output));
     for (size_t i = 0; i < traces.count && !error; i++) {
         takt_buffer_append_text(&destination.output.text, i ? "\n" : "");
         error = write_info(traces.items[i], format, &destination.output);

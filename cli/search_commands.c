@@ -14,6 +14,7 @@
 #include "cli/command.h"
 #include "cli/search_report.h"
 #include "cli/speech.h"
+#include "search/build.h"
 
 #define BIT(option) (1U << TAKT_OPTION_##option)
 
@@ -203,6 +204,13 @@ static void show_shrinking(uint64_t runs, uint64_t departures) {
                        takt_grouped(departures).text);
 }
 
+static void announce_suite(const char *suite, const char *why_by_tool) {
+    takt_clear_progress();
+    takt_say("searching %s%s%s", suite,
+             why_by_tool ? ", with the build tool started for each run, since " : "",
+             why_by_tool ? why_by_tool : "");
+}
+
 static takt_error wants_json(const takt_arguments *arguments, bool *is_json) {
     static const char *const FORMATS[] = {"text", "json", NULL};
     unsigned format = 0;
@@ -236,7 +244,7 @@ static takt_error run_explore(takt_arguments *arguments, int *status) {
     if (!error)
         error = read_plan(arguments, &plan);
     if (!error)
-        error = takt_explore(&plan, &result);
+        error = takt_explore_build(&plan, announce_suite, &result);
     takt_clear_progress();
     if (!error) {
         takt_output output = {.file = stdout};
@@ -278,7 +286,7 @@ static takt_error run_shrink(takt_arguments *arguments, int *status) {
     if (!error)
         error = settle(arguments, &criteria, false);
     if (!error)
-        error = takt_shrink(&plan, &result);
+        error = takt_shrink_build(&plan, announce_suite, &result);
     takt_clear_progress();
     if (!error && takt_finding_exists(&result.finding)) {
         takt_output output = {.file = stdout};

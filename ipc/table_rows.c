@@ -12,6 +12,7 @@ enum {
 };
 enum {
     MOST_NOTES = 1000,
+    MOST_TEST_NOTES = 20000,
     ROW_SIZE = 8
 };
 
@@ -110,11 +111,12 @@ static uint64_t hash_of(const char *text) {
 void takt_table_rows_note(takt_table_rows *rows, const takt_note *note) {
     uint64_t hash = takt_hash_pair(takt_hash_pair(hash_of(note->kind), hash_of(note->detail)),
                                    (uint64_t)note->type * 2 + note->lowers_control);
-    if (note->type != TAKT_NOTE_FAILURE && takt_numbering_find(&rows->note_hashes, hash))
+    bool is_test = note->type == TAKT_NOTE_TEST;
+    if (note->type != TAKT_NOTE_FAILURE && !is_test && takt_numbering_find(&rows->note_hashes, hash))
         return;
     /* A trace that says `partial` must keep at least one reason. */
     bool is_first_reason = note->lowers_control && !rows->has_lowering_note;
-    if (rows->notes_kept[note->type] >= MOST_NOTES && !is_first_reason) {
+    if (rows->notes_kept[note->type] >= (is_test ? MOST_TEST_NOTES : MOST_NOTES) && !is_first_reason) {
         rows->notes_dropped++;
         return;
     }

@@ -17,7 +17,7 @@ typedef struct takt_table_rows {
     takt_text_numbering frames;
     takt_numbering stacks;
     takt_numbering note_hashes;
-    uint32_t notes_kept[TAKT_NOTE_UNREWRITTEN + 1];
+    uint32_t notes_kept[TAKT_NOTE_TEST + 1];
     bool has_lowering_note;
 
     takt_buffer columns[TAKT_TABLE_COLUMN_COUNT];

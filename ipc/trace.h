@@ -48,7 +48,13 @@ typedef enum takt_note_type {
     TAKT_NOTE_UNCONTROLLED = 0,
     TAKT_NOTE_FAILURE = 1,
     TAKT_NOTE_UNREWRITTEN = 2, /* `kind` is the class or method, `detail` the reason */
+    TAKT_NOTE_TEST = 3,        /* `kind` is one of the next two, `detail` the test's name */
 } takt_note_type;
+
+#define TAKT_TEST_BEGINS "begins"
+#define TAKT_TEST_ENDS "ends"
+/* The kind of a failure that a test framework reported. */
+#define TAKT_FAILURE_OF_TEST "test"
 
 /* The kind of the notes that mark a trace as merged from others. */
 #define TAKT_NOTE_OF_MERGE "merge"

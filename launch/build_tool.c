@@ -7,7 +7,7 @@
 #include "base/glob.h"
 
 enum {
-    MOST_ADDED_WORDS = 3
+    MOST_ADDED_WORDS = 2
 };
 
 typedef struct command_line {
@@ -30,6 +30,17 @@ static void add(command_line *line, const char *start, const char *rest) {
     takt_buffer_free(&word);
 }
 
+/* Whether a word picks some of the suite's methods, which are then all that its trace holds. */
+static bool picks_methods(char *const *words, const char *suite, char separator) {
+    const char *name = strrchr(suite, '.') ? strrchr(suite, '.') + 1 : suite;
+    for (; *words; words++) {
+        const char *found = strstr(*words, name);
+        if (found && found[strlen(name)] == separator)
+            return true;
+    }
+    return false;
+}
+
 static void for_maven(command_line *line, char *const *words, const char *suite) {
     for (; *words; words++) {
         if (!matches("-Dtest=*", *words))
@@ -46,12 +57,11 @@ static void for_gradle(command_line *line, char *const *words, const char *suite
     for (; *words; words++) {
         if (matches("--tests", *words) && words[1]) {
             words++;
-        } else if (!matches("--rerun", *words) && !matches("--tests=*", *words)) {
+        } else if (!matches("--tests=*", *words)) {
             add(line, *words, "");
             if (is_narrowed || !(matches("test", *words) || matches("*:test", *words)))
                 continue;
             add(line, "--tests=", suite);
-            add(line, "--rerun", "");
             is_narrowed = true;
         }
     }
@@ -70,28 +80,38 @@ static void for_sbt(command_line *line, char *const *words, const char *suite) {
     }
 }
 
-char *const *takt_command_for_suite(char *const *command, const char *suite, takt_arena *arena) {
+takt_build_tool takt_build_tool_of(char *const *command) {
     static const struct {
         const char *name;
-        void (*narrow)(command_line *line, char *const *words, const char *suite);
-    } TOOLS[] = {{"mvn", for_maven},
-                 {"mvnw", for_maven},
-                 {"gradle", for_gradle},
-                 {"gradlew", for_gradle},
-                 {"sbt", for_sbt}};
+        takt_build_tool tool;
+    } NAMES[] = {{"mvn", TAKT_MAVEN},      {"mvnw", TAKT_MAVEN}, {"gradle", TAKT_GRADLE},
+                 {"gradlew", TAKT_GRADLE}, {"sbt", TAKT_SBT},    {"sbtn", TAKT_TOOL_CLIENT},
+                 {"mvnd", TAKT_TOOL_CLIENT}, {"bloop", TAKT_TOOL_CLIENT}};
+    const char *name = strrchr(command[0], '/') ? strrchr(command[0], '/') + 1 : command[0];
+    for (size_t i = 0; i < TAKT_COUNT(NAMES); i++) {
+        if (strcmp(NAMES[i].name, name) == 0)
+            return NAMES[i].tool;
+    }
+    return TAKT_NO_TOOL;
+}
+
+char **takt_command_room(char *const *command, takt_arena *arena) {
     size_t count = 0;
     while (command[count])
         count++;
-    const char *name = strrchr(command[0], '/') ? strrchr(command[0], '/') + 1 : command[0];
-    /* A run that no suite began has no class name. */
-    for (size_t i = 0; i < TAKT_COUNT(TOOLS) && !strchr(suite, '-'); i++) {
-        if (strcmp(TOOLS[i].name, name) != 0)
-            continue;
-        command_line line = {takt_arena_alloc(arena, count + MOST_ADDED_WORDS, sizeof(char *)),
-                             .arena = arena};
-        if (line.words)
-            TOOLS[i].narrow(&line, command, suite);
-        return line.words && !line.failed ? line.words : command;
-    }
-    return command;
+    return takt_arena_alloc(arena, count + MOST_ADDED_WORDS + 1, sizeof(char *));
+}
+
+char *const *takt_command_for_suite(char *const *command, const char *suite, takt_arena *arena) {
+    static void (*const NARROW[TAKT_TOOL_CLIENT + 1])(command_line *, char *const *, const char *) = {
+        [TAKT_MAVEN] = for_maven, [TAKT_GRADLE] = for_gradle, [TAKT_SBT] = for_sbt};
+    takt_build_tool tool = takt_build_tool_of(command);
+    /* A run that no suite began has no class name, or that of a runner or a jar. */
+    bool is_suite = !strchr(suite, '-') && !strchr(suite, '/') && !matches("org.scalatest.*", suite);
+    if (!NARROW[tool] || !is_suite || picks_methods(command, suite, tool == TAKT_MAVEN ? '#' : '.'))
+        return command;
+    command_line line = {takt_command_room(command, arena), .arena = arena};
+    if (line.words)
+        NARROW[tool](&line, command, suite);
+    return line.words && !line.failed ? line.words : command;
 }

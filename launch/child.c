@@ -74,7 +74,7 @@ static int spawn(takt_child *child, const takt_child_plan *plan, char *for_jvm) 
         (!plan->is_warm || socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, wires.channel) == 0);
     pid_t pid = is_wired ? fork() : -1;
     if (pid == 0)
-        become(plan->command, for_jvm, (char *)child->verdict_setting.data, &wires);
+        become(child->adapted.command, for_jvm, (char *)child->verdict_setting.data, &wires);
     int cause = pid < 0 ? errno : 0;
     child->pid = pid < 0 ? 0 : pid;
     child->output = keep_our_end(wires.output);
@@ -92,7 +92,9 @@ takt_error takt_child_start(takt_child *child, const takt_child_plan *plan) {
     signal(SIGCHLD, SIG_DFL);
     takt_adopt_orphans();
     takt_buffer for_jvm = {0};
-    takt_error error = takt_jvm_setting(plan->agent, plan->options,
+    takt_error error = takt_adapt(&child->adapted, plan->command, plan->agent);
+    if (!error)
+        error = takt_jvm_setting(child->adapted.agent, plan->options,
                                         plan->jvm_flags ? plan->jvm_flags : "", &for_jvm);
     if (!error)
         error = takt_verdict_file_create(&child->verdict_setting, &child->verdict_file);
@@ -145,5 +147,6 @@ void takt_child_stop(takt_child *child) {
         close_if_open(child->channel);
     }
     takt_buffer_free(&child->verdict_setting);
+    takt_adaptation_free(&child->adapted);
     *child = (takt_child){0};
 }

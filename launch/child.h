@@ -8,6 +8,7 @@
 
 #include <sys/types.h>
 
+#include "launch/adaptation.h"
 #include "launch/launch.h"
 
 typedef struct takt_child_plan {
@@ -26,6 +27,7 @@ typedef struct takt_child {
     int status; /* then: its own, or 128+N for signal N */
     takt_buffer verdict_setting;
     char *verdict_file;
+    takt_adaptation adapted;
 } takt_child;
 
 takt_error takt_child_start(takt_child *child, const takt_child_plan *plan);

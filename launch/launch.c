@@ -10,6 +10,8 @@
 #include "ipc/trace_file.h"
 #include "ipc/trace_reader.h"
 #include "ipc/trace_writer.h"
+#include "launch/adaptation.h"
+#include "launch/build_tool.h"
 #include "launch/process.h"
 #include "launch/staging.h"
 
@@ -163,8 +165,10 @@ takt_error takt_launch(const char *agent, takt_options *options, char *const *co
     if (!error && keeping == TAKT_KEEP_FAILED &&
         !(error = takt_staging_begin(&staging, options->out)))
         for_agents.out = takt_buffer_text(&staging.out);
-    if (!error)
-        error = run(agent, &for_agents, command, result);
+    takt_adaptation adapted = {0};
+    if (!error && !(error = takt_adapt(&adapted, command, agent)))
+        error = run(adapted.agent, &for_agents, adapted.command, result);
+    takt_adaptation_free(&adapted);
     takt_error moving = takt_staging_end(&staging, result, takt_launch_status(result) != 0);
     if (!error)
         return moving;
@@ -198,6 +202,32 @@ bool takt_run_went_wrong(const takt_verdict *verdict) {
 bool takt_launch_had_a_run(const takt_launch_result *result) {
     return has(result, TAKT_OUTCOME_DONE) || has(result, TAKT_OUTCOME_DIVERGED) ||
            has(result, TAKT_OUTCOME_HUNG) || has_cut_trace(result);
+}
+
+void takt_launch_explain_no_run(const takt_launch_result *result, char *const *command,
+                                bool is_replay, takt_buffer *text) {
+    takt_buffer_append_text(text, "nothing was recorded: ");
+    if (takt_build_tool_of(command) == TAKT_TOOL_CLIENT) {
+        takt_buffer_printf(text, "%s leaves the work to a server, which has no agent if it was "
+                                 "already running; use sbt or mvn itself", command[0]);
+        return;
+    }
+    if (result->verdict_count == 0) {
+        takt_buffer_printf(text, "%s exited with status %d and started no JVM that loaded "
+                           "the agent, which JAVA_TOOL_OPTIONS names",
+                           command[0], result->command_status);
+        return;
+    }
+    const takt_verdict *last = &result->verdicts[result->verdict_count - 1];
+    const char *why = last->sentence ? last->sentence : "the JVM ran no program";
+    if (last->sentence && result->command_status != 0)
+        why = "the build failed before it ran a suite";
+    else if (last->sentence && is_replay)
+        why = "the command did not run the suite that the trace is of";
+    if (last->outcome == TAKT_OUTCOME_UNFINISHED)
+        why = result->still_running ? "the JVM is still running, though the command has ended"
+                                    : "the JVM ended before it had anything to write";
+    takt_buffer_printf(text, "%s (status %d)", why, result->command_status);
 }
 
 int takt_launch_status(const takt_launch_result *result) {

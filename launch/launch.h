@@ -47,6 +47,10 @@ bool takt_run_went_wrong(const takt_verdict *verdict);
 /* Whether any JVM recorded, profiled or replayed anything. */
 bool takt_launch_had_a_run(const takt_launch_result *result);
 
+/* If none did: appends a sentence that says so, and why. */
+void takt_launch_explain_no_run(const takt_launch_result *result, char *const *command,
+                                bool is_replay, takt_buffer *text);
+
 /* The status that takt exits with: the gravest verdict's, or else the command's. */
 int takt_launch_status(const takt_launch_result *result);
 

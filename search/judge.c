@@ -200,6 +200,24 @@ static takt_error judge_patterns(const takt_criteria *criteria, takt_trial *tria
     return error;
 }
 
+/* A suite's status says only that some test has failed. Returns whether one has. */
+static bool judge_tests(takt_trial *trial, const takt_trace_summary *run) {
+    bool has_failed = false;
+    for (size_t i = 0; run && i < run->note_count; i++) {
+        const takt_note *note = &run->notes[i];
+        if (note->type != TAKT_NOTE_FAILURE || strcmp(note->kind, TAKT_FAILURE_OF_TEST) != 0)
+            continue;
+        has_failed = true;
+        uint64_t mark = takt_hash_text(note->detail, strcspn(note->detail, ":"));
+        takt_buffer *detail = add_fault(&trial->fault, TAKT_FAULT_EXIT, mark, note->turn);
+        if (detail) {
+            takt_buffer_printf(detail, "%s: %s", run->facts.main_class, note->detail);
+            takt_buffer_append_text(&trial->fault.stack, note->stack);
+        }
+    }
+    return has_failed;
+}
+
 static void judge_ending(takt_trial *trial) {
     const takt_trace_summary *run = takt_schedule_summary(&trial->schedule);
     uint64_t turns = run ? run->step_turns : 0;
@@ -210,7 +228,7 @@ static void judge_ending(takt_trial *trial) {
     if (run && run->end.reason == TAKT_END_HANG) {
         if ((detail = add_fault(&trial->fault, TAKT_FAULT_HANG, 0, turns)))
             takt_buffer_append_text(detail, takt_buffer_text(&trial->sentence));
-    } else if (trial->status != 0) {
+    } else if (trial->status != 0 && !judge_tests(trial, run)) {
         if ((detail = add_fault(&trial->fault, TAKT_FAULT_EXIT, (uint64_t)trial->status, turns)))
             takt_buffer_printf(detail, "the program exited with status %d", trial->status);
     }

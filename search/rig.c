@@ -1,6 +1,5 @@
 #include "search/rig.h"
 
-#include <dirent.h>
 #include <errno.h>
 #include <poll.h>
 #include <signal.h>
@@ -12,6 +11,7 @@
 #include "base/glob.h"
 #include "base/linux/signals.h"
 #include "base/real_time.h"
+#include "search/scratch.h"
 #include "search/worker.h"
 
 enum {
@@ -80,16 +80,6 @@ static takt_error watch_signals(takt_rig *rig) {
     return rig->signals < 0 ? takt_error_system(errno, "cannot watch for signals") : TAKT_OK;
 }
 
-static takt_error make_folder(takt_buffer *folder) {
-    takt_buffer_printf(folder, "%s/takt-search-XXXXXX", takt_temporary_folder());
-    if (*takt_buffer_text(folder) && mkdtemp((char *)folder->data))
-        return TAKT_OK;
-    takt_error error =
-        takt_error_system(errno, "cannot create a folder in %s", takt_temporary_folder());
-    takt_buffer_free(folder);
-    return error;
-}
-
 takt_error takt_rig_new(const takt_options *options, char *const *command, const regex_t *fail_on,
                         takt_rig **out) {
     takt_rig *rig = *out = calloc(1, sizeof *rig);
@@ -102,20 +92,10 @@ takt_error takt_rig_new(const takt_options *options, char *const *command, const
     if (!error)
         error = takt_find_agent(&rig->agent);
     if (!error)
-        error = make_folder(&rig->shop.folder);
+        error = takt_scratch_make(&rig->shop.folder);
     rig->shop.agent = takt_buffer_text(&rig->agent);
     choose_jvm_flags(&rig->shop);
     return error;
-}
-
-static void remove_folder(const char *path) {
-    DIR *folder = opendir(path);
-    if (!folder)
-        return;
-    for (const struct dirent *entry; (entry = readdir(folder));)
-        unlinkat(dirfd(folder), entry->d_name, 0);
-    closedir(folder);
-    rmdir(path);
 }
 
 static void take_signals(takt_rig *rig) {
@@ -130,11 +110,10 @@ void takt_rig_free(takt_rig *rig) {
         return;
     for (size_t i = 0; i < TAKT_COUNT(rig->workers); i++)
         takt_worker_stop(&rig->workers[i]);
-    remove_folder(takt_buffer_text(&rig->shop.folder));
+    takt_scratch_remove(&rig->shop.folder);
     take_signals(rig);
     close(rig->signals);
     sigprocmask(SIG_SETMASK, &rig->mask_before, NULL);
-    takt_buffer_free(&rig->shop.folder);
     takt_buffer_free(&rig->shop.jvm_flags);
     takt_buffer_free(&rig->agent);
     free(rig);

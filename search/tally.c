@@ -28,18 +28,24 @@ static bool add_outcome(takt_tally *tally, takt_trial *trial) {
     return outcome && outcome->output;
 }
 
-static bool add_gap(takt_tally *tally, const takt_note *note) {
+/* NULL when memory runs out. */
+static takt_gap *gap_of(takt_tally *tally, const char *kind, const char *detail) {
     size_t index = 0, count = tally->gaps.size / sizeof(takt_gap);
-    while (index < count && strcmp(((takt_gap *)tally->gaps.data)[index].kind, note->kind) != 0)
+    while (index < count && strcmp(((takt_gap *)tally->gaps.data)[index].kind, kind) != 0)
         index++;
     takt_gap *gap = takt_array_at(&tally->gaps, index, sizeof *gap);
+    if (gap && index == count)
+        *gap = (takt_gap){.kind = keep(tally, kind), .detail = keep(tally, detail)};
+    return gap && gap->kind && gap->detail ? gap : NULL;
+}
+
+static bool add_gap(takt_tally *tally, const takt_note *note) {
+    takt_gap *gap = gap_of(tally, note->kind, note->detail);
     if (!gap)
         return false;
-    if (index == count)
-        *gap = (takt_gap){.kind = keep(tally, note->kind), .detail = keep(tally, note->detail)};
     gap->runs += gap->last_run != tally->runs;
     gap->last_run = tally->runs;
-    return gap->kind && gap->detail;
+    return true;
 }
 
 takt_error takt_tally_add(takt_tally *tally, takt_trial *trial) {
@@ -51,6 +57,22 @@ takt_error takt_tally_add(takt_tally *tally, takt_trial *trial) {
     for (size_t i = 0; run && i < run->note_count && has_room; i++) {
         if (run->notes[i].lowers_control)
             has_room = add_gap(tally, &run->notes[i]);
+    }
+    return has_room ? TAKT_OK : takt_error_no_memory();
+}
+
+takt_error takt_tally_absorb(takt_tally *tally, const takt_tally *other) {
+    tally->runs += other->runs;
+    tally->cut_short += other->cut_short;
+    bool has_room = true;
+    /* No schedule of one program is another's, so only their number matters. */
+    for (uint32_t i = 0; i < other->schedules.count && has_room; i++)
+        has_room = takt_numbering_add(&tally->schedules, takt_hash_pair(tally->runs, i)) != 0;
+    const takt_gap *gaps = (const takt_gap *)other->gaps.data;
+    for (size_t i = 0; i < other->gaps.size / sizeof *gaps && has_room; i++) {
+        takt_gap *gap = gap_of(tally, gaps[i].kind, gaps[i].detail);
+        if ((has_room = gap != NULL))
+            gap->runs += gaps[i].runs;
     }
     return has_room ? TAKT_OK : takt_error_no_memory();
 }

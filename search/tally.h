@@ -34,6 +34,8 @@ typedef struct takt_tally {
 } takt_tally;
 
 takt_error takt_tally_add(takt_tally *tally, takt_trial *trial);
+/* Counts the runs of another program's search too. Its outcomes are left out. */
+takt_error takt_tally_absorb(takt_tally *tally, const takt_tally *other);
 void takt_tally_free(takt_tally *tally);
 
 #endif

@@ -5,6 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "agent/counting/counter.h"
 #include "agent/counting/region.h"
 #include "agent/run/threads.h"
 
@@ -31,6 +32,7 @@ typedef struct takt_thread_totals {
 /* Guards the list of actors, the place of each thread's sums, and every `written`. */
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static takt_actor_totals *actors;
+static uint64_t retired_bytecodes; /* of threads that have ended */
 
 static void increase(_Atomic uint64_t *value, uint64_t amount) {
     uint64_t before = atomic_load_explicit(value, memory_order_relaxed);
@@ -139,9 +141,30 @@ void takt_totals_write(takt_run *run, bool with_actors) {
     pthread_mutex_unlock(&lock);
 }
 
+typedef struct census {
+    JNIEnv *jni;
+    uint64_t bytecodes;
+} census;
+
+static void count_thread(takt_thread *thread, void *context) {
+    census *so_far = context;
+    so_far->bytecodes += __atomic_load_n(&thread->spent, __ATOMIC_RELAXED) +
+                         takt_counter_unsettled(so_far->jni, thread);
+}
+
+uint64_t takt_totals_bytecodes(JNIEnv *jni) {
+    census all = {.jni = jni};
+    takt_threads_visit(count_thread, &all);
+    pthread_mutex_lock(&lock);
+    all.bytecodes += retired_bytecodes;
+    pthread_mutex_unlock(&lock);
+    return all.bytecodes;
+}
+
 void takt_totals_retire(takt_thread *thread) {
     write_thread(thread, takt_run_writer(takt_run_current()));
     pthread_mutex_lock(&lock);
+    retired_bytecodes += thread->spent;
     if (thread->totals)
         free(thread->totals->messages);
     free(thread->totals);

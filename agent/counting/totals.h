@@ -25,6 +25,9 @@ void takt_actor_totals_free(takt_actor_totals *totals);
 void takt_totals_add(takt_thread *thread, takt_actor_totals *actor, takt_name message,
                      uint64_t turns, uint64_t cost);
 
+/* The bytecodes of all the JVM's runs so far. Exact while no other thread is running. */
+uint64_t takt_totals_bytecodes(JNIEnv *jni);
+
 /* For counting/ and run/: hand what was added to the trace. */
 void takt_totals_write(takt_run *run, bool with_actors);
 void takt_totals_retire(takt_thread *thread);

@@ -5,6 +5,7 @@
 
 #include "agent/jvm/java.h"
 #include "agent/order/order.h"
+#include "agent/suites/suites.h"
 #include "base/text.h"
 
 #define PRINTS(member_glob, arguments)                                                             \
@@ -72,6 +73,8 @@ static const JNINativeMethod natives[] = {
 };
 
 void takt_printing_load(takt_setup *setup) {
-    takt_setup_hooks(setup, hooks, TAKT_COUNT(hooks));
+    /* What a suite prints may hold numbers that the suites before it have counted up. */
+    if (!takt_suites_are_hosted())
+        takt_setup_hooks(setup, hooks, TAKT_COUNT(hooks));
     takt_setup_natives(setup, "java/lang/TaktPoints", natives, TAKT_COUNT(natives));
 }

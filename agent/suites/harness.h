@@ -3,7 +3,7 @@
 #ifndef TAKT_AGENT_SUITES_HARNESS_H
 #define TAKT_AGENT_SUITES_HARNESS_H
 
-#include "base/options.h"
+#include "agent/run/run.h"
 
 typedef enum takt_harness_role {
     TAKT_HARNESS_NONE,    /* the user's own program: one run, as long as the JVM */
@@ -17,7 +17,8 @@ typedef struct takt_harness {
     const char *excuse;
 } takt_harness;
 
-takt_harness takt_harness_of_this_jvm(const takt_options *options);
+/* `run` has the options that the JVM was started with. */
+takt_error takt_harness_of_this_jvm(const takt_run *run, takt_harness *harness);
 
 /* Whether the class of this internal name is a build tool's or a compiler's. */
 bool takt_harness_owns(const char *class_name);

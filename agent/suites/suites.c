@@ -1,6 +1,7 @@
 #include "agent/suites/suites.h"
 
 #include <pthread.h>
+#include <semaphore.h>
 #include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
@@ -11,24 +12,28 @@
 #include "agent/jvm/jvm.h"
 #include "agent/order/order.h"
 #include "agent/run/threads.h"
-
-enum {
-    LOCAL_REFERENCES = 32
-};
+#include "agent/suites/rerun.h"
+#include "agent/suites/tests.h"
 
 static struct {
     char *option_text;
     takt_run *standing_by;
-    pthread_mutex_t turn; /* held by the thread that runs a suite */
+    bool has_command; /* that started the JVM, and listens to its verdicts */
+    sem_t turn;       /* taken for as long as a suite runs */
     atomic_uint count;
-    atomic_bool has_failed;
-} suites = {.turn = PTHREAD_MUTEX_INITIALIZER};
+} suites;
 
 takt_error takt_suites_host(const char *option_text) {
     suites.option_text = strdup(option_text ? option_text : "");
     suites.standing_by = takt_run_current();
+    suites.has_command = takt_verdict_is_awaited();
+    sem_init(&suites.turn, 0, 1);
     takt_run_stand_by();
     return suites.option_text ? TAKT_OK : takt_error_no_memory();
+}
+
+const takt_options *takt_suites_options(void) {
+    return takt_run_options(suites.standing_by);
 }
 
 bool takt_suites_are_hosted(void) {
@@ -49,20 +54,27 @@ bool takt_suites_disown(JNIEnv *jni, jthread thread) {
     return !is_takts;
 }
 
-/* A replay is of one suite, and lets the others run by themselves. */
-static bool is_wanted(const char *name) {
+/* NULL for a suite that is left to run by itself. */
+static const char *options_for(const char *name) {
+    if (takt_suites_options()->standby)
+        return takt_rerun_claim_order();
+    /* A tool's server may outlive the command that started it. */
+    if (suites.has_command && !takt_verdict_is_awaited())
+        return NULL;
     const takt_trace_reader *reader = takt_run_reader(suites.standing_by);
-    return !reader || strcmp(takt_trace_reader_summary(reader)->facts.main_class, name) == 0;
+    bool is_wanted =
+        !reader || strcmp(takt_trace_reader_summary(reader)->facts.main_class, name) == 0;
+    return is_wanted ? suites.option_text : NULL;
 }
 
 /* The tests go on unrecorded, and the command then fails. */
-static bool start_run(JNIEnv *jni, const char *name) {
+static bool start_run(JNIEnv *jni, const char *name, const char *option_text) {
     takt_verdict_begin();
     takt_run *run;
-    takt_error error = takt_run_open(suites.option_text, &run);
+    takt_error error = takt_run_open(option_text, &run);
     if (!error) {
         suites.count++;
-        suites.has_failed = false;
+        takt_tests_begin();
         takt_run_set_name(run, name);
         error = takt_run_begin(run, jni);
     }
@@ -71,6 +83,7 @@ static bool start_run(JNIEnv *jni, const char *name) {
     takt_verdict verdict = {.outcome = TAKT_OUTCOME_FAILED,
                             .status = TAKT_EXIT_FAILED,
                             .sentence = takt_error_text(error)};
+    takt_rerun_note_ending(verdict.outcome, verdict.sentence);
     if (!takt_verdict_end(&verdict))
         takt_say("%s", verdict.sentence);
     takt_error_free(error);
@@ -84,37 +97,52 @@ static jint JNICALL open_run(JNIEnv *jni, jclass bridge, jstring suite) {
     (void)bridge;
     takt_buffer name = {0};
     takt_string_append(&name, jni, suite);
-    bool has_begun = false;
-    if (is_wanted(takt_buffer_text(&name))) {
-        pthread_mutex_lock(&suites.turn);
-        has_begun = start_run(jni, takt_buffer_text(&name));
-        if (!has_begun)
-            pthread_mutex_unlock(&suites.turn);
-    }
+    const char *option_text = options_for(takt_buffer_text(&name));
+    while (option_text && sem_wait(&suites.turn) != 0)
+        continue;
+    bool has_begun = option_text && start_run(jni, takt_buffer_text(&name), option_text);
+    if (option_text && !has_begun)
+        sem_post(&suites.turn);
     takt_buffer_free(&name);
     return has_begun ? (jint)suites.count : 0;
 }
 
-/* Returns whether threads of the run are stopped for good. */
+static jlong JNICALL random_seed(JNIEnv *jni, jclass bridge) {
+    (void)jni, (void)bridge;
+    const takt_run *run = takt_run_current();
+    const takt_options *options = takt_run_options(run);
+    return options->natural || !takt_run_has_schedule(run)
+               ? 0
+               : (jlong)(takt_hash_pair(options->seed, takt_hash_text("suite", 5)) | 1);
+}
+
+bool takt_suites_clear(takt_run *run, JNIEnv *jni) {
+    takt_run_stand_by();
+    if (takt_thread_current())
+        takt_threads_end(takt_thread_current());
+    takt_remains remains = takt_run_clear(run, jni);
+    takt_rerun_note_remains(remains);
+    return remains.threads > 0;
+}
+
 static jboolean JNICALL close_run(JNIEnv *jni, jclass bridge) {
     (void)bridge;
     takt_run *run = takt_run_current();
     takt_thread *thread = takt_thread_current();
     if (takt_order && takt_order->is_in_turn(thread))
         takt_order->halting(thread);
-    takt_conclusion conclusion = {.outcome = TAKT_OUTCOME_DONE,
-                                  .end = {.reason = TAKT_END_EXIT, .status = suites.has_failed}};
+    takt_conclusion conclusion = {
+        .outcome = TAKT_OUTCOME_DONE,
+        .end = {.reason = TAKT_END_EXIT, .status = takt_tests_have_failed()}};
     int forced = takt_run_finish(run, jni, &conclusion);
-    if (forced != TAKT_STATUS_UNKNOWN)
+    if (forced != TAKT_STATUS_UNKNOWN && !takt_suites_options()->standby)
         _exit(forced);
-    takt_run_stand_by();
-    takt_threads_end(thread);
-    return takt_run_clear(run, jni).threads > 0;
+    return takt_suites_clear(run, jni);
 }
 
 static void JNICALL let_next_begin(JNIEnv *jni, jclass bridge) {
     (void)jni, (void)bridge;
-    pthread_mutex_unlock(&suites.turn);
+    sem_post(&suites.turn);
 }
 
 static void JNICALL lock_set_up(JNIEnv *jni, jclass bridge, jboolean is_taken) {
@@ -123,8 +151,7 @@ static void JNICALL lock_set_up(JNIEnv *jni, jclass bridge, jboolean is_taken) {
     (is_taken ? pthread_mutex_lock : pthread_mutex_unlock)(&lock);
 }
 
-static jboolean JNICALL is_in_run(JNIEnv *jni, jclass bridge) {
-    (void)jni, (void)bridge;
+bool takt_suites_is_in_run(void) {
     const takt_run *run = takt_run_current();
     const takt_thread *thread = takt_thread_current();
     if (!thread || !takt_run_is_active(run))
@@ -134,47 +161,15 @@ static jboolean JNICALL is_in_run(JNIEnv *jni, jclass bridge) {
     return !takt_run_is_serial(run) || thread->scheduler;
 }
 
+static jboolean JNICALL is_in_run(JNIEnv *jni, jclass bridge) {
+    (void)jni, (void)bridge;
+    return takt_suites_is_in_run();
+}
+
 static void JNICALL reached_back(JNIEnv *jni, jclass bridge) {
     if (is_in_run(jni, bridge))
         takt_run_uncontrolled(takt_run_current(), "suite",
                               "the suite uses an actor that was made before it began");
-}
-
-/* Java's Optional and Scala's Some both keep it in `value`. */
-static jthrowable throwable_in(JNIEnv *jni, jobject holder) {
-    if (!holder || (*jni)->IsInstanceOf(jni, holder, (*jni)->FindClass(jni, "java/lang/Throwable")))
-        return holder;
-    jfieldID value =
-        (*jni)->GetFieldID(jni, (*jni)->GetObjectClass(jni, holder), "value", "Ljava/lang/Object;");
-    return takt_java_threw(jni) ? NULL : (*jni)->GetObjectField(jni, holder, value);
-}
-
-static void JNICALL note_failure(JNIEnv *jni, jclass bridge, jstring test, jobject holder) {
-    takt_thread *thread = takt_thread_current();
-    /* A reporter may copy the failure, or pass it on to another framework. */
-    if (!is_in_run(jni, bridge) || thread->aside ||
-        (*jni)->PushLocalFrame(jni, LOCAL_REFERENCES) != JNI_OK)
-        return;
-    suites.has_failed = true;
-    takt_thread_hide(thread);
-    takt_buffer detail = {0}, stack = {0};
-    takt_string_append(&detail, jni, test);
-    jthrowable thrown = throwable_in(jni, holder);
-    if (thrown) {
-        takt_buffer_append_text(&detail, ": ");
-        takt_throwable_append_summary(&detail, jni, thrown);
-        takt_throwable_append_stack(&stack, jni, thrown);
-    }
-    takt_run *run = takt_run_current();
-    takt_run_note(run, &(takt_note){.type = TAKT_NOTE_FAILURE,
-                                    .kind = "test",
-                                    .detail = takt_buffer_text(&detail),
-                                    .turn = takt_run_turn(run),
-                                    .stack = takt_buffer_text(&stack)});
-    takt_buffer_free(&detail);
-    takt_buffer_free(&stack);
-    takt_thread_unhide(thread);
-    (*jni)->PopLocalFrame(jni, NULL);
 }
 
 static jboolean JNICALL is_hosting(JNIEnv *jni, jclass bridge) {
@@ -185,19 +180,26 @@ static jboolean JNICALL is_hosting(JNIEnv *jni, jclass bridge) {
 static const JNINativeMethod natives[] = {
     TAKT_NATIVE("isHosting", "()Z", is_hosting),
     TAKT_NATIVE("openRun", "(Ljava/lang/String;)I", open_run),
+    TAKT_NATIVE("randomSeed", "()J", random_seed),
     TAKT_NATIVE("closeRun", "()Z", close_run),
     TAKT_NATIVE("letNextBegin", "()V", let_next_begin),
     TAKT_NATIVE("lockSetUp", "(Z)V", lock_set_up),
     TAKT_NATIVE("isInRun", "()Z", is_in_run),
     TAKT_NATIVE("reachedBack", "()V", reached_back),
-    TAKT_NATIVE("noteFailure", "(Ljava/lang/String;Ljava/lang/Object;)V", note_failure),
 };
 
 static bool load(takt_setup *setup) {
     takt_setup_natives(setup, "java/lang/TaktSuites", natives, TAKT_COUNT(natives));
-    if (takt_suites_are_hosted())
-        takt_suite_rows_load(setup);
+    takt_tests_load(setup);
+    takt_rerun_load(setup);
+    takt_suite_rows_load(setup);
     return takt_suites_are_hosted();
 }
 
-const takt_part takt_suites_part = {.load = load};
+/* This part is the last to have its say. */
+static void run_end(takt_run *run, JNIEnv *jni, takt_conclusion *conclusion) {
+    (void)run, (void)jni;
+    takt_rerun_note_ending(conclusion->outcome, takt_buffer_text(&conclusion->sentence));
+}
+
+const takt_part takt_suites_part = {.load = load, .run_end = run_end, .run_concluded = takt_rerun_note_control};

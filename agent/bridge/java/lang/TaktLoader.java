@@ -84,7 +84,8 @@ final class TaktLoader extends ClassLoader {
         if (url == null || url.getProtocol().equals("jrt"))
             return source;
         boolean isInJar = url.getProtocol().equals("jar");
-        if (isInJar && (isLibrary(name) || getParent().getParent().getResource(path) != null))
+        ClassLoader above = getParent().getParent();
+        if (isInJar && (isLibrary(name) || (above != null && above.getResource(path) != null)))
             return source;
         source.bytes = read(url);
         source.domain = new ProtectionDomain(

@@ -90,7 +90,7 @@ public final class TaktStandby {
         TaktSerial.halting();
     }
 
-    private static boolean isShortOfMemory() {
+    static boolean isShortOfMemory() {
         Runtime runtime = Runtime.getRuntime();
         return runtime.totalMemory() - runtime.freeMemory() > runtime.maxMemory() / 4 * 3;
     }

@@ -9,7 +9,6 @@ public final class TaktSuites {
     /** The name of a run that no known test framework began. It lasts as long as the JVM. */
     private static final String WITHOUT_SUITE = "actor-system";
     private static final String CLASS_SEGMENT = "/[class:";
-    private static final int FAILED_STATUS = 2;
     private static final int BETWEEN_RUNS = -1;
 
     static final boolean HOSTING = isHosting();
@@ -23,17 +22,29 @@ public final class TaktSuites {
 
     private TaktSuites() {}
 
-    /** Each of these three returns what {@link #end} needs. */
-    public static long begin(String suite) {
+    /** Returns what {@link #end} needs, as do the next three. */
+    static long begin(String framework, String suite) {
         hasMetSuite = true;
         int number = isInRun() ? 0 : openRun(suite);
-        if (number != 0)
-            run = number;
+        if (number == 0)
+            return 0;
+        run = number;
+        long saved = Takt.hide();
+        try {
+            TaktRecipe.begin(framework, suite);
+            reseed(randomSeed());
+        } finally {
+            Takt.unhide(saved);
+        }
         return number;
     }
 
+    public static long beginScalaTest(String suite) {
+        return begin(TaktFrameworks.SCALATEST, suite);
+    }
+
     public static long beginClass(Class<?> suite) {
-        return suite == null ? 0 : begin(suite.getName());
+        return suite == null ? 0 : begin(TaktFrameworks.JUNIT4, suite.getName());
     }
 
     /** A JUnit node is a suite if its id ends in a class. */
@@ -44,20 +55,39 @@ public final class TaktSuites {
         int at = id.lastIndexOf("/[");
         if (at < 0 || !id.startsWith(CLASS_SEGMENT, at))
             return 0;
-        return begin(id.substring(at + CLASS_SEGMENT.length(), id.length() - 1));
+        return begin(TaktFrameworks.JUNIT5,
+                     id.substring(at + CLASS_SEGMENT.length(), id.length() - 1));
+    }
+
+    /** What all suites draw from must not depend on which of them came before. */
+    private static void reseed(long seed) {
+        if (seed == 0)
+            return;
+        try {
+            TaktReflection.clear(java.util.Collections.class, "r");
+            TaktReflection.call(TaktReflection.object("scala.util.Random"), "setSeed", seed);
+        } catch (ReflectiveOperationException | LinkageError withoutScala) {
+            // Then there is nothing more to draw from.
+        }
     }
 
     public static void systemStarting() {
         if (!hasMetSuite)
-            begin(WITHOUT_SUITE);
+            begin(null, WITHOUT_SUITE);
+        if (isInRun())
+            TaktRecipe.note("actors", "");
     }
 
     public static void end(long number) {
-        if (number == 0)
-            return;
+        if (number != 0)
+            tidy(closeRun());
+    }
+
+    /** Once a run has been cleared away. */
+    static void tidy(boolean hasStoppedThreads) {
         try {
-            boolean hasStoppedThreads = closeRun();
             run = BETWEEN_RUNS;
+            TaktRecipe.end();
             // They would wait for those threads.
             for (Thread hook : takeShutdownHooks()) {
                 if (hasStoppedThreads)
@@ -98,16 +128,6 @@ public final class TaktSuites {
         Takt.unhide(saved);
     }
 
-    public static boolean isFailure(Enum<?> status) {
-        return status.ordinal() == FAILED_STATUS;
-    }
-
-    /** {@code thrown} is a Throwable, or an Optional or Option of one. */
-    public static void failed(boolean hasFailed, String test, Object thrown) {
-        if (hasFailed)
-            noteFailure(test, thrown);
-    }
-
     /** The address of the cell's actor, or 0 if it has stopped or is not of this run. */
     @ForceInline
     static long actorOf(TaktCell cell) {
@@ -129,6 +149,9 @@ public final class TaktSuites {
 
     private static native int openRun(String suite);
 
+    /** 0 if the run leaves random numbers as they are. */
+    private static native long randomSeed();
+
     private static native boolean closeRun();
 
     private static native void letNextBegin();
@@ -136,6 +159,4 @@ public final class TaktSuites {
     private static native void lockSetUp(boolean isTaken);
 
     private static native void reachedBack();
-
-    private static native void noteFailure(String test, Object thrown);
 }

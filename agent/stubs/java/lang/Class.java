@@ -6,7 +6,20 @@ public final class Class<T> {
     int taktGroup;
     int taktStampPlace;
 
+    public static native Class<?> forName(String name, boolean initialises, ClassLoader loader)
+        throws ClassNotFoundException;
+
     public native String getName();
+
+    public native ClassLoader getClassLoader();
+
+    public native boolean isPrimitive();
+
+    public native boolean isInstance(Object object);
+
+    public native java.lang.reflect.Constructor<?>[] getConstructors();
+
+    public native java.lang.reflect.Method[] getMethods();
 
     public native java.lang.reflect.Field[] getDeclaredFields();
 

@@ -1,0 +1,12 @@
+/* A private folder for a search's files. Memory: the buffer holds its path, or nothing. */
+#ifndef TAKT_SEARCH_SCRATCH_H
+#define TAKT_SEARCH_SCRATCH_H
+
+#include "base/buffer.h"
+
+takt_error takt_scratch_make(takt_buffer *folder);
+
+/* With the files in it. Leaves the buffer empty. */
+void takt_scratch_remove(takt_buffer *folder);
+
+#endif
