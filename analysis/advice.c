@@ -9,6 +9,7 @@ static const struct {
     const char *advice;
 } ADVICE[] = {
     {"socket", "Put a stand-in for the other end inside the program, or record without it."},
+    {"window", "A window is for reading; takt record without --window makes a trace that replays."},
     {"merge", "A merged trace is for reading; takt record makes ones that replay."},
     {"stdin", "Give a replay the same input, or end the program with --until."},
     {"pipe", "Read the data from a file, which reads the same again."},

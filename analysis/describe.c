@@ -84,10 +84,14 @@ void takt_describe_doubts(const takt_profile *profile, takt_buffer *text) {
     else if (run->end.reason == TAKT_END_DIVERGED || run->end.reason == TAKT_END_HANG)
         takt_buffer_printf(text, "The run %s, so these figures cover only its start.\n",
                            run->end.reason == TAKT_END_HANG ? "hung" : "diverged from its trace");
-    if (run->options.mode == TAKT_MODE_RECORD && run->options.profile)
+    bool is_window = takt_options_have_window(&run->options);
+    if (is_window)
+        takt_buffer_printf(text, "These figures cover only the newest part of the run.%s\n",
+                           run->options.profile ? "" : " For bytecodes, record with --profile.");
+    if (!is_window && run->options.mode == TAKT_MODE_RECORD && run->options.profile)
         takt_buffer_append_text(text,
                                 "Libraries' counts vary in a parallel run; a replay's repeat.\n");
-    if (!run->options.profile)
+    if (!is_window && !run->options.profile)
         takt_buffer_append_text(text,
                                 "For its profile, run takt replay with -o and report on that.\n");
     size_t causes = count_notes(run, TAKT_NOTE_UNCONTROLLED);
@@ -178,6 +182,7 @@ static void describe_end(const takt_trace_summary *run, takt_buffer *text) {
         [TAKT_END_SIGNAL] = "it was ended by a signal",
         [TAKT_END_HANG] = "it hung",
         [TAKT_END_DIVERGED] = "it diverged from its trace",
+        [TAKT_END_DUMP] = "it was saved while the program ran",
     };
     if (!run->complete) {
         takt_buffer_printf(text, "not complete: %s", run->damage);
@@ -226,7 +231,7 @@ void takt_info_text(const takt_profile *profile, takt_output *output) {
     describe_end(run, &lines);
     takt_buffer_append_text(&lines, "\n");
     takt_describe_counts(profile, &lines);
-    if (run->options.parallel)
+    if (run->options.parallel && !takt_options_have_window(&run->options))
         takt_buffer_append_text(&lines,
                                 "\nholds the clock readings and the UUIDs that the program saw");
     describe_overhead(&run->overhead, &lines);

@@ -1,89 +1,10 @@
 #include "analysis/objectives.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 #include "analysis/output.h"
 #include "analysis/responses.h"
 #include "analysis/source_name.h"
-#include "base/json_file.h"
-#include "base/quantity.h"
-
-enum {
-    LARGEST_CONFIG = 16 << 20
-};
-
-static const struct {
-    const char *subject, *limit;
-} MEMBERS[] = {
-    [TAKT_REPLY_TIME] = {"reply", "within"},
-    [TAKT_REPLY_COST] = {"reply", "bytecodes"},
-    [TAKT_MAILBOX_DEPTH] = {"mailbox", "under"},
-};
-
-static bool read_limit(takt_objective *objective, json_t *value) {
-    const char *text = json_string_value(value);
-    if (objective->kind == TAKT_REPLY_TIME)
-        return text && takt_parse_duration(text, &objective->limit);
-    if (!(text ? takt_parse_count(text, &objective->limit)
-               : takt_json_count(value, &objective->limit)))
-        return false;
-    return objective->kind != TAKT_MAILBOX_DEPTH || objective->limit-- > 0;
-}
-
-static bool read_objective(json_t *object, takt_objective *objective) {
-    for (size_t kind = 0; json_object_size(object) == 2 && kind < TAKT_COUNT(MEMBERS); kind++) {
-        json_t *limit = json_object_get(object, MEMBERS[kind].limit);
-        *objective =
-            (takt_objective){(takt_objective_kind)kind,
-                             json_string_value(json_object_get(object, MEMBERS[kind].subject)), 0};
-        if (limit && objective->subject)
-            return read_limit(objective, limit);
-    }
-    return false;
-}
-
-static takt_error read_list(takt_objectives *objectives, json_t *list) {
-    if (!json_is_array(list))
-        return takt_error_new("\"objectives\" takes a list");
-    objectives->items =
-        takt_arena_alloc(&objectives->arena, json_array_size(list) + 1, sizeof(takt_objective));
-    for (; objectives->items && objectives->count < json_array_size(list); objectives->count++) {
-        takt_objective *objective = &objectives->items[objectives->count];
-        if (!read_objective(json_array_get(list, objectives->count), objective))
-            return takt_error_new("objective %zu is none of {\"reply\": CLASS, \"within\": "
-                                  "\"50ms\"}, {\"reply\": CLASS, \"bytecodes\": \"2M\"} and "
-                                  "{\"mailbox\": ACTOR, \"under\": 100}",
-                                  objectives->count + 1);
-        objective->subject =
-            takt_arena_text(&objectives->arena, objective->subject, strlen(objective->subject));
-        if (!objective->subject)
-            return takt_error_no_memory();
-    }
-    return objectives->items ? TAKT_OK : takt_error_no_memory();
-}
-
-takt_error takt_objectives_read(takt_objectives *objectives, const char *config_path) {
-    json_t *root = NULL;
-    takt_error error = takt_json_file_read(config_path, LARGEST_CONFIG, &root);
-    json_t *list = json_object_get(root, "objectives");
-    if (!error && list && !json_is_null(list))
-        error = takt_error_wrap(read_list(objectives, list), "%s", config_path);
-    json_decref(root);
-    return error;
-}
-
-void takt_objectives_free(takt_objectives *objectives) {
-    takt_arena_free(&objectives->arena);
-    *objectives = (takt_objectives){0};
-}
-
-bool takt_objectives_need_costs(const takt_objectives *objectives) {
-    bool needs = false;
-    for (size_t i = 0; i < objectives->count; i++)
-        needs |= objectives->items[i].kind == TAKT_REPLY_COST;
-    return needs;
-}
 
 typedef struct inspection {
     takt_graph *graph;

@@ -119,7 +119,10 @@ static void keep_rows(loader *load) {
 }
 
 static takt_error read_costs(loader *load, takt_profile_depth depth) {
-    bool from_steps = !load->run.complete && load->run.step_turns > 0;
+    /* A window has no totals by actor or message, since they would be those of the whole run. */
+    bool lacks_totals = !load->run.complete || (takt_options_have_window(&load->run.options) &&
+                                                depth != TAKT_PROFILE_SUMMARY);
+    bool from_steps = lacks_totals && load->run.step_turns > 0;
     takt_trace_visitor visitor = {
         .owner = on_owner,
         .actor = from_steps ? NULL : on_actor,

@@ -153,6 +153,7 @@ static bool play_effect(takt_scene *scene, const takt_history *history, uint32_t
 
 static void play_figure(takt_figure *figure, uint64_t turn, const takt_step *step,
                         takt_played *played) {
+    figure->effects = step->effects_before ? step->effects_before : figure->effects;
     played->first_ordinal = figure->effects + 1;
     figure->effects += step->effect_count;
     if (!takt_step_is_turn(step->kind))
@@ -186,6 +187,7 @@ static bool play_task(takt_scene *scene, const takt_step *step, takt_played *pla
     takt_errand task = take_errand(scene, step->owner, 0);
     task.mark = task.mark ? task.mark : played->mark;
     played->cause = played->cause ? played->cause : task.sent;
+    task.effect = step->effects_before ? step->effects_before : task.effect;
     played->first_ordinal = task.effect + 1;
     played->mark = task.mark;
     return step->ending == TAKT_ENDING_DONE ||

@@ -1,19 +1,8 @@
-/* Names as their authors wrote them, from the names that scalac and javac gave them. */
+/* Names as their authors wrote them, and whose they are. */
 #ifndef TAKT_ANALYSIS_SOURCE_NAME_H
 #define TAKT_ANALYSIS_SOURCE_NAME_H
 
-#include "base/buffer.h"
-
-/* `shop.Cart$Add$` gives `shop.Cart.Add`. */
-void takt_source_class_name(takt_buffer *out, const char *name);
-
-/* `shop.Cart$.$anonfun$total$2` gives `shop.Cart.total (lambda)`, and `scala.List.$colon$colon`
- * gives `scala.List.::`. Takes roots and native frames too. */
-void takt_source_frame_name(takt_buffer *out, const char *name);
-
-/* Whether `glob` fits `name` as it is or as `spell` gives it, whole or from after any dot. */
-bool takt_name_matches(const char *glob, const char *name,
-                       void (*spell)(takt_buffer *, const char *));
+#include "base/source_spelling.h"
 
 /* Whether a class or method is of the JDK, Scala, Akka, Pekko or Typesafe Config. */
 bool takt_is_library_name(const char *name);

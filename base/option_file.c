@@ -8,8 +8,9 @@
 
 enum {
     LARGEST_CONFIG = 16 << 20,
-    MODE_BITS = 1 << TAKT_OPTION_RECORD | 1 << TAKT_OPTION_SEED | 1 << TAKT_OPTION_REPLAY |
-                1 << TAKT_OPTION_STANDBY,
+    SERIAL_BITS = 1 << TAKT_OPTION_SEED | 1 << TAKT_OPTION_REPLAY | 1 << TAKT_OPTION_STANDBY,
+    MODE_BITS = SERIAL_BITS | 1 << TAKT_OPTION_RECORD,
+    WINDOW_BITS = 1 << TAKT_OPTION_WINDOW | 1 << TAKT_OPTION_DUMP,
 };
 
 static takt_error set_value(takt_options *options, const takt_option_row *row, json_t *value) {
@@ -31,9 +32,14 @@ static takt_error set_value(takt_options *options, const takt_option_row *row, j
 
 static takt_error set_member(takt_options *options, uint32_t given, const char *name,
                              json_t *value) {
+<<<<<<< HEAD
     /* Display settings are for viewers, objectives for analyses, and editors add "$schema". */
     if (strcmp(name, "display") == 0 || strcmp(name, "objectives") == 0 ||
         strcmp(name, "$schema") == 0)
+=======
+    /* Display settings are for viewers, and editors add "$schema". */
+    if (strcmp(name, "display") == 0 || strcmp(name, "$schema") == 0)
+>>>>>>> ad282e6 (wip)
         return TAKT_OK;
     takt_option option = takt_option_find(name);
     if (option == TAKT_OPTION_COUNT)
@@ -44,10 +50,13 @@ static takt_error set_member(takt_options *options, uint32_t given, const char *
     const takt_option_row *row = &TAKT_OPTION_TABLE[option];
     bool is_list = takt_option_is_list(row);
     /* A file kept for recording also serves for the replays. */
-    bool is_other_mode = (MODE_BITS >> option & 1) && (given & MODE_BITS);
+    bool is_other_mode = ((MODE_BITS >> option & 1) && (given & MODE_BITS)) ||
+                         ((WINDOW_BITS >> option & 1) && (given & SERIAL_BITS));
     bool overridden = is_other_mode || (takt_options_given(options, option) && !is_list);
     if (json_is_null(value) || overridden)
         return TAKT_OK;
+    if (option == TAKT_OPTION_OBJECTIVES)
+        return takt_options_set(options, row->name, options->config);
     if (!is_list || !json_is_array(value))
         return set_value(options, row, value);
     takt_error error = TAKT_OK;

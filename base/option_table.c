@@ -63,11 +63,17 @@ const takt_option_row TAKT_OPTION_TABLE[TAKT_OPTION_COUNT] = {
                             FIELD(listen, TEXT)},
     [TAKT_OPTION_PAUSED] = {"paused", NULL, "wait before turn 1 until a client of listen= says go",
                             FIELD(paused, SWITCH)},
+    [TAKT_OPTION_WINDOW] = {"window", "DURATION|SIZE",
+                            "keep only the newest part, to be read and not replayed",
+                            FIELD(window, WINDOW)},
+    [TAKT_OPTION_DUMP] = {"dump", "FILE", "save the window here on a failure or a breach",
+                          FIELD(dump, TEXT)},
+    [TAKT_OPTION_OBJECTIVES] = {"objectives", "FILE", "watch the objectives in this JSON file",
+                                FIELD(objectives, TEXT), .needs_schedule = true},
     [TAKT_OPTION_CONFIG] = {"config", "FILE", "more options, from a JSON file",
                             FIELD(config, TEXT)},
 };
 
-static const char *const RESERVED[] = {"window"};
 static const char *const SCOPES[] = {"app", "libs", "all", NULL};
 /* In the order of takt_strategy_option, from its second value. */
 static const char *const STRATEGIES[] = {"random",     "fifo",  "pct", "pos",
@@ -77,6 +83,7 @@ static const char *const ALLOWANCES[] = {"timeouts", "remote", "loss", NULL};
 
 static const uint64_t SEED_LIMIT = UINT64_C(1) << 53;
 static const uint64_t LONGEST_INTERVAL = UINT64_C(1000000000000);
+static const uint64_t SMALLEST_WINDOW = 1000;
 static const uint64_t LONGEST_DURATION_NS = UINT64_C(36500) * 86400 * 1000000000;
 
 const char *takt_strategy_name(takt_strategy_option strategy) {
@@ -94,22 +101,10 @@ takt_option takt_option_find(const char *name) {
     return option;
 }
 
-bool takt_option_is_reserved(const char *name) {
-    for (size_t i = 0; i < TAKT_COUNT(RESERVED); i++)
-        if (strcmp(RESERVED[i], name) == 0)
-            return true;
-    return false;
-}
-
 takt_error takt_option_refuse(const char *name) {
-    if (takt_option_is_reserved(name))
-        return takt_error_new("option '%s' is not in this version of takt", name);
-
     takt_suggestion suggestion = {.typed = name};
     for (size_t i = 0; i < TAKT_OPTION_COUNT; i++)
         takt_suggestion_offer(&suggestion, TAKT_OPTION_TABLE[i].name);
-    for (size_t i = 0; i < TAKT_COUNT(RESERVED); i++)
-        takt_suggestion_offer(&suggestion, RESERVED[i]);
     return takt_error_new("unknown option '%s'; did you mean '%s'?", name, suggestion.nearest);
 }
 
@@ -139,6 +134,19 @@ static takt_error read_until(const takt_option_row *row, const char *value, takt
         until->kind = TAKT_UNTIL_TURNS;
     else
         return wrong(row, value, "idle, a duration such as 30s, or a count such as 500turns");
+    return TAKT_OK;
+}
+
+/* Of two limits of one kind the first holds, as an option does over its config file. */
+static takt_error read_window(const takt_option_row *row, const char *value,
+                              takt_window_limit *window) {
+    uint64_t amount = 0;
+    if (read_duration(value, &amount))
+        window->ns = window->ns ? window->ns : amount;
+    else if (takt_parse_size(value, &amount) && amount >= SMALLEST_WINDOW)
+        window->bytes = window->bytes ? window->bytes : amount;
+    else
+        return wrong(row, value, "a duration such as 30s, or a size from 1kB such as 64MB");
     return TAKT_OK;
 }
 
@@ -204,6 +212,8 @@ takt_error takt_option_read(const takt_option_row *row, const char *value, takt_
         return error;
     case TAKT_OPTION_IS_UNTIL:
         return read_until(row, value, field);
+    case TAKT_OPTION_IS_WINDOW:
+        return read_window(row, value, field);
     default:
         *(const char **)field = takt_arena_text(&options->arena, value, strlen(value));
         return *(const char **)field ? TAKT_OK : takt_error_no_memory();
@@ -231,6 +241,17 @@ static void write_until(takt_until until, takt_buffer *text) {
         takt_buffer_printf(text, "%" PRIu64 "turns", until.amount);
     else
         takt_buffer_append_text(text, "idle");
+}
+
+static void write_window(const takt_option_row *row, takt_window_limit window, takt_buffer *text) {
+    if (window.ns) {
+        write_name(row, text);
+        takt_format_duration(text, window.ns);
+    }
+    if (window.bytes) {
+        write_name(row, text);
+        takt_format_size(text, window.bytes);
+    }
 }
 
 void takt_option_write(const takt_option_row *row, const takt_options *options, takt_buffer *text) {
@@ -274,6 +295,9 @@ void takt_option_write(const takt_option_row *row, const takt_options *options, 
         break;
     case TAKT_OPTION_IS_UNTIL:
         write_until(options->until, text);
+        break;
+    case TAKT_OPTION_IS_WINDOW:
+        write_window(row, options->window, text);
         break;
     }
 }

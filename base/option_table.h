@@ -15,6 +15,7 @@ typedef enum takt_option_type {
     TAKT_OPTION_IS_STRATEGY,
     TAKT_OPTION_IS_ALLOW,
     TAKT_OPTION_IS_UNTIL,
+    TAKT_OPTION_IS_WINDOW,
 } takt_option_type;
 
 typedef struct takt_option_row {
@@ -31,14 +32,12 @@ extern const takt_option_row TAKT_OPTION_TABLE[TAKT_OPTION_COUNT];
 
 /* Whether the option may be given many times, each of which adds to it. */
 static inline bool takt_option_is_list(const takt_option_row *row) {
-    return row->type == TAKT_OPTION_IS_GLOBS || row->type == TAKT_OPTION_IS_ALLOW;
+    return row->type == TAKT_OPTION_IS_GLOBS || row->type == TAKT_OPTION_IS_ALLOW ||
+           row->type == TAKT_OPTION_IS_WINDOW;
 }
 
 /* TAKT_OPTION_COUNT if there is none of that name. */
 takt_option takt_option_find(const char *name);
-
-/* Whether `name` is part of takt's interface but not of this version. */
-bool takt_option_is_reserved(const char *name);
 
 /* Says why takt_option_find did not find `name`. */
 takt_error takt_option_refuse(const char *name);

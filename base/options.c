@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/objective_list.h"
 #include "base/option_file.h"
 #include "base/option_table.h"
 
@@ -106,7 +107,9 @@ static takt_error choose_mode(takt_options *options) {
         chosen = name;
         options->mode = MODES[i].mode;
     }
-    if (options->mode == TAKT_MODE_PROFILE && !options->profile) {
+    if (options->mode == TAKT_MODE_PROFILE && takt_options_given(options, TAKT_OPTION_WINDOW)) {
+        options->mode = TAKT_MODE_RECORD;
+    } else if (options->mode == TAKT_MODE_PROFILE && !options->profile) {
         options->mode = TAKT_MODE_RECORD;
         options->profile = true;
     }
@@ -134,9 +137,33 @@ static takt_error check_applies(const takt_options *options, takt_option option)
                               row->name);
     if (option == TAKT_OPTION_PAUSED && !options->listen)
         return takt_error_new("option 'paused' needs listen=PATH, or nobody could end the pause");
+    if (option == TAKT_OPTION_WINDOW && is_serial)
+        return takt_error_new("option 'window' applies only to a parallel recording");
+    if (option == TAKT_OPTION_WINDOW && options->exact)
+        return takt_error_new("options 'window' and 'exact' exclude one another, since exact "
+                              "counts cannot be cut by time");
+    if (option == TAKT_OPTION_DUMP && !takt_options_given(options, TAKT_OPTION_WINDOW))
+        return takt_error_new("option 'dump' needs window=DURATION or window=SIZE");
     if (row->needs_schedule && options->mode == TAKT_MODE_PROFILE)
         return takt_error_new("option '%s' applies only to a recording or a replay", row->name);
     return TAKT_OK;
+}
+
+/* Switches on what the objectives need. A config file's are left to the runs that have turns. */
+static takt_error settle_objectives(takt_options *options) {
+    if (options->mode == TAKT_MODE_PROFILE && options->config && options->objectives &&
+        strcmp(options->objectives, options->config) == 0)
+        options->given &= ~(1U << TAKT_OPTION_OBJECTIVES);
+    if (!takt_options_given(options, TAKT_OPTION_OBJECTIVES)) {
+        options->objectives = NULL;
+        return TAKT_OK;
+    }
+    takt_objectives objectives = {0};
+    takt_error error = takt_objectives_read(&objectives, options->objectives);
+    options->profile |=
+        takt_objectives_need_costs(&objectives) || takt_objectives_need_samples(&objectives);
+    takt_objectives_free(&objectives);
+    return error;
 }
 
 takt_error takt_options_settle(takt_options *options) {
@@ -146,6 +173,13 @@ takt_error takt_options_settle(takt_options *options) {
             options->profile |= TAKT_OPTION_TABLE[option].implies_profile;
     if (!error)
         error = choose_mode(options);
+    if (!error)
+        error = settle_objectives(options);
+    /* Nothing replays a window, so nothing need be made repeatable for it. */
+    if (takt_options_given(options, TAKT_OPTION_WINDOW))
+        options->natural = true;
+    else
+        options->window = (takt_window_limit){0};
     for (takt_option option = 0; option < TAKT_OPTION_COUNT && !error; option++)
         if (takt_options_given(options, option))
             error = check_applies(options, option);

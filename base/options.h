@@ -56,6 +56,12 @@ typedef struct takt_until {
     uint64_t amount;
 } takt_until;
 
+/* How much of a recording is kept. 0 is no limit; with both at 0, there is no window. */
+typedef struct takt_window_limit {
+    uint64_t ns;
+    uint64_t bytes;
+} takt_window_limit;
+
 typedef struct takt_globs {
     const char **items;
     size_t count;
@@ -86,6 +92,9 @@ typedef enum takt_option {
     TAKT_OPTION_WATCH,
     TAKT_OPTION_LISTEN,
     TAKT_OPTION_PAUSED,
+    TAKT_OPTION_WINDOW,
+    TAKT_OPTION_DUMP,
+    TAKT_OPTION_OBJECTIVES,
     TAKT_OPTION_CONFIG,
     TAKT_OPTION_COUNT,
 } takt_option;
@@ -121,6 +130,10 @@ typedef struct takt_options {
     const char *listen; /* or NULL */
     bool paused;
 
+    takt_window_limit window;
+    const char *dump;       /* as `out`; or NULL */
+    const char *objectives; /* a JSON file that lists some; or NULL */
+
     const char *config; /* or NULL */
     uint32_t given;     /* a bit for each takt_option that was set explicitly */
     takt_arena arena;
@@ -142,6 +155,10 @@ takt_error takt_options_set(takt_options *options, const char *name, const char 
 takt_error takt_options_settle(takt_options *options);
 
 bool takt_options_given(const takt_options *options, takt_option option);
+
+static inline bool takt_options_have_window(const takt_options *options) {
+    return options->window.ns || options->window.bytes;
+}
 
 /* Gives a replay the recording's seed, strategy, `allow`, `parallel`, `until`, `tick` and
  * `natural`, and each profile setting that it was not given itself. Never `sampler`: a trace is

@@ -29,6 +29,12 @@ static const unit DURATIONS[] = {
     {"ns", 1},
     {NULL, 0},
 };
+static const unit SIZES[] = {
+    {"GB", 1000000000}, {"MB", 1000000}, {"kB", 1000}, {"B", 1},
+    {"GiB", 1 << 30}, {"MiB", 1 << 20}, {"KiB", 1 << 10},
+    {"G", 1000000000}, {"gb", 1000000000}, {"M", 1000000}, {"mb", 1000000},
+    {"KB", 1000}, {"K", 1000}, {"k", 1000}, {"kb", 1000}, {NULL, 0},
+};
 static const unit PLAIN[] = {{"", 1}, {NULL, 0}};
 
 static const char DIGITS[] = "0123456789";
@@ -80,6 +86,10 @@ bool takt_parse_turns(const char *text, uint64_t *turns) {
     return parse(text, TURNS, turns);
 }
 
+bool takt_parse_size(const char *text, uint64_t *bytes) {
+    return parse(text, SIZES, bytes);
+}
+
 static void format(takt_buffer *text, uint64_t value, const unit *units) {
     while (units->size > 1 && (value == 0 || value % units->size))
         units++;
@@ -92,4 +102,8 @@ void takt_format_count(takt_buffer *text, uint64_t count) {
 
 void takt_format_duration(takt_buffer *text, uint64_t ns) {
     format(text, ns, DURATIONS);
+}
+
+void takt_format_size(takt_buffer *text, uint64_t bytes) {
+    format(text, bytes, SIZES);
 }

@@ -146,13 +146,24 @@ void *takt_message_unpack(takt_bytes bytes, const ProtobufCMessageDescriptor *ty
     return protobuf_c_message_unpack(type, &allocator, bytes.size, bytes.data);
 }
 
-void *takt_block_unpack(const takt_block *block, const takt_buffer *framed,
-                        const ProtobufCMessageDescriptor *type, takt_arena *arena) {
+void takt_block_move(takt_buffer *framed, uint64_t offset) {
+    takt_put_number(framed->data, checksum(framed, offset), CHECKSUM_SIZE);
+}
+
+uint8_t *takt_block_inflate(const takt_block *block, const takt_buffer *framed) {
     uint8_t *payload = malloc((size_t)block->size + 1);
-    void *message = NULL;
     if (payload && ZSTD_decompress(payload, block->size, framed->data + TAKT_BLOCK_FRAME_SIZE,
                                    block->stored_size) == block->size)
-        message = takt_message_unpack((takt_bytes){payload, block->size}, type, arena);
+        return payload;
+    free(payload);
+    return NULL;
+}
+
+void *takt_block_unpack(const takt_block *block, const takt_buffer *framed,
+                        const ProtobufCMessageDescriptor *type, takt_arena *arena) {
+    uint8_t *payload = takt_block_inflate(block, framed);
+    void *message =
+        payload ? takt_message_unpack((takt_bytes){payload, block->size}, type, arena) : NULL;
     free(payload);
     return message;
 }

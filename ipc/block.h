@@ -64,6 +64,12 @@ typedef enum takt_block_state {
 takt_block_state takt_block_read(int file, uint64_t file_size, uint64_t offset, takt_block *block,
                                  takt_buffer *framed);
 
+/* Makes a packed block fit `offset`. */
+void takt_block_move(takt_buffer *framed, uint64_t offset);
+
+/* The `block->size` bytes of the payload, from malloc. NULL if they are not that. */
+uint8_t *takt_block_inflate(const takt_block *block, const takt_buffer *framed);
+
 /* Decodes what takt_block_read left into `arena`. NULL if it is not such a message. */
 void *takt_block_unpack(const takt_block *block, const takt_buffer *framed,
                         const ProtobufCMessageDescriptor *type, takt_arena *arena);

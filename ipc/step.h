@@ -105,9 +105,12 @@ typedef struct takt_step {
     /* What caused the turn: effect number `ordinal` of `sender`. */
     takt_id sender;
     uint64_t ordinal;
+    /* How many effects the owner had before this step. 0 where a reader can count them, as it can
+     * unless the trace is a window. */
+    uint64_t effects_before;
     /* At its start, counted from the run's. Virtual, or in a parallel trace real. */
     uint64_t time_ns;
-    uint64_t duration_ns; /* 0 unless the run was parallel and profiled */
+    uint64_t duration_ns; /* 0 unless the run was parallel, and profiled or a window */
     uint64_t cost;        /* bytecodes; 0 in a run that did not profile */
     /* In a turn that yielded: how many chances to yield it had, the last of which it took. */
     uint64_t polls;

@@ -15,6 +15,7 @@ typedef struct decoder {
     int64_t *inputs;
     takt_input_bases bases;
     uint64_t *last_ordinals;
+    uint64_t *effects_so_far;
     uint64_t time_ns;
     bool sound;
 } decoder;
@@ -57,6 +58,13 @@ static void take_inputs(decoder *from, uint32_t count) {
 
 #define RARE(message, column, row) ((row) < (message)->n_##column ? (message)->column[row] : 0)
 
+static void take_effects_before(uint64_t code, uint64_t *so_far, takt_step *step) {
+    if (!code--)
+        return;
+    step->effects_before = *so_far + (code >> 1 ^ -(code & 1));
+    *so_far = step->effects_before + step->effect_count;
+}
+
 static takt_step take_step(decoder *from, size_t row) {
     const Takt__Pb__Steps *message = from->message;
     uint32_t tag = message->step_tag[row];
@@ -84,6 +92,7 @@ static takt_step take_step(decoder *from, size_t row) {
         .inputs = from->inputs + from->inputs_taken,
     };
     from->sound &= step.name <= from->name_count && step.unwrapped <= from->name_count;
+    take_effects_before(RARE(message, step_effects_before, row), &from->effects_so_far[owner], &step);
     take_effects(from, step.effect_count);
     take_inputs(from, step.input_count);
     return step;
@@ -142,8 +151,9 @@ takt_step *takt_steps_decode(const Takt__Pb__Steps *message, uint32_t name_count
         .effects = takt_arena_alloc(arena, message->n_effect_kind + 1, sizeof(takt_effect)),
         .inputs = takt_arena_alloc(arena, message->n_input_base + 1, sizeof(int64_t)),
         .last_ordinals = takt_arena_alloc(arena, message->n_ids + 1, sizeof(uint64_t)),
+        .effects_so_far = takt_arena_alloc(arena, message->n_ids + 1, sizeof(uint64_t)),
     };
-    from.sound = steps && from.effects && from.inputs && from.last_ordinals;
+    from.sound = steps && from.effects && from.inputs && from.last_ordinals && from.effects_so_far;
     for (size_t row = 0; from.sound && row < message->n_step_tag; row++)
         steps[row] = take_step(&from, row);
     bool is_sound =

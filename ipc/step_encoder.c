@@ -29,6 +29,7 @@ enum {
     DETAIL_TEXT = 22,
     UNWRAPPED = 23,
     DURATION = 24,
+    EFFECTS_BEFORE = 25,
 };
 
 enum {
@@ -53,8 +54,12 @@ INLINE void put(takt_buffer *column, uint64_t value) {
     column->size = size + 1;
 }
 
+INLINE uint64_t zigzag(uint64_t difference) {
+    return difference << 1 ^ -(difference >> 63);
+}
+
 INLINE void put_signed(takt_buffer *column, uint64_t difference) {
-    put(column, difference << 1 ^ -(difference >> 63));
+    put(column, zigzag(difference));
 }
 
 /* For the columns that are mostly 0, and stop after their last other value. */
@@ -118,6 +123,14 @@ static void put_detail(takt_step_encoder *encoder, const takt_detail *detail) {
     encoder->rows += 1 + size / TEXT_BYTES_PER_ROW;
 }
 
+static void put_effects_before(takt_step_encoder *encoder, uint32_t owner, const takt_step *step) {
+    uint64_t *so_far = takt_array_at(&encoder->effects_so_far, owner, sizeof *so_far);
+    if (!so_far)
+        return;
+    put_rare(encoder, EFFECTS_BEFORE, 1 + zigzag(step->effects_before - *so_far));
+    *so_far = step->effects_before + step->effect_count;
+}
+
 static void put_rare_fields(takt_step_encoder *encoder, const takt_step *step) {
     put_rare(encoder, COST, step->cost);
     put_rare(encoder, UNWRAPPED, step->unwrapped);
@@ -140,7 +153,9 @@ void takt_step_encoder_add(takt_step_encoder *encoder, const takt_step *step) {
     put(&columns[TAG], (uint32_t)step->kind | (step->follows ? TAKT_TAG_FOLLOWS : 0) |
                            (uint32_t)step->ending << TAKT_TAG_ENDING_SHIFT);
     put(&columns[NAME], step->name);
-    put_id(encoder, OWNER, step->owner);
+    uint32_t owner = put_id(encoder, OWNER, step->owner);
+    if (step->effects_before)
+        put_effects_before(encoder, owner, step);
     put_cause(encoder, step->sender, step->ordinal);
     put_signed(&columns[TIME], step->time_ns - encoder->time_ns);
     put(&columns[EFFECTS], step->effect_count);
@@ -176,7 +191,7 @@ void takt_step_encoder_take(takt_step_encoder *encoder, takt_buffer *payload) {
         }
         takt_buffer_append(payload, columns[field].data, columns[field].size);
     }
-    payload->failed |= encoder->failed || encoder->last_ordinals.failed ||
+    payload->failed |= encoder->failed || encoder->last_ordinals.failed || encoder->effects_so_far.failed ||
                        takt_columns_failed(columns, TAKT_STEP_FIELD_LIMIT);
 
     takt_columns_clear(columns, TAKT_STEP_FIELD_LIMIT);
@@ -184,7 +199,7 @@ void takt_step_encoder_take(takt_step_encoder *encoder, takt_buffer *payload) {
     takt_numbering_clear(&encoder->ids);
     encoder->bases = (takt_input_bases){0};
     encoder->time_ns = encoder->least_ns = encoder->greatest_ns = 0;
-    encoder->last_ordinals.size = encoder->steps = encoder->rows = 0;
+    encoder->last_ordinals.size = encoder->effects_so_far.size = encoder->steps = encoder->rows = 0;
     encoder->turns = 0;
 }
 
@@ -192,4 +207,5 @@ void takt_step_encoder_free(takt_step_encoder *encoder) {
     takt_columns_free(encoder->columns, TAKT_STEP_FIELD_LIMIT);
     takt_numbering_free(&encoder->ids);
     takt_buffer_free(&encoder->last_ordinals);
+    takt_buffer_free(&encoder->effects_so_far);
 }

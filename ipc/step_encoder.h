@@ -12,7 +12,7 @@
 #include "ipc/step_coding.h"
 
 enum {
-    TAKT_STEP_FIELD_LIMIT = 25,
+    TAKT_STEP_FIELD_LIMIT = 26,
     TAKT_RECENT_ID_COUNT = 1024
 };
 
@@ -22,6 +22,7 @@ typedef struct takt_step_encoder {
     takt_numbering ids;
     uint32_t recent_ids[TAKT_RECENT_ID_COUNT]; /* guesses at an id's number, by its low bits */
     takt_buffer last_ordinals;                 /* by an id's number */
+    takt_buffer effects_so_far;                /* likewise */
     takt_input_bases bases;
     uint64_t time_ns;
     bool failed;

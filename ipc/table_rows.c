@@ -1,5 +1,7 @@
 #include "ipc/table_rows.h"
 
+#include <stdlib.h>
+
 #include "base/random.h"
 #include "ipc/column.h"
 
@@ -58,13 +60,20 @@ takt_frame takt_table_rows_frame(takt_table_rows *rows, const takt_frame_descrip
     return number;
 }
 
+bool takt_table_rows_has_stack(const takt_table_rows *rows, takt_stack stack) {
+    return stack - rows->stacks_forgotten - 1 < rows->stacks.count;
+}
+
 takt_stack takt_table_rows_stack(takt_table_rows *rows, takt_stack caller, takt_frame frame) {
     uint32_t known = rows->stacks.count;
-    if (!frame || frame > takt_text_numbering_count(&rows->frames) || caller > known)
+    if (caller && !takt_table_rows_has_stack(rows, caller))
+        return rows->stacks_forgotten ? caller : 0;
+    if (!frame || frame > takt_text_numbering_count(&rows->frames))
         return 0;
-    takt_stack stack = takt_numbering_add(&rows->stacks, (uint64_t)caller << 32 | frame);
-    rows->failed |= !stack;
-    if (stack > known) {
+    uint32_t number = takt_numbering_add(&rows->stacks, (uint64_t)caller << 32 | frame);
+    takt_stack stack = number ? rows->stacks_forgotten + number : 0;
+    rows->failed |= !number;
+    if (number > known) {
         takt_column_add32(&rows->columns[STACK_DISTANCE], stack - caller);
         takt_column_add32(&rows->columns[STACK_FRAME], frame);
         rows->size += ROW_SIZE;
@@ -72,23 +81,51 @@ takt_stack takt_table_rows_stack(takt_table_rows *rows, takt_stack caller, takt_
     return stack;
 }
 
-static takt_stack caller_of(const takt_table_rows *rows, takt_stack stack) {
-    return (takt_stack)(rows->stacks.keys[stack - 1] >> 32);
+void takt_table_rows_forget_stacks(takt_table_rows *rows) {
+    rows->stacks_forgotten = rows->stacks_forgotten % (UINT32_MAX / 2) + rows->stacks.count;
+    takt_numbering_clear(&rows->stacks);
+}
+
+void takt_table_rows_unwind(const takt_table_rows *rows, takt_stack stack, takt_buffer *frames) {
+    while (takt_table_rows_has_stack(rows, stack)) {
+        uint64_t key = rows->stacks.keys[stack - rows->stacks_forgotten - 1];
+        takt_column_add32(frames, (takt_frame)key);
+        stack = (takt_stack)(key >> 32);
+    }
+}
+
+static takt_frame_description frame_at(const takt_table_rows *rows, takt_frame frame) {
+    const char *line = (const char *)takt_text_numbering_at(&rows->frames, frame).data;
+    const char *name = line + strlen(line) + 1;
+    return (takt_frame_description){name, name + strlen(name) + 1,
+                                    (uint32_t)strtoul(line, NULL, 10)};
 }
 
 char **takt_table_rows_frames_of(const takt_table_rows *rows, takt_stack stack, takt_arena *arena,
                                  size_t *count) {
-    size_t depth = 0;
-    for (takt_stack at = stack; at; at = caller_of(rows, at))
-        depth++;
+    takt_buffer frames = {0};
+    takt_table_rows_unwind(rows, stack, &frames);
+    size_t depth = frames.size / sizeof(takt_frame);
     char **names = takt_arena_alloc(arena, depth + 1, sizeof *names);
     *count = names ? depth : 0;
-    for (takt_stack at = stack; names && at; at = caller_of(rows, at)) {
-        takt_frame frame = (takt_frame)rows->stacks.keys[at - 1];
-        const char *line = (const char *)takt_text_numbering_at(&rows->frames, frame).data;
-        names[--depth] = takt_column_text(arena, line + strlen(line) + 1);
-    }
+    for (size_t i = 0; i < *count; i++)
+        names[depth - 1 - i] =
+            takt_column_text(arena, frame_at(rows, ((const takt_frame *)frames.data)[i]).name);
+    takt_buffer_free(&frames);
     return names;
+}
+
+void takt_table_rows_copy(takt_table_rows *to, const takt_table_rows *from) {
+    for (takt_name name = takt_text_numbering_count(&to->names) + 1;
+         name <= takt_text_numbering_count(&from->names); name++) {
+        takt_bytes text = takt_text_numbering_at(&from->names, name);
+        takt_table_rows_name(to, (const char *)text.data, text.size);
+    }
+    for (takt_frame frame = takt_text_numbering_count(&to->frames) + 1;
+         frame <= takt_text_numbering_count(&from->frames); frame++) {
+        takt_frame_description description = frame_at(from, frame);
+        takt_table_rows_frame(to, &description);
+    }
 }
 
 Takt__Pb__Note takt_note_row(const takt_note *note, takt_arena *arena) {

@@ -16,6 +16,7 @@ typedef struct takt_table_rows {
     takt_text_numbering names;
     takt_text_numbering frames;
     takt_numbering stacks;
+    takt_stack stacks_forgotten; /* the numbers of `stacks` begin after this */
     takt_numbering note_hashes;
     uint32_t notes_kept[TAKT_NOTE_TEST + 1];
     bool has_lowering_note;
@@ -31,6 +32,17 @@ takt_name takt_table_rows_name(takt_table_rows *rows, const char *text, size_t l
 takt_frame takt_table_rows_frame(takt_table_rows *rows, const takt_frame_description *frame);
 takt_stack takt_table_rows_stack(takt_table_rows *rows, takt_stack caller, takt_frame frame);
 void takt_table_rows_note(takt_table_rows *rows, const takt_note *note);
+
+/* For rows that are never written. The old numbers are not used again soon: a call from one gives
+ * that same number, which _has_stack denies. */
+void takt_table_rows_forget_stacks(takt_table_rows *rows);
+bool takt_table_rows_has_stack(const takt_table_rows *rows, takt_stack stack);
+
+/* Appends a takt_frame for each frame of a stack that it has, the innermost first. */
+void takt_table_rows_unwind(const takt_table_rows *rows, takt_stack stack, takt_buffer *frames);
+
+/* Gives `to` the names and frames that it lacks, under the same numbers. */
+void takt_table_rows_copy(takt_table_rows *to, const takt_table_rows *from);
 
 /* `arena` owns the texts of these two. */
 char **takt_table_rows_frames_of(const takt_table_rows *rows, takt_stack stack, takt_arena *arena,

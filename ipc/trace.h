@@ -58,6 +58,9 @@ typedef enum takt_note_type {
 
 /* The kind of the notes that mark a trace as merged from others. */
 #define TAKT_NOTE_OF_MERGE "merge"
+/* Of the note that says where a window begins; and of the failure that is a breached objective. */
+#define TAKT_NOTE_OF_WINDOW "window"
+#define TAKT_NOTE_OF_BREACH "objective"
 
 typedef struct takt_note {
     takt_note_type type;
@@ -84,6 +87,7 @@ typedef enum takt_end_reason {
     TAKT_END_SIGNAL = 2,
     TAKT_END_HANG = 3,
     TAKT_END_DIVERGED = 4,
+    TAKT_END_DUMP = 5, /* the trace was saved from a window, and the run went on */
 } takt_end_reason;
 
 enum {

@@ -31,7 +31,7 @@ struct takt_trace_file {
     takt_buffer path;   /* the path afterwards */
     bool in_folder;     /* `name` comes from the main class */
     bool is_device;     /* /dev/null or a pipe, which is written in place */
-    bool replaces;
+    bool replaces, keeps_others;
     bool has_input;
     struct stat input;
     int descriptor;
@@ -166,6 +166,21 @@ takt_error takt_trace_file_new(const char *out, const char *input, takt_trace_fi
     return error;
 }
 
+takt_error takt_trace_file_on(int descriptor, const char *name, takt_trace_file **file) {
+    takt_trace_file *made = *file = calloc(1, sizeof *made);
+    if (!made)
+        return takt_error_no_memory();
+    made->is_device = true;
+    takt_buffer_append_text(&made->shown, name);
+    made->descriptor = fcntl(descriptor, F_DUPFD_CLOEXEC, 0);
+    if (made->descriptor >= 0)
+        return TAKT_OK;
+    takt_error error = cannot_write(made, errno);
+    takt_trace_file_free(made);
+    *file = NULL;
+    return error;
+}
+
 void takt_trace_file_name(takt_trace_file *file, const char *main_class) {
     if (!file->in_folder)
         return;
@@ -182,6 +197,14 @@ void takt_trace_file_spool(takt_trace_file *file) {
 
 void takt_trace_file_let_replace(takt_trace_file *file) {
     file->replaces = true;
+}
+
+void takt_trace_file_keep_others(takt_trace_file *file) {
+    file->keeps_others = true;
+}
+
+bool takt_trace_file_is_device(const takt_trace_file *file) {
+    return file->is_device;
 }
 
 takt_error takt_trace_file_append(takt_trace_file *file, const void *data, size_t size) {
@@ -287,6 +310,8 @@ static bool move_aside(takt_trace_file *file, const char *path) {
 
 static bool may_take(takt_trace_file *file, const char *path, unsigned number) {
     occupant found = occupant_of(file, path);
+    if (file->keeps_others)
+        return found == VACANT;
     /* The user named only the first path, so only traces are replaced at the others. */
     if (found == UNTOUCHABLE || (found == OTHER_FILE && number > 1))
         return false;

@@ -22,6 +22,9 @@ void takt_trace_file_escape(const char *path, takt_buffer *text);
  * folder or ends in a slash is a folder. `input` may be NULL. */
 takt_error takt_trace_file_new(const char *out, const char *input, takt_trace_file **file);
 
+/* A file that is already open, and is written in place. Takes a copy of `descriptor`. */
+takt_error takt_trace_file_on(int descriptor, const char *name, takt_trace_file **file);
+
 /* What a trace in a folder is called, without ".takt". */
 void takt_trace_file_name(takt_trace_file *file, const char *main_class);
 
@@ -29,10 +32,16 @@ void takt_trace_file_name(takt_trace_file *file, const char *main_class);
  * appending fails. */
 void takt_trace_file_spool(takt_trace_file *file);
 
-/* Adds one whole block. */
 /* For a command that writes the trace itself: one that is in the way is replaced. */
 void takt_trace_file_let_replace(takt_trace_file *file);
 
+/* The opposite: the trace takes the first free number, and nothing else is moved or replaced. */
+void takt_trace_file_keep_others(takt_trace_file *file);
+
+/* Whether it is /dev/null, a pipe or the like, which is written in place. */
+bool takt_trace_file_is_device(const takt_trace_file *file);
+
+/* Adds one whole block. */
 takt_error takt_trace_file_append(takt_trace_file *file, const void *data, size_t size);
 /* Waits for the disk, as long as it makes progress. */
 takt_error takt_trace_file_drain(takt_trace_file *file);

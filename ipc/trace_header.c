@@ -46,6 +46,8 @@ bool takt_header_init(Takt__Pb__Header *header, const takt_options *options, tak
     header->parallel = options->parallel;
     header->natural = options->natural;
     header->state = options->state;
+    header->window_ns = options->window.ns;
+    header->window_bytes = options->window.bytes;
     return header->include && header->exclude;
 }
 
@@ -127,6 +129,7 @@ static takt_options options_of(const Takt__Pb__Header *header) {
         .parallel = header->parallel,
         .natural = header->natural,
         .state = header->state,
+        .window = {header->window_ns, header->window_bytes},
     };
 }
 

@@ -137,7 +137,7 @@ static bool index_matches(const takt_trace_reader *reader, const Takt__Pb__End *
 
 static takt_block_state add_end(takt_trace_reader *reader, const takt_block *block,
                                 const Takt__Pb__End *end) {
-    if (!end || end->reason > TAKT_END_DIVERGED || end->control > TAKT_CONTROL_FULL ||
+    if (!end || end->reason > TAKT_END_DUMP || end->control > TAKT_CONTROL_FULL ||
         !index_matches(reader, end))
         return TAKT_BLOCK_DAMAGED;
     uint8_t trailer[8];
@@ -264,6 +264,10 @@ takt_error takt_trace_check_replayable(const takt_trace_summary *summary, const 
     if (summary->options.mode == TAKT_MODE_PROFILE)
         return takt_error_new("%s holds a profile and no schedule, so it cannot be replayed; "
                               "takt record makes one that can",
+                              path);
+    if (takt_options_have_window(&summary->options))
+        return takt_error_new("%s is a window, the newest part of a run, so it can be read but not "
+                              "replayed; takt record without --window makes a trace that can",
                               path);
     for (size_t i = 0; i < summary->note_count; i++)
         if (strcmp(summary->notes[i].kind, TAKT_NOTE_OF_MERGE) == 0)

@@ -1,6 +1,7 @@
 #include "ipc/trace_writer.h"
 
 #include <pthread.h>
+#include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -11,7 +12,7 @@
 #include "ipc/count_rows.h"
 #include "ipc/step_encoder.h"
 #include "ipc/table_rows.h"
-#include "ipc/trace_file.h"
+#include "ipc/trace_copy.h"
 #include "ipc/trace_header.h"
 
 TAKT_EMBED(trace_schema, TAKT_TRACE_SCHEMA)
@@ -26,6 +27,8 @@ enum {
     /* A profile's sums wait until this share of the run's age has passed since the last. */
     SUMS_PATIENCE = 8,
     LAST_WORDS_SIZE = 512,
+    MOST_TAPS = 4,
+    MOST_STACKS_WITHOUT_FILE = 1 << 16,
 };
 
 typedef struct stack_sum {
@@ -40,12 +43,14 @@ typedef struct run_sum {
 } run_sum;
 
 struct takt_trace_writer {
-    _Atomic(const takt_trace_tap *) tap;
+    takt_trace_tap taps[MOST_TAPS];
+    atomic_size_t tap_count;
     pthread_mutex_t lock;  /* guards all the rest */
     takt_trace_file *file; /* or NULL, and then it has stopped from the start */
     takt_block_packer packer;
     takt_error error;
     bool stopped; /* by an error or by _finish */
+    bool appears_late;
 
     Takt__Pb__Header header;
     takt_arena arena;
@@ -69,6 +74,11 @@ struct takt_trace_writer {
     uint64_t flushes_at_sums;
     takt_buffer index[3]; /* offsets, turns before each, and least times */
 };
+
+#define TELL_TAPS(writer, member, ...) \
+    for (const takt_trace_tap *tap = (writer)->taps; tap < (writer)->taps + (writer)->tap_count; tap++) \
+        if (tap->member) \
+    tap->member(tap->context, __VA_ARGS__)
 
 static uint64_t file_size(const takt_trace_writer *writer) {
     return writer->file ? takt_trace_file_size(writer->file) : 0;
@@ -147,7 +157,7 @@ static void write_block(takt_trace_writer *writer, takt_block_kind kind,
     if (!writer->stopped)
         append_packed(writer,
                       takt_block_pack_message(&writer->packer, next_block(writer, kind), message));
-    if (kind != TAKT_BLOCK_TABLES)
+    if (kind != TAKT_BLOCK_TABLES && !writer->appears_late)
         publish(writer);
 }
 
@@ -168,6 +178,13 @@ static void write_tables(takt_trace_writer *writer, bool with_totals) {
     takt_table_rows_clear(&writer->tables);
 }
 
+static void index_block(takt_trace_writer *writer, const takt_block *block) {
+    takt_column_add64(&writer->index[0], block->offset);
+    takt_column_add64(&writer->index[1], writer->turns_written);
+    takt_column_add64(&writer->index[2], block->least_ns);
+    writer->turns_written += block->turns;
+}
+
 static void write_step_block(takt_trace_writer *writer, takt_step_encoder *steps) {
     if (!steps->rows)
         return;
@@ -177,10 +194,7 @@ static void write_step_block(takt_trace_writer *writer, takt_step_encoder *steps
     block.turns = steps->turns;
     block.least_ns = steps->least_ns;
     block.greatest_ns = steps->greatest_ns;
-    takt_column_add64(&writer->index[0], block.offset);
-    takt_column_add64(&writer->index[1], writer->turns_written);
-    takt_column_add64(&writer->index[2], block.least_ns);
-    writer->turns_written += block.turns;
+    index_block(writer, &block);
 
     takt_buffer *payload = &writer->packer.payload;
     payload->size = 0;
@@ -189,7 +203,8 @@ static void write_step_block(takt_trace_writer *writer, takt_step_encoder *steps
                               ? takt_error_no_memory()
                               : takt_block_pack(&writer->packer, block,
                                                 (takt_bytes){payload->data, payload->size}));
-    publish(writer);
+    if (!writer->appears_late)
+        publish(writer);
 }
 
 static void write_steps(takt_trace_writer *writer) {
@@ -241,14 +256,21 @@ static void leave(takt_trace_writer *writer) {
     pthread_mutex_unlock(&writer->lock);
 }
 
-takt_error takt_trace_writer_open(const takt_options *options, takt_trace_writer **out) {
+static takt_trace_writer *new_writer(bool keeps_state) {
     takt_trace_writer *writer = calloc(1, sizeof *writer);
+    if (!writer)
+        return NULL;
+    pthread_mutex_init(&writer->lock, NULL);
+    writer->step_rows = FIRST_STEP_ROWS;
+    writer->steps.omits_state = writer->late_steps.omits_state = !keeps_state;
+    return writer;
+}
+
+takt_error takt_trace_writer_open(const takt_options *options, takt_trace_writer **out) {
+    takt_trace_writer *writer = new_writer(options->state);
     *out = NULL;
     if (!writer)
         return takt_error_no_memory();
-    pthread_mutex_init(&writer->lock, NULL);
-    writer->step_rows = FIRST_STEP_ROWS;
-    writer->steps.omits_state = writer->late_steps.omits_state = !options->state;
     writer->stopped = !options->out;
     takt_error error =
         options->out ? takt_trace_file_new(options->out, options->replay, &writer->file) : TAKT_OK;
@@ -261,9 +283,63 @@ takt_error takt_trace_writer_open(const takt_options *options, takt_trace_writer
     return error;
 }
 
+takt_error takt_trace_writer_open_like(takt_trace_writer *source, takt_trace_file *file,
+                                       takt_trace_writer **out) {
+    pthread_mutex_lock(&source->lock);
+    Takt__Pb__Header header = source->header;
+    pthread_mutex_unlock(&source->lock);
+    takt_trace_writer *writer = *out = new_writer(header.state);
+    if (!writer) {
+        takt_trace_file_free(file);
+        return takt_error_no_memory();
+    }
+    writer->header = header;
+    writer->file = file;
+    writer->appears_late = writer->has_content = true;
+    takt_trace_file_name(file, header.main_class);
+    return TAKT_OK;
+}
+
+void takt_trace_writer_copy_tables(takt_trace_writer *writer, takt_trace_writer *source) {
+    pthread_mutex_lock(&writer->lock);
+    pthread_mutex_lock(&source->lock);
+    takt_table_rows_copy(&writer->tables, &source->tables);
+    pthread_mutex_unlock(&source->lock);
+    leave(writer);
+}
+
+void takt_trace_writer_copy_block(takt_trace_writer *writer, takt_block block,
+                                  const takt_buffer *framed) {
+    pthread_mutex_lock(&writer->lock);
+    write_tables(writer, false);
+    write_start(writer);
+    block.offset = file_size(writer);
+    if (block.kind == TAKT_BLOCK_STEPS)
+        index_block(writer, &block);
+    takt_buffer *copy = &writer->packer.framed;
+    writer->packer.start_ns = takt_real_time_ns();
+    copy->size = 0;
+    takt_buffer_append(copy, framed->data, framed->size);
+    if (!copy->failed)
+        takt_block_move(copy, block.offset);
+    append_packed(writer, copy->failed ? takt_error_no_memory() : TAKT_OK);
+    leave(writer);
+}
+
+void takt_trace_writer_unwind(takt_trace_writer *writer, takt_stack stack, takt_buffer *frames) {
+    pthread_mutex_lock(&writer->lock);
+    takt_table_rows_unwind(&writer->tables, stack, frames);
+    leave(writer);
+}
+
 void takt_trace_writer_tap(takt_trace_writer *writer, const takt_trace_tap *tap) {
-    if (writer)
-        writer->tap = tap;
+    if (!enter(writer))
+        return;
+    if (writer->tap_count < MOST_TAPS) {
+        writer->taps[writer->tap_count] = *tap;
+        writer->tap_count++;
+    }
+    leave(writer);
 }
 
 void takt_trace_writer_spool(takt_trace_writer *writer) {
@@ -303,6 +379,8 @@ takt_frame takt_trace_writer_frame(takt_trace_writer *writer, const takt_frame_d
 takt_stack takt_trace_writer_stack(takt_trace_writer *writer, takt_stack caller, takt_frame frame) {
     if (!enter(writer))
         return 0;
+    if (!caller && !writer->file && writer->tables.stacks.count > MOST_STACKS_WITHOUT_FILE)
+        takt_table_rows_forget_stacks(&writer->tables);
     takt_stack stack = takt_table_rows_stack(&writer->tables, caller, frame);
     leave(writer);
     return stack;
@@ -323,8 +401,7 @@ void takt_trace_writer_note(takt_trace_writer *writer, const takt_note *note) {
         return;
     takt_table_rows_note(&writer->tables, note);
     leave(writer);
-    if (writer->tap)
-        writer->tap->note(note);
+    TELL_TAPS(writer, note, note);
 }
 
 static void add_step(takt_trace_writer *writer, const takt_step *step) {
@@ -349,8 +426,7 @@ void takt_trace_writer_steps(takt_trace_writer *writer, const takt_step *steps, 
     for (size_t i = 0; i < count && !writer->stopped; i++)
         add_step(writer, &steps[i]);
     leave(writer);
-    if (writer->tap)
-        writer->tap->steps(steps, count);
+    TELL_TAPS(writer, steps, steps, count);
 }
 
 void takt_trace_writer_step(takt_trace_writer *writer, const takt_step *step) {
@@ -360,17 +436,18 @@ void takt_trace_writer_step(takt_trace_writer *writer, const takt_step *step) {
 void takt_trace_writer_owner(takt_trace_writer *writer, const takt_owner_description *owner) {
     if (!enter(writer))
         return;
-    takt_count_rows_owner(&writer->counts, owner);
+    if (!writer->stopped)
+        takt_count_rows_owner(&writer->counts, owner);
     leave(writer);
-    if (writer->tap)
-        writer->tap->owner(owner);
+    TELL_TAPS(writer, owner, owner);
 }
 
 void takt_trace_writer_count_actor(takt_trace_writer *writer, takt_id actor, uint64_t turns,
                                    uint64_t bytecodes) {
     if (!enter(writer))
         return;
-    takt_count_rows_add(&writer->counts, &writer->counts.actors, actor, turns, bytecodes);
+    if (!writer->stopped)
+        takt_count_rows_add(&writer->counts, &writer->counts.actors, actor, turns, bytecodes);
     leave(writer);
 }
 
@@ -406,12 +483,13 @@ void takt_trace_writer_weigh(takt_trace_writer *writer, takt_stack stack, uint64
                              uint64_t samples, uint64_t turn) {
     if (!enter(writer))
         return;
-    bool exists = stack && stack <= writer->tables.stacks.count;
-    if (exists)
+    bool exists = takt_table_rows_has_stack(&writer->tables, stack);
+    if (exists && !writer->stopped)
         add_weight(writer, stack, (stack_sum){bytecodes, samples}, turn);
     leave(writer);
-    if (writer->tap && exists && samples)
-        writer->tap->sample(stack, bytecodes, turn);
+    if (exists && samples) {
+        TELL_TAPS(writer, sample, stack, bytecodes, samples, turn);
+    }
 }
 
 void takt_trace_writer_flush(takt_trace_writer *writer) {
@@ -470,6 +548,7 @@ takt_error takt_trace_writer_finish(takt_trace_writer *writer, const takt_run_en
     write_sums(writer);
     write_steps(writer);
     write_end(writer, end);
+    publish(writer);
     if (writer->file) {
         check(writer, takt_trace_file_drain(writer->file));
         check(writer, takt_trace_file_close(writer->file));

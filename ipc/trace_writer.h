@@ -4,7 +4,7 @@
  * _finish returns it; names, frames and stacks go on being numbered.
  *
  * Threads: any thread may make any call but _free; the writer has its own lock and calls nothing
- * back but its tap. Every call accepts a NULL writer and then does nothing.
+ * back but its taps. Every call accepts a NULL writer and then does nothing.
  * Memory: arguments are copied. The writer grows with the number of distinct names, frames and
  * stacks, and with nothing else. */
 #ifndef TAKT_IPC_TRACE_WRITER_H
@@ -22,18 +22,20 @@ typedef struct takt_trace_writer takt_trace_writer;
 /* Checks that `options->out` can be written and is not `options->replay`, but changes no file yet:
  * the trace appears with its first block of steps, at the first _flush that has steps or counts to
  * write, or at _finish. In a replay, call takt_options_inherit first. With no `out`, the
- * writer only numbers things and tells its tap. */
+ * writer only numbers things and tells its taps, and forgets its stacks when it has many. */
 takt_error takt_trace_writer_open(const takt_options *options, takt_trace_writer **out);
 
-/* Is told what the writer is, on the same thread and with no lock held. */
+/* Is told what the writer is, on the same thread and with no lock held. A member may be NULL. */
 typedef struct takt_trace_tap {
-    void (*steps)(const takt_step *steps, size_t count);
-    void (*owner)(const takt_owner_description *owner);
-    void (*note)(const takt_note *note);
-    void (*sample)(takt_stack stack, uint64_t bytecodes, uint64_t turn);
+    void (*steps)(void *context, const takt_step *steps, size_t count);
+    void (*owner)(void *context, const takt_owner_description *owner);
+    void (*note)(void *context, const takt_note *note);
+    void (*sample)(void *context, takt_stack stack, uint64_t bytecodes, uint64_t samples,
+                   uint64_t turn);
+    void *context;
 } takt_trace_tap;
 
-/* `tap` must outlive the writer. */
+/* Copies the tap, which is told after the earlier ones. A writer has room for four. */
 void takt_trace_writer_tap(takt_trace_writer *writer, const takt_trace_tap *tap);
 
 /* From now on no call but _finish waits for the disk. If that falls far behind, writing fails. */
