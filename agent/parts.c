@@ -6,11 +6,13 @@ extern const takt_part takt_counting_part;
 extern const takt_part takt_details_part;
 extern const takt_part takt_ending_part;
 extern const takt_part takt_failures_part;
+extern const takt_part takt_flight_part;
 extern const takt_part takt_hashes_part;
 extern const takt_part takt_jdk_order_part;
 extern const takt_part takt_live_part;
 extern const takt_part takt_measurements_part;
 extern const takt_part takt_memory_part;
+extern const takt_part takt_monitor_part;
 extern const takt_part takt_native_frames_part;
 extern const takt_part takt_random_part;
 extern const takt_part takt_region_part;
@@ -23,10 +25,11 @@ extern const takt_part takt_threads_part;
 extern const takt_part takt_unseeded_part;
 extern const takt_part takt_watch_part;
 
-/* Parts end in reverse, so counting sees whatever the others have charged. The rows of
+/* Parts end in reverse, so counting sees whatever the others have charged, and the flight
+ * recorder all that they have noted. The rows of
  * live and details must lie outside those of actors, and the rows of state inside. */
 const takt_part *const takt_parts[] = {
-    &takt_suites_part,   &takt_threads_part,      &takt_counting_part,      &takt_ending_part,
+    &takt_suites_part, &takt_flight_part, &takt_monitor_part, &takt_threads_part,      &takt_counting_part,      &takt_ending_part,
     &takt_hashes_part,   &takt_jdk_order_part,    &takt_random_part,        &takt_memory_part,
     &takt_unseeded_part, &takt_region_part,       &takt_native_frames_part, &takt_failures_part,
     &takt_live_part,     &takt_details_part,      &takt_actors_part,        &takt_state_part,

@@ -32,14 +32,8 @@ static takt_error set_value(takt_options *options, const takt_option_row *row, j
 
 static takt_error set_member(takt_options *options, uint32_t given, const char *name,
                              json_t *value) {
-<<<<<<< HEAD
-    /* Display settings are for viewers, objectives for analyses, and editors add "$schema". */
-    if (strcmp(name, "display") == 0 || strcmp(name, "objectives") == 0 ||
-        strcmp(name, "$schema") == 0)
-=======
     /* Display settings are for viewers, and editors add "$schema". */
     if (strcmp(name, "display") == 0 || strcmp(name, "$schema") == 0)
->>>>>>> ad282e6 (wip)
         return TAKT_OK;
     takt_option option = takt_option_find(name);
     if (option == TAKT_OPTION_COUNT)

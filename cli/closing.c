@@ -137,12 +137,14 @@ void takt_say_closing(const takt_options *options, char *const *program,
     int status = takt_launch_status(result);
     bool went_wrong = has_failures || (status != 0 && status < TAKT_EXIT_SIGNALLED);
     const char *schedule = options->replay ? options->replay : trace;
+    if (takt_options_have_window(options))
+        program = NULL;
     if (went_wrong && status != TAKT_EXIT_DIVERGED && schedule &&
         options->mode != TAKT_MODE_PROFILE)
         takt_suggest_command("find out why it failed", "debug", schedule, "", program);
     if (trace && options->profile)
         takt_suggest_command("see the profile", "report", trace, "", NULL);
-    if ((options->mode == TAKT_MODE_SEED || options->mode == TAKT_MODE_RECORD) && trace)
+    if ((options->mode == TAKT_MODE_SEED || options->mode == TAKT_MODE_RECORD) && trace && program)
         takt_suggest_command("run it again", "replay", trace, "", program);
     else if (options->replay && status == TAKT_EXIT_DIVERGED)
         takt_suggest_command("see the recorded turns", "export", options->replay, " --format jsonl",

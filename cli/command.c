@@ -65,13 +65,7 @@ takt_error takt_command_find_flag(const takt_command *command, const char *word,
         }
         takt_suggestion_offer(&suggestion, each.name);
     }
-<<<<<<< HEAD
-    if (command->agent_options && takt_option_is_reserved(name))
-        return takt_error_new("--%s is not in this version of takt", name);
     if (is_well_formed && takt_option_find(name) != TAKT_OPTION_COUNT)
-=======
-    if (typed[1] == '-' && takt_option_find(name) != TAKT_OPTION_COUNT)
->>>>>>> ad282e6 (wip)
         return takt_error_new("--%s does not apply to takt %s; takt %s --help lists what does",
                               name, command->name, command->name);
     return takt_error_new("unknown option '%s' for takt %s; did you mean '--%s'?", word,

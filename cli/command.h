@@ -42,7 +42,7 @@ typedef struct takt_command {
 
 extern const takt_command TAKT_RECORD, TAKT_PROFILE, TAKT_REPLAY, TAKT_INFO, TAKT_REPORT, TAKT_DIFF,
     TAKT_EXPORT, TAKT_WHY, TAKT_MERGE, TAKT_EXPLORE, TAKT_SHRINK, TAKT_DEBUG, TAKT_VIEW,
-    TAKT_DOCTOR;
+    TAKT_DOCTOR, TAKT_TOP, TAKT_DUMP;
 
 static inline bool takt_command_takes_program(const takt_command *command) {
     return command->agent_options || command->may_take_program;

@@ -11,11 +11,9 @@
 
 const takt_command *const TAKT_COMMANDS[] = {
     &TAKT_RECORD, &TAKT_PROFILE, &TAKT_REPLAY, &TAKT_EXPLORE, &TAKT_SHRINK,
-    &TAKT_DEBUG,  &TAKT_VIEW,    &TAKT_INFO,   &TAKT_REPORT,  &TAKT_DIFF,
+    &TAKT_DEBUG,  &TAKT_VIEW, &TAKT_TOP, &TAKT_DUMP,  &TAKT_INFO,   &TAKT_REPORT,  &TAKT_DIFF,
     &TAKT_WHY,    &TAKT_EXPORT,  &TAKT_MERGE,  &TAKT_DOCTOR,  NULL,
 };
-
-static const char *const RESERVED[] = {"top", "dump"};
 
 static void write_overview(takt_buffer *text) {
     takt_buffer_append_text(text,
@@ -41,9 +39,6 @@ static takt_error refuse_command(const char *name) {
     takt_suggestion suggestion = {.typed = name};
     for (size_t i = 0; TAKT_COMMANDS[i]; i++)
         takt_suggestion_offer(&suggestion, TAKT_COMMANDS[i]->name);
-    for (size_t i = 0; i < TAKT_COUNT(RESERVED); i++)
-        if (strcmp(RESERVED[i], name) == 0)
-            return takt_error_new("the command '%s' is not in this version of takt", name);
     if (*name == '-')
         return takt_error_new("a command must come before '%s'; takt --help lists them", name);
     return takt_error_new("unknown command '%s'; did you mean '%s'?", name, suggestion.nearest);

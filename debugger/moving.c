@@ -166,6 +166,26 @@ static uint64_t turns_to_go(const takt_session *session) {
     return journey->amount - (journey->move == TAKT_MOVE_GOTO ? session->status.position : 0);
 }
 
+/* `continue` stops at the turn that breached an objective, once it has come that far. */
+static void stop_at_breach(takt_session *session) {
+    size_t count = 0;
+    const takt_note *notes =
+        session->journey.move == TAKT_MOVE_CONTINUE ? takt_session_failures(session, &count) : NULL;
+    const takt_note *first = NULL;
+    for (const takt_note *note = notes; count && note < notes + count; note++) {
+        if (note->turn > session->journey.origin && note->turn <= session->status.position &&
+            (!first || note->turn < first->turn) && strcmp(note->kind, TAKT_NOTE_OF_BREACH) == 0)
+            first = note;
+    }
+    if (!first)
+        return;
+    session->status.position = first->turn;
+    halt(session, TAKT_HALT_ARRIVED);
+    session->reason.size = 0;
+    takt_buffer_printf(&session->reason, "an objective is breached: %s", first->detail);
+    takt_buffer_text(&session->reason);
+}
+
 static void leap(takt_session *session) {
     uint64_t known = session->history.last_turn + 1 - session->status.position;
     uint64_t wanted = turns_to_go(session);
@@ -249,6 +269,7 @@ static takt_error go_forward(takt_session *session) {
         error = walk(session);
     else
         leap(session);
+    stop_at_breach(session);
     if (error || !status->is_moving || !was_at_frontier || waits_for_jvm(session))
         return error;
     if (status->has_ended) {

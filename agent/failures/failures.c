@@ -237,4 +237,10 @@ static takt_error run_begin(takt_run *run, takt_thread *main_thread) {
     return TAKT_OK;
 }
 
-const takt_part takt_failures_part = {.load = load, .run_begin = run_begin};
+/* A window forgets old failures, so each second has room for new ones. */
+static void run_flush(takt_run *run) {
+    for (size_t i = 0; takt_options_have_window(takt_run_options(run)) && i < TAKT_COUNT(kinds); i++)
+        kinds[i].count = 0;
+}
+
+const takt_part takt_failures_part = {.run_flush = run_flush, .load = load, .run_begin = run_begin};

@@ -76,7 +76,7 @@ static const JNINativeMethod natives[] = {
 
 static bool load(takt_setup *setup) {
     const takt_options *options = takt_setup_options(setup);
-    if (options->mode == TAKT_MODE_PROFILE)
+    if (options->mode == TAKT_MODE_PROFILE || takt_options_have_window(options))
         return false;
     takt_setup_hooks(setup, in_any_run, TAKT_COUNT(in_any_run));
     if (options->mode == TAKT_MODE_RECORD || options->parallel)

@@ -2,7 +2,9 @@
 
 #include "agent/counting/interval.h"
 #include "agent/jvm/java.h"
+#include "agent/live/dumps.h"
 #include "agent/live/roster.h"
+#include "agent/live/top.h"
 #include "agent/live/steering.h"
 #include "agent/serial/hang.h"
 #include "agent/state/actor_state.h"
@@ -95,6 +97,12 @@ static takt_error answer_plainly(takt_channel *channel, const takt_request *requ
         return read_state(command->owner, out);
     case TAKT__LIVE__COMMAND__VERB__INTERVAL:
         return set_interval(command->amount);
+    case TAKT__LIVE__COMMAND__VERB__TOP:
+        if (!takt_run_has_schedule(takt_run_current()))
+            return takt_error_new("a run that only profiles has no turns; add the option record");
+        return takt_top_answer(command->amount, &out->work.arena, &out->reply.top);
+    case TAKT__LIVE__COMMAND__VERB__DUMP:
+        return takt_dumps_answer(request->client, command->amount, &out->work.arena, &out->reply);
     default:
         return takt_error_new("takt %s has no verb %d", TAKT_VERSION, (int)command->verb);
     }
@@ -110,7 +118,7 @@ static void serve(JNIEnv *jni, takt_channel *channel, const takt_request *reques
     out.reply.id = request->command.id;
     out.reply.error = error ? (char *)takt_error_text(error) : out.reply.error;
     out.reply.text = (char *)takt_buffer_text(&out.text);
-    out.reply.more = out.work.more;
+    out.reply.more += out.work.more;
     TAKT_COLUMN_LEND(&out.reply, work, out.work.items);
     takt_channel_reply(channel, request->client, &out.reply);
     if (serial) {
@@ -123,6 +131,7 @@ static void serve(JNIEnv *jni, takt_channel *channel, const takt_request *reques
 }
 
 static void see_off(takt_client client) {
+    takt_dumps_forget(client);
     takt_serial *serial = takt_steering_lock();
     if (!serial)
         return;

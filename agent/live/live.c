@@ -21,7 +21,8 @@ static struct {
 } live;
 
 /* A serial run's steps come one at a time, and in their order. */
-static void tell_steps(const takt_step *steps, size_t count) {
+static void tell_steps(void *context, const takt_step *steps, size_t count) {
+    (void)context;
     for (const takt_step *step = steps; step < steps + count; step++) {
         takt_channel_send_step(live.channel, step,
                                live.numbers_turns && takt_step_is_turn(step->kind) ? ++live.turns
@@ -31,7 +32,8 @@ static void tell_steps(const takt_step *steps, size_t count) {
     }
 }
 
-static void tell_owner(const takt_owner_description *owner) {
+static void tell_owner(void *context, const takt_owner_description *owner) {
+    (void)context;
     if (owner->kind == TAKT_OWNER_THREAD)
         takt_roster_add_thread(owner);
     if (!takt_channel_has_clients(live.channel))
@@ -45,7 +47,8 @@ static void tell_owner(const takt_owner_description *owner) {
     takt_arena_free(&arena);
 }
 
-static void tell_note(const takt_note *note) {
+static void tell_note(void *context, const takt_note *note) {
+    (void)context;
     takt_arena arena = {0};
     Takt__Pb__Note row = takt_note_row(note, &arena);
     Takt__Live__Event event = TAKT__LIVE__EVENT__INIT;
@@ -56,7 +59,8 @@ static void tell_note(const takt_note *note) {
 }
 
 /* This is called on the thread that took the sample. */
-static void tell_sample(takt_stack stack, uint64_t bytecodes, uint64_t turn) {
+static void tell_sample(void *context, takt_stack stack, uint64_t bytecodes, uint64_t samples, uint64_t turn) {
+    (void)context, (void)samples;
     const takt_thread *thread = takt_thread_current();
     if (!thread || !takt_channel_is_wanted(live.channel, TAKT__LIVE__TOPIC__SAMPLES))
         return;
@@ -99,7 +103,7 @@ static takt_channel_settings settings_for(const takt_options *options) {
 }
 
 static takt_error begin(takt_run *run, takt_thread *main_thread) {
-    static const takt_trace_tap tap = {tell_steps, tell_owner, tell_note, tell_sample};
+    static const takt_trace_tap tap = {tell_steps, tell_owner, tell_note, tell_sample, NULL};
     const takt_options *options = takt_run_options(run);
     if (!options->listen || live.channel)
         return TAKT_OK;

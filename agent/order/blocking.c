@@ -9,6 +9,7 @@ static takt_thread *waiter(JNIEnv *jni, bool needs_section) {
     takt_thread *thread = takt_thread_current();
     if (!thread || !takt_order->is_in_turn(thread) || takt_thread_is_virtual(jni))
         return NULL;
+    needs_section &= !takt_options_have_window(takt_run_options(takt_run_current()));
     if (takt_order_thread() &&
         (needs_section ? takt_order_is_in_section(thread) : !takt_order_is_in_machinery(thread)))
         return thread;

@@ -279,6 +279,11 @@ uint32_t takt_order_group_of(const char *class_name, uint32_t groups) {
 
 void takt_order_hooks_load(takt_setup *setup) {
     takt_setup_hooks(setup, bookkeeping, TAKT_COUNT(bookkeeping));
+    /* Nothing replays a window, so it needs no accesses and no inputs, nor their locks. */
+    if (takt_options_have_window(takt_setup_options(setup))) {
+        takt_setup_hooks(setup, pools, TAKT_COUNT(pools));
+        return;
+    }
     takt_setup_hooks(setup, any_class, TAKT_COUNT(any_class));
     takt_setup_hooks(setup, shared_objects, TAKT_COUNT(shared_objects));
     takt_setup_hooks(setup, blocking_classes, TAKT_COUNT(blocking_classes));

@@ -9,6 +9,7 @@
 #include <utlist.h>
 
 #include "agent/counting/account.h"
+#include "agent/traffic/monitor.h"
 #include "base/background.h"
 #include "base/real_time.h"
 
@@ -54,9 +55,10 @@ struct takt_journal {
     atomic_bool is_closed;
 
     pthread_mutex_t lock; /* guards the rest */
-    pthread_cond_t work, room;
+    pthread_cond_t work, room, drained;
     journal_chunk *filling, *full, *spare;
     size_t full_count;
+    uint64_t drains_begun, drains_done, drains_wanted;
     bool is_finishing;
     bool is_finished;
 };
@@ -92,6 +94,8 @@ static void write_chunk(takt_journal *journal, journal_chunk *chunk) {
 /* Only this thread recycles chunks, so those that it picks stay valid without the lock. */
 static void drain(takt_journal *journal) {
     journal_chunk *full = journal->full, *filling = NULL, *chunk;
+    uint64_t start_ns = takt_real_time_ns() - takt_run_start_ns(journal->run);
+    journal->drains_begun++;
     journal->full = NULL;
     DL_FOREACH(journal->filling, chunk) {
         LL_PREPEND2(filling, chunk, next_to_drain);
@@ -112,14 +116,17 @@ static void drain(takt_journal *journal) {
     }
     if (takt_trace_writer_failed(takt_run_writer(journal->run)))
         close_for(journal, "the trace could not be written");
+    takt_monitor_settle(start_ns);
     pthread_mutex_lock(&journal->lock);
+    journal->drains_done++;
+    pthread_cond_broadcast(&journal->drained);
 }
 
 static void *keep_draining(void *argument) {
     takt_journal *journal = argument;
     pthread_mutex_lock(&journal->lock);
     while (!journal->is_finishing) {
-        if (journal->full_count < CHUNKS_TO_WAKE) {
+        if (journal->full_count < CHUNKS_TO_WAKE && journal->drains_wanted <= journal->drains_done) {
             struct timespec until = takt_real_time_after(DRAIN_PERIOD_NS);
             pthread_cond_timedwait(&journal->work, &journal->lock, &until);
         }
@@ -139,6 +146,7 @@ takt_error takt_journal_new(takt_run *run, void (*failed)(const char *reason), t
     pthread_mutex_init(&journal->lock, NULL);
     takt_real_time_condition_init(&journal->work);
     takt_real_time_condition_init(&journal->room);
+    takt_real_time_condition_init(&journal->drained);
 
     int failure = takt_background_start(&journal->drainer, "takt-journal", keep_draining, journal);
     if (failure) {
@@ -159,11 +167,21 @@ void takt_journal_finish(takt_journal *journal) {
 
     pthread_mutex_lock(&journal->lock);
     journal->is_finished = true;
+    pthread_cond_broadcast(&journal->drained);
     while (journal->spare) {
         journal_chunk *chunk = journal->spare;
         journal->spare = chunk->next;
         free(chunk);
     }
+    pthread_mutex_unlock(&journal->lock);
+}
+
+void takt_journal_catch_up(takt_journal *journal) {
+    pthread_mutex_lock(&journal->lock);
+    uint64_t wanted = journal->drains_wanted = journal->drains_begun + 1;
+    pthread_cond_signal(&journal->work);
+    while (journal->drains_done < wanted && !journal->is_finished)
+        pthread_cond_wait(&journal->drained, &journal->lock);
     pthread_mutex_unlock(&journal->lock);
 }
 

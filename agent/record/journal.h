@@ -21,6 +21,9 @@ takt_error takt_journal_new(takt_run *run, void (*failed)(const char *reason), t
 /* Writes all that has been added, and ends the background thread. Later additions are dropped. */
 void takt_journal_finish(takt_journal *journal);
 
+/* Waits until all that has been added so far has reached the writer. */
+void takt_journal_catch_up(takt_journal *journal);
+
 /* Takes over the step's details. */
 void takt_journal_add_step(takt_journal *journal, takt_journal_page *page, const takt_step *step);
 /* `owner->system` and `owner->class_name` must outlive the journal. */

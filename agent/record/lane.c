@@ -3,6 +3,7 @@
 #include <pthread.h>
 #include <sched.h>
 #include <stdlib.h>
+#include <string.h>
 #include <utlist.h>
 
 #include "agent/counting/account.h"
@@ -21,6 +22,7 @@ static struct {
     takt_stripes *stripes;
     uint64_t start_ns;
     bool measures_durations;
+    bool is_window;
     atomic_bool is_on;
     pthread_mutex_t lock; /* guards the rest */
     takt_lane *lanes;
@@ -48,7 +50,10 @@ void takt_lanes_load(void) {
 
 takt_error takt_lanes_begin(takt_run *run) {
     recording.run = run;
-    recording.measures_durations = takt_run_options(run)->profile;
+    const takt_options *options = takt_run_options(run);
+    recording.is_window = takt_options_have_window(options);
+    recording.measures_durations =
+        options->profile || recording.is_window || options->listen || options->objectives;
     recording.start_ns = takt_run_start_ns(run);
     if (!recording.stripes)
         return takt_error_no_memory();
@@ -123,6 +128,7 @@ static void open_step(takt_lane *lane, const takt_step *cause, uint64_t after_ns
                              .owner = lane->turn->owner->id,
                              .sender = cause->sender,
                              .ordinal = cause->ordinal,
+                             .effects_before = recording.is_window ? lane->turn->owner->effects : 0,
                              .time_ns = time,
                              .effects = lane->effects,
                              .inputs = lane->inputs};
@@ -402,6 +408,45 @@ static void write_open_step(takt_lane *lane) {
     atomic_thread_fence(memory_order_acquire);
     step.ending = TAKT_ENDING_PAUSED;
     takt_journal_add_step(recording.journal, &recording.page, &step);
+}
+
+/* The lane's thread runs on, so the copy counts only if the step was open all the while. */
+static bool copy_open_step(const takt_lane *lane, takt_step *step, takt_effect *effects) {
+    unsigned version = atomic_load(&lane->version);
+    if (version % 2 || !lane->is_open || lane->journal != recording.journal)
+        return false;
+    *step = lane->step;
+    atomic_thread_fence(memory_order_acquire);
+    memcpy(effects, lane->effects, sizeof lane->effects);
+    atomic_thread_fence(memory_order_acquire);
+    step->effects = effects;
+    step->input_count = step->detail_count = 0;
+    step->ending = TAKT_ENDING_CUT;
+    return atomic_load(&lane->version) == version;
+}
+
+const takt_step *takt_lanes_catch_up(uint64_t now_ns, takt_arena *arena, size_t *count) {
+    pthread_mutex_lock(&recording.lock);
+    const takt_lane *lane;
+    size_t lanes;
+    DL_COUNT(recording.lanes, lane, lanes);
+    takt_step *steps = takt_arena_alloc(arena, lanes + 1, sizeof *steps);
+    takt_effect *effects = NULL;
+    *count = 0;
+    for (lane = recording.lanes; steps && lane && takt_lanes_are_recording(); lane = lane->next) {
+        takt_step *step = &steps[*count];
+        if (!effects && !(effects = takt_arena_alloc(arena, 1, sizeof lane->effects)))
+            break;
+        if (!copy_open_step(lane, step, effects) || step->time_ns > now_ns)
+            continue;
+        step->duration_ns = now_ns - step->time_ns;
+        effects = NULL;
+        ++*count;
+    }
+    pthread_mutex_unlock(&recording.lock);
+    if (recording.journal)
+        takt_journal_catch_up(recording.journal);
+    return steps;
 }
 
 void takt_lanes_stop(void) {

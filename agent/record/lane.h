@@ -58,6 +58,9 @@ takt_error takt_lanes_begin(takt_run *run);
 void takt_lanes_stop(void);
 /* Stops it, and writes everything. Returns how many turns there were. */
 uint64_t takt_lanes_finish(void);
+/* Waits until the steps that have ended are written. Returns those that were open, as if they had
+ * ended at `now_ns`, in `arena`. */
+const takt_step *takt_lanes_catch_up(uint64_t now_ns, takt_arena *arena, size_t *count);
 bool takt_lanes_are_recording(void);
 /* Whether no thread has a step open. */
 bool takt_lanes_are_at_rest(void);

@@ -20,6 +20,8 @@ enum {
 
 static void(JNICALL *real_start)(JNIEnv *, jobject);
 
+static bool reads_clocks; /* for a replay, which a window never has */
+
 static const takt_hook hooks[] = {TAKT_EXIT_HOOKS};
 
 /* A task, a timer or a dead letter, while it runs. */
@@ -308,7 +310,9 @@ static bool load(takt_setup *setup) {
     takt_java_load(setup);
     takt_lanes_load();
     takt_order_load(setup, &takt_recorder);
-    takt_clock_load(setup);
+    reads_clocks = !takt_options_have_window(takt_setup_options(setup));
+    if (reads_clocks)
+        takt_clock_load(setup);
     takt_io_load(setup);
     takt_actors_set_host(&host);
     takt_setup_hooks(setup, hooks, TAKT_COUNT(hooks));
@@ -324,7 +328,7 @@ static void *native_bound(const takt_native_binding *binding) {
     void *replacement = takt_native_swap_find(&swap, 1, binding);
     if (!replacement)
         replacement = takt_order_bind(binding);
-    return replacement ? replacement : takt_clock_bind(binding);
+    return replacement || !reads_clocks ? replacement : takt_clock_bind(binding);
 }
 
 static takt_error begin(takt_run *run, takt_thread *main_thread) {
@@ -334,7 +338,8 @@ static takt_error begin(takt_run *run, takt_thread *main_thread) {
     takt_lane *lane = error ? NULL : takt_lane_of(main_thread);
     if (!lane)
         return error ? error : takt_error_no_memory();
-    takt_clock_settle_processors();
+    if (reads_clocks)
+        takt_clock_settle_processors();
     begin_thread(lane, &main_thread->own, TAKT_STEP_THREAD);
     return TAKT_OK;
 }

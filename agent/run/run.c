@@ -30,6 +30,7 @@ struct takt_run {
     takt_buffer name;
     takt_trace_reader *reader;
     takt_trace_writer *writer;
+    takt_trace_writer *keeper; /* of the trace, if `writer` is not */
     takt_flusher *flusher;
     uint64_t start_ns;
 
@@ -55,6 +56,7 @@ static void free_run(takt_run *run) {
     if (!run || run == standing_by)
         return;
     takt_course_free(&run->course);
+    takt_trace_writer_free(run->keeper);
     takt_trace_writer_free(run->writer);
     takt_trace_reader_free(run->reader);
     takt_options_free(&run->options);
@@ -85,8 +87,12 @@ static takt_error open_files(takt_run *run) {
         if (error)
             return error;
     }
-    takt_error opening =
-        options->out || options->listen ? takt_trace_writer_open(options, &run->writer) : TAKT_OK;
+    takt_options written = *options;
+    if (takt_options_have_window(options))
+        written.out = NULL;
+    takt_error opening = options->out || options->listen || options->objectives
+                             ? takt_trace_writer_open(&written, &run->writer)
+                             : TAKT_OK;
     /* A serial run's time is virtual, so it loses nothing by waiting for the disk. */
     if (!takt_run_is_serial(run))
         takt_trace_writer_spool(run->writer);
@@ -205,17 +211,21 @@ static void judge_control(takt_run *run, takt_conclusion *conclusion) {
         return;
     }
     pthread_mutex_lock(&run->notes_lock);
-    conclusion->end.control = run->partial ? TAKT_CONTROL_PARTIAL : TAKT_CONTROL_FULL;
+    conclusion->end.control = run->partial || run->keeper ? TAKT_CONTROL_PARTIAL : TAKT_CONTROL_FULL;
     if (run->partial && !run->options.out)
         add_line(&conclusion->sentence,
                  "control is partial: ", takt_buffer_text(&run->why_partial));
     pthread_mutex_unlock(&run->notes_lock);
 }
 
+static takt_trace_writer *keeper_of(const takt_run *run) {
+    return run->keeper ? run->keeper : run->writer;
+}
+
 static void close_trace(takt_run *run, takt_conclusion *conclusion) {
     takt_overhead overhead = takt_overhead_take(run->start_ns);
-    takt_trace_writer_overhead(run->writer, &overhead);
-    takt_error error = takt_trace_writer_finish(run->writer, &conclusion->end);
+    takt_trace_writer_overhead(keeper_of(run), &overhead);
+    takt_error error = takt_trace_writer_finish(keeper_of(run), &conclusion->end);
     if (!error)
         return;
     add_line(&conclusion->sentence, "", takt_error_text(error));
@@ -230,7 +240,7 @@ static void give_verdict(takt_run *run, takt_conclusion *conclusion) {
         .control = conclusion->end.control,
         .status = conclusion->end.status,
         .turns = takt_run_turn(run),
-        .trace = takt_trace_writer_path(run->writer),
+        .trace = takt_trace_writer_path(keeper_of(run)),
         .sentence = conclusion->sentence.size ? takt_buffer_text(&conclusion->sentence) : NULL,
     };
     if (!takt_verdict_end(&verdict) && verdict.sentence)
@@ -248,7 +258,7 @@ static void conclude(takt_run *run, JNIEnv *jni, takt_conclusion *conclusion) {
     if (takt_run_is_serial(run) && status_of(conclusion->outcome) != TAKT_STATUS_UNKNOWN)
         conclusion->end.status = status_of(conclusion->outcome);
     bool failed_early =
-        conclusion->outcome == TAKT_OUTCOME_FAILED && !takt_trace_writer_path(run->writer);
+        conclusion->outcome == TAKT_OUTCOME_FAILED && !takt_trace_writer_path(keeper_of(run));
     if (!passive && !failed_early)
         close_trace(run, conclusion);
     if (takt_run_is_serial(run))
@@ -331,6 +341,10 @@ takt_trace_writer *takt_run_writer(const takt_run *run) {
     return run->writer;
 }
 
+void takt_run_end_with(takt_run *run, takt_trace_writer *writer) {
+    run->keeper = writer;
+}
+
 void takt_run_set_turn(takt_run *run, uint64_t turn) {
     atomic_store_explicit(&run->turn, turn, memory_order_relaxed);
 }
@@ -347,7 +361,7 @@ void takt_run_note(takt_run *run, const takt_note *note) {
     }
     pthread_mutex_unlock(&run->notes_lock);
     takt_note placed = *note;
-    if (run->options.mode == TAKT_MODE_RECORD && run->active) {
+    if (run->options.mode == TAKT_MODE_RECORD && run->active && !note->time_ns) {
         const takt_thread *thread = takt_thread_current();
         placed.owner = thread && thread->owner != &thread->own ? thread->owner->id : 0;
         placed.time_ns = takt_real_time_ns() - run->start_ns;

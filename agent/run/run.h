@@ -102,6 +102,10 @@ const takt_trace_reader *takt_run_reader(const takt_run *run);
  * takt_name_of, never from the writer. */
 takt_trace_writer *takt_run_writer(const takt_run *run);
 
+/* In run_end: the run's trace is that of `writer`, which the run takes over. Under `window` its own
+ * writer has no file. */
+void takt_run_end_with(takt_run *run, takt_trace_writer *writer);
+
 /* The turn that samples and notes are ascribed to; 0 in a run with no schedule. */
 void takt_run_set_turn(takt_run *run, uint64_t turn);
 uint64_t takt_run_turn(const takt_run *run);
