@@ -1,6 +1,7 @@
 #include "analysis/finding.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 #include "analysis/graph_samples.h"
 
@@ -47,7 +48,7 @@ static void take_method(takt_finding *finding, const takt_call_tree *tree, bool 
     const takt_method *method = takt_dearest_method(tree, &bytecodes);
     takt_cost whole = takt_call_at(tree, 0)->total;
     uint64_t samples = is_exact ? UINT64_MAX : whole.samples;
-    if (!method || samples < finding->samples)
+    if (!method || finding->is_at_wait || samples < finding->samples)
         return;
     finding->method.size = finding->file.size = 0;
     takt_buffer_append_text(&finding->method, method->name);
@@ -73,6 +74,21 @@ takt_error takt_finding_name_method(takt_finding *finding, const takt_graph *gra
     takt_call_tree_free(&tree);
     free(is_chosen);
     return error;
+}
+
+void takt_finding_name_wait(takt_finding *finding, const char *site, double share) {
+    const char *file = strrchr(site, '(');
+    const char *line = file ? strrchr(file, ':') : NULL;
+    if (!line)
+        return;
+    takt_buffer_append(&finding->method, site, (size_t)(file - site));
+    takt_buffer_append(&finding->file, file + 1, (size_t)(line - file - 1));
+    takt_buffer_text(&finding->method);
+    takt_buffer_text(&finding->file);
+    finding->line = (uint32_t)strtoul(line + 1, NULL, 10);
+    finding->method_share = share;
+    finding->samples = UINT64_MAX;
+    finding->is_at_wait = true;
 }
 
 void takt_findings_free(takt_findings *findings) {

@@ -35,6 +35,7 @@ typedef struct takt_finding {
     uint32_t line;
     double method_share; /* of `cost` */
     uint64_t samples;    /* that those rest on; UINT64_MAX if they were counted */
+    bool is_at_wait;     /* the line is where they wait, and the share is of that time */
 } takt_finding;
 
 typedef struct takt_findings {
@@ -51,6 +52,9 @@ bool takt_finding_covers(const takt_finding *finding, const takt_graph *graph, u
 /* Names the method from `profile`, unless the one that it has rests on more samples. */
 takt_error takt_finding_name_method(takt_finding *finding, const takt_graph *graph,
                                     const takt_trace_reader *profile);
+
+/* Names the place where they wait, from a site as a detail has it. */
+void takt_finding_name_wait(takt_finding *finding, const char *site, double share);
 
 void takt_findings_free(takt_findings *findings);
 

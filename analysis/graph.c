@@ -105,6 +105,18 @@ static void trace_lineage(loader *load, uint32_t turn) {
         load->vigils[node->owner] = (vigil){.last_turn = turn};
 }
 
+static bool add_waits(takt_graph *graph, const takt_step *step) {
+    for (uint32_t i = 0; i < step->detail_count; i++) {
+        if (step->details[i].kind != TAKT_DETAIL_WAIT)
+            continue;
+        const char *site = step->details[i].text;
+        takt_wait wait = {graph->turns, takt_text_numbering_add(&graph->sites, site, strlen(site))};
+        takt_buffer_append(&graph->waits, &wait, sizeof wait);
+        return wait.site && !graph->waits.failed;
+    }
+    return true;
+}
+
 static takt_error add_turn(loader *load, const takt_turn *turn) {
     takt_graph *graph = load->graph;
     const takt_step *step = turn->step;
@@ -137,7 +149,7 @@ static takt_error add_turn(loader *load, const takt_turn *turn) {
     else if (interruption == TAKT_ENDING_NESTED && !graph->has_real_time && !node->cause)
         node->cause = graph->turns - 1;
     trace_lineage(load, graph->turns);
-    return TAKT_OK;
+    return add_waits(graph, step) ? TAKT_OK : takt_error_no_memory();
 }
 
 static void find_own_part(takt_graph *graph) {
@@ -200,6 +212,8 @@ void takt_graph_free(takt_graph *graph) {
     free(graph->nodes);
     free(graph->members);
     takt_text_numbering_free(&graph->groups);
+    takt_buffer_free(&graph->waits);
+    takt_text_numbering_free(&graph->sites);
     *graph = (takt_graph){0};
 }
 

@@ -35,6 +35,11 @@ typedef struct takt_member {
     bool is_programs; /* an actor that is not one of the library's own */
 } takt_member;
 
+typedef struct takt_wait {
+    uint32_t turn; /* that blocked */
+    uint32_t site;
+} takt_wait;
+
 typedef struct takt_graph {
     takt_history history;
     const takt_trace_summary *run;
@@ -43,6 +48,8 @@ typedef struct takt_graph {
     takt_member *members; /* by owner, from 0 */
     uint32_t owners;
     takt_text_numbering groups; /* `task`, `thread:`, and `actor:CLASS` */
+    takt_buffer waits;          /* of takt_wait, by turn: those that the trace has a site for */
+    takt_text_numbering sites;
     /* The turns between the actor system's start-up and its shutdown. */
     uint32_t first_own, last_own;
     uint32_t cores; /* of the machine that those times are from */

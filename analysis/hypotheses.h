@@ -1,4 +1,4 @@
-/* Tests each hypothesis about why a run is slow. docs/answers.md gives the thresholds. */
+/* Tests each hypothesis about why a run is slow. docs/why.md gives the thresholds. */
 #ifndef TAKT_ANALYSIS_HYPOTHESES_H
 #define TAKT_ANALYSIS_HYPOTHESES_H
 

@@ -91,9 +91,13 @@ static bool are_peers(const takt_survey *survey, uint32_t busy, uint32_t other) 
         return false;
     const takt_node *dearest = &graph->nodes[survey->loads[busy].dearest];
     const takt_node *others = &graph->nodes[survey->loads[other].dearest];
-    return are_numbered_alike(path + parent, other_path + parent) ||
-           (dearest->message == others->message &&
-            takt_graph_group(graph, dearest->cause) == takt_graph_group(graph, others->cause));
+    uint32_t sender = graph->nodes[dearest->cause].owner;
+    /* Typed actors of many kinds may have one class, and then only their names tell. */
+    bool class_tells = graph->members[sender].group != graph->members[busy].group;
+    if (are_numbered_alike(path + parent, other_path + parent))
+        return sender != other && graph->nodes[others->cause].owner != busy; /* no pipeline */
+    return class_tells && dearest->message == others->message &&
+           takt_graph_group(graph, dearest->cause) == takt_graph_group(graph, others->cause);
 }
 
 static peers peers_of(const takt_survey *survey, uint32_t owner) {

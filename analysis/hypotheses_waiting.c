@@ -38,6 +38,38 @@ static bool find_blocker(const takt_survey *survey, uint32_t *blocker) {
     return true;
 }
 
+static int by_turn(const void *turn, const void *wait) {
+    uint32_t left = *(const uint32_t *)turn, right = ((const takt_wait *)wait)->turn;
+    return (left > right) - (left < right);
+}
+
+/* Names the site at which the finding's class is blocked longest. */
+static bool find_wait(const takt_survey *survey, takt_finding *finding) {
+    const takt_graph *graph = survey->graph;
+    if (!graph->waits.size)
+        return true;
+    double *sums = calloc((size_t)takt_text_numbering_count(&graph->sites) + 1, sizeof *sums);
+    double whole = 0;
+    uint32_t longest = 0;
+    for (uint32_t turn = graph->first_own; sums && turn <= graph->last_own; turn++) {
+        double length = (double)takt_survey_blocked_ns(survey, turn);
+        if (length <= 0 || !takt_finding_covers(finding, graph, turn))
+            continue;
+        const takt_wait *wait = bsearch(&graph->nodes[turn].previous, graph->waits.data,
+                                        graph->waits.size / sizeof *wait, sizeof *wait, by_turn);
+        whole += length;
+        if (wait && (sums[wait->site] += length) > sums[longest])
+            longest = wait->site;
+    }
+    if (longest)
+        takt_finding_name_wait(finding,
+                               (const char *)takt_text_numbering_at(&graph->sites, longest).data,
+                               sums[longest] / whole);
+    bool had_room = sums != NULL;
+    free(sums);
+    return had_room;
+}
+
 static bool test_blocking(const takt_survey *survey, uint32_t blocker, takt_findings *findings) {
     const takt_graph *graph = survey->graph;
     takt_curve *blocked = takt_curve_new(survey->from_ns, survey->to_ns);
@@ -67,7 +99,7 @@ static bool test_blocking(const takt_survey *survey, uint32_t blocker, takt_find
                        takt_grouped(waits).text, takt_plural(waits),
                        2 * sleeps > waits ? "asleep or for something outside" : "for other turns",
                        takt_rounded_time(total_ns).text);
-    return true;
+    return find_wait(survey, finding);
 }
 
 /* When nothing but a thread was missing for the turn to run; its start if that is unknown. */
@@ -107,7 +139,7 @@ static bool is_starved(const takt_graph *graph, const occupancy *threads, size_t
                                  : threads->blocked.levels[slot] >= NEARLY_ONE);
 }
 
-static void judge_starvation(const takt_survey *survey, const occupancy *threads, uint32_t blocker,
+static bool judge_starvation(const takt_survey *survey, const occupancy *threads, uint32_t blocker,
                              takt_findings *findings) {
     const takt_graph *graph = survey->graph;
     double slots = 0, ready = 0, running = 0, blocked = 0;
@@ -121,7 +153,7 @@ static void judge_starvation(const takt_survey *survey, const occupancy *threads
     }
     double share = slots / TAKT_CURVE_SLOTS;
     if (share < LEAST_STARVED || threads->ready.to - threads->ready.from < SHORTEST_STARVATION_NS)
-        return;
+        return true;
     uint32_t holder = blocker;
     for (uint32_t owner = 0; blocked < running && owner <= graph->owners; owner++)
         if (survey->loads[owner].work > survey->loads[holder].work &&
@@ -137,6 +169,7 @@ static void judge_starvation(const takt_survey *survey, const occupancy *threads
         "On average %.1f actors or tasks have work and no thread, while %.1f threads "
         "are blocked and %.1f run.\nIts class holds the threads longest.",
         ready / slots, blocked / slots, running / slots);
+    return blocked < running || find_wait(survey, finding);
 }
 
 bool takt_test_waiting(const takt_survey *survey, takt_findings *findings) {
@@ -145,7 +178,7 @@ bool takt_test_waiting(const takt_survey *survey, takt_findings *findings) {
     bool ok = threads && find_blocker(survey, &blocker) && test_blocking(survey, blocker, findings);
     if (ok && survey->graph->turns) {
         measure(survey->graph, threads);
-        judge_starvation(survey, threads, blocker, findings);
+        ok = judge_starvation(survey, threads, blocker, findings);
     }
     free(threads);
     return ok;

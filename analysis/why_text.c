@@ -50,7 +50,9 @@ static void write_where(const takt_graph *graph, const takt_finding *finding, ta
         takt_text_append_terminal(text, finding->file.size ? (const char *)finding->file.data : "");
         takt_buffer_printf(text, finding->file.size && finding->line ? ":%u" : "", finding->line);
         takt_buffer_printf(text, ", %.0f%% of ", 100 * finding->method_share);
-        if (finding->samples == UINT64_MAX)
+        if (finding->is_at_wait)
+            takt_buffer_append_text(text, "the waiting");
+        else if (finding->samples == UINT64_MAX)
             takt_buffer_append_text(text, "what was counted there");
         else
             takt_buffer_printf(text, "the %s sample%s there", takt_grouped(finding->samples).text,

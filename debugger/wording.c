@@ -110,6 +110,7 @@ void takt_word_end(takt_console *console, takt_run_end end) {
         [TAKT_END_SIGNAL] = "a signal ended the program",
         [TAKT_END_HANG] = "the program hangs",
         [TAKT_END_DIVERGED] = "the replay diverged",
+        [TAKT_END_DUMP] = "the program ran on",
     };
     bool has_exited = end.reason == TAKT_END_EXIT || end.reason == TAKT_END_SIGNAL;
     if (end.reason >= TAKT_COUNT(REASONS) ||

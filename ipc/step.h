@@ -81,6 +81,8 @@ typedef enum takt_detail_kind {
      * arrival belongs to the effect that passed the message on, if one did. */
     TAKT_DETAIL_DEPARTURE = 6,
     TAKT_DETAIL_ARRIVAL = 7,
+    /* The site at which an actor's or a task's step blocked. Only in a profile or a window. */
+    TAKT_DETAIL_WAIT = 8,
 } takt_detail_kind;
 
 /* More about a step, for people. A trace has the first four kinds only under the option `state`,

@@ -6,7 +6,7 @@ const char *takt_control_name(takt_control control) {
 }
 
 const char *takt_end_reason_name(takt_end_reason reason) {
-    static const char *const NAMES[] = {"exit", "until", "signal", "hang", "diverged"};
+    static const char *const NAMES[] = {"exit", "until", "signal", "hang", "diverged", "dump"};
     return NAMES[reason];
 }
 

@@ -74,6 +74,10 @@ static takt_error prepare_files(takt_options *options) {
         error = make_absolute(options, &options->replay, false);
     if (!error && options->listen)
         error = make_absolute(options, &options->listen, false);
+    if (!error && options->dump)
+        error = make_absolute(options, &options->dump, true);
+    if (!error && options->objectives)
+        error = make_absolute(options, &options->objectives, false);
     const char *extension = options->sampler ? strrchr(options->sampler, '.') : NULL;
     if (!error && extension && strcmp(extension, ".so") == 0 && access(options->sampler, F_OK) == 0)
         error = make_absolute(options, &options->sampler, false);

@@ -140,7 +140,7 @@ static void write_step(void *context, const takt_step *step) {
     takt_step detailed = *step;
     detailed.details = NULL;
     detailed.detail_count = 0;
-    if (takt_details_are_on())
+    if (takt_details_of_ending(step))
         takt_details_attach(&detailed);
     takt_trace_writer_step(writer, &detailed);
     free((void *)detailed.details);

@@ -22,6 +22,7 @@ enum {
 atomic_bool takt_detailing;
 
 static uint32_t stored_kinds;
+static bool names_waits;
 static atomic_uint wanted_kinds;
 static atomic_uint epoch;
 
@@ -90,6 +91,15 @@ void takt_details_of_effect(uint32_t index, takt_effect_kind kind) {
         return;
     add(TAKT_DETAIL_CONTENTS, index, takt_buffer_text(&gathered.message));
     gathered.message.size = 0;
+}
+
+bool takt_details_of_ending(const takt_step *step) {
+    bool waits = names_waits && step->ending == TAKT_ENDING_BLOCKED &&
+                 step->kind != TAKT_STEP_THREAD && step->kind != TAKT_STEP_SIGNAL;
+    const char *site = waits && takt_details_thread() ? takt_site_of_caller(0) : NULL;
+    if (site)
+        add(TAKT_DETAIL_WAIT, 0, site);
+    return site || takt_details_are_on();
 }
 
 void takt_details_attach(takt_step *step) {
@@ -200,6 +210,7 @@ static bool load(takt_setup *setup) {
     takt_setup_natives(setup, "java/lang/TaktState", natives, TAKT_COUNT(natives));
     if (options->state || options->listen)
         takt_setup_hooks(setup, hooks, TAKT_COUNT(hooks));
+    names_waits = options->profile || takt_options_have_window(options);
     stored_kinds = options->state ? STORED_KINDS : 0;
     takt_detailing = options->state || options->listen || options->watch.count;
     return true;

@@ -9,7 +9,7 @@
 
 #include "agent/part.h"
 
-/* While this is false, the two calls at the end may be left out. */
+/* While this is false, _of_effect and _attach may be left out. */
 extern atomic_bool takt_detailing;
 
 static inline bool takt_details_are_on(void) {
@@ -34,6 +34,9 @@ void takt_details_arrive(const char *text);
 
 /* The step is having its effect number `index`, from 0. */
 void takt_details_of_effect(uint32_t index, takt_effect_kind kind);
+
+/* The step is ending. Returns whether it may have details, even if they are off. */
+bool takt_details_of_ending(const takt_step *step);
 
 /* The step has ended. Whoever writes it frees `step->details`. */
 void takt_details_attach(takt_step *step);

@@ -190,13 +190,18 @@ void takt_traffic_add_step(takt_traffic *traffic, const takt_step *step, uint64_
     takt_chain chain = begins && step->sender ? receive(traffic, step, second, &load)
                                               : (takt_chain){0};
     takt_member *owner = step->kind == TAKT_STEP_DROP ? NULL : admit(traffic, step->owner);
-    if (owner && step->kind == TAKT_STEP_RESUME)
+    if (owner && step->kind == TAKT_STEP_RESUME) {
         chain = takt_chain_keep(owner->chain);
+        if (owner->blocked_ns && step->time_ns > owner->blocked_ns)
+            load.busy_ns += step->time_ns - owner->blocked_ns;
+    }
     chain.cost += step->cost;
     if (owner) {
         send_all(traffic, step, owner->effects,
                  (parcel){.second = second, .sending = {chain, step->time_ns + step->duration_ns}});
         owner->effects += step->effect_count;
+        bool blocks = step->ending == TAKT_ENDING_BLOCKED && step->duration_ns;
+        owner->blocked_ns = blocks ? step->time_ns + step->duration_ns : 0;
         takt_chain_drop(&owner->chain);
         if (step->ending != TAKT_ENDING_DONE)
             owner->chain = takt_chain_keep(chain);

@@ -25,7 +25,8 @@ typedef struct takt_member {
     takt_meter meter;
     uint64_t most_depth; /* the watcher's; 0 until it sets it */
     uint64_t effects;
-    takt_chain chain; /* of a turn that is not over */
+    takt_chain chain;    /* of a turn that is not over */
+    uint64_t blocked_ns; /* when that began to wait, in real time; or 0 */
     UT_hash_handle hh;
 } takt_member;
 

@@ -178,8 +178,8 @@ TEST_P(Thorough, TheFirstFindingNamesThePlantedCause) {
              {"sequence", "low-parallelism", "/user/relay", "crunch"},
              {"uneven", "uneven-router", "/user/workers/", "crunch"},
              {"chatty", "chatty-pair", "/user/relay", "planted.Planted"},
-             {"blocking", "blocking", "/user/fetcher", "planted.Planted"},
-             {"starved", "starved-dispatcher", "/user/fetchers/", "planted.Planted"}}) {
+             {"blocking", "blocking", "/user/fetcher", "planted.Planted.fetch"},
+             {"starved", "starved-dispatcher", "/user/fetchers/", "planted.Planted.fetch"}}) {
         record({"--seed", GetParam()}, name);
         Json first = why(jvm({"planted.Planted", name}))["findings"].items().at(0);
         EXPECT_EQ(first["hypothesis"].text(), cause);

@@ -114,7 +114,9 @@ TEST(Options, AWrongOneGetsASentenceThatNamesIt) {
         {"profile,stall=1s", "'stall' applies only to a recording or a replay"},
         {"record,tick=1s", "'tick' applies only to a run with a seed"},
         {"record,seed=1", "'record' and 'seed' exclude one another"},
-        {"seed=1,window=1s", "'window' is not in this version"},
+        {"seed=1,window=1s", "'window' applies only to a parallel recording"},
+        {"window=5", "a duration such as 30s, or a size"},
+        {"dump=a.takt", "'dump' needs window="},
         {"seed=1,paused", "needs listen=PATH"},
         {"record,watch=a.B.c", "'watch' applies only to a run with a seed, or a replay"},
     };

@@ -36,11 +36,11 @@ TEST_F(Reading, MisuseGetsOneSentenceAndRunsNothing) {
     const std::pair<Args, std::string> cases[] = {
         {{}, "a command is missing"},
         {{"recrod"}, "did you mean 'record'?"},
-        {{"top"}, "not in this version"},
+        {{"top", "nobody.sock"}, "nobody.sock"},
         {Args{"record", "--sed", "1"} + mark, "'--sed' for takt record; did you mean '--seed'?"},
         {Args{"record", "--seed"} + mark, "--seed needs a value"},
         {Args{"record", "--seed", "-1"} + mark, "not '-1'"},
-        {Args{"record", "--seed=1", "--state"} + mark, "--state is not in this version"},
+        {Args{"record", "--seed=1", "--window=1s"} + mark, "only to a parallel recording"},
         {Args{"record", "--seed=1", "--no-profile", "--exact"} + mark, "contradicts --exact"},
         {{"record", "--seed", "1"}, "the command to run is missing"},
         {Args{"profile", "--seed", "1"} + mark, "--seed does not apply to takt profile"},

@@ -182,6 +182,9 @@ std::vector<Race> races() {
         {"printing", {"p q . .", "q p . ."}},
         {"apart", {"1 2"}},
         {"timeout", {"pong"}},
+        {"impatient", {"pong", "timeout"}},
+        {"timer", {"message tick", "tick message"}},
+        {"routed", {"a b", "b a"}},
     };
     all.resize(by_tier<size_t>(1, 2, all.size()));
     return all;
@@ -329,6 +332,14 @@ INSTANTIATE_TEST_SUITE_P(
                     Misdeed{"hang", "hang", "#121"}, Misdeed{"spin", "hang", "#121"},
                     Misdeed{"crash", "crash", "#134"}, Misdeed{"leak", "", "leaked"}),
     testing::PrintToStringParamName());
+
+TEST_F(Explore, ARunThatDoesNotEndAsOthersDoIsAHang) {
+    for (const std::string &ticks : by_tier<Args>({"false"}, {"false"}, {"false", "true"})) {
+        Search found = explore({}, unruly("forget") + Args{ticks});
+        EXPECT_EQ(found.finding()["kind"].text(), "hang") << found;
+        EXPECT_EQ(takt({"replay", "fail.takt"}, unruly("forget") + Args{ticks}).status, 121);
+    }
+}
 
 TEST_F(Explore, KeepsWhatItFoundWhenInterrupted) {
     /* Only a terminal shows progress, so `script` lends it one, and types Ctrl-C. */

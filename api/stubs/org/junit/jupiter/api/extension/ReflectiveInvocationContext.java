@@ -1,0 +1,4 @@
+package org.junit.jupiter.api.extension;
+
+/** Only to compile against, so that the jar needs no JUnit to be built. */
+public interface ReflectiveInvocationContext<T> {}

@@ -1,0 +1,20 @@
+package takt.api.test;
+
+import java.lang.annotation.ElementType;
+import java.lang.annotation.Inherited;
+import java.lang.annotation.Retention;
+import java.lang.annotation.RetentionPolicy;
+import java.lang.annotation.Target;
+import org.junit.jupiter.api.extension.ExtendWith;
+
+/** Runs a JUnit 5 test under one schedule: that of a seed, or of a trace if one is named. */
+@Target({ElementType.METHOD, ElementType.TYPE})
+@Retention(RetentionPolicy.RUNTIME)
+@Inherited
+@ExtendWith(TaktExtension.class)
+public @interface Pin {
+    long seed() default 1;
+
+    /** A path, from the folder in which the tests run. */
+    String trace() default "";
+}

@@ -1,0 +1,50 @@
+package takt.api.test;
+
+/**
+ * A trait for ScalaTest suites, in any version of Scala. Each method takes the body of a test:
+ *
+ * <pre>test("sells once") { explore(200) { () =&gt; ... } }</pre>
+ */
+public interface Schedules {
+    /** Runs the test from the seeds 1 to {@code runs}, until one fails. */
+    default Body explore(int runs) {
+        return new Body(getClass(), new Plan(runs, 1, null));
+    }
+
+    default Body pin(long seed) {
+        return new Body(getClass(), new Plan(1, seed, null));
+    }
+
+    /** {@code trace} is a path, from the folder in which the tests run. */
+    default Body pin(String trace) {
+        return new Body(getClass(), new Plan(1, 0, trace));
+    }
+
+    /** As {@link Body#budget}, under the schedule of seed 1. */
+    default Body budget(long bytecodes) {
+        return pin(1).budget(bytecodes);
+    }
+
+    /** What a test's body is given to. */
+    final class Body {
+        private final Class<?> suite;
+        private final Plan plan;
+
+        private Body(Class<?> suite, Plan plan) {
+            this.suite = suite;
+            this.plan = plan;
+        }
+
+        /** The test fails if more bytecodes run, on any thread, while its body does. */
+        public Body budget(long bytecodes) {
+            return new Body(suite, plan.budget(bytecodes));
+        }
+
+        public void apply(Runnable body) throws Throwable {
+            if (plan.isForCaller(suite))
+                plan.measure(body::run);
+            else
+                plan.search(suite, null, null);
+        }
+    }
+}

@@ -1,0 +1,10 @@
+file(GLOB api CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/api/takt/api/test/*.java)
+file(GLOB_RECURSE stock CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/examples/flaky-maven/src/main/*.java)
+takt_jvm_program(junit-suites SOURCES ${api} ${stock} programs/Annotated.java JARS testing)
+takt_jvm_program(scalatest-suites SOURCES programs/Specs.scala programs/logback-test.xml
+    JARS testing USES junit-suites)
+
+takt_system_tests(suites_tests
+    SOURCES api_test.cpp build_tools_test.cpp
+    USES GTest::gmock
+    NEEDS takt libtakt program_guest program_scalatest-suites jars_jacoco)

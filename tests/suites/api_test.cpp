@@ -1,0 +1,95 @@
+/* Tests that ask takt for schedules themselves, and the test kits' waits under virtual time. */
+#include <regex>
+
+#include "tests/cli/command_fixture.h"
+
+namespace takt::test {
+namespace {
+
+using testing::AllOf;
+using testing::ContainsRegex;
+using testing::HasSubstr;
+using testing::Not;
+
+class InTests : public CommandFixture {
+  protected:
+    static Args jvm(const Args &flags) {
+        return Args{java(), "-XX:TieredStopAtLevel=1", "-cp",
+                    class_path({build_path("lib/takt-api.jar"), program("junit-suites"),
+                                program("scalatest-suites"), jars("testing")})} +
+               flags;
+    }
+
+    static Args junit(const Args &flags, const Args &methods) {
+        Args command = jvm(flags) + Args{"org.junit.platform.console.ConsoleLauncher", "execute",
+                                         "--disable-ansi-colors", "--details-theme=ascii"};
+        for (const std::string &method : methods)
+            command.push_back("--select-method=suites.Annotated#" + method);
+        return command;
+    }
+
+    static Args scalatest(const Args &flags, const Args &suites) {
+        Args command = jvm(flags) + Args{"org.scalatest.tools.Runner", "-oW"};
+        for (const std::string &suite : suites)
+            command = command + Args{"-s", "suites." + suite};
+        return command;
+    }
+
+    static std::string trace_named_in(const std::string &report, const std::string &test) {
+        std::smatch found;
+        std::regex_search(report, found, std::regex("takt replay (\\S*" + test + "\\S*) --"));
+        return found[1];
+    }
+};
+
+TEST_F(InTests, JUnitExploresPinsAndKeepsToABudget) {
+    const Args standby = {agent_flag("standby,profile")};
+    Result first = run(junit(standby, {"racy", "ordered", "thrifty", "wasteful"}), launch);
+    ASSERT_EQ(first.status, 1) << first;
+    for (const char *line : {"ordered\\(\\) \\[OK\\]", "thrifty\\(\\) \\[OK\\]",
+                             "racy\\(\\) \\[X\\].*expected true, found false",
+                             "that of seed [0-9]+, run [0-9]+ of 50\\.\n",
+                             "ran [0-9]+ bytecodes, and its budget is 1000"})
+        EXPECT_THAT(first.out, ContainsRegex(line));
+
+    std::string trace = trace_named_in(first.out, "racy");
+    ASSERT_TRUE(file_exists(trace)) << first;
+    EXPECT_EQ(std::distance(std::filesystem::directory_iterator(folder / "target/takt"), {}), 2);
+    Result replayed = takt(Args{"replay", trace, "--"} + junit(standby, {"racy"}));
+    EXPECT_EQ(replayed.status, 1) << replayed;
+    EXPECT_THAT(replayed.err, HasSubstr("with no divergence, control full"));
+
+    std::filesystem::copy(trace, folder / "pinned.takt");
+    Result pinned = run(junit(standby, {"pinned"}), launch);
+    EXPECT_THAT(pinned.out, AllOf(HasSubstr("expected true, found false"),
+                                  HasSubstr("that of pinned.takt.\n")));
+}
+
+TEST_F(InTests, WithoutTheAgentATestSaysHowToAddIt) {
+    Result result = run(junit({}, {"ordered", "thrifty"}), launch);
+    EXPECT_EQ(result.status, 1) << result;
+    EXPECT_THAT(result.out, AllOf(HasSubstr("libtakt.so=standby ("),
+                                  HasSubstr("libtakt.so=standby,profile (")));
+}
+
+TEST_F(InTests, ScalaTestHasTheSameThroughATrait) {
+    Result result = run(scalatest({agent_flag("standby,profile")}, {"TraitSpec"}), launch);
+    ASSERT_EQ(result.status, 1) << result;
+    EXPECT_THAT(result.out,
+                AllOf(HasSubstr("- racy *** FAILED"), HasSubstr("expected true, found false"),
+                      HasSubstr("- ordered\n"), HasSubstr("its budget is 1000"),
+                      Not(HasSubstr("went otherwise"))));
+    EXPECT_THAT(info(trace_named_in(result.out, "racy"))["failures"].dump(), HasSubstr("racy"));
+}
+
+TEST_F(InTests, TheTestKitsWaitInVirtualTime) {
+    Result result =
+        takt(Args{"record", "--seed", "1", "--no-profile", "--"} + scalatest({}, {"WaitingSpec", "ManualSpec"}));
+    ASSERT_EQ(result.status, 0) << result;
+    EXPECT_THAT(result.out, AllOf(HasSubstr("succeeded 8, failed 0"),
+                                  ContainsRegex("Run completed in 3[5-9] seconds")));
+    EXPECT_EQ(info("run.takt")["control"].text(), "full");
+}
+
+} // namespace
+} // namespace takt::test
