@@ -67,9 +67,13 @@ static const char *try_own_command(build *b, const takt_suite *suite, const char
     b->signal = search.rig ? takt_rig_signal(search.rig) : 0;
     /* What takt did not control may make any replay diverge. */
     bool may_differ = suite->verdict.control != TAKT_CONTROL_FULL;
-    const char *why = error                               ? "it does not start without the tool"
-                      : trial.has_diverged && !may_differ ? "it runs otherwise without the tool"
-                                                          : NULL;
+    takt_buffer reason = {0};
+    if (error)
+        takt_buffer_printf(&reason, "it does not start without the tool: %s", takt_error_text(error));
+    else if (trial.has_diverged && !may_differ)
+        takt_buffer_printf(&reason, "without the tool %s", takt_buffer_text(&trial.sentence));
+    const char *why = reason.size ? takt_arena_text(&b->arena, takt_buffer_text(&reason), reason.size) : NULL;
+    takt_buffer_free(&reason);
     takt_error_free(error);
     takt_trial_free(&trial);
     takt_search_close(&search);

@@ -91,7 +91,7 @@ TEST_P(Suites, FromAFlakyTestToAFixThatHolds) {
     Result cleared = takt(explore);
     ASSERT_EQ(cleared.status, 0) << cleared;
     EXPECT_EQ(Json::parse(cleared.out)["runs"].integer(), 60);
-    EXPECT_THAT(cleared.err, Not(HasSubstr("for each schedule")));
+    EXPECT_THAT(cleared.err, Not(HasSubstr("build tool started for each run")));
 }
 
 std::vector<Build> builds() {

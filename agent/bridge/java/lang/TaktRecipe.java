@@ -117,7 +117,9 @@ public final class TaktRecipe {
         Set<String> path = new LinkedHashSet<>();
         ClassLoader loader = Thread.currentThread().getContextClassLoader();
         if (loader == ClassLoader.getSystemClassLoader()) {
-            for (String entry : ((String)call(runtime, "getClassPath")).split(File.pathSeparator))
+            // Surefire sets the usual property to the tests' own path, without its launcher.
+            String real = System.getProperty("surefire.real.class.path", System.getProperty("java.class.path"));
+            for (String entry : real.split(File.pathSeparator))
                 addEntry(path, new File(entry));
         }
         addLoaders(path, loader);
