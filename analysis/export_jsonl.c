@@ -20,7 +20,8 @@ static void write_unless_zero(takt_buffer *text, const char *key, uint64_t value
 }
 
 /* `test` is NULL unless the trace marks any. */
-static void write_turn(const takt_exporter *exporter, const takt_turn *turn, const char *test, takt_buffer *text) {
+static void write_turn(const takt_exporter *exporter, const takt_turn *turn, const char *test,
+                       takt_buffer *text) {
     const takt_step *step = turn->step;
     const takt_actor_cost *owner = &takt_history_owner(exporter->history, turn->owner)->cost;
     takt_buffer_printf(text, "{\"turn\": %" PRIu64, turn->number);
@@ -46,5 +47,6 @@ void takt_export_jsonl(takt_exporter *exporter) {
     bool has_tests = takt_test_next(run, &(takt_test){0});
     takt_test test = {0};
     for (takt_turn turn; takt_exporter_next(exporter, &turn);)
-        write_turn(exporter, &turn, has_tests ? takt_test_at(run, turn.number, &test) : NULL, &exporter->output->text);
+        write_turn(exporter, &turn, has_tests ? takt_test_at(run, turn.number, &test) : NULL,
+                   &exporter->output->text);
 }

@@ -41,8 +41,9 @@ static void write_tests(const takt_trace_summary *run, takt_buffer *text) {
     size_t row = 0;
     for (takt_test test = {0}; takt_test_next(run, &test);) {
         takt_json_member(text, row_start(row++), "name", test.name);
-        takt_buffer_printf(text, ", \"first_turn\": %" PRIu64 ", \"last_turn\": %" PRIu64 ", \"failed\": %s}",
-                           test.first_turn, test.last_turn, takt_json_truth(test.has_failed));
+        takt_buffer_printf(
+            text, ", \"first_turn\": %" PRIu64 ", \"last_turn\": %" PRIu64 ", \"failed\": %s}",
+            test.first_turn, test.last_turn, takt_json_truth(test.has_failed));
     }
     takt_buffer_append_text(text, "]");
 }
@@ -104,8 +105,7 @@ void takt_info_json_unclosed(const takt_profile *profile, takt_output *output) {
                        cost->run_ns ? ",\n \"overhead\": {\"run_ns\": %" PRIu64
                                       ", \"rewriting_ns\": %" PRIu64 ", \"sampling_ns\": %" PRIu64
                                       ", \"writing_ns\": %" PRIu64 ", \"classes\": %" PRIu64
-                                      ", \"added_bytes\": %" PRIu64 ", \"peak_bytes\": %" PRIu64
-                                      "}"
+                                      ", \"added_bytes\": %" PRIu64 ", \"peak_bytes\": %" PRIu64 "}"
                                     : ",\n \"overhead\": null",
                        cost->run_ns, cost->rewriting_ns, cost->sampling_ns, cost->writing_ns,
                        cost->classes, cost->added_bytes, cost->peak_bytes);

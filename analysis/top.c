@@ -82,12 +82,11 @@ static void write_json_table(const table *shown, takt_buffer *text) {
             takt_buffer_printf(text, ", \"actors\": %" PRIu64, row->actors);
         if (shown->of != MESSAGES)
             takt_buffer_printf(text, ", \"mailbox\": %" PRIu64, row->depth);
-        takt_buffer_printf(text,
-                           ", \"turns\": %" PRIu64 ", \"busy_ns\": %" PRIu64
-                           ", \"bytecodes\": %" PRIu64 ", \"mean_wait_ns\": %" PRIu64
-                           ", \"longest_wait_ns\": %" PRIu64 "}",
-                           row->turns, row->busy_ns, row->bytecodes, row->mean_wait_ns,
-                           row->longest_wait_ns);
+        takt_buffer_printf(
+            text,
+            ", \"turns\": %" PRIu64 ", \"busy_ns\": %" PRIu64 ", \"bytecodes\": %" PRIu64
+            ", \"mean_wait_ns\": %" PRIu64 ", \"longest_wait_ns\": %" PRIu64 "}",
+            row->turns, row->busy_ns, row->bytecodes, row->mean_wait_ns, row->longest_wait_ns);
     }
     takt_buffer_append_text(text, "]");
 }

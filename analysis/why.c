@@ -114,8 +114,9 @@ void takt_why_doubts(const takt_why *why, takt_buffer *text) {
                            "The trace has no profile, so %s. For exact costs and for methods, "
                            "give the command after --, or record with --profile.\n",
                            why->unit == TAKT_UNIT_TURNS ? "every turn weighs the same"
-                           : why->graph.has_guessed_durations ? "a turn's length is inferred from what followed it"
-                                                              : "turns are weighed by the clock");
+                           : why->graph.has_guessed_durations
+                               ? "a turn's length is inferred from what followed it"
+                               : "turns are weighed by the clock");
     if (!why->graph.has_real_time)
         takt_buffer_append_text(text, "Times are a model's, with a nanosecond a bytecode.\n");
     if (!why->graph.has_real_time && run->options.strategy != TAKT_STRATEGY_OPTION_FIFO)

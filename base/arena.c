@@ -19,10 +19,12 @@ struct takt_arena_chunk {
 static bool grow(takt_arena *arena, size_t needed) {
     size_t size = needed > CHUNK_SIZE ? needed : CHUNK_SIZE;
     struct takt_arena_chunk *chunk = malloc(sizeof *chunk + size);
+    arena->failed |= !chunk;
     if (!chunk)
         return false;
     chunk->older = arena->newest;
-    *arena = (takt_arena){.newest = chunk, .next = chunk->bytes, .left = size};
+    *arena =
+        (takt_arena){.newest = chunk, .next = chunk->bytes, .left = size, .failed = arena->failed};
     return true;
 }
 
@@ -48,6 +50,7 @@ char *takt_arena_text(takt_arena *arena, const char *text, size_t length) {
 
 void takt_arena_reset(takt_arena *arena) {
     struct takt_arena_chunk *kept = arena->newest;
+    arena->failed = false;
     if (!kept)
         return;
     size_t size = (size_t)(arena->next - kept->bytes) + arena->left;

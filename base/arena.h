@@ -4,12 +4,14 @@
 #ifndef TAKT_BASE_ARENA_H
 #define TAKT_BASE_ARENA_H
 
+#include <stdbool.h>
 #include <stddef.h>
 
 typedef struct takt_arena {
     struct takt_arena_chunk *newest;
     unsigned char *next;
     size_t left;
+    bool failed; /* an allocation has, since the last _reset */
 } takt_arena;
 
 /* Zeroed and aligned for any type. NULL when memory runs out or the size overflows. */

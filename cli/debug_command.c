@@ -108,7 +108,8 @@ const takt_command TAKT_DEBUG = {
     .takes_either = true,
     .agent_options = BIT(SEED) | BIT(STRATEGY) | BIT(ALLOW) | BIT(TICK) | BIT(UNTIL) | BIT(STALL) |
                      BIT(NATURAL) | BIT(PROFILE) | BIT(INTERVAL) | BIT(EXACT) | BIT(SCOPE) |
-                     BIT(INCLUDE) | BIT(EXCLUDE) | BIT(STATE) | BIT(MASK) | BIT(OBJECTIVES) | BIT(CONFIG),
+                     BIT(INCLUDE) | BIT(EXCLUDE) | BIT(STATE) | BIT(MASK) | BIT(OBJECTIVES) |
+                     BIT(CONFIG),
     .flags =
         (const takt_flag[]){
             {"batch", NULL, "end after the -ex commands"},

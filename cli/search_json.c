@@ -79,7 +79,7 @@ void takt_exploration_json(const takt_explore_plan *plan, takt_exploration *resu
                        ", \"unconfirmed\": %" PRIu64 ", \"complete\": %s, \"warm\": %s",
                        tally->schedules.count, tally->cut_short, result->unconfirmed,
                        takt_json_truth(result->has_covered_all),
-                       takt_json_truth(!result->why_cold));
+                       takt_json_truth(!*result->why_cold));
     if (result->turns_followed)
         takt_buffer_printf(text, ",\n \"followed\": {\"turns\": %" PRIu64 ", \"of\": %" PRIu64 "}",
                            result->turns_followed, result->turns_to_follow);

@@ -115,8 +115,10 @@ static void add_finding(takt_buffer *text, takt_exploration *result) {
                        finding->trial.has_crashed ? "a second run" : "its replay");
     add_fault(text, finding);
     add_race(text, &finding->race);
-    if (finding->replayed.fault.kind == TAKT_FAULT_HANG && finding->race.verdict == TAKT_RACE_NO_ORDER)
-        takt_buffer_append_text(text, "If it only waits for its actor system to terminate, as a server does, give --until idle.\n");
+    if (finding->replayed.fault.kind == TAKT_FAULT_HANG &&
+        finding->race.verdict == TAKT_RACE_NO_ORDER)
+        takt_buffer_append_text(text, "If it only waits for its actor system to terminate, as a "
+                                      "server does, give --until idle.\n");
     add_dead_letters(text, &finding->replayed.schedule);
     takt_buffer_append_text(text, "\n");
 }
@@ -157,10 +159,13 @@ static void add_reservations(takt_buffer *text, const takt_explore_plan *plan,
                              const takt_exploration *result) {
     const takt_tally *tally = &result->tally;
     if (result->has_covered_all)
-        takt_buffer_append_text(text, "The search is complete: every order is covered, unless actors share a plain field.\n");
+        takt_buffer_append_text(
+            text,
+            "The search is complete: every order is covered, unless actors share a plain field.\n");
     else if (plan->options->strategy == TAKT_STRATEGY_OPTION_EXHAUSTIVE &&
              !takt_finding_exists(&result->finding))
-        takt_buffer_append_text(text, "The search is incomplete: it may have missed some orders.\n");
+        takt_buffer_append_text(text,
+                                "The search is incomplete: it may have missed some orders.\n");
     if (result->turns_followed)
         takt_buffer_printf(text, "The first run took %s of the trace's %s turns.\n",
                            takt_grouped(result->turns_followed).text,
@@ -184,8 +189,12 @@ static void add_reservations(takt_buffer *text, const takt_explore_plan *plan,
                            gaps[i].detail);
     if (!tally->gaps.size && !result->unconfirmed && !takt_finding_exists(&result->finding))
         takt_buffer_append_text(text, "Nothing was outside takt's control.\n");
-    if (result->why_cold && tally->runs > 1)
-        takt_buffer_printf(text, "Each run had a JVM of its own, since %s.\n", result->why_cold);
+    if (*result->why_cold && tally->runs > 1) {
+        takt_buffer_append_text(text, "Each run had a JVM of its own, since ");
+        takt_append_lines(text, "", result->why_cold);
+        text->size -= !text->failed;
+        takt_buffer_append_text(text, ".\n");
+    }
     if (!result->is_seed_exact && !tally->gaps.size)
         takt_buffer_append_text(text, "In a fresh JVM a seed may take other turns than it did "
                                       "here; a trace does not.\n");

@@ -194,7 +194,8 @@ const takt_command TAKT_VIEW = {
     .takes_either = true,
     .agent_options = BIT(SEED) | BIT(ALLOW) | BIT(STRATEGY) | BIT(TICK) | BIT(UNTIL) | BIT(STALL) |
                      BIT(NATURAL) | BIT(INTERVAL) | BIT(EXACT) | BIT(SCOPE) | BIT(INCLUDE) |
-                     BIT(EXCLUDE) | BIT(STATE) | BIT(MASK) | BIT(PROFILE) | BIT(OBJECTIVES) | BIT(CONFIG),
+                     BIT(EXCLUDE) | BIT(STATE) | BIT(MASK) | BIT(PROFILE) | BIT(OBJECTIVES) |
+                     BIT(CONFIG),
     .flags =
         (const takt_flag[]){
             {"no-open", NULL, "do not start a browser"},

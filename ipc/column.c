@@ -33,6 +33,7 @@ char *takt_column_text(takt_arena *arena, const char *text) {
             valid.size--;
     }
     char *copy = valid.size ? takt_arena_text(arena, (char *)valid.data, valid.size) : NULL;
+    arena->failed |= valid.failed;
     takt_buffer_free(&valid);
     return copy ? copy : empty;
 }

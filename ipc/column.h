@@ -30,7 +30,7 @@ bool takt_columns_failed(const takt_buffer *columns, size_t count);
 void takt_columns_free(takt_buffer *columns, size_t count);
 
 /* A copy for a string field: valid UTF-8 of at most 64 KiB. Never NULL, though "" if `text` is NULL
- * or memory runs out. */
+ * or memory runs out, which the arena remembers. */
 char *takt_column_text(takt_arena *arena, const char *text);
 
 #endif

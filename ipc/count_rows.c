@@ -78,7 +78,8 @@ bool takt_count_rows_lend(const takt_count_rows *rows, Takt__Pb__Counts *message
     TAKT_COLUMN_LEND(message, weight_bytecodes, rows->columns[WEIGHT_BYTECODES]);
     TAKT_COLUMN_LEND(message, weight_samples, rows->columns[WEIGHT_SAMPLES]);
     TAKT_COLUMN_LEND(message, weight_turn, rows->columns[WEIGHT_TURN]);
-    return !rows->failed && !takt_columns_failed(rows->columns, TAKT_COUNT_COLUMN_COUNT);
+    return !rows->failed && !rows->arena.failed &&
+           !takt_columns_failed(rows->columns, TAKT_COUNT_COLUMN_COUNT);
 }
 
 static void clear_tally(takt_tally *tally) {

@@ -145,10 +145,10 @@ static bool write_unfinished(const takt_excerpt *excerpt) {
     bool is_whole = takt_count_rows_lend(&rows, &counts);
     for (size_t i = 0; is_whole && i < counts.n_owners; i++) {
         const Takt__Pb__Owner *row = counts.owners[i];
-        takt_trace_writer_owner(excerpt->writer, &(takt_owner_description){
-                                                     row->id, (takt_owner_kind)row->kind,
-                                                     row->creator, row->path, row->system,
-                                                     row->class_name});
+        takt_trace_writer_owner(excerpt->writer,
+                                &(takt_owner_description){row->id, (takt_owner_kind)row->kind,
+                                                          row->creator, row->path, row->system,
+                                                          row->class_name});
     }
     takt_count_rows_free(&rows);
     return is_whole;
@@ -171,8 +171,7 @@ takt_error takt_excerpt_begin(takt_excerpt *excerpt, takt_trace_file *file, uint
 bool takt_excerpt_extend(takt_excerpt *excerpt, uint64_t now_ns) {
     takt_window_view view;
     bool is_extended = takt_window_look(excerpt->window, now_ns, excerpt->mark, &view) &&
-                       !view.has_gap &&
-                       view.mark.bytes - excerpt->bytes_before <= 2 * view.bytes &&
+                       !view.has_gap && view.mark.bytes - excerpt->bytes_before <= 2 * view.bytes &&
                        write_view(excerpt, &view);
     takt_window_view_free(&view);
     return is_extended;

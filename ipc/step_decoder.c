@@ -92,7 +92,8 @@ static takt_step take_step(decoder *from, size_t row) {
         .inputs = from->inputs + from->inputs_taken,
     };
     from->sound &= step.name <= from->name_count && step.unwrapped <= from->name_count;
-    take_effects_before(RARE(message, step_effects_before, row), &from->effects_so_far[owner], &step);
+    take_effects_before(RARE(message, step_effects_before, row), &from->effects_so_far[owner],
+                        &step);
     take_effects(from, step.effect_count);
     take_inputs(from, step.input_count);
     return step;

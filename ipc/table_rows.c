@@ -149,11 +149,13 @@ void takt_table_rows_note(takt_table_rows *rows, const takt_note *note) {
     uint64_t hash = takt_hash_pair(takt_hash_pair(hash_of(note->kind), hash_of(note->detail)),
                                    (uint64_t)note->type * 2 + note->lowers_control);
     bool is_test = note->type == TAKT_NOTE_TEST;
-    if (note->type != TAKT_NOTE_FAILURE && !is_test && takt_numbering_find(&rows->note_hashes, hash))
+    if (note->type != TAKT_NOTE_FAILURE && !is_test &&
+        takt_numbering_find(&rows->note_hashes, hash))
         return;
     /* A trace that says `partial` must keep at least one reason. */
     bool is_first_reason = note->lowers_control && !rows->has_lowering_note;
-    if (rows->notes_kept[note->type] >= (is_test ? MOST_TEST_NOTES : MOST_NOTES) && !is_first_reason) {
+    if (rows->notes_kept[note->type] >= (is_test ? MOST_TEST_NOTES : MOST_NOTES) &&
+        !is_first_reason) {
         rows->notes_dropped++;
         return;
     }
@@ -171,7 +173,8 @@ bool takt_table_rows_lend(const takt_table_rows *rows, Takt__Pb__Tables *message
     TAKT_COLUMN_LEND(message, stack_distance, rows->columns[STACK_DISTANCE]);
     TAKT_COLUMN_LEND(message, stack_frame, rows->columns[STACK_FRAME]);
     TAKT_COLUMN_LEND(message, notes, rows->columns[NOTES]);
-    return !rows->failed && !takt_columns_failed(rows->columns, TAKT_TABLE_COLUMN_COUNT);
+    return !rows->failed && !rows->arena.failed &&
+           !takt_columns_failed(rows->columns, TAKT_TABLE_COLUMN_COUNT);
 }
 
 void takt_table_rows_clear(takt_table_rows *rows) {

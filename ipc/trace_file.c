@@ -153,7 +153,8 @@ takt_error takt_trace_file_new(const char *out, const char *input, takt_trace_fi
     made->descriptor = -1;
     made->has_input = input && stat(input, &made->input) == 0;
     takt_trace_file_expand(out, &made->shown);
-    takt_error error = locate(made, takt_buffer_text(&made->shown));
+    const char *shown = takt_buffer_text(&made->shown);
+    takt_error error = made->shown.failed ? takt_error_no_memory() : locate(made, shown);
     if (!error && (made->folder.failed || made->name.failed))
         error = takt_error_no_memory();
     if (!error && !made->is_device)

@@ -271,7 +271,8 @@ takt_error takt_trace_check_replayable(const takt_trace_summary *summary, const 
                               path);
     for (size_t i = 0; i < summary->note_count; i++)
         if (strcmp(summary->notes[i].kind, TAKT_NOTE_OF_MERGE) == 0)
-            return takt_error_new("%s was merged from other traces, so it cannot be replayed", path);
+            return takt_error_new("%s was merged from other traces, so it cannot be replayed",
+                                  path);
     return TAKT_OK;
 }
 

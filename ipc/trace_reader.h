@@ -62,7 +62,8 @@ void takt_trace_reader_close(takt_trace_reader *reader);
 
 const takt_trace_summary *takt_trace_reader_summary(const takt_trace_reader *reader);
 
-/* An error that names `path` and says why, if the trace has no schedule that one JVM could follow. */
+/* An error that names `path` and says why, if the trace has no schedule that one JVM could follow.
+ */
 takt_error takt_trace_check_replayable(const takt_trace_summary *summary, const char *path);
 
 /* "" and 0 for name 0. The hash is takt_hash_text of the text. */

@@ -75,9 +75,10 @@ struct takt_trace_writer {
     takt_buffer index[3]; /* offsets, turns before each, and least times */
 };
 
-#define TELL_TAPS(writer, member, ...) \
-    for (const takt_trace_tap *tap = (writer)->taps; tap < (writer)->taps + (writer)->tap_count; tap++) \
-        if (tap->member) \
+#define TELL_TAPS(writer, member, ...)                                                             \
+    for (const takt_trace_tap *tap = (writer)->taps; tap < (writer)->taps + (writer)->tap_count;   \
+         tap++)                                                                                    \
+        if (tap->member)                                                                           \
     tap->member(tap->context, __VA_ARGS__)
 
 static uint64_t file_size(const takt_trace_writer *writer) {
@@ -141,6 +142,10 @@ static void write_start(takt_trace_writer *writer) {
         return;
     uint8_t start[TAKT_TRACE_START_SIZE] = TAKT_TRACE_MAGIC;
     takt_put_number(start + TAKT_TRACE_MAGIC_SIZE, TAKT_TRACE_FORMAT, 4);
+    if (writer->arena.failed) {
+        check(writer, takt_error_no_memory());
+        return;
+    }
     check(writer, takt_trace_file_append(writer->file, start, sizeof start));
     takt_block_packer *packer = &writer->packer;
     append_packed(writer, takt_block_pack_message(packer, next_block(writer, TAKT_BLOCK_HEADER),

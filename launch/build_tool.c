@@ -84,8 +84,8 @@ takt_build_tool takt_build_tool_of(char *const *command) {
     static const struct {
         const char *name;
         takt_build_tool tool;
-    } NAMES[] = {{"mvn", TAKT_MAVEN},      {"mvnw", TAKT_MAVEN}, {"gradle", TAKT_GRADLE},
-                 {"gradlew", TAKT_GRADLE}, {"sbt", TAKT_SBT},    {"sbtn", TAKT_TOOL_CLIENT},
+    } NAMES[] = {{"mvn", TAKT_MAVEN},        {"mvnw", TAKT_MAVEN},       {"gradle", TAKT_GRADLE},
+                 {"gradlew", TAKT_GRADLE},   {"sbt", TAKT_SBT},          {"sbtn", TAKT_TOOL_CLIENT},
                  {"mvnd", TAKT_TOOL_CLIENT}, {"bloop", TAKT_TOOL_CLIENT}};
     const char *name = strrchr(command[0], '/') ? strrchr(command[0], '/') + 1 : command[0];
     for (size_t i = 0; i < TAKT_COUNT(NAMES); i++) {
@@ -103,11 +103,13 @@ char **takt_command_room(char *const *command, takt_arena *arena) {
 }
 
 char *const *takt_command_for_suite(char *const *command, const char *suite, takt_arena *arena) {
-    static void (*const NARROW[TAKT_TOOL_CLIENT + 1])(command_line *, char *const *, const char *) = {
+    static void (*const NARROW[TAKT_TOOL_CLIENT + 1])(command_line *, char *const *,
+                                                      const char *) = {
         [TAKT_MAVEN] = for_maven, [TAKT_GRADLE] = for_gradle, [TAKT_SBT] = for_sbt};
     takt_build_tool tool = takt_build_tool_of(command);
     /* A run that no suite began has no class name, or that of a runner or a jar. */
-    bool is_suite = !strchr(suite, '-') && !strchr(suite, '/') && !matches("org.scalatest.*", suite);
+    bool is_suite =
+        !strchr(suite, '-') && !strchr(suite, '/') && !matches("org.scalatest.*", suite);
     if (!NARROW[tool] || !is_suite || picks_methods(command, suite, tool == TAKT_MAVEN ? '#' : '.'))
         return command;
     command_line line = {takt_command_room(command, arena), .arena = arena};

@@ -95,7 +95,7 @@ takt_error takt_child_start(takt_child *child, const takt_child_plan *plan) {
     takt_error error = takt_adapt(&child->adapted, plan->command, plan->agent);
     if (!error)
         error = takt_jvm_setting(child->adapted.agent, plan->options,
-                                        plan->jvm_flags ? plan->jvm_flags : "", &for_jvm);
+                                 plan->jvm_flags ? plan->jvm_flags : "", &for_jvm);
     if (!error)
         error = takt_verdict_file_create(&child->verdict_setting, &child->verdict_file);
     int cause = error ? 0 : spawn(child, plan, (char *)for_jvm.data);

@@ -212,12 +212,15 @@ void takt_launch_explain_no_run(const takt_launch_result *result, char *const *c
                                 bool is_replay, takt_buffer *text) {
     takt_buffer_append_text(text, "nothing was recorded: ");
     if (takt_build_tool_of(command) == TAKT_TOOL_CLIENT) {
-        takt_buffer_printf(text, "%s leaves the work to a server, which has no agent if it was "
-                                 "already running; use sbt or mvn itself", command[0]);
+        takt_buffer_printf(text,
+                           "%s leaves the work to a server, which has no agent if it was "
+                           "already running; use sbt or mvn itself",
+                           command[0]);
         return;
     }
     if (result->verdict_count == 0) {
-        takt_buffer_printf(text, "%s exited with status %d and started no JVM that loaded "
+        takt_buffer_printf(text,
+                           "%s exited with status %d and started no JVM that loaded "
                            "the agent, which JAVA_TOOL_OPTIONS names",
                            command[0], result->command_status);
         return;

@@ -69,10 +69,12 @@ static const char *try_own_command(build *b, const takt_suite *suite, const char
     bool may_differ = suite->verdict.control != TAKT_CONTROL_FULL;
     takt_buffer reason = {0};
     if (error)
-        takt_buffer_printf(&reason, "it does not start without the tool: %s", takt_error_text(error));
+        takt_buffer_printf(&reason, "it does not start without the tool: %s",
+                           takt_error_text(error));
     else if (trial.has_diverged && !may_differ)
         takt_buffer_printf(&reason, "without the tool %s", takt_buffer_text(&trial.sentence));
-    const char *why = reason.size ? takt_arena_text(&b->arena, takt_buffer_text(&reason), reason.size) : NULL;
+    const char *why =
+        reason.size ? takt_arena_text(&b->arena, takt_buffer_text(&reason), reason.size) : NULL;
     takt_buffer_free(&reason);
     takt_error_free(error);
     takt_trial_free(&trial);

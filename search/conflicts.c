@@ -256,7 +256,8 @@ static void add_overtaking(analysis *a, const takt_deed *system) {
     uint32_t early = a->stride_of[arrival], other = a->stride_of[takt_deed_arrival(waiting)];
     takt_access turn = {takt_hash_pair(LIFE, system->effect.target), waiting->key, false};
     if (early != other && !takt_stride_precedes(a->conflicts, early, other))
-        add_reversal(a->conflicts, (takt_reversal){TAKT_REVERSE_FORESTALLED, early, .missed = turn});
+        add_reversal(a->conflicts,
+                     (takt_reversal){TAKT_REVERSE_FORESTALLED, early, .missed = turn});
 }
 
 static void add_forestallings(analysis *a) {
@@ -272,8 +273,8 @@ static void add_forestallings(analysis *a) {
     }
     takt_access anything = {takt_hash_pair(SHARED_STATE, 0), 0, true};
     if (is_work_left && a->last_word && a->last_word <= a->events)
-        add_reversal(a->conflicts,
-                     (takt_reversal){TAKT_REVERSE_FORESTALLED, a->stride_of[a->last_word], .missed = anything});
+        add_reversal(a->conflicts, (takt_reversal){TAKT_REVERSE_FORESTALLED,
+                                                   a->stride_of[a->last_word], .missed = anything});
 }
 
 static void order_strides(analysis *a) {

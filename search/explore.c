@@ -1,5 +1,6 @@
 #include "search/explore.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 
 #include "base/linux/self.h"
@@ -99,7 +100,7 @@ static bool has_endless_turn(const takt_trial *trial) {
 
 static takt_error explain(explorer *e) {
     takt_finding *finding = &e->result->finding;
-    bool is_slow = e->search.why_cold
+    bool is_slow = *e->search.why_cold
                        ? e->search.fresh_run_ns > SLOW_RUN_NS
                        : !finding->trial.is_fresh && finding->trial.real_ns > SLOW_RUN_NS;
     if (is_slow || has_endless_turn(&finding->trial) || finding->trial.has_crashed)
@@ -208,7 +209,7 @@ static size_t choose_jobs(const explorer *e) {
     size_t cores = takt_usable_cores();
     if (e->plan->jobs)
         return e->plan->jobs;
-    if (e->search.why_cold || e->result->tally.gaps.size || !cores)
+    if (*e->search.why_cold || e->result->tally.gaps.size || !cores)
         return 1;
     return cores < MOST_DEFAULT_JOBS ? cores : MOST_DEFAULT_JOBS;
 }
@@ -311,10 +312,11 @@ static takt_error run_all(explorer *e) {
     result->signal = takt_rig_signal(e->search.rig);
     result->has_covered_all = e->exhaustive && goes_on(e) && !result->tally.gaps.size &&
                               takt_exhaustive_is_complete(e->exhaustive);
-    result->why_cold = e->search.why_cold || takt_rig_is_warm(e->search.rig)
-                           ? e->search.why_cold
-                           : "runs in one JVM disturbed each other";
-    result->is_seed_exact = e->search.is_seed_exact || e->search.why_cold || !e->is_calibrated;
+    snprintf(result->why_cold, sizeof result->why_cold, "%s",
+             *e->search.why_cold || takt_rig_is_warm(e->search.rig)
+                 ? e->search.why_cold
+                 : "runs in one JVM disturbed each other");
+    result->is_seed_exact = e->search.is_seed_exact || *e->search.why_cold || !e->is_calibrated;
     return error;
 }
 

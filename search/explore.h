@@ -27,7 +27,7 @@ typedef struct takt_exploration {
     uint64_t costliest_run;
     takt_buffer costliest_trace;
 
-    const char *why_cold; /* NULL if runs shared warm JVMs */
+    char why_cold[sizeof((takt_search *)0)->why_cold]; /* empty if runs shared warm JVMs */
     bool is_seed_exact;
     int signal; /* that interrupted it, or 0 */
     uint64_t real_ns;

@@ -24,7 +24,7 @@ takt_error takt_search_open(takt_search *search, const takt_options *options,
         search->bounds = (takt_bounds){0};
     takt_error error = takt_rig_new(options, command, takt_criteria_regex(criteria), &search->rig);
     if (!error && !takt_rig_is_warm(search->rig))
-        search->why_cold = "the command is not java itself";
+        snprintf(search->why_cold, sizeof search->why_cold, "the command is not java itself");
     return error;
 }
 
@@ -99,16 +99,18 @@ static takt_error compare_warm(takt_search *search, const takt_trial *first, tak
 }
 
 takt_error takt_search_calibrate(takt_search *search, const takt_trial *first) {
-    if (search->why_cold)
+    if (*search->why_cold)
         return TAKT_OK;
     takt_trial again = {0};
     bool is_alike = false;
     takt_error error = compare_warm(search, first, &again, &is_alike);
-    takt_trial_free(&again);
     if (!is_alike && !takt_search_is_interrupted(search)) {
-        search->why_cold = "the program ran otherwise in a warm JVM";
+        snprintf(search->why_cold, sizeof search->why_cold,
+                 "the program ran otherwise in a warm JVM%s%s", again.sentence.size ? ": " : "",
+                 takt_buffer_text(&again.sentence));
         takt_rig_go_cold(search->rig);
     }
+    takt_trial_free(&again);
     return error;
 }
 

@@ -14,7 +14,7 @@ typedef struct takt_search {
     const takt_criteria *criteria;
     takt_bounds bounds;    /* of each run */
     bool compares_output;  /* a warm JVM must print what a fresh one does */
-    const char *why_cold;  /* NULL while runs share warm JVMs */
+    char why_cold[400];    /* empty while runs share warm JVMs */
     bool is_seed_exact;    /* a seed takes the same turns in those as in a fresh JVM */
     uint64_t fresh_run_ns; /* how long the first took */
 } takt_search;

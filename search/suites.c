@@ -86,7 +86,8 @@ static takt_error read_recipes(takt_suites *suites) {
     int count = scandir(folder, &entries, is_recipe, NULL);
     if (count < 0)
         return takt_error_system(errno, "cannot read the folder %s", folder);
-    suites->items = takt_arena_alloc(&suites->launched.arena, (size_t)count + 1, sizeof(takt_suite));
+    suites->items =
+        takt_arena_alloc(&suites->launched.arena, (size_t)count + 1, sizeof(takt_suite));
     takt_error error = suites->items ? TAKT_OK : takt_error_no_memory();
     for (int i = 0; i < count; i++) {
         takt_buffer path = {0};
@@ -132,8 +133,9 @@ static takt_error check_build(takt_suites *suites, char *const *command) {
             give_to_its_suite(suites, verdict);
     }
     if (launched->command_status != 0 && !has_culprit)
-        return takt_error_new("%s exited with status %d, though no test failed; nothing was searched",
-                              command[0], launched->command_status);
+        return takt_error_new(
+            "%s exited with status %d, though no test failed; nothing was searched", command[0],
+            launched->command_status);
     if (takt_launch_had_a_run(launched))
         return TAKT_OK;
     takt_buffer why = {0};

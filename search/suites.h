@@ -28,7 +28,7 @@ typedef struct takt_suites {
 /* The tool's output goes to standard error. A build that fails though no suite did is an error.
  * `options` have no mode and no `out`. Whether or not it succeeds, end with takt_suites_free. */
 takt_error takt_suites_find(takt_suites *suites, const takt_options *options, uint64_t seed,
-                              char *const *command);
+                            char *const *command);
 void takt_suites_free(takt_suites *suites);
 
 #endif

@@ -28,7 +28,8 @@ void takt_trial_free(takt_trial *trial) {
 
 void takt_trial_copy_request(takt_trial *to, const takt_trial *from) {
     takt_trial_free(to);
-    *to = (takt_trial){.seed = from->seed, .course.terms = from->course.terms, .replay = from->replay};
+    *to = (takt_trial){
+        .seed = from->seed, .course.terms = from->course.terms, .replay = from->replay};
     takt_buffer_append(&to->course.waypoints, from->course.waypoints.data,
                        from->course.waypoints.size);
 }
@@ -46,7 +47,7 @@ takt_step_remark takt_trial_remark(const takt_trial *trial, uint32_t event) {
 }
 
 const char *takt_fault_kind_name(takt_fault_kind kind) {
-    static const char *const NAMES[] = {"none",   "crash", "exception", "pattern", "objective",
-                                        "output", "hang",  "exit"};
+    static const char *const NAMES[] = {"none",      "crash",  "exception", "pattern",
+                                        "objective", "output", "hang",      "exit"};
     return NAMES[kind];
 }

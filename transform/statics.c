@@ -104,7 +104,8 @@ static bool keeps_to_itself(inspection *class, takt_member method, int depth) {
         if (!takt_bytes_equal(used.owner, file->name))
             keeps = is_listed(used);
         else if (*at >= TAKT_OP_INVOKEVIRTUAL)
-            keeps = keeps_to_itself(class, find_method(file, used.name, used.descriptor), depth + 1);
+            keeps =
+                keeps_to_itself(class, find_method(file, used.name, used.descriptor), depth + 1);
         else if (*at <= TAKT_OP_PUTSTATIC)
             keeps = declares_field(file, used.name);
     }

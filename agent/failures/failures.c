@@ -239,7 +239,8 @@ static takt_error run_begin(takt_run *run, takt_thread *main_thread) {
 
 /* A window forgets old failures, so each second has room for new ones. */
 static void run_flush(takt_run *run) {
-    for (size_t i = 0; takt_options_have_window(takt_run_options(run)) && i < TAKT_COUNT(kinds); i++)
+    for (size_t i = 0; takt_options_have_window(takt_run_options(run)) && i < TAKT_COUNT(kinds);
+         i++)
         kinds[i].count = 0;
 }
 

@@ -46,8 +46,9 @@ static struct timespec wall_clock(void) {
 static jlong JNICALL nano_time(JNIEnv *jni, jclass bridge) {
     (void)jni, (void)bridge;
     uint64_t now_ns;
-    return (jlong)(takt_virtual_nano_time(&now_ns) ? now_ns
-                                         : told(TAKT_CLOCK_MONOTONIC, takt_real_time_ns()));
+    return (jlong)(takt_virtual_nano_time(&now_ns)
+                       ? now_ns
+                       : told(TAKT_CLOCK_MONOTONIC, takt_real_time_ns()));
 }
 
 static jlong JNICALL current_time_millis(JNIEnv *jni, jclass bridge) {

@@ -59,7 +59,8 @@ static void tell_note(void *context, const takt_note *note) {
 }
 
 /* This is called on the thread that took the sample. */
-static void tell_sample(void *context, takt_stack stack, uint64_t bytecodes, uint64_t samples, uint64_t turn) {
+static void tell_sample(void *context, takt_stack stack, uint64_t bytecodes, uint64_t samples,
+                        uint64_t turn) {
     (void)context, (void)samples;
     const takt_thread *thread = takt_thread_current();
     if (!thread || !takt_channel_is_wanted(live.channel, TAKT__LIVE__TOPIC__SAMPLES))

@@ -126,7 +126,8 @@ static void *keep_draining(void *argument) {
     takt_journal *journal = argument;
     pthread_mutex_lock(&journal->lock);
     while (!journal->is_finishing) {
-        if (journal->full_count < CHUNKS_TO_WAKE && journal->drains_wanted <= journal->drains_done) {
+        if (journal->full_count < CHUNKS_TO_WAKE &&
+            journal->drains_wanted <= journal->drains_done) {
             struct timespec until = takt_real_time_after(DRAIN_PERIOD_NS);
             pthread_cond_timedwait(&journal->work, &journal->lock, &until);
         }

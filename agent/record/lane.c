@@ -148,7 +148,8 @@ static void close_step(takt_lane *lane, takt_ending ending) {
             lane->step.duration_ns = time_after(lane->step.time_ns) - lane->step.time_ns;
         if (ending != TAKT_ENDING_PAUSED)
             lane->step.polls = 0;
-        if ((ending == TAKT_ENDING_BLOCKED && takt_details_of_ending(&lane->step)) || takt_details_are_on())
+        if ((ending == TAKT_ENDING_BLOCKED && takt_details_of_ending(&lane->step)) ||
+            takt_details_are_on())
             takt_details_attach(&lane->step);
         takt_journal_add_step(lane->journal, &lane->page, &lane->step);
         lane->is_open = false;

@@ -3,14 +3,14 @@
 
 #include "agent/actors/actor.h"
 #include "agent/actors/stamp.h"
+#include "agent/inputs/clock.h"
+#include "agent/inputs/io.h"
 #include "agent/jvm/java.h"
 #include "agent/jvm/jvm.h"
 #include "agent/order/hooks.h"
 #include "agent/record/lane.h"
 #include "agent/record/limit.h"
 #include "agent/run/threads.h"
-#include "agent/inputs/clock.h"
-#include "agent/inputs/io.h"
 #include "agent/serial/threads.h"
 #include "agent/suites/suites.h"
 

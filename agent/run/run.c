@@ -211,7 +211,8 @@ static void judge_control(takt_run *run, takt_conclusion *conclusion) {
         return;
     }
     pthread_mutex_lock(&run->notes_lock);
-    conclusion->end.control = run->partial || run->keeper ? TAKT_CONTROL_PARTIAL : TAKT_CONTROL_FULL;
+    conclusion->end.control =
+        run->partial || run->keeper ? TAKT_CONTROL_PARTIAL : TAKT_CONTROL_FULL;
     if (run->partial && !run->options.out)
         add_line(&conclusion->sentence,
                  "control is partial: ", takt_buffer_text(&run->why_partial));

@@ -30,7 +30,8 @@ static struct {
 
 takt_thread *takt_thread_of(JNIEnv *jni, jthread object) {
     /* The JVM starts its first threads before the field has been looked up. */
-    jlong context = takt_fields.context ? (*jni)->GetLongField(jni, object, takt_fields.context) : 0;
+    jlong context =
+        takt_fields.context ? (*jni)->GetLongField(jni, object, takt_fields.context) : 0;
     return (takt_thread *)(intptr_t)context;
 }
 

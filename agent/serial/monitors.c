@@ -6,10 +6,10 @@
 #include "agent/jvm/jvm.h"
 #include "agent/jvm/waiting.h"
 #include "agent/serial/baton.h"
-#include "agent/serial/virtual_time.h"
 #include "agent/serial/ending.h"
 #include "agent/serial/parking.h"
 #include "agent/serial/threads.h"
+#include "agent/serial/virtual_time.h"
 
 #define EACH_WATCHER(serial, watcher) DL_FOREACH2((serial)->watchers, watcher, later_watcher)
 

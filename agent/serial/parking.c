@@ -4,8 +4,8 @@
 #include "agent/jvm/jvm.h"
 #include "agent/jvm/waiting.h"
 #include "agent/serial/baton.h"
-#include "agent/serial/virtual_time.h"
 #include "agent/serial/threads.h"
+#include "agent/serial/virtual_time.h"
 
 takt_runner *takt_runner_enter_to_block(void) {
     takt_runner *runner = takt_runner_enter();

@@ -6,12 +6,12 @@
 #include "agent/jvm/java.h"
 #include "agent/order/order.h"
 #include "agent/serial/baton.h"
-#include "agent/serial/virtual_time.h"
 #include "agent/serial/crew.h"
 #include "agent/serial/mail.h"
 #include "agent/serial/monitors.h"
 #include "agent/serial/script.h"
 #include "agent/serial/unscripted.h"
+#include "agent/serial/virtual_time.h"
 
 /* The script of the run that is under way, for initialisers, which may run on any thread. */
 static takt_script *script;

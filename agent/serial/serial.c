@@ -7,6 +7,8 @@
 #include <utlist.h>
 
 #include "agent/counting/account.h"
+#include "agent/inputs/clock.h"
+#include "agent/inputs/io.h"
 #include "agent/jvm/java.h"
 #include "agent/jvm/jvm.h"
 #include "agent/live/steering.h"
@@ -14,13 +16,11 @@
 #include "agent/races/ordering.h"
 #include "agent/serial/baton.h"
 #include "agent/serial/clearing.h"
-#include "agent/inputs/clock.h"
 #include "agent/serial/conductor.h"
 #include "agent/serial/crew.h"
 #include "agent/serial/ending.h"
 #include "agent/serial/footprints.h"
 #include "agent/serial/initialisers.h"
-#include "agent/inputs/io.h"
 #include "agent/serial/mail.h"
 #include "agent/serial/monitors.h"
 #include "agent/serial/parking.h"

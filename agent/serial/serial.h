@@ -55,8 +55,8 @@ typedef struct takt_runner {
     /* How many deliveries it is inside. They are no part of a turn, and what they send goes
      * straight to its mailbox. */
     uint32_t delivering;
-    uint32_t forwarding;     /* how deep it is in code that passes on what has waited for an actor */
-    bool has_delivered;      /* the mailbox that it is running has handed over a message */
+    uint32_t forwarding; /* how deep it is in code that passes on what has waited for an actor */
+    bool has_delivered;  /* the mailbox that it is running has handed over a message */
     bool awaits_termination; /* in this turn it asked when an actor system ends */
     bool has_acted_in_initialiser;
     uint32_t clock_readings;

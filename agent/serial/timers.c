@@ -2,9 +2,9 @@
 
 #include "agent/jvm/java.h"
 #include "agent/serial/baton.h"
-#include "agent/serial/virtual_time.h"
 #include "agent/serial/crew.h"
 #include "agent/serial/parking.h"
+#include "agent/serial/virtual_time.h"
 
 /* As on the real wheel, timers that fall within one tick fire together. */
 static uint64_t deadline_of(const takt_serial *serial, jlong delay_ns, jlong tick_ns) {

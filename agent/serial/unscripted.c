@@ -4,11 +4,11 @@
 
 #include "agent/jvm/jvm.h"
 #include "agent/serial/baton.h"
-#include "agent/serial/virtual_time.h"
 #include "agent/serial/crew.h"
 #include "agent/serial/mail.h"
 #include "agent/serial/monitors.h"
 #include "agent/serial/parking.h"
+#include "agent/serial/virtual_time.h"
 #include "agent/state/mailbox.h"
 #include "replay/steer.h"
 

@@ -14,13 +14,13 @@
 /* Tells the JVMs that a tool starts that they are part of a build. */
 #define IN_BUILD_VARIABLE "TAKT_IN_BUILD"
 
-#define MAVEN_EXCUSE \
+#define MAVEN_EXCUSE                                                                               \
     "Maven forked no JVM for tests; if it runs them in its own, say so with -DforkCount=0"
 #define GRADLE_EXCUSE                                                                              \
-    "Gradle ran no test; started by a script, it skips those that are up to date, unless given " \
+    "Gradle ran no test; started by a script, it skips those that are up to date, unless given "   \
     "--rerun"
 #define SBT_EXCUSE                                                                                 \
-    "sbt ran no test here; testQuick skips those that passed, and a server that was already " \
+    "sbt ran no test here; testQuick skips those that passed, and a server that was already "      \
     "running has no agent"
 #define WORKER_EXCUSE "no JUnit or ScalaTest suite ran, and no actor system started"
 
@@ -48,7 +48,8 @@ static const char *const WORKERS[] = {
     "sbt.internal.worker1.WorkerMain *",
 };
 
-/* These are one run, like any program, unless takt is asked for a folder or given a suite's trace. */
+/* These are one run, like any program, unless takt is asked for a folder or given a suite's trace.
+ */
 static const char *const RUNNERS[] = {
     "org.junit.platform.console.ConsoleLauncher *",
     "*junit-platform-console*.jar *",
@@ -82,7 +83,8 @@ static const char *const TOOL_CLASSES[] = {
 /* Words of a tool's command line that make it run the user's code. */
 static const char *const RUNS_CODE[] = {"*test*",  "*Test*",   "*verify*", "*package*", "*install*",
                                         "*check*", "* build*", "*run*",    "*exec:*"};
-static const char *const RUNS_CODE_INSIDE_MAVEN[] = {"*-DforkCount=0*", "*-DforkMode=never*", "*exec:java*"};
+static const char *const RUNS_CODE_INSIDE_MAVEN[] = {"*-DforkCount=0*", "*-DforkMode=never*",
+                                                     "*exec:java*"};
 
 bool takt_harness_owns(const char *class_name) {
     return takt_glob_matches_any(TOOL_CLASSES, TAKT_COUNT(TOOL_CLASSES), class_name);
@@ -130,7 +132,8 @@ static bool asks_for_suites(const takt_run *run) {
         return takt_run_options(run)->out && is_folder(takt_run_options(run)->out);
     takt_buffer name = {0};
     takt_buffer_printf(&name, "%s ", takt_trace_reader_summary(reader)->facts.main_class);
-    bool is_of_suite = !takt_glob_matches_any(RUNNERS, TAKT_COUNT(RUNNERS), takt_buffer_text(&name));
+    bool is_of_suite =
+        !takt_glob_matches_any(RUNNERS, TAKT_COUNT(RUNNERS), takt_buffer_text(&name));
     takt_buffer_free(&name);
     return is_of_suite;
 }

@@ -33,7 +33,8 @@
             "| " SUITES "beginClass(Ljava/lang/Class;)J"),                                         \
         ROW(SCALATEST_TASK, "execute(*",                                                           \
             "aload_0 | invokevirtual this.taskDef()Lsbt/testing/TaskDef; | invokevirtual "         \
-            "sbt/testing/TaskDef.fullyQualifiedName()" STRING " | " SUITES "beginScalaTest(" STRING ")J")
+            "sbt/testing/TaskDef.fullyQualifiedName()" STRING " | " SUITES                         \
+            "beginScalaTest(" STRING ")J")
 
 #define RUNS_SUITE(class_name, member, begin)                                                      \
     { TAKT_HOOK_AROUND, class_name, member, .code = begin, .exit_code = SUITES "end(J)V" }
@@ -48,7 +49,11 @@
             .code = "iconst_1 | aload_0 | invokevirtual this." name "()" STRING                    \
                     " | aload_0 | invokevirtual this.throwable()Lscala/Option; | " FAILED          \
     }
-#define SCALATEST_ENDS(event) { TAKT_HOOK_RETURN, "org/scalatest/events/" event, "<init>(*", .code = "iconst_1 | aload_0 | invokevirtual this.testName()" STRING " | " ENDED }
+#define SCALATEST_ENDS(event)                                                                      \
+    {                                                                                              \
+        TAKT_HOOK_RETURN, "org/scalatest/events/" event, "<init>(*",                               \
+            .code = "iconst_1 | aload_0 | invokevirtual this.testName()" STRING " | " ENDED        \
+    }
 
 #define SETS_LOGGING_UP(member)                                                                    \
     {                                                                                              \
@@ -106,7 +111,8 @@ static const takt_hook junit_tests[] = {
 /* These apply in any JVM, since ScalaTest's own runner makes one run of all its suites. */
 static const takt_hook scalatest_tests[] = {
     {TAKT_HOOK_RETURN, "org/scalatest/events/TestStarting", "<init>(*",
-     .code = "aload_0 | invokevirtual this.testName()" STRING " | " TESTS "beganScalaTest(" STRING ")V"},
+     .code = "aload_0 | invokevirtual this.testName()" STRING " | " TESTS "beganScalaTest(" STRING
+             ")V"},
     SCALATEST_ENDS("TestSucceeded"),
     /* Rows on the way out apply last first, and a failure is noted before its test ends. */
     SCALATEST_ENDS("TestFailed"),

@@ -83,7 +83,8 @@ static void answered(const takt_step *step, takt_answer answer) {
             takt_buffer_printf(&detail, " took %" PRIu64 " bytecodes, and may take %" PRIu64,
                                answer.cost, objective->limit);
         } else {
-            takt_buffer_printf(&detail, " took %.3fms, and may take ", (double)answer.time_ns / 1e6);
+            takt_buffer_printf(&detail, " took %.3fms, and may take ",
+                               (double)answer.time_ns / 1e6);
             takt_format_duration(&detail, objective->limit);
         }
         report(i, step, &detail);

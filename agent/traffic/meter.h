@@ -18,8 +18,8 @@ typedef struct takt_meter {
 
 static inline void takt_meter_add(takt_meter *meter, uint64_t second, const takt_load *load) {
     if (second > meter->second)
-        *meter = (takt_meter){second, .before = second == meter->second + 1 ? meter->now
-                                                                            : (takt_load){0}};
+        *meter = (takt_meter){second,
+                              .before = second == meter->second + 1 ? meter->now : (takt_load){0}};
     takt_load *sum = &meter->now;
     sum->turns += load->turns;
     sum->busy_ns += load->busy_ns;

@@ -187,8 +187,8 @@ void takt_traffic_add_step(takt_traffic *traffic, const takt_step *step, uint64_
     bool is_thread = step->kind == TAKT_STEP_THREAD || step->kind == TAKT_STEP_SIGNAL;
     bool begins = !is_thread && step->kind != TAKT_STEP_RESUME;
     takt_load load = {.turns = begins, .busy_ns = step->duration_ns, .bytecodes = step->cost};
-    takt_chain chain = begins && step->sender ? receive(traffic, step, second, &load)
-                                              : (takt_chain){0};
+    takt_chain chain =
+        begins && step->sender ? receive(traffic, step, second, &load) : (takt_chain){0};
     takt_member *owner = step->kind == TAKT_STEP_DROP ? NULL : admit(traffic, step->owner);
     if (owner && step->kind == TAKT_STEP_RESUME) {
         chain = takt_chain_keep(owner->chain);
@@ -215,8 +215,9 @@ void takt_traffic_add_step(takt_traffic *traffic, const takt_step *step, uint64_
     if (step->kind == TAKT_STEP_MESSAGE || (step->kind == TAKT_STEP_RESUME && step->name))
         measure(&traffic->messages, takt_step_message(step), second, &load);
     takt_meter_add(&owner->meter, second, &load);
-    if (step->stops || (!owner->path && step->ending == TAKT_ENDING_DONE &&
-                        step->kind != TAKT_STEP_MESSAGE && step->kind != TAKT_STEP_SYSTEM_MESSAGE)) {
+    if (step->stops ||
+        (!owner->path && step->ending == TAKT_ENDING_DONE && step->kind != TAKT_STEP_MESSAGE &&
+         step->kind != TAKT_STEP_SYSTEM_MESSAGE)) {
         HASH_DELETE(hh, traffic->members, owner);
         free_member(owner);
     }

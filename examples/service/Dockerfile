@@ -7,7 +7,7 @@
 # takt needs glibc, so not Alpine; and the release that the tarball was built on, or a later one.
 FROM debian:bookworm-slim
 RUN apt-get update \
-    && apt-get install --yes --no-install-recommends default-jre-headless libedit2 libsqlite3-0 libev4 libuv1 \
+    && apt-get install --yes --no-install-recommends default-jre-headless libedit2 libsqlite3-0 libssl3 \
     && rm -rf /var/lib/apt/lists/*
 
 ADD takt-*.tar.gz /opt/

@@ -145,7 +145,8 @@ TEST_P(OnJdk17, BesideAsyncProfiler) {
     std::string machine = output_of({"uname", "-m"}) == "aarch64\n" ? "arm64" : "x64";
     std::string profiler =
         "-agentpath:" + folder / ("linux-" + machine + "/libasyncProfiler.so") +
-        "=start,quiet,event=itimer,interval=1ms,alloc=1m,collapsed,loglevel=error,file=" + by_product;
+        "=start,quiet,event=itimer,interval=1ms,alloc=1m,collapsed,loglevel=error,file=" +
+        by_product;
     expect_unchanged(Args{profiler} + strain("garbage"), 17,
                      [&] { EXPECT_THAT(read_file(by_product), HasSubstr("Strains.makeGarbage")); });
 }
@@ -171,9 +172,11 @@ TEST_P(OnJdk17, WithItsActorLibraryInANestedJar) {
     for (const std::string &jar : split(jars("pekko-actor"), ':'))
         fs::copy(jar, folder / "fat/BOOT-INF/lib");
     output_of({tool("jar"), "xf", fetched("spring-loader")}, {folder / "fat"});
-    write_file(folder / "manifest", "Main-Class: org.springframework.boot.loader.launch.JarLauncher\n"
-                                    "Start-Class: actors.Stashing\n");
-    output_of({tool("jar"), "c0fm", folder / "fat.jar", folder / "manifest", "-C", folder / "fat", "."});
+    write_file(folder / "manifest",
+               "Main-Class: org.springframework.boot.loader.launch.JarLauncher\n"
+               "Start-Class: actors.Stashing\n");
+    output_of(
+        {tool("jar"), "c0fm", folder / "fat.jar", folder / "manifest", "-C", folder / "fat", "."});
     counted = "actor:";
     expect_unchanged({"-jar", folder / "fat.jar"}, 17, [&] {
         Json report = Profile(trace).report();
@@ -188,8 +191,8 @@ TEST_P(OnJdk17, WrittenInKotlin) {
                fetched("kotlin"), "-d", folder / "classes",
                source_path("tests/agent/programs/kotlin/Awkward.kt")});
     modes.push_back("exact");
-    expect_unchanged(checks +
-                     Args{"-cp", class_path({folder / "classes", jars("kotlin")}), "hosts.AwkwardKt"});
+    expect_unchanged(
+        checks + Args{"-cp", class_path({folder / "classes", jars("kotlin")}), "hosts.AwkwardKt"});
 }
 
 class RealProgram : public testing::TestWithParam<int> {
@@ -201,7 +204,8 @@ class RealProgram : public testing::TestWithParam<int> {
         auto results = [&](const Args &prefix) {
             TempFolder folder;
             for (const auto &[name, bytes] : inputs) {
-                std::filesystem::create_directories(std::filesystem::path(folder / name).parent_path());
+                std::filesystem::create_directories(
+                    std::filesystem::path(folder / name).parent_path());
                 write_file(folder / name, bytes);
             }
             std::filesystem::create_directory(folder / "out");
@@ -209,7 +213,8 @@ class RealProgram : public testing::TestWithParam<int> {
             Files left = {{"standard output", output_of(prefix + command, launch)}};
             for (const auto &file : std::filesystem::recursive_directory_iterator(folder / "out"))
                 if (file.is_regular_file())
-                    left[file.path().string().substr(folder.path().size())] = read_file(file.path());
+                    left[file.path().string().substr(folder.path().size())] =
+                        read_file(file.path());
             return left;
         };
         TempFolder traces;
@@ -256,12 +261,13 @@ TEST_P(RealProgram, TheScalaCompiler) {
 
 TEST_P(RealProgram, H2) {
     const std::string script =
-        "CREATE TABLE t AS SELECT x AS id, MOD(x * 7919, 101) AS kind FROM SYSTEM_RANGE(1, 20000);\n"
+        "CREATE TABLE t AS SELECT x AS id, MOD(x * 7919, 101) AS kind FROM SYSTEM_RANGE(1, "
+        "20000);\n"
         "CREATE INDEX by_kind ON t(kind);\n"
         "UPDATE t SET kind = kind + 1 WHERE MOD(id, 3) = 0;\n"
         "SELECT kind, COUNT(*), SUM(id) FROM t GROUP BY kind ORDER BY kind;\n";
-    expect_same_results({java(GetParam()), "-cp", jars("workloads"), "org.h2.tools.RunScript", "-url",
-                         "jdbc:h2:./data", "-script", "script.sql", "-showResults"},
+    expect_same_results({java(GetParam()), "-cp", jars("workloads"), "org.h2.tools.RunScript",
+                         "-url", "jdbc:h2:./data", "-script", "script.sql", "-showResults"},
                         {{"script.sql", script}}, "org.h2.");
 }
 

@@ -17,9 +17,10 @@ class Installed : public CommandFixture {
   protected:
     void expect_working(const std::string &prefix, const Args &program) {
         SCOPED_TRACE(prefix);
-        for (const char *file : {"lib/takt-api.jar", "include/takt_sampler.h", "share/doc/takt/LICENSE",
-                                 "share/doc/takt/NOTICE", "share/man/man1/takt.1.gz",
-                                 "share/bash-completion/completions/takt"})
+        for (const char *file :
+             {"lib/takt-api.jar", "include/takt_sampler.h", "share/doc/takt/LICENSE",
+              "share/doc/takt/NOTICE", "share/man/man1/takt.1.gz",
+              "share/bash-completion/completions/takt"})
             EXPECT_TRUE(file_exists(prefix + "/" + file)) << file;
         /* As when a user links it into a folder on PATH. */
         TempFolder links;
@@ -35,10 +36,11 @@ class Installed : public CommandFixture {
 
         Process viewer({command, "view", "run.takt", "--no-open"}, launch);
         viewer.wait_for_output("http://");
-        std::string page = output_of(
-            {"node", "-e", "fetch(process.argv[1]).then(r => r.text()).then(console.log)",
-             lines_of(viewer.output()).at(0)});
-        EXPECT_TRUE(contains(page, "<canvas") && contains(page, "font/woff2")) << page.substr(0, 200);
+        std::string page =
+            output_of({"node", "-e", "fetch(process.argv[1]).then(r => r.text()).then(console.log)",
+                       lines_of(viewer.output()).at(0)});
+        EXPECT_TRUE(contains(page, "<canvas") && contains(page, "font/woff2"))
+            << page.substr(0, 200);
     }
 };
 
@@ -154,8 +156,9 @@ TEST_F(Doctor, TriesTheLibraryOfACommandAndRunsNothingOfTheUsers) {
                                  jars("pekko-1.2") + ":gone.jar", "NoSuchMain", "-cp", "own.jar"},
                                 0);
     for (const char *line :
-         {"ok jdk: .* 17", "ok class path: Pekko 1.2.1", "warning class path: gone.jar cannot be read",
-          "warning command: -javaagent:other.jar", "ok profile", "ok seed: actors", "ok record: actors",
+         {"ok jdk: .* 17", "ok class path: Pekko 1.2.1",
+          "warning class path: gone.jar cannot be read", "warning command: -javaagent:other.jar",
+          "ok profile", "ok seed: actors", "ok record: actors",
           "warning agent: takt has not been tested with Pekko 1.2.1"})
         EXPECT_THAT(found, ContainsRegex(line));
     EXPECT_THAT(found, Not(HasSubstr("own.jar")));

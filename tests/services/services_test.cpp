@@ -19,8 +19,12 @@ using testing::Not;
 class Service : public CommandFixture {
   protected:
     static Args main_of(const std::string &name, const Args &arguments = {}) {
-        return Args{java(), "-XX:TieredStopAtLevel=1", "-Dpekko.logger-startup-timeout=120s", "-cp",
-                    class_path({program("services"), jars("service")}), "services." + name} +
+        return Args{java(),
+                    "-XX:TieredStopAtLevel=1",
+                    "-Dpekko.logger-startup-timeout=120s",
+                    "-cp",
+                    class_path({program("services"), jars("service")}),
+                    "services." + name} +
                arguments;
     }
 
@@ -103,7 +107,8 @@ TEST_F(Service, TopShowsAMailboxThatFilledBeforeItCameAndAKilledProgramLeavesIts
     ASSERT_EQ(deepest.size(), 1U);
     EXPECT_EQ(deepest[0]["path"].text(), "/user/back");
     EXPECT_EQ(deepest[0]["mailbox"].integer(), 500);
-    EXPECT_THAT(takt({"top", "app.sock"}).out, ContainsRegex("deepest mailboxes\n.* 500 /user/back\n"));
+    EXPECT_THAT(takt({"top", "app.sock"}).out,
+                ContainsRegex("deepest mailboxes\n.* 500 /user/back\n"));
 
     Process top({takt_command(), "top", "app.sock", "--format=json", "--count=1000"}, launch);
     top.wait_for_output("\n");
@@ -112,7 +117,8 @@ TEST_F(Service, TopShowsAMailboxThatFilledBeforeItCameAndAKilledProgramLeavesIts
     top.wait_for_output("\"mailboxes\": []");
     int64_t longest_wait_ns = 0;
     for (const std::string &line : lines_of(top.output().substr(0, top.output().rfind('\n'))))
-        longest_wait_ns += by_class(Json::parse(line)["messages"], "longest_wait_ns")["services.Office$Letter"];
+        longest_wait_ns +=
+            by_class(Json::parse(line)["messages"], "longest_wait_ns")["services.Office$Letter"];
     EXPECT_GT(longest_wait_ns, 2000000000);
 
     office.signal(SIGKILL);
@@ -143,7 +149,8 @@ class Objectives : public Service {
 
     Args breaches(const Args &flags, const Args &orders) {
         Result result = run(under(Args{"record", "--config=aims.json", "--scope=app"} + flags,
-                                  main_of("Office", orders + Args{"exit"})), launch);
+                                  main_of("Office", orders + Args{"exit"})),
+                            launch);
         EXPECT_EQ(result.status, 0) << result;
         return details(info("run.takt")["failures"], "objective");
     }
@@ -154,21 +161,29 @@ TEST_F(Objectives, ABreachIsAFailureThatRaisesTheSamplingRateAndStopsTheDebugger
     EXPECT_LT(info("run.takt")["samples"].integer(), 5);
 
     const Args orders = {"query=1000000", "query=1000000", "pile=150", "clear"};
-    EXPECT_THAT(breaches({"--seed=1"}, orders),
-                ElementsAre(ContainsRegex("reply of /user/front to services.Office.Query took 1[0-9]{7} bytecodes"),
-                            HasSubstr("mailbox of /user/back reached 100,")));
+    EXPECT_THAT(
+        breaches({"--seed=1"}, orders),
+        ElementsAre(
+            ContainsRegex("reply of /user/front to services.Office.Query took 1[0-9]{7} bytecodes"),
+            HasSubstr("mailbox of /user/back reached 100,")));
     EXPECT_GT(info("run.takt")["samples"].integer(), 1000);
-    EXPECT_THAT(takt({"debug", "run.takt", "--batch", "-ex", "continue"}).out,
-                ContainsRegex("an objective is breached: the reply.*\nturn [0-9]+: /user/assistant"));
-    Result live = run(under({"debug", "--seed=1", "--config=aims.json", "--scope=app", "--batch", "-ex", "continue",
-                             "-ex", "continue", "-ex", "mailbox /user/back"},
-                            main_of("Office", orders + Args{"exit"})), launch);
-    EXPECT_THAT(live.out, AllOf(HasSubstr("is breached: the reply"), HasSubstr("is breached: the mailbox"))) << live;
+    EXPECT_THAT(
+        takt({"debug", "run.takt", "--batch", "-ex", "continue"}).out,
+        ContainsRegex("an objective is breached: the reply.*\nturn [0-9]+: /user/assistant"));
+    Result live = run(under({"debug", "--seed=1", "--config=aims.json", "--scope=app", "--batch",
+                             "-ex", "continue", "-ex", "continue", "-ex", "mailbox /user/back"},
+                            main_of("Office", orders + Args{"exit"})),
+                      launch);
+    EXPECT_THAT(live.out,
+                AllOf(HasSubstr("is breached: the reply"), HasSubstr("is breached: the mailbox")))
+        << live;
 }
 
 TEST_F(Objectives, ABreachSavesTheWindow) {
-    EXPECT_THAT(breaches({"--window=1h", "--dump=breached.takt"}, {"query=1000000", "pile=150", "clear"}),
-                AllOf(Contains(HasSubstr("reply of /user/front")), Contains(HasSubstr("mailbox of /user/back"))));
+    EXPECT_THAT(
+        breaches({"--window=1h", "--dump=breached.takt"}, {"query=1000000", "pile=150", "clear"}),
+        AllOf(Contains(HasSubstr("reply of /user/front")),
+              Contains(HasSubstr("mailbox of /user/back"))));
     EXPECT_THAT(details(info("breached.takt")["failures"], "objective"), Not(IsEmpty()));
 }
 
@@ -191,16 +206,18 @@ TEST_P(Server, AClusterWithShardingAndPersistenceServesHttpUnharmed) {
         if (actor["class"].text() == "services.Shop$Cart" && actor["bytecodes"].integer() > 0)
             carts.push_back(actor["path"].text());
     EXPECT_EQ(carts.size(), 3U) << profile["actors"].dump();
-    EXPECT_THAT(takt({"report", "run.takt", "--by=actor", "--top=100"}).out, HasSubstr("services.Shop.Cart"));
+    EXPECT_THAT(takt({"report", "run.takt", "--by=actor", "--top=100"}).out,
+                HasSubstr("services.Shop.Cart"));
     if (GetParam()[0] == "record") {
         EXPECT_THAT(details(profile["uncontrolled"], "socket"), Contains(HasSubstr("socket")));
     }
 }
 
-INSTANTIATE_TEST_SUITE_P(Each, Server,
-                         testing::ValuesIn(by_tier<std::vector<Args>>(
-                             {{"record", "--profile"}}, {{"record", "--profile"}},
-                             {{"record", "--profile"}, {"profile"}, {"record", "--profile", "--window=1h"}})));
+INSTANTIATE_TEST_SUITE_P(
+    Each, Server,
+    testing::ValuesIn(by_tier<std::vector<Args>>(
+        {{"record", "--profile"}}, {{"record", "--profile"}},
+        {{"record", "--profile"}, {"profile"}, {"record", "--profile", "--window=1h"}})));
 
 } // namespace
 } // namespace takt::test

@@ -83,8 +83,8 @@ TEST_F(InTests, ScalaTestHasTheSameThroughATrait) {
 }
 
 TEST_F(InTests, TheTestKitsWaitInVirtualTime) {
-    Result result =
-        takt(Args{"record", "--seed", "1", "--no-profile", "--"} + scalatest({}, {"WaitingSpec", "ManualSpec"}));
+    Result result = takt(Args{"record", "--seed", "1", "--no-profile", "--"} +
+                         scalatest({}, {"WaitingSpec", "ManualSpec"}));
     ASSERT_EQ(result.status, 0) << result;
     EXPECT_THAT(result.out, AllOf(HasSubstr("succeeded 8, failed 0"),
                                   ContainsRegex("Run completed in 3[5-9] seconds")));

@@ -44,11 +44,13 @@ class Suites : public CommandFixture, public testing::WithParamInterface<Build> 
     }
 
     /* Runs what takt has suggested, with `flags` after the command's name. */
-    Result follow(const Result &advisor, const std::string &command, const std::string &flags = "") {
+    Result follow(const Result &advisor, const std::string &command,
+                  const std::string &flags = "") {
         size_t start = advisor.err.rfind("takt " + command + " ");
         if (start == std::string::npos)
             throw std::runtime_error("takt suggested no " + command + ":\n" + advisor.err);
-        std::string rest = lines_of(advisor.err.substr(start + std::strlen("takt ") + command.size()))[0];
+        std::string rest =
+            lines_of(advisor.err.substr(start + std::strlen("takt ") + command.size()))[0];
         EXPECT_THAT(rest, HasSubstr(GetParam().narrowed));
         return run({"sh", "-c", takt_command() + " " + command + flags + rest}, launch);
     }
@@ -61,9 +63,10 @@ TEST_P(Suites, FromAFlakyTestToAFixThatHolds) {
     check_out("first");
     const std::string traces = folder / "failed, naïve/";
     /* How soon real threads lose the race depends on the machine; which seed does, does not. */
-    Result recorded = takt(Args{"record", "--until-failure", "-o", traces} +
-                           by_tier<Args>({"--seed=1", "--no-profile"}, {"--seed=1", "--no-profile"}, {}) +
-                           Args{"--"} + build.command);
+    Result recorded =
+        takt(Args{"record", "--until-failure", "-o", traces} +
+             by_tier<Args>({"--seed=1", "--no-profile"}, {"--seed=1", "--no-profile"}, {}) +
+             Args{"--"} + build.command);
     ASSERT_EQ(recorded.status, 1) << recorded;
     EXPECT_THAT(recorded.out + recorded.err, Not(HasSubstr("Corrupted"))) << "hazard A7";
     EXPECT_EQ(std::distance(fs::directory_iterator(traces), {}), 1);
@@ -77,7 +80,8 @@ TEST_P(Suites, FromAFlakyTestToAFixThatHolds) {
     EXPECT_EQ(replayed.status, 1) << replayed;
     EXPECT_THAT(replayed.err, HasSubstr("with no divergence, control full"));
 
-    Result debugged = follow(recorded, "debug", " --batch -ex 'goto failure' -ex 'state /user/shelf'");
+    Result debugged =
+        follow(recorded, "debug", " --batch -ex 'goto failure' -ex 'state /user/shelf'");
     EXPECT_EQ(debugged.status, 0) << debugged;
     EXPECT_THAT(debugged.out, AllOf(HasSubstr("found false"), HasSubstr("behaviour: ")));
 
@@ -91,25 +95,37 @@ TEST_P(Suites, FromAFlakyTestToAFixThatHolds) {
     Result cleared = takt(explore);
     ASSERT_EQ(cleared.status, 0) << cleared;
     EXPECT_EQ(Json::parse(cleared.out)["runs"].integer(), 60);
+    EXPECT_TRUE(Json::parse(cleared.out)["warm"].boolean());
     EXPECT_THAT(cleared.err, Not(HasSubstr("build tool started for each run")));
 }
 
 std::vector<Build> builds() {
-    const auto in_java = [](const std::string &name, const std::string &example, const Args &command,
-                            const std::string &filter) {
-        return Build{name, example, command, "stock.ClerkTest",
-                     "flaky-maven/src/test/java/stock/ClerkTest.java", "late.tell", "early.tell",
+    const auto in_java = [](const std::string &name, const std::string &example,
+                            const Args &command, const std::string &filter) {
+        return Build{name,
+                     example,
+                     command,
+                     "stock.ClerkTest",
+                     "flaky-maven/src/test/java/stock/ClerkTest.java",
+                     "late.tell",
+                     "early.tell",
                      filter + "stock.ClerkTest"};
     };
     const auto in_scala = [](const std::string &name, const Args &command) {
-        return Build{name, "flaky-sbt", command, "stock.ClerkSpec",
-                     "flaky-sbt/src/test/scala/stock/Specs.scala", "late ! ", "early ! ",
+        return Build{name,
+                     "flaky-sbt",
+                     command,
+                     "stock.ClerkSpec",
+                     "flaky-sbt/src/test/scala/stock/Specs.scala",
+                     "late ! ",
+                     "early ! ",
                      "testOnly stock.ClerkSpec"};
     };
     const std::string jacoco = "-DargLine=-javaagent:" + jars("jacoco");
     std::vector<Build> all = {
         in_java("maven", "flaky-maven", {"mvn", "--batch-mode", jacoco, "test"}, "-Dtest="),
-        in_java("maven_unforked", "flaky-maven", {"mvn", "--batch-mode", "-DforkCount=0", "test"}, "-Dtest="),
+        in_java("maven_unforked", "flaky-maven", {"mvn", "--batch-mode", "-DforkCount=0", "test"},
+                "-Dtest="),
         in_java("gradle", "flaky-gradle", {"gradle", "--no-daemon", "test"}, "--tests="),
         in_scala("sbt", {"sbt", "-batch", "test"}),
         in_scala("sbt_forked", {"sbt", "-batch", "set fork := true", "test"})};

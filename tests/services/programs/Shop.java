@@ -85,17 +85,21 @@ public final class Shop {
     public static void main(String[] arguments) throws Exception {
         boolean isCluster = arguments.length > 0;
         int[] count = {0};
-        ActorSystem<Add> system = ActorSystem.create(Behaviors.receiveMessage(add -> {
-            add.replyTo.tell(++count[0]);
-            return Behaviors.same();
-        }), "shop", ConfigFactory.parseString(isCluster ? CLUSTER : ""));
+        ActorSystem<Add> system =
+            ActorSystem.create(Behaviors.receiveMessage(add -> {
+                add.replyTo.tell(++count[0]);
+                return Behaviors.same();
+            }),
+                               "shop", ConfigFactory.parseString(isCluster ? CLUSTER : ""));
         Function<String, CompletionStage<Integer>> add =
-            isCluster ? carts(system) : id -> AskPattern.ask(system, Add::new, PATIENCE, system.scheduler());
-        ServerBinding binding = Http.get(system)
-                                    .newServerAt("127.0.0.1", 0)
-                                    .bind(path(id -> onSuccess(add.apply(id), sum -> complete(sum + "\n"))))
-                                    .toCompletableFuture()
-                                    .join();
+            isCluster ? carts(system)
+                      : id -> AskPattern.ask(system, Add::new, PATIENCE, system.scheduler());
+        ServerBinding binding =
+            Http.get(system)
+                .newServerAt("127.0.0.1", 0)
+                .bind(path(id -> onSuccess(add.apply(id), sum -> complete(sum + "\n"))))
+                .toCompletableFuture()
+                .join();
         System.out.println("port " + binding.localAddress().getPort() + " is open");
         while (System.in.read() >= 0)
             continue;

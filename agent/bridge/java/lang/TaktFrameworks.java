@@ -92,7 +92,8 @@ final class TaktFrameworks {
         Object[] settings = new Object[SCALATEST_ARGS];
         settings[0] = deaf("org.scalatest.Reporter");
         for (int i = 1; i < settings.length; i++)
-            settings[i] = call(object("org.scalatest.Args"), "$lessinit$greater$default$" + (i + 1));
+            settings[i] =
+                call(object("org.scalatest.Args"), "$lessinit$greater$default$" + (i + 1));
         Object args = make("org.scalatest.Args", settings);
         Object name = make("scala.Some", test);
         long run = TaktSuites.beginScalaTest(suite);

@@ -20,7 +20,7 @@ final class TaktLoader extends ClassLoader {
         + "ch.qos.logback. org.apache.logging. org.apache.log4j. com.fasterxml.jackson. "
         + "com.thoughtworks.paranamer. com.google.protobuf. io.netty. org.agrona. io.aeron. "
         + "net.jpountz. com.hierynomus. org.parboiled2. spray.json. org.scalatest. org.scalactic. "
-        + "org.junit. junit. org.hamcrest. org.opentest4j. kotlin. ";
+        + "org.junit. junit. org.hamcrest. org.opentest4j. sbt.testing. kotlin. ";
 
     /** A class file, or with no bytes a class that is shared. */
     static final class Source {

@@ -99,9 +99,10 @@ public final class TaktRecipe {
 
     /** Keeps the arguments that choose tests and configure them, and none that name a report. */
     private static void describeScalaTest() throws IOException {
-        String[] given = scalaTestArguments == null
-            ? null
-            : scalaTestArguments.get(Thread.currentThread().getContextClassLoader());
+        String[] given =
+            scalaTestArguments == null
+                ? null
+                : scalaTestArguments.get(Thread.currentThread().getContextClassLoader());
         for (int i = 0; given != null && i < given.length; i++) {
             boolean hasValue = given[i].matches("-[ztnlFS]") && i + 1 < given.length;
             if (hasValue || given[i].startsWith("-D"))
@@ -118,7 +119,8 @@ public final class TaktRecipe {
         ClassLoader loader = Thread.currentThread().getContextClassLoader();
         if (loader == ClassLoader.getSystemClassLoader()) {
             // Surefire sets the usual property to the tests' own path, without its launcher.
-            String real = System.getProperty("surefire.real.class.path", System.getProperty("java.class.path"));
+            String real = System.getProperty("surefire.real.class.path",
+                                             System.getProperty("java.class.path"));
             for (String entry : real.split(File.pathSeparator))
                 addEntry(path, new File(entry));
         }
@@ -140,8 +142,8 @@ public final class TaktRecipe {
         throws IOException, URISyntaxException {
         ClassLoader system = ClassLoader.getSystemClassLoader();
         List<URLClassLoader> parentsFirst = new ArrayList<>();
-        for (ClassLoader loader = first;
-             loader != null && loader != system.getParent() && (loader != system || first == system);
+        for (ClassLoader loader = first; loader != null && loader != system.getParent() &&
+                                         (loader != system || first == system);
              loader = loader.getParent()) {
             if (loader instanceof URLClassLoader)
                 parentsFirst.add(0, (URLClassLoader)loader);

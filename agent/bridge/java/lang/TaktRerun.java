@@ -47,6 +47,8 @@ public final class TaktRerun implements Runnable {
         if (isStandingBy()) {
             while (awaitRequest()) {
                 rerun.once();
+                if (rerun.breakdown != null)
+                    throw new IllegalStateException("cannot run the suite again", rerun.breakdown);
                 answer(!TaktStandby.isShortOfMemory());
             }
         } else {
@@ -106,10 +108,9 @@ public final class TaktRerun implements Runnable {
         String test = id != null ? id : TaktTests.current();
         if (test == null)
             throw new IllegalStateException("takt can only be asked from inside a test");
-        return new TaktRerun(id != null ? TaktFrameworks.JUNIT5 : TaktFrameworks.SCALATEST,
-                             suite.getName(),
-                             id != null ? Arrays.asList(id) : Arrays.asList("-t", test),
-                             suite.getClassLoader());
+        return new TaktRerun(
+            id != null ? TaktFrameworks.JUNIT5 : TaktFrameworks.SCALATEST, suite.getName(),
+            id != null ? Arrays.asList(id) : Arrays.asList("-t", test), suite.getClassLoader());
     }
 
     public String test() {

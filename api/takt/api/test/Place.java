@@ -29,9 +29,10 @@ final class Place {
         Files.createDirectories(folder.toPath());
         String name = (method != null ? method : test).replaceAll("[^A-Za-z0-9_]+", "-");
         // Tests with parameters share a method, and long names may share their start.
-        return new File(folder, String.format("%s.%s-%04x.takt", suite.replace('$', '.'),
-                                              name.substring(0, Math.min(name.length(), LONGEST_NAME)),
-                                              test.hashCode() & 0xffff))
+        return new File(folder,
+                        String.format("%s.%s-%04x.takt", suite.replace('$', '.'),
+                                      name.substring(0, Math.min(name.length(), LONGEST_NAME)),
+                                      test.hashCode() & 0xffff))
             .getAbsoluteFile();
     }
 

@@ -6,7 +6,8 @@ import java.util.Map;
 
 /**
  * The schedules under which a test is to run. The framework's own call of the test only starts the
- * search. Each run then loads the suite afresh and calls the test again, and that call runs its body.
+ * search. Each run then loads the suite afresh and calls the test again, and that call runs its
+ * body.
  */
 final class Plan {
     interface Work {
@@ -97,8 +98,10 @@ final class Plan {
         if (out.isFile() && !attempt(rerun, 0, out.getPath(), "/dev/null").isLike(outcome))
             text.append(" Its replay went otherwise; takt info may say why.");
         if (out.isFile())
-            text.append("\nTo see it again: ").append(place.command("replay", out))
-                .append("\nTo find out why: ").append(place.command("debug", out));
+            text.append("\nTo see it again: ")
+                .append(place.command("replay", out))
+                .append("\nTo find out why: ")
+                .append(place.command("debug", out));
         return new AssertionError(text.toString(), outcome.cause());
     }
 
@@ -126,14 +129,16 @@ final class Plan {
         }
 
         boolean isLike(Outcome other) {
-            return wasStopped() == other.wasStopped() && (cause() == null) == (other.cause() == null);
+            return wasStopped() == other.wasStopped() &&
+                (cause() == null) == (other.cause() == null);
         }
 
         String describe() {
             String sentence = (String)facts.get("sentence");
             if (cause() != null)
                 return cause() + (sentence.isEmpty() ? "" : "\ntakt: " + sentence);
-            return "takt: " + (wasStopped() ? sentence : "the test did not run when it was called again");
+            return "takt: " +
+                (wasStopped() ? sentence : "the test did not run when it was called again");
         }
     }
 }

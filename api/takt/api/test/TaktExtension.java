@@ -38,11 +38,11 @@ public final class TaktExtension implements InvocationInterceptor {
         Pin pin = find(Pin.class, suite, method);
         Explore explore = find(Explore.class, suite, method);
         Budget budget = find(Budget.class, suite, method);
-        boolean isPinned = pin != null &&
-            (method.isAnnotationPresent(Pin.class) || !method.isAnnotationPresent(Explore.class));
-        Plan plan = isPinned  ? new Plan(1, pin.seed(), pin.trace().isEmpty() ? null : pin.trace())
-            : explore != null ? new Plan(explore.runs(), explore.seed(), null)
-                              : new Plan(1, 1, null);
+        boolean isPinned = pin != null && (method.isAnnotationPresent(Pin.class) ||
+                                           !method.isAnnotationPresent(Explore.class));
+        Plan plan = isPinned ? new Plan(1, pin.seed(), pin.trace().isEmpty() ? null : pin.trace())
+                    : explore != null ? new Plan(explore.runs(), explore.seed(), null)
+                                      : new Plan(1, 1, null);
         return budget == null ? plan : plan.budget(budget.bytecodes());
     }
 
