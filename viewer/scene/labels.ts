@@ -11,7 +11,6 @@ const COLUMNS = 4;
 const ROWS = 46;
 const MOST_SHOWN = 100;
 
-
 const VERTEX_GLSL = /* glsl */ `
   ${TABLE_GLSL}
   attribute vec4 anchor, patchOf, style;
@@ -85,7 +84,12 @@ export class Labels {
    * a pixel spans the angle `pixel`. False if some must wait for the next frame, since painting a new
    * text takes a while.
    */
-  set(labels: Iterable<Label>, toView: THREE.Matrix4, pixel: number, mostPaintings: number): boolean {
+  set(
+    labels: Iterable<Label>,
+    toView: THREE.Matrix4,
+    pixel: number,
+    mostPaintings: number,
+  ): boolean {
     const taken: [x: number, y: number, halfWidth: number][] = [];
     const seen = new THREE.Vector3();
     let paintings = 0;

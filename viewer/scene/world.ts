@@ -116,8 +116,13 @@ export class World {
         time: now,
         isStale: false,
       };
-    const isLabelled = this.labels.set(this.wantedLabels(toView, pixel), toView, pixel, this.isCrowd ? 3 : 30);
- this.cards.place(this.table, toView, pixel);
+    const isLabelled = this.labels.set(
+      this.wantedLabels(toView, pixel),
+      toView,
+      pixel,
+      this.isCrowd ? 3 : 30,
+    );
+    this.cards.place(this.table, toView, pixel);
     return isGliding || !isLabelled || this.named.isStale || now < this.lastStart + flight;
   }
 
@@ -262,10 +267,10 @@ export class World {
   }
 
   private get isCrowd(): boolean {
- return this.placement.shown.length > PATCHES * PATCHES;
-}
+    return this.placement.shown.length > PATCHES * PATCHES;
+  }
 
-/** The actors that are worth a label, nearest first. */
+  /** The actors that are worth a label, nearest first. */
   private nearestInEachPatch(toView: THREE.Matrix4, pixel: number): Actor[] {
     const { bySlot } = this.app.model;
     const { places } = this.table;
