@@ -82,7 +82,7 @@ static uint32_t source_of(search *state, const takt_step *step) {
     uint32_t number = takt_numbering_find(
         &state->awaited, goes_on(step) ? takt_hash_pair(step->owner, 0)
                                        : takt_hash_pair(step->sender, step->ordinal));
-    return number ? ((const uint32_t *)state->sources.data)[number] : 0;
+    return number && state->sources.data ? ((const uint32_t *)state->sources.data)[number] : 0;
 }
 
 static takt_error add_found(search *state, takt_consequence found, const takt_step *step,

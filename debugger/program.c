@@ -247,7 +247,7 @@ takt_error takt_session_review_jvm(takt_session *session) {
 
 takt_error takt_session_escort(takt_session *session) {
     uint64_t position = session->status.position;
-    if (!session->has_java_debugger || session->jvm->turns + 1 >= position)
+    if (!session->has_java_debugger || !session->jvm || session->jvm->turns + 1 >= position)
         return TAKT_OK;
     takt_error error = takt_session_bring_jvm(session, position);
     if (error || session->jvm->why == TAKT_WHY(ASKED))

@@ -12,6 +12,8 @@ enum {
     COPY_SIZE = 65536,
 };
 
+static const Takt__Live__Reply no_reply = TAKT__LIVE__REPLY__INIT;
+
 static takt_error ask_at_position(takt_session *session, Takt__Live__Command__Verb verb,
                                   const Takt__Live__Reply **reply) {
     if (session->jvm && !session->jvm->is_serial)
@@ -22,7 +24,7 @@ static takt_error ask_at_position(takt_session *session, Takt__Live__Command__Ve
 }
 
 takt_error takt_session_waits(takt_session *session, takt_arena *arena, const char **text) {
-    const Takt__Live__Reply *reply = NULL;
+    const Takt__Live__Reply *reply = &no_reply;
     takt_error error = ask_at_position(session, TAKT_VERB(WAITS), &reply);
     if (!error && !(*text = takt_arena_text(arena, reply->text, strlen(reply->text))))
         error = takt_error_no_memory();
@@ -30,7 +32,7 @@ takt_error takt_session_waits(takt_session *session, takt_arena *arena, const ch
 }
 
 takt_error takt_session_ready(takt_session *session, takt_arena *arena, takt_seen_choices *out) {
-    const Takt__Live__Reply *reply = NULL;
+    const Takt__Live__Reply *reply = &no_reply;
     const takt_step *next = NULL;
     *out = (takt_seen_choices){0};
     takt_error error = ask_at_position(session, TAKT_VERB(READY), &reply);
@@ -73,7 +75,7 @@ static void depart(takt_session *session, const takt_steering *steering) {
 }
 
 static takt_error steer(takt_session *session, Takt__Live__Command__Verb verb, size_t choice) {
-    const Takt__Live__Reply *reply = NULL;
+    const Takt__Live__Reply *reply = &no_reply;
     takt_error error = ask_at_position(session, TAKT_VERB(READY), &reply);
     if (error)
         return error;

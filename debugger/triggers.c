@@ -31,11 +31,13 @@ typedef struct takt_memo {
 static takt_memo *recall(takt_memo *table, uint64_t first, uint64_t second) {
     uint64_t key[2] = {first, second};
     takt_memo *memo;
+    // NOLINTNEXTLINE(clang-analyzer-core.UndefinedBinaryOperatorResult): both words are set.
     HASH_FIND(hh, table, key, sizeof key, memo);
     return memo;
 }
 
 static void forget(takt_memo **table, takt_memo *memo) {
+    // NOLINTNEXTLINE(clang-analyzer-unix.Malloc): a freed memo has left the table.
     HASH_DEL(*table, memo);
     free(memo);
 }

@@ -124,8 +124,10 @@ static member *find(const takt_window *window, takt_id id) {
 
 static void forget(takt_window *window, takt_id id) {
     member *known = find(window, id);
-    if (known)
-        HASH_DELETE(hh, window->living, known);
+    if (!known)
+        return;
+    // NOLINTNEXTLINE(clang-analyzer-core.NullDereference): the table holds it.
+    HASH_DELETE(hh, window->living, known);
     free(known);
 }
 
@@ -178,7 +180,8 @@ static void expire(takt_window *window, uint64_t now_ns) {
     }
     while (window->oldest && window->oldest->contents.last_ns < window->start_ns)
         drop_oldest(window);
-    while (window->bytes > window->most_bytes && window->oldest != window->newest) {
+    while (window->bytes > window->most_bytes && window->oldest &&
+           window->oldest != window->newest) {
         const takt_slice *oldest = &window->oldest->contents;
         uint64_t gone_ns =
             oldest->steps.framed.size ? oldest->steps.block.greatest_ns : oldest->last_ns;

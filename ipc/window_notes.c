@@ -41,6 +41,7 @@ static kept_note *keep(const takt_note *note) {
 }
 
 static void forget(takt_window_notes *notes, kept_note *kept) {
+    // NOLINTNEXTLINE(clang-analyzer-core.NullDereference): the list holds it.
     DL_DELETE(notes->list, kept);
     free(kept);
 }

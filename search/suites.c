@@ -92,7 +92,7 @@ static takt_error read_recipes(takt_suites *suites) {
     for (int i = 0; i < count; i++) {
         takt_buffer path = {0};
         takt_buffer_printf(&path, "%s/%s", folder, entries[i]->d_name);
-        if (!error)
+        if (!error && suites->items)
             error = add_suite(suites, takt_buffer_text(&path));
         takt_buffer_free(&path);
         free(entries[i]);

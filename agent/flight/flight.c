@@ -205,7 +205,8 @@ static takt_error begin(takt_run *run, takt_thread *main_thread) {
         return takt_error_no_memory();
     flight.run = run;
     flight.kept = (takt_excerpt){0};
-    flight.has_given_up = flight.is_dump_wanted = false;
+    flight.has_given_up = false;
+    flight.is_dump_wanted = false;
     flight.is_flying = true;
     takt_trace_writer_tap(takt_run_writer(run), &(takt_trace_tap){keep_steps, keep_owner, keep_note,
                                                                   keep_sample, flight.window});

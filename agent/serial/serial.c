@@ -192,8 +192,10 @@ static takt_scheduler *new_scheduler(takt_serial *serial) {
 
 /* Only for a run that no thread refers to. */
 static void serial_free(takt_serial *serial) {
-    while (serial->runners)
-        takt_runner_free(serial->runners);
+    takt_runner *runner, *next;
+    DL_FOREACH_SAFE(serial->runners, runner, next) {
+        takt_runner_free(runner);
+    }
     takt_crews_free(serial);
     takt_scheduler_free(serial->scheduler);
     takt_buffer_free(&serial->remarks);

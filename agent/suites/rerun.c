@@ -49,9 +49,11 @@ takt_error takt_rerun_follow_recipe(const char *path) {
         error = takt_error_system(errno, "cannot run the suite in %s", folder);
     for (char *setting = NULL;
          !error && (setting = takt_recipe_next(&recipe, "variable", setting));) {
-        char *kept = strdup(setting);
-        if (!kept || putenv(kept) != 0)
-            error = takt_error_no_memory();
+        size_t length = strcspn(setting, "=");
+        char *name = strndup(setting, length);
+        if (!name || setenv(name, setting + length + (setting[length] != 0), 1) != 0)
+            error = takt_error_system(errno, "cannot set a variable that %s names", path);
+        free(name);
     }
     takt_buffer_free(&recipe);
     return error;

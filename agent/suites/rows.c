@@ -37,7 +37,7 @@
             "beginScalaTest(" STRING ")J")
 
 #define RUNS_SUITE(class_name, member, begin)                                                      \
-    { TAKT_HOOK_AROUND, class_name, member, .code = begin, .exit_code = SUITES "end(J)V" }
+    { TAKT_HOOK_AROUND, class_name, member, .code = (begin), .exit_code = SUITES "end(J)V" }
 #define IS_PROGRAM(class_name, member, begin)                                                      \
     {                                                                                              \
         TAKT_HOOK_AROUND, class_name, member, .code = TAKT_ORDER "leaveMachinery()J",              \

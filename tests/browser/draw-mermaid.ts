@@ -1,7 +1,7 @@
 // Has Mermaid draw each file in Chromium, and prints the texts of its actors and lines as JSON.
 // Usage: scripts/run-typescript tests/browser/draw-mermaid.ts FILE...
 import { readFileSync } from "node:fs";
-import { launch } from "./open.ts";
+import { launch } from "./open";
 
 declare const mermaid: {
   render(id: string, text: string): Promise<{ svg: string }>;
