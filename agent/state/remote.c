@@ -12,8 +12,8 @@
 #define REMOTE "invokestatic java/lang/TaktRemote."
 #define ROW(hook_kind, class_glob, member_glob, snippet)                                           \
     {                                                                                              \
-        .kind = TAKT_HOOK_##hook_kind, .class_name = (class_glob), .member = (member_glob),            \
-        .code = (snippet), .groups = TAKT_GROUP_LIBRARY                                              \
+        .kind = TAKT_HOOK_##hook_kind, .class_name = (class_glob), .member = (member_glob),        \
+        .code = (snippet), .groups = TAKT_GROUP_LIBRARY                                            \
     }
 #define ADDRESS(LIB, name, body)                                                                   \
     {                                                                                              \
