@@ -48,7 +48,8 @@ static void write_where(const takt_graph *graph, const takt_finding *finding, ta
         write_name(text, takt_source_frame_name, (const char *)finding->method.data);
         takt_buffer_append_text(text, finding->file.size ? " at " : "");
         takt_text_append_terminal(text, finding->file.size ? (const char *)finding->file.data : "");
-        takt_buffer_printf(text, finding->file.size && finding->line ? ":%u" : "", finding->line);
+        if (finding->file.size && finding->line)
+            takt_buffer_printf(text, ":%u", finding->line);
         takt_buffer_printf(text, ", %.0f%% of ", 100 * finding->method_share);
         if (finding->is_at_wait)
             takt_buffer_append_text(text, "the waiting");

@@ -250,7 +250,7 @@ takt_error takt_session_escort(takt_session *session) {
     if (!session->has_java_debugger || !session->jvm || session->jvm->turns + 1 >= position)
         return TAKT_OK;
     takt_error error = takt_session_bring_jvm(session, position);
-    if (error || session->jvm->why == TAKT_WHY(ASKED))
+    if (error || !session->jvm || session->jvm->why == TAKT_WHY(ASKED))
         return error;
     if (!(error = takt_session_conclude(session)))
         takt_buffer_append_text(&session->reason, "the replay ended with no divergence");

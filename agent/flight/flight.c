@@ -88,7 +88,7 @@ static takt_error dump_to(takt_trace_file *file, takt_buffer *path) {
 }
 
 takt_error takt_flight_dump(int descriptor) {
-    takt_trace_file *file;
+    takt_trace_file *file = NULL;
     pthread_mutex_lock(&flight.lock);
     takt_error error = flight.is_flying
                            ? takt_trace_file_on(descriptor, "that is being dumped", &file)

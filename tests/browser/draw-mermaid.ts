@@ -16,10 +16,10 @@ try {
     drawn.push(
       await page.evaluate(
         async (text) => {
-          document.body.innerHTML = "";
-          document.body.innerHTML = (await mermaid.render("diagram", text)).svg;
+          const { svg } = await mermaid.render("diagram", text);
+          const drawing = new DOMParser().parseFromString(svg, "text/html");
           const texts = (selector: string) =>
-            Array.from(document.querySelectorAll(selector), (node) => node.textContent);
+            Array.from(drawing.querySelectorAll(selector), (node) => node.textContent);
           return { actors: texts("text.actor"), lines: texts(".messageText, .noteText") };
         },
         readFileSync(file, "utf8"),
