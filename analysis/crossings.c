@@ -24,8 +24,9 @@ static bool add_detail(takt_crossings *crossings, uint32_t trace, const takt_tur
     bool is_arrival = detail->kind == TAKT_DETAIL_ARRIVAL;
     const char *from = strchr(detail->text, '\n');
     const char *to = from ? strchr(++from, '\n') : NULL;
-    if (!to++ || (!is_arrival && detail->kind != TAKT_DETAIL_DEPARTURE))
+    if (!to || (!is_arrival && detail->kind != TAKT_DETAIL_DEPARTURE))
         return true;
+    to++;
     const takt_step *step = turn->step;
     takt_buffer *list = is_arrival ? &crossings->arrivals : &crossings->departures;
     uint64_t time_ns = strtoull(detail->text, NULL, 10);

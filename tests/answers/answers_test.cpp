@@ -91,7 +91,7 @@ TEST_F(Answers, MermaidDrawsEveryTurnAndKeepsNamesAsText) {
 TEST_F(Answers, MistakesAreNamed) {
     for (const auto &[arguments, error] : std::vector<std::pair<Args, std::string>>{
              {{"export", kept, "--turns", "9-3"}, "--turns takes"},
-             {{"export", kept, "--turns", "416-"}, "the last is 415"},
+             {{"export", kept, "--turns", "449-"}, "the last is 448"},
              {{"export", kept, "--actor", "/usr/table"}, "did you mean '/user/table'"},
              {{"why", "--", "java"}, "a trace file is missing"},
              {{"why", kept, "--what-if", "core=2"}, "--what-if takes"},

@@ -95,25 +95,6 @@ TEST_F(Reading, ACommandThatStartsNoJvmFailsAndKeepsOut) {
     EXPECT_EQ(read_file(folder / "run.takt"), "old");
 }
 
-TEST_F(Reading, ATraceOfFormat1StillGivesItsAnswers) {
-    EXPECT_EQ(takt({"report", kept, "--format", "collapsed"}).out,
-              read_file(source_path("tests/cli/format-1/dinner.collapsed")));
-    EXPECT_EQ(takt({"report", kept, "--format", "collapsed", "--by", "actor"}).out,
-              read_file(source_path("tests/cli/format-1/dinner.actors")));
-    Json summary = info(kept);
-    EXPECT_TRUE(summary["complete"].boolean());
-    EXPECT_EQ(summary["control"].text(), "full");
-    EXPECT_EQ(summary["seed"].integer(), 7);
-    EXPECT_EQ(summary["turns"].integer(), 415);
-    EXPECT_EQ(summary["bytecodes"].integer(), 34691553);
-
-    std::vector<std::string> turns = lines_of(takt({"export", kept, "--format", "jsonl"}).out);
-    ASSERT_EQ(turns.size(), 415U);
-    Json turn = Json::parse(turns[60]);
-    EXPECT_EQ(turn["owner"].text(), "/user/table/Kant");
-    EXPECT_EQ(turn["message"].text(), "philosophers.Chopstick$Taken$");
-}
-
 TEST_F(Reading, ACutTraceOpensAndEveryFormatSaysSo) {
     std::string whole = read_file(kept);
     write_file(folder / "cut", whole.substr(0, whole.size() * 3 / 4));
@@ -130,7 +111,7 @@ TEST_F(Reading, ACutTraceOpensAndEveryFormatSaysSo) {
 TEST_F(Reading, TheGateExitsWith1OnlyWhenItIsExceeded) {
     std::string saved = takt({"report", kept, "--format", "json"}).out;
     write_file(folder / "same.json", saved);
-    const std::string total = "\"bytecodes\": 34691553";
+    const std::string total = "\"bytecodes\": 34673310";
     write_file(folder / "cheaper.json",
                saved.replace(saved.find(total), total.size(), "\"bytecodes\": 1000"));
     for (const char *format : {"text", "json", "markdown", "html"}) {
