@@ -100,6 +100,8 @@ section_accuracy() {
 
 section_growth() {
     local rounds run=$work/growth
+    # C2's scratch memory moves a JVM's peak by tens of megabytes, which would hide the profile's.
+    local -x JAVA_TOOL_OPTIONS=-XX:TieredStopAtLevel=1
     heading "A run ten times as long (Regex, interval=100k)" \
         Rounds Samples "Distinct stacks" "Memory added" "Trace file"
     for rounds in 200 2000; do
