@@ -133,8 +133,15 @@ static const takt_rule RULES[] = {
     ALONE("java/lang/VirtualThread*", "*"),
 
     /* The environment and the properties, which differ with the JVM's flags. */
-    OPAQUE("java/lang/System", "getProperty(*"),
+    OPAQUE("java/lang/System", "*Property(*"),
     OPAQUE("java/lang/System", "getenv(*"),
+    OPAQUE("java/util/Properties", "get*"),
+    OPAQUE("java/util/Properties", "containsKey(*"),
+    OPAQUE("java/util/Properties", "setProperty(*"),
+    OPAQUE("java/util/Properties", "put(*"),
+    OPAQUE("java/util/Properties", "putIfAbsent(*"),
+    OPAQUE("java/util/Properties", "remove(*"),
+    OPAQUE("scala/sys/SystemProperties", "*"),
     OPAQUE("com/typesafe/config/ConfigFactory", "*"),
     OPAQUE("com/typesafe/config/impl/*", "withFallback(*"),
     OPAQUE("com/typesafe/config/impl/SimpleConfig", "with*"),

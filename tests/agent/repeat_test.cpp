@@ -93,6 +93,10 @@ TEST_P(Jdk, CachesAndCleanersCostTheSameInEveryJvm) {
     expect_one_profile("Platform");
 }
 
+TEST_P(Jdk, SystemPropertiesCostTheSameWhateverFlagsAddToThem) {
+    expect_one_profile("Settings");
+}
+
 INSTANTIATE_TEST_SUITE_P(Repeat, Jdk,
                          testing::ValuesIn(by_tier<std::vector<int>>({17}, {25}, JDKS)),
                          [](const auto &test) { return "Jdk" + std::to_string(test.param); });
