@@ -53,9 +53,11 @@ static void look_for_news(driver *self) {
     takt_session_status status = takt_session_status_of(self->cast->session);
     size_t failures = 0;
     takt_session_failures(self->cast->session, &failures);
+    /* Start-up is one move to a page, which must hear of its end even if no turn runs then. */
+    bool is_moving = status.is_moving || self->controls.start_up_left;
     situation now = {
         status.position, status.revision,          status.last_turn, status.missed,
-        failures,        self->controls.note.size, status.is_moving, self->controls.is_playing};
+        failures,        self->controls.note.size, is_moving,        self->controls.is_playing};
     if (memcmp(&now, &self->seen, sizeof now) == 0)
         return;
     if (now.position != self->seen.position || now.revision != self->seen.revision) {
@@ -110,7 +112,7 @@ static void take_events(driver *self) {
 }
 
 static bool is_resting(const driver *self) {
-    return !self->seen.is_moving && !self->seen.is_playing && !self->controls.start_up_left;
+    return !self->seen.is_moving && !self->seen.is_playing;
 }
 
 static void send_frame(driver *self, viewer *page) {
