@@ -51,9 +51,17 @@ static void describe_uncaught(failure *f) {
     takt_jvm_release(thread.name);
 }
 
+/* This is how the library closes a socket whose handler has stopped. */
+static bool closes_socket(const char *exception) {
+    static const char SOCKETS[] = "/system/IO-";
+    return ends_with(exception, ".actor.DeathPactException") &&
+           strncmp(actor_path(), SOCKETS, strlen(SOCKETS)) == 0;
+}
+
 static void describe_exception(failure *f) {
-    /* It carries on what a typed supervisor has already seen. */
-    if (ends_with(class_name_of(f->jni, f->subject), "TypedActorFailedException"))
+    const char *name = class_name_of(f->jni, f->subject);
+    /* The first carries on what a typed supervisor has already seen. */
+    if (ends_with(name, "TypedActorFailedException") || closes_socket(name))
         return;
     jthrowable thrown = takt_throwable_unwrap(f->jni, f->subject);
     takt_throwable_append_summary(&f->detail, f->jni, thrown);

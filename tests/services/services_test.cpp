@@ -187,6 +187,12 @@ TEST_F(Objectives, ABreachSavesTheWindow) {
     EXPECT_THAT(details(info("breached.takt")["failures"], "objective"), Not(IsEmpty()));
 }
 
+TEST_F(Service, ASocketThatClosesWithItsHandlerIsNoFailure) {
+    output_of(under({"record"}, main_of("Pacts")), launch);
+    EXPECT_THAT(details(info("run.takt")["failures"], "exception"),
+                ElementsAre(ContainsRegex("DeathPactException.* in /user/watcher$")));
+}
+
 class Server : public Service, public testing::WithParamInterface<Args> {};
 
 TEST_P(Server, AClusterWithShardingAndPersistenceServesHttpUnharmed) {
