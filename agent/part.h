@@ -47,7 +47,11 @@ enum {
 
 typedef struct takt_setup takt_setup;
 
-/* Rows apply in the order of the parts, and within a part in the order given. */
+/* Whether the row's `since` and `before` fit this JVM's features. */
+bool takt_setup_takes(const takt_setup *setup, const takt_hook *row);
+
+/* Rows apply in the order of the parts, and within a part in the order given. Those that the setup
+ * does not take are left out. */
 void takt_setup_hooks(takt_setup *setup, const takt_hook *rows, size_t count);
 
 /* The natives of a bridge class, such as "java/lang/TaktSerial". They are bound when

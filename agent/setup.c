@@ -24,9 +24,16 @@ struct takt_setup {
 
 static takt_setup loaded;
 
+bool takt_setup_takes(const takt_setup *setup, const takt_hook *row) {
+    takt_features features = setup->options->features;
+    return takt_features_have(features, row->since) &&
+           !(row->before && takt_features_have(features, row->before));
+}
+
 void takt_setup_hooks(takt_setup *setup, const takt_hook *rows, size_t count) {
     for (const takt_hook *row = rows; row < rows + count; row++)
-        takt_buffer_append(&setup->rows, &row, sizeof(void *));
+        if (takt_setup_takes(setup, row))
+            takt_buffer_append(&setup->rows, &row, sizeof(void *));
 }
 
 void takt_setup_natives(takt_setup *setup, const char *class_name, const JNINativeMethod *methods,

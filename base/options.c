@@ -10,6 +10,7 @@
 
 void takt_options_init(takt_options *options) {
     *options = (takt_options){
+        .features = TAKT_ALL_FEATURES,
         .interval = 4000000,
         .scope = TAKT_SCOPE_ALL,
         .tick_ns = 1000,
@@ -198,6 +199,11 @@ static takt_error inherit_globs(takt_options *options, takt_option option, takt_
 }
 
 takt_error takt_options_inherit(takt_options *options, const takt_options *recorded) {
+    if (recorded->features & ~TAKT_ALL_FEATURES)
+        return takt_error_new(
+            "%s was made by a later version of takt, which is needed to replay it",
+            options->replay);
+    options->features = recorded->features;
     options->seed = recorded->seed;
     options->parallel = recorded->parallel;
     options->strategy = recorded->strategy;

@@ -12,6 +12,7 @@
 #include "base/arena.h"
 #include "base/buffer.h"
 #include "base/error.h"
+#include "base/features.h"
 
 /* Any reader of JSON keeps a seed below this exact. */
 #define TAKT_SEED_LIMIT (UINT64_C(1) << 53)
@@ -112,6 +113,7 @@ typedef struct takt_options {
     uint64_t seed;      /* a replay inherits it; in a parallel recording the agent picks it */
     const char *replay; /* NULL unless replaying */
     bool standby;       /* `mode` is then that of the runs to come */
+    takt_features features; /* all, unless a replay has inherited fewer */
     /* Before `%p`, `%h` and `%t` are filled in. NULL for a replay that writes no trace. */
     const char *out;
 
@@ -167,7 +169,7 @@ static inline bool takt_options_have_window(const takt_options *options) {
     return options->window.ns || options->window.bytes;
 }
 
-/* Gives a replay the recording's seed, strategy, `allow`, `parallel`, `until`, `tick` and
+/* Gives a replay the recording's features, seed, strategy, `allow`, `parallel`, `until`, `tick` and
  * `natural`, and each profile setting that it was not given itself. Never `sampler`: a trace is
  * data, and names no code to run. */
 takt_error takt_options_inherit(takt_options *options, const takt_options *recorded);

@@ -13,7 +13,7 @@
 #define TAKT_TRACE_MAGIC "\x89TAKT\r\n\x1a"
 
 enum {
-    TAKT_TRACE_FORMAT = 1,
+    TAKT_TRACE_FORMAT = 2,
     TAKT_TRACE_MAGIC_SIZE = 8,
     TAKT_TRACE_START_SIZE = 12, /* the magic and the format */
     TAKT_BLOCK_FRAME_SIZE = 40,

@@ -27,6 +27,7 @@ bool takt_header_init(Takt__Pb__Header *header, const takt_options *options, tak
     takt__pb__header__init(header);
     header->takt_version = takt_column_text(arena, TAKT_VERSION);
     header->mode = options->mode;
+    header->features = options->features;
     header->seed = options->seed;
     header->profile = options->profile;
     header->interval = options->interval;
@@ -113,6 +114,7 @@ void takt_header_set_facts(Takt__Pb__Header *header, const takt_run_facts *facts
 static takt_options options_of(const Takt__Pb__Header *header) {
     return (takt_options){
         .mode = (takt_mode)header->mode,
+        .features = header->features,
         .seed = header->seed,
         .profile = header->profile,
         .interval = header->interval,

@@ -49,8 +49,8 @@ static takt_error open_file(takt_trace_reader *reader) {
         memcmp(start, TAKT_TRACE_MAGIC, TAKT_TRACE_MAGIC_SIZE) != 0)
         return takt_error_new("%s is not a takt trace", path);
     uint64_t format = takt_get_number(start + TAKT_TRACE_MAGIC_SIZE, 4);
-    if (format != TAKT_TRACE_FORMAT)
-        return takt_error_new("%s has trace format %" PRIu64 ", and takt %s reads only format %d",
+    if (format == 0 || format > TAKT_TRACE_FORMAT)
+        return takt_error_new("%s has trace format %" PRIu64 ", and takt %s reads formats 1 to %d",
                               path, format, TAKT_VERSION, TAKT_TRACE_FORMAT);
     return TAKT_OK;
 }

@@ -22,6 +22,7 @@
 #include <stdint.h>
 
 #include "base/error.h"
+#include "base/features.h"
 
 typedef enum takt_hook_kind {
     /* `code` runs first in the method, and leaves the stack as it was. */
@@ -90,6 +91,9 @@ typedef struct takt_hook {
     /* The hooked method's own instructions are not counted. */
     bool uncounted;
     takt_hook_methods methods;
+    /* For whoever gathers the table: the row is only for runs that have the feature `since`, and
+     * that lack the feature `before`. Either may be left out. */
+    takt_feature since, before;
 } takt_hook;
 
 /* Rows, checked and indexed. Threads: immutable, so shared freely. */

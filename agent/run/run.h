@@ -85,6 +85,10 @@ bool takt_run_is_active(const takt_run *run);
 /* In a replay, these hold what was inherited from the trace, the seed too. */
 const takt_options *takt_run_options(const takt_run *run);
 
+static inline bool takt_run_has(const takt_run *run, takt_feature feature) {
+    return takt_features_have(takt_run_options(run)->features, feature);
+}
+
 static inline bool takt_run_has_schedule(const takt_run *run) {
     return takt_run_options(run)->mode != TAKT_MODE_PROFILE;
 }

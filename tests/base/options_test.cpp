@@ -164,6 +164,19 @@ TEST(Options, AReplayTakesTheRecordingsSettingsUnlessGivenOthers) {
     EXPECT_EQ(other.scope, TAKT_SCOPE_LIBS);
 }
 
+TEST(Options, AReplayHasItsTracesFeaturesAndRefusesUnknownOnes) {
+    Parsed recorded("seed=5");
+    EXPECT_EQ(recorded.features, TAKT_ALL_FEATURES);
+    recorded.features = 0;
+    Parsed replay("replay=a");
+    ASSERT_EQ(sentence(takt_options_inherit(&replay, &recorded)), "");
+    EXPECT_EQ(replay.features, 0U);
+
+    recorded.features = TAKT_ALL_FEATURES + 1;
+    EXPECT_EQ(sentence(takt_options_inherit(&replay, &recorded)),
+              "a was made by a later version of takt, which is needed to replay it");
+}
+
 /* What the options come to, or the error. */
 std::string with_config(const std::string &json, const std::string &others = "") {
     TempFolder folder;

@@ -215,8 +215,8 @@ TEST_F(Trace, AMissingEmptyForeignOrNewerFileIsRefusedByName) {
     EXPECT_EQ(refusal(path), path + " is empty, not a takt trace");
     write_file(path, "PK\x03\x04 and the rest of a jar");
     EXPECT_EQ(refusal(path), path + " is not a takt trace");
-    write_file(path, std::string(TAKT_TRACE_MAGIC "\x02\0\0\0", TAKT_TRACE_START_SIZE));
-    EXPECT_THAT(refusal(path), HasSubstr("has trace format 2"));
+    write_file(path, std::string(TAKT_TRACE_MAGIC "\x03\0\0\0", TAKT_TRACE_START_SIZE));
+    EXPECT_THAT(refusal(path), HasSubstr("has trace format 3"));
     EXPECT_THAT(refusal(folder.path()), HasSubstr("is a folder"));
 }
 

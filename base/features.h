@@ -1,0 +1,26 @@
+/* Features: each change to what a run does that the replay of an older trace must not see.
+ *
+ * A trace's header has the set that its run had. A new run has them all, and a replay has those of
+ * its trace; format 1 has none. The numbers are stored, so a new feature goes last. */
+#ifndef TAKT_BASE_FEATURES_H
+#define TAKT_BASE_FEATURES_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+typedef enum takt_feature {
+    TAKT_FEATURE_NONE,
+    TAKT_FEATURE_COUNT,
+} takt_feature;
+
+/* Bit N - 1 stands for feature N. */
+typedef uint64_t takt_features;
+
+#define TAKT_ALL_FEATURES ((UINT64_C(1) << (TAKT_FEATURE_COUNT - 1)) - 1)
+
+/* Every set has TAKT_FEATURE_NONE. */
+static inline bool takt_features_have(takt_features features, takt_feature feature) {
+    return feature == TAKT_FEATURE_NONE || (features >> (feature - 1) & 1);
+}
+
+#endif
