@@ -136,9 +136,19 @@ static bool globs_differ(takt_globs a, takt_globs b) {
     return a.count != b.count;
 }
 
+/* Model 2 changed only sampled counts, to what exact ones already were. */
+static uint32_t model_of(const takt_trace_summary *run) {
+    return run->facts.cost_model == 1 && run->options.exact ? 2 : run->facts.cost_model;
+}
+
 bool takt_runs_differ(const takt_trace_summary *a, const takt_trace_summary *b,
                       takt_buffer *difference) {
-    if (a->facts.cost_model != b->facts.cost_model)
+    if (model_of(a) != model_of(b) && (model_of(a) == 1 || model_of(b) == 1))
+        takt_buffer_printf(difference,
+                           "cost models (%u and %u): a sampled run of model 1 left out what ran "
+                           "before an exception, so record it again",
+                           model_of(a), model_of(b));
+    else if (model_of(a) != model_of(b))
         takt_buffer_printf(difference, "cost models (%u and %u)", a->facts.cost_model,
                            b->facts.cost_model);
     else if (a->options.scope != b->options.scope)

@@ -157,6 +157,7 @@ static void write_code(body *method) {
         method->places[i].label = takt_assembler_pc(assembler);
         if (method->stages)
             takt_layers_set_stage(&method->layers, method->stages[i]);
+        takt_layers_reach(&method->layers, i);
         if (frames[i])
             takt_emit_frame(assembler, frames[i], TAKT_ALL_ADDED);
         write_instruction(method, i);

@@ -1,5 +1,13 @@
 #include "transform/charges.h"
 
+#include "transform/effects.h"
+
+/* The verifier reads the whole exception table for each instruction, so a method with more than
+ * this gets one range. */
+enum {
+    MOST_INSTRUCTIONS_FOR_RANGES = 4096
+};
+
 /* What the sum may hold; where paths meet, the greater wins. */
 typedef enum sum_bound {
     SUM_ZERO,
@@ -18,6 +26,8 @@ typedef struct block {
     bool is_fixed;
     /* The backward jump here closes a loop that only adds to the sum. */
     bool closes_free_loop;
+    /* How many of the method's exception ranges begin here, less those that end. */
+    int32_t new_ranges;
 } block;
 
 typedef struct planner {
@@ -27,14 +37,20 @@ typedef struct planner {
     debt owed;
     bool is_exact;
     bool has_free_loops;
-    /* An exception drops the constant and keeps the sum. So where one can be caught, blocks
-     * inherit nothing: less is lost, and the sum is never negative. */
+    bool has_one_handler;
+    bool keeps_this;
+    int32_t open_ranges;
+    /* Where an exception can be caught, constants soon move to the sum: blocks inherit nothing. */
     bool inherits;
 } planner;
 
-static bool calls(const takt_code *code, uint32_t index) {
-    return (code->instructions[index].traits & TAKT_CALLS) &&
-           !takt_code_calls_root_constructor(code, index);
+static void find_handled(planner *plan) {
+    const takt_code *code = plan->code;
+    for (size_t i = 0; i < code->handlers.count; i++) {
+        const uint8_t *row = code->handlers.bytes.data + i * TAKT_HANDLER_SIZE;
+        plan->blocks[code->index_at[takt_u16(row)]].new_ranges++;
+        plan->blocks[code->index_at[takt_u16(row + 2)]].new_ranges--;
+    }
 }
 
 static void find_free_loops(planner *plan) {
@@ -45,7 +61,7 @@ static void find_free_loops(planner *plan) {
         const takt_instruction *instruction = &code->instructions[i];
         if (instruction->reached & TAKT_LOOP_HEAD)
             lowest_head = i;
-        if (calls(code, i)) {
+        if (takt_effects_call(code, i)) {
             lowest_head = i + 1;
         } else if ((instruction->traits & TAKT_JUMPS) && instruction->target <= i &&
                    instruction->target >= lowest_head) {
@@ -125,33 +141,27 @@ static void plan_switch(planner *plan, uint32_t index) {
         flow_into(plan, plan->code->index_at[takt_switch_target_pc(&cases, i)]);
 }
 
-/* Whether the instruction may run another class's initializer. */
-static bool may_initialize(const takt_code *code, uint32_t index) {
-    const takt_pool *pool = &code->file->pool;
-    uint8_t opcode = code->instructions[index].opcode;
-    if (opcode != TAKT_OP_NEW && opcode != TAKT_OP_GETSTATIC && opcode != TAKT_OP_PUTSTATIC)
-        return false;
-    uint16_t constant = takt_code_constant(code, index);
-    takt_bytes owner = opcode == TAKT_OP_NEW ? takt_pool_class_name(pool, constant)
-                                             : takt_pool_member(pool, constant).owner;
-    return !takt_bytes_equal(owner, code->file->name);
-}
-
-static bool may_throw(const takt_code *code, uint32_t index) {
-    const takt_instruction *instruction = &code->instructions[index];
-    if (instruction->opcode < TAKT_OP_LDC || instruction->opcode > TAKT_OP_LDC2_W)
-        return instruction->traits & TAKT_THROWS;
-    takt_pool_tag tag = takt_pool_tag_at(&code->file->pool, takt_code_constant(code, index));
-    return tag == TAKT_POOL_CLASS || tag >= TAKT_POOL_METHOD_HANDLE;
-}
-
 static bool must_pay_before(const planner *plan, uint32_t index) {
-    uint8_t traits = plan->code->instructions[index].traits;
+    const takt_code *code = plan->code;
+    uint8_t traits = code->instructions[index].traits;
     if (traits & TAKT_ENDS)
         return true;
     if (plan->is_exact)
-        return (traits & TAKT_CALLS) || may_initialize(plan->code, index);
-    return plan->owed.sum == SUM_LARGE && calls(plan->code, index);
+        return (traits & TAKT_CALLS) || takt_effects_may_initialize(code, index);
+    return takt_effects_call(code, index) &&
+           (plan->owed.sum == SUM_LARGE || takt_effects_may_build_this(code, index) ||
+            takt_effects_may_exit(code, index));
+}
+
+/* The method's own handlers know only the sum, so under them the constant moves there. */
+static void plan_throw(planner *plan, uint32_t index) {
+    takt_charge *charge = &plan->charges->at[index];
+    if (plan->has_one_handler || plan->open_ranges || plan->owed.constant > TAKT_MOST_UNPAID)
+        charge->before = move_to_sum(plan, 0);
+    charge->throws = true;
+    charge->unpaid = (uint8_t)plan->owed.constant;
+    if (plan->charges->handler_count <= charge->unpaid)
+        plan->charges->handler_count = charge->unpaid + 1U;
 }
 
 static void plan_instruction(planner *plan, uint32_t index) {
@@ -163,28 +173,34 @@ static void plan_instruction(planner *plan, uint32_t index) {
         plan_switch(plan, index);
     } else if (must_pay_before(plan, index)) {
         pay(plan, index, 0);
-    } else if (plan->is_exact && may_throw(code, index)) {
-        plan->charges->at[index].before = move_to_sum(plan, 0);
+    } else if (takt_effects_may_throw(code, index) &&
+               !takt_effects_use_own_field(code, index, plan->keeps_this)) {
+        plan_throw(plan, index);
     }
 }
 
 bool takt_charges_plan(takt_charges *charges, const takt_code *code, takt_charge_style style,
                        takt_arena *arena) {
     *charges = (takt_charges){.at = takt_arena_alloc(arena, code->count, sizeof *charges->at),
-                              .sum = TAKT_KIND_VOID};
+                              .sum = TAKT_KIND_VOID,
+ .handler_count = style == TAKT_CHARGE_EXACT};
     planner plan = {.code = code,
                     .charges = charges,
-                    .blocks = takt_arena_alloc(arena, code->count, sizeof *plan.blocks),
+                    .blocks = takt_arena_alloc(arena, code->count + 1, sizeof *plan.blocks),
+ .keeps_this = takt_code_keeps_this(code),
                     .is_exact = style == TAKT_CHARGE_EXACT};
     if (!charges->at || !plan.blocks)
         return false;
     plan.inherits = !plan.is_exact && !code->handlers.count && !code->has_subroutines;
+    plan.has_one_handler = plan.is_exact || (style == TAKT_CHARGE_SAMPLED && code->count > MOST_INSTRUCTIONS_FOR_RANGES);
+    find_handled(&plan);
     if (style == TAKT_CHARGE_SAMPLED && !code->has_subroutines)
         find_free_loops(&plan);
     for (uint32_t i = 0; i < code->count; i++) {
         const takt_instruction *instruction = &code->instructions[i];
         if (instruction->reached)
             begin_block(&plan, i);
+        plan.open_ranges += plan.blocks[i].new_ranges;
         plan.owed.constant++;
         plan_instruction(&plan, i);
         if (instruction->traits & TAKT_ENDS)

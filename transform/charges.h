@@ -6,12 +6,20 @@
  * to the sum. A method whose flow is a tree, as most are, needs no local at all.
  *
  * Sampled code pays on leaving and on each backward jump, except in an innermost loop with no
- * call, which only adds to a long sum. Exact code also pays before anything that can run other
- * code, and moves the constant into the sum before anything that can throw. */
+ * call, which only adds to a long sum. An exception is paid for by an added handler, one for each
+ * constant that can be owed, so that code which does not throw does nothing for it.
+ *
+ * Exact code also pays before anything that can run other code. It has one handler, and moves the
+ * constant into the sum before anything that can throw. */
 #ifndef TAKT_TRANSFORM_CHARGES_H
 #define TAKT_TRANSFORM_CHARGES_H
 
 #include "transform/code.h"
+
+/* The largest constant that a handler pays, which bounds their number. */
+enum {
+    TAKT_MOST_UNPAID = INT8_MAX
+};
 
 typedef enum takt_charge_style {
     TAKT_CHARGE_SAMPLED,
@@ -29,6 +37,9 @@ typedef struct takt_charge {
     bool pays;
     /* The payment includes the sum, which may not be zero here. */
     bool with_sum;
+    /* The instruction may throw while the frame owes the sum and `unpaid`. */
+    bool throws;
+    uint8_t unpaid;
 } takt_charge;
 
 typedef struct takt_charges {
@@ -36,6 +47,8 @@ typedef struct takt_charges {
     takt_charge *at;
     /* The type of the sum's local; void if there is none. */
     takt_kind sum;
+    /* More than any `unpaid`; 0 if the method needs no handler. */
+    uint32_t handler_count;
 } takt_charges;
 
 /* False when memory runs out. */

@@ -85,3 +85,20 @@ takt_error takt_class_file_read(takt_class_file *file, takt_reader *reader, takt
         return takt_error_new("the class has no name");
     return TAKT_OK;
 }
+
+takt_member takt_class_file_field(const takt_class_file *file, takt_member_name wanted) {
+    if (!takt_bytes_equal(wanted.owner, file->name))
+        return (takt_member){0};
+    for (takt_reader reader = takt_reader_of(file->fields.bytes); reader.left;) {
+        takt_member field = takt_read_member(&reader, &file->pool);
+        if (takt_bytes_equal(field.name, wanted.name) &&
+            takt_bytes_equal(field.descriptor, wanted.descriptor))
+            return field;
+    }
+    return (takt_member){0};
+}
+
+bool takt_class_file_is_own_or_super(const takt_class_file *file, takt_bytes class_name) {
+    return takt_bytes_equal(class_name, file->name) ||
+           takt_bytes_equal(class_name, takt_pool_class_name(&file->pool, file->super_class));
+}

@@ -57,6 +57,10 @@ bool takt_class_file_version_is_known(const takt_class_file *file);
 /* Reads the rest, and checks that every table lies within the bytes. */
 takt_error takt_class_file_read(takt_class_file *file, takt_reader *reader, takt_arena *arena);
 
+/* The class's own field that `wanted` names; its `bytes` are empty if there is none. */
+takt_member takt_class_file_field(const takt_class_file *file, takt_member_name wanted);
+bool takt_class_file_is_own_or_super(const takt_class_file *file, takt_bytes class_name);
+
 takt_member takt_read_member(takt_reader *reader, const takt_pool *pool);
 takt_attribute takt_read_attribute(takt_reader *reader);
 takt_table takt_read_attributes(takt_reader *reader);

@@ -148,6 +148,22 @@ bool takt_code_calls_root_constructor(const takt_code *code, uint32_t index) {
            takt_bytes_are(callee.name, "<init>");
 }
 
+bool takt_code_overwrites_this(const takt_code *code, const takt_instruction *instruction) {
+    if (!(instruction->traits & TAKT_STORES))
+        return false;
+    const uint8_t *at = code->bytes.data + instruction->pc;
+    if (instruction->opcode >= TAKT_OP_ISTORE_0)
+        return (instruction->opcode - TAKT_OP_ISTORE_0) % 4 == 0;
+    return (*at == TAKT_OP_WIDE ? takt_u16(at + 2) : at[1]) == 0;
+}
+
+bool takt_code_keeps_this(const takt_code *code) {
+    bool keeps = !(code->method.access & TAKT_ACCESS_STATIC);
+    for (uint32_t i = 0; keeps && i < code->count; i++)
+        keeps = !takt_code_overwrites_this(code, &code->instructions[i]);
+    return keeps;
+}
+
 takt_switch takt_code_switch(const takt_code *code, uint32_t index) {
     const takt_instruction *instruction = &code->instructions[index];
     uint32_t table = takt_switch_table(instruction->pc);

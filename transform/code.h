@@ -90,6 +90,10 @@ static inline uint16_t takt_code_constant(const takt_code *code, uint32_t index)
 /* Whether the instruction calls Object's constructor, which does nothing and cannot throw. */
 bool takt_code_calls_root_constructor(const takt_code *code, uint32_t index);
 
+/* Whether the instruction stores to local 0, and whether that holds `this` throughout. */
+bool takt_code_overwrites_this(const takt_code *code, const takt_instruction *instruction);
+bool takt_code_keeps_this(const takt_code *code);
+
 takt_switch takt_code_switch(const takt_code *code, uint32_t index);
 
 /* Where in the table the offset of target `number` is. */

@@ -38,15 +38,6 @@ static bool resume_at_frame(progress *state, const takt_frame *frame) {
            collect_waiting(frame->stack, seen, &state->waiting);
 }
 
-static bool overwrites_this(const takt_code *code, const takt_instruction *instruction) {
-    if (!(instruction->traits & TAKT_STORES))
-        return false;
-    const uint8_t *at = code->bytes.data + instruction->pc;
-    if (instruction->opcode >= TAKT_OP_ISTORE_0)
-        return (instruction->opcode - TAKT_OP_ISTORE_0) % 4 == 0;
-    return (*at == TAKT_OP_WIDE ? takt_u16(at + 2) : at[1]) == 0;
-}
-
 static bool pass_special_call(progress *state, const takt_code *code, uint32_t index) {
     const takt_class_file *file = code->file;
     takt_member_name callee = takt_pool_member(&file->pool, takt_code_constant(code, index));
@@ -58,9 +49,7 @@ static bool pass_special_call(progress *state, const takt_code *code, uint32_t i
     }
     bool was_unbuilt = state->unbuilt;
     state->unbuilt = false;
-    return was_unbuilt &&
-           (takt_bytes_equal(callee.owner, file->name) ||
-            takt_bytes_equal(callee.owner, takt_pool_class_name(&file->pool, file->super_class)));
+    return was_unbuilt && takt_class_file_is_own_or_super(file, callee.owner);
 }
 
 bool takt_constructor_stages(const takt_code *code, const takt_frames *frames, uint8_t *stages) {
@@ -71,7 +60,7 @@ bool takt_constructor_stages(const takt_code *code, const takt_frames *frames, u
             return false;
         stages[i] = state.unbuilt ? TAKT_STAGE_UNBUILT : TAKT_STAGE_BUILT;
         if (state.unbuilt &&
-            ((instruction->traits & TAKT_RETURNS) || overwrites_this(code, instruction)))
+            ((instruction->traits & TAKT_RETURNS) || takt_code_overwrites_this(code, instruction)))
             return false;
         state.waiting += instruction->opcode == TAKT_OP_NEW;
         if (instruction->opcode == TAKT_OP_INVOKESPECIAL && !pass_special_call(&state, code, i))

@@ -20,9 +20,9 @@ typedef struct takt_handler {
 typedef struct takt_layer {
     layer_kind kind;
     const takt_row *row;
-    bool has_handler;
-    /* For built and unbuilt `this`. */
-    takt_handler handlers[2];
+    /* For built and unbuilt `this`; NULL while the layer need not see an exception. */
+    takt_handler *handlers;
+    takt_handler own_handlers[2];
     /* The long that is kept for the way out. */
     uint32_t slot;
     /* How many added locals are set once the layer is entered. */
@@ -39,8 +39,9 @@ static const takt_type saved_type = {TAKT_TYPE_LONG, 0};
 static const takt_type unbuilt_this = {TAKT_TYPE_UNBUILT_THIS, 0};
 
 static void add_layer(takt_layers *layers, layer_kind kind, const takt_row *row, bool has_handler) {
-    layers->items[layers->count++] =
-        (takt_layer){.kind = kind, .row = row, .has_handler = has_handler};
+    takt_layer *layer = &layers->items[layers->count++];
+    *layer = (takt_layer){
+        .kind = kind, .row = row, .handlers = has_handler ? layer->own_handlers : NULL};
     layers->has_handlers |= has_handler;
 }
 
@@ -78,7 +79,11 @@ bool takt_layers_begin(takt_layers *layers, const takt_insertions *insertions,
         add_layer(layers, LAYER_OPAQUE, NULL, true);
     else if (insertions->meter)
         add_layer(layers, LAYER_METER, NULL, insertions->meter->is_exact);
-    return true;
+    if (!insertions->meter || insertions->meter->is_exact || !insertions->meter->charges.handler_count)
+        return true;
+    layers->has_handlers = true;
+    layers->by_unpaid = takt_arena_alloc(arena, 2 * (size_t)insertions->meter->charges.handler_count, sizeof(takt_handler));
+    return layers->by_unpaid != NULL;
 }
 
 void takt_layers_free(takt_layers *layers) {
@@ -87,7 +92,7 @@ void takt_layers_free(takt_layers *layers) {
 
 /* What is written next is inside the first `depth` layers. */
 static void cover_within(takt_layers *layers, size_t depth) {
-    while (depth && !layers->items[depth - 1].has_handler)
+    while (depth && !layers->items[depth - 1].handlers)
         depth--;
     takt_handler *handler = depth ? &layers->items[depth - 1].handlers[layers->unbuilt] : NULL;
     if (handler == layers->cover)
@@ -216,6 +221,21 @@ void takt_layers_set_stage(takt_layers *layers, takt_stage stage) {
     cover_within(layers, layers->count);
 }
 
+static takt_handler *handlers_paying(const takt_layers *layers, size_t unpaid) {
+    return &layers->by_unpaid[2 * unpaid];
+}
+
+void takt_layers_reach(takt_layers *layers, uint32_t index) {
+    if (!layers->by_unpaid)
+        return;
+    const takt_charge *charge = &layers->insertions->meter->charges.at[index];
+    if (charge->throws || charge->pays) {
+        layers->items[layers->count - 1].handlers =
+            charge->throws ? handlers_paying(layers, charge->unpaid) : NULL;
+        cover_within(layers, layers->count);
+    }
+}
+
 void takt_layers_step_out(takt_layers *layers, bool may_throw) {
     for (size_t depth = layers->count; may_throw && depth--;) {
         cover_within(layers, depth);
@@ -249,11 +269,44 @@ void takt_layers_return(takt_layers *layers, uint32_t index) {
     cover_within(layers, layers->count);
 }
 
+/* False if no range leads to it. */
+static bool begin_handler(takt_layers *layers, const takt_layer *layer, takt_handler *handlers) {
+    takt_handler *handler = &handlers[layers->unbuilt];
+    if (handler->is_used) {
+        handler->pc = takt_assembler_pc(layers->assembler);
+        takt_emit_frame(layers->assembler, &layers->handler_frames[layers->unbuilt], layer->added_count);
+    }
+    return handler->is_used;
+}
+
+/* Each handler pushes its constant and jumps to the end of the last. They cannot share more, since
+ * C1 compiles no method whose handler is also reached without an exception. */
+static bool begin_paying_handlers(takt_layers *layers, const takt_layer *layer) {
+    takt_assembler *assembler = layers->assembler;
+    uint32_t jumps[TAKT_MOST_UNPAID + 1];
+    uint32_t count = 0;
+    for (uint32_t unpaid = 0; unpaid < layers->insertions->meter->charges.handler_count; unpaid++) {
+        takt_handler *handlers = handlers_paying(layers, unpaid);
+        if (count && handlers[layers->unbuilt].is_used)
+            takt_emit_u16(assembler, TAKT_OP_GOTO, 0);
+        if (begin_handler(layers, layer, handlers)) {
+            takt_emit_int(assembler, (int32_t)unpaid);
+            jumps[count++] = takt_assembler_pc(assembler);
+        }
+    }
+    for (uint32_t i = 0; i + 1 < count; i++)
+        takt_patch_u16(&assembler->bytes, jumps[i] + 1, takt_assembler_pc(assembler) - jumps[i]);
+    if (count > 1)
+        takt_emit_frame(assembler, &layers->meeting_frames[layers->unbuilt], layer->added_count);
+    return count > 0;
+}
+
 static void write_handler(takt_layers *layers, size_t depth) {
     takt_assembler *assembler = layers->assembler;
     takt_layer *layer = &layers->items[depth];
-    layer->handlers[layers->unbuilt].pc = takt_assembler_pc(assembler);
-    takt_emit_frame(assembler, &layers->handler_frames[layers->unbuilt], layer->added_count);
+    if (layer->kind == LAYER_METER && layers->by_unpaid ? !begin_paying_handlers(layers, layer)
+                                                        : !begin_handler(layers, layer, layer->own_handlers))
+        return;
     cover_within(layers, depth);
     if (keeps_long(layer))
         close_pair(layers, layer);
@@ -268,16 +321,17 @@ void takt_layers_finish(takt_layers *layers) {
         return;
     cover_within(layers, 0);
     takt_pool *pool = &layers->assembler->file->pool;
-    layers->thrown = (takt_type){TAKT_TYPE_OBJECT,
+    layers->stack[1] = (takt_type){TAKT_TYPE_INT, 0};
+    layers->stack[0] = (takt_type){TAKT_TYPE_OBJECT,
                                  takt_pool_add_class(pool, takt_bytes_of("java/lang/Throwable"))};
     for (uint32_t unbuilt = 0; unbuilt < 2; unbuilt++) {
         layers->unbuilt = unbuilt;
         layers->handler_frames[unbuilt] =
-            (takt_frame){.locals = {&unbuilt_this, unbuilt}, .stack = {&layers->thrown, 1}};
-        for (size_t depth = layers->count; depth--;) {
-            if (layers->items[depth].handlers[unbuilt].is_used)
-                write_handler(layers, depth);
-        }
+            (takt_frame){.locals = {&unbuilt_this, unbuilt}, .stack = {layers->stack, 1}};
+        layers->meeting_frames[unbuilt] =
+            (takt_frame){.locals = {&unbuilt_this, unbuilt}, .stack = {layers->stack, 2}};
+        for (size_t depth = layers->count; depth--;)
+            write_handler(layers, depth);
     }
 }
 

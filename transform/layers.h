@@ -29,6 +29,8 @@ typedef struct takt_layers {
     struct takt_layer *items;
     size_t count;
     bool has_handlers;
+    /* A sampled method's handlers, a pair for each constant that it may owe; or NULL. */
+    struct takt_handler *by_unpaid;
     /* Where the arguments that are loaded on the way out were kept; see takt_emit_snippet. */
     uint32_t *copies;
     /* Whether `this` is unbuilt in the code being written. */
@@ -38,8 +40,10 @@ typedef struct takt_layers {
     uint32_t cover_start;
     takt_buffer ranges;
     /* The frames of handlers, for built and unbuilt `this`. */
-    takt_type thrown;
+    takt_type stack[2];
     takt_frame handler_frames[2];
+    /* The same with an int on top, where the handlers of sampled code meet. */
+    takt_frame meeting_frames[2];
 } takt_layers;
 
 /* False when memory runs out. `layers` must then stay where it is. */
@@ -51,6 +55,9 @@ void takt_layers_enter(takt_layers *layers);
 
 /* In a constructor with handlers, says which part of it follows. */
 void takt_layers_set_stage(takt_layers *layers, takt_stage stage);
+
+/* Says that instruction `index` follows, which may change the meter's handler. */
+void takt_layers_reach(takt_layers *layers, uint32_t index);
 
 /* These go round the call of `super` or `this`, leaving it uncovered. If it may throw, every
  * layer that must see an exception is left before the call and entered again after it. */

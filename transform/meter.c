@@ -6,6 +6,8 @@ void takt_counter_call(takt_counter *counter, takt_assembler *assembler, takt_he
         const char *const members[TAKT_HELPER_COUNT][2] = {
             [TAKT_HELPER_SPEND] = {names->spend, "(I)V"},
             [TAKT_HELPER_SPEND_LONG] = {names->spend, "(J)V"},
+            [TAKT_HELPER_UNWIND] = {names->unwind, "(I)V"},
+            [TAKT_HELPER_UNWIND_LONG] = {names->unwind, "(J)V"},
             [TAKT_HELPER_SUSPEND] = {names->suspend, "()J"},
             [TAKT_HELPER_RESUME] = {names->resume, "(J)V"},
             [TAKT_HELPER_ENTER] = {names->enter, "(I)Ljava/lang/Object;"},
@@ -111,5 +113,17 @@ void takt_meter_pay(const takt_meter *meter, takt_assembler *assembler, uint32_t
 }
 
 void takt_meter_unwind(const takt_meter *meter, takt_assembler *assembler) {
-    pay(meter, assembler, (takt_charge){.with_sum = meter->charges.sum != TAKT_KIND_VOID}, true);
+    bool has_sum = meter->charges.sum != TAKT_KIND_VOID;
+    if (meter->is_exact) {
+        pay(meter, assembler, (takt_charge){.with_sum = has_sum}, true);
+        return;
+    }
+    if (has_long_sum(meter))
+        takt_emit(assembler, TAKT_OP_I2L);
+    if (has_sum) {
+        takt_emit_load(assembler, meter->charges.sum, meter->sum_slot);
+        takt_emit(assembler, has_long_sum(meter) ? TAKT_OP_LADD : TAKT_OP_IADD);
+    }
+    takt_counter_call(meter->counter, assembler,
+                      has_long_sum(meter) ? TAKT_HELPER_UNWIND_LONG : TAKT_HELPER_UNWIND);
 }

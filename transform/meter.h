@@ -9,6 +9,8 @@
 typedef enum takt_helper {
     TAKT_HELPER_SPEND,
     TAKT_HELPER_SPEND_LONG,
+    TAKT_HELPER_UNWIND,
+    TAKT_HELPER_UNWIND_LONG,
     TAKT_HELPER_SUSPEND,
     TAKT_HELPER_RESUME,
     TAKT_HELPER_ENTER,
@@ -44,7 +46,7 @@ void takt_meter_enter(takt_meter *meter, takt_assembler *assembler);
 void takt_meter_pay(const takt_meter *meter, takt_assembler *assembler, uint32_t index);
 void takt_meter_add(const takt_meter *meter, takt_assembler *assembler, int32_t amount);
 
-/* What exact code does as an exception leaves it. */
+/* Pays as an exception leaves. In sampled code, the constant that is owed is on the stack. */
 void takt_meter_unwind(const takt_meter *meter, takt_assembler *assembler);
 
 /* What goes ahead of instruction `index`. */

@@ -7,6 +7,7 @@
 #include "base/buffer.h"
 
 enum {
+    TAKT_OP_ACONST_NULL = 1,
     TAKT_OP_ICONST_0 = 3,
     TAKT_OP_LCONST_0 = 9,
     TAKT_OP_BIPUSH = 16,
@@ -17,6 +18,7 @@ enum {
     TAKT_OP_ILOAD = 21,
     TAKT_OP_ALOAD = 25,
     TAKT_OP_ILOAD_0 = 26,
+    TAKT_OP_ALOAD_0 = 42,
     TAKT_OP_ALOAD_3 = 45,
     TAKT_OP_ISTORE = 54,
     TAKT_OP_ASTORE = 58,

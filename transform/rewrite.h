@@ -39,6 +39,9 @@ typedef struct takt_counter_names {
      * negative. Exact mode calls the long form too, but only for a modelled cost, which belongs
      * to the current node. */
     const char *spend;
+    /* Sampled: `void unwind(int cost)` and `void unwind(long cost)`. The same, as an exception
+     * leaves a method. Nearly every method has this call and never makes it. */
+    const char *unwind;
 
     /* Opaque methods, in both modes: `long suspend()` stops the thread's counting and sampling,
      * and returns what `void resume(long saved)` needs to put all back as it was. Pairs nest. */

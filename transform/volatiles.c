@@ -28,17 +28,12 @@ static bool is_racy(const takt_plan *plan, takt_bytes name) {
 
 static field_sort sort_of(const takt_class_file *file, const takt_plan *plan, uint32_t index) {
     takt_member_name wanted = takt_pool_member(&file->pool, index);
-    if (takt_bytes_equal(wanted.owner, file->name)) {
-        for (takt_reader reader = takt_reader_of(file->fields.bytes); reader.left;) {
-            takt_member field = takt_read_member(&reader, &file->pool);
-            if (takt_bytes_equal(field.name, wanted.name) &&
-                takt_bytes_equal(field.descriptor, wanted.descriptor))
-                return field.access & TAKT_ACCESS_VOLATILE || is_racy(plan, field.name)
-                           ? FIELD_OWN_VOLATILE
-                           : FIELD_PLAIN;
-        }
+    takt_member field = takt_class_file_field(file, wanted);
+    if (field.bytes.size)
+        return field.access & TAKT_ACCESS_VOLATILE || is_racy(plan, field.name) ? FIELD_OWN_VOLATILE
+                                                                                : FIELD_PLAIN;
+    if (takt_bytes_equal(wanted.owner, file->name))
         wanted.owner = takt_pool_class_name(&file->pool, file->super_class);
-    }
     return plan->is_volatile && plan->is_volatile(plan->field_context, wanted.owner, wanted.name)
                ? FIELD_FOREIGN_VOLATILE
                : FIELD_PLAIN;

@@ -7,7 +7,7 @@
 
 /* Stored in traces. Raise it with any change here or in treatments.c that moves a count. */
 enum {
-    TAKT_COST_MODEL = 1
+    TAKT_COST_MODEL = 2
 };
 
 /* In Agent_OnLoad, if the JDK is counted. */

@@ -26,6 +26,7 @@ static const char *const NEVER_COUNTED[] = {
 static const takt_counter_names COUNTER_NAMES = {
     .owner = "java/lang/TaktCounter",
     .spend = "spend",
+    .unwind = "unwind",
     .suspend = "pause",
     .resume = "resume",
     .enter = "enter",

@@ -29,8 +29,12 @@ TEST_P(CountingOnJdk, BothModesEqualSteppingOnLoopsSwitchesRecursionAndConstruct
     expect_as_stepped(Stage({"subjects.Flow"}, GetParam()), both_modes);
 }
 
-TEST_P(CountingOnJdk, ExactEqualsSteppingWhereverFramesEndEarly) {
-    expect_as_stepped(Stage({"subjects.Throwing"}, GetParam()), {TAKT_COUNTING_EXACT});
+TEST_P(CountingOnJdk, BothModesEqualSteppingWhereverAnExceptionEndsAFrame) {
+    expect_as_stepped(Stage({"subjects.Throwing"}, GetParam()), both_modes);
+}
+
+TEST_P(CountingOnJdk, ExactEqualsSteppingInFramesThatNeverReturn) {
+    expect_as_stepped(Stage({"subjects.Throwing", "exit"}, GetParam()), {TAKT_COUNTING_EXACT});
 }
 
 class CountingInVersion : public testing::TestWithParam<int> {};
@@ -41,22 +45,9 @@ TEST_P(CountingInVersion, BothModesEqualSteppingOnRandomFlow) {
     expect_as_stepped(Stage(random_class(GetParam(), GetParam(), methods, false), 25), both_modes);
 }
 
-TEST_P(CountingInVersion, ExactEqualsSteppingOnRandomFlowThatThrows) {
+TEST_P(CountingInVersion, BothModesEqualSteppingOnRandomFlowThatThrows) {
     int methods = by_tier(40, 100, 1500);
-    expect_as_stepped(Stage(random_class(GetParam(), GetParam(), methods, true), 25),
-                      {TAKT_COUNTING_EXACT});
-}
-
-TEST(Counting, SampledLosesToExceptionsButNeverGains) {
-    for (const Stage &stage :
-         {Stage({"subjects.Throwing"}), Stage(random_class(1, 52, 300, true))}) {
-        Performance truth = stage.stepped();
-        Performance counted = stage.rewritten({TAKT_COUNTING_SAMPLED});
-        EXPECT_EQ(counted.out, truth.out);
-        ASSERT_FALSE(counted.costs.empty());
-        for (const auto &[context, cost] : counted.costs)
-            EXPECT_LE(cost, truth.costs[context]) << context;
-    }
+    expect_as_stepped(Stage(random_class(GetParam(), GetParam(), methods, true), 25), both_modes);
 }
 
 TEST(Counting, ALoopOfBillionsIsPaidInFullBeforeACallThatNeverReturns) {
@@ -101,6 +92,22 @@ TEST(Counting, AStraightRunTooLongForOneIncrementIsCounted) {
     code.op("iload_1").jump("ifeq", 0).jump("goto_w", 1);
     code.place(0).repeat(65000, "nop").place(1).op("iload_1").op("ireturn");
     expect_as_stepped(Stage(MadeClass(52).add("m", code)), both_modes);
+}
+
+/* Each round divides by a number that is zero for one of the values passed. */
+MadeCode many_divisions(int rounds) {
+    MadeCode code;
+    for (int round = 1; round <= rounds; round++) {
+        code.op("iload_0").op("iload_1").op("bipush", {round % (rounds / 3) ? -1 : round * 3 / rounds});
+        code.op("isub").op("idiv").op("pop");
+    }
+    return code.op("iload_1").op("ireturn");
+}
+
+TEST(Counting, AnExceptionFarIntoALongMethodIsPaidFor) {
+    expect_as_stepped(
+        Stage(MadeClass(52).add("m0", many_divisions(300)).add("m1", many_divisions(3000))),
+        both_modes);
 }
 
 Rewriting with_treatment(takt_counting mode, const std::string &name, takt_method_choice choice) {
@@ -159,7 +166,9 @@ TEST(Counting, HooksAddNothingToTheCount) {
                    row(TAKT_HOOK_AFTER_UNLOCK, nullptr, "nop"),
                    call_row(TAKT_HOOK_BEFORE_CALL, "*", "nop"),
                    call_row(TAKT_HOOK_CATCH, "*", "nop")};
-    EXPECT_EQ(stage.rewritten({TAKT_COUNTING_EXACT, hooks}).costs, stage.stepped().costs);
+    Costs truth = stage.stepped().costs;
+    for (takt_counting mode : both_modes)
+        EXPECT_EQ(stage.rewritten({mode, hooks}).costs, truth);
 }
 
 } // namespace

@@ -8,6 +8,10 @@ public final class Idle {
 
     public static void spend(long cost) {}
 
+    public static void unwind(int cost) {}
+
+    public static void unwind(long cost) {}
+
     public static long suspend() {
         return 0;
     }

@@ -57,6 +57,14 @@ public final class Tally {
             costs.merge(realContext(), cost, Long::sum);
     }
 
+    public static void unwind(int cost) {
+        spend(cost);
+    }
+
+    public static void unwind(long cost) {
+        spend(cost);
+    }
+
     public static long suspend() {
         return suspensions++;
     }

@@ -2,7 +2,7 @@ package subjects;
 
 import java.util.concurrent.FutureTask;
 
-/** Every way for a frame to end early. The program ends by System.exit, three frames down. */
+/** Every way for a frame to end early. Given an argument, it exits three frames down. */
 public final class Throwing {
     private static class Base {
         Base(int size) {
@@ -54,6 +54,19 @@ public final class Throwing {
         }
     }
 
+    static int search(int[] numbers, int wanted) {
+        int at = 0;
+        while (numbers[at] != wanted)
+            at += at % 3 == 0 ? 2 : 1;
+        return at;
+    }
+
+    /** The last load before the field is of `this`, but another path leads there too. */
+    void copyField(Throwing other, boolean fromOther) {
+        field = 1;
+        field += (fromOther ? other : this).field;
+    }
+
     static void attempt(int which) {
         switch (which) {
         case 0:
@@ -80,8 +93,14 @@ public final class Throwing {
         case 7:
             total += new Broken().hashCode();
             break;
+        case 8:
+            total += search(new int[50], 1);
+            break;
+        case 9:
+            new Throwing().copyField(null, true);
+            break;
         default:
-            total += new Derived(which - 8).share;
+            total += new Derived(which - 10).share;
         }
     }
 
@@ -94,7 +113,7 @@ public final class Throwing {
     }
 
     public static void main(String[] arguments) {
-        for (int which = 0; which < 16; which++) {
+        for (int which = 0; which < 18; which++) {
             try {
                 attempt(which);
             } catch (RuntimeException | LinkageError failure) {
@@ -105,6 +124,8 @@ public final class Throwing {
         // Here the JDK does the catching.
         new FutureTask<>(() -> passThrough(1)).run();
         System.out.println(total);
-        leave(2);
+        if (arguments.length > 0)
+            leave(2);
+        System.exit(0);
     }
 }

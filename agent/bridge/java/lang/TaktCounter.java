@@ -36,6 +36,19 @@ public final class TaktCounter {
             spend(cost, 0);
     }
 
+    /** Out of line, so that a handler adds little to compiled code. */
+    @DontInline
+    @Hidden
+    public static void unwind(int cost) {
+        spend(cost);
+    }
+
+    @DontInline
+    @Hidden
+    public static void unwind(long cost) {
+        spend(cost);
+    }
+
     /** {@code frame}, unless 0, goes on top of the stack in any sample that falls due. */
     @ForceInline
     @Hidden
