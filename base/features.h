@@ -10,6 +10,10 @@
 
 typedef enum takt_feature {
     TAKT_FEATURE_NONE,
+    /* A parallel recording's identity hashes and salts follow from its seed. */
+    TAKT_FEATURE_SALTED_HASHES,
+    /* A suite's random streams follow from its name too. */
+    TAKT_FEATURE_SUITE_STREAMS,
     TAKT_FEATURE_COUNT,
 } takt_feature;
 

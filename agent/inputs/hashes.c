@@ -13,7 +13,7 @@ void takt_hashes_start(JNIEnv *jni) {
     found = takt_hash_state_find(jni);
     /* Start-up hashes modules, loaders and the constants of the JDK's enums. */
     if (found)
-        *takt_hash_state_of(jni) = takt_hash_state_seeded(0);
+        *takt_hash_state_of(jni) = takt_hash_state_seeded(takt_run_salt(takt_run_current()));
 }
 
 void takt_hashes_name_class(JNIEnv *jni, jclass type) {
@@ -22,7 +22,8 @@ void takt_hashes_name_class(JNIEnv *jni, jclass type) {
         return;
     takt_buffer name = {0};
     takt_name_append_class(&name, signature);
-    takt_hash_assign(jni, type, takt_hash_text(takt_buffer_text(&name), name.size));
+    uint64_t hash = takt_hash_text(takt_buffer_text(&name), name.size);
+    takt_hash_assign(jni, type, hash + takt_run_salt(takt_run_current()));
     takt_buffer_free(&name);
     takt_jvm_release(signature);
 }
@@ -48,16 +49,33 @@ static void name_loaded_classes(JNIEnv *jni) {
             .groups = (group)                                                                      \
     }
 
-/* Every actor shares these, so their hashes come from their initialiser and not from whoever
- * happens to ask first. */
+/* Never 0, which the JDK's multiplication would keep. */
+static jlong JNICALL salt(JNIEnv *jni, jclass bridge) {
+    (void)jni, (void)bridge;
+    return (jlong)takt_run_salt(takt_run_current()) + 1;
+}
+
+static const JNINativeMethod NATIVES[] = {TAKT_NATIVE("salt", "()J", salt)};
+
+#define SALT_INSTEAD "pop2 | invokestatic java/lang/TaktRandom.salt()J"
+
 static const takt_hook ROWS[] = {
+    /* Every actor shares these, so their hashes come from their initialiser and not from whoever
+     * happens to ask first. */
     HASH_WHEN_BUILT("java/lang/Enum", TAKT_GROUP_BOOT),
     HASH_WHEN_BUILT("*$", TAKT_GROUP_LIBRARY | TAKT_GROUP_APPLICATION), /* Scala's objects */
+    /* The JDK salts Set.of and Map.of with the time, and Jackson its tables of names. */
+    {TAKT_HOOK_AFTER_CALL, "java/util/ImmutableCollections", "<clinit>()V",
+     "java/lang/System.nanoTime()J", .code = SALT_INSTEAD},
+    {TAKT_HOOK_AFTER_CALL, "*/jackson/core/sym/*Canonicalizer", "createRoot(*",
+     "java/lang/System.currentTimeMillis()J", .code = SALT_INSTEAD},
 };
 
 static bool load(takt_setup *setup) {
-    if (!takt_setup_options(setup)->natural)
+    if (!takt_setup_options(setup)->natural) {
         takt_setup_hooks(setup, ROWS, TAKT_COUNT(ROWS));
+        takt_setup_natives(setup, "java/lang/TaktRandom", NATIVES, TAKT_COUNT(NATIVES));
+    }
     return true;
 }
 

@@ -1,8 +1,8 @@
 /* Identity hashes that repeat. They shape hash tables, and with them counts and schedules.
  *
  * Objects draw theirs from the stream of whoever acts (see run/thread.h). A Class has one that
- * follows from its name. With `natural`, or on a JVM whose generator is not found, these do
- * nothing. */
+ * follows from its name. Both also follow from the run's salt. With `natural`, or on a JVM whose
+ * generator is not found, these do nothing. */
 #ifndef TAKT_AGENT_INPUTS_HASHES_H
 #define TAKT_AGENT_INPUTS_HASHES_H
 

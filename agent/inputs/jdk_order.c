@@ -1,4 +1,4 @@
-/* What the JDK leaves to chance or to the JIT, and programs can see: the order of Set.of and of
+/* What the JDK leaves to chance or to the JIT, and programs can see: the order of
  * reflected members, the ids of threads, and whether an exception has a stack trace. */
 #include <stdatomic.h>
 
@@ -32,11 +32,6 @@ static const JNINativeMethod NATIVES[] = {TAKT_NATIVE("nextThreadId", "()J", nex
     }
 
 static const takt_hook ROWS[] = {
-    {TAKT_HOOK_AFTER_CALL, "java/util/ImmutableCollections", "<clinit>()V",
-     "java/lang/System.nanoTime()J", .code = "pop2 | lconst_1"},
-    /* Jackson salts its tables of names with the time, as the JDK does Set.of. */
-    {TAKT_HOOK_AFTER_CALL, "*/jackson/core/sym/*Canonicalizer", "createRoot(*",
-     "java/lang/System.currentTimeMillis()J", .code = "pop2 | lconst_1"},
     SORT("java/lang/Class.getDeclaredMethods0(*"),
     SORT("java/lang/Class.getDeclaredConstructors0(*"),
     {TAKT_HOOK_RETURN, "java/lang/Thread", "nextThreadID()J",

@@ -12,13 +12,13 @@ enum {
 };
 
 void takt_owner_init(takt_owner *owner, takt_id id, takt_name root) {
-    uint64_t seed = takt_run_options(takt_run_current())->seed;
+    const takt_run *run = takt_run_current();
     *owner = (takt_owner){
         .id = id,
         .root = root,
         .jitter = {takt_hash_pair(JITTER_STREAM, id)},
-        .random = {takt_hash_pair(takt_hash_pair(RANDOM_STREAM, seed), id)},
-        .hashes = takt_hash_state_seeded(takt_hash_pair(HASH_STREAM, id)),
+        .random = {takt_hash_pair(takt_hash_pair(RANDOM_STREAM, takt_run_random_seed(run)), id)},
+        .hashes = takt_hash_state_seeded(takt_hash_pair(HASH_STREAM + takt_run_salt(run), id)),
     };
     owner->countdown = takt_interval_first(owner);
 }

@@ -16,13 +16,17 @@
 #include "agent/run/overhead.h"
 #include "agent/run/threads.h"
 #include "agent/setup.h"
+#include "base/random.h"
 #include "base/real_time.h"
+
+#define SALT_BITS UINT64_C(0xFFFFFFFF) /* of a seed */
 
 struct takt_run {
     /* Fixed once the run has begun. */
     takt_options options;
     takt_course course;
     takt_buffer name;
+    uint64_t name_hash; /* 0 without a name */
     takt_trace_reader *reader;
     takt_trace_writer *writer;
     takt_trace_writer *keeper; /* of the trace, if `writer` is not */
@@ -64,10 +68,19 @@ static takt_error check_fits_classes(const takt_options *options) {
     return TAKT_OK;
 }
 
+/* A fixed seed would give every recorded service the same "random" numbers and hashes. */
+static bool draw_seed(takt_options *options) {
+    if (getentropy(&options->seed, sizeof options->seed) != 0)
+        return false;
+    /* Hashes outlast a suite, so all of a JVM's runs have one salt. */
+    if (standing_by)
+        options->seed = (options->seed & ~SALT_BITS) | (standing_by->options.seed & SALT_BITS);
+    return true;
+}
+
 static takt_error open_files(takt_run *run) {
     takt_options *options = &run->options;
-    /* Streams from a fixed seed would give every recorded service the same "random" numbers. */
-    if (options->mode == TAKT_MODE_RECORD && getentropy(&options->seed, sizeof options->seed) != 0)
+    if (options->mode == TAKT_MODE_RECORD && !draw_seed(options))
         return takt_error_system(errno, "cannot get a random seed");
     options->seed %= TAKT_SEED_LIMIT;
     if (options->replay) {
@@ -118,6 +131,7 @@ takt_error takt_run_open(const char *option_text, takt_run **out) {
 
 void takt_run_set_name(takt_run *run, const char *name) {
     takt_buffer_append_text(&run->name, name);
+    run->name_hash = takt_hash_text(name, strlen(name));
 }
 
 void takt_run_stand_by(void) {
@@ -321,6 +335,18 @@ uint64_t takt_run_start_ns(const takt_run *run) {
 
 const takt_options *takt_run_options(const takt_run *run) {
     return &run->options;
+}
+
+uint64_t takt_run_random_seed(const takt_run *run) {
+    return run->name_hash && takt_run_has(run, TAKT_FEATURE_SUITE_STREAMS)
+               ? takt_hash_pair(run->options.seed, run->name_hash)
+               : run->options.seed;
+}
+
+uint64_t takt_run_salt(const takt_run *run) {
+    return run->options.parallel && takt_run_has(run, TAKT_FEATURE_SALTED_HASHES)
+               ? run->options.seed & SALT_BITS
+               : 0;
 }
 
 const takt_course *takt_run_course(const takt_run *run) {

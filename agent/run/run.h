@@ -97,6 +97,12 @@ static inline bool takt_run_is_serial(const takt_run *run) {
     return takt_run_has_schedule(run) && takt_run_options(run)->mode != TAKT_MODE_RECORD;
 }
 
+/* What its random numbers follow from. Suites that share a seed do not share this. */
+uint64_t takt_run_random_seed(const takt_run *run);
+
+/* What its hashes follow from: 32 random bits in a parallel recording and its replay, else 0. */
+uint64_t takt_run_salt(const takt_run *run);
+
 /* When it began, in takt_real_time_ns. */
 uint64_t takt_run_start_ns(const takt_run *run);
 

@@ -113,7 +113,7 @@ static jlong JNICALL random_seed(JNIEnv *jni, jclass bridge) {
     const takt_options *options = takt_run_options(run);
     return options->natural || !takt_run_has_schedule(run)
                ? 0
-               : (jlong)(takt_hash_pair(options->seed, takt_hash_text("suite", 5)) | 1);
+               : (jlong)(takt_hash_pair(takt_run_random_seed(run), takt_hash_text("suite", 5)) | 1);
 }
 
 static jboolean JNICALL is_seeded(JNIEnv *jni, jclass bridge) {

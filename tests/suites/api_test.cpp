@@ -86,6 +86,34 @@ TEST_F(InTests, ASuiteReplaysAloneThoughAnEarlierOneAdvancedTheLibrarysCounters)
     }
 }
 
+/* The rest of the line that begins with `lead`. */
+std::string printed(const Result &result, const std::string &lead) {
+    for (const std::string &line : lines_of(result.out))
+        if (line.rfind(lead, 0) == 0)
+            return line.substr(lead.size());
+    throw std::runtime_error("nothing begins with " + lead + " in:\n" + result.out);
+}
+
+TEST_F(InTests, SuitesDrawNumbersOfTheirOwnAndTheSameWhenAlone) {
+    const Args junit4 = jvm({"org.junit.runner.JUnitCore"});
+    const Args second = {"suites.Drawing$Second"};
+    for (const Args &flags : {Args{}, Args{"--seed=1", "--no-profile"}}) {
+        const Args record = Args{"record", "-o", "all/"} + flags + Args{"--"} + junit4;
+        Result both = takt(record + Args{"suites.Drawing$First"} + second);
+        ASSERT_EQ(both.status, 0) << both;
+        Result replayed =
+            takt(Args{"replay", "all/suites.Drawing$Second.takt", "--no-profile", "--"} + junit4 +
+                 second);
+        EXPECT_THAT(replayed.err, HasSubstr("with no divergence, control full"));
+        for (const std::string kind : {" uuid", " java", " scala"})
+            EXPECT_NE(printed(both, "First" + kind), printed(both, "Second" + kind));
+        for (const std::string kind : {" uuid", " java", " scala", " hashes"})
+            EXPECT_EQ(printed(replayed, "Second" + kind), printed(both, "Second" + kind));
+        Result again = takt(record + second);
+        EXPECT_EQ(printed(again, "Second uuid") == printed(both, "Second uuid"), !flags.empty());
+    }
+}
+
 TEST_F(InTests, SuitesThatAreToRunSideBySideEachGetAWholeTrace) {
     const std::string parallel = "--config=junit.jupiter.execution.parallel.";
     Result result =

@@ -44,6 +44,18 @@ TEST_F(Inputs, NaturalLeavesUuidsToTheJvm) {
     EXPECT_NE(one.info()["control"].text(), "full");
 }
 
+TEST_F(Inputs, EachRecordingHasHashesOfItsOwnAndItsReplayTheSame) {
+    Subject subject{"threads.Hashes"};
+    TracedRun one = record(subject, in_parallel), other = record(subject, in_parallel);
+    ASSERT_TRUE(fully_controlled(one));
+    ASSERT_EQ(lines_of(one.out).size(), 5U);
+    for (size_t i = 0; i < 5; i++)
+        EXPECT_NE(lines_of(one.out)[i], lines_of(other.out).at(i)) << "line " << i;
+    TracedRun replayed = replay(one, subject, {"--no-profile"});
+    EXPECT_TRUE(fully_controlled(replayed));
+    EXPECT_EQ(replayed.out, one.out);
+}
+
 /* In real time the program would outlast the deadline of its process twenty times over. */
 TEST_F(Inputs, AnHourOfTimersPassesOnVirtualTime) {
     TracedRun hour = record({"actors.HourOfTimers"}, 1);

@@ -36,6 +36,9 @@ public final class TaktRandom {
             noteSecure(Takt.context());
     }
 
+    /** The C side is agent/inputs/hashes.c. */
+    public static native long salt();
+
     private static native long draw(long context);
 
     private static native void noteSecure(long context);
