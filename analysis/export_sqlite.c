@@ -5,6 +5,7 @@
 #include <inttypes.h>
 #include <sqlite3.h>
 #include <stdlib.h>
+#include <string.h>
 #include <unistd.h>
 
 #include "base/text.h"
@@ -33,12 +34,16 @@ typedef struct database {
     sqlite3_stmt *insert;
     int column;
     int status;
+    int cause; /* an errno value, if the system refused */
     takt_buffer text;
 } database;
 
 static void check(database *to, int status) {
-    if (to->status == SQLITE_OK && status != SQLITE_DONE)
-        to->status = status;
+    if (to->status != SQLITE_OK || status == SQLITE_DONE)
+        return;
+    to->status = status;
+    if (status == SQLITE_IOERR)
+        sqlite3_file_control(to->handle, "main", SQLITE_FCNTL_LAST_ERRNO, &to->cause);
 }
 
 static void begin_table(database *to, const char *insert) {
@@ -168,7 +173,8 @@ static takt_error build(takt_exporter *exporter, const char *path) {
     return to.status == SQLITE_OK
                ? TAKT_OK
                : takt_error_new("cannot build the database in %s: %s",
-                                exporter->plan->scratch_folder, sqlite3_errstr(to.status));
+                                exporter->plan->scratch_folder,
+                                to.cause ? strerror(to.cause) : sqlite3_errstr(to.status));
 }
 
 static takt_error copy_out(int file, takt_output *output) {

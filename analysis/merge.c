@@ -97,6 +97,7 @@ static takt_error open_writer(takt_merger *merger, const char *out) {
     options.mode = TAKT_MODE_RECORD;
     options.parallel = true;
     takt_error error = takt_trace_writer_open(&options, &merger->writer);
+    takt_trace_writer_appear_late(merger->writer);
     takt_trace_writer_facts(merger->writer, &facts, NULL);
     takt_buffer_free(&pattern);
     return error;

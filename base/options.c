@@ -185,7 +185,7 @@ takt_error takt_options_settle(takt_options *options) {
         if (takt_options_given(options, option))
             error = check_applies(options, option);
     if (!options->replay && !options->standby && !options->out)
-        options->out = "run.takt";
+        options->out = TAKT_RUN_TRACE;
     return error;
 }
 

@@ -17,6 +17,13 @@
 /* Any reader of JSON keeps a seed below this exact. */
 #define TAKT_SEED_LIMIT (UINT64_C(1) << 53)
 
+/* Where traces go when the user names no place: of a run, and of what a search has found. */
+#define TAKT_RUN_TRACE "run.takt"
+#define TAKT_FAILING_TRACE "fail.takt"
+#define TAKT_FAILING_AGAIN_TRACE "again.takt"
+#define TAKT_SHRUNK_TRACE "shrunk.takt"
+#define TAKT_COSTLIEST_TRACE "costliest.takt"
+
 enum {
     TAKT_LARGEST_CONFIG = 16 << 20
 };

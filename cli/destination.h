@@ -1,5 +1,6 @@
-/* Where a command's result goes: standard output, or the file of `-o`, which is replaced only once
- * the whole result has been written, and is never a trace or one of the command's inputs. */
+/* Where a command's result goes: standard output, or the file of `-o`, which only its owner may
+ * read. That replaces nothing but an earlier result of its kind, and only once it is whole. One
+ * may be open at a time. */
 #ifndef TAKT_CLI_DESTINATION_H
 #define TAKT_CLI_DESTINATION_H
 

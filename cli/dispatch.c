@@ -1,5 +1,6 @@
 #include "cli/dispatch.h"
 
+#include <signal.h>
 #include <string.h>
 
 #include "analysis/output.h"
@@ -82,7 +83,19 @@ static takt_error dispatch(char **words, takt_buffer *text, int *status) {
     return error;
 }
 
+static void carry_on(int number) {
+    (void)number;
+}
+
+/* A write beyond `ulimit -f` then fails as on a full disk. Unlike SIG_IGN, a handler does not pass
+ * to the command that takt runs. */
+static void survive_size_limit(void) {
+    if (signal(SIGXFSZ, carry_on) == SIG_IGN)
+        signal(SIGXFSZ, SIG_IGN);
+}
+
 int takt_dispatch(char **words) {
+    survive_size_limit();
     takt_output output = {.file = stdout};
     int status = 0;
     takt_error error = dispatch(words, &output.text, &status);

@@ -23,10 +23,7 @@ enum {
 
 static void offer_debugger(const takt_profile *profile, takt_buffer *text) {
     const takt_trace_summary *run = &profile->run;
-    bool has_failed = run->end.status > 0 && run->end.reason != TAKT_END_SIGNAL;
-    for (size_t i = 0; i < run->note_count; i++)
-        has_failed |= run->notes[i].type == TAKT_NOTE_FAILURE;
-    if (!has_failed || !run->step_turns)
+    if (!takt_trace_has_failed(run) || !run->step_turns)
         return;
     takt_buffer line = {0};
     takt_buffer_append_text(&line, "To find out why it failed: takt debug ");

@@ -129,10 +129,10 @@ static takt_error read_plan(takt_arguments *arguments, takt_explore_plan *plan) 
     if (!error)
         error = settle(arguments, plan->criteria, counts);
     if (!(plan->out = takt_flag_value(arguments, "out")))
-        plan->out = measure ? "costliest.takt" : "fail.takt";
+        plan->out = measure ? TAKT_COSTLIEST_TRACE : TAKT_FAILING_TRACE;
     /* Whoever checks a fix still needs the trace of the failure. */
     if (plan->from && !takt_flag_value(arguments, "out") && !measure)
-        plan->out = "again.takt";
+        plan->out = TAKT_FAILING_AGAIN_TRACE;
     return error ? error : check_exhaustive(plan);
 }
 
@@ -270,7 +270,7 @@ static takt_error run_shrink(takt_arguments *arguments, int *status) {
                              .criteria = &criteria,
                              .command = arguments->program,
                              .trace = arguments->files[0],
-                             .out = out ? out : "shrunk.takt",
+                             .out = out ? out : TAKT_SHRUNK_TRACE,
                              .runs = DEFAULT_RUNS,
                              .show_progress = isatty(STDERR_FILENO) ? show_shrinking : NULL};
     takt_shrinking result = {0};

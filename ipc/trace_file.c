@@ -30,8 +30,9 @@ struct takt_trace_file {
     takt_buffer hidden; /* the path before publishing; empty when there is no such file */
     takt_buffer path;   /* the path afterwards */
     bool in_folder;     /* `name` comes from the main class */
-    bool is_device;     /* /dev/null or a pipe, which is written in place */
-    bool replaces, keeps_others;
+    bool has_default_name;
+    bool is_device; /* /dev/null or a pipe, which is written in place */
+    bool replaces, renews, keeps_others;
     bool has_input;
     struct stat input;
     int descriptor;
@@ -101,6 +102,25 @@ static bool split(takt_trace_file *file, const char *out) {
     return found;
 }
 
+static const char *name_in(const char *path) {
+    const char *slash = strrchr(path, '/');
+    return slash ? slash + 1 : path;
+}
+
+bool takt_trace_file_has_default_name(const char *path) {
+    static const char *const NAMES[] = {TAKT_RUN_TRACE, TAKT_FAILING_TRACE,
+                                        TAKT_FAILING_AGAIN_TRACE, TAKT_SHRUNK_TRACE,
+                                        TAKT_COSTLIEST_TRACE};
+    for (size_t i = 0; i < TAKT_COUNT(NAMES); i++)
+        if (strcmp(NAMES[i], name_in(path)) == 0)
+            return true;
+    return false;
+}
+
+static bool is_of_another_kind(const char *path, const struct stat *status) {
+    return S_ISREG(status->st_mode) && status->st_size > 0 && !takt_is_trace_file(path);
+}
+
 static takt_error locate(takt_trace_file *file, const char *out) {
     struct stat status;
     bool exists = stat(out, &status) == 0;
@@ -111,6 +131,11 @@ static takt_error locate(takt_trace_file *file, const char *out) {
                               out);
     if (exists && access(out, W_OK) != 0)
         return cannot_write(file, errno);
+    file->has_default_name = takt_trace_file_has_default_name(out);
+    if (exists && !file->has_default_name && is_of_another_kind(out, &status))
+        return takt_error_new("cannot write the trace %s: a file of another kind is there, and "
+                              "would be lost",
+                              out);
 
     file->in_folder = exists ? S_ISDIR(status.st_mode) : *out && out[strlen(out) - 1] == '/';
     file->is_device = exists && !file->in_folder && !S_ISREG(status.st_mode);
@@ -128,12 +153,11 @@ static takt_error create(takt_trace_file *file) {
         file->descriptor = open(takt_buffer_text(&file->shown), O_WRONLY | O_CLOEXEC);
         return file->descriptor < 0 ? cannot_write(file, errno) : TAKT_OK;
     }
-    /* Not mkstemp, whose files ignore the umask. */
     for (unsigned attempt = 0; attempt < MOST_NUMBERS; attempt++) {
         takt_buffer_printf(&file->hidden, "%s/.takt-%ld-%u", takt_buffer_text(&file->folder),
                            (long)getpid(), attempt);
         file->descriptor =
-            open(takt_buffer_text(&file->hidden), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+            open(takt_buffer_text(&file->hidden), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600);
         if (file->descriptor >= 0) {
             flock(file->descriptor, LOCK_EX | LOCK_NB);
             return TAKT_OK;
@@ -185,8 +209,7 @@ takt_error takt_trace_file_on(int descriptor, const char *name, takt_trace_file 
 void takt_trace_file_name(takt_trace_file *file, const char *main_class) {
     if (!file->in_folder)
         return;
-    const char *slash = strrchr(main_class, '/');
-    const char *name = slash ? slash + 1 : main_class;
+    const char *name = name_in(main_class);
     name += strspn(name, ".");
     file->name.size = 0;
     takt_buffer_printf(&file->name, "%.*s.takt", LONGEST_CLASS_NAME, *name ? name : "run");
@@ -198,6 +221,10 @@ void takt_trace_file_spool(takt_trace_file *file) {
 
 void takt_trace_file_let_replace(takt_trace_file *file) {
     file->replaces = true;
+}
+
+void takt_trace_file_renew(takt_trace_file *file) {
+    file->renews = true;
 }
 
 void takt_trace_file_keep_others(takt_trace_file *file) {
@@ -278,6 +305,7 @@ static const char *numbered(takt_trace_file *file, unsigned number, takt_buffer 
 
 typedef enum occupant {
     VACANT,
+    EMPTY_FILE,
     UNTOUCHABLE,
     OLD_TRACE,
     OTHER_FILE
@@ -296,7 +324,7 @@ static occupant occupant_of(const takt_trace_file *file, const char *path) {
     close(other);
     if (is_live)
         return UNTOUCHABLE;
-    return takt_is_trace_file(path) ? OLD_TRACE : OTHER_FILE;
+    return is_of_another_kind(path, &status) ? OTHER_FILE : status.st_size ? OLD_TRACE : EMPTY_FILE;
 }
 
 static bool move_aside(takt_trace_file *file, const char *path) {
@@ -309,18 +337,34 @@ static bool move_aside(takt_trace_file *file, const char *path) {
     return moved;
 }
 
+/* Whether a trace under a default name may be the only record of something. What a search has
+ * found always is, though it may fail only by that search's criteria. */
+static bool is_worth_keeping(takt_trace_file *file, const char *path) {
+    if (strcmp(takt_buffer_text(&file->name), TAKT_RUN_TRACE) != 0)
+        return true;
+    takt_trace_reader *reader = NULL;
+    takt_error_free(takt_trace_reader_open(path, &reader));
+    const takt_trace_summary *run = reader ? takt_trace_reader_summary(reader) : NULL;
+    bool is_worth_it = !run || !run->complete || takt_trace_has_failed(run) ||
+                       takt_options_have_window(&run->options);
+    takt_trace_reader_free(reader);
+    return is_worth_it;
+}
+
 static bool may_take(takt_trace_file *file, const char *path, unsigned number) {
     occupant found = occupant_of(file, path);
-    if (file->keeps_others)
+    if (file->keeps_others || found == UNTOUCHABLE)
         return found == VACANT;
-    /* The user named only the first path, so only traces are replaced at the others. */
-    if (found == UNTOUCHABLE || (found == OTHER_FILE && number > 1))
+    bool is_default = file->has_default_name && !file->in_folder;
+    bool is_commanded = !file->replaces && !file->renews && takt_verdict_is_awaited();
+    bool must_stay = found == OTHER_FILE;
+    if (found == OLD_TRACE && !file->renews)
+        must_stay =
+            !(file->replaces || is_commanded) || (is_default && is_worth_keeping(file, path));
+    /* Only the first path is worth moving a file for. */
+    if (must_stay && (number > 1 || (found == OTHER_FILE && !is_default)))
         return false;
-    if (file->replaces)
-        return true;
-    if (takt_verdict_is_awaited())
-        return takt_verdict_claim(path);
-    return found != OLD_TRACE || (number == 1 && move_aside(file, path));
+    return (!is_commanded || takt_verdict_claim(path)) && (!must_stay || move_aside(file, path));
 }
 
 /* Makes choosing a name and taking it one act. The wait is short, since a program that has nothing
@@ -355,6 +399,24 @@ takt_error takt_trace_file_publish(takt_trace_file *file) {
         file->path.size = 0;
     else
         file->hidden.size = 0;
+    return error;
+}
+
+takt_error takt_trace_file_move(const char *from, const char *to, bool keeps_others,
+                                takt_buffer *path) {
+    takt_trace_file *file = calloc(1, sizeof *file);
+    if (!file)
+        return takt_error_no_memory();
+    *file = (takt_trace_file){.descriptor = -1,
+                              .has_default_name = takt_trace_file_has_default_name(to),
+                              .replaces = true,
+                              .keeps_others = keeps_others};
+    takt_buffer_append_text(&file->shown, to);
+    takt_buffer_append_text(&file->hidden, from);
+    takt_error error = split(file, to) ? takt_trace_file_publish(file) : cannot_write(file, errno);
+    takt_buffer_append_text(path, takt_buffer_text(&file->path));
+    file->hidden.size = 0; /* what could not be moved stays */
+    takt_trace_file_free(file);
     return error;
 }
 

@@ -3,7 +3,9 @@
  * Blocks go to a hidden file beside the target, which is renamed once it holds something. The
  * target is OUT, or NAME.2.takt and so on if OUT is being written, is the replay's input, or
  * belongs to another run of the same command. With no command to tell a second JVM from a second
- * attempt, a trace that is in the way moves to the first free number instead of being lost.
+ * attempt, a trace that is in the way moves to the first free number instead of being lost. Under
+ * a default name so does one that holds a failure, is cut or is a window. No file of another kind
+ * is ever replaced. Only its owner may read a trace.
  *
  * Threads: no lock. */
 #ifndef TAKT_IPC_TRACE_FILE_H
@@ -17,6 +19,14 @@ typedef struct takt_trace_file takt_trace_file;
 /* Fills in `%p`, `%h`, `%t` and `%%`; and makes a pattern that expands to `path`. */
 void takt_trace_file_expand(const char *out, takt_buffer *text);
 void takt_trace_file_escape(const char *path, takt_buffer *text);
+
+/* Whether the file is called as one for which the user gave no name. */
+bool takt_trace_file_has_default_name(const char *path);
+
+/* Publishes the finished trace `from` as `to`, as after _let_replace or else _keep_others, and
+ * appends the path that it got. */
+takt_error takt_trace_file_move(const char *from, const char *to, bool keeps_others,
+                                takt_buffer *path);
 
 /* Expands `out`, and checks that the file could be written. An `out` that is a
  * folder or ends in a slash is a folder. `input` may be NULL. */
@@ -34,6 +44,9 @@ void takt_trace_file_spool(takt_trace_file *file);
 
 /* For a command that writes the trace itself: one that is in the way is replaced. */
 void takt_trace_file_let_replace(takt_trace_file *file);
+
+/* For a later copy of a trace that this run has published: the earlier is replaced. */
+void takt_trace_file_renew(takt_trace_file *file);
 
 /* The opposite: the trace takes the first free number, and nothing else is moved or replaced. */
 void takt_trace_file_keep_others(takt_trace_file *file);

@@ -254,6 +254,14 @@ const takt_trace_summary *takt_trace_reader_summary(const takt_trace_reader *rea
     return &reader->summary;
 }
 
+bool takt_trace_has_failed(const takt_trace_summary *summary) {
+    bool has_failed = summary->end.status > 0 && summary->end.reason != TAKT_END_SIGNAL;
+    for (size_t i = 0; i < summary->note_count; i++)
+        has_failed |= summary->notes[i].type == TAKT_NOTE_FAILURE;
+    return has_failed || summary->end.reason == TAKT_END_HANG ||
+           summary->end.reason == TAKT_END_DIVERGED;
+}
+
 takt_error takt_trace_check_replayable(const takt_trace_summary *summary, const char *path) {
     if (summary->options.mode == TAKT_MODE_PROFILE)
         return takt_error_new("%s holds a profile and no schedule, so it cannot be replayed; "

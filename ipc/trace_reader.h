@@ -62,6 +62,9 @@ void takt_trace_reader_close(takt_trace_reader *reader);
 
 const takt_trace_summary *takt_trace_reader_summary(const takt_trace_reader *reader);
 
+/* Whether it lists a failure, or its run hung, diverged or exited with a status other than 0. */
+bool takt_trace_has_failed(const takt_trace_summary *summary);
+
 /* An error that names `path` and says why, if the trace has no schedule that one JVM could follow.
  */
 takt_error takt_trace_check_replayable(const takt_trace_summary *summary, const char *path);

@@ -355,6 +355,13 @@ void takt_trace_writer_spool(takt_trace_writer *writer) {
     leave(writer);
 }
 
+void takt_trace_writer_appear_late(takt_trace_writer *writer) {
+    if (!enter(writer))
+        return;
+    writer->appears_late = true;
+    leave(writer);
+}
+
 void takt_trace_writer_facts(takt_trace_writer *writer, const takt_run_facts *facts,
                              const char *class_path) {
     if (!enter(writer))

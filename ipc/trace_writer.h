@@ -41,6 +41,9 @@ void takt_trace_writer_tap(takt_trace_writer *writer, const takt_trace_tap *tap)
 /* From now on no call but _finish waits for the disk. If that falls far behind, writing fails. */
 void takt_trace_writer_spool(takt_trace_writer *writer);
 
+/* The trace is to appear only at a _flush or at _finish, so one that fails replaces nothing. */
+void takt_trace_writer_appear_late(takt_trace_writer *writer);
+
 /* Call it before the first step or count. The jars on `class_path`, which may be NULL, are
  * hashed. */
 void takt_trace_writer_facts(takt_trace_writer *writer, const takt_run_facts *facts,

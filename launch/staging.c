@@ -1,7 +1,6 @@
 #include "launch/staging.h"
 
 #include <errno.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -29,6 +28,8 @@ takt_error takt_staging_begin(takt_staging *staging, const char *out) {
         error = takt_error_new("--keep needs a file or a folder to keep traces in, not %s", path);
     else if (!mkdtemp((char *)staging->folder.data))
         error = takt_error_system(errno, "cannot write the trace %s", path);
+    if (!error && takt_trace_file_has_default_name(path))
+        takt_buffer_append_text(&staging->default_place, path);
     takt_buffer_free(&expanded);
     if (error) {
         takt_buffer_free(&staging->folder);
@@ -39,17 +40,26 @@ takt_error takt_staging_begin(takt_staging *staging, const char *out) {
     return staging->out.failed ? takt_error_no_memory() : TAKT_OK;
 }
 
-static takt_error keep(takt_verdict *verdict, takt_arena *arena) {
+static takt_error keep(takt_staging *staging, takt_verdict *verdict, takt_arena *arena) {
     const char *name = strrchr(verdict->trace, '/');
     char *kept = takt_arena_text(arena, verdict->trace, strlen(verdict->trace));
     if (!kept)
         return takt_error_no_memory();
     /* STAGE_NAME and its slash go from before the name. */
     memcpy(kept + (name - verdict->trace) - sizeof STAGE_NAME, name, strlen(name) + 1);
-    if (rename(verdict->trace, kept) != 0)
-        return takt_error_system(errno, "cannot move the trace %s to %s", verdict->trace, kept);
-    verdict->trace = kept;
-    return TAKT_OK;
+    /* Older failures may have moved to the numbers after a default name. */
+    bool is_default = staging->default_place.size > 0;
+    takt_buffer path = {0};
+    takt_error error = takt_trace_file_move(
+        verdict->trace, is_default ? takt_buffer_text(&staging->default_place) : kept,
+        is_default && staging->has_kept, &path);
+    staging->has_kept = true;
+    if (error)
+        error = takt_error_wrap(error, "the trace stays at %s", verdict->trace);
+    else if (!(verdict->trace = takt_arena_text(arena, takt_buffer_text(&path), path.size)))
+        error = takt_error_no_memory();
+    takt_buffer_free(&path);
+    return error;
 }
 
 static bool is_staged(takt_staging *staging, const char *trace) {
@@ -69,7 +79,7 @@ takt_error takt_staging_end(takt_staging *staging, takt_launch_result *result, b
         if (!is_staged(staging, verdict->trace))
             continue;
         if (keeps && (!has_culprit || takt_run_went_wrong(verdict)))
-            error = keep(verdict, &result->arena);
+            error = keep(staging, verdict, &result->arena);
         else if (unlink(verdict->trace) == 0)
             verdict->trace = NULL;
     }
@@ -77,5 +87,6 @@ takt_error takt_staging_end(takt_staging *staging, takt_launch_result *result, b
         rmdir(takt_buffer_text(&staging->folder));
     takt_buffer_free(&staging->folder);
     takt_buffer_free(&staging->out);
+    takt_buffer_free(&staging->default_place);
     return error;
 }

@@ -9,7 +9,9 @@
 
 typedef struct takt_staging {
     takt_buffer folder;
-    takt_buffer out; /* what the agents are given in place of OUT */
+    takt_buffer out;           /* what the agents are given in place of OUT */
+    takt_buffer default_place; /* OUT, if it has a default name */
+    bool has_kept;
 } takt_staging;
 
 /* `out` is absolute. */

@@ -144,7 +144,7 @@ static takt_error open_out(takt_trace_file **file) {
     takt_trace_file_escape(taken, &pattern);
     takt_error error = takt_trace_file_new(takt_buffer_text(&pattern), NULL, file);
     if (!error)
-        takt_trace_file_let_replace(*file);
+        takt_trace_file_renew(*file);
     takt_buffer_free(&pattern);
     return error;
 }

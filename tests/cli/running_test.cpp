@@ -67,12 +67,11 @@ TEST_F(Running, AwkwardPathsReachAnAgentInAnotherFolder) {
 }
 
 TEST_F(Running, EachJvmOfACommandGetsItsOwnTraceEveryTime) {
-    write_file(folder / "run.takt", "old");
     for (int attempt = 0; attempt < 2; attempt++) {
-        Result result =
-            takt(Args{"profile"} + shell("\"$@\" 1 & \"$@\" 2; wait; \"$@\" 0", {"exit"}));
+        Result result = takt(Args{"profile", "-o", "all.takt"} +
+                             shell("\"$@\" 1 & \"$@\" 2; wait; \"$@\" 0", {"exit"}));
         ASSERT_EQ(result.status, 0) << result;
-        ASSERT_THAT(names(), ElementsAre("run.2.takt", "run.3.takt", "run.takt"));
+        ASSERT_THAT(names(), ElementsAre("all.2.takt", "all.3.takt", "all.takt"));
     }
     std::set<int64_t> statuses;
     for (const std::string &name : names())

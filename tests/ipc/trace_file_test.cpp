@@ -49,14 +49,14 @@ class TraceFile : public testing::Test {
 };
 
 TEST_F(TraceFile, ReplacesOutOnlyOnceThereIsSomethingToPutThere) {
-    write_file(path, "old");
+    std::string old = read_file(MadeTrace(path).finish());
     {
         MadeTrace trace(path);
         trace.name("Ping");
         takt_trace_writer_flush(trace.writer());
         EXPECT_EQ(takt_trace_writer_path(trace.writer()), nullptr);
     }
-    EXPECT_EQ(read_file(path), "old");
+    EXPECT_EQ(read_file(path), old);
     EXPECT_THAT(names(), ElementsAre("a.takt"));
 }
 
@@ -128,6 +128,23 @@ TEST_F(TraceFile, ACommandReplacesOldTracesAndNumbersItsOwn) {
     EXPECT_EQ(MadeTrace(path, "seed=3").finish(), folder / "a.3.takt");
     EXPECT_EQ(seed_of(path), 2U);
     EXPECT_EQ(read_file(folder / "a.2.takt"), "not a trace");
+}
+
+TEST_F(TraceFile, AWindowUnderTheDefaultNameIsNeverReplaced) {
+    std::string out = folder / "run.takt";
+    MadeTrace(out, "window=1s").finish();
+    std::string window = read_file(out);
+    run_under_a_command();
+    EXPECT_EQ(MadeTrace(out, "seed=2").finish(), out);
+    EXPECT_EQ(MadeTrace(out, "seed=3").finish(), folder / "run.3.takt");
+    EXPECT_EQ(read_file(folder / "run.2.takt"), window);
+}
+
+TEST_F(TraceFile, AFileOfAnotherKindThatAppearsDuringTheRunStays) {
+    MadeTrace trace(path);
+    write_file(path, "notes");
+    EXPECT_EQ(trace.finish(), folder / "a.2.takt");
+    EXPECT_EQ(read_file(path), "notes");
 }
 
 TEST_F(TraceFile, FillsInProcessHostAndTime) {
