@@ -192,7 +192,8 @@ static takt_error check_comparable(takt_diff *diff) {
                            "The runs had %s and %s turns; --per-turn compares the cost of one.\n",
                            takt_grouped(old_run->turns).text, takt_grouped(new_run->turns).text);
     if (old_run->options.exact != new_run->options.exact)
-        takt_buffer_append_text(&diff->doubts, "Only one run is exact, so methods are not gated.\n");
+        takt_buffer_append_text(&diff->doubts,
+                                "Only one run is exact, so methods are not gated.\n");
     if (old_run->end.status != new_run->end.status && old_run->end.status >= 0 &&
         new_run->end.status >= 0)
         takt_buffer_printf(&diff->doubts, "The programs exited with status %d and %d.\n",

@@ -143,12 +143,13 @@ static uint32_t model_of(const takt_trace_summary *run) {
 
 bool takt_runs_differ(const takt_trace_summary *a, const takt_trace_summary *b,
                       takt_buffer *difference) {
-    if (model_of(a) != model_of(b) && (model_of(a) == 1 || model_of(b) == 1))
+    bool models_differ = a->facts.cost_model != b->facts.cost_model && model_of(a) != model_of(b);
+    if (models_differ && (model_of(a) == 1 || model_of(b) == 1))
         takt_buffer_printf(difference,
                            "cost models (%u and %u): a sampled run of model 1 left out what ran "
                            "before an exception, so record it again",
                            model_of(a), model_of(b));
-    else if (model_of(a) != model_of(b))
+    else if (models_differ)
         takt_buffer_printf(difference, "cost models (%u and %u)", a->facts.cost_model,
                            b->facts.cost_model);
     else if (a->options.scope != b->options.scope)

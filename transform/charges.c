@@ -183,16 +183,17 @@ bool takt_charges_plan(takt_charges *charges, const takt_code *code, takt_charge
                        takt_arena *arena) {
     *charges = (takt_charges){.at = takt_arena_alloc(arena, code->count, sizeof *charges->at),
                               .sum = TAKT_KIND_VOID,
- .handler_count = style == TAKT_CHARGE_EXACT};
+                              .handler_count = style == TAKT_CHARGE_EXACT};
     planner plan = {.code = code,
                     .charges = charges,
                     .blocks = takt_arena_alloc(arena, code->count + 1, sizeof *plan.blocks),
- .keeps_this = takt_code_keeps_this(code),
+                    .keeps_this = takt_code_keeps_this(code),
                     .is_exact = style == TAKT_CHARGE_EXACT};
     if (!charges->at || !plan.blocks)
         return false;
     plan.inherits = !plan.is_exact && !code->handlers.count && !code->has_subroutines;
-    plan.has_one_handler = plan.is_exact || (style == TAKT_CHARGE_SAMPLED && code->count > MOST_INSTRUCTIONS_FOR_RANGES);
+    plan.has_one_handler = plan.is_exact || (style == TAKT_CHARGE_SAMPLED &&
+                                             code->count > MOST_INSTRUCTIONS_FOR_RANGES);
     find_handled(&plan);
     if (style == TAKT_CHARGE_SAMPLED && !code->has_subroutines)
         find_free_loops(&plan);

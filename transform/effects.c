@@ -13,10 +13,9 @@ bool takt_effects_may_initialize(const takt_code *code, uint32_t index) {
     uint8_t opcode = code->instructions[index].opcode;
     if (opcode != TAKT_OP_NEW && opcode != TAKT_OP_GETSTATIC && opcode != TAKT_OP_PUTSTATIC)
         return false;
-    takt_bytes owner =
-        opcode == TAKT_OP_NEW
-            ? takt_pool_class_name(&code->file->pool, takt_code_constant(code, index))
-            : member_at(code, index).owner;
+    takt_bytes owner = opcode == TAKT_OP_NEW ? takt_pool_class_name(&code->file->pool,
+                                                                    takt_code_constant(code, index))
+                                             : member_at(code, index).owner;
     return !takt_bytes_equal(owner, code->file->name);
 }
 

@@ -79,10 +79,12 @@ bool takt_layers_begin(takt_layers *layers, const takt_insertions *insertions,
         add_layer(layers, LAYER_OPAQUE, NULL, true);
     else if (insertions->meter)
         add_layer(layers, LAYER_METER, NULL, insertions->meter->is_exact);
-    if (!insertions->meter || insertions->meter->is_exact || !insertions->meter->charges.handler_count)
+    if (!insertions->meter || insertions->meter->is_exact ||
+        !insertions->meter->charges.handler_count)
         return true;
     layers->has_handlers = true;
-    layers->by_unpaid = takt_arena_alloc(arena, 2 * (size_t)insertions->meter->charges.handler_count, sizeof(takt_handler));
+    layers->by_unpaid = takt_arena_alloc(
+        arena, 2 * (size_t)insertions->meter->charges.handler_count, sizeof(takt_handler));
     return layers->by_unpaid != NULL;
 }
 
@@ -274,7 +276,8 @@ static bool begin_handler(takt_layers *layers, const takt_layer *layer, takt_han
     takt_handler *handler = &handlers[layers->unbuilt];
     if (handler->is_used) {
         handler->pc = takt_assembler_pc(layers->assembler);
-        takt_emit_frame(layers->assembler, &layers->handler_frames[layers->unbuilt], layer->added_count);
+        takt_emit_frame(layers->assembler, &layers->handler_frames[layers->unbuilt],
+                        layer->added_count);
     }
     return handler->is_used;
 }
@@ -304,8 +307,9 @@ static bool begin_paying_handlers(takt_layers *layers, const takt_layer *layer) 
 static void write_handler(takt_layers *layers, size_t depth) {
     takt_assembler *assembler = layers->assembler;
     takt_layer *layer = &layers->items[depth];
-    if (layer->kind == LAYER_METER && layers->by_unpaid ? !begin_paying_handlers(layers, layer)
-                                                        : !begin_handler(layers, layer, layer->own_handlers))
+    if (layer->kind == LAYER_METER && layers->by_unpaid
+            ? !begin_paying_handlers(layers, layer)
+            : !begin_handler(layers, layer, layer->own_handlers))
         return;
     cover_within(layers, depth);
     if (keeps_long(layer))
@@ -323,7 +327,7 @@ void takt_layers_finish(takt_layers *layers) {
     takt_pool *pool = &layers->assembler->file->pool;
     layers->stack[1] = (takt_type){TAKT_TYPE_INT, 0};
     layers->stack[0] = (takt_type){TAKT_TYPE_OBJECT,
-                                 takt_pool_add_class(pool, takt_bytes_of("java/lang/Throwable"))};
+                                   takt_pool_add_class(pool, takt_bytes_of("java/lang/Throwable"))};
     for (uint32_t unbuilt = 0; unbuilt < 2; unbuilt++) {
         layers->unbuilt = unbuilt;
         layers->handler_frames[unbuilt] =

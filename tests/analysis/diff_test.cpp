@@ -42,6 +42,14 @@ class Diff : public testing::Test {
         return trace.finish();
     }
 
+    /* A made trace has cost model 1. */
+    std::string save_as_model(const std::string &trace, int model) {
+        std::string saved = written(takt_report_json, std::make_unique<Loaded>(trace).get());
+        std::string path = folder / (std::to_string(made++) + ".json");
+        write_file(path, saved.replace(saved.find("model\": 1") + 8, 1, std::to_string(model)));
+        return path;
+    }
+
     /* The result in one format, or the error. */
     std::string compare(const std::string &old_path, const std::string &new_path,
                         void (*write)(const takt_diff *, takt_output *) = takt_diff_json) {
@@ -150,10 +158,21 @@ TEST_F(Diff, OnlyNarrowsTheGateAndMustMatchSomething) {
     EXPECT_THAT(compare(make(before), make(after)), HasSubstr("--only 'shop.Kart' matches no"));
 }
 
+TEST_F(Diff, ComparesOnlyTheExactRunsOfModel1WithThoseOfModel2) {
+    std::string exact = make(before);
+    before.options = "seed=1,profile";
+    std::string sampled = make(before);
+    for (const std::string &newer : {save_as_model(exact, 2), save_as_model(sampled, 2)}) {
+        for (const std::string &older : {exact, save_as_model(exact, 1)})
+            EXPECT_THAT(compare(older, newer), HasSubstr("\"passed\": true"));
+        for (const std::string &older : {sampled, save_as_model(sampled, 1)})
+            EXPECT_THAT(compare(older, newer), HasSubstr("sampled run of model 1 left out"));
+    }
+}
+
 TEST_F(Diff, RefusesCountsThatDoNotCompareUnlessForced) {
     std::string base = make(before);
-    std::string saved = written(takt_report_json, std::make_unique<Loaded>(base).get());
-    write_file(folder / "model.json", saved.replace(saved.find("model\": 1"), 9, "model\": 2"));
+    std::string other_model = save_as_model(base, 3);
     after.jdk = "VM 21";
     std::string other_jdk = make(after);
     before.options += ",scope=app";
@@ -163,7 +182,7 @@ TEST_F(Diff, RefusesCountsThatDoNotCompareUnlessForced) {
     const std::pair<std::string, const char *> cases[] = {
         {other_jdk, "different JDK builds (VM 17 and VM 21)"},
         {other_scope, "different scopes (all and app)"},
-        {folder / "model.json", "different cost models (1 and 2)"},
+        {other_model, "different cost models (1 and 3)"},
         {folder / "cut", "does not hold a whole run"},
     };
     for (const auto &[path, reason] : cases) {

@@ -30,8 +30,8 @@ static const takt_hook rows[] = {
     {TAKT_HOOK_CATCH, "*", .call = "*", .code = "dup | " IDLE "see(Ljava/lang/Object;)V"},
 };
 
-static const takt_counter_names names = {"java/lang/Idle", "spend", "unwind", "suspend", "resume",
-                                         "enter",          "charge", "leave"};
+static const takt_counter_names names = {"java/lang/Idle", "spend", "unwind", "suspend",
+                                         "resume",         "enter", "charge", "leave"};
 
 takt_hook_set *broad_hooks_new(void) {
     takt_hook_set *set = NULL;

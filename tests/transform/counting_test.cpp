@@ -98,7 +98,8 @@ TEST(Counting, AStraightRunTooLongForOneIncrementIsCounted) {
 MadeCode many_divisions(int rounds) {
     MadeCode code;
     for (int round = 1; round <= rounds; round++) {
-        code.op("iload_0").op("iload_1").op("bipush", {round % (rounds / 3) ? -1 : round * 3 / rounds});
+        code.op("iload_0").op("iload_1").op("bipush",
+                                            {round % (rounds / 3) ? -1 : round * 3 / rounds});
         code.op("isub").op("idiv").op("pop");
     }
     return code.op("iload_1").op("ireturn");

@@ -253,7 +253,17 @@ MadeClass random_class(uint64_t seed, int version, int method_count, bool may_th
     std::mt19937_64 random(seed);
     MadeClass made(version);
     made.add("callee", MadeCode().op("iload_0").op("ineg").op("ireturn"), "(I)I");
-    made.add("thrower", MadeCode().op("iconst_1").op("iload_0").op("bipush", {7}).op("iand").op("idiv").op("iload_0").op("iadd").op("ireturn"), "(I)I");
+    made.add("thrower",
+             MadeCode()
+                 .op("iconst_1")
+                 .op("iload_0")
+                 .op("bipush", {7})
+                 .op("iand")
+                 .op("idiv")
+                 .op("iload_0")
+                 .op("iadd")
+                 .op("ireturn"),
+             "(I)I");
     int callee = made.method_ref(MadeClass::name, may_throw ? "thrower" : "callee", "(I)I");
     for (int i = 0; i < method_count; i++)
         made.add("m" + std::to_string(i), RandomMethod(random, callee, may_throw).write(), "(II)I",

@@ -88,8 +88,8 @@ Rewritten rewrite(const std::string &class_file, const takt_plan &plan) {
 }
 
 Rewritten Rewriting::operator()(const std::string &class_file) {
-    static const takt_counter_names tally = {"Tally", "spend", "unwind", "suspend", "resume",
-                                             "enter", "charge", "leave"};
+    static const takt_counter_names tally = {"Tally",  "spend", "unwind", "suspend",
+                                             "resume", "enter", "charge", "leave"};
     HookSet set = hook_set(hooks);
     return rewrite(class_file, {hooks.empty() ? nullptr : set.get(), groups, counting, &tally,
                                 choose ? choose_by : nullptr, identify, this, declare_volatile,
