@@ -168,6 +168,9 @@ static void flush(void *context) {
 /* What the recording could not control, its replay cannot vouch for. */
 static void inherit_causes(takt_run *run) {
     const takt_trace_summary *recording = takt_trace_reader_summary(run->reader);
+    /* A cause that is left with no turn may explain any divergence. */
+    if (recording->end.control != TAKT_CONTROL_FULL)
+        takt_error_free(takt_trace_reader_number_notes(run->reader));
     for (size_t i = 0; i < recording->note_count; i++) {
         if (recording->notes[i].lowers_control)
             takt_run_note(run, &recording->notes[i]);
@@ -216,7 +219,9 @@ static void judge_control(takt_run *run, takt_conclusion *conclusion) {
     }
     const char *why_partial = takt_causes_why_partial(&run->causes);
     conclusion->end.control = why_partial || run->keeper ? TAKT_CONTROL_PARTIAL : TAKT_CONTROL_FULL;
-    if (why_partial && !run->options.out)
+    if (conclusion->outcome == TAKT_OUTCOME_DIVERGED)
+        takt_causes_explain(&run->causes, takt_run_turn(run), &conclusion->sentence);
+    else if (why_partial && !run->options.out)
         add_line(&conclusion->sentence, "control is partial: ", why_partial);
 }
 
