@@ -9,6 +9,7 @@
 #include "agent/jvm/fields.h"
 #include "agent/jvm/jvm.h"
 #include "agent/jvm/method.h"
+#include "agent/run/crash.h"
 #include "agent/run/ending.h"
 #include "agent/run/threads.h"
 #include "agent/setup.h"
@@ -231,6 +232,7 @@ JNIEXPORT jint JNICALL Agent_OnLoad(JavaVM *vm, char *options, void *reserved) {
         return JNI_OK;
     takt_verdict_begin();
     require(takt_jvm_attach(vm));
+    takt_crash_watch();
     takt_run *run;
     require(takt_run_open(options, &run));
     takt_harness harness;

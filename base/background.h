@@ -6,11 +6,16 @@
 #include <signal.h>
 
 /* Starts a thread that takes no signal, since a JVM's must not land on a thread that it does not
- * know. `name` has at most 15 bytes. Returns 0 or an errno value. */
+ * know. Its own faults do reach the JVM, which writes a crash log. `name` has at most 15 bytes.
+ * Returns 0 or an errno value. */
 static inline int takt_background_start(pthread_t *thread, const char *name, void *(*run)(void *),
                                         void *argument) {
     sigset_t all, before;
     sigfillset(&all);
+    sigdelset(&all, SIGSEGV);
+    sigdelset(&all, SIGBUS);
+    sigdelset(&all, SIGILL);
+    sigdelset(&all, SIGFPE);
     pthread_sigmask(SIG_SETMASK, &all, &before);
     int failure = pthread_create(thread, NULL, run, argument);
     pthread_sigmask(SIG_SETMASK, &before, NULL);

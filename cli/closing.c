@@ -81,6 +81,8 @@ static bool say_verdict(const takt_options *options, const takt_launch_result *r
     if (verdict->outcome == TAKT_OUTCOME_UNFINISHED && verdict->trace)
         takt_say("JVM %d %s, so its trace is not complete", verdict->pid,
                  result->still_running ? "has not ended" : "was killed or crashed");
+    if (verdict->crash_log && !verdict->has_agent_crashed)
+        takt_say("the JVM crashed outside takt's agent, and its log is %s", verdict->crash_log);
     if (verdict->outcome == TAKT_OUTCOME_DONE && options->replay)
         takt_say("replayed %s turn%s of %s with no divergence, control %s",
                  takt_grouped(verdict->turns).text, takt_plural(verdict->turns),

@@ -72,12 +72,14 @@ static takt_error converse(const takt_arguments *arguments, takt_console *consol
 }
 
 static takt_error run_debug(takt_arguments *arguments, int *status) {
+    bool has_agent_crashed = false;
     takt_session_source source = {
         .file = arguments->files[0],
         .command = arguments->program,
         .options = &arguments->options,
         .refuses_profile = takt_flag_value(arguments, "no-profile") != NULL,
         .interrupted = &is_interrupted,
+        .has_agent_crashed = &has_agent_crashed,
     };
     takt_console console = {.has_colour = wants_colour()};
     catch_signals();
@@ -85,6 +87,8 @@ static takt_error run_debug(takt_arguments *arguments, int *status) {
     if (!error)
         error = converse(arguments, &console, status);
     takt_session_free(console.session);
+    if (has_agent_crashed)
+        *status = TAKT_EXIT_FAILED;
     if (!last_signal)
         return error;
     takt_error_free(error);

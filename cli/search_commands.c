@@ -169,13 +169,27 @@ static void suggest_for_crash(const takt_arguments *arguments, const takt_trial 
     takt_buffer_free(&flags);
 }
 
+static void say_files(takt_finding *finding) {
+    if (finding->trace.size)
+        takt_say("wrote %s", takt_short_path(takt_buffer_text(&finding->trace)));
+    if (finding->output.size)
+        takt_say("the run's output is in %s", takt_short_path(takt_buffer_text(&finding->output)));
+    if (finding->crash_log.size)
+        takt_say("the JVM's crash log is %s",
+                 takt_short_path(takt_buffer_text(&finding->crash_log)));
+}
+
 static void suggest_for_finding(const takt_arguments *arguments, takt_finding *finding) {
     const char *trace = takt_buffer_text(&finding->trace);
-    if (*trace)
-        takt_say("wrote %s", takt_short_path(trace));
+    say_files(finding);
     if (finding->trial.has_crashed) {
         if (!finding->trial.course.terms.is_guided)
             suggest_for_crash(arguments, &finding->trial);
+        return;
+    }
+    if (!finding->is_confirmed) {
+        takt_suggest_command("see what happened", "info", trace, "", NULL);
+        takt_suggest_command("go through its turns", "debug", trace, "", NULL);
         return;
     }
     takt_buffer flags = {0};
@@ -195,7 +209,9 @@ static void show_exploring(const takt_exploration *so_far, uint64_t runs) {
                        takt_grouped(so_far->tally.runs).text, takt_grouped(runs).text,
                        takt_grouped(so_far->tally.schedules.count).text,
                        (double)so_far->tally.runs * 1e9 / (double)so_far->real_ns,
-                       takt_finding_exists(&so_far->finding) ? ", one failure kept" : "");
+                       so_far->finding.is_confirmed ? ", one failure kept"
+                       : so_far->unconfirmed        ? ", failures that do not replay"
+                                                    : "");
 }
 
 static void show_shrinking(uint64_t runs, uint64_t departures) {
@@ -252,7 +268,9 @@ static takt_error run_explore(takt_arguments *arguments, int *status) {
     }
     if (!error && takt_finding_exists(&result.finding)) {
         suggest_for_finding(arguments, &result.finding);
-    } else if (!error && result.costliest_trace.size) {
+    } else if (error) {
+        say_files(&result.finding);
+    } else if (result.costliest_trace.size) {
         const char *trace = takt_buffer_text(&result.costliest_trace);
         takt_say("wrote %s", takt_short_path(trace));
         takt_suggest_command("see where the cost lies", "report", trace, "", NULL);
@@ -315,7 +333,7 @@ const takt_command TAKT_EXPLORE = {
     .details =
         "A run fails by its exit status, an exception that escapes an actor or a thread, or a\n"
         "hang. A failure is replayed before it is reported, with the two events that decide it.\n"
-        "takt exits with 1 if it found one, and with 0 if not.",
+        "takt exits with 1 if any run failed, whether or not that replayed, and with 0 if not.",
     .examples = "  takt explore -- java -cp app.jar com.example.Main\n"
                 "  takt explore --outcomes --strategy exhaustive -- java -cp app.jar Main\n"
                 "  takt explore --from fail.takt -- java -cp fixed.jar com.example.Main\n",

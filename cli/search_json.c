@@ -34,13 +34,16 @@ static void add_finding(takt_buffer *text, takt_finding *finding, uint64_t run) 
         takt_buffer_append_text(text, "null");
         return;
     }
-    takt_fault *fault = &finding->replayed.fault;
+    takt_trial *witness = takt_finding_witness(finding);
+    takt_fault *fault = &witness->fault;
     takt_json_member(text, "{", "kind", takt_fault_kind_name(fault->kind));
+    takt_buffer_printf(text, ", \"confirmed\": %s", takt_json_truth(finding->is_confirmed));
     takt_buffer_printf(text, ", \"run\": %" PRIu64 ", \"seed\": %" PRIu64, run,
                        finding->trial.seed);
     add_optional(text, "trace", takt_short_path(takt_buffer_text(&finding->trace)));
-    takt_buffer_printf(text, ", \"status\": %d, \"turn\": %" PRIu64, finding->replayed.status,
-                       fault->turn);
+    add_optional(text, "output", takt_short_path(takt_buffer_text(&finding->output)));
+    add_optional(text, "crash_log", takt_short_path(takt_buffer_text(&finding->crash_log)));
+    takt_buffer_printf(text, ", \"status\": %d, \"turn\": %" PRIu64, witness->status, fault->turn);
     takt_json_member(text, ",\n  ", "detail", takt_buffer_text(&fault->detail));
     takt_buffer_append_text(text, ",\n  \"stack\": ");
     takt_json_lines(text, takt_buffer_text(&fault->stack));

@@ -66,18 +66,42 @@ static void add_telling(takt_buffer *text, const char *lead, takt_telling *telli
     takt_buffer_append_text(text, "\n");
 }
 
+static void add_printed(takt_buffer *text, const takt_transcript *stream, bool from_end) {
+    takt_buffer kept = {0};
+    takt_transcript_append(stream, &kept);
+    const char *lines = takt_buffer_text(&kept);
+    if (strncmp(lines, "Picked up ", strlen("Picked up ")) == 0)
+        lines += strcspn(lines, "\n") + (strchr(lines, '\n') != NULL);
+    add_lines(text, "    | ", lines, SHOWN_LINES, from_end);
+    takt_buffer_free(&kept);
+}
+
+/* How the replay of a failure went instead. */
+static void add_doubt(takt_buffer *text, takt_trial *replayed) {
+    if (!replayed->is_done) {
+        takt_buffer_append_text(text,
+                                "\nThe search was interrupted before it could repeat that.\n");
+        return;
+    }
+    takt_buffer *how = replayed->has_diverged ? &replayed->sentence : &replayed->fault.detail;
+    takt_buffer_printf(text, "\nThe second time it %s\n",
+                       replayed->has_diverged ? "went another way:"
+                       : how->size            ? "failed in another way:"
+                                              : "passed.");
+    add_lines(text, "  ", takt_buffer_text(how), SHOWN_LINES, false);
+}
+
 static void add_fault(takt_buffer *text, takt_finding *finding) {
-    takt_fault *fault = &finding->replayed.fault;
+    takt_trial *witness = takt_finding_witness(finding);
+    takt_fault *fault = &witness->fault;
     add_lines(text, "  ", takt_buffer_text(&fault->detail), SIZE_MAX, false);
     add_lines(text, "      at ", takt_buffer_text(&fault->stack), SHOWN_FRAMES, false);
-    if (fault->kind != TAKT_FAULT_EXIT && fault->kind != TAKT_FAULT_CRASH)
-        return;
-    const char *errors = takt_buffer_text(&finding->replayed.errors.text);
-    if (strncmp(errors, "Picked up ", strlen("Picked up ")) == 0)
-        errors += strcspn(errors, "\n") + (strchr(errors, '\n') != NULL);
-    add_lines(text, "    | ", takt_buffer_text(&finding->replayed.output.text), SHOWN_LINES,
-              fault->kind == TAKT_FAULT_EXIT);
-    add_lines(text, "    | ", errors, SHOWN_LINES, true);
+    if (fault->kind == TAKT_FAULT_EXIT || fault->kind == TAKT_FAULT_CRASH) {
+        add_printed(text, &witness->output, fault->kind == TAKT_FAULT_EXIT);
+        add_printed(text, &witness->errors, true);
+    }
+    if (!finding->is_confirmed)
+        add_doubt(text, &finding->replayed);
 }
 
 static void add_race(takt_buffer *text, takt_race *race) {
@@ -107,19 +131,20 @@ static void add_dead_letters(takt_buffer *text, const takt_schedule *schedule) {
 
 static void add_finding(takt_buffer *text, takt_exploration *result) {
     takt_finding *finding = &result->finding;
+    takt_trial *witness = takt_finding_witness(finding);
     takt_buffer_printf(text, "Run %s (seed %" PRIu64 ") fails",
                        takt_grouped(result->finding_run).text, finding->trial.seed);
-    if (finding->replayed.fault.turn)
-        takt_buffer_printf(text, " in turn %" PRIu64, finding->replayed.fault.turn);
-    takt_buffer_printf(text, ", and so does %s:\n",
+    if (witness->fault.turn)
+        takt_buffer_printf(text, " in turn %" PRIu64, witness->fault.turn);
+    takt_buffer_printf(text,
+                       finding->is_confirmed ? ", and so does %s:\n" : ", unconfirmed by %s:\n",
                        finding->trial.has_crashed ? "a second run" : "its replay");
     add_fault(text, finding);
     add_race(text, &finding->race);
-    if (finding->replayed.fault.kind == TAKT_FAULT_HANG &&
-        finding->race.verdict == TAKT_RACE_NO_ORDER)
+    if (witness->fault.kind == TAKT_FAULT_HANG && finding->race.verdict == TAKT_RACE_NO_ORDER)
         takt_buffer_append_text(text, "If it only waits for its actor system to terminate, as a "
                                       "server does, give --until idle.\n");
-    add_dead_letters(text, &finding->replayed.schedule);
+    add_dead_letters(text, &witness->schedule);
     takt_buffer_append_text(text, "\n");
 }
 
@@ -176,12 +201,9 @@ static void add_reservations(takt_buffer *text, const takt_explore_plan *plan,
                            takt_grouped(tally->cut_short).text, takt_plural(tally->cut_short),
                            tally->cut_short == 1 ? "was" : "were");
     if (result->unconfirmed)
-        takt_buffer_printf(text,
-                           "%s run%s failed, first with seed %" PRIu64
-                           ", but not when replayed: something outside\ntakt's control decides "
-                           "that, and the program is not shown to be clean.\n",
+        takt_buffer_printf(text, "%s run%s failed, and %s not confirmed by a replay.\n",
                            takt_grouped(result->unconfirmed).text, takt_plural(result->unconfirmed),
-                           result->unconfirmed_seed);
+                           result->unconfirmed == 1 ? "was" : "were");
     const takt_gap *gaps = (const takt_gap *)tally->gaps.data;
     for (size_t i = 0; i < tally->gaps.size / sizeof *gaps; i++)
         takt_buffer_printf(text, "Outside takt's control, in %s run%s: %s: %s\n",
@@ -190,7 +212,7 @@ static void add_reservations(takt_buffer *text, const takt_explore_plan *plan,
     if (!tally->gaps.size && !result->unconfirmed && !takt_finding_exists(&result->finding))
         takt_buffer_append_text(text, "Nothing was outside takt's control.\n");
     if (*result->why_cold && tally->runs > 1) {
-        takt_buffer_append_text(text, "Each run had a JVM of its own, since ");
+        takt_buffer_append_text(text, "Runs had JVMs of their own, since ");
         takt_append_lines(text, "", result->why_cold);
         text->size -= !text->failed;
         takt_buffer_append_text(text, ".\n");
@@ -249,9 +271,9 @@ void takt_shrinking_text(takt_shrinking *result, takt_buffer *text) {
     }
     if (count > SHOWN_DEPARTURES)
         takt_buffer_printf(&raw, "  (%zu more)\n", count - SHOWN_DEPARTURES);
-    if (result->finding.replayed.fault.turn)
-        takt_buffer_printf(&raw, "Then, in turn %" PRIu64 ":\n",
-                           result->finding.replayed.fault.turn);
+    uint64_t turn = takt_finding_witness(&result->finding)->fault.turn;
+    if (turn)
+        takt_buffer_printf(&raw, "Then, in turn %" PRIu64 ":\n", turn);
     else
         takt_buffer_append_text(&raw, "Then:\n");
     add_fault(&raw, &result->finding);

@@ -74,6 +74,8 @@ static void read_verdicts(takt_debuggee *debuggee, const takt_launch_result *res
             verdict->outcome == TAKT_OUTCOME_DIVERGED || verdict->outcome == TAKT_OUTCOME_FAILED;
         if (verdict->trace && !debuggee->trace.size)
             takt_buffer_append_text(&debuggee->trace, verdict->trace);
+        if (verdict->has_agent_crashed && debuggee->host.source->has_agent_crashed)
+            *debuggee->host.source->has_agent_crashed = true;
         if (is_bad && verdict->sentence && !debuggee->complaint.size)
             takt_buffer_append_text(&debuggee->complaint, verdict->sentence);
     }

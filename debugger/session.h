@@ -31,6 +31,7 @@ typedef struct takt_session_source {
     void *context;
     /* Optional. Once a signal handler sets it, a call that is waiting or searching returns. */
     volatile sig_atomic_t *interrupted;
+    bool *has_agent_crashed; /* optional; set if it does, in any JVM of the session */
 } takt_session_source;
 
 takt_error takt_session_open(const takt_session_source *source, takt_session **out);

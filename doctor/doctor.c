@@ -168,6 +168,12 @@ static takt_error run_attempt(examination *exam, attempt plan) {
     if (!error)
         error = takt_probe_run(&exam->probe, plan.job, (char *)setting.data);
     const char *remark = line_after(takt_buffer_text(&exam->probe.errors), "takt: ");
+    const char *crash =
+        line_after(takt_buffer_text(&exam->probe.errors), "takt: " TAKT_AGENT_CRASHED);
+    if (!error && crash) {
+        error = takt_error_new(TAKT_AGENT_CRASHED "%.*s", (int)strcspn(crash, "\n"), crash);
+        tell(exam, TAKT_HEALTH_FAULT, "agent", "%s", takt_error_text(error));
+    }
     if (!error && exam->probe.status == 0 && remark && !exam->remark.size)
         takt_buffer_printf(&exam->remark, "%.*s", LINE(remark));
     takt_buffer_free(&out);

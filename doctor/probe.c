@@ -109,7 +109,8 @@ takt_error takt_probe_run(takt_probe *probe, const char *job, char *setting) {
     takt_buffer_printf(&class_path, "%s%s", takt_buffer_text(&probe->folder),
                        command->class_path.size ? ":" : "");
     takt_buffer_append(&class_path, command->class_path.data, command->class_path.size);
-    takt_buffer_printf(&crash_log, "-XX:ErrorFile=%s", takt_probe_path(probe, "crash"));
+    /* Not in the probe's folder, which is removed. */
+    takt_buffer_printf(&crash_log, "-XX:ErrorFile=%s/hs_err_pid%%p.log", takt_temporary_folder());
     const char *rest[] = {
         takt_buffer_text(&crash_log), "-cp", takt_buffer_text(&class_path), "TaktProbe", job, NULL};
     takt_buffer_append(&words, &command->java, sizeof command->java);

@@ -2,6 +2,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <limits.h>
 #include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
@@ -26,8 +27,9 @@ static const char *report_file(void) {
     return path && *path ? path : NULL;
 }
 
-/* One write with O_APPEND, so that reports from several JVMs do not mingle. */
-static bool append(Takt__Pb__Report *report) {
+/* One write with O_APPEND, so that reports from several JVMs do not mingle. The heap is used only
+ * if the report does not fit in `room`. */
+static bool append_from(uint8_t *room, size_t room_size, Takt__Pb__Report *report) {
     const char *path = report_file();
     int file = path ? open(path, O_WRONLY | O_APPEND | O_CLOEXEC) : -1;
     if (file < 0)
@@ -35,15 +37,20 @@ static bool append(Takt__Pb__Report *report) {
     report->process = current_process;
     report->pid = getpid();
     size_t size = takt__pb__report__get_packed_size(report);
-    uint8_t *entry = malloc(LENGTH_SIZE + size);
+    uint8_t *entry = LENGTH_SIZE + size <= room_size ? room : malloc(LENGTH_SIZE + size);
     if (entry) {
         takt_put_number(entry, size, LENGTH_SIZE);
         takt__pb__report__pack(report, entry + LENGTH_SIZE);
     }
     bool written = entry && takt_write_all(file, entry, LENGTH_SIZE + size);
-    free(entry);
+    if (entry != room)
+        free(entry);
     close(file);
     return written;
+}
+
+static bool append(Takt__Pb__Report *report) {
+    return append_from(NULL, 0, report);
 }
 
 /* Leaves pointers to the reports in `reports`, and stops at one that is not whole. */
@@ -94,6 +101,17 @@ bool takt_verdict_end(const takt_verdict *verdict) {
     return append(&report);
 }
 
+bool takt_verdict_crash(const char *sentence, const char *log) {
+    static uint8_t room[3 * PATH_MAX];
+    Takt__Pb__Report report = TAKT__PB__REPORT__INIT;
+    report.kind = TAKT__PB__REPORT__KIND__CRASH;
+    if (sentence)
+        report.sentence = (char *)sentence;
+    if (log)
+        report.crash_log = (char *)log;
+    return append_from(room, sizeof room, &report);
+}
+
 bool takt_verdict_is_awaited(void) {
     const char *path = report_file();
     return path && access(path, R_OK | W_OK) == 0;
@@ -125,8 +143,16 @@ static void apply(const Takt__Pb__Report *report, takt_verdict *verdict) {
     verdict->pid = report->pid;
     if (*report->trace)
         verdict->trace = report->trace;
-    if (report->kind != TAKT__PB__REPORT__KIND__END || report->outcome > TAKT_OUTCOME_FAILED ||
-        report->control > TAKT_CONTROL_FULL)
+    if (*report->crash_log)
+        verdict->crash_log = report->crash_log;
+    if (report->kind == TAKT__PB__REPORT__KIND__CRASH && *report->sentence) {
+        verdict->has_agent_crashed = true;
+        verdict->outcome = TAKT_OUTCOME_FAILED;
+        verdict->status = TAKT_EXIT_FAILED;
+        verdict->sentence = report->sentence;
+    }
+    if (verdict->has_agent_crashed || report->kind != TAKT__PB__REPORT__KIND__END ||
+        report->outcome > TAKT_OUTCOME_FAILED || report->control > TAKT_CONTROL_FULL)
         return;
     verdict->outcome = (takt_outcome)report->outcome;
     verdict->control = (takt_control)report->control;

@@ -14,6 +14,8 @@
 #include "ipc/trace.h"
 
 #define TAKT_VERDICT_VARIABLE "TAKT_VERDICTS"
+/* How the sentence about that begins. */
+#define TAKT_AGENT_CRASHED "the agent crashed"
 
 enum {
     TAKT_EXIT_DIVERGED = 120,
@@ -38,7 +40,11 @@ typedef struct takt_verdict {
     uint64_t turns;       /* how many ran */
     const char *trace;    /* takt_trace_writer_path, or NULL */
     const char *sentence; /* what went wrong, without "takt: "; may be NULL or several lines */
-    int pid;              /* filled in for the command */
+
+    /* Filled in for the command. */
+    int pid;
+    bool has_agent_crashed; /* then the outcome is FAILED */
+    const char *crash_log;  /* the JVM's, or NULL */
 } takt_verdict;
 
 /* The agent's first act, before it reads its options. */
@@ -47,6 +53,10 @@ void takt_verdict_begin(void);
 /* The agent's last. True if a command has the verdict and will print its sentence; otherwise
  * printing it is left to the agent. */
 bool takt_verdict_end(const takt_verdict *verdict);
+
+/* The JVM is crashing: in the agent, unless `sentence` is NULL. A sentence ends with `log`, which
+ * may be NULL. Safe in a signal handler. Returns as takt_verdict_end. */
+bool takt_verdict_crash(const char *sentence, const char *log);
 
 /* For the trace writer: whether a command is listening, and the taking of a trace's path, which
  * fails if another run of the same command has taken it. */

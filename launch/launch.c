@@ -199,6 +199,13 @@ static bool has_cut_trace(const takt_launch_result *result) {
     return false;
 }
 
+static bool has_crash_log(const takt_launch_result *result) {
+    for (size_t i = 0; i < result->verdict_count; i++)
+        if (result->verdicts[i].crash_log)
+            return true;
+    return false;
+}
+
 bool takt_run_went_wrong(const takt_verdict *verdict) {
     return verdict->trace && (verdict->outcome != TAKT_OUTCOME_DONE || verdict->status != 0);
 }
@@ -244,7 +251,8 @@ int takt_launch_status(const takt_launch_result *result) {
         return TAKT_EXIT_DIVERGED;
     if (has(result, TAKT_OUTCOME_HUNG))
         return TAKT_EXIT_HUNG;
-    if (result->verdict_count && result->command_status > TAKT_EXIT_SIGNALLED)
+    if ((result->verdict_count && result->command_status > TAKT_EXIT_SIGNALLED) ||
+        (result->command_status && has_crash_log(result)))
         return result->command_status;
     /* A script may swallow the death of its JVM, and that must not pass for success. */
     bool hides_a_cut = result->command_status == 0 && !has(result, TAKT_OUTCOME_DONE);

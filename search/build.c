@@ -4,6 +4,7 @@
 
 #include "base/real_time.h"
 #include "launch/build_tool.h"
+#include "search/keeping.h"
 #include "search/suites.h"
 
 typedef struct build {
@@ -12,6 +13,7 @@ typedef struct build {
     takt_suite_herald *announce;
     takt_suites suites;
     int signal;
+    takt_error crash; /* of the agent, as it tried a suite's own command */
     takt_arena arena;
 } build;
 
@@ -76,7 +78,10 @@ static const char *try_own_command(build *b, const takt_suite *suite, const char
     const char *why =
         reason.size ? takt_arena_text(&b->arena, takt_buffer_text(&reason), reason.size) : NULL;
     takt_buffer_free(&reason);
-    takt_error_free(error);
+    if (trial.has_agent_crashed)
+        b->crash = error;
+    else
+        takt_error_free(error);
     takt_trial_free(&trial);
     takt_search_close(&search);
     return why;
@@ -84,7 +89,7 @@ static const char *try_own_command(build *b, const takt_suite *suite, const char
 
 static char *const *command_for(build *b, const takt_suite *suite, const char *trace) {
     const char *why_by_tool = try_own_command(b, suite, trace);
-    if (!b->signal)
+    if (!b->signal && !b->crash)
         b->announce(suite->name, why_by_tool);
     return why_by_tool ? takt_command_for_suite(b->command, suite->name, &b->arena)
                        : suite->command;
@@ -94,12 +99,37 @@ static char *const *command_for(build *b, const takt_suite *suite, const char *t
 static takt_error carry_over(takt_exploration *earlier, takt_exploration *later) {
     later->has_covered_all &= earlier->has_covered_all;
     later->is_seed_exact &= earlier->is_seed_exact;
-    if (earlier->unconfirmed)
-        later->unconfirmed_seed = earlier->unconfirmed_seed;
-    later->unconfirmed += earlier->unconfirmed;
     takt_error error = takt_tally_absorb(&later->tally, &earlier->tally);
     takt_exploration_free(earlier);
     return error;
+}
+
+/* The suite's run under the tool is a run too, though none of the search's may fail as it did. */
+static takt_error take_tools_failure(const takt_explore_plan *plan, const takt_verdict *verdict,
+                                     takt_exploration *result) {
+    /* The tool's run did not have `until`, which may excuse a hang. */
+    bool is_excused = verdict->outcome == TAKT_OUTCOME_HUNG &&
+                      takt_options_given(plan->options, TAKT_OPTION_UNTIL);
+    takt_finding *finding = &result->finding;
+    if (takt_finding_exists(finding) || !takt_run_went_wrong(verdict) || is_excused)
+        return TAKT_OK;
+    takt_finding_free(finding);
+    finding->trial = (takt_trial){
+        .seed = plan->first_seed, .is_fresh = true, .is_done = true, .status = verdict->status};
+    takt_trial_take_verdict(&finding->trial, verdict);
+    result->finding_run = 1;
+    result->has_covered_all = false;
+    takt_search search;
+    takt_proof proof = TAKT_UNCONFIRMED;
+    takt_error error = takt_search_open(&search, plan->options, plan->criteria, plan->command);
+    if (!error)
+        error = takt_judge(plan->criteria, &finding->trial);
+    if (!error && !result->signal)
+        error = takt_search_confirm(&search, &finding->trial, &finding->replayed, &proof);
+    finding->is_confirmed = proof == TAKT_CONFIRMED;
+    result->unconfirmed += !finding->is_confirmed;
+    takt_search_close(&search);
+    return error ? error : takt_finding_keep(finding, plan->out);
 }
 
 static takt_error explore_suites(build *b, takt_explore_plan plan, takt_exploration *result) {
@@ -112,6 +142,8 @@ static takt_error explore_suites(build *b, takt_explore_plan plan, takt_explorat
          i++) {
         const takt_suite *suite = &b->suites.items[i];
         plan.command = command_for(b, suite, suite->verdict.trace);
+        if (b->crash)
+            return b->crash;
         if (b->signal)
             break;
         takt_exploration earlier = *result;
@@ -121,6 +153,8 @@ static takt_error explore_suites(build *b, takt_explore_plan plan, takt_explorat
             takt_error_free(carrying);
         else
             error = carrying;
+        if (!error)
+            error = take_tools_failure(&plan, &suite->verdict, result);
         if (result->signal)
             break;
     }
@@ -134,7 +168,7 @@ takt_error takt_explore_build(const takt_explore_plan *plan, takt_suite_herald *
     *result = (takt_exploration){0};
     uint64_t start_ns = takt_real_time_ns();
     build b = {.options = plan->options, .command = plan->command, .announce = announce};
-    takt_error error = takt_search_check_out(plan->out, plan->from);
+    takt_error error = takt_check_out(plan->out, plan->from);
     if (!error)
         error = open_build(&b, plan->first_seed, plan->from);
     if (!error && !b.signal)
@@ -152,14 +186,14 @@ takt_error takt_shrink_build(const takt_shrink_plan *plan, takt_suite_herald *an
     *result = (takt_shrinking){0};
     build b = {.options = plan->options, .command = plan->command, .announce = announce};
     takt_shrink_plan narrowed = *plan;
-    takt_error error = takt_search_check_out(plan->out, plan->trace);
+    takt_error error = takt_check_out(plan->out, plan->trace);
     if (!error)
         error = open_build(&b, 1, plan->trace);
     if (!error && b.suites.count && !b.signal)
         narrowed.command = command_for(&b, &b.suites.items[0], plan->trace);
     result->signal = b.signal;
     if (!error && !b.signal)
-        error = takt_shrink(&narrowed, result);
+        error = b.crash ? b.crash : takt_shrink(&narrowed, result);
     close_build(&b);
     return error;
 }

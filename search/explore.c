@@ -7,6 +7,7 @@
 #include "base/real_time.h"
 #include "ipc/verdict.h"
 #include "search/exhaustive.h"
+#include "search/keeping.h"
 #include "search/liveness.h"
 
 /* Finding the race takes some 25 runs, which is left to `takt shrink` if they are this slow. */
@@ -17,6 +18,8 @@ enum {
     EXHAUSTIVE_BATCH = 4,
     CLIMBING_BATCH = 16,
     MOST_DEFAULT_JOBS = 8,
+    /* Each takes fresh JVMs, and after so many in a row the next will not replay either. */
+    MOST_UNCONFIRMED_IN_A_ROW = 10,
 };
 
 typedef struct explorer {
@@ -31,6 +34,7 @@ typedef struct explorer {
     uint64_t model_seed;
     takt_liveness liveness;
     bool is_calibrated;
+    unsigned unconfirmed_in_a_row;
 } explorer;
 
 static uint64_t first_run(const takt_explore_plan *plan) {
@@ -144,55 +148,73 @@ static takt_error note_following(explorer *e, const takt_trial *trial) {
     return error;
 }
 
-/* Whether a trial has the search's first failure that replays. It may be run again. */
-static takt_error confirm(explorer *e, takt_trial *trial, bool *is_found) {
-    takt_exploration *result = e->result;
-    *is_found = false;
-    if (trial->fault.kind == TAKT_FAULT_NONE || takt_finding_exists(&result->finding))
+static bool has_confirmed_finding(const explorer *e) {
+    return e->result->finding.is_confirmed;
+}
+
+/* Puts a failure to the test, which may run the trial again. `candidate` gets the replay. */
+static takt_error confirm(explorer *e, takt_trial *trial, takt_finding *candidate) {
+    takt_proof proof = TAKT_UNCONFIRMED;
+    if (trial->fault.kind == TAKT_FAULT_NONE || has_confirmed_finding(e))
         return TAKT_OK;
-    takt_error error = takt_search_confirm(&e->search, trial, &result->finding.replayed, is_found);
-    if (!error && !takt_search_is_interrupted(&e->search) && !*is_found &&
-        trial->fault.kind != TAKT_FAULT_NONE && !result->unconfirmed++)
-        result->unconfirmed_seed = trial->seed;
+    takt_error error = takt_search_confirm(&e->search, trial, &candidate->replayed, &proof);
+    candidate->is_confirmed = proof == TAKT_CONFIRMED;
+    e->result->unconfirmed += proof == TAKT_UNCONFIRMED;
     return error;
 }
 
-static takt_error keep_finding(explorer *e, takt_trial *trial, uint64_t run) {
+/* Takes the trial if it makes a better finding. One that did not replay is kept only at the end. */
+static takt_error consider(explorer *e, takt_trial *trial, uint64_t run, takt_finding *candidate) {
     takt_finding *finding = &e->result->finding;
+    if (trial->fault.kind == TAKT_FAULT_NONE ||
+        (takt_finding_exists(finding) && !candidate->is_confirmed))
+        return TAKT_OK;
+    takt_finding_free(finding);
     takt_trial_move(&finding->trial, trial);
+    takt_trial_move(&finding->replayed, &candidate->replayed);
+    finding->is_confirmed = candidate->is_confirmed;
     e->result->finding_run = run;
-    return takt_search_keep(&finding->trial, e->plan->out, &finding->trace);
+    return finding->is_confirmed ? takt_finding_keep(finding, e->plan->out) : TAKT_OK;
+}
+
+/* For a run that is not one of the search's own. */
+static takt_error follow_up(explorer *e, takt_trial *trial, uint64_t run) {
+    takt_finding candidate = {0};
+    takt_error error = confirm(e, trial, &candidate);
+    if (!error)
+        error = consider(e, trial, run, &candidate);
+    takt_finding_free(&candidate);
+    return error;
 }
 
 static takt_error check_liveness(explorer *e, const takt_trial *trial, uint64_t run) {
-    if (trial->fault.kind != TAKT_FAULT_NONE || takt_finding_exists(&e->result->finding))
+    if (has_confirmed_finding(e))
         return TAKT_OK;
     takt_trial retried = {0};
-    bool is_found = false;
     takt_error error = takt_liveness_check(&e->liveness, &e->search, trial, run, &retried, &run);
     if (!error)
-        error = confirm(e, &retried, &is_found);
-    if (!error && is_found)
-        error = keep_finding(e, &retried, run);
+        error = follow_up(e, &retried, run);
     takt_trial_free(&retried);
     return error;
 }
 
 static takt_error take_in(explorer *e, takt_trial *trial, uint64_t run) {
     takt_exploration *result = e->result;
-    bool is_found = false;
-    takt_error error = confirm(e, trial, &is_found);
-    if (error || takt_search_is_interrupted(&e->search))
-        return error;
-    error = takt_tally_add(&result->tally, trial);
+    takt_finding candidate = {0};
+    takt_error error = confirm(e, trial, &candidate);
+    bool has_failed = trial->fault.kind != TAKT_FAULT_NONE;
+    e->unconfirmed_in_a_row = has_failed ? e->unconfirmed_in_a_row + 1 : 0;
+    if (!error)
+        error = takt_tally_add(&result->tally, trial);
     if (!error && e->exhaustive)
         error = takt_exhaustive_learn(e->exhaustive, trial);
     if (!error && e->plan->from)
         error = note_following(e, trial);
     if (!error)
-        error = is_found ? keep_finding(e, trial, run) : check_liveness(e, trial, run);
-    if (!error && !is_found && e->plan->measure.kind != TAKT_MEASURE_NOTHING)
+        error = has_failed ? consider(e, trial, run, &candidate) : check_liveness(e, trial, run);
+    if (!error && !has_failed && e->plan->measure.kind != TAKT_MEASURE_NOTHING)
         error = note_cost(e, trial, run);
+    takt_finding_free(&candidate);
     result->real_ns = takt_real_time_ns() - e->start_ns;
     if (e->plan->show_progress)
         e->plan->show_progress(result, run_count(e->plan));
@@ -200,8 +222,9 @@ static takt_error take_in(explorer *e, takt_trial *trial, uint64_t run) {
 }
 
 static bool goes_on(const explorer *e) {
-    return !takt_search_is_interrupted(&e->search) &&
-           (e->plan->runs_all || !takt_finding_exists(&e->result->finding));
+    bool is_settled =
+        has_confirmed_finding(e) || e->unconfirmed_in_a_row >= MOST_UNCONFIRMED_IN_A_ROW;
+    return !takt_search_is_interrupted(&e->search) && (e->plan->runs_all || !is_settled);
 }
 
 /* Runs that share something outside the JVM, such as a port or a build folder, go one at a time. */
@@ -280,24 +303,37 @@ static takt_error run_others(explorer *e) {
 }
 
 /* The figure that is reported is that of a fresh JVM, as any replay will give it. */
-static takt_error keep_costliest(explorer *e) {
+static takt_error replay_costliest(explorer *e) {
     takt_exploration *result = e->result;
     takt_trial replayed = {.replay = takt_buffer_text(&result->costliest.trace), .is_fresh = true};
     takt_error error = takt_search_run(&e->search, &replayed);
     if (!error && replayed.has_diverged)
         error = takt_error_new("the costliest run did not replay: %s",
                                takt_buffer_text(&replayed.sentence));
-    if (!error && replayed.trace.size) {
-        replayed.seed = result->costliest.seed;
-        replayed.replay = NULL;
+    replayed.seed = result->costliest.seed;
+    replayed.replay = NULL;
+    if (!error && replayed.fault.kind != TAKT_FAULT_NONE) {
+        error = follow_up(e, &replayed, result->costliest_run);
+    } else if (!error && replayed.trace.size) {
         takt_trial_move(&result->costliest, &replayed);
         uint64_t spread = result->most.value - result->least.value;
         error = takt_measure_read(&e->plan->measure, &result->costliest.schedule, &result->most);
         result->least.value = result->most.value > spread ? result->most.value - spread : 0;
     }
     takt_trial_free(&replayed);
-    return error ? error
-                 : takt_search_keep(&result->costliest, e->plan->out, &result->costliest_trace);
+    return error;
+}
+
+static takt_error conclude(explorer *e) {
+    takt_exploration *result = e->result;
+    takt_finding *finding = &result->finding;
+    takt_error error =
+        result->costliest_run && !takt_finding_exists(finding) ? replay_costliest(e) : TAKT_OK;
+    if (error)
+        return error;
+    if (takt_finding_exists(finding))
+        return finding->is_confirmed ? explain(e) : takt_finding_keep(finding, e->plan->out);
+    return takt_keep_trace(&result->costliest, e->plan->out, &result->costliest_trace);
 }
 
 static takt_error run_all(explorer *e) {
@@ -305,13 +341,11 @@ static takt_error run_all(explorer *e) {
     takt_error error = run_first(e);
     if (!error && goes_on(e))
         error = run_others(e);
-    if (!error && takt_finding_exists(&result->finding))
-        error = explain(e);
-    else if (!error && result->costliest_run)
-        error = keep_costliest(e);
+    if (!error)
+        error = conclude(e);
     result->signal = takt_rig_signal(e->search.rig);
     result->has_covered_all = e->exhaustive && goes_on(e) && !result->tally.gaps.size &&
-                              takt_exhaustive_is_complete(e->exhaustive);
+                              !result->unconfirmed && takt_exhaustive_is_complete(e->exhaustive);
     snprintf(result->why_cold, sizeof result->why_cold, "%s",
              *e->search.why_cold || takt_rig_is_warm(e->search.rig)
                  ? e->search.why_cold
@@ -324,7 +358,7 @@ takt_error takt_explore(const takt_explore_plan *plan, takt_exploration *result)
     *result = (takt_exploration){.tally.groups_outcomes = plan->runs_all};
     explorer e = {.plan = plan, .result = result, .next_run = first_run(plan)};
     e.start_ns = takt_real_time_ns();
-    takt_error error = takt_search_check_out(plan->out, plan->from);
+    takt_error error = takt_check_out(plan->out, plan->from);
     if (!error && plan->from)
         error = load_model(&e);
     if (!error && plan->options->strategy == TAKT_STRATEGY_OPTION_EXHAUSTIVE &&

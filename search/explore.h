@@ -14,10 +14,9 @@
 
 typedef struct takt_exploration {
     takt_tally tally;
-    takt_finding finding;
+    takt_finding finding; /* the first failure that replayed, or else the first of all */
     uint64_t finding_run;
     uint64_t unconfirmed; /* failures that did not replay */
-    uint64_t unconfirmed_seed;
     bool has_covered_all; /* under strategy=exhaustive */
     /* Under --from: the trace's turns, and how many of them the run that follows it has taken. */
     uint64_t turns_to_follow, turns_followed;

@@ -1,4 +1,4 @@
-/* A failure that has been replayed, with all that is to be said about it.
+/* A failure, with all that is to be said about it.
  *
  * Memory: a zeroed finding is none. */
 #ifndef TAKT_SEARCH_FINDING_H
@@ -8,20 +8,25 @@
 
 typedef struct takt_finding {
     takt_trial trial;    /* its fault's kind is NONE if nothing was found */
-    takt_trial replayed; /* in a fresh JVM */
+    takt_trial replayed; /* in a fresh JVM; not done if that was interrupted */
+    bool is_confirmed;   /* the replay failed in the same way */
     takt_race race;
-    takt_buffer trace; /* where it was kept; empty if a crash left none */
+    /* Where these were kept; empty if there is none. */
+    takt_buffer trace, crash_log;
+    takt_buffer output; /* only if no replay can show it */
 } takt_finding;
 
 static inline bool takt_finding_exists(const takt_finding *finding) {
     return finding->trial.fault.kind != TAKT_FAULT_NONE;
 }
 
-static inline void takt_finding_free(takt_finding *finding) {
-    takt_trial_free(&finding->trial);
-    takt_trial_free(&finding->replayed);
-    takt_race_free(&finding->race);
-    takt_buffer_free(&finding->trace);
+/* The run that shows the failure best. */
+static inline takt_trial *takt_finding_witness(takt_finding *finding) {
+    return finding->is_confirmed ? &finding->replayed : &finding->trial;
 }
+
+/* Writes its files, the trace to `out`. */
+takt_error takt_finding_keep(takt_finding *finding, const char *out);
+void takt_finding_free(takt_finding *finding);
 
 #endif

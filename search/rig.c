@@ -61,7 +61,7 @@ static void choose_jvm_flags(takt_workshop *shop) {
     const char *folder = takt_buffer_text(&shop->folder);
     takt_buffer_append_text(&shop->jvm_flags, "-XX:-UsePerfData");
     if (!strpbrk(folder, " \t\n'\"%"))
-        takt_buffer_printf(&shop->jvm_flags, " -XX:ErrorFile=%s/crash.log", folder);
+        takt_buffer_printf(&shop->jvm_flags, " -XX:ErrorFile=%s/hs_err_pid%%p.log", folder);
     if (!is_java(shop->command[0]))
         return;
     takt_buffer_append_text(&shop->jvm_flags, " -XX:TieredStopAtLevel=1");
@@ -157,7 +157,16 @@ void takt_rig_go_cold(takt_rig *rig) {
     stop_warm_jvms(rig);
 }
 
-void takt_rig_distrust(takt_rig *rig) {
+bool takt_rig_has_jvm(const takt_rig *rig, int pid) {
+    for (size_t i = 0; i <= rig->jobs; i++) {
+        if (rig->workers[i].child.pid == pid)
+            return true;
+    }
+    return false;
+}
+
+/* Replaces the warm JVMs, which may have been tainted. After a few times it goes cold. */
+static void distrust(takt_rig *rig) {
     rig->is_warm &= ++rig->distrust < MOST_DISTRUST;
     stop_warm_jvms(rig);
 }
@@ -172,6 +181,8 @@ static takt_worker *worker_for(takt_rig *rig, const takt_trial *trial, bool alon
     takt_worker *vacant = NULL, *warm = NULL;
     size_t busy = 0, warm_count = 0;
     for (takt_worker *worker = rig->workers; worker <= rig->workers + rig->jobs; worker++) {
+        if (trial->wanted_jvm && worker->child.pid == trial->wanted_jvm)
+            return worker->trial ? NULL : worker;
         busy += worker->trial != NULL;
         warm_count += worker->is_warm;
         if (!worker->child.pid)
@@ -235,7 +246,7 @@ static takt_error attend(takt_rig *rig, takt_worker *worker) {
     if (progress == TAKT_TRIAL_IS_VOID) {
         trial->is_fresh = true;
         requeue(rig, trial);
-        takt_rig_distrust(rig);
+        distrust(rig);
         return TAKT_OK;
     }
     /* A JVM's first run also sets the libraries up. Leaving it out makes every run alike,

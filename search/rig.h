@@ -23,8 +23,8 @@ void takt_rig_set_jobs(takt_rig *rig, size_t jobs);
 /* Whether trials go to warm JVMs. Only `java` itself can be one. */
 bool takt_rig_is_warm(const takt_rig *rig);
 void takt_rig_go_cold(takt_rig *rig);
-/* Replaces the warm JVMs, which may have been tainted. After a few times it goes cold. */
-void takt_rig_distrust(takt_rig *rig);
+/* Whether the warm JVM that ran a trial can take another. */
+bool takt_rig_has_jvm(const takt_rig *rig, int pid);
 
 /* The signal that has interrupted it, or 0. From then on no trial is done. */
 int takt_rig_signal(const takt_rig *rig);

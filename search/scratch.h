@@ -6,6 +6,9 @@
 
 takt_error takt_scratch_make(takt_buffer *folder);
 
+/* Whether `path` is that of a file in any such folder. */
+bool takt_scratch_holds(const char *path);
+
 /* With the files in it. Leaves the buffer empty. */
 void takt_scratch_remove(takt_buffer *folder);
 

@@ -1,10 +1,9 @@
 #include "search/search.h"
 
-#include <errno.h>
+#include <inttypes.h>
 #include <stdio.h>
 
 #include "base/real_time.h"
-#include "ipc/trace_file.h"
 
 /* The first run gets room to show whether the program ends by itself. If it does, the others get
  * several times what it took, and if not, enough for its timers to race many times. */
@@ -126,70 +125,65 @@ takt_error takt_search_follow(takt_search *search, uint64_t seed, takt_course_te
 
 /* A crash takes the end of its trace with it, so there is only running it again. */
 static takt_error repeat(takt_search *search, takt_trial *failed, takt_trial *replayed,
-                         bool *is_confirmed) {
+                         takt_proof *proof) {
     takt_trial_copy_request(replayed, failed);
     replayed->is_fresh = replayed->wants_sites = true;
     if (!failed->has_crashed)
         replayed->replay = takt_buffer_text(&failed->trace);
     takt_error error = takt_search_run(search, replayed);
-    *is_confirmed = replayed->fault.signature == failed->fault.signature;
+    *proof =
+        replayed->fault.signature == failed->fault.signature ? TAKT_CONFIRMED : TAKT_UNCONFIRMED;
     replayed->replay = NULL;
     return error;
 }
 
-takt_error takt_search_confirm(takt_search *search, takt_trial *failed, takt_trial *replayed,
-                               bool *is_confirmed) {
-    takt_error error = repeat(search, failed, replayed, is_confirmed);
-    if (error || *is_confirmed || failed->is_fresh || takt_search_is_interrupted(search))
-        return error;
-    failed->is_fresh = true;
-    error = takt_search_run(search, failed);
-    if (!error && failed->fault.kind != TAKT_FAULT_NONE)
-        return repeat(search, failed, replayed, is_confirmed);
-    takt_rig_distrust(search->rig);
-    return error;
-}
-
-takt_error takt_search_check_out(const char *out, const char *input) {
-    takt_trace_file *file = NULL;
-    takt_error error = takt_trace_file_new(out, input, &file);
-    takt_trace_file_free(file);
-    return error;
-}
-
-static takt_error copy_into(takt_trace_file *file, const char *path) {
-    FILE *source = fopen(path, "rbe");
-    if (!source)
-        return takt_error_system(errno, "cannot read %s", path);
-    char bytes[BUFSIZ];
-    takt_error error = TAKT_OK;
-    for (size_t size; !error && (size = fread(bytes, 1, sizeof bytes, source)) > 0;)
-        error = takt_trace_file_append(file, bytes, size);
-    if (!error && ferror(source))
-        error = takt_error_new("cannot read %s", path);
-    fclose(source);
-    return error;
-}
-
-takt_error takt_search_keep(takt_trial *trial, const char *out, takt_buffer *path) {
-    const takt_trace_summary *run = takt_schedule_summary(&trial->schedule);
-    if (!run)
+/* A run has failed in a warm JVM and passed in a fresh one. What earlier runs left in the warm one
+ * makes it fail there again; what comes from outside, and only now and then, does not. */
+static takt_error blame_warmth(takt_search *search, const takt_trial *failed, bool *is_at_fault) {
+    const takt_trace_summary *run = takt_schedule_summary(&failed->schedule);
+    if (!takt_rig_has_jvm(search->rig, failed->jvm)) {
+        *is_at_fault = search->was_warmth_at_fault || failed->has_crashed ||
+                       (run && run->end.control == TAKT_CONTROL_FULL);
         return TAKT_OK;
-    takt_trace_file *file = NULL;
-    takt_error error = takt_trace_file_new(out, NULL, &file);
-    if (!error) {
-        takt_trace_file_name(file, run->facts.main_class);
-        takt_trace_file_let_replace(file);
-        error = copy_into(file, takt_buffer_text(&trial->trace));
     }
-    if (!error)
-        error = takt_trace_file_publish(file);
-    if (!error) {
-        takt_buffer_append_text(path, takt_trace_file_path(file));
-        error = takt_trace_file_close(file);
-    }
-    takt_trace_file_free(file);
+    takt_trial again = {0};
+    takt_trial_copy_request(&again, failed);
+    again.wanted_jvm = failed->jvm;
+    takt_error error = takt_search_run(search, &again);
+    *is_at_fault = again.fault.kind != TAKT_FAULT_NONE || (again.is_done && again.is_fresh);
+    takt_trial_free(&again);
     return error;
+}
+
+static takt_error leave_warm_jvms(takt_search *search, const takt_trial *failed,
+                                  takt_proof *proof) {
+    bool is_at_fault = false;
+    takt_error error = blame_warmth(search, failed, &is_at_fault);
+    if (!*search->why_cold)
+        snprintf(search->why_cold, sizeof search->why_cold,
+                 "seed %" PRIu64 " failed in a warm JVM, and passed in a fresh one", failed->seed);
+    takt_rig_go_cold(search->rig);
+    search->was_warmth_at_fault |= is_at_fault;
+    *proof = is_at_fault ? TAKT_WARM_ONLY : TAKT_UNCONFIRMED;
+    return error;
+}
+
+takt_error takt_search_confirm(takt_search *search, takt_trial *failed, takt_trial *replayed,
+                               takt_proof *proof) {
+    takt_error error = repeat(search, failed, replayed, proof);
+    if (error || *proof == TAKT_CONFIRMED || failed->is_fresh)
+        return error;
+    takt_trial fresh = {0};
+    takt_trial_copy_request(&fresh, failed);
+    fresh.is_fresh = true;
+    error = takt_search_run(search, &fresh);
+    bool fails_too = fresh.fault.kind != TAKT_FAULT_NONE;
+    if (!error && fresh.is_done && !fails_too)
+        error = leave_warm_jvms(search, failed, proof);
+    if (!error && (fails_too || *proof == TAKT_WARM_ONLY))
+        takt_trial_move(failed, &fresh);
+    takt_trial_free(&fresh);
+    return error || !fails_too ? error : repeat(search, failed, replayed, proof);
 }
 
 static bool lacks(takt_options *options, takt_option option, bool was_recorded) {

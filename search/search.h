@@ -12,10 +12,11 @@
 typedef struct takt_search {
     takt_rig *rig;
     const takt_criteria *criteria;
-    takt_bounds bounds;    /* of each run */
-    bool compares_output;  /* a warm JVM must print what a fresh one does */
-    char why_cold[400];    /* empty while runs share warm JVMs */
-    bool is_seed_exact;    /* a seed takes the same turns in those as in a fresh JVM */
+    takt_bounds bounds;   /* of each run */
+    bool compares_output; /* a warm JVM must print what a fresh one does */
+    char why_cold[400];   /* empty while runs share warm JVMs */
+    bool is_seed_exact;   /* a seed takes the same turns in those as in a fresh JVM */
+    bool was_warmth_at_fault;
     uint64_t fresh_run_ns; /* how long the first took */
 } takt_search;
 
@@ -42,15 +43,17 @@ takt_error takt_search_calibrate(takt_search *search, const takt_trial *first);
 takt_error takt_search_follow(takt_search *search, uint64_t seed, takt_course_terms terms,
                               const takt_buffer *waypoints, takt_trial *trial);
 
-/* Replays `failed` in a fresh JVM, which gives `replayed` and its source lines. If it fails
- * otherwise there, `failed` is run again in a fresh JVM, and may then have passed. */
-takt_error takt_search_confirm(takt_search *search, takt_trial *failed, takt_trial *replayed,
-                               bool *is_confirmed);
+typedef enum takt_proof {
+    TAKT_UNCONFIRMED, /* it failed, and its replay did not in the same way, or was interrupted */
+    TAKT_CONFIRMED,
+    TAKT_WARM_ONLY, /* it was the warm JVM's doing */
+} takt_proof;
 
-/* Fails unless a trace could be written to `out`, which is not `input`. That may be NULL. */
-takt_error takt_search_check_out(const char *out, const char *input);
-/* Copies a trial's trace to `out`, and appends the path that it got. */
-takt_error takt_search_keep(takt_trial *trial, const char *out, takt_buffer *path);
+/* Replays `failed` in a fresh JVM, which gives `replayed` and its source lines. If that goes
+ * otherwise, a warm JVM's run is done again in a fresh one, which takes the place of `failed` if it
+ * fails too, or with TAKT_WARM_ONLY. If it passes, all later runs get fresh JVMs. */
+takt_error takt_search_confirm(takt_search *search, takt_trial *failed, takt_trial *replayed,
+                               takt_proof *proof);
 
 /* Gives `options` whatever a trace's run had that they were not given themselves. */
 void takt_search_inherit(takt_options *options, const takt_options *recorded);

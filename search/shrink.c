@@ -1,6 +1,7 @@
 #include "search/shrink.h"
 
 #include "base/real_time.h"
+#include "search/keeping.h"
 
 typedef struct shrinker {
     const takt_shrink_plan *plan;
@@ -8,6 +9,7 @@ typedef struct shrinker {
     takt_search search;
     uint64_t seed;
     uint64_t signature;
+    uint64_t most_runs;
     takt_course order; /* fails with the waypoints that are held */
     takt_trial best;   /* the failing run with the fewest departures */
     takt_trial trial;
@@ -15,7 +17,7 @@ typedef struct shrinker {
 } shrinker;
 
 static bool goes_on(const shrinker *s) {
-    return !s->error && !takt_search_is_interrupted(&s->search) && s->result->runs < s->plan->runs;
+    return !s->error && !takt_search_is_interrupted(&s->search) && s->result->runs < s->most_runs;
 }
 
 static bool has_departed(const takt_trial *trial, uint32_t event) {
@@ -140,20 +142,16 @@ static takt_error tell_departures(takt_shrinking *result) {
     return TAKT_OK;
 }
 
-static takt_error conclude(shrinker *s) {
+static takt_error conclude(shrinker *s, bool is_confirmed) {
     takt_finding *finding = &s->result->finding;
-    bool is_confirmed = false;
-    takt_error error = takt_search_confirm(&s->search, &s->best, &finding->replayed, &is_confirmed);
-    if (!error && !is_confirmed && !takt_search_is_interrupted(&s->search))
-        error = takt_error_new("the simpler schedule did not fail in the same way when replayed");
-    if (error || !is_confirmed)
-        return error;
+    finding->is_confirmed = is_confirmed;
     takt_trial_move(&finding->trial, &s->best);
-    error = takt_search_keep(&finding->trial, s->plan->out, &finding->trace);
+    takt_error error = takt_finding_keep(finding, s->plan->out);
     if (!error)
         error = tell_departures(s->result);
-    return error ? error
-                 : takt_race_find(&s->search, &finding->trial, &finding->replayed, &finding->race);
+    return error || !is_confirmed
+               ? error
+               : takt_race_find(&s->search, &finding->trial, &finding->replayed, &finding->race);
 }
 
 /* Replays the trace, which shows how it fails under these criteria and with this program. */
@@ -187,18 +185,33 @@ static takt_error prepare_warm_jvm(shrinker *s, const takt_schedule *recorded) {
     return error;
 }
 
-static takt_error shrink(shrinker *s, const takt_schedule *recorded) {
-    s->error = learn_failure(s, &s->trial);
-    if (!s->error)
-        s->error = prepare_warm_jvm(s, recorded);
+/* Leaves no best run if it was interrupted before it had one. */
+static takt_proof find_simplest(shrinker *s, const takt_schedule *recorded) {
+    takt_proof proof = TAKT_UNCONFIRMED;
+    s->most_runs = s->result->runs + s->plan->runs;
     reproduce(s, recorded);
     if (s->error || !s->best.is_done)
-        return s->error;
+        return proof;
     s->result->departures_before = count_departures(&s->best);
     reduce(s);
     /* Ctrl-C ends the shrinking. What it has reached is still replayed, and kept. */
     s->result->signal = takt_rig_resume(s->search.rig);
-    return s->error ? s->error : conclude(s);
+    if (!s->error)
+        s->error = takt_search_confirm(&s->search, &s->best, &s->result->finding.replayed, &proof);
+    if (proof == TAKT_WARM_ONLY)
+        takt_trial_free(&s->best);
+    return proof;
+}
+
+static takt_error shrink(shrinker *s, const takt_schedule *recorded) {
+    s->error = learn_failure(s, &s->trial);
+    if (!s->error)
+        s->error = prepare_warm_jvm(s, recorded);
+    takt_proof proof = find_simplest(s, recorded);
+    /* This time every run has a fresh JVM. */
+    if (proof == TAKT_WARM_ONLY && !s->result->signal)
+        proof = find_simplest(s, recorded);
+    return s->error || !s->best.is_done ? s->error : conclude(s, proof == TAKT_CONFIRMED);
 }
 
 takt_error takt_shrink(const takt_shrink_plan *plan, takt_shrinking *result) {
@@ -210,7 +223,7 @@ takt_error takt_shrink(const takt_shrink_plan *plan, takt_shrinking *result) {
     if (!error && !takt_event_count(&recorded))
         error = takt_error_new("%s holds no schedule to shrink", plan->trace);
     if (!error)
-        error = takt_search_check_out(plan->out, plan->trace);
+        error = takt_check_out(plan->out, plan->trace);
     if (!error) {
         const takt_trace_summary *run = takt_schedule_summary(&recorded);
         s.seed = run->options.seed;

@@ -1,9 +1,11 @@
 #include "search/transcript.h"
 
+#include <inttypes.h>
 #include <string.h>
 
 enum {
     MOST_KEPT = 1 << 20,
+    LEAST_TAIL = 1 << 16,
     LONGEST_LINE = 1 << 16,
 };
 
@@ -35,10 +37,22 @@ static void keep(takt_buffer *text, char byte, size_t most) {
         takt_buffer_append(text, byte ? &byte : "\xc0\x80", byte ? 1 : 2);
 }
 
+static void keep_in_tail(takt_transcript *transcript, char byte) {
+    takt_buffer *tail = &transcript->tail;
+    if (tail->size >= (size_t)2 * LEAST_TAIL) {
+        tail->size -= LEAST_TAIL;
+        memmove(tail->data, tail->data + LEAST_TAIL, tail->size);
+        transcript->left_out += LEAST_TAIL;
+    }
+    keep(tail, byte, SIZE_MAX);
+}
+
 void takt_transcript_add(takt_transcript *transcript, const char *bytes, size_t size,
                          const regex_t *watched) {
     for (const char *byte = bytes; byte < bytes + size; byte++) {
         transcript->hash = (transcript->hash ^ ((uint8_t)*byte + 1U)) * HASH_PRIME;
+        if (transcript->text.size >= MOST_KEPT)
+            keep_in_tail(transcript, *byte);
         keep(&transcript->text, *byte, MOST_KEPT);
         if (!watched || transcript->has_match)
             continue;
@@ -48,7 +62,15 @@ void takt_transcript_add(takt_transcript *transcript, const char *bytes, size_t 
     }
 }
 
+void takt_transcript_append(const takt_transcript *transcript, takt_buffer *text) {
+    takt_buffer_append(text, transcript->text.data, transcript->text.size);
+    if (transcript->left_out)
+        takt_buffer_printf(text, "\n(%" PRIu64 " bytes are left out)\n", transcript->left_out);
+    takt_buffer_append(text, transcript->tail.data, transcript->tail.size);
+}
+
 void takt_transcript_free(takt_transcript *transcript) {
+    takt_buffer_free(&transcript->tail);
     takt_buffer_free(&transcript->text);
     takt_buffer_free(&transcript->line);
     *transcript = (takt_transcript){0};

@@ -7,6 +7,7 @@ void takt_trial_clear(takt_trial *trial) {
         unlink(takt_buffer_text(&trial->trace));
     takt_buffer_free(&trial->sentence);
     takt_buffer_free(&trial->trace);
+    takt_buffer_free(&trial->crash_log);
     takt_buffer_free(&trial->remarks);
     takt_transcript_free(&trial->output);
     takt_transcript_free(&trial->errors);
@@ -17,7 +18,8 @@ void takt_trial_clear(takt_trial *trial) {
                           .course = trial->course,
                           .replay = trial->replay,
                           .is_fresh = trial->is_fresh,
-                          .wants_sites = trial->wants_sites};
+                          .wants_sites = trial->wants_sites,
+                          .wanted_jvm = trial->wanted_jvm};
 }
 
 void takt_trial_free(takt_trial *trial) {
@@ -38,6 +40,17 @@ void takt_trial_move(takt_trial *to, takt_trial *from) {
     takt_trial_free(to);
     *to = *from;
     *from = (takt_trial){0};
+}
+
+void takt_trial_take_verdict(takt_trial *trial, const takt_verdict *verdict) {
+    trial->has_crashed = verdict->outcome == TAKT_OUTCOME_UNFINISHED;
+    trial->has_diverged = verdict->outcome == TAKT_OUTCOME_DIVERGED;
+    if (verdict->trace)
+        takt_buffer_append_text(&trial->trace, verdict->trace);
+    if (verdict->sentence)
+        takt_buffer_append_text(&trial->sentence, verdict->sentence);
+    if (verdict->crash_log)
+        takt_buffer_append_text(&trial->crash_log, verdict->crash_log);
 }
 
 takt_step_remark takt_trial_remark(const takt_trial *trial, uint32_t event) {

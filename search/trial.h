@@ -4,6 +4,7 @@
 #ifndef TAKT_SEARCH_TRIAL_H
 #define TAKT_SEARCH_TRIAL_H
 
+#include "ipc/verdict.h"
 #include "search/schedule.h"
 #include "search/transcript.h"
 
@@ -33,15 +34,19 @@ typedef struct takt_trial {
     const char *replay; /* a trace to follow, in place of those two */
     bool is_fresh;      /* it needs a JVM of its own; the rig may also decide that */
     bool wants_sites;
+    int wanted_jvm; /* the process of a warm JVM that is to run it, if that still lives; or 0 */
 
     bool is_done;
     int status; /* as `takt record` would exit */
+    int jvm;    /* the process that ran it */
     bool has_crashed;
+    bool has_agent_crashed; /* which is an error of the call that ran it */
     bool has_diverged;
     bool is_cut_short; /* at a bound */
     uint64_t real_ns;
-    takt_buffer sentence; /* of the agent's verdict */
-    takt_buffer trace;    /* its path; empty if there is none */
+    takt_buffer sentence;  /* of the agent's verdict */
+    takt_buffer trace;     /* its path; empty if there is none */
+    takt_buffer crash_log; /* the same */
     takt_buffer remarks;
     takt_transcript output, errors;
 
@@ -60,6 +65,9 @@ void takt_trial_free(takt_trial *trial);
 void takt_trial_copy_request(takt_trial *to, const takt_trial *from);
 /* Frees `to`, and leaves `from` zeroed. */
 void takt_trial_move(takt_trial *to, takt_trial *from);
+
+/* All but the status, which is the command's. */
+void takt_trial_take_verdict(takt_trial *trial, const takt_verdict *verdict);
 
 /* What a guided run said about the event with this number. */
 takt_step_remark takt_trial_remark(const takt_trial *trial, uint32_t event);

@@ -8,6 +8,7 @@
 #include "base/real_time.h"
 #include "ipc/trace_file.h"
 #include "ipc/warm_channel.h"
+#include "search/keeping.h"
 
 #define BIT(option) (1U << TAKT_OPTION_##option)
 
@@ -128,19 +129,38 @@ static takt_error explain_no_run(const takt_workshop *shop, takt_trial *trial, i
                           shop->command[0], status, length ? "; it said:\n" : "", length, words);
 }
 
+/* Also in a warm JVM this ends the search, since no other run may hide it. */
+static takt_error explain_agents_crash(takt_trial *trial, const takt_verdict *verdict) {
+    trial->has_agent_crashed = true;
+    const char *log = verdict->crash_log ? verdict->crash_log : "";
+    takt_buffer text = {0}, kept = {0};
+    if (!trial->replay)
+        takt_buffer_printf(&text, "in a run with seed %" PRIu64 ", ", trial->seed);
+    takt_buffer_append(&text, verdict->sentence, strlen(verdict->sentence) - strlen(log));
+    takt_error keeping = takt_keep_crash_log(log, &kept);
+    takt_error error = takt_error_new("%s%s%s", takt_buffer_text(&text), keeping ? "lost: " : "",
+                                      keeping ? takt_error_text(keeping) : takt_buffer_text(&kept));
+    takt_error_free(keeping);
+    takt_buffer_free(&text);
+    takt_buffer_free(&kept);
+    return error;
+}
+
 static takt_error take_verdict(takt_worker *worker, takt_workshop *shop, takt_launch_result *result,
                                takt_progress *progress) {
     takt_trial *trial = worker->trial;
     const takt_verdict *verdict = telling_verdict(result);
     for (size_t i = 0; i < result->verdict_count; i++) {
+        if (result->verdicts[i].has_agent_crashed)
+            return explain_agents_crash(trial, &result->verdicts[i]);
         if (result->verdicts[i].trace && &result->verdicts[i] != verdict)
             unlink(result->verdicts[i].trace);
     }
-    if (verdict && verdict->trace)
-        takt_buffer_append_text(&trial->trace, verdict->trace);
+    if (verdict)
+        takt_trial_take_verdict(trial, verdict);
     bool is_unfinished = verdict && verdict->outcome == TAKT_OUTCOME_UNFINISHED;
     bool has_not_run = !verdict || verdict->outcome == TAKT_OUTCOME_FAILED ||
-                       (is_unfinished && !shop->has_run && !verdict->trace &&
+                       (is_unfinished && !shop->has_run && !verdict->trace && !verdict->crash_log &&
                         result->command_status <= TAKT_EXIT_SIGNALLED);
     if (has_not_run && worker->is_warm) {
         *progress = TAKT_TRIAL_IS_VOID;
@@ -153,10 +173,6 @@ static takt_error take_verdict(takt_worker *worker, takt_workshop *shop, takt_la
     if (worker->is_warm && !is_unfinished)
         result->command_status = verdict->status;
     trial->status = is_unfinished ? result->command_status : takt_launch_status(result);
-    trial->has_crashed = is_unfinished;
-    trial->has_diverged = verdict->outcome == TAKT_OUTCOME_DIVERGED;
-    if (verdict->sentence)
-        takt_buffer_append_text(&trial->sentence, verdict->sentence);
     return TAKT_OK;
 }
 
@@ -188,6 +204,7 @@ takt_error takt_worker_attend(takt_worker *worker, takt_workshop *shop, takt_pro
 
     takt_transcript_end(&trial->output, shop->fail_on);
     takt_transcript_end(&trial->errors, shop->fail_on);
+    trial->jvm = child->pid;
     trial->real_ns = now_ns - worker->start_ns;
     trial->is_cut_short = !has_ended && !has_answered;
     takt_error error = trial->is_cut_short ? TAKT_OK : conclude(worker, shop, progress);

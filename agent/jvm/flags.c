@@ -79,6 +79,12 @@ static void *find_flag(const char *name) {
     return NULL;
 }
 
+void takt_flag_get(const char *name, void *value, size_t size) {
+    const void *flag = find_flag(name);
+    if (flag)
+        memcpy(value, flag, size);
+}
+
 bool takt_flag_set(const char *name, bool value) {
     bool *flag = find_flag(name);
     if (flag)

@@ -5,6 +5,10 @@
 #define TAKT_AGENT_JVM_FLAGS_H
 
 #include <stdbool.h>
+#include <stddef.h>
+
+/* Copies a flag's value, if this JVM has it. */
+void takt_flag_get(const char *name, void *value, size_t size);
 
 /* Sets a boolean flag. False if the table or the flag cannot be found. */
 bool takt_flag_set(const char *name, bool value);

@@ -1,4 +1,4 @@
-# Explores a program in four jobs. Each fails if it finds a failing schedule, and keeps its trace.
+# Explores a program in four jobs. Each fails if one of its runs does, and keeps its trace.
 name: explore
 on: [push]
 jobs:
@@ -20,4 +20,5 @@ jobs:
           name: shard-${{ matrix.shard }}
           path: |
             result.json
-            fail.takt
+            fail.takt*
+            hs_err_pid*.log

@@ -16,6 +16,7 @@ spec:
         - name: explore
           # Your own image, with a JDK, takt, and the program at /app/app.jar.
           image: registry.example.com/app-with-takt:latest
+          workingDir: /results
           command: [sh, -c]
           args:
             - >-

@@ -10,5 +10,7 @@ shift
 seq "$shards" | parallel --quote --keep-order --will-cite \
     "${TAKT:-takt}" explore --shard "{}/$shards" --jobs 1 --format json -o 'fail-{}.takt' "$@" \
     >shards.json || true
-jq --slurp --argjson shards "$shards" --from-file "$(dirname "$0")/sum.jq" shards.json | tee sum.json
+# A shard in which takt itself failed has said why, and gives no result.
+jq --slurp --argjson shards "$shards" --from-file "$(dirname "$0")/sum.jq" shards.json |
+    tee sum.json || exit 125
 jq --exit-status '.finding == null and (.interrupted | not)' sum.json >/dev/null

@@ -13,5 +13,5 @@ if length != $shards then error("\(length) of \($shards) shards gave a result") 
       | group_by([.stdout, .status])
       | map(min_by(.seed) + {runs: map(.runs) | add})
       | sort_by(.seed),
-    finding: map(.finding | values) | min_by(.run)
+    finding: map(.finding | values) | min_by([(.confirmed | not), .run])
   }

@@ -7,3 +7,9 @@ takt_jvm_program(bugs SOURCES ${bug_sources} JARS pekko-1.0)
 
 takt_system_tests(explore_tests SOURCES explore_test.cpp USES GTest::gmock
     NEEDS takt libtakt program_bugs program_actors-pekko jars_pekko-1.1 jars_pekko-remote)
+
+add_library(sabotage MODULE sabotage.c)
+target_link_libraries(sabotage PRIVATE ${CMAKE_DL_LIBS})
+jvm_library(crashing_sampler crashing_sampler.c)
+takt_system_tests(blame_tests SOURCES blame_test.cpp USES GTest::gmock
+    NEEDS takt libtakt program_bugs sabotage crashing_sampler)
