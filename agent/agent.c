@@ -66,11 +66,12 @@ static void JNICALL on_native_bind(jvmtiEnv *jvmti, JNIEnv *jni, jthread thread,
     takt_method method;
     if (takt_method_describe(id, &method))
         *new_address = replacement_for((takt_native_binding){
-            method.class_name, method.name, method.descriptor, address, method.type});
+            method.class_name, method.name, method.descriptor, address, method.type, id});
     /* HotSpot binds Object's natives before it can name a method. */
     else if (address == takt_jvm_symbol("JVM_MonitorWait"))
-        *new_address = replacement_for((takt_native_binding){
-            "java/lang/Object", takt_jvm.version < 19 ? "wait" : "wait0", "(J)V", address, NULL});
+        *new_address = replacement_for(
+            (takt_native_binding){"java/lang/Object", takt_jvm.version < 19 ? "wait" : "wait0",
+                                  "(J)V", address, NULL, id});
     takt_method_release(jni, &method);
 }
 

@@ -84,6 +84,7 @@ typedef struct takt_native_binding {
     const char *descriptor;
     void *address;
     jclass type; /* NULL early in start-up */
+    jmethodID id;
 } takt_native_binding;
 
 /* Any callback may be NULL. */

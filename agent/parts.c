@@ -6,6 +6,7 @@ extern const takt_part takt_counting_part;
 extern const takt_part takt_details_part;
 extern const takt_part takt_ending_part;
 extern const takt_part takt_failures_part;
+extern const takt_part takt_file_times_part;
 extern const takt_part takt_flight_part;
 extern const takt_part takt_hashes_part;
 extern const takt_part takt_jdk_order_part;
@@ -34,7 +35,8 @@ const takt_part *const takt_parts[] = {
     &takt_random_part,        &takt_memory_part,   &takt_unseeded_part, &takt_region_part,
     &takt_native_frames_part, &takt_failures_part, &takt_live_part,     &takt_details_part,
     &takt_actors_part,        &takt_state_part,    &takt_balance_part,  &takt_measurements_part,
-    &takt_serial_part,        &takt_watch_part,    &takt_record_part,   &takt_standby_part,
+    &takt_file_times_part,    &takt_serial_part,   &takt_watch_part,    &takt_record_part,
+    &takt_standby_part,
 };
 
 const size_t takt_part_count = TAKT_COUNT(takt_parts);

@@ -14,6 +14,8 @@ typedef enum takt_feature {
     TAKT_FEATURE_SALTED_HASHES,
     /* A suite's random streams follow from its name too. */
     TAKT_FEATURE_SUITE_STREAMS,
+    /* Clocks, the JVM's measurements and files' times are inputs however the program reads them. */
+    TAKT_FEATURE_EVERY_ROAD,
     TAKT_FEATURE_COUNT,
 } takt_feature;
 

@@ -4,6 +4,7 @@
 
 #include "agent/jvm/java.h"
 #include "agent/jvm/jvm.h"
+#include "agent/jvm/method.h"
 #include "agent/order/order.h"
 #include "agent/serial/virtual_time.h"
 #include "agent/suites/suites.h"
@@ -14,7 +15,8 @@ enum {
 
 static jint processors = PROCESSORS;
 
-/* The JIT replaces these two natives with its own code, so their callers are rewritten. */
+/* Direct calls do not rely on the swapped natives, which the JIT would again pass by if another
+ * agent retransformed System. */
 static const takt_hook hooks[] = {
     {.kind = TAKT_HOOK_REPLACE_CALL,
      .class_name = "*",
@@ -100,11 +102,26 @@ void takt_clock_load(takt_setup *setup) {
     takt_setup_natives(setup, "java/lang/TaktSerial", natives, TAKT_COUNT(natives));
 }
 
+/* Reflection, method handles, JNI and the JVM's own lambda classes all end up in these. */
+static void *bind_system_clock(const takt_native_binding *binding) {
+    static const takt_native_swap clocks[] = {
+        {"java/lang/System", "nanoTime", (void *)nano_time, NULL},
+        {"java/lang/System", "currentTimeMillis", (void *)current_time_millis, NULL},
+    };
+    void *replacement = takt_native_swap_find(clocks, TAKT_COUNT(clocks), binding);
+    if (!replacement || !takt_run_has(takt_run_current(), TAKT_FEATURE_EVERY_ROAD))
+        return NULL;
+    if (!takt_method_drop_intrinsic(binding->id))
+        takt_run_uncontrolled(takt_run_current(), "jvm-flags",
+                              "takt cannot keep this JVM's compilers from reading the real clock");
+    return replacement;
+}
+
 void *takt_clock_bind(const takt_native_binding *binding) {
     void *replacement = takt_native_swap_find(swaps, TAKT_COUNT(swaps), binding);
     /* A recording keeps the first real answer, so that its replay has just one to give. */
     if (replacement == (void *)available_processors &&
         takt_run_options(takt_run_current())->mode == TAKT_MODE_RECORD)
         processors = real_processors();
-    return replacement;
+    return replacement ? replacement : bind_system_clock(binding);
 }

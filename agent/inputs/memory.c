@@ -5,60 +5,109 @@
 
 #include <classfile_constants.h>
 #include <stdatomic.h>
-#include <string.h>
 
+#include "agent/inputs/caller.h"
 #include "agent/jvm/bridge.h"
+#include "agent/jvm/heap.h"
+#include "agent/jvm/java.h"
 #include "agent/jvm/jvm.h"
-#include "agent/jvm/method.h"
-#include "agent/jvm/names.h"
 #include "agent/part.h"
 #include "base/glob.h"
 #include "base/real_time.h"
 
-/* Targets stay pinned for PATIENCE collections. */
+/* Targets stay pinned for PATIENCE collections, or until one leaves more than a SHARE_OF_HEAP in
+ * use: all of that may be what the program would have let go of, had they been cleared. */
 enum {
     PATIENCE = 64,
+    SHARE_OF_HEAP = 8,
     FULL_COLLECTIONS = 4,
-    FRAMES_TO_READER = 12
 };
 
+#define SMALL_HEAP (INT64_C(1) << 30)
 #define AFTERMATH_NS (3 * TAKT_NS_PER_SECOND)
 
 static atomic_uint collections;
 static _Atomic uint64_t aftermath_end_ns;
 
-/* Classes that pass on what they read from a reference. */
-static bool is_go_between(const char *class_name) {
-    size_t length = strlen(class_name);
-    return takt_bridge_has(class_name) ||
-           takt_glob_matches("java/lang/ref/*", class_name, length) ||
-           takt_glob_matches("java/util/WeakHashMap*", class_name, length) ||
-           takt_glob_matches("java/util/Collections$*", class_name, length);
+/* They pass on a reference, or what they read from one. */
+static const char *const GO_BETWEENS[] = {
+    "java.lang.ref.*", "java.util.WeakHashMap*", "java.util.Collections$*",
+    "scala.ref.*",     "scala.collection.*",
+};
+
+/* What these refer to weakly they make again when it is gone, and give the same answers either
+ * way. A class that is missing here only has its clearings named. */
+static const char *const CACHES[] = {
+    "java.beans.*",
+    "java.io.*",
+    "java.lang.*",
+    "java.net.*",
+    "java.nio.*",
+    "java.security.*",
+    "java.text.*",
+    "java.time.*",
+    "java.util.concurrent.*",
+    "java.util.jar.*",
+    "java.util.zip.*",
+    "java.util.Locale*",
+    "java.util.ResourceBundle*",
+    "javax.crypto.*",
+    "javax.management.*",
+    "javax.security.*",
+    "jdk.*",
+    "sun.*",
+    "com.sun.*",
+    "com.typesafe.config.*",
+    "scala.reflect.*",
+    "scala.runtime.*",
+    "scala.UniquenessCache*",
+};
+
+static takt_caller user_of_reference(JNIEnv *jni) {
+    return takt_caller_find(jni, GO_BETWEENS, TAKT_COUNT(GO_BETWEENS));
 }
 
-static bool reader_is_application(JNIEnv *jni) {
-    jvmtiFrameInfo frames[FRAMES_TO_READER];
-    jint count = 0;
-    TAKT_JVMTI(GetStackTrace, NULL, 0, FRAMES_TO_READER, frames, &count);
-    uint32_t group = 0;
-    for (jint i = 0; i < count && !group; i++) {
-        takt_method method;
-        if (takt_method_describe(frames[i].method, &method) && !is_go_between(method.class_name))
-            group = takt_group_of_class(jni, method.type);
-        takt_method_release(jni, &method);
-    }
-    return group == TAKT_GROUP_APPLICATION;
+static bool is_cache(takt_caller user) {
+    return user.group != TAKT_GROUP_APPLICATION &&
+           takt_glob_matches_any(CACHES, TAKT_COUNT(CACHES), user.class_name);
 }
 
-/* The caches of the JDK and of libraries give the same answers either way, so a clearing there
- * can move only counts. Returns whether there is nothing more to learn. */
+static bool is_recording(void) {
+    return takt_run_options(takt_run_current())->mode == TAKT_MODE_RECORD;
+}
+
+static jlong heap_in_use(void) {
+    return takt_heap_total() - takt_heap_free();
+}
+
+/* A pin lets its target grow old, where only a full collection clears it. A recording must not
+ * force one, so it leaves alone the references that the program may be waiting on. */
+static jboolean JNICALL may_pin(JNIEnv *jni, jclass type) {
+    (void)type;
+    const takt_thread *thread = takt_thread_current();
+    return !is_recording() || (thread && thread->aside) ||
+           user_of_reference(jni).group != TAKT_GROUP_APPLICATION;
+}
+
+static jboolean JNICALL is_crowded(JNIEnv *jni, jclass type) {
+    (void)jni, (void)type;
+    return heap_in_use() > takt_heap_limit() / SHARE_OF_HEAP;
+}
+
+static void JNICALL collect(JNIEnv *jni, jclass type) {
+    (void)jni, (void)type;
+    if (!is_recording())
+        (*takt_jvm.jvmti)->ForceGarbageCollection(takt_jvm.jvmti);
+}
+
+/* A clearing in a cache can move only counts. Returns whether there is nothing more to learn. */
 static jboolean JNICALL note_cleared(JNIEnv *jni, jclass type) {
     (void)type;
     takt_run *run = takt_run_current();
     const takt_thread *thread = takt_thread_current();
     if (!thread || thread->aside || !(thread->is_program || thread->owner != &thread->own))
         return JNI_FALSE;
-    if (reader_is_application(jni)) {
+    if (!is_cache(user_of_reference(jni))) {
         takt_run_uncontrolled(run, "weak-reference",
                               "the program met a weak, soft or phantom reference that the "
                               "collector had cleared");
@@ -84,9 +133,27 @@ static void JNICALL note_exhausted(JNIEnv *jni, jclass type, jboolean stack) {
                               "the collector");
 }
 
-static void JNICALL note_collected(JNIEnv *jni, jclass type) {
-    (void)jni, (void)type;
+/* Calls a method of the bridge that takes a long, or nothing. */
+static void tell_bridge(JNIEnv *jni, const char *name, const char *descriptor, jlong argument) {
+    jclass type = takt_bridge_class("java/lang/TaktMemory");
+    jmethodID method = (*jni)->GetStaticMethodID(jni, type, name, descriptor);
+    if (method)
+        (*jni)->CallStaticVoidMethod(jni, type, method, argument);
+    (*jni)->ExceptionClear(jni);
+}
+
+static void(JNICALL *real_gc)(JNIEnv *jni, jobject runtime);
+
+/* A program that asks for a collection may be testing its own weak references. */
+static void JNICALL gc(JNIEnv *jni, jobject runtime) {
+    tell_bridge(jni, "release", "()V", 0);
+    real_gc(jni, runtime);
     aftermath_end_ns = takt_real_time_ns() + AFTERMATH_NS;
+}
+
+static void *native_bound(const takt_native_binding *binding) {
+    static const takt_native_swap swap = {"java/lang/Runtime", "gc", (void *)gc, (void **)&real_gc};
+    return takt_native_swap_find(&swap, 1, binding);
 }
 
 uint64_t takt_memory_aftermath_ns(void) {
@@ -95,7 +162,9 @@ uint64_t takt_memory_aftermath_ns(void) {
 }
 
 static const JNINativeMethod NATIVES[] = {
-    TAKT_NATIVE("noteCollected", "()V", note_collected),
+    TAKT_NATIVE("mayPin", "()Z", may_pin),
+    TAKT_NATIVE("isCrowded", "()Z", is_crowded),
+    TAKT_NATIVE("collect", "()V", collect),
     TAKT_NATIVE("noteCleared", "()Z", note_cleared),
     TAKT_NATIVE("noteExhausted", "(Z)V", note_exhausted),
 };
@@ -153,14 +222,11 @@ static const takt_hook WATCHING_ROWS[] = {
      .code = "dup | " HELPER("dequeued(" OBJECT ")V")},
     {TAKT_HOOK_RETURN, "java/lang/ref/ReferenceQueue", "remove(*)L" REFERENCE ";",
      .code = "dup | " HELPER("dequeued(" OBJECT ")V")},
-    {TAKT_HOOK_AFTER_CALL, "*", .call = "java/lang/Runtime.gc()V",
-     .code = HELPER("noteCollected()V")},
 };
 
 static const takt_hook PINNING_ROWS[] = {
     {TAKT_HOOK_RETURN, WEAK, "<init>(*",
      .code = "aload_0 | aload_1 | " HELPER("pin(" OBJECT OBJECT ")V")},
-    {TAKT_HOOK_BEFORE_CALL, "*", .call = "java/lang/Runtime.gc()V", .code = HELPER("release()V")},
 };
 
 static bool load(takt_setup *setup) {
@@ -169,6 +235,12 @@ static bool load(takt_setup *setup) {
     if (!takt_setup_options(setup)->natural)
         takt_setup_hooks(setup, PINNING_ROWS, TAKT_COUNT(PINNING_ROWS));
     return true;
+}
+
+static takt_error run_begin(takt_run *run, takt_thread *main_thread) {
+    (void)run;
+    tell_bridge(main_thread->jni, "begin", "(J)V", takt_to_handle((const void *)&collections));
+    return TAKT_OK;
 }
 
 static void collected(void) {
@@ -186,13 +258,14 @@ static void run_flush(takt_run *run) {
     if (!jni)
         return;
     tries++;
-    jclass type = takt_bridge_class("java/lang/TaktMemory");
-    jmethodID end = (*jni)->GetStaticMethodID(jni, type, "endPinning", "()Z");
-    bool is_brief = (*jni)->CallStaticBooleanMethod(jni, type, end);
-    (*jni)->ExceptionClear(jni);
-    if (is_brief)
-        (*takt_jvm.jvmti)->ForceGarbageCollection(takt_jvm.jvmti);
+    tell_bridge(jni, "endPinning", "()V", 0);
+    if (heap_in_use() < SMALL_HEAP)
+        collect(jni, NULL);
     takt_jvm_end_visit();
 }
 
-const takt_part takt_memory_part = {.load = load, .run_flush = run_flush, .collected = collected};
+const takt_part takt_memory_part = {.load = load,
+                                    .native_bound = native_bound,
+                                    .run_begin = run_begin,
+                                    .run_flush = run_flush,
+                                    .collected = collected};

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "agent/jvm/jvm.h"
+#include "agent/jvm/structs.h"
 
 bool takt_method_describe(jmethodID id, takt_method *method) {
     *method = (takt_method){0};
@@ -42,4 +43,15 @@ uint32_t takt_method_line(jmethodID id, jlocation location) {
     uint32_t line = first ? (uint32_t)(nearest ? nearest : first)->line_number : 0;
     takt_jvm_release(table);
     return line;
+}
+
+bool takt_method_drop_intrinsic(jmethodID id) {
+    takt_struct_field intrinsic;
+    uint64_t size = takt_struct_find("Method", "_intrinsic_id", &intrinsic) && intrinsic.type
+                        ? takt_struct_size(intrinsic.type)
+                        : 0;
+    /* A jmethodID points at the Method's address, and 0 stands for no intrinsic. */
+    if (size)
+        memset(takt_struct_pointer(id, 0) + intrinsic.offset, 0, size);
+    return size != 0;
 }

@@ -4,7 +4,7 @@
 #include "agent/serial/baton.h"
 
 /* A replay serves these again, so they are part of the trace format. */
-#define START_EPOCH_SECONDS INT64_C(1735689600) /* 2025-01-01T00:00:00Z */
+#define START_EPOCH_MS ((int64_t)(TAKT_VIRTUAL_START_NS / TAKT_NS_PER_MS))
 #define START_NANO_TIME (1000 * TAKT_NS_PER_SECOND)
 #define FAR_FUTURE_NS (UINT64_C(200) * 365 * 24 * 3600 * TAKT_NS_PER_SECOND)
 
@@ -19,10 +19,14 @@ uint64_t takt_clock_after(const takt_serial *serial, uint64_t amount, uint64_t n
 }
 
 uint64_t takt_clock_at_epoch_ms(int64_t epoch_ms) {
-    if (epoch_ms <= START_EPOCH_SECONDS * 1000)
+    if (epoch_ms <= START_EPOCH_MS)
         return 0;
-    uint64_t since_start = (uint64_t)(epoch_ms - START_EPOCH_SECONDS * 1000);
+    uint64_t since_start = (uint64_t)(epoch_ms - START_EPOCH_MS);
     return since_start > FAR_FUTURE_NS / TAKT_NS_PER_MS ? TAKT_NEVER : since_start * TAKT_NS_PER_MS;
+}
+
+uint64_t takt_clock_epoch_ns(const takt_serial *serial) {
+    return TAKT_VIRTUAL_START_NS + takt_scheduler_now(serial->scheduler);
 }
 
 static bool read_clock(uint64_t start_ns, uint64_t *now_ns) {
@@ -47,5 +51,5 @@ bool takt_virtual_nano_time(uint64_t *ns) {
 }
 
 bool takt_virtual_wall_clock(uint64_t *epoch_ns) {
-    return read_clock(START_EPOCH_SECONDS * TAKT_NS_PER_SECOND, epoch_ns);
+    return read_clock(TAKT_VIRTUAL_START_NS, epoch_ns);
 }

@@ -80,6 +80,32 @@ TEST(WeakReferences, AreStillClearedForAProgramThatWaitsForIt) {
                 << how << " on JDK " << jdk;
 }
 
+TEST(WeakReferences, ThatALibraryReadsForTheProgramAreNamed) {
+    for (const std::string how : {"scala-reference", "scala-map", "logger"}) {
+        Profiled run("seed=1", unsteady(how, {"-Xmx64m"}));
+        EXPECT_THAT(run.causes(), ElementsAre("weak-reference")) << how;
+        EXPECT_EQ(run.report()["control"].text(), "partial") << how;
+    }
+}
+
+TEST(WeakReferences, NeverExhaustTheHeapByWhatHangsOnThem) {
+    const Args collectors = {"Serial", "Parallel", "G1"};
+    for (const std::string mode : {"record", "profile", "seed=1"})
+        for (const std::string &collector : collectors)
+            for (const Args &order : {Args{}, Args{"keys-first"}})
+                EXPECT_NO_THROW(Profiled(
+                    mode, unsteady("outgrow", {"-Xmx96m", "-XX:+Use" + collector + "GC"}) + order))
+                    << mode << " " << collector << " " << order.size();
+}
+
+/* It lasts until the agent has flushed, which is when a profile would force one. */
+TEST(WeakReferences, AreClearedInARecordingWithNoForcedCollection) {
+    Profiled run("record",
+                 unsteady("churn-for", {"-Xmn4m", "-XX:+UseSerialGC", "-Xlog:gc"}) + Args{"1500"});
+    EXPECT_THAT(run.result.out, testing::HasSubstr("GC(64) Pause Young"));
+    EXPECT_THAT(lines_of(run.result.out), testing::Not(Contains(testing::HasSubstr("Pause Full"))));
+}
+
 TEST(WeakReferences, ThatTheProgramEmptiedAreNoCause) {
     Profiled run("profile", unsteady("emptied"));
     EXPECT_EQ(run.result.out, "null null\n");

@@ -1,6 +1,7 @@
 package java.lang;
 
 import java.lang.ref.SoftReference;
+import jdk.internal.misc.Unsafe;
 import jdk.internal.vm.annotation.DontInline;
 import jdk.internal.vm.annotation.ForceInline;
 
@@ -8,13 +9,13 @@ import jdk.internal.vm.annotation.ForceInline;
  * Puts off the clearing of weak references, and notices what the collector and the stack's size
  * still decide. The C side is agent/inputs/memory.c.
  *
- * <p>A weak reference's target is pinned in a list that is itself only softly held, so the heap
- * never runs out on its account. System.gc drops the pins, for programs that test their own weak
- * references. After some dozens of collections, or {@link #MOST_PINS} pins, pinning ends for
- * good, so a program that runs for long behaves as it always did.
+ * <p>A weak reference's target is pinned in a list that is itself only softly held. That alone
+ * would not save the heap, since a WeakHashMap drops its values only some time after their keys
+ * are cleared. So pinning ends for good when a collection leaves the heap crowded, and also after
+ * some dozens of collections or {@link #MOST_PINS} references: a program that runs for long behaves
+ * as it always did. System.gc drops the pins.
  */
 public final class TaktMemory {
-    private static final long SMALL_HEAP = 1L << 30;
     private static final int MOST_PINS = 1 << 20;
 
     private static final class Pin {
@@ -33,7 +34,18 @@ public final class TaktMemory {
     private static boolean ended;
     private static boolean clearingNoted;
 
+    /** For reading the C side's count of collections with no native call. */
+    private static volatile Unsafe unsafe;
+    private static long collectionsAddress;
+    private static int collectionsSeen;
+
     private TaktMemory() {}
+
+    private static void begin(long collections) {
+        collectionsAddress = collections;
+        unsafe = Unsafe.getUnsafe();
+        clearingNoted = false;
+    }
 
     /** The entries of thread-local maps are out of the program's sight, and never counted. */
     private static boolean isUnseen(Object reference) {
@@ -45,7 +57,11 @@ public final class TaktMemory {
             return;
         long saved = TaktCounter.pause();
         try {
-            add(target);
+            watchHeap();
+            if (++pinCount >= MOST_PINS)
+                endPinning();
+            if (!ended && mayPin())
+                add(target);
         } finally {
             TaktCounter.resume(saved);
         }
@@ -54,30 +70,39 @@ public final class TaktMemory {
     private static void add(Object target) {
         SoftReference<Pin> held = pins;
         Pin head = held == null ? null : held.get();
-        if (head == null) {
+        if (head == null)
             pins = new SoftReference<>(new Pin(target, null));
-            pinCount = 0;
-
-        } else if (++pinCount < MOST_PINS) {
+        else
             head.next = new Pin(target, head.next);
-        } else {
-            endPinning();
-        }
     }
 
-    public static void release() {
+    static void release() {
         pins = null;
+        pinCount = 0;
     }
 
-    /**
-     * Ends pinning for good. Pins have let targets grow old, where only a full collection clears
-     * them; returns whether the heap is small enough for one to be brief.
-     */
-    static boolean endPinning() {
+    private static void endPinning() {
         ended = true;
         release();
-        Runtime runtime = Runtime.getRuntime();
-        return runtime.totalMemory() - runtime.freeMemory() < SMALL_HEAP;
+    }
+
+    /** Whenever references are used, since only their users can let go of what hangs on them. */
+    @ForceInline
+    private static void watchHeap() {
+        if (pins != null && unsafe != null)
+            lookAtHeap();
+    }
+
+    @DontInline
+    private static void lookAtHeap() {
+        int collections = unsafe.getIntVolatile(null, collectionsAddress);
+        if (collections == collectionsSeen)
+            return;
+        collectionsSeen = collections;
+        if (isCrowded()) {
+            endPinning();
+            collect();
+        }
     }
 
     @ForceInline
@@ -87,7 +112,10 @@ public final class TaktMemory {
 
     @ForceInline
     public static void read(Object target, boolean wasSet) {
-        if (target == null && wasSet)
+        if (!wasSet)
+            return;
+        watchHeap();
+        if (target == null)
             metCleared();
     }
 
@@ -99,6 +127,7 @@ public final class TaktMemory {
 
     @ForceInline
     public static void dequeued(Object reference) {
+        watchHeap();
         if (reference != null)
             metCleared();
     }
@@ -115,7 +144,12 @@ public final class TaktMemory {
             noteExhausted(stack);
     }
 
-    public static native void noteCollected();
+    private static native boolean mayPin();
+
+    private static native boolean isCrowded();
+
+    /** Forces a full collection, unless the run is a parallel recording. */
+    private static native void collect();
 
     private static native boolean noteCleared();
 

@@ -6,6 +6,9 @@ import java.util.Map;
 import java.util.Random;
 import java.util.UUID;
 import java.util.WeakHashMap;
+import java.util.function.BooleanSupplier;
+import java.util.logging.Level;
+import java.util.logging.Logger;
 
 /** Does one thing, named by its argument, that a plain JVM would not do the same way twice. */
 public final class Unsteady {
@@ -43,6 +46,25 @@ public final class Unsteady {
             nudge.run();
     }
 
+    static void churnWhile(BooleanSupplier isThere) {
+        while (isThere.getAsBoolean())
+            garbage = new byte[16 << 10];
+    }
+
+    /** Three heaps' worth of values, whose keys are dead at once or after a while. */
+    static void outgrowHeap(boolean keysComeFirst) {
+        Map<Object, byte[]> map = new WeakHashMap<>();
+        Object[] keys = new Object[1000];
+        for (int i = 0; keysComeFirst && i < keys.length; i++)
+            map.put(keys[i] = new Object(), null);
+        for (int i = 0; i < keys.length; i++) {
+            map.put(keysComeFirst ? keys[i] : new Object(), new byte[200_000]);
+            keys[i] = null;
+            for (int k = 0; k < 100; k++)
+                garbage = new byte[10_000];
+        }
+    }
+
     public static void main(String[] args) throws ReflectiveOperationException {
         switch (args[0]) {
         case "hashes":
@@ -62,6 +84,28 @@ public final class Unsteady {
             break;
         case "churn":
             awaitClearing(() -> garbage = new byte[16 << 10]);
+            break;
+        case "scala-reference":
+            scala.ref.WeakReference<Object> wrapper = new scala.ref.WeakReference<>(new Object());
+            churnWhile(() -> wrapper.get().isDefined());
+            break;
+        case "scala-map":
+            scala.collection.mutable.Map<Object, String> map =
+                new scala.collection.mutable.WeakHashMap<>();
+            map.update(new Object(), "");
+            churnWhile(() -> map.size() > 0);
+            break;
+        case "logger":
+            Logger.getLogger("unheld").setLevel(Level.OFF);
+            churnWhile(() -> Logger.getLogger("unheld").getLevel() != null);
+            break;
+        case "outgrow":
+            outgrowHeap(args.length > 1);
+            break;
+        case "churn-for":
+            long end = System.nanoTime() + Long.parseLong(args[1]) * 1_000_000;
+            awaitClearing(() -> garbage = new byte[16 << 10]);
+            churnWhile(() -> System.nanoTime() < end);
             break;
         case "emptied":
             WeakReference<Object> reference = new WeakReference<>(args);

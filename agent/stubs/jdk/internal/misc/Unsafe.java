@@ -8,6 +8,8 @@ public final class Unsafe {
 
     public native long objectFieldOffset(Field field);
 
+    public native int getIntVolatile(Object object, long offset);
+
     public native long getLong(Object object, long offset);
 
     public native void putLong(Object object, long offset, long value);
