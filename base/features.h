@@ -16,6 +16,9 @@ typedef enum takt_feature {
     TAKT_FEATURE_SUITE_STREAMS,
     /* Clocks, the JVM's measurements and files' times are inputs however the program reads them. */
     TAKT_FEATURE_EVERY_ROAD,
+    /* Under a seed, System.gc() returns when the finalizers and cleaners that it set off have run.
+     */
+    TAKT_FEATURE_GC_SETTLES,
     TAKT_FEATURE_COUNT,
 } takt_feature;
 

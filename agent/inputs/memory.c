@@ -7,6 +7,7 @@
 #include <stdatomic.h>
 
 #include "agent/inputs/caller.h"
+#include "agent/inputs/reference_threads.h"
 #include "agent/jvm/bridge.h"
 #include "agent/jvm/heap.h"
 #include "agent/jvm/java.h"
@@ -149,6 +150,7 @@ static void JNICALL gc(JNIEnv *jni, jobject runtime) {
     tell_bridge(jni, "release", "()V", 0);
     real_gc(jni, runtime);
     aftermath_end_ns = takt_real_time_ns() + AFTERMATH_NS;
+    takt_reference_threads_await(jni, aftermath_end_ns);
 }
 
 static void *native_bound(const takt_native_binding *binding) {
@@ -232,8 +234,11 @@ static const takt_hook PINNING_ROWS[] = {
 static bool load(takt_setup *setup) {
     takt_setup_natives(setup, "java/lang/TaktMemory", NATIVES, TAKT_COUNT(NATIVES));
     takt_setup_hooks(setup, WATCHING_ROWS, TAKT_COUNT(WATCHING_ROWS));
-    if (!takt_setup_options(setup)->natural)
+    const takt_options *options = takt_setup_options(setup);
+    if (!options->natural)
         takt_setup_hooks(setup, PINNING_ROWS, TAKT_COUNT(PINNING_ROWS));
+    if (options->mode != TAKT_MODE_PROFILE && !options->parallel)
+        takt_reference_threads_load(setup);
     return true;
 }
 

@@ -73,6 +73,17 @@ TEST_F(Corners, WaitingForTheCollectorsThreadsIsNamedAndNoHang) {
     EXPECT_TRUE(fully_controlled(record({"threads.Collecting", {}, {"in-vain"}}, 1), status_hung));
 }
 
+TEST_F(Corners, ATimeoutDoesNotBeatTheCollectorsThreads) {
+    for (int jdk : {8, 17, 25}) {
+        Subject subject{"threads.Collecting", {jdk}, {"timed"}};
+        TracedRun recorded = record(subject, 1);
+        EXPECT_EQ(recorded.out, "true true\ndone\n") << recorded;
+        TracedRun replayed = replay(recorded, subject);
+        EXPECT_EQ(replayed.status, 0) << replayed;
+        EXPECT_EQ(replayed.out, recorded.out);
+    }
+}
+
 TEST_F(Corners, RunningNoFinalizersReplays) {
     Subject subject{"threads.Collecting", {}, {"no-garbage"}};
     for (Seed seed : {Seed(1), in_parallel}) {

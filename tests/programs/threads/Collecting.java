@@ -3,7 +3,9 @@ package threads;
 import java.lang.ref.PhantomReference;
 import java.lang.ref.Reference;
 import java.lang.ref.ReferenceQueue;
+import java.math.BigInteger;
 import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
 
 /** Waits for the collector's threads, in the way that its argument names. */
 public final class Collecting {
@@ -12,6 +14,15 @@ public final class Collecting {
     @Override
     protected void finalize() {
         finalized.countDown();
+    }
+
+    /** Its finalizer takes far longer than a virtual timeout. */
+    private static final class Slow {
+        @Override
+        protected void finalize() {
+            BigInteger.TEN.pow(200_000);
+            finalized.countDown();
+        }
     }
 
     public static void main(String[] args) throws InterruptedException {
@@ -37,6 +48,14 @@ public final class Collecting {
             Reference<Object> reference = new PhantomReference<>(new Object(), queue);
             System.gc();
             System.out.println(queue.remove() == reference);
+            break;
+        case "timed":
+            ReferenceQueue<Object> cleared = new ReferenceQueue<>();
+            Reference<Object> phantom = new PhantomReference<>(new Object(), cleared);
+            new Slow();
+            System.gc();
+            System.out.println(finalized.await(10, TimeUnit.SECONDS) + " " +
+                               (cleared.remove(10_000) == phantom));
             break;
         default:
             System.gc();

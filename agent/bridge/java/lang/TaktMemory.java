@@ -144,6 +144,9 @@ public final class TaktMemory {
             noteExhausted(stack);
     }
 
+    /** The C side is agent/inputs/reference_threads.c. */
+    public static native void noteThread(Object work);
+
     private static native boolean mayPin();
 
     private static native boolean isCrowded();
