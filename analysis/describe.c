@@ -235,6 +235,10 @@ void takt_info_text(const takt_profile *profile, takt_output *output) {
         takt_buffer_append_text(&lines,
                                 "\nholds the clock readings and the UUIDs that the program saw");
     describe_overhead(&run->overhead, &lines);
+    describe_globs("masking", run->options.mask, &lines);
+    if (run->hides_text)
+        takt_buffer_append_text(&lines,
+                                "\nexceptions' messages are hidden; --show-text shows them");
     describe_globs("including", run->options.include, &lines);
     describe_globs("excluding", run->options.exclude, &lines);
     takt_buffer_printf(&lines, "\n%s, %u core%s, %zu jar%s\ntakt %s, cost model %u", run->facts.jdk,

@@ -6,6 +6,7 @@
 #include "analysis/merger.h"
 #include "analysis/output.h"
 #include "analysis/profile.h"
+#include "ipc/masker.h"
 #include "ipc/trace_file.h"
 
 /* Copies one trace's owners and samples. */
@@ -48,6 +49,19 @@ static void note_other_counts(const takt_merge_source *first, const takt_merge_s
     takt_buffer_free(&difference);
 }
 
+/* A message that one program masks is as secret in the others. */
+static takt_error share_masks(takt_paths traces) {
+    takt_error error = TAKT_OK;
+    for (size_t i = 0; i < traces.count && !error; i++) {
+        takt_trace_reader *reader = NULL;
+        takt_error_free(takt_trace_reader_open(traces.items[i], &reader));
+        if (reader)
+            error = takt_masking_add(takt_trace_reader_summary(reader)->options.mask);
+        takt_trace_reader_free(reader);
+    }
+    return error;
+}
+
 /* What cannot be opened is left out, and named in `gaps`. */
 static takt_error read_sources(takt_merger *merger, takt_paths traces, takt_buffer *gaps) {
     takt_error error = TAKT_OK;
@@ -80,6 +94,16 @@ static takt_error read_sources(takt_merger *merger, takt_paths traces, takt_buff
     return error;
 }
 
+/* Those of some traces would be taken to say all about the classes of the others. */
+static void copy_shapes(takt_merger *merger) {
+    for (uint32_t trace = 0; trace < merger->count; trace++)
+        if (!merger->sources[trace].run->shape_count)
+            return;
+    for (uint32_t trace = 0; trace < merger->count; trace++)
+        for (size_t i = 0; i < merger->sources[trace].run->shape_count; i++)
+            takt_trace_writer_shape(merger->writer, merger->sources[trace].run->shapes[i]);
+}
+
 static takt_error open_writer(takt_merger *merger, const char *out) {
     takt_options options = merger->sources[0].run->options;
     takt_run_facts facts = merger->sources[0].run->facts;
@@ -100,6 +124,7 @@ static takt_error open_writer(takt_merger *merger, const char *out) {
     takt_trace_writer_appear_late(merger->writer);
     takt_trace_writer_facts(merger->writer, &facts, NULL);
     takt_buffer_free(&pattern);
+    copy_shapes(merger);
     return error;
 }
 
@@ -206,7 +231,7 @@ static takt_error write_merged(takt_merger *merger, const char *out, takt_buffer
 takt_error takt_merge(takt_paths traces, const char *out, takt_merge_result *result) {
     *result = (takt_merge_result){0};
     takt_error error = check_paths(traces, out);
-    if (error)
+    if (error || (error = share_masks(traces)))
         return error;
     takt_merger merger = {0};
     takt_buffer gaps = {0};

@@ -98,6 +98,7 @@ static void write_summary(const takt_trace_summary *run, takt_buffer *text) {
                        takt_scope_name(options->scope));
     write_globs(options->include, "include", text);
     write_globs(options->exclude, "exclude", text);
+    write_globs(options->mask, "mask", text);
     takt_buffer_printf(text, ",\n \"interval\": %" PRIu64 ", \"exact\": %s, \"natural\": %s",
                        options->interval, takt_json_truth(options->exact),
                        takt_json_truth(options->natural));

@@ -9,6 +9,7 @@
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
+#include <string.h>
 
 #include "base/error.h"
 
@@ -18,6 +19,18 @@ typedef struct takt_bytes {
     const uint8_t *data;
     size_t size;
 } takt_bytes;
+
+static inline takt_bytes takt_bytes_of(const char *text) {
+    return (takt_bytes){(const uint8_t *)text, strlen(text)};
+}
+
+static inline bool takt_bytes_equal(takt_bytes left, takt_bytes right) {
+    return left.size == right.size && (!left.size || memcmp(left.data, right.data, left.size) == 0);
+}
+
+static inline bool takt_bytes_are(takt_bytes bytes, const char *text) {
+    return takt_bytes_equal(bytes, takt_bytes_of(text));
+}
 
 typedef struct takt_buffer {
     uint8_t *data;

@@ -198,6 +198,18 @@ static takt_error inherit_globs(takt_options *options, takt_option option, takt_
     return error;
 }
 
+takt_error takt_options_add_masks(takt_options *options, takt_globs masks) {
+    takt_error error = TAKT_OK;
+    for (size_t i = 0; i < masks.count && !error; i++) {
+        size_t at = 0;
+        while (at < options->mask.count && strcmp(options->mask.items[at], masks.items[i]) != 0)
+            at++;
+        if (at == options->mask.count && *masks.items[i])
+            error = takt_options_set(options, "mask", masks.items[i]);
+    }
+    return error;
+}
+
 takt_error takt_options_inherit(takt_options *options, const takt_options *recorded) {
     if (recorded->features & ~TAKT_ALL_FEATURES)
         return takt_error_new(
@@ -219,7 +231,9 @@ takt_error takt_options_inherit(takt_options *options, const takt_options *recor
         options->interval = recorded->interval;
         options->exact |= recorded->exact && !options->sampler;
     }
-    takt_error error = inherit_globs(options, TAKT_OPTION_INCLUDE, recorded->include);
+    takt_error error = takt_options_add_masks(options, recorded->mask);
+    if (!error)
+        error = inherit_globs(options, TAKT_OPTION_INCLUDE, recorded->include);
     return error ? error : inherit_globs(options, TAKT_OPTION_EXCLUDE, recorded->exclude);
 }
 

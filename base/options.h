@@ -176,9 +176,12 @@ static inline bool takt_options_have_window(const takt_options *options) {
     return options->window.ns || options->window.bytes;
 }
 
-/* Gives a replay the recording's features, seed, strategy, `allow`, `parallel`, `until`, `tick` and
- * `natural`, and each profile setting that it was not given itself. Never `sampler`: a trace is
- * data, and names no code to run. */
+/* Adds those that it lacks. */
+takt_error takt_options_add_masks(takt_options *options, takt_globs masks);
+
+/* Gives a replay the recording's features, masks, seed, strategy, `allow`, `parallel`, `until`,
+ * `tick` and `natural`, and each profile setting that it was not given itself. Never `sampler`: a
+ * trace is data, and names no code to run. */
 takt_error takt_options_inherit(takt_options *options, const takt_options *recorded);
 
 /* Appends the agent string of what was given, without `config`. It holds no white

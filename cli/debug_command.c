@@ -5,6 +5,7 @@
 
 #include "analysis/output.h"
 #include "cli/command.h"
+#include "cli/masks.h"
 #include "cli/speech.h"
 #include "cli/terminal.h"
 #include "ipc/verdict.h"
@@ -119,6 +120,7 @@ const takt_command TAKT_DEBUG = {
             {"batch", NULL, "end after the -ex commands"},
             {"ex", "COMMAND", "run this debugger command first; repeatable, and also -ex"},
             {"no-profile", NULL, "do not count bytecodes, which is faster"},
+            TAKT_SHOW_TEXT_FLAG,
             {0},
         },
     .run = run_debug,

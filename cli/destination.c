@@ -9,6 +9,7 @@
 #include <unistd.h>
 
 #include "cli/result_kind.h"
+#include "cli/speech.h"
 #include "ipc/trace_reader.h"
 
 static const char *volatile unfinished;
@@ -114,6 +115,8 @@ takt_error takt_destination_close(takt_destination *destination, takt_error erro
         if (error)
             unlink(temporary);
         unfinished = NULL;
+        if (!error && destination->is_profile_page)
+            takt_say("wrote %s, which holds only names and costs", destination->name);
     }
     takt_buffer_free(&destination->output.text);
     takt_buffer_free(&destination->target);

@@ -13,6 +13,7 @@
 typedef struct takt_destination {
     takt_output output;
     const char *name;
+    bool is_profile_page;  /* set it, and _close says what the page holds */
     takt_buffer target;    /* with links followed */
     takt_buffer temporary; /* empty when the output is written in place */
 } takt_destination;

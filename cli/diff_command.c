@@ -6,6 +6,7 @@
 #include "base/text.h"
 #include "cli/command.h"
 #include "cli/destination.h"
+#include "cli/masks.h"
 #include "cli/speech.h"
 
 enum {
@@ -78,6 +79,7 @@ static takt_error run_diff(takt_arguments *arguments, int *status) {
     }
     if (!error && diff.failure_count && takt_flag_value(arguments, "out"))
         say_failures(&diff);
+    destination.is_profile_page = WRITERS[format] == takt_diff_html;
     takt_diff_free(&diff);
     takt_profile_free(&profiles[TAKT_OLD]);
     takt_profile_free(&profiles[TAKT_NEW]);
@@ -102,6 +104,7 @@ const takt_command TAKT_DIFF = {
             {"only", "GLOB", "gate only these classes, methods or /actor/paths; repeatable"},
             {"force", NULL, "compare across JDK builds, scopes and cost models, or cut traces"},
             {"format", "text|json|markdown|html", "of the result (default text)"},
+            TAKT_MASK_FLAGS,
             TAKT_OUT_FLAG,
             {0},
         },

@@ -7,7 +7,9 @@
 #include "base/suggest.h"
 #include "cli/completion.h"
 #include "cli/manual.h"
+#include "cli/masks.h"
 #include "cli/speech.h"
+#include "ipc/masker.h"
 #include "ipc/verdict.h"
 
 const takt_command *const TAKT_COMMANDS[] = {
@@ -77,8 +79,9 @@ static takt_error dispatch(char **words, takt_buffer *text, int *status) {
     takt_error error = wants_help ? TAKT_OK : takt_arguments_parse(&arguments, command, words + 1);
     if (!error && (wants_help || arguments.wants_help))
         takt_command_help(command, text);
-    else if (!error)
+    else if (!error && !(error = takt_masks_apply(&arguments)))
         error = command->run(&arguments, status);
+    takt_masking_end();
     takt_arguments_free(&arguments);
     return error;
 }

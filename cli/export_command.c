@@ -7,6 +7,7 @@
 #include "base/quantity.h"
 #include "cli/command.h"
 #include "cli/destination.h"
+#include "cli/masks.h"
 #include "cli/speech.h"
 #include "launch/launch.h"
 
@@ -93,6 +94,7 @@ const takt_command TAKT_EXPORT = {
             {"format", "jsonl|perfetto|sqlite|mermaid", "of the events (default jsonl)"},
             {"actor", "GLOB", "only the turns of these paths or classes; repeatable"},
             {"turns", "FIRST-LAST", "only these turns; either end may be left out"},
+            TAKT_MASK_FLAGS,
             TAKT_OUT_FLAG,
             {0},
         },

@@ -5,6 +5,7 @@
 #include "analysis/output.h"
 #include "base/text.h"
 #include "cli/command.h"
+#include "cli/masks.h"
 #include "cli/speech.h"
 
 static takt_error list_traces(takt_arguments *arguments, takt_buffer *paths) {
@@ -63,6 +64,7 @@ const takt_command TAKT_MERGE = {
     .takes_more_files = true,
     .flags =
         (const takt_flag[]){
+            TAKT_MASK_FLAGS,
             {"out", "OUT", "the trace to write"},
             {0},
         },

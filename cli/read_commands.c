@@ -8,6 +8,7 @@
 #include "base/text.h"
 #include "cli/command.h"
 #include "cli/destination.h"
+#include "cli/masks.h"
 #include "cli/speech.h"
 
 enum {
@@ -160,6 +161,7 @@ static takt_error run_report(takt_arguments *arguments, int *status) {
         error = takt_destination_open(&destination, arguments);
     if (!error)
         error = write_report(&profile, format, style, &destination.output);
+    destination.is_profile_page = format == HTML;
     takt_profile_free(&profile);
     return takt_destination_close(&destination, error);
 }
@@ -175,6 +177,7 @@ const takt_command TAKT_INFO = {
     .flags =
         (const takt_flag[]){
             {"format", "text|json", "of the result (default text)"},
+            TAKT_MASK_FLAGS,
             TAKT_OUT_FLAG,
             {0},
         },
@@ -197,6 +200,7 @@ const takt_command TAKT_REPORT = {
             {"by", "method|actor|message", "what the costs belong to (default method)"},
             {"fold", NULL, "merge each run of JDK, Scala, Akka or Pekko frames into its first"},
             {"top", "N", "rows in a table of the text (default 20)"},
+            TAKT_MASK_FLAGS,
             TAKT_OUT_FLAG,
             {0},
         },

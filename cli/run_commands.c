@@ -6,6 +6,7 @@
 #include "base/quantity.h"
 #include "cli/closing.h"
 #include "cli/command.h"
+#include "cli/masks.h"
 #include "cli/speech.h"
 
 #define BIT(option) (1U << TAKT_OPTION_##option)
@@ -13,9 +14,9 @@
 enum {
     PROFILE_OPTIONS = BIT(OUT) | BIT(PROFILE) | BIT(INTERVAL) | BIT(EXACT) | BIT(SCOPE) |
                       BIT(INCLUDE) | BIT(EXCLUDE) | BIT(SAMPLER) | BIT(NATURAL) | BIT(CONFIG) |
-                      BIT(UNTIL) | BIT(LISTEN),
-    REPLAY_OPTIONS = PROFILE_OPTIONS | BIT(STALL) | BIT(STATE) | BIT(MASK) | BIT(WATCH) |
-                     BIT(PAUSED) | BIT(OBJECTIVES),
+                      BIT(UNTIL) | BIT(LISTEN) | BIT(MASK),
+    REPLAY_OPTIONS =
+        PROFILE_OPTIONS | BIT(STALL) | BIT(STATE) | BIT(WATCH) | BIT(PAUSED) | BIT(OBJECTIVES),
     RECORD_OPTIONS = REPLAY_OPTIONS | BIT(SEED) | BIT(STRATEGY) | BIT(ALLOW) | BIT(TICK) |
                      BIT(WINDOW) | BIT(DUMP),
 };
@@ -140,6 +141,7 @@ const takt_command TAKT_RECORD = {
             {"runs", "N", "give up --until-failure after this many"},
             {"keep", "all|failed", "which traces to keep (default all, or failed in a search)"},
             NO_PROFILE_FLAG,
+            TAKT_SHOW_TEXT_FLAG,
             {0},
         },
     .run = run_program,
@@ -155,7 +157,7 @@ const takt_command TAKT_PROFILE = {
     .examples = "  takt profile -- java -jar app.jar\n"
                 "  takt profile --exact --scope app -o app.takt -- java -cp classes Main\n",
     .agent_options = PROFILE_OPTIONS,
-    .flags = (const takt_flag[]){{0}},
+    .flags = (const takt_flag[]){TAKT_SHOW_TEXT_FLAG, {0}},
     .run = run_program,
 };
 
@@ -171,6 +173,6 @@ const takt_command TAKT_REPLAY = {
         "  takt replay run.takt --exact -o exact.takt -- java -cp app.jar com.example.Main\n",
     .file_count = 1,
     .agent_options = REPLAY_OPTIONS,
-    .flags = (const takt_flag[]){NO_PROFILE_FLAG, {0}},
+    .flags = (const takt_flag[]){NO_PROFILE_FLAG, TAKT_SHOW_TEXT_FLAG, {0}},
     .run = run_replay,
 };

@@ -12,6 +12,7 @@
 #include "base/text.h"
 #include "cli/closing.h"
 #include "cli/command.h"
+#include "cli/masks.h"
 #include "cli/search_report.h"
 #include "cli/speech.h"
 #include "search/build.h"
@@ -340,6 +341,7 @@ const takt_command TAKT_EXPLORE = {
     .agent_options = EXPLORE_OPTIONS,
     .flags =
         (const takt_flag[]){
+            TAKT_SHOW_TEXT_FLAG,
             {"out", "OUT", "where to keep the trace (default fail.takt)"},
             {"runs", "N", "how many schedules to try (default 1000)"},
             {"seed", "N", "that of the first run (default 1); each run takes the next"},
@@ -366,6 +368,7 @@ const takt_command TAKT_SHRINK = {
     .agent_options = SHRINK_OPTIONS,
     .flags =
         (const takt_flag[]){
+            TAKT_SHOW_TEXT_FLAG,
             {"out", "OUT", "where to keep the trace (default shrunk.takt)"},
             {"runs", "N", "give up after this many (default 1000)"},
             CRITERIA_FLAGS,

@@ -1,5 +1,6 @@
 /* top and dump: the commands that ask a running program, through the socket of `listen=`. */
 #include <errno.h>
+#include <stdlib.h>
 #include <sys/ioctl.h>
 #include <time.h>
 #include <unistd.h>
@@ -8,9 +9,12 @@
 #include "base/quantity.h"
 #include "cli/closing.h"
 #include "cli/command.h"
+#include "cli/masks.h"
 #include "cli/speech.h"
 #include "ipc/live_client.h"
-#include "ipc/trace_file.h"
+#include "ipc/masked_copy.h"
+#include "ipc/masker.h"
+#include "launch/launch.h"
 
 enum {
     USUAL_ROWS = 10,
@@ -119,9 +123,28 @@ static takt_error fetch_dump(connection *to, takt_trace_file *file) {
         has_more = reply->more && reply->data.len;
         error = takt_trace_file_append(file, reply->data.data, reply->data.len);
     }
-    if (!error)
-        error = takt_trace_file_publish(file);
-    return error ? error : takt_trace_file_close(file);
+    return error;
+}
+
+/* A trace can be read only from a file. */
+static takt_error fetch_masked_dump(connection *to, takt_trace_file *file) {
+    takt_buffer name = {0};
+    takt_buffer_printf(&name, "%s/takt-dump-XXXXXX", takt_temporary_folder());
+    char *path = (char *)takt_buffer_text(&name);
+    int descriptor = name.failed ? -1 : mkstemp(path);
+    takt_trace_file *plain = NULL;
+    takt_error error = descriptor < 0 ? takt_error_system(errno, "cannot create a file in %s",
+                                                          takt_temporary_folder())
+                                      : takt_trace_file_on(descriptor, path, &plain);
+    if (!error && !(error = fetch_dump(to, plain)))
+        error = takt_trace_copy_masked(path, file);
+    takt_trace_file_free(plain);
+    if (descriptor >= 0) {
+        close(descriptor);
+        unlink(path);
+    }
+    takt_buffer_free(&name);
+    return error;
 }
 
 static takt_error run_dump(takt_arguments *arguments, int *status) {
@@ -134,8 +157,10 @@ static takt_error run_dump(takt_arguments *arguments, int *status) {
     takt_error error = connect_quietly(&to, arguments->files[0]);
     if (!error && !(error = takt_trace_file_new(out, NULL, &file))) {
         takt_trace_file_let_replace(file);
-        error = fetch_dump(&to, file);
+        error = takt_masking_has_added() ? fetch_masked_dump(&to, file) : fetch_dump(&to, file);
     }
+    if (!error && !(error = takt_trace_file_publish(file)))
+        error = takt_trace_file_close(file);
     if (!error) {
         takt_say("wrote %s: %s", takt_short_path(takt_trace_file_path(file)),
                  takt_rounded_size(takt_trace_file_size(file)).text);
@@ -175,6 +200,7 @@ const takt_command TAKT_DUMP = {
     .file_count = 1,
     .flags =
         (const takt_flag[]){
+            TAKT_MASK_FLAGS,
             {"out", "OUT", "the trace to write"},
             {0},
         },

@@ -7,6 +7,7 @@
 
 #include "base/quantity.h"
 #include "cli/destination.h"
+#include "cli/masks.h"
 #include "cli/speech.h"
 #include "debugger/web/web.h"
 
@@ -206,6 +207,7 @@ const takt_command TAKT_VIEW = {
             {"idea", NULL, "serve iDEA's Unity viewer instead, on port 2772"},
             {"out", "PAGE.html", "write one offline page instead"},
             {"no-profile", NULL, "count no bytecodes in the command"},
+            TAKT_SHOW_TEXT_FLAG,
             {0},
         },
     .run = run_view,

@@ -4,6 +4,7 @@
 #include "base/quantity.h"
 #include "cli/command.h"
 #include "cli/destination.h"
+#include "cli/masks.h"
 #include "cli/speech.h"
 #include "search/bottleneck.h"
 
@@ -79,6 +80,7 @@ static takt_error run_why(takt_arguments *arguments, int *status) {
     /* Whoever states objectives is asking about those. */
     if (!error && asked.format <= JSON)
         *status = why.objectives ? why.breaches.size > 0 : why.findings.count > 0;
+    destination.is_profile_page = asked.format == HTML;
     takt_why_free(&why);
     takt_objectives_free(&asked.objectives);
     error = takt_destination_close(&destination, error);
@@ -109,6 +111,7 @@ const takt_command TAKT_WHY = {
             {"what-if", "CHANGE", "predict the run's length after a change; repeatable"},
             {"cores", "N", "the cores that predictions start from (default: the trace's)"},
             {"config", "FILE", "check the objectives in this file"},
+            TAKT_MASK_FLAGS,
             TAKT_OUT_FLAG,
             {0},
         },

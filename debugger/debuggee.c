@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include "base/linux/watch_set.h"
+#include "debugger/masking.h"
 #include "ipc/block.h"
 
 enum {
@@ -29,7 +30,7 @@ static void pass_on(takt_debuggee *debuggee, int stream, const char *text, size_
         source->print(source->context, stream, text, length);
     else if (!debuggee->is_muted)
         takt_write_all(stream, text, length);
-    else if (stream == STDERR_FILENO)
+    else if (stream == STDERR_FILENO && !debuggee->masker.hides_text)
         takt_buffer_append(kept, text, length);
     if (kept->size > LAST_WORDS) {
         memmove(kept->data, kept->data + kept->size - LAST_WORDS, LAST_WORDS);
@@ -119,7 +120,9 @@ static takt_error take_note(takt_debuggee *debuggee, const Takt__Live__Event *ev
         debuggee->end = (takt_run_end){(takt_end_reason)event->end->reason,
                                        (takt_control)event->end->control, event->end->status};
     }
-    return debuggee->host.hear(debuggee->host.context, debuggee, event);
+    takt_arena_reset(&debuggee->masked);
+    takt_error error = takt_mask_event(&debuggee->masker, event, &debuggee->masked);
+    return error ? error : debuggee->host.hear(debuggee->host.context, debuggee, event);
 }
 
 static takt_error receive(takt_debuggee *debuggee, int milliseconds,
@@ -295,6 +298,8 @@ void takt_debuggee_free(takt_debuggee *debuggee) {
         return;
     takt_child_stop(&debuggee->child);
     takt_live_client_free(debuggee->client);
+    takt_masker_free(&debuggee->masker);
+    takt_arena_free(&debuggee->masked);
     takt_buffer_free(&debuggee->last_words);
     takt_buffer_free(&debuggee->trace);
     takt_buffer_free(&debuggee->complaint);

@@ -6,6 +6,7 @@
 
 #include "debugger/session.h"
 #include "ipc/live_client.h"
+#include "ipc/masker.h"
 #include "launch/child.h"
 
 #define TAKT_VERB(name) TAKT__LIVE__COMMAND__VERB__##name
@@ -35,6 +36,8 @@ struct takt_debuggee {
     takt_child child;         /* zeroed for a program that was running already */
     takt_live_client *client; /* NULL once it has gone */
     bool is_serial, is_profiled;
+    takt_masker masker;
+    takt_arena masked;      /* what the masker has put into the last event */
     bool is_muted;          /* its output is dropped */
     takt_buffer last_words; /* the end of what it printed on standard error meanwhile */
 

@@ -123,6 +123,8 @@ static takt_error hear_note(takt_session *session, const Takt__Pb__Note *note) {
 
 takt_error takt_session_hear(void *context, takt_debuggee *jvm, const Takt__Live__Event *event) {
     takt_session *session = context;
+    session->status.has_masks |= jvm->masker.all.mask.count > 0;
+    session->status.hides_text |= jvm->masker.hides_text;
     if (jvm != session->jvm)
         return TAKT_OK;
     if (event->what_case == TAKT__LIVE__EVENT__WHAT_PAUSED)

@@ -199,6 +199,9 @@ static takt_error run_break(takt_request *request) {
     if (strcmp(first, "log") == 0 && !*rest)
         return takt_error_new("usage: break log REGEX");
     if (strcmp(first, "log") == 0) {
+        if (takt_session_status_of(request->session).hides_text)
+            return takt_error_new(
+                "a mask hides printed lines; --show-text lets break log see them");
         bool is_quoted = strchr("\"'", *rest) && !request->words[2];
         return set_breakpoint(request, TAKT_BREAK_LOG, is_quoted ? request->words[1] : rest, NULL);
     }

@@ -62,8 +62,10 @@ typedef struct takt_session_status {
     bool has_ended;      /* no turn will follow `last_turn`, and `end` says why */
     takt_run_end end;
     bool has_costs;
-    bool has_details;      /* see takt_session_learn */
-    bool has_state;        /* stored, or from a JVM */
+    bool has_details; /* see takt_session_learn */
+    bool has_state;   /* stored, or from a JVM */
+    bool has_masks;
+    bool hides_text;       /* exceptions' messages and printed lines, because of those */
     bool can_steer;        /* whether ready, deliver and drop can work */
     bool is_live;          /* it was opened on no trace */
     bool state_is_at_hand; /* _state and _mailbox would neither start a JVM nor wait for one */

@@ -1,15 +1,11 @@
 /* Leaves the recorded order, and keeps the new one. */
-#include <errno.h>
-#include <fcntl.h>
 #include <string.h>
-#include <unistd.h>
 
 #include "debugger/inside.h"
-#include "ipc/trace_file.h"
+#include "ipc/masked_copy.h"
 
 enum {
     MOST_TURNS_TO_SAVE = 100000,
-    COPY_SIZE = 65536,
 };
 
 static const Takt__Live__Reply no_reply = TAKT__LIVE__REPLY__INIT;
@@ -141,20 +137,6 @@ static takt_error run_to_the_end(takt_session *session) {
     return error ? error : takt_session_conclude(session);
 }
 
-static takt_error copy_trace(const char *from, takt_trace_file *to) {
-    int input = open(from, O_RDONLY | O_CLOEXEC);
-    takt_error error = TAKT_OK;
-    ssize_t count = -1;
-    char bytes[COPY_SIZE];
-    while (input >= 0 && !error && (count = read(input, bytes, sizeof bytes)) > 0)
-        error = takt_trace_file_append(to, bytes, (size_t)count);
-    if (!error && count < 0)
-        error = takt_error_system(errno, "cannot read the trace %s", from);
-    if (input >= 0)
-        close(input);
-    return error;
-}
-
 takt_error takt_session_save(takt_session *session, const char *path) {
     if (!session->trace && !session->source.command)
         return takt_error_new("the program writes its own trace, to the file of its option out");
@@ -166,7 +148,8 @@ takt_error takt_session_save(takt_session *session, const char *path) {
         error = takt_error_new("the program ended without a trace");
     if (!error)
         takt_trace_file_name(file, session->status.main_class);
-    if (!error && !(error = copy_trace(takt_buffer_text(&session->whole_trace), file)) &&
+    if (!error &&
+        !(error = takt_trace_copy_masked(takt_buffer_text(&session->whole_trace), file)) &&
         !(error = takt_trace_file_publish(file)))
         error = takt_trace_file_close(file);
     takt_trace_file_free(file);

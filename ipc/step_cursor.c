@@ -47,6 +47,8 @@ takt_error takt_trace_load_steps(const takt_trace_reader *reader, const takt_blo
     void *message = NULL;
     takt_error error =
         takt_trace_load_block(reader, block, &takt__pb__steps__descriptor, &columns, &message);
+    if (message)
+        takt_masker_apply_to_steps(&reader->masker, message, &columns);
     size_t count = message ? ((const Takt__Pb__Steps *)message)->n_step_tag : 0;
     const takt_step *steps =
         message ? takt_steps_decode(message, reader->summary.name_count, &out->arena) : NULL;

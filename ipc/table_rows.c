@@ -10,7 +10,8 @@ enum {
     FRAMES,
     STACK_DISTANCE,
     STACK_FRAME,
-    NOTES
+    NOTES,
+    SHAPES
 };
 enum {
     MOST_NOTES = 1000,
@@ -58,6 +59,16 @@ takt_frame takt_table_rows_frame(takt_table_rows *rows, const takt_frame_descrip
         add_message(rows, FRAMES, &row.base);
     }
     return number;
+}
+
+void takt_table_rows_shape(takt_table_rows *rows, const char *shape) {
+    uint32_t known = takt_text_numbering_count(&rows->shapes);
+    uint32_t number = takt_text_numbering_add(&rows->shapes, shape, strlen(shape));
+    rows->failed |= !number;
+    if (number > known) {
+        takt_column_add_pointer(&rows->columns[SHAPES], takt_column_text(&rows->arena, shape));
+        rows->size += ROW_SIZE + strlen(shape);
+    }
 }
 
 bool takt_table_rows_has_stack(const takt_table_rows *rows, takt_stack stack) {
@@ -126,6 +137,9 @@ void takt_table_rows_copy(takt_table_rows *to, const takt_table_rows *from) {
         takt_frame_description description = frame_at(from, frame);
         takt_table_rows_frame(to, &description);
     }
+    for (uint32_t shape = takt_text_numbering_count(&to->shapes) + 1;
+         shape <= takt_text_numbering_count(&from->shapes); shape++)
+        takt_table_rows_shape(to, (const char *)takt_text_numbering_at(&from->shapes, shape).data);
 }
 
 Takt__Pb__Note takt_note_row(const takt_note *note, takt_arena *arena) {
@@ -173,6 +187,7 @@ bool takt_table_rows_lend(const takt_table_rows *rows, Takt__Pb__Tables *message
     TAKT_COLUMN_LEND(message, stack_distance, rows->columns[STACK_DISTANCE]);
     TAKT_COLUMN_LEND(message, stack_frame, rows->columns[STACK_FRAME]);
     TAKT_COLUMN_LEND(message, notes, rows->columns[NOTES]);
+    TAKT_COLUMN_LEND(message, shapes, rows->columns[SHAPES]);
     return !rows->failed && !rows->arena.failed &&
            !takt_columns_failed(rows->columns, TAKT_TABLE_COLUMN_COUNT);
 }
@@ -186,6 +201,7 @@ void takt_table_rows_clear(takt_table_rows *rows) {
 void takt_table_rows_free(takt_table_rows *rows) {
     takt_text_numbering_free(&rows->names);
     takt_text_numbering_free(&rows->frames);
+    takt_text_numbering_free(&rows->shapes);
     takt_numbering_free(&rows->stacks);
     takt_numbering_free(&rows->note_hashes);
     takt_columns_free(rows->columns, TAKT_TABLE_COLUMN_COUNT);

@@ -1,4 +1,4 @@
-/* A writer's names, frames, stacks and notes, and those of them that it has yet to write.
+/* A writer's names, frames, stacks, shapes and notes, and those of them that it has yet to write.
  *
  * Threads: no lock. Memory: a zeroed value is empty and ready. */
 #ifndef TAKT_IPC_TABLE_ROWS_H
@@ -9,12 +9,13 @@
 #include "ipc/trace.pb-c.h"
 
 enum {
-    TAKT_TABLE_COLUMN_COUNT = 5
+    TAKT_TABLE_COLUMN_COUNT = 6
 };
 
 typedef struct takt_table_rows {
     takt_text_numbering names;
     takt_text_numbering frames;
+    takt_text_numbering shapes;
     takt_numbering stacks;
     takt_stack stacks_forgotten; /* the numbers of `stacks` begin after this */
     takt_numbering note_hashes;
@@ -31,6 +32,7 @@ typedef struct takt_table_rows {
 takt_name takt_table_rows_name(takt_table_rows *rows, const char *text, size_t length);
 takt_frame takt_table_rows_frame(takt_table_rows *rows, const takt_frame_description *frame);
 takt_stack takt_table_rows_stack(takt_table_rows *rows, takt_stack caller, takt_frame frame);
+void takt_table_rows_shape(takt_table_rows *rows, const char *shape);
 void takt_table_rows_note(takt_table_rows *rows, const takt_note *note);
 
 /* For rows that are never written. The old numbers are not used again soon: a call from one gives
@@ -41,7 +43,7 @@ bool takt_table_rows_has_stack(const takt_table_rows *rows, takt_stack stack);
 /* Appends a takt_frame for each frame of a stack that it has, the innermost first. */
 void takt_table_rows_unwind(const takt_table_rows *rows, takt_stack stack, takt_buffer *frames);
 
-/* Gives `to` the names and frames that it lacks, under the same numbers. */
+/* Gives `to` the names, frames and shapes that it lacks, under the same numbers. */
 void takt_table_rows_copy(takt_table_rows *to, const takt_table_rows *from);
 
 /* `arena` owns the texts of these two. */

@@ -3,12 +3,15 @@
 #define TAKT_IPC_TRACE_CONTENTS_H
 
 #include "ipc/block.h"
+#include "ipc/masker.h"
 #include "ipc/trace_reader.h"
 
 struct takt_trace_reader {
     const char *path;
     int file;
     uint64_t file_size;
+    uint64_t whole_size; /* up to the end of the last whole block */
+    takt_masker masker;
     takt_trace_summary summary;
     takt_arena arena;
 
@@ -17,6 +20,7 @@ struct takt_trace_reader {
     takt_buffer frames;
     takt_buffer stacks;
     takt_buffer notes;
+    takt_buffer shapes;
 };
 
 /* Decodes one of `blocks` into `arena`. */

@@ -47,9 +47,11 @@ bool takt_header_init(Takt__Pb__Header *header, const takt_options *options, tak
     header->parallel = options->parallel;
     header->natural = options->natural;
     header->state = options->state;
+    header->mask = copy_globs(options->mask, arena);
+    header->n_mask = options->mask.count;
     header->window_ns = options->window.ns;
     header->window_bytes = options->window.bytes;
-    return header->include && header->exclude;
+    return header->include && header->exclude && header->mask;
 }
 
 /* 0 if it cannot be read. */
@@ -131,6 +133,7 @@ static takt_options options_of(const Takt__Pb__Header *header) {
         .parallel = header->parallel,
         .natural = header->natural,
         .state = header->state,
+        .mask = {(const char **)header->mask, header->n_mask},
         .window = {header->window_ns, header->window_bytes},
     };
 }

@@ -71,7 +71,8 @@ static bool are_sound(const takt_trace_summary *summary, const Takt__Pb__Tables 
 
 static void add_notes(takt_trace_reader *reader, const Takt__Pb__Tables *tables) {
     for (size_t i = 0; i < tables->n_notes; i++) {
-        const Takt__Pb__Note *row = tables->notes[i];
+        Takt__Pb__Note *row = tables->notes[i];
+        takt_masker_apply_to_note(&reader->masker, row, &reader->arena);
         takt_note note = {
             (takt_note_type)row->type, row->kind,  row->detail,  row->turn, row->stack,
             row->lowers_control != 0,  row->owner, row->time_ns,
@@ -106,6 +107,7 @@ static bool add_tables(takt_trace_reader *reader, const Takt__Pb__Tables *tables
         takt_buffer_append(&reader->stacks, &row, sizeof row);
     }
     add_notes(reader, tables);
+    takt_buffer_append(&reader->shapes, tables->shapes, tables->n_shapes * sizeof *tables->shapes);
     summary->turns += tables->turns;
     summary->bytecodes += tables->bytecodes;
     summary->samples += tables->samples;
@@ -185,6 +187,16 @@ static void note_damage(takt_trace_reader *reader, takt_block_state state, uint6
     };
 }
 
+static void teach_masker(takt_trace_reader *reader) {
+    takt_trace_summary *summary = &reader->summary;
+    summary->shapes = (const char *const *)reader->shapes.data;
+    summary->shape_count = reader->shapes.size / sizeof *summary->shapes;
+    for (size_t i = 0; i < summary->shape_count; i++)
+        takt_masker_add_shape(&reader->masker, summary->shapes[i]);
+    for (takt_name name = 1; !summary->shape_count && name <= summary->name_count; name++)
+        takt_masker_add_class(&reader->masker, takt_trace_reader_name(reader, name));
+}
+
 static takt_error scan(takt_trace_reader *reader, takt_buffer *framed) {
     takt_block block = {0};
     uint64_t offset = TAKT_TRACE_START_SIZE;
@@ -198,6 +210,11 @@ static takt_error scan(takt_trace_reader *reader, takt_buffer *framed) {
         return takt_error_new("the trace %s is %s in its header, so nothing can be read",
                               reader->path, state == TAKT_BLOCK_CUT ? "cut short" : "damaged");
 
+    takt_error error = takt_masker_init(&reader->masker, reader->summary.options.mask);
+    if (error)
+        return error;
+    reader->summary.options.mask = reader->masker.all.mask;
+    reader->summary.hides_text = reader->masker.hides_text;
     reader->summary.damage = "";
     while (state == TAKT_BLOCK_WHOLE && !reader->summary.complete) {
         offset += TAKT_BLOCK_FRAME_SIZE + (uint64_t)block.stored_size;
@@ -205,11 +222,18 @@ static takt_error scan(takt_trace_reader *reader, takt_buffer *framed) {
         if (state == TAKT_BLOCK_WHOLE)
             state = add_block(reader, &block, framed);
     }
-    if (!reader->summary.complete)
+    reader->whole_size = offset;
+    if (reader->summary.complete)
+        reader->whole_size += TAKT_BLOCK_FRAME_SIZE + (uint64_t)block.stored_size;
+    else
         note_damage(reader, state, offset);
     bool failed = framed->failed || reader->blocks.failed || reader->names.failed ||
-                  reader->frames.failed || reader->stacks.failed || reader->notes.failed;
-    return failed ? takt_error_no_memory() : TAKT_OK;
+                  reader->frames.failed || reader->stacks.failed || reader->notes.failed ||
+                  reader->shapes.failed;
+    if (failed)
+        return takt_error_no_memory();
+    teach_masker(reader);
+    return TAKT_OK;
 }
 
 takt_error takt_trace_reader_open(const char *path, takt_trace_reader **out) {
@@ -246,6 +270,8 @@ void takt_trace_reader_free(takt_trace_reader *reader) {
     takt_buffer_free(&reader->frames);
     takt_buffer_free(&reader->stacks);
     takt_buffer_free(&reader->notes);
+    takt_buffer_free(&reader->shapes);
+    takt_masker_free(&reader->masker);
     takt_arena_free(&reader->arena);
     free(reader);
 }

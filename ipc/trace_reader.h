@@ -1,4 +1,5 @@
-/* Reads a trace, up to its last whole block. The file is untrusted.
+/* Reads a trace, up to its last whole block. The file is untrusted. What masks cover is hidden, as
+ * ipc/masker.h says.
  *
  * Threads: no lock. Once open, a reader is read-only, and each cursor belongs to one thread at a
  * time. Memory: the reader owns what it returns. It holds the names, frames, stacks and notes;
@@ -25,6 +26,7 @@ typedef struct takt_jar {
 typedef struct takt_trace_summary {
     const char *takt_version;
     takt_options options; /* of the run; without `out`, `replay` and `config` */
+    bool hides_text;      /* because of `options.mask`, which has the process's masks too */
     takt_run_facts facts;
     const takt_jar *jars;
     size_t jar_count;
@@ -38,6 +40,9 @@ typedef struct takt_trace_summary {
     const takt_note *notes;
     size_t note_count;
     uint64_t notes_dropped;
+
+    const char *const *shapes;
+    size_t shape_count;
 
     uint64_t step_turns; /* how many of the stored steps are turns */
     uint64_t turns;      /* these three are the run's counted totals */

@@ -380,6 +380,13 @@ takt_name takt_trace_writer_name(takt_trace_writer *writer, const char *text, si
     return name;
 }
 
+void takt_trace_writer_shape(takt_trace_writer *writer, const char *shape) {
+    if (!enter(writer))
+        return;
+    takt_table_rows_shape(&writer->tables, shape);
+    leave(writer);
+}
+
 takt_frame takt_trace_writer_frame(takt_trace_writer *writer, const takt_frame_description *frame) {
     if (!enter(writer))
         return 0;

@@ -52,6 +52,9 @@ void takt_trace_writer_facts(takt_trace_writer *writer, const takt_run_facts *fa
 /* The same text gives the same number. 0 when memory runs out. */
 takt_name takt_trace_writer_name(takt_trace_writer *writer, const char *text, size_t length);
 
+/* See ipc/masker.h. One that it has had is ignored. */
+void takt_trace_writer_shape(takt_trace_writer *writer, const char *shape);
+
 /* With `options->parallel`, steps may come in any order: a reader gives them by time, and those of
  * equal time as they came. Several at once take the lock once. */
 void takt_trace_writer_step(takt_trace_writer *writer, const takt_step *step);

@@ -54,9 +54,10 @@ static takt_error load_model(explorer *e) {
     if (!error) {
         e->model_seed = takt_schedule_summary(&schedule)->options.seed;
         e->result->turns_to_follow = takt_schedule_summary(&schedule)->step_turns;
-        takt_search_inherit(e->plan->options, &takt_schedule_summary(&schedule)->options);
-        error = takt_schedule_waypoints(&schedule, &e->model);
+        error = takt_search_inherit(e->plan->options, &takt_schedule_summary(&schedule)->options);
     }
+    if (!error)
+        error = takt_schedule_waypoints(&schedule, &e->model);
     takt_schedule_free(&schedule);
     return error;
 }

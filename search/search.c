@@ -192,11 +192,12 @@ static bool lacks(takt_options *options, takt_option option, bool was_recorded) 
     return is_lacking;
 }
 
-void takt_search_inherit(takt_options *options, const takt_options *recorded) {
+takt_error takt_search_inherit(takt_options *options, const takt_options *recorded) {
     if (lacks(options, TAKT_OPTION_ALLOW, recorded->allow != 0))
         options->allow = recorded->allow;
     if (lacks(options, TAKT_OPTION_TICK, !recorded->parallel && recorded->tick_ns != 0))
         options->tick_ns = recorded->tick_ns;
     if (lacks(options, TAKT_OPTION_UNTIL, recorded->until.kind != TAKT_UNTIL_EXIT))
         options->until = recorded->until;
+    return takt_options_add_masks(options, recorded->mask);
 }

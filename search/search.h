@@ -56,6 +56,6 @@ takt_error takt_search_confirm(takt_search *search, takt_trial *failed, takt_tri
                                takt_proof *proof);
 
 /* Gives `options` whatever a trace's run had that they were not given themselves. */
-void takt_search_inherit(takt_options *options, const takt_options *recorded);
+takt_error takt_search_inherit(takt_options *options, const takt_options *recorded);
 
 #endif

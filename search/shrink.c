@@ -228,9 +228,10 @@ takt_error takt_shrink(const takt_shrink_plan *plan, takt_shrinking *result) {
         const takt_trace_summary *run = takt_schedule_summary(&recorded);
         s.seed = run->options.seed;
         result->turns_before = run->step_turns;
-        takt_search_inherit(plan->options, &run->options);
-        error = takt_search_open(&s.search, plan->options, plan->criteria, plan->command);
+        error = takt_search_inherit(plan->options, &run->options);
     }
+    if (!error)
+        error = takt_search_open(&s.search, plan->options, plan->criteria, plan->command);
     if (!error)
         error = shrink(&s, &recorded);
     if (!error && !result->signal)

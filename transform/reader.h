@@ -71,16 +71,4 @@ static inline takt_bytes takt_read_since(const takt_reader *reader, const uint8_
     return (takt_bytes){start, (size_t)(reader->at - start)};
 }
 
-static inline takt_bytes takt_bytes_of(const char *text) {
-    return (takt_bytes){(const uint8_t *)text, strlen(text)};
-}
-
-static inline bool takt_bytes_equal(takt_bytes left, takt_bytes right) {
-    return left.size == right.size && (!left.size || memcmp(left.data, right.data, left.size) == 0);
-}
-
-static inline bool takt_bytes_are(takt_bytes bytes, const char *text) {
-    return takt_bytes_equal(bytes, takt_bytes_of(text));
-}
-
 #endif

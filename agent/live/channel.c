@@ -289,7 +289,11 @@ void takt_channel_reply(takt_channel *channel, takt_client client, Takt__Live__R
     pthread_mutex_lock(&channel->lock);
     takt_connection *connection = connection_of(channel, client);
     if (connection && !channel->is_closing) {
-        add_reply(connection, reply);
+        takt_buffer shapes = {0};
+        Takt__Live__Reply whole = *reply;
+        whole.shapes = takt_connection_take_shapes(channel, connection, &shapes, &whole.n_shapes);
+        add_reply(connection, &whole);
+        takt_buffer_free(&shapes);
         connection->awaits_reply = false;
         takt_channel_ring(channel);
     }

@@ -23,6 +23,7 @@ typedef struct takt_channel_settings {
     Takt__Live__Hello hello;
     uint32_t topics; /* of a new client */
     const char *(*name_text)(takt_name name);
+    const char *(*shape_text)(uint32_t number); /* optional; NULL after the last */
     /* Is told what the clients want between them, with the channel's lock held. */
     void (*topics_changed)(uint32_t topics);
 } takt_channel_settings;

@@ -28,6 +28,7 @@ typedef struct takt_connection {
     takt_buffer backlog;
     size_t sent;
     takt_name names_sent;
+    uint32_t shapes_sent;
     uint64_t missed;
 } takt_connection;
 
@@ -66,6 +67,9 @@ static inline size_t takt_backlog_of(const takt_connection *connection) {
 void takt_channel_ring(takt_channel *channel);
 /* Adds an event that must not be missed, after the count of those that were. */
 void takt_connection_add(takt_connection *connection, const Takt__Live__Event *event);
+/* The shapes that it has not had, which then count as sent. The caller frees `list`. */
+char **takt_connection_take_shapes(const takt_channel *channel, takt_connection *connection,
+                                   takt_buffer *list, size_t *count);
 void takt_connection_own_up(takt_connection *connection);
 
 #endif

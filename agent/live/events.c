@@ -94,6 +94,18 @@ static void add_names(const takt_channel *channel, takt_connection *connection, 
     }
 }
 
+char **takt_connection_take_shapes(const takt_channel *channel, takt_connection *connection,
+                                   takt_buffer *list, size_t *count) {
+    const char *(*text_of)(uint32_t) = channel->settings.shape_text;
+    const char *text;
+    for (uint32_t number = connection->shapes_sent + 1; text_of && (text = text_of(number));
+         number++)
+        takt_buffer_append(list, &text, sizeof text);
+    *count = list->size / sizeof text;
+    connection->shapes_sent += (uint32_t)*count;
+    return (char **)list->data;
+}
+
 static uint32_t topic_of(takt_detail_kind kind) {
     static const uint32_t topics[] = {
         [TAKT_DETAIL_STATE] = TAKT__LIVE__TOPIC__STATES,
@@ -170,7 +182,11 @@ static void add_step(takt_channel *channel, takt_connection *connection, const t
     Takt__Live__Event event = TAKT__LIVE__EVENT__INIT;
     event.what_case = TAKT__LIVE__EVENT__WHAT_STEP;
     event.step = &row;
+    takt_buffer shapes = {0};
+    if (row.n_details)
+        row.shapes = takt_connection_take_shapes(channel, connection, &shapes, &row.n_shapes);
     takt_connection_add(connection, &event);
+    takt_buffer_free(&shapes);
 }
 
 void takt_channel_send_step(takt_channel *channel, const takt_step *step, uint64_t turn) {

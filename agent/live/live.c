@@ -9,6 +9,7 @@
 #include "agent/live/socket.h"
 #include "agent/live/steering.h"
 #include "agent/state/details.h"
+#include "agent/state/shown_shapes.h"
 #include "ipc/count_rows.h"
 #include "ipc/live_frame.h"
 #include "ipc/table_rows.h"
@@ -89,6 +90,7 @@ static takt_channel_settings settings_for(const takt_options *options) {
         .topics =
             TAKT__LIVE__TOPIC__STEPS | TAKT__LIVE__TOPIC__SAMPLES | TAKT__LIVE__TOPIC__PRINTED,
         .name_text = takt_name_text,
+        .shape_text = takt_shown_shape,
         .topics_changed = topics_changed,
     };
     if (options->state)
@@ -100,6 +102,8 @@ static takt_channel_settings settings_for(const takt_options *options) {
     settings.hello.mode = options->mode;
     settings.hello.parallel = options->parallel;
     settings.hello.profile = options->profile;
+    settings.hello.mask = (char **)options->mask.items;
+    settings.hello.n_mask = options->mask.count;
     return settings;
 }
 

@@ -11,9 +11,9 @@
 #include "agent/state/details.h"
 #include "agent/state/shape.h"
 #include "agent/state/sites.h"
-#include "agent/state/spelling.h"
 #include "base/glob.h"
 #include "base/numbering.h"
+#include "base/spelling.h"
 
 typedef struct watched_field {
     takt_name name; /* 0 if it is only followed because it is volatile */

@@ -4,8 +4,10 @@
 
 #include "agent/state/collections.h"
 #include "agent/state/primitives.h"
-#include "agent/state/spelling.h"
+#include "agent/state/shown_shapes.h"
+#include "base/spelling.h"
 #include "base/text.h"
+#include "ipc/masker.h"
 
 enum {
     MOST_SEARCHED = 96,
@@ -117,12 +119,18 @@ static jobject find_holders(JNIEnv *jni, jobject cell, holders *found) {
     return actor;
 }
 
+static bool is_masked(const char *name) {
+    return takt_spelling_names_field(takt_run_options(takt_run_current())->mask, "", name);
+}
+
 static void put_behaviour(takt_buffer *text, const holders *found) {
     JNIEnv *jni = found->jni;
     takt_bytes host = takt_spelling_of_class(found->behaviour->name);
     takt_buffer_append_text(text, "behaviour: ");
-    if (found->machine &&
-        strcmp(takt_shape_of(jni, found->machine)->name, "java.lang.String") == 0) {
+    if (found->machine && is_masked("stateName")) {
+        takt_buffer_append_text(text, TAKT_MASKED);
+    } else if (found->machine &&
+               strcmp(takt_shape_of(jni, found->machine)->name, "java.lang.String") == 0) {
         takt_string_render(jni, text, found->machine, 0);
     } else if (found->machine) {
         takt_render(jni, text, takt_value_of(found->machine));
@@ -158,6 +166,7 @@ static void put_fields(takt_buffer *text, const holders *found, size_t limit) {
     seen.count = 0;
     for (size_t i = 0; i < found->count; i++) {
         const takt_shape *shape = takt_shape_of(jni, found->objects[i]);
+        takt_shape_show(shape, TAKT_SHAPE_AS_STATE);
         for (size_t index = 0; index < shape->field_count && text->size < limit; index++) {
             const takt_field *field = &shape->fields[index];
             if (!takt_field_is_shown(shape, field))
@@ -173,8 +182,7 @@ static void put_fields(takt_buffer *text, const holders *found, size_t limit) {
 }
 
 static void put_named(JNIEnv *jni, takt_buffer *text, const char *name, takt_value value) {
-    takt_globs mask = takt_run_options(takt_run_current())->mask;
-    takt_field field = {.name = name, .is_masked = takt_spelling_names_field(mask, "", name)};
+    takt_field field = {.name = name, .is_masked = is_masked(name)};
     takt_render_line(jni, text, &field, value);
 }
 
@@ -213,6 +221,8 @@ static bool put_view(takt_thread *thread, takt_buffer *text, const holders *foun
 
     const takt_shape *shape = view && !thrown ? takt_shape_of(jni, view) : NULL;
     takt_collection_style style = shape && shape->collection ? shape->collection->style : 0;
+    if (shape)
+        takt_shape_show(shape, TAKT_SHAPE_AS_STATE);
     if (style == TAKT_STYLE_SCALA_MAP || style == TAKT_STYLE_JAVA_MAP)
         takt_collection_walk(jni, view, put_entry, &(view_lines){jni, text, limit});
     else if (!shape || !takt_render_fields(jni, text, view))

@@ -3,9 +3,9 @@
 #include "agent/state/collections.h"
 #include "agent/state/primitives.h"
 #include "agent/state/scalars.h"
+#include "agent/state/shown_shapes.h"
 #include "base/text.h"
-
-static const char masked[] = "***";
+#include "ipc/masker.h"
 
 static void put(takt_renderer *out, const char *text) {
     takt_buffer_append_text(out->text, text);
@@ -76,7 +76,7 @@ static void put_collection(takt_renderer *out, jobject object, const takt_shape 
 
 static void put_field(takt_renderer *out, const takt_field *field, takt_value value) {
     if (field->is_masked)
-        put(out, masked);
+        put(out, TAKT_MASKED);
     else
         takt_render_inner(out, value);
 }
@@ -90,6 +90,7 @@ bool takt_field_is_shown(const takt_shape *shape, const takt_field *field) {
 static void put_fields(takt_renderer *out, jobject object, const takt_shape *shape) {
     bool is_record = shape->form == TAKT_FORM_RECORD;
     bool has_names = shape->form != TAKT_FORM_CASE && shape->form != TAKT_FORM_TUPLE;
+    takt_shape_show(shape, TAKT_SHAPE_AS_VALUE);
     if (shape->form != TAKT_FORM_TUPLE)
         put_name(out, shape->label);
     size_t count = 0;

@@ -7,8 +7,10 @@
 
 #include "agent/jvm/names.h"
 #include "agent/state/primitives.h"
+#include "agent/state/shown_shapes.h"
 #include "base/glob.h"
 #include "base/text.h"
+#include "ipc/masker.h"
 
 enum {
     MOST_BIG_WORDS = 64,
@@ -97,9 +99,14 @@ static void optional(takt_renderer *out, jobject object, const char *unused) {
 
 static void throwable(takt_renderer *out, jobject object, const char *path) {
     jobject message = takt_object_at(out->jni, object, path);
-    takt_text_append_terminal(out->text, takt_shape_of(out->jni, object)->label);
+    const takt_shape *shape = takt_shape_of(out->jni, object);
+    const takt_field *field = takt_shape_field(shape, path, strlen(path));
+    takt_shape_show(shape, TAKT_SHAPE_AS_EXCEPTION);
+    takt_text_append_terminal(out->text, shape->label);
     put(out, "(");
-    if (message)
+    if (message && field && field->is_masked)
+        put(out, TAKT_MASKED);
+    else if (message)
         takt_render_inner(out, takt_value_of(message));
     put(out, ")");
 }

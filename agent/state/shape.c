@@ -11,8 +11,8 @@
 #include "agent/state/closures.h"
 #include "agent/state/collections.h"
 #include "agent/state/scalars.h"
-#include "agent/state/spelling.h"
 #include "base/glob.h"
+#include "base/spelling.h"
 
 enum {
     LOCAL_REFERENCES = 64
@@ -22,6 +22,7 @@ static const takt_shape unreadable = {.name = "?", .label = "?", .group = TAKT_G
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER; /* held while one is made */
 static takt_arena arena;
+static takt_shape *newest;
 
 static const char *const machinery_names[] = {
     "akka$*", "org$apache$pekko$*", "bitmap$*", "*bitmap$?", "$init*", "$jacoco*",
@@ -164,18 +165,31 @@ static void mark_parameters(takt_shape *shape) {
     }
 }
 
+static void mask_fields(takt_shape *shape, takt_globs masks) {
+    for (const takt_shape *level = shape; level; level = level->parent)
+        for (size_t i = 0; i < level->field_count && i < shape->field_count; i++)
+            if (takt_spelling_names_field(masks, level->name, shape->fields[i].name))
+                shape->fields[i].is_masked = true;
+}
+
+void takt_shapes_mask(takt_globs masks) {
+    pthread_mutex_lock(&lock);
+    for (takt_shape *shape = newest; shape && masks.count; shape = shape->older)
+        mask_fields(shape, masks);
+    pthread_mutex_unlock(&lock);
+}
+
 static void settle_fields(takt_shape *shape) {
     static const char *const enclosing[] = {"$outer", "$this", "this", "this$*"};
     bool is_machine = takt_shape_field(shape, "stateFunctions", strlen("stateFunctions"));
-    takt_globs mask = takt_run_options(takt_run_current())->mask;
     for (size_t i = 0; i < shape->field_count; i++) {
         takt_field *field = &shape->fields[i];
         /* In a value class, `$this` is the value. */
         field->is_enclosing = field->type == 'L' &&
                               takt_glob_matches_any(enclosing, TAKT_COUNT(enclosing), field->name);
         field->is_machinery |= is_machine && strcmp(field->name, "listeners") == 0;
-        field->is_masked |= takt_spelling_names_field(mask, shape->name, field->name);
     }
+    mask_fields(shape, takt_run_options(takt_run_current())->mask);
 }
 
 bool takt_class_is_scala(jclass type) {
@@ -238,6 +252,8 @@ static const takt_shape *shape_of_class(JNIEnv *jni, jclass type) {
     shape->parent = parent ? shape_of_class(jni, parent) : NULL;
     (*jni)->DeleteLocalRef(jni, parent);
     learn(jni, shape, type);
+    shape->older = newest;
+    newest = shape;
     atomic_thread_fence(memory_order_release);
     (*jni)->SetLongField(jni, type, takt_fields.shape, takt_to_handle(shape));
     return shape;

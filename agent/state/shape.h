@@ -6,6 +6,8 @@
 #ifndef TAKT_AGENT_STATE_SHAPE_H
 #define TAKT_AGENT_STATE_SHAPE_H
 
+#include <stdatomic.h>
+
 #include "agent/part.h"
 
 typedef struct takt_value {
@@ -36,6 +38,13 @@ typedef enum takt_form {
     TAKT_FORM_CLOSURE, /* a lambda or an anonymous class */
 } takt_form;
 
+typedef enum takt_shape_use {
+    TAKT_SHAPE_AS_VALUE,
+    TAKT_SHAPE_AS_STATE,     /* its fields are lines of an actor's state */
+    TAKT_SHAPE_AS_EXCEPTION, /* only its message is shown */
+    TAKT_SHAPE_USE_COUNT,
+} takt_shape_use;
+
 typedef struct takt_shape {
     const char *name;
     const char *label; /* the bare class name; for a closure, the method that it was written in */
@@ -50,10 +59,15 @@ typedef struct takt_shape {
     jmethodID view;         /* takt.api.Inspectable's, if it has one */
     const struct takt_collection *collection;
     const struct takt_scalar *scalar;
+    atomic_bool was_shown[TAKT_SHAPE_USE_COUNT];
+    struct takt_shape *older;
 } takt_shape;
 
 /* Never NULL: a class that cannot be read has no fields. */
 const takt_shape *takt_shape_of(JNIEnv *jni, jobject object);
+
+/* A later run of one JVM may have masks that the earlier ones lacked. */
+void takt_shapes_mask(takt_globs masks);
 
 bool takt_class_is_scala(jclass type);
 

@@ -4,6 +4,7 @@
 #include "agent/state/actor_state.h"
 #include "agent/state/closures.h"
 #include "agent/state/details.h"
+#include "agent/state/shown_shapes.h"
 
 /* Returns the hash of the state, given that of the last. */
 static jlong JNICALL turn_ending(JNIEnv *jni, jclass bridge, jobject cell, jlong last_hash) {
@@ -57,4 +58,12 @@ static bool load(takt_setup *setup) {
     return true;
 }
 
-const takt_part takt_state_part = {.load = load, .class_rewritten = takt_closures_note};
+static takt_error run_begin(takt_run *run, takt_thread *main_thread) {
+    (void)main_thread;
+    takt_shapes_mask(takt_run_options(run)->mask);
+    takt_shown_shapes_store(run);
+    return TAKT_OK;
+}
+
+const takt_part takt_state_part = {
+    .load = load, .run_begin = run_begin, .class_rewritten = takt_closures_note};

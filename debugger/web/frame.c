@@ -160,9 +160,7 @@ static void write_failures(takt_draft *draft, takt_buffer *out) {
 static void write_holdings(const takt_draft *draft, takt_buffer *text) {
     const takt_session_status *status = &draft->status;
     if (draft->wish->offline)
-        takt_buffer_printf(text, "%s It holds %s.", draft->wish->offline,
-                           status->has_state ? "actors' state and messages' contents"
-                                             : "no state: only names, order and costs");
+        takt_buffer_append_text(text, draft->wish->offline);
     else if (!status->has_state)
         takt_buffer_append_text(text, "The trace holds no state. For that, and to choose other "
                                       "orders, add the command: takt view FILE -- CMD.");

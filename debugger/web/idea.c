@@ -7,6 +7,7 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "base/linux/tcp_peer.h"
 #include "debugger/web/idea_talk.h"
 #include "debugger/web/web.h"
 
@@ -95,6 +96,10 @@ void takt_idea_serve(takt_cast *cast, int listener, takt_web_flags *flags) {
         int client = accept4(listener, NULL, NULL, SOCK_CLOEXEC);
         if (client < 0)
             continue;
+        if (takt_tcp_peer_is_another_user(client)) {
+            close(client);
+            continue;
+        }
         has_ended = converse(cast, client, flags);
         close(client);
         takt_error_free(

@@ -3,6 +3,7 @@
 #include "debugger/web/frame.h"
 #include "debugger/web/page.h"
 #include "debugger/web/web.h"
+#include "ipc/masker.h"
 
 enum {
     MOST_TURNS = 5000,
@@ -67,6 +68,35 @@ static takt_error add_frame(tape *self, uint64_t position, takt_frame_wish wish)
     return error;
 }
 
+static bool has_messages(const takt_session *session) {
+    size_t count;
+    const takt_note *failures = takt_session_failures(session, &count);
+    while (count && !takt_failure_has_message(failures[count - 1].kind, failures[count - 1].detail))
+        count--;
+    return count > 0;
+}
+
+static void say_what_it_holds(const takt_session *session, takt_buffer *text) {
+    takt_session_status status = takt_session_status_of(session);
+    bool is_bare = !status.has_state && !has_messages(session);
+    if (is_bare)
+        takt_buffer_append_text(text, " It holds no state: only names, order and costs.");
+    else if (!status.has_state)
+        takt_buffer_append_text(text, " It holds exceptions' messages, names, order and costs.");
+    else if (status.hides_text)
+        takt_buffer_append_text(text, " It holds actors' state and messages' contents.");
+    else
+        takt_buffer_append_text(text, " It holds actors' state, messages' contents, printed lines "
+                                      "and exceptions' messages.");
+    if (status.hides_text)
+        takt_buffer_append_text(
+            text, " Masked fields, printed lines and exceptions' messages are left out.");
+    else if (status.has_masks)
+        takt_buffer_append_text(text, " Masked fields are left out, but text may repeat them.");
+    else if (!is_bare)
+        takt_buffer_append_text(text, " These may be secret: see --mask.");
+}
+
 /* Records `count` turns, most of them before `focus`. Leaves no frames if they grow too large. */
 static takt_error record(takt_cast *cast, uint64_t focus, uint64_t count, takt_buffer *frames,
                          takt_buffer *summary) {
@@ -84,6 +114,7 @@ static takt_error record(takt_cast *cast, uint64_t focus, uint64_t count, takt_b
         takt_buffer_printf(summary, "This page has turns %s to %s of %s.", takt_grouped(start).text,
                            takt_grouped(start + count - 1).text,
                            takt_grouped(status.last_turn).text);
+    say_what_it_holds(cast->session, summary);
     takt_frame_wish wish = {.motion = "paused",
                             .speed = 2,
                             .note = "",
@@ -133,9 +164,6 @@ takt_error takt_web_write_offline(takt_cast *cast, takt_buffer *page, takt_buffe
     uint64_t count = MOST_ACTOR_TURNS / (actors.count + 1) + FEWEST_TURNS;
     for (count = count < MOST_TURNS ? count : MOST_TURNS; !error && !frames.size; count /= 4)
         error = record(cast, status.position, count, &frames, summary);
-    takt_buffer_append_text(summary, status.has_state
-                                         ? " It holds actors' state and messages' contents."
-                                         : " It holds no state.");
     if (!error)
         takt_page_write(page, (takt_bytes){frames.data, frames.size});
     takt_buffer_free(&frames);

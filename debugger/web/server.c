@@ -8,6 +8,7 @@
 #include <stdatomic.h>
 
 #include "base/linux/bell.h"
+#include "base/linux/tcp_peer.h"
 #include "debugger/web/guard.h"
 #include "debugger/web/page.h"
 
@@ -65,6 +66,9 @@ static const char *header(struct lws *socket, enum lws_token_indexes name, char 
 
 static const char *refusal_of(const takt_server *server, struct lws *socket) {
     char query[LONGEST_HEADER], host[LONGEST_HEADER], origin[LONGEST_HEADER];
+    /* They could have read the token on the browser's command line. */
+    if (takt_tcp_peer_is_another_user(lws_get_socket_fd(socket)))
+        return "This viewer belongs to another user of this machine.";
     const char *token = lws_get_urlarg_by_name(socket, "token=", query, sizeof query);
     return takt_guard_refusal(&server->guard, token ? token : "",
                               header(socket, WSI_TOKEN_HOST, host),

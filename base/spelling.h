@@ -1,8 +1,8 @@
 /* Finds the names that an author wrote in those that javac and scalac made of them.
  *
  * Threads: any. Memory: each result is a part of its argument. */
-#ifndef TAKT_AGENT_STATE_SPELLING_H
-#define TAKT_AGENT_STATE_SPELLING_H
+#ifndef TAKT_BASE_SPELLING_H
+#define TAKT_BASE_SPELLING_H
 
 #include "base/options.h"
 

@@ -1,4 +1,4 @@
-#include "agent/state/spelling.h"
+#include "base/spelling.h"
 
 #include <string.h>
 
