@@ -4,8 +4,14 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/random.h"
+
 /* Times beyond this, about 36 years, are from a damaged trace. */
 #define LONGEST_NS 0x1p60
+
+enum {
+    LONGEST_LOSS = 4096 /* messages in a row; so that matching takes linear time */
+};
 
 static bool note_address(takt_crossings *crossings, const char *text, bool is_own) {
     size_t length = strcspn(text, "\n");
@@ -30,9 +36,11 @@ static bool add_detail(takt_crossings *crossings, uint32_t trace, const takt_tur
     const takt_step *step = turn->step;
     takt_buffer *list = is_arrival ? &crossings->arrivals : &crossings->departures;
     uint64_t time_ns = strtoull(detail->text, NULL, 10);
+    const char *message = to + strcspn(to, "\n");
     takt_crossing crossing = {
         .route = takt_text_numbering_add(&crossings->routes, from,
-                                         (size_t)(to - from) + strcspn(to, "\n")),
+                                         (size_t)(message - from)),
+        .message = takt_hash_text(message, strlen(message)),
         .trace = trace,
         .time_ns = time_ns ? time_ns : step->time_ns,
         .turn = turn->number,
@@ -87,19 +95,43 @@ static takt_crossing **sorted(const takt_buffer *list) {
     return items;
 }
 
+static size_t count_on_route(takt_crossing *const *items) {
+    size_t count = 0;
+    while (items[count] && items[count]->route == items[0]->route)
+        count++;
+    return count;
+}
+
+/* Messages keep their order. Where more left than came, their classes show which were lost. */
+static uint64_t match_route(takt_crossing **left, size_t sent, takt_crossing **came,
+                            size_t received) {
+    size_t count = sent < received ? sent : received, lost = sent - count;
+    for (size_t i = 0; i < count; i++, left++) {
+        size_t skipped = 0;
+        while (skipped <= lost && skipped < LONGEST_LOSS &&
+               left[skipped]->message != came[i]->message)
+            skipped++;
+        if (skipped <= lost && skipped < LONGEST_LOSS) {
+            left += skipped;
+            lost -= skipped;
+        }
+        (*left)->partner = came[i]->order + 1;
+        came[i]->partner = (*left)->order + 1;
+    }
+    return count;
+}
+
 takt_error takt_crossings_match(takt_crossings *crossings) {
     takt_crossing **departures = sorted(&crossings->departures);
     takt_crossing **arrivals = sorted(&crossings->arrivals);
     bool ok = departures && arrivals;
     for (takt_crossing **left = departures, **came = arrivals; ok && *left && *came;) {
         int order = order_of((*left)->route, (*came)->route);
-        if (order == 0) {
-            (*left)->partner = (*came)->order + 1;
-            (*came)->partner = (*left)->order + 1;
-            crossings->matched++;
-        }
-        left += order <= 0;
-        came += order >= 0;
+        size_t sent = order <= 0 ? count_on_route(left) : 0;
+        size_t received = order >= 0 ? count_on_route(came) : 0;
+        crossings->matched += match_route(left, sent, came, received);
+        left += sent;
+        came += received;
     }
     free(departures);
     free(arrivals);

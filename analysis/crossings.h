@@ -17,6 +17,7 @@ enum {
 typedef struct takt_crossing {
     uint32_t route; /* the sender's system and the receiver */
     uint32_t trace; /* from 0 */
+    uint64_t message; /* the hash of its class */
     uint64_t time_ns;
     uint64_t turn;
     size_t order;   /* in which it was added */

@@ -6,7 +6,6 @@
 #include "analysis/merger.h"
 #include "analysis/output.h"
 #include "analysis/profile.h"
-#include "ipc/masker.h"
 #include "ipc/trace_file.h"
 
 /* Copies one trace's owners and samples. */
@@ -47,19 +46,6 @@ static void note_other_counts(const takt_merge_source *first, const takt_merge_s
                            "the bytecodes of %s and %s do not compare: they have different %s\n",
                            first->path, source->path, takt_buffer_text(&difference));
     takt_buffer_free(&difference);
-}
-
-/* A message that one program masks is as secret in the others. */
-static takt_error share_masks(takt_paths traces) {
-    takt_error error = TAKT_OK;
-    for (size_t i = 0; i < traces.count && !error; i++) {
-        takt_trace_reader *reader = NULL;
-        takt_error_free(takt_trace_reader_open(traces.items[i], &reader));
-        if (reader)
-            error = takt_masking_add(takt_trace_reader_summary(reader)->options.mask);
-        takt_trace_reader_free(reader);
-    }
-    return error;
 }
 
 /* What cannot be opened is left out, and named in `gaps`. */
@@ -231,7 +217,7 @@ static takt_error write_merged(takt_merger *merger, const char *out, takt_buffer
 takt_error takt_merge(takt_paths traces, const char *out, takt_merge_result *result) {
     *result = (takt_merge_result){0};
     takt_error error = check_paths(traces, out);
-    if (error || (error = share_masks(traces)))
+    if (error)
         return error;
     takt_merger merger = {0};
     takt_buffer gaps = {0};

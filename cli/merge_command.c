@@ -7,6 +7,8 @@
 #include "cli/command.h"
 #include "cli/masks.h"
 #include "cli/speech.h"
+#include "ipc/masker.h"
+#include "ipc/trace_reader.h"
 
 static takt_error list_traces(takt_arguments *arguments, takt_buffer *paths) {
     const char *const *given = (const char *const *)arguments->more_files.data;
@@ -18,6 +20,19 @@ static takt_error list_traces(takt_arguments *arguments, takt_buffer *paths) {
         takt_buffer_append(paths, found.items, found.count * sizeof *found.items);
     }
     return error || !paths->failed ? error : takt_error_no_memory();
+}
+
+/* A message that one program masks is as secret in the others. */
+static takt_error share_masks(takt_paths traces) {
+    takt_error error = TAKT_OK;
+    for (size_t i = 0; i < traces.count && !error; i++) {
+        takt_trace_reader *reader = NULL;
+        takt_error_free(takt_trace_reader_open(traces.items[i], &reader));
+        if (reader)
+            error = takt_masking_add(takt_trace_reader_summary(reader)->options.mask);
+        takt_trace_reader_free(reader);
+    }
+    return error;
 }
 
 static void say_result(takt_merge_result *result, const char *out) {
@@ -43,9 +58,9 @@ static takt_error run_merge(takt_arguments *arguments, int *status) {
     takt_buffer paths = {0};
     takt_merge_result result = {0};
     takt_error error = list_traces(arguments, &paths);
-    if (!error)
-        error = takt_merge((takt_paths){(const char **)paths.data, paths.size / sizeof(char *)},
-                           out, &result);
+    takt_paths traces = {(const char **)paths.data, paths.size / sizeof(char *)};
+    if (!error && !(error = share_masks(traces)))
+        error = takt_merge(traces, out, &result);
     if (!error)
         say_result(&result, out);
     takt_buffer_free(&result.remarks);

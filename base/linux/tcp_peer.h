@@ -4,6 +4,7 @@
 
 #include <netinet/in.h>
 #include <stdbool.h>
+#include <string.h>
 #include <sys/socket.h>
 #include <unistd.h>
 
@@ -13,7 +14,9 @@
 
 /* True if the kernel knows that end, and it is not held open by this user or by root. */
 static inline bool takt_tcp_peer_is_another_user(int connection) {
-    struct sockaddr_in ours = {0}, theirs = {0};
+    struct sockaddr_in ours, theirs;
+    memset(&ours, 0, sizeof ours);
+    theirs = ours;
     socklen_t our_size = sizeof ours, their_size = sizeof theirs;
     if (getsockname(connection, (struct sockaddr *)&ours, &our_size) != 0 ||
         getpeername(connection, (struct sockaddr *)&theirs, &their_size) != 0)
@@ -21,23 +24,24 @@ static inline bool takt_tcp_peer_is_another_user(int connection) {
     struct {
         struct nlmsghdr header;
         struct inet_diag_req_v2 body;
-    } request = {
-        {.nlmsg_len = sizeof request,
-         .nlmsg_type = SOCK_DIAG_BY_FAMILY,
-         .nlmsg_flags = NLM_F_REQUEST},
-        {.sdiag_family = AF_INET,
-         .sdiag_protocol = IPPROTO_TCP,
-         .idiag_states = ~0U,
-         .id = {.idiag_sport = theirs.sin_port,
-                .idiag_dport = ours.sin_port,
-                .idiag_src = {theirs.sin_addr.s_addr},
-                .idiag_dst = {ours.sin_addr.s_addr},
-                .idiag_cookie = {INET_DIAG_NOCOOKIE, INET_DIAG_NOCOOKIE}}},
-    };
+    } request;
+    memset(&request, 0, sizeof request);
+    request.header.nlmsg_len = sizeof request;
+    request.header.nlmsg_type = SOCK_DIAG_BY_FAMILY;
+    request.header.nlmsg_flags = NLM_F_REQUEST;
+    request.body.sdiag_family = AF_INET;
+    request.body.sdiag_protocol = IPPROTO_TCP;
+    request.body.idiag_states = ~0U;
+    struct inet_diag_sockid *id = &request.body.id;
+    id->idiag_sport = theirs.sin_port;
+    id->idiag_dport = ours.sin_port;
+    id->idiag_src[0] = theirs.sin_addr.s_addr;
+    id->idiag_dst[0] = ours.sin_addr.s_addr;
+    id->idiag_cookie[0] = id->idiag_cookie[1] = INET_DIAG_NOCOOKIE;
     struct {
         struct nlmsghdr header;
         struct inet_diag_msg body;
-    } reply = {0};
+    } reply;
     int kernel = socket(AF_NETLINK, SOCK_DGRAM | SOCK_CLOEXEC, NETLINK_SOCK_DIAG);
     if (kernel < 0)
         return false;

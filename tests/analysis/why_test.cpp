@@ -8,6 +8,7 @@
 
 extern "C" {
 #include "analysis/export.h"
+#include "analysis/crossings.h"
 #include "analysis/merge.h"
 #include "analysis/objectives.h"
 #include "analysis/perfetto.pb-c.h"
@@ -350,6 +351,27 @@ std::string ring_node(const std::string &path, uint64_t place, uint64_t clock_ns
         node.turn(node.turn(letter, 1000, {node.to(own, "Note")})[0], 0);
     }
     return node.finish();
+}
+
+TEST(Crossings, ALostMessageDoesNotShiftTheLaterOnes) {
+    takt_crossings crossings{};
+    auto add = [](takt_buffer *list, std::initializer_list<uint64_t> classes) {
+        for (uint64_t message : classes) {
+            takt_crossing crossing{};
+            crossing.route = 1;
+            crossing.message = message;
+            crossing.order = takt_crossing_count(list);
+            takt_buffer_append(list, &crossing, sizeof crossing);
+        }
+    };
+    add(&crossings.departures, {1, 2, 3, 1, 4});
+    add(&crossings.arrivals, {1, 3, 1});
+    ASSERT_EQ(sentence(takt_crossings_match(&crossings)), "");
+    std::vector<size_t> partners;
+    for (size_t i = 0; i < 5; i++)
+        partners.push_back(takt_crossing_at(&crossings.departures, i)->partner);
+    EXPECT_THAT(partners, ElementsAre(1, 0, 2, 3, 0));
+    takt_crossings_free(&crossings);
 }
 
 TEST_F(Why, MergeMatchesEveryMessageWhateverTheClocksSay) {
