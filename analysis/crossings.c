@@ -38,8 +38,7 @@ static bool add_detail(takt_crossings *crossings, uint32_t trace, const takt_tur
     uint64_t time_ns = strtoull(detail->text, NULL, 10);
     const char *message = to + strcspn(to, "\n");
     takt_crossing crossing = {
-        .route = takt_text_numbering_add(&crossings->routes, from,
-                                         (size_t)(message - from)),
+        .route = takt_text_numbering_add(&crossings->routes, from, (size_t)(message - from)),
         .message = takt_hash_text(message, strlen(message)),
         .trace = trace,
         .time_ns = time_ns ? time_ns : step->time_ns,

@@ -15,8 +15,8 @@ enum {
 
 /* One end of a message's way between two systems. */
 typedef struct takt_crossing {
-    uint32_t route; /* the sender's system and the receiver */
-    uint32_t trace; /* from 0 */
+    uint32_t route;   /* the sender's system and the receiver */
+    uint32_t trace;   /* from 0 */
     uint64_t message; /* the hash of its class */
     uint64_t time_ns;
     uint64_t turn;

@@ -79,20 +79,21 @@ static bool holds(const takt_masker *masker, takt_bytes label, unsigned kind, ui
     return takt_numbering_find(&masker->facts, fact(label, kind, subject)) != 0;
 }
 
-/* The names of a list that is cut at each `;`, up to `end`. */
-#define EACH_NAME(name, list, end)                                                                 \
-    for (const char *name = (list); name < (end); name += strlen(name) + 1)
+/* In a list that is cut at each `;`. */
+static const char *next_name(const char *name) {
+    return name + strlen(name) + 1;
+}
 
 static void learn_shape(takt_masker *masker, takt_bytes label, const char *classes,
                         const char *fields, const char *end) {
     const char *classes_end = fields - 1;
     bool is_text = false;
     size_t place = 0;
-    EACH_NAME(field, fields, end) {
+    for (const char *field = fields; field < end; field = next_name(field)) {
         is_text |= strcmp(field, TAKT_FIELD_OF_LOG_EVENT) == 0;
-        EACH_NAME(class_name, classes, classes_end) {
-            is_text |= strcmp(class_name, "java.lang.Throwable") == 0;
-            if (!takt_spelling_names_field(masker->lacking, class_name, field))
+        for (const char *name = classes; name < classes_end; name = next_name(name)) {
+            is_text |= strcmp(name, "java.lang.Throwable") == 0;
+            if (!takt_spelling_names_field(masker->lacking, name, field))
                 continue;
             learn(masker, label, HIDES_FIELD, hash_of(takt_bytes_of(field)));
             learn(masker, label, HIDES_PLACE, place);

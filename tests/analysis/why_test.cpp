@@ -7,8 +7,8 @@
 #include "tests/analysis/story.h"
 
 extern "C" {
-#include "analysis/export.h"
 #include "analysis/crossings.h"
+#include "analysis/export.h"
 #include "analysis/merge.h"
 #include "analysis/objectives.h"
 #include "analysis/perfetto.pb-c.h"
