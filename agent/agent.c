@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include "agent/class_hook.h"
+#include "agent/counting/headroom.h"
 #include "agent/inputs/hashes.h"
 #include "agent/jvm/bridge.h"
 #include "agent/jvm/fields.h"
@@ -83,6 +84,7 @@ static void JNICALL on_vm_init(jvmtiEnv *jvmti, JNIEnv *jni, jthread thread) {
     takt_bridge_initialise(jni);
     if (!takt_run_options(takt_run_current())->standby && !takt_suites_are_hosted())
         require(takt_run_begin(takt_run_current(), jni));
+    takt_headroom_for_main(jni);
 }
 
 static void JNICALL on_vm_death(jvmtiEnv *jvmti, JNIEnv *jni) {

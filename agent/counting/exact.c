@@ -1,5 +1,7 @@
 #include "agent/counting/exact.h"
 
+#include <string.h>
+
 #include "agent/counting/frames.h"
 #include "agent/jvm/bridge.h"
 #include "agent/run/threads.h"
@@ -9,26 +11,42 @@ static const char NODE_CLASS[] = "java/lang/TaktNode";
 static jmethodID write_tree;
 static jmethodID enter_native;
 
+enum {
+    LONGEST_CYCLE = 64
+};
+
 /* The way from a root to the node that is being written. */
 typedef struct path {
     takt_name root;
     takt_buffer frames; /* takt_frame_id, without the root */
-    takt_stack stacks[TAKT_DEEPEST_STACK + 1];
+    takt_buffer stacks; /* the takt_stack of each */
 } path;
 
+/* A recursion repeats the same cut stacks, which are slow to look up frame by frame. */
+static takt_stack cut_stack(const path *way, size_t depth) {
+    const takt_frame_id *frames = (takt_frame_id *)way->frames.data;
+    const takt_frame_id *kept = frames + depth - TAKT_DEEPEST_STACK;
+    for (size_t cycle = 1; cycle <= LONGEST_CYCLE && kept - cycle > frames; cycle++)
+        if (memcmp(kept, kept - cycle, TAKT_DEEPEST_STACK * sizeof *kept) == 0)
+            return ((takt_stack *)way->stacks.data)[depth - cycle - 1];
+    return takt_frames_stack(NULL, way->root, frames, depth);
+}
+
 static takt_stack descend(path *way, size_t depth, jint id) {
-    if (depth == 0) {
+    if (depth == 0)
         way->root = (takt_name)id;
-        return way->stacks[0] = takt_frames_root(way->root);
-    }
-    if (way->frames.failed)
-        return way->stacks[0];
+    if (depth == 0 || way->frames.failed || way->stacks.failed)
+        return takt_frames_root(way->root);
     way->frames.size = (depth - 1) * sizeof(takt_frame_id);
+    way->stacks.size = (depth - 1) * sizeof(takt_stack);
     takt_buffer_append(&way->frames, &id, sizeof id);
-    if (depth <= TAKT_DEEPEST_STACK)
-        return way->stacks[depth] = takt_frames_call(way->stacks[depth - 1], id);
-    return takt_frames_stack(NULL, way->root, (takt_frame_id *)way->frames.data,
-                             way->frames.size / sizeof id);
+    takt_stack caller =
+        depth == 1 ? takt_frames_root(way->root) : ((takt_stack *)way->stacks.data)[depth - 2];
+    takt_stack stack = depth <= TAKT_DEEPEST_STACK || way->frames.failed
+                           ? takt_frames_call(caller, id)
+                           : cut_stack(way, depth);
+    takt_buffer_append(&way->stacks, &stack, sizeof stack);
+    return stack;
 }
 
 /* Nodes arrive in preorder. */
@@ -48,9 +66,10 @@ static jint JNICALL root_of(JNIEnv *jni, jclass type, jlong context) {
 
 static jint JNICALL note_full(JNIEnv *jni, jclass type) {
     (void)jni, (void)type;
-    takt_run_uncontrolled(takt_run_current(), "exact-limit",
-                          "calling contexts filled a quarter of the heap, so new ones are counted "
-                          "by method under " TAKT_CUT_FRAME "; a larger -Xmx keeps them apart");
+    takt_run_uncontrolled(
+        takt_run_current(), "exact-limit",
+        "calling contexts filled their share of the heap, so new ones are counted "
+        "by method under " TAKT_CUT_FRAME "; a larger -Xmx keeps them apart");
     return takt_frames_add((takt_frame_description){.name = TAKT_CUT_FRAME});
 }
 
@@ -87,4 +106,5 @@ void takt_exact_write(JNIEnv *jni, const takt_thread *thread) {
                               "the heap or the stack was too full to write a thread's counts");
     }
     takt_buffer_free(&way.frames);
+    takt_buffer_free(&way.stacks);
 }

@@ -1,6 +1,6 @@
 /* HotSpot's -XX flags, reached through the table of structures that it exports for debuggers.
  *
- * Threads: call it in Agent_OnLoad, before the JVM acts on its flags. */
+ * Threads: change them in Agent_OnLoad, before the JVM acts on its flags. */
 #ifndef TAKT_AGENT_JVM_FLAGS_H
 #define TAKT_AGENT_JVM_FLAGS_H
 

@@ -16,6 +16,7 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "agent/counting/headroom.h"
 #include "agent/jvm/bridge.h"
 #include "agent/jvm/flags.h"
 #include "agent/jvm/java.h"
@@ -124,7 +125,7 @@ static void *be_exit_thread(void *run) {
     return NULL;
 }
 
-/* With a stack as large as the caller's, which the launcher has sized. */
+/* With the stack that main would have: the launcher has sized the caller's. */
 static void start_thread(void *(*body)(void *), takt_run *run) {
     pthread_attr_t attributes;
     size_t stack_size = STACK_SIZE;
@@ -133,7 +134,7 @@ static void start_thread(void *(*body)(void *), takt_run *run) {
         pthread_attr_destroy(&attributes);
     }
     pthread_attr_init(&attributes);
-    pthread_attr_setstacksize(&attributes, stack_size);
+    pthread_attr_setstacksize(&attributes, takt_headroom_stack_size(stack_size));
     pthread_attr_setdetachstate(&attributes, PTHREAD_CREATE_DETACHED);
     pthread_t thread;
     int result = pthread_create(&thread, &attributes, body, run);

@@ -22,7 +22,8 @@ target_compile_options(callback PRIVATE -fno-optimize-sibling-calls -fno-inline)
 
 takt_system_tests(agent_tests
     SOURCES profiled.cpp api_test.cpp counting_test.cpp ending_test.cpp guest_test.cpp
-        failures_test.cpp hosts_test.cpp inputs_test.cpp repeat_test.cpp roads_test.cpp
+        failures_test.cpp headroom_test.cpp hosts_test.cpp inputs_test.cpp repeat_test.cpp
+        roads_test.cpp
     USES GTest::gmock
     NEEDS takt libtakt stepper callback deepest_stack program_subjects program_guests
         program_hosts program_debugging

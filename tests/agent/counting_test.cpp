@@ -70,6 +70,13 @@ TEST(Samples, HaveTheTotalAndTheStacksOfTheExactProfile) {
     EXPECT_GT(overlap(sampled.stacks(), exact.stacks()), 0.95);
 }
 
+TEST(Samples, HaveTheTotalOfTheExactProfileThroughExceptionsAndAnExit) {
+    for (int jdk : tested_jdks())
+        EXPECT_EQ(Profiled("profile", subject("Throws"), jdk).report()["bytecodes"].integer(),
+                  Profiled("exact", subject("Throws"), jdk).report()["bytecodes"].integer())
+            << "JDK " << jdk;
+}
+
 TEST(Scope, WidensFromTheApplicationToLibrariesToTheJdk) {
     Costs app = Profiled("exact,scope=app", subject("Layers", {"1"})).methods();
     Costs libs = Profiled("exact,scope=libs", subject("Layers", {"1"})).methods();

@@ -21,6 +21,16 @@ std::vector<std::string> failures_of(const Profile &profile) {
     return lines;
 }
 
+TEST(FailingActors, CostTheSameSampledAsExact) {
+    Json sampled = Profiled("seed=1,profile", failing("pekko-1.1", 3)).report();
+    Json exact = Profiled("seed=1,exact", failing("pekko-1.1", 3)).report();
+    for (const char *key : {"actors", "messages"}) {
+        ASSERT_FALSE(exact[key].items().empty());
+        EXPECT_EQ(sampled[key].dump(), exact[key].dump());
+    }
+    EXPECT_EQ(sampled["bytecodes"].integer(), exact["bytecodes"].integer());
+}
+
 struct Case {
     std::string library;
     std::string options;

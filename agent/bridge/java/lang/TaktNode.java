@@ -12,11 +12,14 @@ import jdk.internal.vm.annotation.Stable;
  */
 final class TaktNode {
     private static final int BYTES_A_NODE = 64;
-    private static final int SHARE_OF_HEAP = 4;
+    /** Contexts get this share of the heap, and methods past that limit half as much again. */
+    private static final int SHARE_OF_HEAP = 12;
 
     @Stable static boolean exact;
     /** How many more nodes may be made. Threads race for it, so it is only roughly kept. */
     private static long room;
+    /** How far {@code room} may be overdrawn, for nodes that count by method. */
+    private static long overdraft;
     private static int cutFrame;
     /** Set by agent/counting/region.c. */
     private static boolean outsideRegions;
@@ -38,6 +41,7 @@ final class TaktNode {
     static void begin() {
         exact = true;
         room = Runtime.getRuntime().maxMemory() / SHARE_OF_HEAP / BYTES_A_NODE;
+        overdraft = room / 2;
     }
 
     @ForceInline
@@ -77,10 +81,13 @@ final class TaktNode {
                 return caller.child(id);
             if (cutFrame == 0)
                 cutFrame = noteFull();
-            return root(thread).child(cutFrame).child(id);
+            TaktNode cut = root(thread).child(cutFrame);
+            return room > -overdraft || cut.find(id) != null ? cut.child(id) : cut;
         } catch (OutOfMemoryError full) {
-            room = 0;
-            return null;
+            // The caller pays, so that totals stay whole. A root cannot, since it is never left.
+            room = -overdraft;
+            TaktNode caller = thread.taktNode;
+            return caller == null || caller.parent == thread.taktTree ? null : caller;
         }
     }
 
