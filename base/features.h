@@ -19,6 +19,10 @@ typedef enum takt_feature {
     /* Under a seed, System.gc() returns when the finalizers and cleaners that it set off have run.
      */
     TAKT_FEATURE_GC_SETTLES,
+    /* The program's thread ids go to workers that a delivery starts, and not to the JVM's own. */
+    TAKT_FEATURE_STEADY_THREAD_IDS,
+    /* The JDK's unblocker of virtual threads blocks in the schedule, where it stalled. */
+    TAKT_FEATURE_SCHEDULED_UNBLOCKER,
     TAKT_FEATURE_COUNT,
 } takt_feature;
 

@@ -17,7 +17,8 @@ typedef struct takt_run_facts {
     const char *jdk; /* the build: java.vm.name and java.vm.version */
     uint32_t cores;
     uint32_t cost_model;
-    const char *main_class; /* or the jar that was run; never the program's arguments */
+    const char *main_class;   /* or the jar that was run; never the program's arguments */
+    uint64_t first_thread_id; /* 0 in format 1 */
 } takt_run_facts;
 
 typedef enum takt_owner_kind {

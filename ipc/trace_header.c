@@ -108,6 +108,7 @@ void takt_header_set_facts(Takt__Pb__Header *header, const takt_run_facts *facts
                            const char *class_path, takt_arena *arena) {
     header->jdk = takt_column_text(arena, facts->jdk);
     header->cores = facts->cores;
+    header->first_thread_id = facts->first_thread_id;
     header->cost_model = facts->cost_model;
     header->main_class = takt_column_text(arena, facts->main_class);
     hash_jars(header, class_path ? class_path : "", arena);
@@ -151,7 +152,7 @@ bool takt_header_read(const Takt__Pb__Header *header, takt_trace_summary *summar
     summary->jar_count = header->n_jar_name;
     summary->takt_version = header->takt_version;
     summary->options = options_of(header);
-    summary->facts =
-        (takt_run_facts){header->jdk, header->cores, header->cost_model, header->main_class};
+    summary->facts = (takt_run_facts){header->jdk, header->cores, header->cost_model,
+                                      header->main_class, header->first_thread_id};
     return jars != NULL;
 }

@@ -217,6 +217,9 @@ static const JNINativeMethod NATIVES[] = {TAKT_NATIVE("note", "(Ljava/lang/Objec
          .code = "aload_2" FAILED(2)},                                                             \
         {TAKT_HOOK_AFTER_CALL, lib "pattern/PromiseActorRef$", .call = "scala/Function1.apply(*",  \
          .code = "dup" FAILED(3)},                                                                 \
+        {TAKT_HOOK_BEFORE_CALL, lib "dispatch/affinity/*",                                         \
+         .call = "java/lang/Thread.interrupt()V",                                                  \
+         .code = "dup | invokestatic java/lang/TaktFailures.stopping(Ljava/lang/Thread;)V"},       \
     {                                                                                              \
         TAKT_HOOK_ENTRY, lib "event/EventStream", "publish(Ljava/lang/Object;)V",                  \
             .code = IF_EVENT(lib "actor/DeadLetter", 4) " | " IF_EVENT(                            \
@@ -224,6 +227,7 @@ static const JNINativeMethod NATIVES[] = {TAKT_NATIVE("note", "(Ljava/lang/Objec
     }
 
 static const takt_hook ROWS[] = {
+    TAKT_JDK_FIELD("java/lang/Thread", "taktIsStopping:Z"),
     {TAKT_HOOK_ENTRY, "java/lang/Thread", "dispatchUncaughtException(*",
      .code = "aload_1" FAILED(0)},
     LIBRARY_ROWS("akka/"),

@@ -13,7 +13,7 @@ static void append_property(takt_buffer *text, const char *name) {
     takt_jvm_release(value);
 }
 
-void takt_facts_write(takt_trace_writer *writer, const char *name) {
+void takt_facts_write(takt_trace_writer *writer, const char *name, uint64_t first_thread_id) {
     takt_buffer jdk = {0}, command = {0}, class_path = {0};
     append_property(&jdk, "java.vm.name");
     takt_buffer_append_text(&jdk, " ");
@@ -27,7 +27,8 @@ void takt_facts_write(takt_trace_writer *writer, const char *name) {
     takt_run_facts facts = {.jdk = takt_buffer_text(&jdk),
                             .cores = takt_usable_cores(),
                             .cost_model = TAKT_COST_MODEL,
-                            .main_class = name ? name : takt_buffer_text(&command)};
+                            .main_class = name ? name : takt_buffer_text(&command),
+                            .first_thread_id = first_thread_id};
     takt_trace_writer_facts(writer, &facts, takt_buffer_text(&class_path));
     takt_buffer_free(&jdk);
     takt_buffer_free(&command);

@@ -5,6 +5,6 @@
 #include "ipc/trace_writer.h"
 
 /* `name`, unless NULL, stands for the main class. */
-void takt_facts_write(takt_trace_writer *writer, const char *name);
+void takt_facts_write(takt_trace_writer *writer, const char *name, uint64_t first_thread_id);
 
 #endif

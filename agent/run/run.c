@@ -14,6 +14,7 @@
 #include "agent/run/facts.h"
 #include "agent/run/flusher.h"
 #include "agent/run/overhead.h"
+#include "agent/run/thread_ids.h"
 #include "agent/run/threads.h"
 #include "agent/setup.h"
 #include "base/random.h"
@@ -178,7 +179,8 @@ static void inherit_causes(takt_run *run) {
 }
 
 takt_error takt_run_begin(takt_run *run, JNIEnv *jni) {
-    takt_facts_write(run->writer, run->name.size ? takt_buffer_text(&run->name) : NULL);
+    const char *suite = run->name.size ? takt_buffer_text(&run->name) : NULL;
+    takt_facts_write(run->writer, suite, takt_thread_ids_begin(run, suite));
     if (run->reader)
         inherit_causes(run);
     takt_thread *main_thread = takt_threads_adopt_main(jni);

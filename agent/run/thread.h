@@ -29,7 +29,7 @@ typedef struct takt_thread {
     bool is_program; /* what it runs as its own owner is counted */
     bool is_virtual;
     /* Threads that it makes while aside take their Thread.getId from the program's sequence. */
-    bool makes_carriers;
+    bool makes_workers;
     _Atomic bool stays; /* in the JVM after its run; any thread may set it */
     void *scheduler;    /* the scheduler's own */
 

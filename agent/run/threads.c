@@ -13,6 +13,7 @@
 #include "agent/part.h"
 #include "agent/run/aside.h"
 #include "agent/run/roles.h"
+#include "agent/run/thread_ids.h"
 #include "agent/setup.h"
 #include "base/real_time.h"
 
@@ -219,6 +220,7 @@ static bool load(takt_setup *setup) {
     takt_setup_hooks(setup, ROWS, TAKT_COUNT(ROWS));
     takt_setup_natives(setup, "java/lang/TaktThreads", NATIVES, TAKT_COUNT(NATIVES));
     takt_aside_load(setup);
+    takt_thread_ids_load(setup);
     return true;
 }
 

@@ -13,6 +13,7 @@
 #include "agent/serial/monitors.h"
 #include "agent/serial/sharing.h"
 #include "agent/serial/threads.h"
+#include "agent/serial/virtual_threads.h"
 #include "agent/state/details.h"
 
 /* Whether the runner has none of the program's frames, and so none of its locks. */
@@ -57,6 +58,7 @@ bool takt_baton_pass(takt_serial *serial, takt_runner *self) {
     serial->order = (takt_decision){.kind = TAKT_DECISION_WAIT, .wait_ns = TAKT_NEVER};
     serial->has_news = false;
     takt_initialisers_review(serial);
+    takt_virtual_threads_review(serial);
     if (!takt_threads_are_settling(serial)) {
         do
             serial->order = takt_scheduler_decide(serial->scheduler);

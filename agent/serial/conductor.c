@@ -149,7 +149,7 @@ static void JNICALL conduct(jvmtiEnv *jvmti, JNIEnv *jni, void *argument) {
         takt_ending_by_failure(serial, "the scheduler ran out of memory");
     thread->stays = false;
     takt_thread_hide(thread);
-    thread->makes_carriers = true;
+    thread->makes_workers = true;
     conductor->thread = thread;
     thread->scheduler = conductor;
     while (!serial->has_ended) {

@@ -36,9 +36,13 @@ void takt_mail_deliver(takt_runner *runner, takt_parcel *parcel) {
     takt_serial_leave(runner->serial);
     if (is_in_turn)
         takt_thread_hide(runner->thread);
+    bool made_workers = runner->thread->makes_workers;
+    runner->thread->makes_workers |=
+        takt_run_has(runner->serial->run, TAKT_FEATURE_STEADY_THREAD_IDS);
     jmethodID deliver = letter->is_system ? takt_java.deliver_system : takt_java.deliver;
     (*jni)->CallVoidMethod(jni, letter->cell, deliver, letter->carrier);
     bool failed = takt_java_threw(jni);
+    runner->thread->makes_workers = made_workers;
     if (is_in_turn)
         takt_thread_unhide(runner->thread);
     letter_free(jni, letter);

@@ -30,6 +30,7 @@
 #include "agent/serial/sharing.h"
 #include "agent/serial/threads.h"
 #include "agent/serial/timers.h"
+#include "agent/serial/virtual_threads.h"
 #include "agent/serial/watchdog.h"
 #include "agent/state/details.h"
 
@@ -198,6 +199,7 @@ static void serial_free(takt_serial *serial) {
         takt_runner_free(runner);
     }
     takt_crews_free(serial);
+    takt_virtual_threads_free(serial);
     takt_scheduler_free(serial->scheduler);
     takt_buffer_free(&serial->remarks);
     pthread_cond_destroy(&serial->changed);
@@ -290,8 +292,10 @@ static bool load(takt_setup *setup) {
         takt_retrace_load(setup);
     if (!options->parallel || options->listen)
         takt_monitors_load(setup);
-    if (!options->parallel)
+    if (!options->parallel) {
         takt_sharing_load(setup);
+        takt_virtual_threads_load(setup);
+    }
     takt_exit_load(setup);
     takt_threads_load(setup);
     takt_clock_load(setup);
@@ -314,6 +318,8 @@ static void *native_bound(const takt_native_binding *binding) {
         return replacement ? replacement : takt_order_bind(binding);
     if (!replacement)
         replacement = takt_parking_bind(binding);
+    if (!replacement)
+        replacement = takt_virtual_threads_bind(binding);
     return replacement ? replacement : takt_monitors_bind(binding);
 }
 

@@ -79,6 +79,8 @@ typedef struct takt_runner {
     bool is_granted;
     struct takt_runner *earlier_watcher, *later_watcher;
 
+    jthread mounted; /* the virtual thread that it carries just now */
+
     /* A carrier's. */
     struct takt_crew *crew;
     bool is_busy;
@@ -118,6 +120,12 @@ struct takt_serial {
     takt_runner *watchers;     /* runners with a `monitor`, in order of arrival */
     uint32_t awaiting_classes; /* runners with an `awaited_class` */
     jthread dying;             /* has left the schedule, and is not dead yet */
+
+    /* See virtual_threads.h. */
+    bool has_virtual_threads;
+    takt_runner *unblocker;           /* while it is blocked */
+    struct takt_unmounted *unmounted; /* virtual threads that wait on or for a monitor */
+    uint32_t unreviewed_steps;
 
     pthread_cond_t news;
     bool has_news; /* since the last decision */

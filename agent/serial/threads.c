@@ -172,7 +172,9 @@ static void JNICALL start(JNIEnv *jni, jobject object) {
     takt_serial *serial = creator->serial;
     takt_thread *thread = takt_thread_of(jni, object);
     bool is_managed = thread && takt_is_program_thread(thread);
-    if (takt_order && creator->role != TAKT_RUNNER_CONDUCTOR)
+    /* A delivery, whoever makes it, may start a worker of the receiver's executor. */
+    bool is_carrier = creator->role == TAKT_RUNNER_CONDUCTOR && !creator->delivering;
+    if (takt_order && !is_carrier)
         is_managed = is_managed && thread->creator && takt_order_thread_for_effect();
     if (is_managed)
         takt_runner_catch_up_to_act(creator);
@@ -182,7 +184,7 @@ static void JNICALL start(JNIEnv *jni, jobject object) {
     real_start(jni, object);
     creator->thread->scheduler = creator;
     if (is_managed && !(*jni)->ExceptionCheck(jni)) {
-        if (creator->role == TAKT_RUNNER_CONDUCTOR)
+        if (is_carrier)
             takt_crew_enlist(serial, jni, thread);
         else
             schedule_thread(creator, jni, thread);

@@ -12,9 +12,10 @@
 #include "agent/serial/ending.h"
 #include "agent/serial/hang.h"
 #include "agent/serial/initialisers.h"
+#include "agent/serial/virtual_threads.h"
 
 #define LONGEST_NAP_NS (200 * TAKT_NS_PER_MS)
-/* While a turn may be waiting for a class, unseen. */
+/* While a turn may be waiting for a class or a monitor, unseen. */
 #define WATCHFUL_NAP_NS (5 * TAKT_NS_PER_MS)
 /* Somebody who has pressed Ctrl-C should not have to wait for `stall=`. */
 #define SIGNAL_PATIENCE_NS TAKT_NS_PER_SECOND
@@ -42,6 +43,14 @@ void takt_watchdog_class_loaded(const takt_rewritten_class *rewritten) {
     atomic_fetch_add_explicit(&classes_loaded, 1, memory_order_relaxed);
 }
 
+static void let_others_run(takt_serial *serial, uint64_t held_ns) {
+    serial->running->wait = TAKT_WAIT_STALLED;
+    serial->stalled++;
+    takt_turn_go_outside(serial->scheduler, TAKT_ENDING_STALLED);
+    takt_scheduler_waited(serial->scheduler, held_ns);
+    takt_baton_pass(serial, NULL);
+}
+
 static void stall(takt_serial *serial, const char *stack, uint64_t held_ns) {
     takt_runner *runner = serial->running;
     takt_buffer detail = {0};
@@ -57,12 +66,7 @@ static void stall(takt_serial *serial, const char *stack, uint64_t held_ns) {
     takt_say("in turn %" PRIu64 ", %s, at %.*s", note.turn, note.detail, (int)strcspn(stack, "\n"),
              stack);
     takt_buffer_free(&detail);
-
-    runner->wait = TAKT_WAIT_STALLED;
-    serial->stalled++;
-    takt_turn_go_outside(serial->scheduler, TAKT_ENDING_STALLED);
-    takt_scheduler_waited(serial->scheduler, held_ns);
-    takt_baton_pass(serial, NULL);
+    let_others_run(serial, held_ns);
 }
 
 static bool are_others_due(takt_serial *serial, uint64_t held_ns) {
@@ -160,7 +164,7 @@ static void JNICALL watch(jvmtiEnv *jvmti, JNIEnv *jni, void *argument) {
     uint64_t stalled_ns = 0;
     pthread_mutex_lock(&serial->lock);
     while (!serial->has_ended) {
-        bool is_watchful = takt_initialisers_are_open(serial);
+        bool is_watchful = takt_initialisers_are_open(serial) || serial->has_virtual_threads;
         uint64_t nap_ns = is_watchful ? WATCHFUL_NAP_NS : usual_nap_ns;
         nap(serial, nap_ns);
         if (serial->has_ended)
@@ -172,7 +176,9 @@ static void JNICALL watch(jvmtiEnv *jvmti, JNIEnv *jni, void *argument) {
         if (held.charged_ns >= stall_ns ||
             (serial->is_signalled && held.real_ns >= SIGNAL_PATIENCE_NS))
             inspect(serial, held.real_ns);
-        else if (is_still && is_watchful)
+        else if (is_still && takt_virtual_threads_block_turn(serial))
+            let_others_run(serial, held.real_ns);
+        else if (is_still && takt_initialisers_are_open(serial))
             takt_initialisers_inspect(serial, jni);
     }
     if (takt_thread_current())

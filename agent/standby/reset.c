@@ -25,11 +25,13 @@ typedef struct static_field {
     jint value;
 } static_field;
 
-/* Each JDK has some of these. The numbers end up in the names of threads. */
+/* Each JDK has some of these. The numbers end up in the names of threads, and in the queues
+ * that a fork-join pool picks for them. */
 static const static_field FIELDS[] = {
     {"java/lang/Thread", "threadInitNumber", "I", SET_INT, 0},
     {"java/lang/Thread$ThreadNumbering", "next", "I", SET_INT, 0},
     {CONCURRENT "Executors$DefaultThreadFactory", "poolNumber", ATOMIC_INTEGER, SET_ATOMIC, 1},
+    {CONCURRENT "ThreadLocalRandom", "probeGenerator", ATOMIC_INTEGER, SET_ATOMIC, 0},
     {"java/util/Timer", "nextSerialNumber", ATOMIC_INTEGER, SET_ATOMIC, 0},
     {CONCURRENT "ForkJoinPool", "poolNumberSequence", "I", SET_INT, 0},
     {CONCURRENT "ForkJoinPool", "poolIds", "I", SET_INT, 0},
@@ -85,16 +87,6 @@ static void delete_files_of_last_run(JNIEnv *jni) {
     takt_java_threw(jni);
 }
 
-/* A real main thread is the JVM's first. */
-static void become_first_thread(JNIEnv *jni) {
-    jthread current;
-    if (TAKT_JVMTI(GetCurrentThread, &current) != JVMTI_ERROR_NONE)
-        return;
-    jfieldID id = (*jni)->GetFieldID(jni, found[0].owner, "tid", "J");
-    if (!takt_java_threw(jni))
-        (*jni)->SetLongField(jni, current, id, 1);
-}
-
 void takt_reset_jdk(JNIEnv *jni) {
     if (!found[0].owner)
         find_fields(jni);
@@ -103,7 +95,6 @@ void takt_reset_jdk(JNIEnv *jni) {
         if (found[i].field)
             reset(jni, &FIELDS[i], found[i].owner, found[i].field);
     }
-    become_first_thread(jni);
 }
 
 /* What the class's initialiser would draw first in this run. */

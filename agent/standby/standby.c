@@ -22,6 +22,7 @@
 #include "agent/jvm/java.h"
 #include "agent/jvm/jvm.h"
 #include "agent/run/ending.h"
+#include "agent/run/thread_ids.h"
 #include "agent/serial/threads.h"
 #include "agent/standby/reset.h"
 #include "base/quantity.h"
@@ -41,7 +42,8 @@ static struct {
     int channel;
     jclass type;
     jclass loader_type;
-    jobject group; /* of the launcher's main thread */
+    jthread launcher; /* its main thread */
+    jobject group;    /* of that */
     /* The last run's classes may have state, or have had their locks taken for good. */
     atomic_bool needs_new_classes;
 
@@ -104,6 +106,7 @@ static void *be_main_thread(void *run) {
     takt_error error = takt_java_threw(jni) ? takt_error_no_memory() : takt_run_begin(run, jni);
     if (error)
         give_up(error);
+    takt_thread_ids_stand_in(jni, host.launcher);
     announce(&host.has_begun);
     takt_reset_libraries(takt_thread_current());
 
@@ -175,6 +178,9 @@ static void JNICALL serve(JNIEnv *jni, jclass type) {
     takt_jvm_release(self.name);
     host.type = (*jni)->NewGlobalRef(jni, type);
     host.loader_type = takt_bridge_class("java/lang/TaktLoader");
+    jthread launcher = NULL;
+    TAKT_JVMTI(GetCurrentThread, &launcher);
+    host.launcher = (*jni)->NewGlobalRef(jni, launcher);
     host.group = (*jni)->NewGlobalRef(jni, self.thread_group);
     takt_run_outlive(announce_end);
     /* Each run gives a verdict of its own. */

@@ -23,7 +23,7 @@ MadeTrace::MadeTrace(const std::string &out, const std::string &options, const c
         error = sentence(takt_trace_writer_open(&parsed, &writer_));
     takt_options_free(&parsed);
     require(error);
-    takt_run_facts facts{jdk, 2, 1, "shop.Main"};
+    takt_run_facts facts{jdk, 2, 1, "shop.Main", 1000};
     takt_trace_writer_facts(writer_, &facts, nullptr);
 }
 

@@ -118,7 +118,7 @@ TEST_F(Trace, KeepsSettingsFactsAndTheEnd) {
     write_file(folder / "lib.jar", "one");
     write_file(folder / "other.jar", "two");
     MadeTrace trace(path, "seed=9,interval=5k,scope=libs,exclude=a.*,until=3turns,strategy=fifo");
-    takt_run_facts facts{"VM 21", 8, 3, "a.Main"};
+    takt_run_facts facts{"VM 21", 8, 3, "a.Main", 1000};
     std::string class_path =
         folder / "lib.jar:" + folder.path() + "::/none:" + folder / "other.jar";
     takt_trace_writer_facts(trace.writer(), &facts, class_path.c_str());

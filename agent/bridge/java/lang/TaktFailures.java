@@ -9,8 +9,18 @@ public final class TaktFailures {
 
     private TaktFailures() {}
 
+    /**
+     * An affinity pool that shuts down interrupts its idle workers. One that is still leaving the
+     * last actor's mailbox ends by an exception, which is no failure.
+     */
+    public static void stopping(Thread worker) {
+        worker.taktIsStopping = true;
+    }
+
     public static void failed(Object subject, int kind) {
         if (!Takt.started || kind < FIRST_EVENT && !(subject instanceof Throwable))
+            return;
+        if (Thread.currentThread().taktIsStopping && subject instanceof InterruptedException)
             return;
         long saved = Takt.hide();
         try {

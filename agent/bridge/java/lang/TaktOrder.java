@@ -7,10 +7,6 @@ import java.lang.reflect.Method;
 public final class TaktOrder {
     private TaktOrder() {}
 
-    public static long threadId(long jvmsOwn) {
-        return Takt.started ? nextThreadId() : jvmsOwn;
-    }
-
     /**
      * By name, then by parameters. The JVM gives members in the order of their names' addresses. A
      * shell sort needs no class that would have to be loaded, here in the middle of reflection.
@@ -53,6 +49,4 @@ public final class TaktOrder {
     private static int compare(Class<?> first, Class<?> second) {
         return first == second ? 0 : first.getName().compareTo(second.getName());
     }
-
-    private static native long nextThreadId();
 }

@@ -1,8 +1,18 @@
 package java.lang;
 
-/** The beginnings of threads. The C side is agent/run/threads.c. */
+/** The beginnings and ids of threads. The C side is agent/run/threads.c and thread_ids.c. */
 public final class TaktThreads {
+    private static final long TAGGED = 1L << 62;
+
     private TaktThreads() {}
+
+    public static long newId(long jvmsOwn) {
+        return Takt.started ? nextId() : jvmsOwn;
+    }
+
+    public static long shownId(long id) {
+        return id >= TAGGED ? id & Integer.MAX_VALUE : id;
+    }
 
     /** On the creator's thread, before {@code thread} can run. */
     public static void starting(Thread thread) {
@@ -22,6 +32,8 @@ public final class TaktThreads {
         if (context != 0)
             virtualEnds(context);
     }
+
+    private static native long nextId();
 
     private static native void prepare(long starter, Thread thread);
 

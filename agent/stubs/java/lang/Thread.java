@@ -10,6 +10,7 @@ public class Thread implements Runnable {
     int taktQuiet;
     int taktStripe;
     boolean taktExpectsLock;
+    boolean taktIsStopping;
     long taktCallbacks;
     TaktNode taktNode;
     TaktNode taktTree;
