@@ -169,6 +169,16 @@ static takt_error check_side(takt_diff *diff, const takt_profile *profile) {
     return TAKT_OK;
 }
 
+static size_t count_uncounted(const takt_trace_summary *run) {
+    size_t count = 0;
+    for (size_t i = 0; i < run->note_count; i++) {
+        const takt_note *note = &run->notes[i];
+        count += note->type == TAKT_NOTE_UNCONTROLLED &&
+                 (strcmp(note->kind, "uncounted") == 0 || strcmp(note->kind, "unrewritten") == 0);
+    }
+    return count;
+}
+
 static takt_error check_comparable(takt_diff *diff) {
     const takt_profile *old_profile = diff->profiles[TAKT_OLD];
     const takt_profile *new_profile = diff->profiles[TAKT_NEW];
@@ -183,6 +193,11 @@ static takt_error check_comparable(takt_diff *diff) {
                                                           old_profile->path, new_profile->path,
                                                           takt_buffer_text(&difference)));
     takt_buffer_free(&difference);
+    /* A method that grows too large to count would otherwise pass for one that got cheaper. */
+    if (!error && diff->settings.has_gate && count_uncounted(new_run) > count_uncounted(old_run))
+        error = refuse_unless_forced(
+            diff, takt_error_new("%s leaves out code that %s counts, which takt info names",
+                                 new_profile->path, old_profile->path));
     if (!error && diff->settings.per_turn && !old_run->turns != !new_run->turns)
         return takt_error_new("--per-turn needs turns on both sides, and %s has none",
                               old_run->turns ? new_profile->path : old_profile->path);

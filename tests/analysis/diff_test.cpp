@@ -21,6 +21,7 @@ struct Shop {
     std::string options = "seed=1,exact";
     const char *jdk = "VM 17";
     std::string cart = "shop.Cart";
+    bool has_uncounted = false;
 };
 
 class Diff : public testing::Test {
@@ -39,6 +40,9 @@ class Diff : public testing::Test {
         weigh("actor:" + shop.cart + ";shop.Cart.add;shop.Cart.audit;java.String.format",
               shop.extra);
         weigh("actor:shop.Stock;shop.Stock.count", 2000000);
+        takt_note cause{TAKT_NOTE_UNCONTROLLED, "uncounted", "shop.Cart.huge", 0, "", false, 0, 0};
+        if (shop.has_uncounted)
+            takt_trace_writer_note(trace.writer(), &cause);
         return trace.finish();
     }
 
@@ -168,6 +172,13 @@ TEST_F(Diff, ComparesOnlyTheExactRunsOfModel1WithThoseOfModel2) {
         for (const std::string &older : {sampled, save_as_model(sampled, 1)})
             EXPECT_THAT(compare(older, newer), HasSubstr("sampled run of model 1 left out"));
     }
+}
+
+TEST_F(Diff, AGateDoesNotPassCodeThatIsNoLongerCounted) {
+    after.has_uncounted = true;
+    std::string partial = make(after);
+    EXPECT_THAT(compare(make(before), partial), HasSubstr("leaves out code that"));
+    EXPECT_THAT(compare(save_as_model(partial, 1), partial), HasSubstr("\"passed\": true"));
 }
 
 TEST_F(Diff, RefusesCountsThatDoNotCompareUnlessForced) {
