@@ -121,6 +121,13 @@ static bool is_of_another_kind(const char *path, const struct stat *status) {
     return S_ISREG(status->st_mode) && status->st_size > 0 && !takt_is_trace_file(path);
 }
 
+/* A file of such a name may be a trace whose start a crash has destroyed. It is moved aside, since
+ * a refusal would keep a service from starting again. */
+static bool is_named_as_a_trace(const char *path) {
+    const char *extension = strrchr(name_in(path), '.');
+    return extension && strcmp(extension, ".takt") == 0;
+}
+
 static takt_error locate(takt_trace_file *file, const char *out) {
     struct stat status;
     bool exists = stat(out, &status) == 0;
@@ -132,7 +139,7 @@ static takt_error locate(takt_trace_file *file, const char *out) {
     if (exists && access(out, W_OK) != 0)
         return cannot_write(file, errno);
     file->has_default_name = takt_trace_file_has_default_name(out);
-    if (exists && !file->has_default_name && is_of_another_kind(out, &status))
+    if (exists && !is_named_as_a_trace(out) && is_of_another_kind(out, &status))
         return takt_error_new("cannot write the trace %s: a file of another kind is there, and "
                               "would be lost",
                               out);
@@ -362,7 +369,7 @@ static bool may_take(takt_trace_file *file, const char *path, unsigned number) {
         must_stay =
             !(file->replaces || is_commanded) || (is_default && is_worth_keeping(file, path));
     /* Only the first path is worth moving a file for. */
-    if (must_stay && (number > 1 || (found == OTHER_FILE && !is_default)))
+    if (must_stay && (number > 1 || (found == OTHER_FILE && !is_named_as_a_trace(path))))
         return false;
     return (!is_commanded || takt_verdict_claim(path)) && (!must_stay || move_aside(file, path));
 }

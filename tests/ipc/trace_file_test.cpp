@@ -141,10 +141,18 @@ TEST_F(TraceFile, AWindowUnderTheDefaultNameIsNeverReplaced) {
 }
 
 TEST_F(TraceFile, AFileOfAnotherKindThatAppearsDuringTheRunStays) {
-    MadeTrace trace(path);
-    write_file(path, "notes");
-    EXPECT_EQ(trace.finish(), folder / "a.2.takt");
-    EXPECT_EQ(read_file(path), "notes");
+    MadeTrace trace(folder / "a.txt");
+    write_file(folder / "a.txt", "notes");
+    EXPECT_EQ(trace.finish(), folder / "a.2.txt");
+    EXPECT_EQ(read_file(folder / "a.txt"), "notes");
+}
+
+TEST_F(TraceFile, ATraceWhoseStartIsDestroyedMovesAside) {
+    const std::string zeros(4096, 0);
+    write_file(path, zeros);
+    run_under_a_command();
+    EXPECT_EQ(MadeTrace(path).finish(), path);
+    EXPECT_EQ(read_file(folder / "a.2.takt"), zeros);
 }
 
 TEST_F(TraceFile, FillsInProcessHostAndTime) {
