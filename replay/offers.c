@@ -41,6 +41,56 @@ takt_choice *takt_offers_oldest(const takt_scheduler *scheduler) {
     return oldest;
 }
 
+size_t takt_offers_place(const takt_scheduler *scheduler, const takt_choice *choice) {
+    size_t before = 0;
+    const takt_job_pool *pool = scheduler->pools;
+    for (; pool && choice->set != &pool->ready; pool = pool->next)
+        before += offered_by(pool);
+    if (pool && (!offered_by(pool) || (pool->ordered && choice != pool->ready.oldest)))
+        return SIZE_MAX;
+    return before + (pool && pool->ordered ? 0 : choice->index);
+}
+
+bool takt_offers_keep_ranks(takt_scheduler *scheduler) {
+    bool has_room = takt_choices_keep_ranks(&scheduler->ready);
+    takt_job_pool *pool;
+    DL_FOREACH(scheduler->pools, pool) {
+        has_room &= pool->ordered || takt_choices_keep_ranks(&pool->ready);
+    }
+    return has_room;
+}
+
+static uint64_t highest_of(const takt_job_pool *pool) {
+    if (!offered_by(pool))
+        return 0;
+    return pool->ordered ? takt_choice_rank(pool->ready.oldest)
+                         : takt_choices_highest(&pool->ready);
+}
+
+uint64_t takt_offers_highest(const takt_scheduler *scheduler) {
+    uint64_t highest = takt_choices_highest(&scheduler->ready);
+    const takt_job_pool *pool;
+    DL_FOREACH(scheduler->pools, pool) {
+        if (highest_of(pool) > highest)
+            highest = highest_of(pool);
+    }
+    return highest;
+}
+
+takt_choice *takt_offers_find(const takt_scheduler *scheduler, size_t *place, uint64_t rank) {
+    size_t from = *place;
+    takt_choice *found = NULL;
+    for (const takt_job_pool *pool = scheduler->pools; pool && !found; pool = pool->next) {
+        if (from < offered_by(pool) && highest_of(pool) >= rank)
+            found =
+                pool->ordered ? pool->ready.oldest : takt_choices_find(&pool->ready, from, rank);
+        from -= from < offered_by(pool) ? from : offered_by(pool);
+    }
+    if (found || (found = takt_choices_find(&scheduler->ready, from, rank)))
+        *place = takt_offers_place(scheduler, found);
+    return found;
+}
+
 takt_offers takt_offers_list(takt_scheduler *scheduler) {
     size_t count = takt_offers_count(scheduler);
     scheduler->listed.size = 0;

@@ -63,6 +63,7 @@ void takt_scheduler_free(takt_scheduler *scheduler) {
     takt_choices_free(&scheduler->ready);
     takt_choices_free(&scheduler->returning);
     takt_agenda_free(&scheduler->agenda);
+    takt_strategy_free(&scheduler->strategy);
     takt_guide_free(&scheduler->guide);
     takt_buffer_free(&scheduler->listed);
     takt_buffer_free(&scheduler->effects);
@@ -109,7 +110,7 @@ takt_step_remark takt_scheduler_remark(const takt_scheduler *scheduler) {
 
 void takt_scheduler_renew(const takt_scheduler *scheduler, takt_choice *choice) {
     choice->enabler = scheduler->steps_written + (scheduler->running != NULL);
-    choice->is_weighed = false;
+    takt_choice_unweigh(choice);
 }
 
 void takt_scheduler_offer(takt_scheduler *scheduler, takt_choices *choices, takt_choice *choice) {

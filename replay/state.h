@@ -2,17 +2,13 @@
 #ifndef TAKT_REPLAY_STATE_H
 #define TAKT_REPLAY_STATE_H
 
-#define HASH_NONFATAL_OOM 1
-/* Ids are hashes already. */
-#define HASH_FUNCTION(key, length, hash) ((hash) = (unsigned)*(const takt_id *)(key))
-#include <uthash.h>
-
 #include "base/buffer.h"
 #include "base/random.h"
 #include "replay/agenda.h"
 #include "replay/choices.h"
 #include "replay/guide.h"
 #include "replay/helm.h"
+#include "replay/id_table.h"
 #include "replay/mishaps.h"
 #include "replay/scheduler.h"
 #include "replay/strategy.h"
@@ -143,6 +139,12 @@ typedef struct takt_offers {
 size_t takt_offers_count(const takt_scheduler *scheduler);
 takt_choice *takt_offers_at(const takt_scheduler *scheduler, size_t index);
 takt_choice *takt_offers_oldest(const takt_scheduler *scheduler);
+/* The index that takt_offers_at knows it by, or SIZE_MAX if it is not on offer. */
+size_t takt_offers_place(const takt_scheduler *scheduler, const takt_choice *choice);
+/* As those of choices.h, for all that is on offer. `*place` moves on to what is found. */
+bool takt_offers_keep_ranks(takt_scheduler *scheduler);
+uint64_t takt_offers_highest(const takt_scheduler *scheduler);
+takt_choice *takt_offers_find(const takt_scheduler *scheduler, size_t *place, uint64_t rank);
 /* Valid until the next call. Empty when memory runs out, which stops the scheduler. */
 takt_offers takt_offers_list(takt_scheduler *scheduler);
 /* Whose step it is. */

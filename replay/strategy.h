@@ -1,15 +1,8 @@
-/* How a seed picks among the steps on offer. Only the files of replay/ include this.
+/* How a seed picks among the steps on offer. Each strategy is a file of strategies/, which fills in
+ * a takt_picker. Only the files of replay/ include this.
  *
- * random  Each is as likely as any other. Good at races between near neighbours.
- * pct     Steps form causal chains, each with a random priority, and the highest goes. At a few
- *         points the running chain drops below all others. Good at letting one party get far ahead.
- * pos     Each step has its own random priority, drawn again whenever one that it races with has
- *         gone. That spreads the runs over partial orders and not over interleavings.
- * delay   Steps go roughly as they came, but a few are put off, by any number of others from two to
- *         hundreds. Good at landing one step in a narrow window far away.
- *
- * Priorities can starve a step for ever, which a real JVM does not. Once one has waited for long,
- * the rest of the run is picked at random. */
+ * A strategy may starve a step for ever, which a real JVM does not. So once a step has waited for
+ * long, it goes, and a spell of random picks follows. Then the strategy takes over again. */
 #ifndef TAKT_REPLAY_STRATEGY_H
 #define TAKT_REPLAY_STRATEGY_H
 
@@ -17,18 +10,35 @@
 #include "replay/choices.h"
 #include "replay/scheduler.h"
 
+typedef struct takt_picker {
+    /* Something is on offer. NULL only if memory has run out. */
+    takt_choice *(*pick)(takt_scheduler *scheduler);
+    bool may_starve;
+    bool has_pause_odds; /* of its own; otherwise the seed picks them */
+    uint64_t pause_odds;
+} takt_picker;
+
+extern const takt_picker takt_random_picker, takt_fifo_picker, takt_pct_picker, takt_pos_picker,
+    takt_delay_picker;
+
 typedef struct takt_strategy {
-    takt_picking picking; /* never TAKT_PICK_MIXED */
-    uint64_t pause_odds;  /* a turn that could pause does so once in this many times; 0 for never */
-    uint64_t change_odds;
+    const takt_picker *picker;
+    uint64_t pause_odds; /* a turn that could pause does so once in this many times; 0 for never */
+    uint64_t fair_until; /* the step at which the last spell of random picks ends */
+    size_t most_offers;  /* since then */
+    struct {
+        uint64_t change_odds;
+        bool chains_by_party; /* all of a party's steps make one chain */
+        uint64_t drops;
+        uint64_t heirloom; /* the priority of the last step's chain, until a new step takes it */
+    } pct;
+    struct takt_rivals *rivals; /* for pos */
     uint64_t delay_odds;
-    bool chains_by_party; /* for pct: all of a party's steps make one chain */
-    uint64_t lowest;      /* the priority of the chain that dropped last */
-    uint64_t heirloom;    /* the priority of the last step's chain, until a new step takes it */
 } takt_strategy;
 
 /* `dice` picks what `picking` leaves open. */
 takt_strategy takt_strategy_make(takt_picking picking, takt_random *dice);
+void takt_strategy_free(takt_strategy *strategy);
 
 /* Something must be on offer. */
 takt_choice *takt_strategy_pick(takt_scheduler *scheduler);
