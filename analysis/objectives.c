@@ -1,10 +1,12 @@
 #include "analysis/objectives.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 #include "analysis/output.h"
 #include "analysis/responses.h"
 #include "analysis/source_name.h"
+#include "base/real_time.h"
 
 typedef struct inspection {
     takt_graph *graph;
@@ -18,7 +20,8 @@ static void note(takt_breach *breach, uint64_t value, uint64_t turn, uint32_t ow
         return;
     breach->times++;
     if (value > breach->worst)
-        *breach = (takt_breach){breach->objective, breach->times, value, (uint32_t)turn, owner};
+        *breach =
+            (takt_breach){breach->objective, breach->times, value, (uint32_t)turn, owner, false};
 }
 
 static bool check_response(void *context, const takt_response *response) {
@@ -31,6 +34,25 @@ static bool check_response(void *context, const takt_response *response) {
                  : response->waiting_ns + response->running_ns + response->timers_ns,
              response->request, request->owner);
     return true;
+}
+
+/* A message with no answer may not have wanted one, but an ask that timed out did. */
+static void check_timeouts(inspection *check) {
+    static const char WAIT[] = " after [", MESSAGE[] = " ms]. Message of type [";
+    const takt_trace_summary *run = check->graph->run;
+    for (const takt_note *failure = run->notes; failure < run->notes + run->note_count; failure++) {
+        char *wait = strcmp(failure->kind, "ask-timeout") ? NULL : strstr(failure->detail, WAIT);
+        uint64_t waited_ms = wait ? strtoull(wait + strlen(WAIT), &wait, 10) : 0;
+        if (!wait || strncmp(wait, MESSAGE, strlen(MESSAGE)) != 0)
+            continue;
+        takt_buffer message = {0};
+        takt_buffer_append(&message, wait + strlen(MESSAGE), strcspn(wait + strlen(MESSAGE), "]"));
+        if (takt_name_matches(check->breach.objective->subject, takt_buffer_text(&message),
+                              takt_source_class_name))
+            note(&check->breach, waited_ms * TAKT_NS_PER_MS, failure->turn, 0);
+        takt_buffer_free(&message);
+    }
+    check->breach.is_unanswered = check->breach.times > 0;
 }
 
 static takt_error check_replies(inspection *check) {
@@ -50,6 +72,8 @@ static takt_error check_replies(inspection *check) {
     if (!error)
         error = takt_visit_responses(&clock, check_response, check);
     takt_timing_free(&clock);
+    if (objective->kind != TAKT_REPLY_COST && !check->breach.times)
+        check_timeouts(check);
     return error;
 }
 
@@ -105,6 +129,14 @@ void takt_describe_breach(const takt_breach *breach, const takt_graph *graph, ta
                            "the mailbox of %s reaches %s at turn %u, and should stay under %s",
                            path, takt_grouped(breach->worst).text, breach->turn,
                            takt_grouped(objective->limit + 1).text);
+        return;
+    }
+    if (breach->is_unanswered) {
+        takt_buffer_printf(
+            text, "%s ask%s of %s got no reply within %s; the worst timed out at turn %u, after %s",
+            takt_grouped(breach->times).text, takt_plural(breach->times), objective->subject,
+            takt_rounded_time(objective->limit).text, breach->turn,
+            takt_rounded_time(breach->worst).text);
         return;
     }
     bool is_cost = objective->kind == TAKT_REPLY_COST;

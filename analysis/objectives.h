@@ -10,6 +10,7 @@ typedef struct takt_breach {
     uint64_t times;
     uint64_t worst;
     uint32_t turn, owner; /* of the worst */
+    bool is_unanswered;   /* asks timed out, and `owner` is unknown */
 } takt_breach;
 
 /* Appends a takt_breach for each objective that the run does not meet. */

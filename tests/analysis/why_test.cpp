@@ -304,6 +304,23 @@ TEST_F(Why, SplitsResponseTimesAndChecksObjectives) {
                 HasSubstr("objective 1 is none of"));
 }
 
+TEST_F(Why, AnAskThatTimesOutBreachesAShorterObjective) {
+    story.turn(story.turn(story.start(a), 0, {story.to(b, "shop.Get$")})[0], 0);
+    takt_note timeout = {};
+    timeout.type = TAKT_NOTE_FAILURE;
+    timeout.kind = "ask-timeout";
+    timeout.detail = "Ask timed out on [Actor[pekko://shop/user/b#1]] after [3000 ms]. Message of "
+                     "type [shop.Get$].";
+    timeout.turn = 2;
+    takt_trace_writer_note(story.writer(), &timeout);
+    load(story);
+    EXPECT_THAT(breaches(R"({"objectives": [{"reply": "Get", "within": "50ms"}]})"),
+                HasSubstr("1 ask of Get got no reply within 50 ms"));
+    EXPECT_EQ(breaches(R"({"objectives": [{"reply": "Get", "within": "4s"},
+                                          {"reply": "Start", "within": "1ms"}]})"),
+              "");
+}
+
 TEST_F(Why, PerfettoGetsASliceForEachTurnAndAFlowForEachMessage) {
     diamond();
     takt_export_plan plan{TAKT_EXPORT_PERFETTO, {}, 1, UINT64_MAX, ""};
