@@ -141,6 +141,25 @@ TEST_F(Blame, AFailureOnlyInAWarmJvmSendsTheSearchOnInFreshOnes) {
     EXPECT_THAT(result.out, HasSubstr("in 7 runs"));
 }
 
+TEST_F(Blame, ShrinkingStartsOverInFreshJvmsIfAWarmOneMisledIt) {
+    const Args program = fickle({"worn-or-unlucky"});
+    ASSERT_EQ(takt({"record", "--seed=1", "--until-failure"}, program).status, 3);
+    Result result = takt({"shrink", "run.takt", "--runs=8", "--format=json"}, program);
+    ASSERT_EQ(result.status, 1) << result;
+    EXPECT_TRUE(Json::parse(result.out)["finding"]["confirmed"].boolean());
+    EXPECT_THAT(Json::parse(result.out)["departures"].items(), Not(testing::IsEmpty()));
+}
+
+TEST_F(Blame, ShrinkingKeepsAScheduleThatDoesNotReplay) {
+    /* It is recorded, replayed, tried and followed before the last replay. */
+    const Args program = Args{"env"} + fickle({"until", "4"});
+    ASSERT_EQ(takt({"record", "--seed=1"}, program).status, 3);
+    Result result = takt({"shrink", "run.takt", "--runs=1"}, program);
+    EXPECT_EQ(result.status, 1) << result;
+    EXPECT_THAT(named_file(result, "output is in "), HasSubstr("too early"));
+    EXPECT_TRUE(file_exists(folder / "shrunk.takt"));
+}
+
 TEST_F(Blame, ADivergenceNamesOnlyCausesThatCameBeforeIt) {
     for (const Args &mode : {Args{"record", "--seed=1"}, Args{"record"}}) {
         ASSERT_EQ(takt(mode, fickle({"task", "task", "secret", "task"})).status, 0);

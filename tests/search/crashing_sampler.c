@@ -5,5 +5,6 @@
 
 uint64_t takt_sampler_sample(const takt_sample *sample) {
     const char *volatile nowhere = NULL;
+    // NOLINTNEXTLINE(clang-analyzer-core.NonNullParamChecker): that is the fault.
     return strtoull(nowhere, NULL, 10) + sample->bytecodes;
 }

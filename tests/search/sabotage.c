@@ -31,6 +31,7 @@ static bool strikes(const char *wanted, const void *caller) {
 }
 
 #pragma GCC visibility push(default)
+// NOLINTBEGIN(readability-inconsistent-declaration-parameter-name): glibc's names are reserved.
 
 /* A run begins by starting a thread. */
 int pthread_create(pthread_t *thread, const pthread_attr_t *attributes, void *(*body)(void *),
@@ -54,3 +55,4 @@ int pthread_mutex_unlock(pthread_mutex_t *mutex) {
         real = dlsym(RTLD_NEXT, "pthread_mutex_unlock");
     return real(strikes("libc", __builtin_return_address(0)) ? NOWHERE : mutex);
 }
+// NOLINTEND(readability-inconsistent-declaration-parameter-name)

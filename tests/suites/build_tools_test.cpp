@@ -136,6 +136,26 @@ std::vector<Build> builds() {
 INSTANTIATE_TEST_SUITE_P(Builds, Suites, testing::ValuesIn(builds()),
                          [](const auto &build) { return build.param.name; });
 
+class Maven : public Suites {};
+
+INSTANTIATE_TEST_SUITE_P(Builds, Maven, testing::Values(builds()[0]),
+                         testing::PrintToStringParamName());
+
+TEST_P(Maven, ASuiteThatFailsOnlyUnderTheToolIsAFinding) {
+    check_out("first");
+    edit("late.tell", "early.tell");
+    edit("Restocked() {",
+         "Restocked() throws Exception {\n"
+         "assert !new java.io.File(\"has-run\").createNewFile() : \"first time\";");
+    Result result = takt(
+        {"explore", "--runs=1", "--format=json", "--", "mvn", "-B", "test", "-Dtest=ClerkTest"});
+    ASSERT_EQ(result.status, 1) << result;
+    Json finding = Json::parse(result.out)["finding"];
+    EXPECT_FALSE(finding["confirmed"].boolean());
+    EXPECT_THAT(finding["detail"].text(), HasSubstr("first time"));
+    EXPECT_TRUE(file_exists(launch.directory + "/fail.takt"));
+}
+
 class Daemons : public Suites {};
 GTEST_ALLOW_UNINSTANTIATED_PARAMETERIZED_TEST(Daemons);
 

@@ -61,6 +61,10 @@ public final class Fickle {
             System.exit(1 + countRunInFolder() % 100);
         if (args[0].equals("worn") && countRunInJvm() > 4)
             fail("worn out");
+        if (args[0].equals("worn-or-unlucky") && (Unruly.secondWins() | countRunInJvm() > 2))
+            fail("worn out or unlucky");
+        if (args[0].equals("until") && countRunInFolder() <= Integer.parseInt(args[1]))
+            fail("too early");
         act(args);
     }
 }

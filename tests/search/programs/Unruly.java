@@ -17,7 +17,7 @@ public final class Unruly {
 
     private Unruly() {}
 
-    private static boolean secondWins() throws InterruptedException {
+    static boolean secondWins() throws InterruptedException {
         AtomicReference<String> winner = new AtomicReference<>();
         Thread first = new Thread(() -> winner.compareAndSet(null, "first"));
         Thread second = new Thread(() -> winner.compareAndSet(null, "second"));
