@@ -24,8 +24,6 @@ target_link_libraries(libtakt PRIVATE
 
 # A guest in the JVM: it shows one symbol, and is never unloaded under its own threads.
 target_link_options(libtakt PRIVATE LINKER:--exclude-libs,ALL LINKER:-z,text LINKER:-z,nodelete)
-# The unwinder that examines a crash is linked in, so that the C library is all that it needs.
-target_link_options(libtakt PRIVATE -static-libgcc)
 if(NOT TAKT_SANITIZE)
     target_link_options(libtakt PRIVATE LINKER:-z,defs)
 endif()

@@ -2,6 +2,7 @@
 #include "agent/run/crash.h"
 
 #include <dlfcn.h>
+#include <execinfo.h>
 #include <limits.h>
 #include <pthread.h>
 #include <signal.h>
@@ -10,7 +11,6 @@
 #include <string.h>
 #include <sys/auxv.h>
 #include <unistd.h>
-#include <unwind.h>
 
 #include "agent/jvm/flags.h"
 #include "agent/jvm/jvm.h"
@@ -20,6 +20,10 @@
 
 #define DEFAULT_LOG "hs_err_pid%p.log"
 
+enum {
+    MOST_FRAMES = 128
+};
+
 static struct {
     struct sigaction before;
     const char *log_pattern;
@@ -27,7 +31,6 @@ static struct {
 } watch;
 
 typedef struct inquest {
-    int signals; /* passed so far: the abort, and then the fault that led to it */
     bool is_jvms_abort;
     bool is_agents;
     uintptr_t offset; /* of the agent's frame, in its library */
@@ -50,25 +53,28 @@ static bool is_system(const void *library) {
     return false;
 }
 
-/* A fault in the C library or the JVM belongs to whoever called them. */
-static _Unwind_Reason_Code examine(struct _Unwind_Context *frame, void *context) {
-    inquest *found = context;
-    int is_interrupted = 0;
-    // NOLINTNEXTLINE(performance-no-int-to-ptr): so does the unwinder.
-    const char *code = (const char *)_Unwind_GetIPInfo(frame, &is_interrupted);
-    found->signals += is_interrupted != 0;
-    const char *library = library_of(code);
-    if (!found->signals || (library && is_system(library)))
-        return _URC_NO_REASON;
-    if (library == library_of((void *)(*takt_jvm.vm)->GetEnv)) {
-        found->is_jvms_abort |= found->signals == 1;
-        return _URC_NO_REASON;
+/* A fault in the C library or the JVM belongs to whoever called them. Every handler of a signal
+ * returns to `signal_return`, which so marks the abort, and then the fault that led to it. */
+static inquest examine(const void *signal_return) {
+    static void *frames[MOST_FRAMES];
+    inquest found = {0};
+    int signals = 0, count = backtrace(frames, MOST_FRAMES);
+    for (int i = 0; i < count; i++) {
+        signals += frames[i] == signal_return;
+        const void *library = library_of(frames[i]);
+        if (!signals || (library && is_system(library)))
+            continue;
+        if (library == library_of((void *)(*takt_jvm.vm)->GetEnv)) {
+            found.is_jvms_abort |= signals == 1;
+            continue;
+        }
+        /* With no fault, the JVM has given up for a reason of its own, such as a full heap. */
+        found.is_agents =
+            library == library_of((void *)examine) && (signals > 1 || !found.is_jvms_abort);
+        found.offset = (uintptr_t)frames[i] - (uintptr_t)library;
+        break;
     }
-    /* With no fault, the JVM has given up for a reason of its own, such as a full heap. */
-    found->is_agents =
-        library == library_of((void *)examine) && (found->signals > 1 || !found->is_jvms_abort);
-    found->offset = (uintptr_t)code - (uintptr_t)library;
-    return _URC_END_OF_STACK;
+    return found;
 }
 
 static bool has_log_at(const char *pattern, char path[PATH_MAX]) {
@@ -111,10 +117,8 @@ static _Noreturn void confess(uintptr_t offset, const char *log) {
 
 static void on_abort(int number, siginfo_t *info, void *context) {
     (void)context;
-    inquest found = {0};
     /* A signal from outside may land anywhere. */
-    if (info->si_pid == getpid())
-        _Unwind_Backtrace(examine, &found);
+    inquest found = info->si_pid == getpid() ? examine(__builtin_return_address(0)) : (inquest){0};
     const char *log = found.is_jvms_abort ? find_log() : NULL;
     if (found.is_agents)
         confess(found.offset, log);
@@ -134,6 +138,8 @@ void takt_crash_watch(void) {
     takt_flag_get(CORE_FLAG, &dumps_core, sizeof dumps_core);
     watch.exits_without_core = !dumps_core && takt_flag_set(CORE_FLAG, true);
 
+    /* Its first call loads the unwinder, which allocates. */
+    backtrace(&(void *){NULL}, 1);
     struct sigaction action = {.sa_sigaction = on_abort, .sa_flags = SA_SIGINFO};
     /* A broken stack then ends the process, instead of starting another report. */
     sigfillset(&action.sa_mask);
