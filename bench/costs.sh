@@ -3,14 +3,15 @@
 
 # start_up TITLE CLASS-PATH MAIN TOOL...
 start_up() {
-    local tool pass runs plain=("$work"/start.plain.{1..7})
+    local tool pass runs timed plain=("$work"/start.plain.{1..7})
+    mapfile -t timed < <(with_builds "${@:4}")
     for pass in {1..7}; do
-        for tool in plain "${@:4}"; do
+        for tool in plain "${timed[@]}"; do
             run_java "$work/start.${tool//[=,]/-}.$pass" "$tool" -cp "$2" "$3"
         done
     done
     row "$1" plain "$(calculate %.2f "$(seconds "${plain[@]}")") s" "$(megabytes "${plain[@]}") MB"
-    for tool in "${@:4}"; do
+    for tool in "${timed[@]}"; do
         runs=("$work/start.${tool//[=,]/-}".{1..7})
         row "" "${tool#takt=}" \
             "$(calculate %+.2f "$(seconds "${runs[@]}") - $(seconds "${plain[@]}")") s" \
@@ -37,11 +38,14 @@ time_turns() {
 }
 
 section_turn() {
+    local which
     heading "One turn that does nothing" Run Time
     time_turns plain plain
-    time_turns seeded takt=seed=1
-    time_turns seeded+profile takt=seed=1,profile
-    time_turns replay "takt=replay=$work/turns.seeded.ROUNDS.takt"
+    for which in "${builds[@]}"; do
+        time_turns "seeded$which" "takt=seed=1$which"
+        time_turns "seeded+profile$which" "takt=seed=1,profile$which"
+        time_turns "replay$which" "takt=replay=$work/turns.seeded$which.ROUNDS.takt$which"
+    done
 }
 
 section_rewriter() {

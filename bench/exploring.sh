@@ -77,12 +77,18 @@ schedule_rate() {
         }' "$samples") MB"
 }
 
+# schedule_rates HOW RUNS
+schedule_rates() {
+    schedule_rate "$@"
+    [[ -z $against ]] || build=$against schedule_rate "$1@against" "$2"
+}
+
 section_schedules() {
     local program
     heading "Schedules a second on one core, for a program of 100 turns" \
         JVM Runs "Runs a second" "Memory after 1, 2, 3 and 4 fifths"
     bug_command pekko-1.1 Busy 20 fixed
-    schedule_rate "One, warm" $((100 * length))
+    schedule_rates "One, warm" $((100 * length))
     program=(env "${program[0]}" -XX:TieredStopAtLevel=1 -XX:+UseSerialGC "${program[@]:1}")
-    schedule_rate "A fresh one each time" $(((10 * length + 99) / 100))
+    schedule_rates "A fresh one each time" $(((10 * length + 99) / 100))
 }

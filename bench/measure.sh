@@ -1,4 +1,4 @@
-# shellcheck shell=bash disable=SC2154 # bench/run sets jdk, build, work and length.
+# shellcheck shell=bash disable=SC2154 # bench/run sets jdk, build, builds, against, work and length.
 # Runs one JVM under one tool, and reads figures from what it leaves. A run is named by a path
 # prefix RUN, and all of its files are RUN.*.
 
@@ -18,9 +18,22 @@ takt_flag() {
     echo "-agentpath:$build/lib/libtakt.so=$1"
 }
 
+# with_builds TOOL... prints the tools, and each of takt's once for each build.
+with_builds() {
+    local tool
+    for tool in "$@"; do
+        if [[ $tool == takt* ]]; then
+            printf '%s\n' "${builds[@]/#/$tool}"
+        else
+            echo "$tool"
+        fi
+    done
+}
+
 # flag_for TOOL RUN. Each profiler runs with its default interval.
 flag_for() {
     case $1 in
+    *@against) build=$against flag_for "${1%@against}" "$2" ;;
     plain) echo -Dplain ;;
     takt-all | takt-libs | takt-app) takt_flag "profile,scope=${1#takt-},out=$2.takt" ;;
     takt=*) takt_flag "${1#takt=},out=$2.takt" ;;

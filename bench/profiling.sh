@@ -7,7 +7,7 @@ run_tools() {
     local workload=$1 pass tool
     for pass in 1 2; do
         for tool in plain "${@:2}"; do
-            if [[ $pass == 1 || $tool != @(takt-app|jacoco) ]]; then
+            if [[ $pass == 1 || ${tool%@against} != @(takt-app|jacoco) ]]; then
                 run_workload "$work/$workload.$tool.$pass" "$tool" "$workload" \
                     "$(rounds_of "$workload")"
             fi
@@ -49,22 +49,23 @@ tool_cell() {
 
 # compare TITLE prints the table of `workloads` by `tools`.
 compare() {
-    local workload tool plain round cells
+    local workload tool plain round cells columns
+    mapfile -t columns < <(with_builds "${tools[@]}")
     heading "$1: slowdown, memory added, disagreement of two runs" \
-        Workload "plain: round, memory" "${tools[@]}"
+        Workload "plain: round, memory" "${columns[@]}"
     rm -f "$work"/*.slowdowns
     for workload in "${workloads[@]}"; do
-        run_tools "$workload" "${tools[@]}"
+        run_tools "$workload" "${columns[@]}"
         mapfile -t plain < <(runs_of "$workload" plain)
         round=$(warm_round "$workload" "${plain[@]}")
         cells=("$(calculate %.1f "$round / 1e6") ms, $(megabytes "${plain[@]}") MB")
-        for tool in "${tools[@]}"; do
+        for tool in "${columns[@]}"; do
             cells+=("$(tool_cell "$workload" "$tool")")
         done
         row "$workload" "${cells[@]}"
     done
     cells=()
-    for tool in "${tools[@]}"; do
+    for tool in "${columns[@]}"; do
         cells+=("$(geometric_mean <"$work/$tool.slowdowns")×")
     done
     row "Geometric mean" "" "${cells[@]}"

@@ -5,41 +5,52 @@ trace_bytes() {
     wc -c <"$1.takt"
 }
 
-# replay_round KIND ROUNDS prints the nanoseconds of a replayed round. A replay is served recorded
-# clock readings, so it is timed from outside, against the replay of a run a third as long.
+# replay_round KIND ROUNDS BUILD prints the nanoseconds of a replayed round. A replay is served
+# recorded clock readings, so it is timed from outside, against the replay of a run a third as long.
 replay_round() {
     local rounds run=$work/replay.$1
     for rounds in $(($2 / 3)) "$2"; do
-        run_workload "$run.recorded" takt=record "$1" "$rounds"
-        run_workload "$run.$rounds" "takt=replay=$run.recorded.takt" "$1" "$rounds"
+        run_workload "$run.recorded" "takt=record$3" "$1" "$rounds"
+        run_workload "$run.$rounds" "takt=replay=$run.recorded.takt$3" "$1" "$rounds"
     done
     calculate %f "($(seconds "$run.$2") - $(seconds "$run.$(($2 / 3))")) * 1e9 / ($2 - $(($2 / 3)))"
 }
 
+# recording_row RUN KIND ROUNDS BUILD
+recording_row() {
+    local run=$1 plain slowdown replayed speed recorded=$1.record$4
+    plain=$(median_round "$run".plain.{1,2})
+    slowdown=$(calculate %.2f "$(median_round "$recorded".{1,2}) / $plain")
+    replayed=$(replay_round "$2" $(($3 / 2)) "$4")
+    speed=$(calculate %.2f "$plain / $replayed")
+    row "$2$4" "$(calculate %.1f "$plain / 1e6") ms" "$slowdown×" \
+        "$(calculate %.1f "$(trace_bytes "$recorded.1") / $(figure "$recorded.1" turns)") B" "$speed×"
+    if [[ $2 != Busy ]]; then
+        echo "$slowdown" >>"$run$4.slowdowns"
+        echo "$speed" >>"$run$4.speeds"
+    fi
+}
+
 section_recording() {
-    local kind rounds pass plain slowdown replayed speed run=$work/savina
+    local kind rounds pass which run=$work/savina
     heading "Recording in parallel, and replaying" \
         Kind "plain: round" "Recording ÷ plain" "Trace a turn" "Replay's speed ÷ plain"
     for kind in PingPong Ring FanIn ForkJoin Creation Philosophers Big Busy; do
         rounds=$(rounds_of $kind)
         for pass in 1 2; do
             run_workload "$run.plain.$pass" plain $kind "$rounds"
-            run_workload "$run.record.$pass" takt=record $kind "$rounds"
+            for which in "${builds[@]}"; do
+                run_workload "$run.record$which.$pass" "takt=record$which" $kind "$rounds"
+            done
         done
-        plain=$(median_round "$run".plain.{1,2})
-        slowdown=$(calculate %.2f "$(median_round "$run".record.{1,2}) / $plain")
-        replayed=$(replay_round $kind $((rounds / 2)))
-        speed=$(calculate %.2f "$plain / $replayed")
-        row $kind "$(calculate %.1f "$plain / 1e6") ms" "$slowdown×" \
-            "$(calculate %.1f "$(trace_bytes "$run.record.1") / $(figure "$run.record.1" turns)") B" \
-            "$speed×"
-        if [[ $kind != Busy ]]; then
-            echo "$slowdown" >>"$run.slowdowns"
-            echo "$speed" >>"$run.speeds"
-        fi
+        for which in "${builds[@]}"; do
+            recording_row "$run" $kind "$rounds" "$which"
+        done
     done
-    row "Geometric mean, without Busy" "" "$(geometric_mean <"$run.slowdowns")×" "" \
-        "$(geometric_mean <"$run.speeds")×"
+    for which in "${builds[@]}"; do
+        row "Geometric mean$which, without Busy" "" "$(geometric_mean <"$run$which.slowdowns")×" "" \
+            "$(geometric_mean <"$run$which.speeds")×"
+    done
 }
 
 # scale_row KIND ROUNDS
