@@ -30,6 +30,8 @@ static const struct {
     {"run-on-close", "Cancel the TaskRunOnClose before the system ends, or record from a seed."},
     {"measurement", "Keep such readings from deciding what the program does or prints."},
     {"cut", "The trace replays up to the cut. SIGTERM, unlike SIGKILL, leaves a whole one."},
+    {"recorder-lock",
+     "This is a fault in takt, unless a debugger held a thread. A seed avoids it."},
     {"recording", "Record to a disk that has room and keeps up."},
     {"finalizer", "Release the resource with close(), in place of a finalizer or cleaner."},
     {"thread", "Start the thread from the program's own code, after main has begun."},

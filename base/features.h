@@ -23,6 +23,8 @@ typedef enum takt_feature {
     TAKT_FEATURE_STEADY_THREAD_IDS,
     /* The JDK's unblocker of virtual threads blocks in the schedule, where it stalled. */
     TAKT_FEATURE_SCHEDULED_UNBLOCKER,
+    /* A section ends at every call into the program's code, and keeps no stripe meanwhile. */
+    TAKT_FEATURE_CALLBACKS,
     TAKT_FEATURE_COUNT,
 } takt_feature;
 

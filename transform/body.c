@@ -2,6 +2,7 @@
 
 #include "transform/debug_tables.h"
 #include "transform/jumps.h"
+#include "transform/receiver.h"
 
 typedef struct body {
     const takt_insertions *insertions;
@@ -16,6 +17,8 @@ typedef struct body {
     uint8_t *stages;
     /* The stack that hooks at one instruction may leave for each other. */
     uint32_t site_stack;
+    /* Locals beyond all others, which are used only within the code of one call. */
+    uint32_t spare_locals;
 } body;
 
 static bool applies(const body *method, const takt_selected *selected, takt_hook_kind kind,
@@ -60,6 +63,34 @@ static void copy_instruction(body *method, uint32_t index) {
              (size_t)(instruction[1].pc - instruction->pc));
 }
 
+static const takt_row *row_around_call(const body *method, uint32_t index) {
+    takt_method_rows hooks = method->insertions->hooks;
+    for (size_t i = 0; i < hooks.count; i++) {
+        if (applies(method, hooks.rows[i], TAKT_HOOK_AROUND_CALL, index) &&
+            takt_receiver_is_offered(method->code, index, hooks.rows[i]->row->is_static))
+            return hooks.rows[i]->row;
+    }
+    return NULL;
+}
+
+static void write_bare_call(body *method, uint32_t index) {
+    takt_assembler *assembler = method->assembler;
+    const takt_row *row = row_around_call(method, index);
+    if (!row) {
+        copy_instruction(method, index);
+        return;
+    }
+    assembler->field = takt_code_constant(method->code, index);
+    uint32_t spare_locals = takt_receiver_offer(assembler, method->code, index, &row->code);
+    if (method->spare_locals < spare_locals)
+        method->spare_locals = spare_locals;
+    takt_assembler_need_stack(assembler, method->site_stack + 1 +
+                                             (uint32_t)(row->code.peak + row->exit_code.peak));
+    copy_instruction(method, index);
+    takt_emit_load(assembler, TAKT_KIND_INT, assembler->max_locals);
+    takt_emit_snippet(assembler, &row->exit_code, NULL);
+}
+
 static void write_call(body *method, uint32_t index) {
     bool builds = method->stages && method->stages[index] == TAKT_STAGE_BUILDING;
     bool may_throw = builds && !takt_code_calls_root_constructor(method->code, index);
@@ -68,10 +99,18 @@ static void write_call(body *method, uint32_t index) {
         takt_layers_step_out(&method->layers, may_throw);
     method->places[index].start = takt_assembler_pc(method->assembler);
     if (!write_rows(method, TAKT_HOOK_REPLACE_CALL, index))
-        copy_instruction(method, index);
+        write_bare_call(method, index);
     if (builds)
         takt_layers_step_in(&method->layers, may_throw);
     write_rows(method, TAKT_HOOK_AFTER_CALL, index);
+}
+
+static void initialise_owner(body *method, uint16_t field) {
+    takt_bytes type = takt_pool_member(&method->code->file->pool, field).descriptor;
+    uint32_t slots = type.size ? takt_kind_slots(takt_kind_of(type.data[0])) : 1;
+    takt_assembler_need_stack(method->assembler, slots);
+    takt_emit_u16(method->assembler, TAKT_OP_GETSTATIC, field);
+    takt_emit(method->assembler, slots == 2 ? TAKT_OP_POP2 : TAKT_OP_POP);
 }
 
 static void write_field_access(body *method, uint32_t index) {
@@ -81,6 +120,12 @@ static void write_field_access(body *method, uint32_t index) {
                               : TAKT_HOOK_VOLATILE_WRITE;
     takt_method_rows hooks = method->insertions->hooks;
     method->assembler->field = takt_code_constant(method->code, index);
+    bool initialises = false;
+    for (size_t i = 0; opcode <= TAKT_OP_PUTSTATIC && i < hooks.count; i++)
+        initialises |=
+            hooks.rows[i]->row->initialises && applies(method, hooks.rows[i], kind, index);
+    if (initialises)
+        initialise_owner(method, method->assembler->field);
     write_rows(method, kind, index);
     copy_instruction(method, index);
     for (size_t i = hooks.count; i--;) {
@@ -176,13 +221,17 @@ static uint32_t max_stack(const body *method) {
     return (own < least ? least : own) + method->assembler->headroom;
 }
 
+static uint32_t max_locals(const body *method) {
+    return method->assembler->max_locals + method->spare_locals;
+}
+
 static size_t handler_count(const body *method) {
     return method->code->handlers.count + takt_layers_range_count(&method->layers);
 }
 
 static bool fits_class_file(const body *method) {
     return method->assembler->bytes.size <= TAKT_LARGEST_CODE && max_stack(method) <= UINT16_MAX &&
-           method->assembler->max_locals <= UINT16_MAX && handler_count(method) <= UINT16_MAX;
+           max_locals(method) <= UINT16_MAX && handler_count(method) <= UINT16_MAX;
 }
 
 static takt_body_result find_stages(body *method) {
@@ -253,7 +302,7 @@ static void write_tables(const body *method, takt_buffer *out) {
 static void write_attribute(const body *method, takt_buffer *out) {
     size_t start = takt_begin_attribute(out, method->code->attribute.name);
     takt_put_u16(out, max_stack(method));
-    takt_put_u16(out, method->assembler->max_locals);
+    takt_put_u16(out, max_locals(method));
     takt_put_u32(out, takt_assembler_pc(method->assembler));
     takt_put_bytes(out, takt_written(&method->assembler->bytes));
     write_handlers(method, out);

@@ -42,6 +42,12 @@ typedef enum takt_hook_kind {
     TAKT_HOOK_BEFORE_CALL,
     TAKT_HOOK_AFTER_CALL,
     TAKT_HOOK_REPLACE_CALL,
+    /* For each virtual or interface call that matches `call`, unless it is replaced or goes to a
+     * method handle or a VarHandle: `code` runs last before it, takes a copy of the receiver and
+     * leaves an int, which `exit_code` takes once the call has returned. With `is_static` the row
+     * is for static calls, whose first argument must be a reference and stands for the receiver.
+     * Both may use `ldc_field_hash` for the callee's name. Only a call's first such row applies. */
+    TAKT_HOOK_AROUND_CALL,
     /* `code` runs before each monitorenter. */
     TAKT_HOOK_BEFORE_LOCK,
     /* `code` runs after each monitorenter, and first in a synchronized method. It consumes the
@@ -91,6 +97,9 @@ typedef struct takt_hook {
     /* The hooked method's own instructions are not counted. */
     bool uncounted;
     takt_hook_methods methods;
+    bool is_static;
+    /* For the volatile kinds: a static field's class is initialised before `code` runs. */
+    bool initialises;
     /* For whoever gathers the table: the row is only for runs that have the feature `since`, and
      * that lack the feature `before`. Either may be left out. */
     takt_feature since, before;

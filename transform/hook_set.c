@@ -59,6 +59,8 @@ static takt_error check_insertion(const takt_row *row) {
     } else if (row->kind == TAKT_HOOK_AROUND) {
         effect = 2;
         exit_effect = -2;
+    } else if (row->kind == TAKT_HOOK_AROUND_CALL) {
+        exit_effect = -1;
     } else if (row->exit_code.count && !takt_row_is_on_fields(row)) {
         return takt_error_new("this kind of row has no exit code");
     } else if (row->kind == TAKT_HOOK_AFTER_LOCK) {
@@ -88,6 +90,8 @@ static takt_error prepare_row(takt_row *row, const takt_hook *hook, takt_arena *
         .access = hook->access,
         .uncounted = hook->uncounted,
         .methods = hook->methods,
+        .is_static = hook->is_static,
+        .initialises = hook->initialises,
     };
     if (failed)
         return takt_error_no_memory();
@@ -96,8 +100,9 @@ static takt_error prepare_row(takt_row *row, const takt_hook *hook, takt_arena *
         error = takt_snippet_parse(&row->exit_code, hook->exit_code, arena);
     if (error)
         return error;
-    if ((row->code.names_field || row->exit_code.names_field) && !takt_row_is_on_fields(row))
-        return takt_error_new("only a row on fields may use ldc_field_hash");
+    if ((row->code.names_field || row->exit_code.names_field) && !takt_row_is_on_fields(row) &&
+        row->kind != TAKT_HOOK_AROUND_CALL)
+        return takt_error_new("only a row on fields, or around a call, may use ldc_field_hash");
     return takt_row_adds(row) ? prepare_addition(row, arena) : check_insertion(row);
 }
 

@@ -22,6 +22,8 @@ typedef struct takt_row {
     uint16_t access;
     bool uncounted;
     takt_hook_methods methods;
+    bool is_static;
+    bool initialises;
 } takt_row;
 
 struct takt_hook_set {
@@ -31,7 +33,7 @@ struct takt_hook_set {
 };
 
 static inline bool takt_row_is_on_calls(const takt_row *row) {
-    return row->kind >= TAKT_HOOK_BEFORE_CALL && row->kind <= TAKT_HOOK_REPLACE_CALL;
+    return row->kind >= TAKT_HOOK_BEFORE_CALL && row->kind <= TAKT_HOOK_AROUND_CALL;
 }
 
 static inline bool takt_row_is_on_fields(const takt_row *row) {

@@ -23,6 +23,8 @@ enum {
     TAKT_OP_ISTORE = 54,
     TAKT_OP_ASTORE = 58,
     TAKT_OP_ISTORE_0 = 59,
+    TAKT_OP_POP = 87,
+    TAKT_OP_POP2 = 88,
     TAKT_OP_DUP = 89,
     TAKT_OP_IADD = 96,
     TAKT_OP_LADD = 97,

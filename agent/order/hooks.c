@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "agent/order/callbacks.h"
 #include "base/glob.h"
 
 #define CONCURRENT "java/util/concurrent/"
@@ -29,16 +30,8 @@
 /* A view or an iterator reaches into its collection without calling it. It is made inside one of
  * the collection's sections. */
 #define HAS_MAKERS_STRIPE(class_glob)                                                              \
-    INSTANCE_SECTIONS(CONCURRENT class_glob, TAKT_ORDER "currentStripe()I"),                       \
-        RUNS_FUNCTIONS(class_glob, NULL, 0)
+    INSTANCE_SECTIONS(CONCURRENT class_glob, TAKT_ORDER "currentStripe()I")
 
-#define CALLS_BACK(class_glob, call_glob)                                                          \
-    TAKT_AROUND_CALL(CONCURRENT class_glob, NULL, call_glob, TAKT_ORDER "leave()V",                \
-                     TAKT_ORDER "reenter()V", 0)
-#define RUNS_FUNCTIONS(class_glob, member_glob, keeps_stripe)                                      \
-    TAKT_AROUND_CALL(CONCURRENT class_glob, member_glob, "java/util/function/*",                   \
-                     "iconst_" #keeps_stripe " | " TAKT_ORDER "beforeCallback(Z)V",                \
-                     TAKT_ORDER "afterCallback()V", 0)
 #define BLOCKING(class_glob) TAKT_SECTION(CONCURRENT class_glob, NULL, TAKT_ON_BLOCKING, 1)
 
 #define INPUT_FROM(call_glob, function)                                                            \
@@ -52,6 +45,13 @@
             .call = (call_glob), .code = field_or_name " | " TAKT_ORDER "willReach(" OBJECT ")V",  \
             .groups = PROGRAM                                                                      \
     }
+#define VOLATILE(kind, is_write, ...)                                                              \
+    {                                                                                              \
+        TAKT_HOOK_VOLATILE_##kind, "*",                                                            \
+            .code = "ldc_field_hash | iconst_" #is_write " | " TAKT_ORDER "beforeAccess(IZ)V",     \
+            .exit_code = TAKT_ORDER "afterAccess()V", .groups = TAKT_GROUP_ORDERED, __VA_ARGS__    \
+    }
+#define VOLATILES(...) VOLATILE(READ, 0, __VA_ARGS__), VOLATILE(WRITE, 1, __VA_ARGS__)
 #define ORDERED_MONITORS(class_glob, member_glob)                                                  \
     { TAKT_HOOK_AFTER_LOCK, class_glob, member_glob, .code = TAKT_ORDER "locked(" OBJECT ")V" }
 
@@ -91,12 +91,8 @@ static const takt_hook bookkeeping[] = {
 static const takt_hook any_class[] = {
     {TAKT_HOOK_AFTER_LOCK, "*", .code = TAKT_ORDER "locked(" OBJECT ")V",
      .groups = TAKT_GROUP_ORDERED},
-    {TAKT_HOOK_VOLATILE_READ, "*",
-     .code = "ldc_field_hash | iconst_0 | " TAKT_ORDER "beforeAccess(IZ)V",
-     .exit_code = TAKT_ORDER "afterAccess()V", .groups = TAKT_GROUP_ORDERED},
-    {TAKT_HOOK_VOLATILE_WRITE, "*",
-     .code = "ldc_field_hash | iconst_1 | " TAKT_ORDER "beforeAccess(IZ)V",
-     .exit_code = TAKT_ORDER "afterAccess()V", .groups = TAKT_GROUP_ORDERED},
+    VOLATILES(.initialises = true, .since = TAKT_FEATURE_CALLBACKS),
+    VOLATILES(.before = TAKT_FEATURE_CALLBACKS),
     TAKT_ACCESSES("*", TAKT_ON_LOW_LEVEL, TAKT_GROUP_ORDERED),
     WILL_REACH("sun/misc/Unsafe.*FieldOffset(Ljava/lang/reflect/Field;)J", "dup"),
     WILL_REACH(CONCURRENT "atomic/*FieldUpdater.newUpdater(*", "dup"),
@@ -123,18 +119,6 @@ static const takt_hook shared_objects[] = {
     HAS_OWN_STRIPE("ConcurrentLinkedQueue"),
     HAS_OWN_STRIPE("ConcurrentLinkedDeque"),
     HAS_OWN_STRIPE("CopyOnWriteArrayList"),
-    RUNS_FUNCTIONS("atomic/Atomic*", NULL, 0),
-    RUNS_FUNCTIONS("ConcurrentHashMap", "compute*", 1),
-    RUNS_FUNCTIONS("ConcurrentHashMap", "merge(*", 1),
-    RUNS_FUNCTIONS("ConcurrentHashMap", "forEach(*", 0),
-    RUNS_FUNCTIONS("ConcurrentHashMap", "re*", 0),
-    RUNS_FUNCTIONS("ConcurrentHashMap$*View", NULL, 0),
-    RUNS_FUNCTIONS("ConcurrentSkipListMap", NULL, 0),
-    RUNS_FUNCTIONS("ConcurrentLinkedQueue", NULL, 0),
-    RUNS_FUNCTIONS("ConcurrentLinkedDeque", NULL, 0),
-    RUNS_FUNCTIONS("CopyOnWriteArrayList", "forEach(*", 0),
-    RUNS_FUNCTIONS("CopyOnWriteArrayList", "*emove*", 1),
-    RUNS_FUNCTIONS("CopyOnWriteArrayList", "replace*", 1),
     OWN_SECTION(CONCURRENT "CopyOnWriteArrayList", "getArray()*", PLAIN),
     OWN_SECTION(CONCURRENT "ConcurrentSkipListMap", "*Spliterator()*", PLAIN),
     HAS_MAKERS_STRIPE("ConcurrentHashMap$*terator"),
@@ -160,6 +144,10 @@ static const takt_hook shared_objects[] = {
     ORDERED_IF_CALLED_DIRECTLY("java/io/ByteArrayOutputStream"),
 };
 
+/* From JDK 9 on these take their list's monitor, which a section must not find taken unseen. */
+static const takt_hook sublists[] = {HAS_MAKERS_STRIPE("CopyOnWriteArrayList$COWSubList"),
+                                     HAS_MAKERS_STRIPE("CopyOnWriteArrayList$Reversed")};
+
 static const takt_hook blocking_classes[] = {
     INSTANCE_SECTIONS(CONCURRENT "locks/ReentrantLock",
                       NEW_STRIPE " | " TAKT_ON_BLOCKING " | " TAKT_ORDER "ifOrdered(II)I"),
@@ -179,12 +167,6 @@ static const takt_hook blocking_classes[] = {
     BLOCKING("Semaphore"),
     BLOCKING("SynchronousQueue"),
     BLOCKING("*ThreadPoolExecutor*"),
-    RUNS_FUNCTIONS("*Blocking*", NULL, 0),
-    CALLS_BACK("CompletableFuture*", "java/util/function/*"),
-    CALLS_BACK("CompletableFuture*", "java/lang/Runnable.run()V"),
-    CALLS_BACK("CyclicBarrier", "java/lang/Runnable.run()V"),
-    CALLS_BACK("FutureTask", CONCURRENT "Callable.call()*"),
-    CALLS_BACK("ThreadPoolExecutor*", "java/lang/Runnable.run()V"),
     TAKT_SECTION("java/lang/Thread", "interrupt*", TAKT_ON_BLOCKING, 1),
     TAKT_SECTION("java/lang/Thread", "isInterrupted()Z", TAKT_ON_BLOCKING, 0),
     {TAKT_HOOK_AFTER_CALL, "*", .call = "*.isAlive()Z", .code = TAKT_ORDER "stillAlive(Z)Z",
@@ -278,7 +260,10 @@ void takt_order_hooks_load(takt_setup *setup) {
     }
     takt_setup_hooks(setup, any_class, TAKT_COUNT(any_class));
     takt_setup_hooks(setup, shared_objects, TAKT_COUNT(shared_objects));
+    if (takt_features_have(takt_setup_options(setup)->features, TAKT_FEATURE_CALLBACKS))
+        takt_setup_hooks(setup, sublists, TAKT_COUNT(sublists));
     takt_setup_hooks(setup, blocking_classes, TAKT_COUNT(blocking_classes));
+    takt_callbacks_load(setup);
     takt_setup_hooks(setup, pools, TAKT_COUNT(pools));
     takt_setup_hooks(setup, inputs, TAKT_COUNT(inputs));
     takt_setup_hooks(setup, printing, TAKT_COUNT(printing));

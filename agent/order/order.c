@@ -105,18 +105,9 @@ static void JNICALL end_section(JNIEnv *jni, jclass bridge) {
     takt_order->end_section(takt_thread_current());
 }
 
-/* False for the callbacks of class loading, which may come inside any section. */
-static jboolean JNICALL interrupt_section(JNIEnv *jni, jclass bridge, jboolean keeps_stripe) {
+static jboolean JNICALL takes_points(JNIEnv *jni, jclass bridge) {
     (void)jni, (void)bridge;
-    takt_thread *thread = takt_order_thread();
-    if (thread)
-        takt_order->interrupt_section(thread, keeps_stripe);
-    return thread != NULL;
-}
-
-static void JNICALL resume_section(JNIEnv *jni, jclass bridge, jboolean kept_stripe) {
-    (void)jni, (void)bridge;
-    takt_order->resume_section(takt_thread_current(), kept_stripe);
+    return takt_order_thread() != NULL;
 }
 
 static void JNICALL locked(JNIEnv *jni, jclass bridge, jobject monitor, jint class_name) {
@@ -197,8 +188,7 @@ static void JNICALL halting(JNIEnv *jni, jclass bridge) {
 static const JNINativeMethod natives[] = {
     TAKT_NATIVE("beginSection", "(IZ)Z", begin_section),
     TAKT_NATIVE("endSection", "()V", end_section),
-    TAKT_NATIVE("interruptSection", "(Z)Z", interrupt_section),
-    TAKT_NATIVE("resumeSection", "(Z)V", resume_section),
+    TAKT_NATIVE("takesPoints", "()Z", takes_points),
     TAKT_NATIVE("locked", "(Ljava/lang/Object;I)V", locked),
     TAKT_NATIVE("nextStripe", "()I", new_stripe),
     TAKT_NATIVE("lowLevel", "(Ljava/lang/String;)V", low_level),

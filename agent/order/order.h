@@ -4,8 +4,8 @@
  * to shared state. Shared state is spread over *stripes*, and an access is a *section* on its
  * stripe. A recording ends a step at a point whenever another thread has touched the stripe since
  * the step began, so running the steps one by one, in the order of their beginnings, repeats
- * every access. All of java.util.concurrent's blocking classes share one stripe, which a thread
- * lets go of while it is parked or runs a callback; a replay therefore never really waits in them.
+ * every access. All of java.util.concurrent's blocking classes share one stripe, and a thread
+ * lets go of any while it is parked or runs a callback; a replay therefore never really waits.
  *
  * What varies from run to run and decides nothing is left out: mailboxes and dispatchers, class
  * loading, and a class initialiser until its first effect, since whoever comes first runs it.
@@ -21,7 +21,6 @@ enum {
     /* Unsafe, VarHandle and field updaters do not say which field they reach, so they share this
      * one, with every field that the program has prepared to reach in that way. */
     TAKT_LOW_LEVEL_STRIPE = 4,
-    TAKT_MOST_CALLBACKS = 30, /* that interrupt sections, one inside the other */
 };
 
 typedef enum takt_clock_kind {
@@ -52,10 +51,6 @@ typedef struct takt_order_backend {
     bool (*is_in_turn)(const takt_thread *thread);
     void (*begin_section)(takt_thread *thread, uint32_t stripe, bool is_write);
     void (*end_section)(takt_thread *thread);
-    /* Around a callback, in which further sections may come. These nest. Taking a stripe back that
-     * was not kept is an access. */
-    void (*interrupt_section)(takt_thread *thread, bool keeps_stripe);
-    void (*resume_section)(takt_thread *thread, bool kept_stripe);
     void (*locked)(takt_thread *thread, jobject monitor, uint32_t stripe);
     /* Each returns what the program is to see. */
     int64_t (*input)(takt_thread *thread, int64_t real);

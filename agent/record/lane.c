@@ -13,9 +13,6 @@
 #include "agent/state/details.h"
 #include "base/real_time.h"
 
-#define TOO_LONG_INSIDE                                                                            \
-    "a thread waited too long inside a lock, an atomic or a concurrent collection"
-
 static struct {
     takt_run *run;
     takt_journal *journal;
@@ -37,11 +34,19 @@ bool takt_lane_is_recorded(const takt_lane *lane) {
     return takt_lanes_are_recording() && lane->journal == recording.journal;
 }
 
-static void abandon(const char *reason) {
+static void abandon_as(const char *kind, const char *reason) {
     if (!atomic_exchange(&recording.is_on, false))
         return;
-    takt_run_uncontrolled(recording.run, "recording", "the recording ended early: %s", reason);
+    takt_run_uncontrolled(recording.run, kind, "the recording ended early: %s", reason);
     takt_say("the recording ends here, and the program goes on: %s", reason);
+}
+
+static void abandon(const char *reason) {
+    abandon_as("recording", reason);
+}
+
+static void abandon_for_stripe(void) {
+    abandon_as("recorder-lock", "a thread was kept waiting for one of takt's own locks");
 }
 
 void takt_lanes_load(void) {
@@ -157,11 +162,6 @@ static void close_step(takt_lane *lane, takt_ending ending) {
     change_version(lane);
 }
 
-/* The stripe that the lane keeps through its callback number `i`, if any. */
-static takt_stripe *kept_stripe(const takt_lane *lane, uint32_t i) {
-    return lane->interrupted[i].is_kept ? lane->interrupted[i].stripe : NULL;
-}
-
 static void continue_turn(takt_lane *lane, uint64_t after_ns) {
     const takt_lane_turn *turn = lane->turn;
     bool is_thread = turn->kind == TAKT_STEP_THREAD || turn->kind == TAKT_STEP_SIGNAL;
@@ -170,10 +170,6 @@ static void continue_turn(takt_lane *lane, uint64_t after_ns) {
     /* Whoever takes these next must follow the step in which they are let go. */
     if (lane->section)
         takt_stripe_touch(lane->section, lane, lane->step.time_ns, true);
-    for (uint32_t i = 0; i < lane->callbacks; i++) {
-        if (kept_stripe(lane, i))
-            takt_stripe_touch(kept_stripe(lane, i), lane, lane->step.time_ns, true);
-    }
     for (int i = 0; i < TAKT_REMEMBERED_MONITORS && lane->monitors[i]; i++)
         takt_stripe_touch_monitor(lane->monitors[i], lane->step.time_ns);
 }
@@ -248,7 +244,7 @@ static bool is_in_turn(const takt_thread *thread) {
 static bool take(takt_stripe *stripe) {
     bool is_taken = takt_lanes_are_recording() && takt_stripe_acquire(stripe);
     if (!is_taken)
-        abandon(TOO_LONG_INSIDE);
+        abandon_for_stripe();
     return is_taken;
 }
 
@@ -277,28 +273,6 @@ static void begin_section(takt_thread *thread, uint32_t stripe, bool is_write) {
     end_section(thread);
     acquire(lane, takt_stripe_at(recording.stripes, stripe), is_write);
     lane->step.polls++;
-}
-
-static void interrupt_section(takt_thread *thread, bool keeps_stripe) {
-    takt_lane *lane = thread->scheduler;
-    lane->interrupted[lane->callbacks].stripe = lane->section;
-    lane->interrupted[lane->callbacks++].is_kept = keeps_stripe;
-    if (keeps_stripe)
-        lane->section = NULL;
-    end_section(thread);
-}
-
-static void resume_section(takt_thread *thread, bool was_kept) {
-    (void)was_kept;
-    takt_lane *lane = thread->scheduler;
-    end_section(thread);
-    takt_stripe *stripe = lane->interrupted[--lane->callbacks].stripe;
-    if (lane->interrupted[lane->callbacks].is_kept) {
-        lane->section = stripe;
-    } else if (stripe && takt_lane_is_recorded(lane)) {
-        acquire(lane, stripe, true);
-        lane->step.polls++;
-    }
 }
 
 static void remember_monitor(takt_lane *lane, takt_stripe *stripe) {
@@ -350,33 +324,15 @@ static bool block(takt_thread *thread, takt_order_wait wait) {
     close_step(lane, TAKT_ENDING_BLOCKED);
     lane->suspended = lane->section;
     end_section(thread);
-    for (uint32_t i = 0; i < lane->callbacks; i++) {
-        if (kept_stripe(lane, i))
-            takt_stripe_release(kept_stripe(lane, i));
-    }
     return true;
-}
-
-/* Returns the stripe, or NULL if it is not to be had, and raises `*after_ns` to its last use. */
-static takt_stripe *take_back(const takt_lane *lane, takt_stripe *stripe, uint64_t *after_ns) {
-    if (!stripe || !(stripe = take_or_successor(stripe)))
-        return NULL;
-    uint64_t used_ns = takt_stripe_conflict(stripe, lane, true);
-    if (used_ns > *after_ns)
-        *after_ns = used_ns;
-    return stripe;
 }
 
 static void unblock(takt_thread *thread) {
     takt_lane *lane = thread->scheduler;
     if (lane->is_wait_timed)
         takt_limit_count_alarm(-1);
-    uint64_t after_ns = 0;
-    for (uint32_t i = 0; i < lane->callbacks; i++) {
-        if (lane->interrupted[i].is_kept)
-            lane->interrupted[i].stripe = take_back(lane, lane->interrupted[i].stripe, &after_ns);
-    }
-    lane->section = take_back(lane, lane->suspended, &after_ns);
+    lane->section = lane->suspended ? take_or_successor(lane->suspended) : NULL;
+    uint64_t after_ns = lane->section ? takt_stripe_conflict(lane->section, lane, true) : 0;
     lane->suspended = NULL;
     if (takt_lane_is_recorded(lane))
         reach_point(lane, after_ns);
@@ -490,15 +446,13 @@ static void merge_low_level(uint32_t number) {
     takt_stripe *stripe = takt_stripe_at(recording.stripes, number);
     if (!takt_stripe_successor(stripe) &&
         !takt_stripe_merge(stripe, takt_stripe_at(recording.stripes, TAKT_LOW_LEVEL_STRIPE)))
-        abandon(TOO_LONG_INSIDE);
+        abandon_for_stripe();
 }
 
 const takt_order_backend takt_recorder = {
     .is_in_turn = is_in_turn,
     .begin_section = begin_section,
     .end_section = end_section,
-    .interrupt_section = interrupt_section,
-    .resume_section = resume_section,
     .locked = locked,
     .input = input,
     .name_input = name_input,

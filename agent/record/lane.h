@@ -38,11 +38,6 @@ typedef struct takt_lane {
     struct takt_stripe *section;                            /* held now */
     struct takt_stripe *suspended;                          /* let go of during a wait */
     struct takt_stripe *monitors[TAKT_REMEMBERED_MONITORS]; /* may be held */
-    struct {
-        struct takt_stripe *stripe;
-        bool is_kept;
-    } interrupted[TAKT_MOST_CALLBACKS]; /* by callbacks */
-    uint32_t callbacks;
     uint32_t monitors_taken;
     uint32_t forwarding;
     bool is_wait_timed;

@@ -37,13 +37,8 @@ takt_stripes *takt_stripes_new(void) {
     if (!stripes)
         return NULL;
     memset(stripes, 0, sizeof *stripes);
-    /* A callback may meet the stripe that its caller keeps. */
-    pthread_mutexattr_t recursive;
-    pthread_mutexattr_init(&recursive);
-    pthread_mutexattr_settype(&recursive, PTHREAD_MUTEX_RECURSIVE);
     for (size_t i = 0; i < TAKT_STRIPES; i++)
-        pthread_mutex_init(&stripes->stripes[i].lock, &recursive);
-    pthread_mutexattr_destroy(&recursive);
+        stripes->stripes[i].lock = (pthread_mutex_t)PTHREAD_RECURSIVE_MUTEX_INITIALIZER_NP;
     return stripes;
 }
 

@@ -16,8 +16,8 @@ takt_stripes *takt_stripes_new(void);
 void takt_stripes_forget(takt_stripes *stripes);
 takt_stripe *takt_stripe_at(takt_stripes *stripes, uint32_t number);
 
-/* False if its holder has not let go for seconds. It may be waiting for the caller, in a callback
- * that would not have been under a lock without takt. */
+/* False if its holder has not let go for seconds. It may be waiting for the caller, in a way
+ * that takt did not foresee. */
 bool takt_stripe_acquire(takt_stripe *stripe);
 void takt_stripe_release(takt_stripe *stripe);
 

@@ -39,16 +39,6 @@ static void begin_section(takt_thread *thread, uint32_t stripe, bool is_write) {
     reach_access(NULL);
 }
 
-static void interrupt_section(takt_thread *thread, bool keeps_stripe) {
-    (void)thread, (void)keeps_stripe;
-}
-
-static void resume_section(takt_thread *thread, bool kept_stripe) {
-    (void)thread;
-    if (!kept_stripe)
-        reach_access(NULL);
-}
-
 static void ignore(takt_thread *thread) {
     (void)thread;
 }
@@ -149,8 +139,6 @@ static const takt_order_backend retracer = {
     .is_in_turn = is_in_turn,
     .begin_section = begin_section,
     .end_section = ignore,
-    .interrupt_section = interrupt_section,
-    .resume_section = resume_section,
     .locked = locked,
     .input = input,
     .clock = read_clock,

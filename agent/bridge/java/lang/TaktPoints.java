@@ -26,7 +26,6 @@ public final class TaktPoints {
     private static final int LET_GO = 2;
     private static final int KEPT = 3;
     private static final int CALLBACK_BITS = 2;
-    /** As in agent/order/order.h. */
     private static final int MOST_CALLBACKS = 30;
 
     private TaktPoints() {}
@@ -34,6 +33,11 @@ public final class TaktPoints {
     @ForceInline
     static boolean isLoud() {
         return Takt.started && Thread.currentThread().taktQuiet == 0;
+    }
+
+    @ForceInline
+    static boolean isInMethod() {
+        return Takt.started && Thread.currentThread().taktQuiet == IN_METHOD;
     }
 
     @ForceInline
@@ -67,8 +71,8 @@ public final class TaktPoints {
     }
 
     /**
-     * A method is about to call the program back, whose own accesses must be points. A method that
-     * holds a lock meanwhile keeps its stripe, and any other lets go of it.
+     * In the replay of a trace of format 1, in place of TaktCallback: a method is about to call the
+     * program back. One that holds a lock meanwhile kept its stripe, and any other let go of it.
      */
     public static void beforeCallback(boolean keepsStripe) {
         if (isInMachinery())
@@ -77,7 +81,7 @@ public final class TaktPoints {
         if (thread.taktCallbacks >>> CALLBACK_BITS * (MOST_CALLBACKS - 1) != 0)
             return;
         int kind = thread.taktQuiet == 0 ? NO_SECTION : keepsStripe ? KEPT : LET_GO;
-        if (kind != NO_SECTION && (thread.taktQuiet != IN_METHOD || !interruptSection(keepsStripe)))
+        if (kind != NO_SECTION && (thread.taktQuiet != IN_METHOD || !takesPoints()))
             return;
         thread.taktCallbacks = thread.taktCallbacks << CALLBACK_BITS | kind;
         thread.taktQuiet = 0;
@@ -92,10 +96,10 @@ public final class TaktPoints {
         Thread thread = Thread.currentThread();
         long kind = thread.taktCallbacks & (1 << CALLBACK_BITS) - 1;
         thread.taktCallbacks >>>= CALLBACK_BITS;
-        if (kind == KEPT || kind == LET_GO) {
-            resumeSection(kind == KEPT);
+        if (kind == LET_GO)
+            beginSection(thread.taktStripe, true);
+        if (kind == KEPT || kind == LET_GO)
             thread.taktQuiet = IN_METHOD;
-        }
     }
 
     /** A method of the JDK is about to call the program back. */
@@ -176,9 +180,7 @@ public final class TaktPoints {
     }
 
     public static int currentStripe() {
-        return Takt.started && Thread.currentThread().taktQuiet == IN_METHOD
-            ? Thread.currentThread().taktStripe
-            : 0;
+        return isInMethod() ? Thread.currentThread().taktStripe : 0;
     }
 
     public static int ifOrdered(int stripe, int instead) {
@@ -306,15 +308,14 @@ public final class TaktPoints {
 
     public static native void halting();
 
+    /** False in class loading, which may come inside any section. */
+    static native boolean takesPoints();
+
     private static native void ranOnClose();
 
     private static native boolean beginSection(int stripe, boolean isWrite);
 
     private static native void endSection();
-
-    private static native boolean interruptSection(boolean keepsStripe);
-
-    private static native void resumeSection(boolean keptStripe);
 
     private static native void locked(Object monitor, int className);
 

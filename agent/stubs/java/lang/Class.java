@@ -5,6 +5,7 @@ public final class Class<T> {
     int taktName;
     int taktGroup;
     int taktStampPlace;
+    int[] taktOwnMethods;
 
     public static native Class<?> forName(String name, boolean initialises, ClassLoader loader)
         throws ClassNotFoundException;

@@ -12,6 +12,8 @@ public class Thread implements Runnable {
     boolean taktExpectsLock;
     boolean taktIsStopping;
     long taktCallbacks;
+    Object taktMonitor;
+    TaktCallback taktCallback;
     TaktNode taktNode;
     TaktNode taktTree;
 
