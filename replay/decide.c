@@ -92,7 +92,7 @@ static takt_decision decide_freely(takt_scheduler *scheduler) {
         if (choice) {
             scheduler->now_ns +=
                 takt_random_below(&scheduler->random, scheduler->settings.tick_ns + 1);
-            return takt_helm_take(scheduler, choice);
+            return takt_debugger_control_take(scheduler, choice);
         }
         uint64_t deadline = next_deadline(scheduler);
         if (scheduler->outside) {
@@ -166,7 +166,7 @@ void takt_scheduler_give_up(takt_scheduler *scheduler) {
 
 static takt_decision decide_once(takt_scheduler *scheduler) {
     takt_decision decision;
-    if (takt_helm_decide(scheduler, &decision))
+    if (takt_debugger_control_decide(scheduler, &decision))
         return decision;
     if (takt_scheduler_follows(scheduler))
         return decide_by_script(scheduler);

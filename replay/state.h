@@ -6,8 +6,8 @@
 #include "base/random.h"
 #include "replay/agenda.h"
 #include "replay/choices.h"
+#include "replay/debugger_control.h"
 #include "replay/guide.h"
-#include "replay/helm.h"
 #include "replay/id_table.h"
 #include "replay/mishaps.h"
 #include "replay/scheduler.h"
@@ -98,7 +98,7 @@ struct takt_scheduler {
     takt_strategy strategy;
     takt_mishaps mishaps;
     takt_guide guide;
-    takt_helm helm;
+    takt_debugger_control debugger_control;
     takt_party *parties;
     takt_held held;
     takt_strand *strands;

@@ -3,12 +3,13 @@
 #include "replay/state.h"
 
 void takt_scheduler_hold_after(takt_scheduler *scheduler, uint64_t turns) {
-    scheduler->helm.holds = turns != TAKT_NEVER;
-    scheduler->helm.hold_after = turns;
+    scheduler->debugger_control.holds = turns != TAKT_NEVER;
+    scheduler->debugger_control.hold_after = turns;
 }
 
 bool takt_scheduler_must_hold(const takt_scheduler *scheduler) {
-    return scheduler->helm.holds && scheduler->turns >= scheduler->helm.hold_after;
+    return scheduler->debugger_control.holds &&
+           scheduler->turns >= scheduler->debugger_control.hold_after;
 }
 
 static bool is_message(const takt_step *step) {
@@ -16,25 +17,25 @@ static bool is_message(const takt_step *step) {
 }
 
 static void end_errand(takt_scheduler *scheduler, uint64_t hold_after) {
-    scheduler->helm.errand = TAKT_ERRAND_NONE;
-    if (scheduler->helm.holds)
-        scheduler->helm.hold_after = hold_after;
+    scheduler->debugger_control.errand = TAKT_ERRAND_NONE;
+    if (scheduler->debugger_control.holds)
+        scheduler->debugger_control.hold_after = hold_after;
 }
 
 const takt_step *takt_turn_held(takt_scheduler *scheduler) {
-    const takt_helm *helm = &scheduler->helm;
+    const takt_debugger_control *control = &scheduler->debugger_control;
     const takt_step *step = &scheduler->step;
-    if (helm->errand && step->owner == helm->work.owner && step->sender == helm->work.sender &&
-        step->ordinal == helm->work.ordinal)
+    if (control->errand && step->owner == control->work.owner &&
+        step->sender == control->work.sender && step->ordinal == control->work.ordinal)
         end_errand(scheduler, scheduler->turns);
-    bool is_held = helm->holds && !helm->errand && scheduler->turns > helm->hold_after;
+    bool is_held = control->holds && !control->errand && scheduler->turns > control->hold_after;
     return is_held && scheduler->stop == TAKT_STOP_NONE ? step : NULL;
 }
 
 void takt_scheduler_leave_script(takt_scheduler *scheduler, takt_mail_reader reader) {
     scheduler->settings.read_step = NULL;
     scheduler->expected = NULL;
-    scheduler->helm.reader = reader;
+    scheduler->debugger_control.reader = reader;
 }
 
 void takt_strand_put_to_sleep(takt_scheduler *scheduler, takt_strand *strand,
@@ -49,11 +50,11 @@ void takt_strand_put_to_sleep(takt_scheduler *scheduler, takt_strand *strand,
 }
 
 static void begin_errand(takt_scheduler *scheduler, takt_errand errand, const takt_step *work) {
-    takt_helm *helm = &scheduler->helm;
-    helm->errand = errand;
-    helm->work = *work;
-    helm->picked = helm->tried_at = 0;
-    helm->holds = true;
+    takt_debugger_control *control = &scheduler->debugger_control;
+    control->errand = errand;
+    control->work = *work;
+    control->picked = control->tried_at = 0;
+    control->holds = true;
 }
 
 void takt_scheduler_deliver(takt_scheduler *scheduler, const takt_step *work) {
@@ -127,21 +128,22 @@ void takt_scheduler_visit_pending(const takt_scheduler *scheduler,
     }
 }
 
-takt_decision takt_helm_take(takt_scheduler *scheduler, takt_choice *choice) {
+takt_decision takt_debugger_control_take(takt_scheduler *scheduler, takt_choice *choice) {
     if (choice->kind == TAKT_CHOICE_MOVE || !takt_scheduler_must_hold(scheduler))
         return takt_scheduler_take(scheduler, choice);
-    takt_helm *helm = &scheduler->helm;
+    takt_debugger_control *control = &scheduler->debugger_control;
     const takt_party *party = takt_choice_party(choice);
     bool is_mailbox = party->kind == TAKT_STEP_MESSAGE && !party->strand;
-    helm->picked = party->id;
-    helm->told = next_turn_of(party);
-    return (takt_decision){
-        .kind = TAKT_DECISION_HOLD, .expected = &helm->told, .job = is_mailbox ? party->job : NULL};
+    control->picked = party->id;
+    control->told = next_turn_of(party);
+    return (takt_decision){.kind = TAKT_DECISION_HOLD,
+                           .expected = &control->told,
+                           .job = is_mailbox ? party->job : NULL};
 }
 
 static takt_decision rearrange(takt_scheduler *scheduler, takt_step_kind kind,
                                const takt_step *work, const takt_party *owner) {
-    takt_step *step = &scheduler->helm.told;
+    takt_step *step = &scheduler->debugger_control.told;
     *step = (takt_step){.kind = kind,
                         .owner = work->owner,
                         .name = work->name,
@@ -155,7 +157,7 @@ static takt_decision rearrange(takt_scheduler *scheduler, takt_step_kind kind,
 
 /* Whose outbox has the errand's message, or else `gate`. */
 static takt_party *party_in_the_way(const takt_scheduler *scheduler, const takt_parcel *gate) {
-    const takt_step *work = &scheduler->helm.work;
+    const takt_step *work = &scheduler->debugger_control.work;
     for (takt_party *party = scheduler->parties; party; party = party->hh.next) {
         for (const takt_parcel *parcel = party->outbox_head; parcel; parcel = parcel->next) {
             if (parcel == gate ||
@@ -169,37 +171,37 @@ static takt_party *party_in_the_way(const takt_scheduler *scheduler, const takt_
 
 /* NULL if the errand's owner cannot run, or last ran to no effect. */
 static takt_choice *make_ready(takt_scheduler *scheduler, takt_party *owner) {
-    takt_helm *helm = &scheduler->helm;
-    if (alarm_of(owner)->position && (!is_message(&helm->work) || !owner->strand))
+    takt_debugger_control *control = &scheduler->debugger_control;
+    if (alarm_of(owner)->position && (!is_message(&control->work) || !owner->strand))
         takt_scheduler_advance(scheduler, alarm_of(owner)->deadline_ns);
     takt_party *ahead =
         party_in_the_way(scheduler, owner->strand ? &owner->strand->gate : &owner->gate);
     if (ahead)
         return &ahead->move;
-    if (!choice_of(owner)->set || !has_room(owner) || helm->tried_at == scheduler->turns + 1)
+    if (!choice_of(owner)->set || !has_room(owner) || control->tried_at == scheduler->turns + 1)
         return NULL;
-    helm->tried_at = scheduler->turns + 1;
-    if (!is_message(&helm->work))
+    control->tried_at = scheduler->turns + 1;
+    if (!is_message(&control->work))
         end_errand(scheduler, scheduler->turns + 1);
     return choice_of(owner);
 }
 
 static bool run_errand(takt_scheduler *scheduler, takt_decision *decision) {
-    takt_helm *helm = &scheduler->helm;
-    takt_party *owner = takt_party_find(scheduler, helm->work.owner);
+    takt_debugger_control *control = &scheduler->debugger_control;
+    takt_party *owner = takt_party_find(scheduler, control->work.owner);
     takt_party *ahead = party_in_the_way(scheduler, NULL);
     takt_choice *choice = ahead ? &ahead->move : NULL;
-    if (!choice && owner && owner->job && helm->errand != TAKT_ERRAND_RUN) {
-        bool drops = helm->errand == TAKT_ERRAND_DROP;
+    if (!choice && owner && owner->job && control->errand != TAKT_ERRAND_RUN) {
+        bool drops = control->errand == TAKT_ERRAND_DROP;
         *decision =
-            rearrange(scheduler, drops ? TAKT_STEP_DROP : TAKT_STEP_PROMOTE, &helm->work, owner);
+            rearrange(scheduler, drops ? TAKT_STEP_DROP : TAKT_STEP_PROMOTE, &control->work, owner);
         if (drops)
             end_errand(scheduler, scheduler->turns);
         else
-            helm->errand = TAKT_ERRAND_RUN;
+            control->errand = TAKT_ERRAND_RUN;
         return true;
     }
-    if (!choice && owner && helm->errand == TAKT_ERRAND_RUN)
+    if (!choice && owner && control->errand == TAKT_ERRAND_RUN)
         choice = make_ready(scheduler, owner);
     if (choice)
         *decision = takt_scheduler_take(scheduler, choice);
@@ -210,14 +212,14 @@ static bool run_errand(takt_scheduler *scheduler, takt_decision *decision) {
 
 /* Holds before the script's next turn, and takes the steps that only a steered run has. */
 static bool follow(takt_scheduler *scheduler, takt_decision *decision) {
-    takt_helm *helm = &scheduler->helm;
+    takt_debugger_control *control = &scheduler->debugger_control;
     if (!scheduler->expected)
         scheduler->expected = scheduler->settings.read_step(scheduler->settings.context);
     const takt_step *step = scheduler->expected;
     bool holds = step ? takt_step_is_turn(step->kind) && takt_scheduler_must_hold(scheduler)
-                      : helm->holds && !helm->has_held_at_end;
+                      : control->holds && !control->has_held_at_end;
     if (holds) {
-        helm->has_held_at_end = !step;
+        control->has_held_at_end = !step;
         *decision = (takt_decision){.kind = TAKT_DECISION_HOLD, .expected = step};
         return true;
     }
@@ -240,16 +242,16 @@ static bool follow(takt_scheduler *scheduler, takt_decision *decision) {
     return true;
 }
 
-bool takt_helm_decide(takt_scheduler *scheduler, takt_decision *decision) {
-    takt_helm *helm = &scheduler->helm;
+bool takt_debugger_control_decide(takt_scheduler *scheduler, takt_decision *decision) {
+    takt_debugger_control *control = &scheduler->debugger_control;
     if (takt_scheduler_reached_limit(scheduler) != TAKT_STOP_NONE)
         return false;
     if (takt_scheduler_follows(scheduler))
         return follow(scheduler, decision);
-    if (helm->errand)
+    if (control->errand)
         return !scheduler->held.oldest && run_errand(scheduler, decision);
-    takt_party *picked = helm->picked ? takt_party_find(scheduler, helm->picked) : NULL;
-    helm->picked = 0;
+    takt_party *picked = control->picked ? takt_party_find(scheduler, control->picked) : NULL;
+    control->picked = 0;
     /* An outsider may have cancelled it meanwhile. */
     if (!picked || !choice_of(picked)->set)
         return false;

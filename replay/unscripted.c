@@ -24,8 +24,8 @@ static bool is_resting(const takt_party *party) {
 }
 
 static takt_decision release_oldest(takt_scheduler *scheduler) {
-    takt_step *turn = &scheduler->helm.told;
-    *turn = scheduler->helm.reader.turn_of(scheduler->held.oldest);
+    takt_step *turn = &scheduler->debugger_control.told;
+    *turn = scheduler->debugger_control.reader.turn_of(scheduler->held.oldest);
     takt_parcel *parcel = takt_held_take(scheduler, turn->sender, turn->ordinal);
     if (!parcel) {
         takt_scheduler_fail(scheduler);
@@ -44,7 +44,7 @@ static takt_choice *oldest_with_work(takt_scheduler *scheduler) {
         takt_choice *choice = takt_offers_oldest(scheduler);
         const takt_party *party = choice ? takt_choice_party(choice) : NULL;
         if (!choice || choice->kind != TAKT_CHOICE_JOB || party->kind != TAKT_STEP_MESSAGE ||
-            scheduler->helm.reader.has_mail(party->job))
+            scheduler->debugger_control.reader.has_mail(party->job))
             return choice;
         takt_choice_withdraw(choice);
     }
@@ -72,7 +72,7 @@ takt_decision takt_unscripted_decide(takt_scheduler *scheduler) {
         }
         if (choice) {
             scheduler->now_ns += STEP_NS;
-            return takt_helm_take(scheduler, choice);
+            return takt_debugger_control_take(scheduler, choice);
         }
         const takt_alarm *alarm = takt_agenda_first(&scheduler->agenda);
         /* One outsider is only the thread that will end the JVM. */

@@ -1,6 +1,6 @@
 /* The state behind steer.h. Only the files of replay/ include this. */
-#ifndef TAKT_REPLAY_HELM_H
-#define TAKT_REPLAY_HELM_H
+#ifndef TAKT_REPLAY_DEBUGGER_CONTROL_H
+#define TAKT_REPLAY_DEBUGGER_CONTROL_H
 
 #include "replay/choices.h"
 #include "replay/steer.h"
@@ -13,7 +13,7 @@ typedef enum takt_errand {
 } takt_errand;
 
 /* Zeroed, it does nothing. */
-typedef struct takt_helm {
+typedef struct takt_debugger_control {
     bool holds;
     uint64_t hold_after;
     bool has_held_at_end;
@@ -25,13 +25,13 @@ typedef struct takt_helm {
 
     takt_mail_reader reader;
     takt_step told; /* the `expected` of a decision */
-} takt_helm;
+} takt_debugger_control;
 
 /* Returns whether it has made the decision. */
-bool takt_helm_decide(takt_scheduler *scheduler, takt_decision *decision);
+bool takt_debugger_control_decide(takt_scheduler *scheduler, takt_decision *decision);
 
 /* Takes what a strategy has picked, or holds the run before it. */
-takt_decision takt_helm_take(takt_scheduler *scheduler, takt_choice *choice);
+takt_decision takt_debugger_control_take(takt_scheduler *scheduler, takt_choice *choice);
 
 /* unscripted.c: the decision of a run that has left a parallel script. */
 takt_decision takt_unscripted_decide(takt_scheduler *scheduler);
