@@ -19,7 +19,7 @@ static bool is_lost(takt_scheduler *scheduler, const takt_parcel *parcel) {
     if (!parcel->may_be_lost)
         return false;
     return scheduler->guide.is_leading ? takt_guide_loses(&scheduler->guide, parcel)
-                                       : takt_mishaps_lose(&scheduler->mishaps);
+                                       : takt_faults_lose(&scheduler->faults);
 }
 
 /* The decision has no parcel if the message is lost. */
@@ -74,12 +74,12 @@ static uint64_t next_deadline(const takt_scheduler *scheduler) {
 static takt_choice *pick(takt_scheduler *scheduler) {
     if (scheduler->guide.is_leading)
         return takt_guide_pick(scheduler);
-    return takt_mishaps_delay(scheduler) ? NULL : takt_strategy_pick(scheduler);
+    return takt_faults_delay(scheduler) ? NULL : takt_strategy_pick(scheduler);
 }
 
 static void rest(takt_scheduler *scheduler) {
     scheduler->rests++;
-    scheduler->mishaps.late_ns = 0;
+    scheduler->faults.late_ns = 0;
     scheduler->guide.remark.flags |= TAKT_STEP_FOLLOWS_REST;
 }
 

@@ -110,11 +110,11 @@ static void hurry(takt_scheduler *scheduler) {
         alarm->choice->is_hurried = alarm->deadline_ns == first->deadline_ns;
     }
     if (first)
-        takt_mishaps_count_delay(scheduler);
+        takt_faults_count_delay(scheduler);
 }
 
 static void remark_on_near_deadline(takt_scheduler *scheduler) {
-    if (!takt_mishaps_could_delay(scheduler))
+    if (!takt_faults_could_delay(scheduler))
         return;
     const takt_alarm *alarm = takt_agenda_first(&scheduler->agenda);
     scheduler->guide.remark.near_key = key_of(&scheduler->guide, alarm->choice);

@@ -22,7 +22,7 @@ takt_scheduler *takt_scheduler_new(const takt_scheduler_settings *settings) {
 
     takt_random dice = {takt_hash_pair(scheduler->random.state, takt_hash_text("strategy", 8))};
     scheduler->strategy = takt_strategy_make(settings->picking, &dice);
-    scheduler->mishaps = takt_mishaps_make(settings, (takt_random){takt_random_next(&dice)});
+    scheduler->faults = takt_faults_make(settings, (takt_random){takt_random_next(&dice)});
     if (course && course->terms.is_guided && !takt_guide_init(&scheduler->guide, course, dice)) {
         takt_scheduler_free(scheduler);
         return NULL;
@@ -122,7 +122,7 @@ void takt_scheduler_offer(takt_scheduler *scheduler, takt_choices *choices, takt
 void takt_scheduler_set_alarm(takt_scheduler *scheduler, takt_alarm *alarm) {
     uint64_t now_ns = scheduler->now_ns;
     alarm->span_ns = alarm->deadline_ns > now_ns ? alarm->deadline_ns - now_ns : 0;
-    alarm->late_at_ns = scheduler->mishaps.all_late_ns;
+    alarm->late_at_ns = scheduler->faults.all_late_ns;
     if (!takt_agenda_add(&scheduler->agenda, alarm))
         takt_scheduler_halt(scheduler, TAKT_STOP_NO_MEMORY);
 }

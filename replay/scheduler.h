@@ -14,7 +14,7 @@
  *    a script, if there is one, dictates.
  * 4. Virtual time moves by a seeded part of a tick at each step and by 1 us at each clock reading
  *    or poll. It jumps to the next deadline when nothing can run, unless somebody is outside, and
- *    now and then to a near one while something could (mishaps.h).
+ *    now and then to a near one while something could (faults.h).
  *
  * A script from a parallel run replaces rules 1, 2 and 4. Every message is held until the script
  * names it, a mailbox's job stays with its party, and time and inputs come from the script.

@@ -7,9 +7,9 @@
 #include "replay/agenda.h"
 #include "replay/choices.h"
 #include "replay/debugger_control.h"
+#include "replay/faults.h"
 #include "replay/guide.h"
 #include "replay/id_table.h"
-#include "replay/mishaps.h"
 #include "replay/scheduler.h"
 #include "replay/strategy.h"
 
@@ -96,7 +96,7 @@ struct takt_scheduler {
     takt_scheduler_settings settings;
     takt_random random;
     takt_strategy strategy;
-    takt_mishaps mishaps;
+    takt_faults faults;
     takt_guide guide;
     takt_debugger_control debugger_control;
     takt_party *parties;

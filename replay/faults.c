@@ -1,4 +1,4 @@
-#include "replay/mishaps.h"
+#include "replay/faults.h"
 
 #include "base/real_time.h"
 #include "replay/state.h"
@@ -20,15 +20,15 @@ enum {
     MOST_LOSSES = 2,
 };
 
-takt_mishaps takt_mishaps_make(const takt_scheduler_settings *settings, takt_random dice) {
-    takt_mishaps mishaps = {.dice = dice};
-    bool is_late = takt_random_below(&mishaps.dice, settings->allows_timeouts ? 8 : 4) != 0;
-    uint64_t late_odds = UINT64_C(4) << takt_random_below(&mishaps.dice, 6);
-    uint64_t loss_odds = UINT64_C(2) << takt_random_below(&mishaps.dice, 6);
+takt_faults takt_faults_make(const takt_scheduler_settings *settings, takt_random dice) {
+    takt_faults faults = {.dice = dice};
+    bool is_late = takt_random_below(&faults.dice, settings->allows_timeouts ? 8 : 4) != 0;
+    uint64_t late_odds = UINT64_C(4) << takt_random_below(&faults.dice, 6);
+    uint64_t loss_odds = UINT64_C(2) << takt_random_below(&faults.dice, 6);
     if (is_late && (settings->may_be_late || settings->allows_timeouts))
-        mishaps.late_odds = late_odds;
-    mishaps.loss_odds = settings->allows_loss ? loss_odds : 0;
-    return mishaps;
+        faults.late_odds = late_odds;
+    faults.loss_odds = settings->allows_loss ? loss_odds : 0;
+    return faults;
 }
 
 static bool is_timer(const takt_alarm *alarm) {
@@ -44,7 +44,7 @@ static uint64_t latest_for(const takt_alarm *alarm) {
 static bool spares_long_waits(const takt_scheduler *scheduler, uint64_t gap_ns, bool is_timeout) {
     for (size_t i = 0; i < takt_agenda_count(&scheduler->agenda); i++) {
         const takt_alarm *alarm = takt_agenda_at(&scheduler->agenda, i);
-        uint64_t suffered_ns = scheduler->mishaps.all_late_ns + gap_ns - alarm->late_at_ns;
+        uint64_t suffered_ns = scheduler->faults.all_late_ns + gap_ns - alarm->late_at_ns;
         bool is_guard = !is_timer(alarm) && alarm->span_ns >= GUARD_NS;
         if (is_guard ? suffered_ns > alarm->span_ns / 4 * 3
                      : !is_timeout && alarm->span_ns > latest_for(alarm) &&
@@ -75,41 +75,41 @@ static uint64_t gap_to_deadline(const takt_scheduler *scheduler) {
 }
 
 static bool takes_timeout(const takt_scheduler *scheduler) {
-    return scheduler->mishaps.late_ns + gap_to_deadline(scheduler) >
+    return scheduler->faults.late_ns + gap_to_deadline(scheduler) >
            latest_for(takt_agenda_first(&scheduler->agenda));
 }
 
-bool takt_mishaps_could_delay(const takt_scheduler *scheduler) {
+bool takt_faults_could_delay(const takt_scheduler *scheduler) {
     return has_deadline_in_reach(scheduler) && !takes_timeout(scheduler) &&
            spares_long_waits(scheduler, gap_to_deadline(scheduler), false);
 }
 
-void takt_mishaps_count_delay(takt_scheduler *scheduler) {
-    takt_mishaps *mishaps = &scheduler->mishaps;
+void takt_faults_count_delay(takt_scheduler *scheduler) {
+    takt_faults *faults = &scheduler->faults;
     bool is_timeout = takes_timeout(scheduler);
-    mishaps->timeouts += is_timeout;
-    mishaps->late_ns += is_timeout ? 0 : gap_to_deadline(scheduler);
-    mishaps->all_late_ns += gap_to_deadline(scheduler);
+    faults->timeouts += is_timeout;
+    faults->late_ns += is_timeout ? 0 : gap_to_deadline(scheduler);
+    faults->all_late_ns += gap_to_deadline(scheduler);
 }
 
-bool takt_mishaps_delay(takt_scheduler *scheduler) {
-    takt_mishaps *mishaps = &scheduler->mishaps;
-    if (!mishaps->late_odds || !has_deadline_in_reach(scheduler))
+bool takt_faults_delay(takt_scheduler *scheduler) {
+    takt_faults *faults = &scheduler->faults;
+    if (!faults->late_odds || !has_deadline_in_reach(scheduler))
         return false;
     bool is_timeout = takes_timeout(scheduler);
     if (is_timeout && (!scheduler->settings.allows_timeouts ||
-                       mishaps->timeouts >= MOST_TIMEOUTS + scheduler->rests / RESTS_PER_TIMEOUT))
+                       faults->timeouts >= MOST_TIMEOUTS + scheduler->rests / RESTS_PER_TIMEOUT))
         return false;
-    if (takt_random_below(&mishaps->dice, is_lull(scheduler) ? 2 : mishaps->late_odds) != 0 ||
+    if (takt_random_below(&faults->dice, is_lull(scheduler) ? 2 : faults->late_odds) != 0 ||
         !spares_long_waits(scheduler, gap_to_deadline(scheduler), is_timeout))
         return false;
-    takt_mishaps_count_delay(scheduler);
+    takt_faults_count_delay(scheduler);
     return true;
 }
 
-bool takt_mishaps_lose(takt_mishaps *mishaps) {
-    bool is_lost = mishaps->loss_odds && mishaps->losses < MOST_LOSSES &&
-                   takt_random_below(&mishaps->dice, mishaps->loss_odds) == 0;
-    mishaps->losses += is_lost;
+bool takt_faults_lose(takt_faults *faults) {
+    bool is_lost = faults->loss_odds && faults->losses < MOST_LOSSES &&
+                   takt_random_below(&faults->dice, faults->loss_odds) == 0;
+    faults->losses += is_lost;
     return is_lost;
 }
