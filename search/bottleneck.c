@@ -6,7 +6,7 @@
 #include <sys/stat.h>
 
 #include "ipc/verdict.h"
-#include "search/rig.h"
+#include "search/worker_pool.h"
 
 #define BIT(option) (1U << TAKT_OPTION_##option)
 
@@ -23,14 +23,14 @@ typedef struct search {
     takt_why *why;
     char *trace; /* absolute */
     takt_options options;
-    takt_rig *rig;
+    takt_worker_pool *pool;
     takt_trial trial;
     int *status;
 } search;
 
 static takt_error judge_replay(search *state) {
     takt_trial *trial = &state->trial;
-    int signal = takt_rig_signal(state->rig);
+    int signal = takt_worker_pool_signal(state->pool);
     if (signal) {
         *state->status = TAKT_EXIT_SIGNALLED + signal;
         return takt_error_new("the search was interrupted");
@@ -51,13 +51,13 @@ static takt_error judge_replay(search *state) {
 /* With the settings of `state->options`. Leaves its trace in the trial. */
 static takt_error replay(search *state) {
     state->options.given |= BIT(PROFILE);
-    takt_error error = state->rig
-                           ? TAKT_OK
-                           : takt_rig_new(&state->options, state->plan->command, NULL, &state->rig);
+    takt_error error = state->pool ? TAKT_OK
+                                   : takt_worker_pool_new(&state->options, state->plan->command,
+                                                          NULL, &state->pool);
     takt_trial_free(&state->trial);
     state->trial = (takt_trial){.replay = state->trace, .is_fresh = true};
     if (!error)
-        error = takt_rig_run(state->rig, &state->trial);
+        error = takt_worker_pool_run(state->pool, &state->trial);
     return error ? error : judge_replay(state);
 }
 
@@ -138,7 +138,7 @@ takt_error takt_find_bottleneck(const takt_bottleneck_plan *plan, takt_why *why,
     state.status = status;
     error = state.trace ? refine(&state) : takt_error_system(errno, "cannot read %s", plan->trace);
     takt_trial_free(&state.trial);
-    takt_rig_free(state.rig);
+    takt_worker_pool_free(state.pool);
     free(state.trace);
     return error;
 }

@@ -2,7 +2,7 @@
  * finer instruments only for what the trace leaves open: costs, if it has none, and then the
  * methods of the findings that have too few samples.
  *
- * Threads: as search/rig.h. Memory: whether or not it succeeds, end with takt_why_free. */
+ * Threads: as search/worker_pool.h. Memory: whether or not it succeeds, end with takt_why_free. */
 #ifndef TAKT_SEARCH_BOTTLENECK_H
 #define TAKT_SEARCH_BOTTLENECK_H
 

@@ -66,7 +66,7 @@ static const char *try_own_command(build *b, const takt_suite *suite, const char
     takt_error error = takt_search_open(&search, b->options, &criteria, suite->command);
     if (!error)
         error = takt_search_run(&search, &trial);
-    b->signal = search.rig ? takt_rig_signal(search.rig) : 0;
+    b->signal = search.pool ? takt_worker_pool_signal(search.pool) : 0;
     /* What takt did not control may make any replay diverge. */
     bool may_differ = suite->verdict.control != TAKT_CONTROL_FULL;
     takt_buffer reason = {0};

@@ -123,7 +123,7 @@ static takt_error note_cost(explorer *e, takt_trial *trial, uint64_t run) {
     takt_error error = takt_measure_read(&e->plan->measure, &trial->schedule, &reading);
     /* A fresh JVM also counts the libraries' first use. */
     bool is_comparable = e->plan->measure.kind == TAKT_MEASURE_MAILBOX ||
-                         trial->is_fresh != takt_rig_is_warm(e->search.rig);
+                         trial->is_fresh != takt_worker_pool_is_warm(e->search.pool);
     if (error || !trial->trace.size || (!is_comparable && run_count(e->plan) > 1))
         return error;
     if (!result->costliest_run || reading.value < result->least.value)
@@ -272,9 +272,9 @@ static takt_error run_batches(explorer *e, takt_trial *batch, size_t size) {
     for (size_t count = 1; count && !error && goes_on(e);) {
         uint64_t run = e->next_run;
         for (count = 0; count < size && plan_run(e, &batch[count]); count++)
-            takt_rig_submit(e->search.rig, &batch[count]);
+            takt_worker_pool_submit(e->search.pool, &batch[count]);
         for (size_t i = 0; i < count && !error && goes_on(e); i++, run += e->plan->shard_count) {
-            error = takt_rig_await(e->search.rig, &batch[i]);
+            error = takt_worker_pool_await(e->search.pool, &batch[i]);
             if (!error && batch[i].is_done)
                 error = takt_judge(e->search.criteria, &batch[i]);
             if (!error && batch[i].is_done)
@@ -282,7 +282,7 @@ static takt_error run_batches(explorer *e, takt_trial *batch, size_t size) {
             if (batch[i].is_done)
                 takt_trial_free(&batch[i]);
         }
-        takt_rig_withdraw(e->search.rig);
+        takt_worker_pool_withdraw(e->search.pool);
         for (size_t i = 0; i < size; i++)
             takt_trial_free(&batch[i]);
         if (!error)
@@ -293,7 +293,7 @@ static takt_error run_batches(explorer *e, takt_trial *batch, size_t size) {
 
 static takt_error run_others(explorer *e) {
     size_t jobs = choose_jobs(e);
-    takt_rig_set_jobs(e->search.rig, jobs);
+    takt_worker_pool_set_jobs(e->search.pool, jobs);
     size_t size = e->exhaustive                                   ? EXHAUSTIVE_BATCH
                   : e->plan->measure.kind != TAKT_MEASURE_NOTHING ? CLIMBING_BATCH
                                                                   : RUNS_PER_JOB * jobs;
@@ -344,11 +344,11 @@ static takt_error run_all(explorer *e) {
         error = run_others(e);
     if (!error)
         error = conclude(e);
-    result->signal = takt_rig_signal(e->search.rig);
+    result->signal = takt_worker_pool_signal(e->search.pool);
     result->has_covered_all = e->exhaustive && goes_on(e) && !result->tally.gaps.size &&
                               !result->unconfirmed && takt_exhaustive_is_complete(e->exhaustive);
     snprintf(result->why_cold, sizeof result->why_cold, "%s",
-             *e->search.why_cold || takt_rig_is_warm(e->search.rig)
+             *e->search.why_cold || takt_worker_pool_is_warm(e->search.pool)
                  ? e->search.why_cold
                  : "runs in one JVM disturbed each other");
     result->is_seed_exact = e->search.is_seed_exact || *e->search.why_cold || !e->is_calibrated;

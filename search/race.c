@@ -49,7 +49,8 @@ static void take_order(hunt *h, const takt_trial *trial, takt_buffer *waypoints)
 
 /* First-come order, and then by turns orders near the failing one and orders anywhere. */
 static bool find_passing(hunt *h, uint64_t *tried) {
-    uint64_t most = takt_rig_is_warm(h->search->rig) ? MOST_ORDERS_TRIED : MOST_COLD_ORDERS_TRIED;
+    uint64_t most =
+        takt_worker_pool_is_warm(h->search->pool) ? MOST_ORDERS_TRIED : MOST_COLD_ORDERS_TRIED;
     while (*tried < most && goes_on(h)) {
         uint64_t variation = (*tried)++;
         if (fails(h, variation % 2 ? &h->failing : &(takt_buffer){0}, variation))

@@ -21,26 +21,27 @@ takt_error takt_search_open(takt_search *search, const takt_options *options,
     /* A limit of the user's own is the only one. */
     if (options->until.kind == TAKT_UNTIL_TIME || options->until.kind == TAKT_UNTIL_TURNS)
         search->bounds = (takt_bounds){0};
-    takt_error error = takt_rig_new(options, command, takt_criteria_regex(criteria), &search->rig);
-    if (!error && !takt_rig_is_warm(search->rig))
+    takt_error error =
+        takt_worker_pool_new(options, command, takt_criteria_regex(criteria), &search->pool);
+    if (!error && !takt_worker_pool_is_warm(search->pool))
         snprintf(search->why_cold, sizeof search->why_cold, "the command is not java itself");
     return error;
 }
 
 void takt_search_close(takt_search *search) {
-    takt_rig_free(search->rig);
-    search->rig = NULL;
+    takt_worker_pool_free(search->pool);
+    search->pool = NULL;
 }
 
 bool takt_search_is_interrupted(const takt_search *search) {
-    return takt_rig_signal(search->rig) != 0;
+    return takt_worker_pool_signal(search->pool) != 0;
 }
 
 takt_error takt_search_run(takt_search *search, takt_trial *trial) {
     takt_trial_clear(trial);
     if (!trial->course.terms.bounds.real_ns)
         trial->course.terms.bounds = search->bounds;
-    takt_error error = takt_rig_run(search->rig, trial);
+    takt_error error = takt_worker_pool_run(search->pool, trial);
     return error || !trial->is_done ? error : takt_judge(search->criteria, trial);
 }
 
@@ -107,7 +108,7 @@ takt_error takt_search_calibrate(takt_search *search, const takt_trial *first) {
         snprintf(search->why_cold, sizeof search->why_cold,
                  "the program ran otherwise in a warm JVM%s%s", again.sentence.size ? ": " : "",
                  takt_buffer_text(&again.sentence));
-        takt_rig_go_cold(search->rig);
+        takt_worker_pool_go_cold(search->pool);
     }
     takt_trial_free(&again);
     return error;
@@ -141,7 +142,7 @@ static takt_error repeat(takt_search *search, takt_trial *failed, takt_trial *re
  * makes it fail there again; what comes from outside, and only now and then, does not. */
 static takt_error blame_warmth(takt_search *search, const takt_trial *failed, bool *is_at_fault) {
     const takt_trace_summary *run = takt_schedule_summary(&failed->schedule);
-    if (!takt_rig_has_jvm(search->rig, failed->jvm)) {
+    if (!takt_worker_pool_has_jvm(search->pool, failed->jvm)) {
         *is_at_fault = search->was_warmth_at_fault || failed->has_crashed ||
                        (run && run->end.control == TAKT_CONTROL_FULL);
         return TAKT_OK;
@@ -162,7 +163,7 @@ static takt_error leave_warm_jvms(takt_search *search, const takt_trial *failed,
     if (!*search->why_cold)
         snprintf(search->why_cold, sizeof search->why_cold,
                  "seed %" PRIu64 " failed in a warm JVM, and passed in a fresh one", failed->seed);
-    takt_rig_go_cold(search->rig);
+    takt_worker_pool_go_cold(search->pool);
     search->was_warmth_at_fault |= is_at_fault;
     *proof = is_at_fault ? TAKT_WARM_ONLY : TAKT_UNCONFIRMED;
     return error;

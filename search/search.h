@@ -7,10 +7,10 @@
 #define TAKT_SEARCH_SEARCH_H
 
 #include "search/judge.h"
-#include "search/rig.h"
+#include "search/worker_pool.h"
 
 typedef struct takt_search {
-    takt_rig *rig;
+    takt_worker_pool *pool;
     const takt_criteria *criteria;
     takt_bounds bounds;   /* of each run */
     bool compares_output; /* a warm JVM must print what a fresh one does */

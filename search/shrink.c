@@ -195,7 +195,7 @@ static takt_proof find_simplest(shrinker *s, const takt_schedule *recorded) {
     s->result->departures_before = count_departures(&s->best);
     reduce(s);
     /* Ctrl-C ends the shrinking. What it has reached is still replayed, and kept. */
-    s->result->signal = takt_rig_resume(s->search.rig);
+    s->result->signal = takt_worker_pool_resume(s->search.pool);
     if (!s->error)
         s->error = takt_search_confirm(&s->search, &s->best, &s->result->finding.replayed, &proof);
     if (proof == TAKT_WARM_ONLY)
@@ -235,7 +235,7 @@ takt_error takt_shrink(const takt_shrink_plan *plan, takt_shrinking *result) {
     if (!error)
         error = shrink(&s, &recorded);
     if (!error && !result->signal)
-        result->signal = takt_rig_signal(s.search.rig);
+        result->signal = takt_worker_pool_signal(s.search.pool);
     takt_search_close(&s.search);
     takt_trial_free(&s.best);
     takt_trial_free(&s.trial);

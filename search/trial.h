@@ -32,7 +32,7 @@ typedef struct takt_trial {
     uint64_t seed;
     takt_course course;
     const char *replay; /* a trace to follow, in place of those two */
-    bool is_fresh;      /* it needs a JVM of its own; the rig may also decide that */
+    bool is_fresh;      /* it needs a JVM of its own; the worker pool may also decide that */
     bool wants_sites;
     int wanted_jvm; /* the process of a warm JVM that is to run it, if that still lives; or 0 */
 
@@ -54,7 +54,7 @@ typedef struct takt_trial {
     takt_schedule schedule;
     takt_fault fault;
 
-    struct takt_trial *next; /* in the rig's queue */
+    struct takt_trial *next; /* in the worker pool's queue */
 } takt_trial;
 
 /* Forgets what came of it, so that it can run again. */

@@ -1,5 +1,5 @@
 /* One process that runs trials: a warm JVM that takes many, or the user's command for just one.
- * Only rig.c includes this.
+ * Only worker_pool.c includes this.
  *
  * Memory: a zeroed worker is idle, and has no process. */
 #ifndef TAKT_SEARCH_WORKER_H
