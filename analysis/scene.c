@@ -11,12 +11,12 @@ enum {
 
 void takt_scene_free(takt_scene *scene) {
     takt_buffer_free(&scene->figures);
-    free(scene->errands);
+    free(scene->items);
     *scene = (takt_scene){0};
 }
 
 size_t takt_scene_size(const takt_scene *scene) {
-    return scene->figures.size + scene->errand_slots * sizeof(takt_errand);
+    return scene->figures.size + scene->item_slots * sizeof(takt_work_item);
 }
 
 takt_figure *takt_scene_figure(takt_scene *scene, uint32_t number) {
@@ -30,50 +30,49 @@ const takt_figure *takt_scene_find(const takt_scene *scene, uint32_t number) {
                : &UNMET;
 }
 
-bool takt_scene_awaits(const takt_scene *scene, const takt_errand *errand) {
-    return errand->sender && errand->ordinal &&
-           !takt_scene_find(scene, errand->receiver)->has_stopped;
+bool takt_scene_awaits(const takt_scene *scene, const takt_work_item *item) {
+    return item->sender && item->ordinal && !takt_scene_find(scene, item->receiver)->has_stopped;
 }
 
 static size_t home_of(const takt_scene *scene, takt_id sender, uint64_t ordinal) {
-    return (size_t)((sender + ordinal) * 0x9e3779b97f4a7c15U >> 32) & (scene->errand_slots - 1);
+    return (size_t)((sender + ordinal) * 0x9e3779b97f4a7c15U >> 32) & (scene->item_slots - 1);
 }
 
-static takt_errand *slot_of(const takt_scene *scene, takt_id sender, uint64_t ordinal) {
+static takt_work_item *slot_of(const takt_scene *scene, takt_id sender, uint64_t ordinal) {
     size_t at = home_of(scene, sender, ordinal);
-    while (scene->errands[at].sender &&
-           (scene->errands[at].sender != sender || scene->errands[at].ordinal != ordinal))
-        at = (at + 1) & (scene->errand_slots - 1);
-    return &scene->errands[at];
+    while (scene->items[at].sender &&
+           (scene->items[at].sender != sender || scene->items[at].ordinal != ordinal))
+        at = (at + 1) & (scene->item_slots - 1);
+    return &scene->items[at];
 }
 
-static takt_errand *find_errand(const takt_scene *scene, takt_id sender, uint64_t ordinal) {
-    takt_errand *slot = scene->errand_count ? slot_of(scene, sender, ordinal) : NULL;
+static takt_work_item *find_item(const takt_scene *scene, takt_id sender, uint64_t ordinal) {
+    takt_work_item *slot = scene->item_count ? slot_of(scene, sender, ordinal) : NULL;
     return slot && slot->sender ? slot : NULL;
 }
 
-static bool is_worth_keeping(const takt_scene *scene, const takt_errand *errand) {
-    return errand->sender && (!errand->ordinal || takt_scene_awaits(scene, errand));
+static bool is_worth_keeping(const takt_scene *scene, const takt_work_item *item) {
+    return item->sender && (!item->ordinal || takt_scene_awaits(scene, item));
 }
 
-/* Gives `to` a table that fits the errands of `from`, which may be the same scene. */
+/* Gives `to` a table that fits the items of `from`, which may be the same scene. */
 static bool rehash(takt_scene *to, const takt_scene *from) {
-    takt_scene table = {.errand_slots = FEWEST_SLOTS};
-    for (size_t i = 0; i < from->errand_slots; i++)
-        table.errand_count += is_worth_keeping(from, &from->errands[i]);
-    while (table.errand_slots < 2 * table.errand_count)
-        table.errand_slots *= 2;
-    if (!(table.errands = calloc(table.errand_slots, sizeof(takt_errand))))
+    takt_scene table = {.item_slots = FEWEST_SLOTS};
+    for (size_t i = 0; i < from->item_slots; i++)
+        table.item_count += is_worth_keeping(from, &from->items[i]);
+    while (table.item_slots < 2 * table.item_count)
+        table.item_slots *= 2;
+    if (!(table.items = calloc(table.item_slots, sizeof(takt_work_item))))
         return false;
-    for (size_t i = 0; i < from->errand_slots; i++) {
-        const takt_errand *errand = &from->errands[i];
-        if (is_worth_keeping(from, errand))
-            *slot_of(&table, errand->sender, errand->ordinal) = *errand;
+    for (size_t i = 0; i < from->item_slots; i++) {
+        const takt_work_item *item = &from->items[i];
+        if (is_worth_keeping(from, item))
+            *slot_of(&table, item->sender, item->ordinal) = *item;
     }
-    free(to->errands);
-    to->errands = table.errands;
-    to->errand_count = table.errand_count;
-    to->errand_slots = table.errand_slots;
+    free(to->items);
+    to->items = table.items;
+    to->item_count = table.item_count;
+    to->item_slots = table.item_slots;
     return true;
 }
 
@@ -85,40 +84,40 @@ takt_error takt_scene_copy(takt_scene *to, const takt_scene *from) {
     return !to->figures.failed && rehash(to, from) ? TAKT_OK : takt_error_no_memory();
 }
 
-static bool put_errand(takt_scene *scene, takt_errand errand) {
-    if (scene->is_rough || !errand.sender)
+static bool put_item(takt_scene *scene, takt_work_item item) {
+    if (scene->is_rough || !item.sender)
         return true;
-    if (4 * scene->errand_count >= 3 * scene->errand_slots && !rehash(scene, scene))
+    if (4 * scene->item_count >= 3 * scene->item_slots && !rehash(scene, scene))
         return false;
-    takt_errand *slot = slot_of(scene, errand.sender, errand.ordinal);
-    scene->errand_count += !slot->sender;
-    *slot = errand;
+    takt_work_item *slot = slot_of(scene, item.sender, item.ordinal);
+    scene->item_count += !slot->sender;
+    *slot = item;
     return true;
 }
 
 /* Closes the gap, so that no search ends early. */
-static takt_errand take_errand(takt_scene *scene, takt_id sender, uint64_t ordinal) {
-    takt_errand *slot = find_errand(scene, sender, ordinal);
+static takt_work_item take_item(takt_scene *scene, takt_id sender, uint64_t ordinal) {
+    takt_work_item *slot = find_item(scene, sender, ordinal);
     if (!slot)
-        return (takt_errand){0};
-    takt_errand taken = *slot;
-    size_t mask = scene->errand_slots - 1;
-    size_t gap = (size_t)(slot - scene->errands);
-    for (size_t at = (gap + 1) & mask; scene->errands[at].sender; at = (at + 1) & mask) {
-        size_t home = home_of(scene, scene->errands[at].sender, scene->errands[at].ordinal);
+        return (takt_work_item){0};
+    takt_work_item taken = *slot;
+    size_t mask = scene->item_slots - 1;
+    size_t gap = (size_t)(slot - scene->items);
+    for (size_t at = (gap + 1) & mask; scene->items[at].sender; at = (at + 1) & mask) {
+        size_t home = home_of(scene, scene->items[at].sender, scene->items[at].ordinal);
         if (((at - home) & mask) >= ((at - gap) & mask)) {
-            scene->errands[gap] = scene->errands[at];
+            scene->items[gap] = scene->items[at];
             gap = at;
         }
     }
-    scene->errands[gap].sender = 0;
-    scene->errand_count--;
+    scene->items[gap].sender = 0;
+    scene->item_count--;
     return taken;
 }
 
-static takt_errand take_message(takt_scene *scene, uint32_t owner, const takt_step *step) {
-    takt_errand message =
-        step->ordinal ? take_errand(scene, step->sender, step->ordinal) : (takt_errand){0};
+static takt_work_item take_message(takt_scene *scene, uint32_t owner, const takt_step *step) {
+    takt_work_item message =
+        step->ordinal ? take_item(scene, step->sender, step->ordinal) : (takt_work_item){0};
     uint32_t receiver = scene->is_rough ? owner : message.receiver;
     bool is_system = scene->is_rough ? step->kind == TAKT_STEP_SYSTEM_MESSAGE : message.is_system;
     if (!is_system && takt_scene_find(scene, receiver)->pending)
@@ -127,28 +126,27 @@ static takt_errand take_message(takt_scene *scene, uint32_t owner, const takt_st
 }
 
 static bool play_effect(takt_scene *scene, const takt_history *history, uint32_t owner,
-                        const takt_effect *effect, takt_errand errand) {
+                        const takt_effect *effect, takt_work_item item) {
     /* A timer may be cancelled without a trace of it, so only a marked one is kept. */
-    if (effect->kind == TAKT_EFFECT_TASK || (effect->kind == TAKT_EFFECT_TIMER && errand.mark))
-        return put_errand(
-            scene,
-            (takt_errand){.sender = effect->target, .sent = errand.sent, .mark = errand.mark});
-    errand.receiver = takt_numbering_find(&history->owners.ids, effect->target);
-    if (!errand.receiver)
+    if (effect->kind == TAKT_EFFECT_TASK || (effect->kind == TAKT_EFFECT_TIMER && item.mark))
+        return put_item(scene, (takt_work_item){
+                                   .sender = effect->target, .sent = item.sent, .mark = item.mark});
+    item.receiver = takt_numbering_find(&history->owners.ids, effect->target);
+    if (!item.receiver)
         return true;
-    takt_figure *target = takt_scene_figure(scene, errand.receiver);
+    takt_figure *target = takt_scene_figure(scene, item.receiver);
     if (!target)
         return false;
     if (effect->kind == TAKT_EFFECT_ACTOR || effect->kind == TAKT_EFFECT_THREAD) {
-        target->created = errand.sent;
+        target->created = item.sent;
         target->creator = owner;
-        target->mark = target->is_marked_itself ? target->mark : errand.mark;
+        target->mark = target->is_marked_itself ? target->mark : item.mark;
         return true;
     }
-    errand.message = takt_history_name(history, effect->name);
-    errand.is_system = effect->kind == TAKT_EFFECT_SYSTEM_SEND;
-    target->pending += !errand.is_system && !target->has_stopped;
-    return put_errand(scene, errand);
+    item.message = takt_history_name(history, effect->name);
+    item.is_system = effect->kind == TAKT_EFFECT_SYSTEM_SEND;
+    target->pending += !item.is_system && !target->has_stopped;
+    return put_item(scene, item);
 }
 
 static void play_figure(takt_figure *figure, uint64_t turn, const takt_step *step,
@@ -184,16 +182,16 @@ static void play_detail(takt_history *history, takt_figure *figure, const takt_d
 }
 
 static bool play_task(takt_scene *scene, const takt_step *step, takt_played *played) {
-    takt_errand task = take_errand(scene, step->owner, 0);
+    takt_work_item task = take_item(scene, step->owner, 0);
     task.mark = task.mark ? task.mark : played->mark;
     played->cause = played->cause ? played->cause : task.sent;
     task.effect = step->effects_before ? step->effects_before : task.effect;
     played->first_ordinal = task.effect + 1;
     played->mark = task.mark;
     return step->ending == TAKT_ENDING_DONE ||
-           put_errand(scene, (takt_errand){.sender = step->owner,
-                                           .effect = task.effect + step->effect_count,
-                                           .mark = task.mark});
+           put_item(scene, (takt_work_item){.sender = step->owner,
+                                            .effect = task.effect + step->effect_count,
+                                            .mark = task.mark});
 }
 
 takt_error takt_scene_play(takt_scene *scene, takt_history *history, const takt_step *step,
@@ -205,7 +203,7 @@ takt_error takt_scene_play(takt_scene *scene, takt_history *history, const takt_
     scene->turns += is_turn;
     uint32_t owner = takt_numbering_find(&history->owners.ids, step->owner);
     if (takt_step_takes_a_message(step->kind)) {
-        takt_errand message = take_message(scene, owner, step);
+        takt_work_item message = take_message(scene, owner, step);
         *played = (takt_played){
             .cause = message.sent, .effect = (uint32_t)message.effect, .mark = message.mark};
     }
@@ -216,12 +214,12 @@ takt_error takt_scene_play(takt_scene *scene, takt_history *history, const takt_
         play_detail(history, figure, &step->details[i]);
     bool ok = owner ? figure != NULL : play_task(scene, step, played);
     for (uint32_t i = 0; ok && i < step->effect_count; i++) {
-        takt_errand errand = {.sender = step->owner,
-                              .ordinal = played->first_ordinal + i,
-                              .sent = scene->turns,
-                              .effect = i,
-                              .mark = played->mark};
-        ok = play_effect(scene, history, owner, &step->effects[i], errand);
+        takt_work_item item = {.sender = step->owner,
+                               .ordinal = played->first_ordinal + i,
+                               .sent = scene->turns,
+                               .effect = i,
+                               .mark = played->mark};
+        ok = play_effect(scene, history, owner, &step->effects[i], item);
     }
     return ok ? TAKT_OK : takt_error_no_memory();
 }

@@ -22,7 +22,7 @@ typedef struct takt_figure {
 } takt_figure;
 
 /* A message under way; or, with ordinal 0 and its own id as `sender`, a task that has not ended. */
-typedef struct takt_errand {
+typedef struct takt_work_item {
     takt_id sender; /* 0 in a free slot */
     uint64_t ordinal;
     uint64_t sent; /* the turn */
@@ -31,7 +31,7 @@ typedef struct takt_errand {
     uint32_t receiver; /* its number among the history's owners */
     uint16_t mark;
     bool is_system;
-} takt_errand;
+} takt_work_item;
 
 typedef struct takt_scene {
     uint64_t turns; /* that have been played */
@@ -39,8 +39,8 @@ typedef struct takt_scene {
      */
     bool is_rough;
     takt_buffer figures;
-    takt_errand *errands; /* a hash table */
-    size_t errand_count, errand_slots;
+    takt_work_item *items; /* a hash table */
+    size_t item_count, item_slots;
 } takt_scene;
 
 /* What playing a step found out about it. */
@@ -65,7 +65,7 @@ takt_figure *takt_scene_figure(takt_scene *scene, uint32_t number);
 const takt_figure *takt_scene_find(const takt_scene *scene, uint32_t number);
 
 /* Whether the slot holds a message whose receiver has not stopped. */
-bool takt_scene_awaits(const takt_scene *scene, const takt_errand *errand);
+bool takt_scene_awaits(const takt_scene *scene, const takt_work_item *item);
 
 size_t takt_scene_size(const takt_scene *scene);
 takt_error takt_scene_copy(takt_scene *to, const takt_scene *from);

@@ -32,22 +32,22 @@ takt_error takt_history_match(const takt_history *history, const char *glob, boo
                                         suggestion.nearest ? suggestion.nearest : "*");
 }
 
-static uint64_t last_turn_of_errand(const takt_turn_walk *walk, takt_id id) {
-    uint32_t number = takt_numbering_find(&walk->errands, id);
-    return number ? ((const uint64_t *)walk->errand_turns.data)[number] : 0;
+static uint64_t last_turn_of_task(const takt_turn_walk *walk, takt_id id) {
+    uint32_t number = takt_numbering_find(&walk->tasks, id);
+    return number ? ((const uint64_t *)walk->task_turns.data)[number] : 0;
 }
 
-static bool remember_errand(takt_turn_walk *walk, takt_id id, uint64_t turn) {
-    uint32_t number = takt_numbering_add(&walk->errands, id);
-    uint64_t *slot = number ? takt_array_at(&walk->errand_turns, number, sizeof *slot) : NULL;
+static bool remember_task(takt_turn_walk *walk, takt_id id, uint64_t turn) {
+    uint32_t number = takt_numbering_add(&walk->tasks, id);
+    uint64_t *slot = number ? takt_array_at(&walk->task_turns, number, sizeof *slot) : NULL;
     if (slot)
         *slot = turn;
     return slot != NULL;
 }
 
-static bool follow_errand(takt_turn_walk *walk, takt_turn *turn) {
+static bool follow_task(takt_turn_walk *walk, takt_turn *turn) {
     const takt_step *step = turn->step;
-    uint64_t last = last_turn_of_errand(walk, step->owner);
+    uint64_t last = last_turn_of_task(walk, step->owner);
     if (step->kind == TAKT_STEP_TIMER)
         turn->cause = last;
     else
@@ -55,7 +55,7 @@ static bool follow_errand(takt_turn_walk *walk, takt_turn *turn) {
     if (step->kind == TAKT_STEP_RESUME)
         turn->cause = 0;
     return (!last && step->ending == TAKT_ENDING_DONE) ||
-           remember_errand(walk, step->owner, turn->number);
+           remember_task(walk, step->owner, turn->number);
 }
 
 static bool follow_owner(takt_turn_walk *walk, takt_turn *turn) {
@@ -88,10 +88,10 @@ takt_error takt_turn_walk_next(takt_turn_walk *walk, takt_turn *turn) {
     turn->effect = played.effect;
     turn->first_ordinal = played.first_ordinal;
     turn->message = takt_step_message(step);
-    bool ok = turn->owner ? follow_owner(walk, turn) : follow_errand(walk, turn);
+    bool ok = turn->owner ? follow_owner(walk, turn) : follow_task(walk, turn);
     for (uint32_t i = 0; ok && i < step->effect_count; i++)
         if (step->effects[i].kind == TAKT_EFFECT_TIMER)
-            ok = remember_errand(walk, step->effects[i].target, turn->number);
+            ok = remember_task(walk, step->effects[i].target, turn->number);
     return ok ? TAKT_OK : takt_error_no_memory();
 }
 
@@ -99,6 +99,6 @@ void takt_turn_walk_free(takt_turn_walk *walk) {
     takt_step_cursor_free(walk->cursor);
     takt_scene_free(&walk->scene);
     takt_buffer_free(&walk->messages);
-    takt_numbering_free(&walk->errands);
-    takt_buffer_free(&walk->errand_turns);
+    takt_numbering_free(&walk->tasks);
+    takt_buffer_free(&walk->task_turns);
 }

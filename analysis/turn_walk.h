@@ -24,9 +24,9 @@ typedef struct takt_turn_walk {
 
     takt_step_cursor *cursor;
     takt_scene scene;
-    takt_buffer messages;     /* of takt_name: each owner's last */
-    takt_numbering errands;   /* timers, and tasks that were interrupted */
-    takt_buffer errand_turns; /* of uint64_t: the last turn of each, or that which set it */
+    takt_buffer messages;   /* of takt_name: each owner's last */
+    takt_numbering tasks;   /* timers, and tasks that were interrupted */
+    takt_buffer task_turns; /* of uint64_t: the last turn of each, or that which set it */
 } takt_turn_walk;
 
 takt_error takt_turn_walk_next(takt_turn_walk *walk, takt_turn *turn);

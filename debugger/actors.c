@@ -88,8 +88,8 @@ const char *takt_session_next_path(takt_session *session, size_t *index) {
 }
 
 static int by_sending(const void *a, const void *b) {
-    const takt_errand *left = *(const takt_errand *const *)a;
-    const takt_errand *right = *(const takt_errand *const *)b;
+    const takt_work_item *left = *(const takt_work_item *const *)a;
+    const takt_work_item *right = *(const takt_work_item *const *)b;
     int order = takt_descending(right->sent, left->sent);
     return order ? order : takt_descending(right->effect, left->effect);
 }
@@ -99,25 +99,25 @@ static takt_error first_line(takt_arena *arena, const char *text, const char **l
     return *line ? TAKT_OK : takt_error_no_memory();
 }
 
-static takt_error see_message(takt_session *session, const takt_errand *errand, bool with_contents,
+static takt_error see_message(takt_session *session, const takt_work_item *item, bool with_contents,
                               takt_arena *arena, takt_seen_message *out) {
     *out = (takt_seen_message){
-        .sender = takt_session_who(session, errand->sender),
-        .receiver = takt_session_who(session, id_of(session, errand->receiver)),
-        .ordinal = errand->ordinal,
-        .message = errand->message,
-        .is_system = errand->is_system,
-        .sent = errand->sent,
-        .mark = errand->mark,
+        .sender = takt_session_who(session, item->sender),
+        .receiver = takt_session_who(session, id_of(session, item->receiver)),
+        .ordinal = item->ordinal,
+        .message = item->message,
+        .is_system = item->is_system,
+        .sent = item->sent,
+        .mark = item->mark,
         .contents = "",
     };
     const takt_step *step = NULL;
     takt_error error =
-        with_contents ? takt_history_read(&session->finder, errand->sent, &step) : TAKT_OK;
+        with_contents ? takt_history_read(&session->finder, item->sent, &step) : TAKT_OK;
     if (!step)
         return error;
     out->sender = takt_session_owner_of(session, step->kind, step->owner);
-    return first_line(arena, takt_step_detail(step, TAKT_DETAIL_CONTENTS, (uint32_t)errand->effect),
+    return first_line(arena, takt_step_detail(step, TAKT_DETAIL_CONTENTS, (uint32_t)item->effect),
                       &out->contents);
 }
 
@@ -126,21 +126,21 @@ static takt_error list_messages(takt_session *session, takt_id receiver, size_t 
     const takt_scene *scene = &session->playback.scene;
     takt_buffer found = {0};
     takt_error error = takt_playback_go(&session->playback, session->status.position);
-    for (size_t i = 0; !error && i < scene->errand_slots; i++) {
-        const takt_errand *errand = &scene->errands[i];
-        if (takt_scene_awaits(scene, errand) &&
-            (!receiver || id_of(session, errand->receiver) == receiver))
-            takt_buffer_append(&found, &errand, sizeof(const takt_errand *));
+    for (size_t i = 0; !error && i < scene->item_slots; i++) {
+        const takt_work_item *item = &scene->items[i];
+        if (takt_scene_awaits(scene, item) &&
+            (!receiver || id_of(session, item->receiver) == receiver))
+            takt_buffer_append(&found, &item, sizeof(const takt_work_item *));
     }
-    *out = (takt_seen_messages){.total = TAKT_LENGTH(found, const takt_errand *)};
+    *out = (takt_seen_messages){.total = TAKT_LENGTH(found, const takt_work_item *)};
     size_t count = out->total < most ? out->total : most;
     if (found.data)
-        qsort(found.data, out->total, sizeof(const takt_errand *), by_sending);
+        qsort(found.data, out->total, sizeof(const takt_work_item *), by_sending);
     out->items = takt_arena_alloc(arena, count, sizeof *out->items);
     if (!error && (found.failed || !out->items))
         error = takt_error_no_memory();
     for (; !error && found.data && out->items && out->count < count; out->count++)
-        error = see_message(session, TAKT_ITEMS(found, const takt_errand *)[out->count],
+        error = see_message(session, TAKT_ITEMS(found, const takt_work_item *)[out->count],
                             with_contents, arena, &out->items[out->count]);
     takt_buffer_free(&found);
     return error;

@@ -5,12 +5,12 @@
 #include "replay/choices.h"
 #include "replay/steer.h"
 
-typedef enum takt_errand {
-    TAKT_ERRAND_NONE,
-    TAKT_ERRAND_DROP,
-    TAKT_ERRAND_PROMOTE, /* and then RUN */
-    TAKT_ERRAND_RUN,
-} takt_errand;
+typedef enum takt_debugger_action {
+    TAKT_ACTION_NONE,
+    TAKT_ACTION_DROP,
+    TAKT_ACTION_PROMOTE, /* and then RUN */
+    TAKT_ACTION_RUN,
+} takt_debugger_action;
 
 /* Zeroed, it does nothing. */
 typedef struct takt_debugger_control {
@@ -19,7 +19,7 @@ typedef struct takt_debugger_control {
     bool has_held_at_end;
     takt_id picked; /* whose step was picked, and then held */
 
-    takt_errand errand;
+    takt_debugger_action action;
     takt_step work;
     uint64_t tried_at; /* one more than the turns that had begun when its owner was last run */
 

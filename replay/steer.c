@@ -16,8 +16,8 @@ static bool is_message(const takt_step *step) {
     return step->kind == TAKT_STEP_MESSAGE || step->kind == TAKT_STEP_SYSTEM_MESSAGE;
 }
 
-static void end_errand(takt_scheduler *scheduler, uint64_t hold_after) {
-    scheduler->debugger_control.errand = TAKT_ERRAND_NONE;
+static void end_action(takt_scheduler *scheduler, uint64_t hold_after) {
+    scheduler->debugger_control.action = TAKT_ACTION_NONE;
     if (scheduler->debugger_control.holds)
         scheduler->debugger_control.hold_after = hold_after;
 }
@@ -25,10 +25,10 @@ static void end_errand(takt_scheduler *scheduler, uint64_t hold_after) {
 const takt_step *takt_turn_held(takt_scheduler *scheduler) {
     const takt_debugger_control *control = &scheduler->debugger_control;
     const takt_step *step = &scheduler->step;
-    if (control->errand && step->owner == control->work.owner &&
+    if (control->action && step->owner == control->work.owner &&
         step->sender == control->work.sender && step->ordinal == control->work.ordinal)
-        end_errand(scheduler, scheduler->turns);
-    bool is_held = control->holds && !control->errand && scheduler->turns > control->hold_after;
+        end_action(scheduler, scheduler->turns);
+    bool is_held = control->holds && !control->action && scheduler->turns > control->hold_after;
     return is_held && scheduler->stop == TAKT_STOP_NONE ? step : NULL;
 }
 
@@ -49,21 +49,22 @@ void takt_strand_put_to_sleep(takt_scheduler *scheduler, takt_strand *strand,
         takt_scheduler_set_alarm(scheduler, &strand->alarm);
 }
 
-static void begin_errand(takt_scheduler *scheduler, takt_errand errand, const takt_step *work) {
+static void begin_action(takt_scheduler *scheduler, takt_debugger_action action,
+                         const takt_step *work) {
     takt_debugger_control *control = &scheduler->debugger_control;
-    control->errand = errand;
+    control->action = action;
     control->work = *work;
     control->picked = control->tried_at = 0;
     control->holds = true;
 }
 
 void takt_scheduler_deliver(takt_scheduler *scheduler, const takt_step *work) {
-    begin_errand(scheduler, work->kind == TAKT_STEP_MESSAGE ? TAKT_ERRAND_PROMOTE : TAKT_ERRAND_RUN,
+    begin_action(scheduler, work->kind == TAKT_STEP_MESSAGE ? TAKT_ACTION_PROMOTE : TAKT_ACTION_RUN,
                  work);
 }
 
 void takt_scheduler_drop(takt_scheduler *scheduler, const takt_step *work) {
-    begin_errand(scheduler, TAKT_ERRAND_DROP, work);
+    begin_action(scheduler, TAKT_ACTION_DROP, work);
 }
 
 /* The turn that running `party` would begin. */
@@ -155,7 +156,7 @@ static takt_decision rearrange(takt_scheduler *scheduler, takt_step_kind kind,
     return (takt_decision){.kind = TAKT_DECISION_REARRANGE, .expected = step, .job = owner->job};
 }
 
-/* Whose outbox has the errand's message, or else `gate`. */
+/* Whose outbox has the action's message, or else `gate`. */
 static takt_party *party_in_the_way(const takt_scheduler *scheduler, const takt_parcel *gate) {
     const takt_step *work = &scheduler->debugger_control.work;
     for (takt_party *party = scheduler->parties; party; party = party->hh.next) {
@@ -169,7 +170,7 @@ static takt_party *party_in_the_way(const takt_scheduler *scheduler, const takt_
     return NULL;
 }
 
-/* NULL if the errand's owner cannot run, or last ran to no effect. */
+/* NULL if the action's owner cannot run, or last ran to no effect. */
 static takt_choice *make_ready(takt_scheduler *scheduler, takt_party *owner) {
     takt_debugger_control *control = &scheduler->debugger_control;
     if (alarm_of(owner)->position && (!is_message(&control->work) || !owner->strand))
@@ -182,31 +183,31 @@ static takt_choice *make_ready(takt_scheduler *scheduler, takt_party *owner) {
         return NULL;
     control->tried_at = scheduler->turns + 1;
     if (!is_message(&control->work))
-        end_errand(scheduler, scheduler->turns + 1);
+        end_action(scheduler, scheduler->turns + 1);
     return choice_of(owner);
 }
 
-static bool run_errand(takt_scheduler *scheduler, takt_decision *decision) {
+static bool run_action(takt_scheduler *scheduler, takt_decision *decision) {
     takt_debugger_control *control = &scheduler->debugger_control;
     takt_party *owner = takt_party_find(scheduler, control->work.owner);
     takt_party *ahead = party_in_the_way(scheduler, NULL);
     takt_choice *choice = ahead ? &ahead->move : NULL;
-    if (!choice && owner && owner->job && control->errand != TAKT_ERRAND_RUN) {
-        bool drops = control->errand == TAKT_ERRAND_DROP;
+    if (!choice && owner && owner->job && control->action != TAKT_ACTION_RUN) {
+        bool drops = control->action == TAKT_ACTION_DROP;
         *decision =
             rearrange(scheduler, drops ? TAKT_STEP_DROP : TAKT_STEP_PROMOTE, &control->work, owner);
         if (drops)
-            end_errand(scheduler, scheduler->turns);
+            end_action(scheduler, scheduler->turns);
         else
-            control->errand = TAKT_ERRAND_RUN;
+            control->action = TAKT_ACTION_RUN;
         return true;
     }
-    if (!choice && owner && control->errand == TAKT_ERRAND_RUN)
+    if (!choice && owner && control->action == TAKT_ACTION_RUN)
         choice = make_ready(scheduler, owner);
     if (choice)
         *decision = takt_scheduler_take(scheduler, choice);
     else
-        end_errand(scheduler, scheduler->turns);
+        end_action(scheduler, scheduler->turns);
     return choice != NULL;
 }
 
@@ -248,8 +249,8 @@ bool takt_debugger_control_decide(takt_scheduler *scheduler, takt_decision *deci
         return false;
     if (takt_scheduler_follows(scheduler))
         return follow(scheduler, decision);
-    if (control->errand)
-        return !scheduler->held.oldest && run_errand(scheduler, decision);
+    if (control->action)
+        return !scheduler->held.oldest && run_action(scheduler, decision);
     takt_party *picked = control->picked ? takt_party_find(scheduler, control->picked) : NULL;
     control->picked = 0;
     /* An outsider may have cancelled it meanwhile. */

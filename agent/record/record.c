@@ -26,11 +26,11 @@ static bool reads_clocks; /* for a replay, which a window never has */
 static const takt_hook hooks[] = {TAKT_EXIT_HOOKS};
 
 /* A task, a timer or a dead letter, while it runs. */
-typedef struct errand {
+typedef struct running_task {
     takt_account account;
     takt_lane_turn turn;
     bool has_bounced;
-} errand;
+} running_task;
 
 static void intrusion(const char *what) {
     if (!takt_lanes_are_recording())
@@ -239,7 +239,7 @@ static takt_thread *worker(JNIEnv *jni) {
 }
 
 /* Stamps a task or timer that the program has made, and returns its id; 0 for any other. */
-static jlong JNICALL note_errand(JNIEnv *jni, jclass bridge, jobject work, jboolean is_timer) {
+static jlong JNICALL note_task(JNIEnv *jni, jclass bridge, jobject work, jboolean is_timer) {
     (void)bridge;
     takt_thread *thread = takt_order_thread_for_effect();
     if (!thread)
@@ -264,9 +264,9 @@ static bool has_bounced(const takt_lane *lane, takt_cause stamp) {
            step->effects[step->effect_count - 1].target != stamp.sender;
 }
 
-/* Returns what end_errand needs. A dead letter has no id until now. */
-static jlong JNICALL begin_errand(JNIEnv *jni, jclass bridge, jobject work, jlong id,
-                                  jboolean is_timer) {
+/* Returns what end_task needs. A dead letter has no id until now. */
+static jlong JNICALL begin_task(JNIEnv *jni, jclass bridge, jobject work, jlong id,
+                                jboolean is_timer) {
     (void)bridge;
     takt_thread *thread = worker(jni);
     takt_lane *lane = thread && takt_lanes_are_recording() ? takt_lane_of(thread) : NULL;
@@ -274,7 +274,7 @@ static jlong JNICALL begin_errand(JNIEnv *jni, jclass bridge, jobject work, jlon
     if (id)
         stamp.ordinal ^= mark_of_run();
     bool is_of_run = stamp.sender && stamp.ordinal >> ORDINAL_BITS == 0;
-    errand *running = lane && is_of_run ? malloc(sizeof *running) : NULL;
+    running_task *running = lane && is_of_run ? malloc(sizeof *running) : NULL;
     if (!running)
         return 0;
     takt_step cause = {.kind = is_timer ? TAKT_STEP_TIMER : TAKT_STEP_TASK,
@@ -293,13 +293,13 @@ static jlong JNICALL begin_errand(JNIEnv *jni, jclass bridge, jobject work, jlon
     return takt_to_handle(running);
 }
 
-static void JNICALL end_errand(JNIEnv *jni, jclass bridge, jlong handle) {
+static void JNICALL end_task(JNIEnv *jni, jclass bridge, jlong handle) {
     (void)jni, (void)bridge;
     takt_thread *thread = takt_thread_current();
     takt_lane_end_turn(thread->scheduler);
     takt_thread_leave(thread);
     /* A replay stops here too, so others must follow this point for the monitors that it holds. */
-    errand *running = takt_from_handle(handle);
+    running_task *running = takt_from_handle(handle);
     if (running->has_bounced)
         takt_lane_resume(thread->scheduler);
     free(running);
@@ -318,10 +318,10 @@ static const JNINativeMethod mail_natives[] = {
 };
 
 static const JNINativeMethod task_natives[] = {
-    TAKT_NATIVE("note", "(Ljava/lang/Object;Z)J", note_errand),
-    TAKT_NATIVE("begin", "(Ljava/lang/Object;JZ)J", begin_errand),
+    TAKT_NATIVE("note", "(Ljava/lang/Object;Z)J", note_task),
+    TAKT_NATIVE("begin", "(Ljava/lang/Object;JZ)J", begin_task),
     TAKT_NATIVE("timerEnded", "()V", timer_ended),
-    TAKT_NATIVE("end", "(J)V", end_errand),
+    TAKT_NATIVE("end", "(J)V", end_task),
 };
 
 static const JNINativeMethod exit_natives[] = {TAKT_NATIVE("beginExit", "(I)Z", exiting)};

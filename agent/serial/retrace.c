@@ -153,7 +153,7 @@ static const takt_order_backend retracer = {
 };
 
 /* Returns its id, or 0 if the work is no part of the order. */
-static takt_id submit_errand(JNIEnv *jni, jobject work, takt_step_kind kind, jlong delay_ns) {
+static takt_id submit_task(JNIEnv *jni, jobject work, takt_step_kind kind, jlong delay_ns) {
     takt_runner *runner = takt_order_thread_for_effect() ? takt_runner_enter() : NULL;
     if (!runner)
         return 0;
@@ -173,12 +173,12 @@ static takt_id submit_errand(JNIEnv *jni, jobject work, takt_step_kind kind, jlo
 
 static jboolean JNICALL submit(JNIEnv *jni, jclass bridge, jobject work) {
     (void)bridge;
-    return submit_errand(jni, work, TAKT_STEP_TASK, 0) != 0;
+    return submit_task(jni, work, TAKT_STEP_TASK, 0) != 0;
 }
 
 static jlong JNICALL set_timer(JNIEnv *jni, jclass bridge, jobject timer, jlong delay_ns) {
     (void)bridge;
-    return (jlong)submit_errand(jni, timer, TAKT_STEP_TIMER, delay_ns);
+    return (jlong)submit_task(jni, timer, TAKT_STEP_TIMER, delay_ns);
 }
 
 /* The trace says when a mailbox runs, so its first job is kept for all of its turns. */
