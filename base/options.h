@@ -134,7 +134,7 @@ typedef struct takt_options {
 
     takt_strategy_option strategy;
     uint32_t allow;
-    const char *course; /* see ipc/course.h; NULL outside a search */
+    const char *course; /* see ipc/schedule_hint.h; NULL outside a search */
     takt_until until;
     uint64_t tick_ns;
     uint64_t stall_ns;

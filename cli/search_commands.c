@@ -184,7 +184,7 @@ static void suggest_for_finding(const takt_arguments *arguments, takt_finding *f
     const char *trace = takt_buffer_text(&finding->trace);
     say_files(finding);
     if (finding->trial.has_crashed) {
-        if (!finding->trial.course.terms.is_guided)
+        if (!finding->trial.hint.terms.is_guided)
             suggest_for_crash(arguments, &finding->trial);
         return;
     }

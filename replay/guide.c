@@ -7,47 +7,47 @@
 static const uint64_t DEADLINE_SLACK_NS = 10 * TAKT_NS_PER_MS;
 
 enum {
-    /* After this many in a row, steps that the course does not know hold up no other. */
+    /* After this many in a row, steps that the hint does not know hold up no other. */
     PATIENCE_STEPS = 2000,
 };
 
-bool takt_guide_init(takt_guide *guide, const takt_course *course, takt_random dice) {
-    *guide = (takt_guide){.course = course, .is_leading = true, .dice = dice};
-    for (size_t i = 0; i < takt_course_length(course); i++) {
-        const takt_waypoint *waypoint = takt_course_at(course, i);
+bool takt_guide_init(takt_guide *guide, const takt_schedule_hint *hint, takt_random dice) {
+    *guide = (takt_guide){.hint = hint, .is_leading = true, .dice = dice};
+    for (size_t i = 0; i < takt_schedule_hint_length(hint); i++) {
+        const takt_hint_step *hint_step = takt_schedule_hint_at(hint, i);
         uint32_t known = guide->ranks.count;
-        uint32_t rank = takt_numbering_add(&guide->ranks, waypoint->key);
+        uint32_t rank = takt_numbering_add(&guide->ranks, hint_step->key);
         if (!rank)
             return false;
         if (rank > known)
-            takt_buffer_append(&guide->waypoints, &waypoint, sizeof(void *));
+            takt_buffer_append(&guide->hint_steps, &hint_step, sizeof(void *));
     }
     guide->leaves_at_rank = UINT64_MAX;
-    if (course->terms.variation && takt_random_below(&guide->dice, 3) == 0) {
+    if (hint->terms.variation && takt_random_below(&guide->dice, 3) == 0) {
         guide->leaves_at_rank = takt_random_below(&guide->dice, guide->ranks.count);
-    } else if (course->terms.variation) {
+    } else if (hint->terms.variation) {
         guide->leaves_at_rank = guide->ranks.count;
         guide->postponing_odds = UINT64_C(4) << takt_random_below(&guide->dice, 7);
         guide->longest_postponement = UINT64_C(4) << takt_random_below(&guide->dice, 7);
     }
-    return !guide->waypoints.failed;
+    return !guide->hint_steps.failed;
 }
 
 void takt_guide_free(takt_guide *guide) {
     takt_event_keys_free(&guide->keys);
     takt_numbering_free(&guide->ranks);
-    takt_buffer_free(&guide->waypoints);
+    takt_buffer_free(&guide->hint_steps);
 }
 
-static const takt_waypoint *waypoint_of(const takt_guide *guide, uint64_t key, uint64_t *rank) {
+static const takt_hint_step *hint_step_of(const takt_guide *guide, uint64_t key, uint64_t *rank) {
     *rank = takt_numbering_find(&guide->ranks, key);
-    return *rank ? ((const takt_waypoint **)guide->waypoints.data)[*rank - 1] : NULL;
+    return *rank ? ((const takt_hint_step **)guide->hint_steps.data)[*rank - 1] : NULL;
 }
 
-static const takt_waypoint *held_waypoint_of(const takt_guide *guide, uint64_t key) {
+static const takt_hint_step *held_hint_step_of(const takt_guide *guide, uint64_t key) {
     uint64_t rank;
-    const takt_waypoint *waypoint = waypoint_of(guide, key, &rank);
-    return waypoint && waypoint->is_held ? waypoint : NULL;
+    const takt_hint_step *hint_step = hint_step_of(guide, key, &rank);
+    return hint_step && hint_step->is_held ? hint_step : NULL;
 }
 
 static uint64_t key_of(takt_guide *guide, const takt_choice *choice) {
@@ -59,14 +59,14 @@ static uint64_t key_of(takt_guide *guide, const takt_choice *choice) {
 
 /* Here a choice's priority is its rank, and the least goes first. */
 static void weigh(takt_guide *guide, takt_choice *choice) {
-    const takt_waypoint *waypoint = waypoint_of(guide, key_of(guide, choice), &choice->priority);
+    const takt_hint_step *hint_step = hint_step_of(guide, key_of(guide, choice), &choice->priority);
     choice->is_weighed = true;
-    choice->is_known = waypoint != NULL;
-    choice->is_held = waypoint && waypoint->is_held;
-    if (!waypoint)
+    choice->is_known = hint_step != NULL;
+    choice->is_held = hint_step && hint_step->is_held;
+    if (!hint_step)
         choice->priority = guide->unknown_steps < PATIENCE_STEPS ? guide->rank : UINT64_MAX;
-    /* What the course does not know is what a change to the program has brought. */
-    uint64_t odds = waypoint ? guide->postponing_odds : 4;
+    /* What the hint does not know is what a change to the program has brought. */
+    uint64_t odds = hint_step ? guide->postponing_odds : 4;
     if (guide->postponing_odds && choice->priority != UINT64_MAX &&
         takt_random_below(&guide->dice, odds) == 0) {
         choice->priority += 1 + takt_random_below(&guide->dice, guide->longest_postponement);
@@ -74,13 +74,13 @@ static void weigh(takt_guide *guide, takt_choice *choice) {
     }
 }
 
-/* The rank of a timer or wait if the course has seen it expire, and otherwise UINT64_MAX. */
+/* The rank of a timer or wait if the hint has seen it expire, and otherwise UINT64_MAX. */
 static uint64_t expired_rank(takt_scheduler *scheduler, const takt_alarm *alarm) {
     uint64_t rank;
-    const takt_waypoint *waypoint =
-        waypoint_of(&scheduler->guide, key_of(&scheduler->guide, alarm->choice), &rank);
-    bool has_expired = waypoint && waypoint->time_ns && !scheduler->outside &&
-                       alarm->deadline_ns <= waypoint->time_ns + DEADLINE_SLACK_NS;
+    const takt_hint_step *hint_step =
+        hint_step_of(&scheduler->guide, key_of(&scheduler->guide, alarm->choice), &rank);
+    bool has_expired = hint_step && hint_step->time_ns && !scheduler->outside &&
+                       alarm->deadline_ns <= hint_step->time_ns + DEADLINE_SLACK_NS;
     return has_expired ? rank : UINT64_MAX;
 }
 
@@ -93,13 +93,13 @@ static uint64_t least_expired_rank(takt_scheduler *scheduler) {
     return least;
 }
 
-/* Whether the course has the next deadline pass before this step, though what expires then goes
+/* Whether the hint has the next deadline pass before this step, though what expires then goes
  * later. The step may set a timer of its own, which must not come due too soon. */
 static bool comes_after_deadline(takt_scheduler *scheduler, const takt_choice *choice) {
     const takt_alarm *alarm = takt_agenda_first(&scheduler->agenda);
-    const takt_waypoint *waypoint =
-        held_waypoint_of(&scheduler->guide, key_of(&scheduler->guide, choice));
-    return alarm && waypoint && waypoint->time_ns >= alarm->deadline_ns &&
+    const takt_hint_step *hint_step =
+        held_hint_step_of(&scheduler->guide, key_of(&scheduler->guide, choice));
+    return alarm && hint_step && hint_step->time_ns >= alarm->deadline_ns &&
            expired_rank(scheduler, alarm) != UINT64_MAX;
 }
 
@@ -159,7 +159,7 @@ takt_choice *takt_guide_pick(takt_scheduler *scheduler) {
     guide->unknown_steps = chosen->is_known ? 0 : guide->unknown_steps + 1;
     if (chosen->priority != UINT64_MAX)
         guide->rank = chosen->priority;
-    bool is_lost = guide->course->terms.variation && guide->unknown_steps >= PATIENCE_STEPS;
+    bool is_lost = guide->hint->terms.variation && guide->unknown_steps >= PATIENCE_STEPS;
     if (guide->rank >= guide->leaves_at_rank || is_lost)
         leave(scheduler, offers);
     return chosen;
@@ -176,11 +176,11 @@ void takt_guide_count_system_message(takt_scheduler *scheduler, takt_id actor, i
 bool takt_guide_pauses(takt_scheduler *scheduler) {
     takt_guide *guide = &scheduler->guide;
     const takt_party *party = scheduler->running->top;
-    if (guide->course->terms.pauses_often)
+    if (guide->hint->terms.pauses_often)
         return true;
-    bool pauses = held_waypoint_of(guide, takt_event_keys_after_pause(&guide->keys, party->id));
+    bool pauses = held_hint_step_of(guide, takt_event_keys_after_pause(&guide->keys, party->id));
     for (const takt_parcel *parcel = party->outbox_head; parcel && !pauses; parcel = parcel->next)
-        pauses = parcel->kind == TAKT_PARCEL_MESSAGE && held_waypoint_of(guide, parcel->key);
+        pauses = parcel->kind == TAKT_PARCEL_MESSAGE && held_hint_step_of(guide, parcel->key);
     if (!pauses && guide->postponing_odds)
         pauses = takt_random_below(&guide->dice, guide->postponing_odds) == 0;
     scheduler->running->resume.has_departed = pauses;
@@ -188,6 +188,6 @@ bool takt_guide_pauses(takt_scheduler *scheduler) {
 }
 
 bool takt_guide_loses(const takt_guide *guide, const takt_parcel *parcel) {
-    const takt_waypoint *waypoint = held_waypoint_of(guide, parcel->key);
-    return waypoint && waypoint->is_lost;
+    const takt_hint_step *hint_step = held_hint_step_of(guide, parcel->key);
+    return hint_step && hint_step->is_lost;
 }

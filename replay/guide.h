@@ -1,21 +1,21 @@
-/* Picks steps by the waypoints of a course; see ipc/course.h. Unlike a script, a course checks
- * nothing. A step that it does not know ranks with the one before it, so what a changed program
- * adds happens right where it was caused. Only the files of replay/ include this. */
+/* Picks steps by the steps of a schedule hint; see ipc/schedule_hint.h. Unlike a script, a hint
+ * checks nothing. A step that it does not know ranks with the one before it, so what a changed
+ * program adds happens right where it was caused. Only the files of replay/ include this. */
 #ifndef TAKT_REPLAY_GUIDE_H
 #define TAKT_REPLAY_GUIDE_H
 
 #include "base/random.h"
-#include "ipc/course.h"
 #include "ipc/event_keys.h"
+#include "ipc/schedule_hint.h"
 #include "replay/choices.h"
 #include "replay/scheduler.h"
 
 typedef struct takt_guide {
-    const takt_course *course; /* NULL in a run that has no guide */
-    bool is_leading;           /* until it leaves the rest to the strategy */
+    const takt_schedule_hint *hint; /* NULL in a run that has no guide */
+    bool is_leading;                /* until it leaves the rest to the strategy */
     takt_event_keys keys;
     takt_numbering ranks;    /* by key, from 1 */
-    takt_buffer waypoints;   /* by rank: where the course has it */
+    takt_buffer hint_steps;  /* by rank: where the hint has it */
     uint64_t rank;           /* of the last step */
     uint64_t unknown_steps;  /* since the last that it knew */
     uint64_t last_sent_key;  /* of the running turn's newest message */
@@ -29,7 +29,7 @@ typedef struct takt_guide {
 } takt_guide;
 
 /* False when memory runs out. */
-bool takt_guide_init(takt_guide *guide, const takt_course *course, takt_random dice);
+bool takt_guide_init(takt_guide *guide, const takt_schedule_hint *hint, takt_random dice);
 void takt_guide_free(takt_guide *guide);
 
 /* Something must be on offer. NULL if all of that must wait until the next deadline has passed. */

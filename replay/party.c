@@ -39,7 +39,7 @@ void takt_party_set_path(takt_scheduler *scheduler, takt_party *actor, const cha
     static const char GUARDIAN[] = "/user";
     actor->is_programs = strncmp(path, GUARDIAN, sizeof GUARDIAN - 1) == 0;
     actor->system_messages = 1; /* the one that creates it */
-    if (scheduler->guide.course)
+    if (scheduler->guide.hint)
         takt_event_keys_name_actor(&scheduler->guide.keys, actor->id, system, path);
 }
 

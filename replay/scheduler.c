@@ -15,15 +15,15 @@ takt_scheduler *takt_scheduler_new(const takt_scheduler_settings *settings) {
     scheduler->settings = *settings;
     /* Hashed, so that the program's own streams from this seed are unrelated to the schedule. */
     scheduler->random.state = takt_hash_pair(settings->seed, takt_hash_text("schedule", 8));
-    const takt_course *course = settings->course;
-    uint64_t variation = course ? course->terms.variation : 0;
+    const takt_schedule_hint *hint = settings->hint;
+    uint64_t variation = hint ? hint->terms.variation : 0;
     if (variation)
         scheduler->random.state = takt_hash_pair(scheduler->random.state, variation);
 
     takt_random dice = {takt_hash_pair(scheduler->random.state, takt_hash_text("strategy", 8))};
     scheduler->strategy = takt_strategy_make(settings->picking, &dice);
     scheduler->faults = takt_faults_make(settings, (takt_random){takt_random_next(&dice)});
-    if (course && course->terms.is_guided && !takt_guide_init(&scheduler->guide, course, dice)) {
+    if (hint && hint->terms.is_guided && !takt_guide_init(&scheduler->guide, hint, dice)) {
         takt_scheduler_free(scheduler);
         return NULL;
     }
@@ -98,7 +98,7 @@ void takt_scheduler_write(takt_scheduler *scheduler, const takt_step *step) {
     scheduler->settings.write_step(scheduler->settings.context, step);
     scheduler->steps_written++;
     guide->remark = (takt_step_remark){0};
-    if (guide->course)
+    if (guide->hint)
         takt_event_keys_end(&guide->keys, step);
     if (guide->keys.failed)
         takt_scheduler_halt(scheduler, TAKT_STOP_NO_MEMORY);
@@ -170,7 +170,7 @@ takt_stop takt_scheduler_reached_limit(const takt_scheduler *scheduler) {
     const takt_scheduler_settings *settings = &scheduler->settings;
     if (scheduler->turns >= settings->until_turns || scheduler->now_ns >= settings->until_ns)
         return TAKT_STOP_UNTIL;
-    takt_bounds bounds = settings->course ? settings->course->terms.bounds : (takt_bounds){0};
+    takt_bounds bounds = settings->hint ? settings->hint->terms.bounds : (takt_bounds){0};
     return is_past(scheduler->turns, bounds.turns) || is_past(scheduler->rests, bounds.rests)
                ? TAKT_STOP_BOUND
                : TAKT_STOP_NONE;

@@ -10,8 +10,8 @@
  *    which empties the outbox at once or pauses the turn until it is empty. Together these keep
  *    out every order that a parallel JVM could not produce.
  * 3. A step is one of: move a message, start a job (a mailbox, task or timer) in a pool that has
- *    room, or resume a strand. The strategy (strategy.h) or a course's waypoints (guide.h) choose;
- *    a script, if there is one, dictates.
+ *    room, or resume a strand. The strategy (strategy.h) or a schedule hint's steps (guide.h)
+ * choose; a script, if there is one, dictates.
  * 4. Virtual time moves by a seeded part of a tick at each step and by 1 us at each clock reading
  *    or poll. It jumps to the next deadline when nothing can run, unless somebody is outside, and
  *    now and then to a near one while something could (faults.h).
@@ -27,7 +27,7 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-#include "ipc/course.h"
+#include "ipc/schedule_hint.h"
 #include "ipc/step.h"
 
 #define TAKT_NEVER UINT64_MAX
@@ -66,7 +66,7 @@ typedef struct takt_scheduler_settings {
     bool allows_timeouts;
     bool allows_remote; /* the program's messages keep their order only between two parties */
     bool allows_loss;
-    const takt_course *course; /* optional; it must outlive the scheduler */
+    const takt_schedule_hint *hint; /* optional; it must outlive the scheduler */
     uint64_t tick_ns;
     uint64_t until_turns; /* or TAKT_NEVER */
     uint64_t until_ns;    /* or TAKT_NEVER */
@@ -232,7 +232,7 @@ uint64_t takt_scheduler_now(const takt_scheduler *scheduler);
 uint64_t takt_scheduler_read_clock(takt_scheduler *scheduler);
 /* The number of the running turn, or of the last. */
 uint64_t takt_scheduler_turns(const takt_scheduler *scheduler);
-/* For `write_step`: what a course wants to know about that step. */
+/* For `write_step`: what a hint wants to know about that step. */
 takt_step_remark takt_scheduler_remark(const takt_scheduler *scheduler);
 /* The owner of the running turn, or 0. */
 takt_id takt_scheduler_owner(const takt_scheduler *scheduler);
@@ -242,7 +242,7 @@ takt_id takt_scheduler_owner(const takt_scheduler *scheduler);
 typedef enum takt_stop {
     TAKT_STOP_NONE,
     TAKT_STOP_UNTIL,
-    TAKT_STOP_BOUND, /* of the course */
+    TAKT_STOP_BOUND, /* of the hint */
     TAKT_STOP_SCRIPT_END,
     TAKT_STOP_DIVERGED,
     TAKT_STOP_NO_MEMORY,

@@ -173,7 +173,7 @@ uint64_t takt_turn_note(takt_scheduler *scheduler, takt_effect effect) {
     if (effect.kind == TAKT_EFFECT_SYSTEM_SEND)
         takt_guide_count_system_message(scheduler, effect.target, 1);
     takt_guide *guide = &scheduler->guide;
-    if (guide->course)
+    if (guide->hint)
         guide->last_sent_key = takt_event_keys_effect(&guide->keys, scheduler->step.owner, effect);
     return ++scheduler->running->top->effects;
 }

@@ -34,7 +34,7 @@ typedef struct takt_reversal {
     takt_reversal_kind kind;
     uint32_t early, late;
     takt_access missed; /* but for a race: what the other order has and this one lacks */
-    takt_waypoint hurried;
+    takt_hint_step hurried;
 } takt_reversal;
 
 typedef struct takt_conflicts {

@@ -11,7 +11,7 @@ static const size_t MOST_PLANNED = (size_t)1 << 30;
 /* An order of conflicts is a set of *marks*, one for each access: a hash of the access and of those
  * to its object before it. Orders that differ only in steps that commute have the same marks. */
 typedef struct plan {
-    takt_buffer waypoints;
+    takt_buffer hint_steps;
     takt_buffer marks; /* of its beginning, up to the step that it brings forward */
 } plan;
 
@@ -46,7 +46,7 @@ static plan *top_plan(const takt_exhaustive *search) {
 static void drop_plan(takt_exhaustive *search) {
     plan *top = top_plan(search);
     search->planned_size -= top->marks.size;
-    takt_buffer_free(&top->waypoints);
+    takt_buffer_free(&top->hint_steps);
     takt_buffer_free(&top->marks);
     search->plans.size -= sizeof *top;
 }
@@ -98,41 +98,41 @@ static bool stays_ahead(const takt_conflicts *conflicts, const takt_reversal *re
 }
 
 /* A step that followed another unasked may be chosen by itself in another order. */
-static void add_waypoints(plan *made, const takt_conflicts *conflicts, const takt_trial *trial,
-                          uint32_t stride) {
+static void add_hint_steps(plan *made, const takt_conflicts *conflicts, const takt_trial *trial,
+                           uint32_t stride) {
     const takt_schedule *schedule = &trial->schedule;
     uint32_t event = takt_stride_at(conflicts, stride)->event;
     do {
-        takt_waypoint waypoint = {.key = takt_event_at(schedule, event)->key, .is_held = true};
+        takt_hint_step hint_step = {.key = takt_event_at(schedule, event)->key, .is_held = true};
         if (takt_trial_remark(trial, event).flags & TAKT_STEP_HURRIED)
-            waypoint.time_ns = takt_event_at(schedule, event)->time_ns;
-        takt_buffer_append(&made->waypoints, &waypoint, sizeof waypoint);
+            hint_step.time_ns = takt_event_at(schedule, event)->time_ns;
+        takt_buffer_append(&made->hint_steps, &hint_step, sizeof hint_step);
     } while (++event <= takt_event_count(schedule) && takt_event_at(schedule, event)->follows);
 }
 
 /* First all that stays ahead, then the step that is brought forward, and then the rest. What the
- * waypoints do not name goes as soon as it can, but no sooner than its deadline. */
+ * hint steps do not name goes as soon as it can, but no sooner than its deadline. */
 static void lay_out(plan *made, const takt_conflicts *conflicts, const takt_trial *trial,
                     const takt_reversal *reversal) {
     uint32_t count = takt_stride_count(conflicts);
     bool is_race = reversal->kind == TAKT_REVERSE_RACE;
     for (uint32_t i = 0; i < count; i++) {
         if (stays_ahead(conflicts, reversal, i))
-            add_waypoints(made, conflicts, trial, i);
+            add_hint_steps(made, conflicts, trial, i);
     }
     if (reversal->kind == TAKT_REVERSE_PUNCTUALITY)
-        takt_buffer_append(&made->waypoints, &reversal->hurried, sizeof reversal->hurried);
+        takt_buffer_append(&made->hint_steps, &reversal->hurried, sizeof reversal->hurried);
     if (reversal->kind == TAKT_REVERSE_HURRY)
         return;
     if (is_race)
-        add_waypoints(made, conflicts, trial, reversal->late);
+        add_hint_steps(made, conflicts, trial, reversal->late);
     for (uint32_t i = reversal->early; is_race && i < count; i++) {
         if (!stays_ahead(conflicts, reversal, i))
-            add_waypoints(made, conflicts, trial, i);
+            add_hint_steps(made, conflicts, trial, i);
     }
     const takt_buffer *left_undone = &trial->schedule.left_undone;
-    takt_buffer_append(&made->waypoints, left_undone->data, left_undone->size);
-    add_waypoints(made, conflicts, trial, reversal->early);
+    takt_buffer_append(&made->hint_steps, left_undone->data, left_undone->size);
+    add_hint_steps(made, conflicts, trial, reversal->early);
 }
 
 static bool add_plan(takt_exhaustive *search, const takt_conflicts *conflicts,
@@ -156,11 +156,11 @@ static bool add_plan(takt_exhaustive *search, const takt_conflicts *conflicts,
     takt_buffer_append(&search->plans, &made, sizeof made);
     if (search->plans.failed) {
         takt_buffer_free(&made.marks);
-        takt_buffer_free(&made.waypoints);
+        takt_buffer_free(&made.hint_steps);
         return false;
     }
     search->planned_size += made.marks.size;
-    return !made.marks.failed && !made.waypoints.failed &&
+    return !made.marks.failed && !made.hint_steps.failed &&
            takt_numbering_add(&search->planned, m.sum);
 }
 
@@ -189,7 +189,7 @@ takt_error takt_exhaustive_learn(takt_exhaustive *search, const takt_trial *tria
     search->has_gaps |= conflicts.is_truncated || trial->is_cut_short || trial->has_crashed;
     bool has_room = !error && add_run(search, &conflicts);
     const takt_reversal *reversals = (const takt_reversal *)conflicts.reversals.data;
-    size_t plan_size = takt_stride_count(&conflicts) * sizeof(takt_waypoint);
+    size_t plan_size = takt_stride_count(&conflicts) * sizeof(takt_hint_step);
     for (size_t i = 0; has_room && i < conflicts.reversals.size / sizeof *reversals; i++) {
         if (search->planned_size + search->plans.size / sizeof(plan) * plan_size > MOST_PLANNED)
             search->has_gaps = true;
@@ -224,12 +224,12 @@ static plan *next_plan(takt_exhaustive *search) {
     return top_plan(search);
 }
 
-bool takt_exhaustive_next(takt_exhaustive *search, takt_buffer *waypoints) {
+bool takt_exhaustive_next(takt_exhaustive *search, takt_buffer *hint_steps) {
     plan *next = next_plan(search);
     if (!next)
         return false;
-    *waypoints = next->waypoints;
-    next->waypoints = (takt_buffer){0};
+    *hint_steps = next->hint_steps;
+    next->hint_steps = (takt_buffer){0};
     drop_plan(search);
     return true;
 }

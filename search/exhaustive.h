@@ -23,8 +23,8 @@ void takt_exhaustive_free(takt_exhaustive *search);
 /* `trial` was guided, and paused often. */
 takt_error takt_exhaustive_learn(takt_exhaustive *search, const takt_trial *trial);
 
-/* Hands over the waypoints of an order that is still to be run. False if there is none. */
-bool takt_exhaustive_next(takt_exhaustive *search, takt_buffer *waypoints);
+/* Hands over the hint steps of an order that is still to be run. False if there is none. */
+bool takt_exhaustive_next(takt_exhaustive *search, takt_buffer *hint_steps);
 
 /* Whether no plan is left, and no run was too long to take in whole. */
 bool takt_exhaustive_is_complete(takt_exhaustive *search);

@@ -57,7 +57,7 @@ static takt_error load_model(explorer *e) {
         error = takt_search_inherit(e->plan->options, &takt_schedule_summary(&schedule)->options);
     }
     if (!error)
-        error = takt_schedule_waypoints(&schedule, &e->model);
+        error = takt_schedule_to_hint_steps(&schedule, &e->model);
     takt_schedule_free(&schedule);
     return error;
 }
@@ -69,20 +69,20 @@ static bool plan_run(explorer *e, takt_trial *trial) {
     if (run > plan->runs)
         return false;
     uint64_t seed = plan->first_seed + run - 1;
-    takt_course *course = &trial->course;
+    takt_schedule_hint *hint = &trial->hint;
     /* Half of a search for the costliest order goes to varying the best so far. */
     bool is_climbing = e->model.size && run > plan->runs / 8 && e->result->tally.runs % 2 == 0;
-    *trial = (takt_trial){.seed = seed, .course.terms.bounds = e->search.bounds};
+    *trial = (takt_trial){.seed = seed, .hint.terms.bounds = e->search.bounds};
     if (e->exhaustive) {
         trial->seed = plan->first_seed;
-        course->terms.is_guided = course->terms.pauses_often = true;
-        if (run > 1 && !takt_exhaustive_next(e->exhaustive, &course->waypoints))
+        hint->terms.is_guided = hint->terms.pauses_often = true;
+        if (run > 1 && !takt_exhaustive_next(e->exhaustive, &hint->steps))
             return false;
     } else if (plan->from || is_climbing) {
         trial->seed = e->model_seed;
-        course->terms.is_guided = true;
-        course->terms.variation = run > 1 ? seed : 0;
-        takt_buffer_append(&course->waypoints, e->model.data, e->model.size);
+        hint->terms.is_guided = true;
+        hint->terms.variation = run > 1 ? seed : 0;
+        takt_buffer_append(&hint->steps, e->model.data, e->model.size);
     }
     e->next_run += plan->shard_count;
     return true;
@@ -110,8 +110,8 @@ static takt_error explain(explorer *e) {
                        : !finding->trial.is_fresh && finding->trial.real_ns > SLOW_RUN_NS;
     if (is_slow || has_endless_turn(&finding->trial) || finding->trial.has_crashed)
         return TAKT_OK;
-    if (finding->trial.course.terms.bounds.must_end)
-        e->search.bounds = finding->trial.course.terms.bounds;
+    if (finding->trial.hint.terms.bounds.must_end)
+        e->search.bounds = finding->trial.hint.terms.bounds;
     takt_error error = calibrate(e, &finding->trial);
     return error ? error
                  : takt_race_find(&e->search, &finding->trial, &finding->replayed, &finding->race);
@@ -138,7 +138,7 @@ static takt_error note_cost(explorer *e, takt_trial *trial, uint64_t run) {
 
 /* Only the first run keeps to the model as far as it can. */
 static takt_error note_following(explorer *e, const takt_trial *trial) {
-    if (trial->course.terms.variation)
+    if (trial->hint.terms.variation)
         return TAKT_OK;
     takt_exploration *result = e->result;
     takt_error error =
@@ -264,7 +264,7 @@ static takt_error renew_model(explorer *e) {
         return TAKT_OK;
     e->model.size = 0;
     e->model_seed = best->seed;
-    return takt_schedule_waypoints(&best->schedule, &e->model);
+    return takt_schedule_to_hint_steps(&best->schedule, &e->model);
 }
 
 static takt_error run_batches(explorer *e, takt_trial *batch, size_t size) {

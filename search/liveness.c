@@ -24,7 +24,7 @@ takt_error takt_liveness_check(takt_liveness *liveness, takt_search *search,
     *retried_run = liveness->suspect_run;
     liveness->suspect_run = 0;
     liveness->retrials++;
-    retried->course.terms.bounds = takt_search_last_bounds(search);
+    retried->hint.terms.bounds = takt_search_last_bounds(search);
     return takt_search_run(search, retried);
 }
 

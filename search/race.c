@@ -15,18 +15,18 @@ typedef struct hunt {
     takt_search *search;
     uint64_t seed;
     uint64_t signature;
-    takt_buffer failing, passing; /* waypoints */
+    takt_buffer failing, passing; /* hint steps */
     takt_buffer order;            /* the one to try next */
     takt_trial trial;
     takt_error error;
 } hunt;
 
-static size_t length_of(const takt_buffer *waypoints) {
-    return waypoints->size / sizeof(takt_waypoint);
+static size_t length_of(const takt_buffer *hint_steps) {
+    return hint_steps->size / sizeof(takt_hint_step);
 }
 
-static takt_waypoint *waypoint_at(const takt_buffer *waypoints, size_t index) {
-    return (takt_waypoint *)waypoints->data + index;
+static takt_hint_step *hint_step_at(const takt_buffer *hint_steps, size_t index) {
+    return (takt_hint_step *)hint_steps->data + index;
 }
 
 static bool goes_on(const hunt *h) {
@@ -35,16 +35,16 @@ static bool goes_on(const hunt *h) {
 
 /* Turns pause wherever they can, so that every step that could race is one of its own. */
 static bool fails(hunt *h, const takt_buffer *order, uint64_t variation) {
-    takt_course_terms terms = {.variation = variation, .pauses_often = true};
+    takt_schedule_hint_terms terms = {.variation = variation, .pauses_often = true};
     if (!h->error)
         h->error = takt_search_follow(h->search, h->seed, terms, order, &h->trial);
     return h->trial.fault.signature == h->signature;
 }
 
-static void take_order(hunt *h, const takt_trial *trial, takt_buffer *waypoints) {
-    waypoints->size = 0;
+static void take_order(hunt *h, const takt_trial *trial, takt_buffer *hint_steps) {
+    hint_steps->size = 0;
     if (!h->error && takt_schedule_summary(&trial->schedule))
-        h->error = takt_schedule_waypoints(&trial->schedule, waypoints);
+        h->error = takt_schedule_to_hint_steps(&trial->schedule, hint_steps);
 }
 
 /* First-come order, and then by turns orders near the failing one and orders anywhere. */
@@ -67,10 +67,10 @@ static bool find_passing(hunt *h, uint64_t *tried) {
 static void add_missing(hunt *h, takt_numbering *taken, const takt_buffer *from, size_t count) {
     for (size_t i = 0; i < count; i++) {
         uint32_t known = taken->count;
-        uint32_t number = takt_numbering_add(taken, waypoint_at(from, i)->key);
+        uint32_t number = takt_numbering_add(taken, hint_step_at(from, i)->key);
         h->order.failed |= !number;
         if (number > known)
-            takt_buffer_append(&h->order, waypoint_at(from, i), sizeof(takt_waypoint));
+            takt_buffer_append(&h->order, hint_step_at(from, i), sizeof(takt_hint_step));
     }
 }
 
@@ -128,8 +128,8 @@ static void postpone(hunt *h, size_t decisive, size_t count) {
     splice(h, decisive + 1);
     if (!goes_on(h) || decisive + count >= length_of(&h->order))
         return;
-    takt_waypoint *place = waypoint_at(&h->order, decisive);
-    takt_waypoint postponed = *place;
+    takt_hint_step *place = hint_step_at(&h->order, decisive);
+    takt_hint_step postponed = *place;
     memmove(place, place + 1, count * sizeof *place);
     place[count] = postponed;
 }
@@ -138,10 +138,10 @@ static void postpone(hunt *h, size_t decisive, size_t count) {
  * with no run made, if none does in the passing order. */
 static bool find_rival(hunt *h, size_t decisive, size_t *others) {
     splice(h, decisive);
-    uint64_t key = waypoint_at(&h->failing, decisive)->key;
+    uint64_t key = hint_step_at(&h->failing, decisive)->key;
     size_t passes = 0;
     while (decisive + passes < length_of(&h->order) &&
-           waypoint_at(&h->order, decisive + passes)->key != key)
+           hint_step_at(&h->order, decisive + passes)->key != key)
         passes++;
     for (*others = 0; passes > *others + 1 && goes_on(h);) {
         size_t middle = *others + (passes - *others) / 2;
@@ -207,7 +207,7 @@ static bool tell(hunt *h, takt_telling *telling, uint64_t key, const takt_schedu
 static void blame_deadline(hunt *h, size_t decisive, const takt_schedule *replayed,
                            takt_race *race) {
     const takt_schedule *run = &h->trial.schedule;
-    uint64_t key = waypoint_at(&h->failing, decisive)->key;
+    uint64_t key = hint_step_at(&h->failing, decisive)->key;
     uint32_t event = takt_schedule_find(run, key);
     if (event < 2)
         return;
@@ -235,11 +235,11 @@ static void bisect(hunt *h, const takt_schedule *replayed, takt_race *race) {
     }
     postpone(h, decisive, others);
     if (!fails(h, &h->order, 0) ||
-        !tell(h, &race->first, waypoint_at(&h->failing, decisive)->key, replayed))
+        !tell(h, &race->first, hint_step_at(&h->failing, decisive)->key, replayed))
         return;
     postpone(h, decisive, others + 1);
     if (!fails(h, &h->order, 0) && goes_on(h) &&
-        tell(h, &race->second, waypoint_at(&h->order, decisive + others)->key, replayed))
+        tell(h, &race->second, hint_step_at(&h->order, decisive + others)->key, replayed))
         race->verdict = TAKT_RACE_FOUND;
 }
 

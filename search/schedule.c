@@ -130,8 +130,9 @@ static takt_error add_events(loading *load, const char *path) {
 }
 
 static void add_undone(loading *load, takt_id owner, bool is_system) {
-    takt_waypoint waypoint = {takt_event_keys_next(&load->keys, owner, is_system), .is_held = true};
-    takt_buffer_append(&load->schedule->left_undone, &waypoint, sizeof waypoint);
+    takt_hint_step hint_step = {takt_event_keys_next(&load->keys, owner, is_system),
+                                .is_held = true};
+    takt_buffer_append(&load->schedule->left_undone, &hint_step, sizeof hint_step);
 }
 
 static takt_error find_undone(loading *load) {

@@ -5,7 +5,7 @@
 #define TAKT_SEARCH_SCHEDULE_H
 
 #include "analysis/owners.h"
-#include "ipc/course.h"
+#include "ipc/schedule_hint.h"
 #include "ipc/trace_reader.h"
 
 /* Events and deeds refer to each other by number, from 1. 0 is none. */
@@ -35,7 +35,7 @@ typedef struct takt_schedule {
     takt_trace_reader *reader; /* closed; for its summary and names */
     takt_owners owners;
     takt_buffer events, deeds;
-    /* Waypoints for what could have run and never did, such as a turn that a stop forestalled. */
+    /* Hint steps for what could have run and never did, such as a turn that a stop forestalled. */
     takt_buffer left_undone;
     uint64_t hash; /* of the order */
     takt_arena arena;
@@ -80,13 +80,13 @@ const char *takt_schedule_path(const takt_schedule *schedule, takt_id owner);
 /* The number of the first event with this key, or 0. */
 uint32_t takt_schedule_find(const takt_schedule *schedule, uint64_t key);
 
-/* Appends the waypoints, all held, by which a run takes the steps in the same order: one for each
+/* Appends the hint steps, all held, by which a run takes the steps in the same order: one for each
  * event, and then those `left_undone`. A parallel recording has no moves, so there each message is
  * moved as late as it can be. */
-takt_error takt_schedule_waypoints(const takt_schedule *schedule, takt_buffer *waypoints);
+takt_error takt_schedule_to_hint_steps(const takt_schedule *schedule, takt_buffer *hint_steps);
 
-/* How many of its turns are named by `waypoints`. */
+/* How many of its turns are named by `hint_steps`. */
 takt_error takt_schedule_count_turns_among(const takt_schedule *schedule,
-                                           const takt_buffer *waypoints, uint64_t *count);
+                                           const takt_buffer *hint_steps, uint64_t *count);
 
 #endif

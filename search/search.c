@@ -39,8 +39,8 @@ bool takt_search_is_interrupted(const takt_search *search) {
 
 takt_error takt_search_run(takt_search *search, takt_trial *trial) {
     takt_trial_clear(trial);
-    if (!trial->course.terms.bounds.real_ns)
-        trial->course.terms.bounds = search->bounds;
+    if (!trial->hint.terms.bounds.real_ns)
+        trial->hint.terms.bounds = search->bounds;
     takt_error error = takt_worker_pool_run(search->pool, trial);
     return error || !trial->is_done ? error : takt_judge(search->criteria, trial);
 }
@@ -114,13 +114,13 @@ takt_error takt_search_calibrate(takt_search *search, const takt_trial *first) {
     return error;
 }
 
-takt_error takt_search_follow(takt_search *search, uint64_t seed, takt_course_terms terms,
-                              const takt_buffer *waypoints, takt_trial *trial) {
+takt_error takt_search_follow(takt_search *search, uint64_t seed, takt_schedule_hint_terms terms,
+                              const takt_buffer *hint_steps, takt_trial *trial) {
     takt_trial_free(trial);
     trial->seed = seed;
-    trial->course.terms = terms;
-    trial->course.terms.is_guided = true;
-    takt_buffer_append(&trial->course.waypoints, waypoints->data, waypoints->size);
+    trial->hint.terms = terms;
+    trial->hint.terms.is_guided = true;
+    takt_buffer_append(&trial->hint.steps, hint_steps->data, hint_steps->size);
     return takt_search_run(search, trial);
 }
 

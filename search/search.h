@@ -39,9 +39,9 @@ takt_bounds takt_search_last_bounds(const takt_search *search);
 /* Does the probe's run again in a warm JVM. If that goes otherwise, every run gets a fresh one. */
 takt_error takt_search_calibrate(takt_search *search, const takt_trial *first);
 
-/* Runs the order of `waypoints`, which it copies, with a seed's random numbers. */
-takt_error takt_search_follow(takt_search *search, uint64_t seed, takt_course_terms terms,
-                              const takt_buffer *waypoints, takt_trial *trial);
+/* Runs the order of `hint_steps`, which it copies, with a seed's random numbers. */
+takt_error takt_search_follow(takt_search *search, uint64_t seed, takt_schedule_hint_terms terms,
+                              const takt_buffer *hint_steps, takt_trial *trial);
 
 typedef enum takt_proof {
     TAKT_UNCONFIRMED, /* it failed, and its replay did not in the same way, or was interrupted */

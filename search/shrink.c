@@ -10,8 +10,8 @@ typedef struct shrinker {
     uint64_t seed;
     uint64_t signature;
     uint64_t most_runs;
-    takt_course order; /* fails with the waypoints that are held */
-    takt_trial best;   /* the failing run with the fewest departures */
+    takt_schedule_hint order; /* fails with the hint steps that are held */
+    takt_trial best;          /* the failing run with the fewest departures */
     takt_trial trial;
     takt_error error;
 } shrinker;
@@ -32,11 +32,12 @@ static uint64_t count_departures(const takt_trial *trial) {
 }
 
 static bool fails(shrinker *s, uint64_t variation) {
-    s->error = takt_search_follow(&s->search, s->seed, (takt_course_terms){.variation = variation},
-                                  &s->order.waypoints, &s->trial);
+    s->error =
+        takt_search_follow(&s->search, s->seed, (takt_schedule_hint_terms){.variation = variation},
+                           &s->order.steps, &s->trial);
     s->result->runs++;
     bool has_failed = s->trial.fault.signature == s->signature;
-    /* A variation keeps no count of what it passes over once it has left the waypoints. */
+    /* A variation keeps no count of what it passes over once it has left the hint steps. */
     if (has_failed && !variation &&
         (!s->best.is_done || count_departures(&s->trial) <= count_departures(&s->best)))
         takt_trial_move(&s->best, &s->trial);
@@ -46,9 +47,9 @@ static bool fails(shrinker *s, uint64_t variation) {
 }
 
 static void take_order(shrinker *s, const takt_schedule *schedule) {
-    s->order.waypoints.size = 0;
+    s->order.steps.size = 0;
     if (!s->error)
-        s->error = takt_schedule_waypoints(schedule, &s->order.waypoints);
+        s->error = takt_schedule_to_hint_steps(schedule, &s->order.steps);
 }
 
 /* A parallel recording's order is followed only roughly, so it may take a search to fail alike. */
@@ -67,37 +68,38 @@ static void reproduce(shrinker *s, const takt_schedule *original) {
                                   s->plan->trace);
 }
 
-/* Lets go of the held waypoints from `first` on, `count` at most, if the run then still fails.
+/* Lets go of the held hint steps from `first` on, `count` at most, if the run then still fails.
  * Returns the place after them. */
 static size_t try_release(shrinker *s, size_t first, size_t count, size_t *held) {
     takt_buffer released = {0};
     size_t end = first;
-    for (; end < takt_course_length(&s->order) && released.size < count * sizeof end; end++) {
-        if (takt_course_at(&s->order, end)->is_held)
+    for (; end < takt_schedule_hint_length(&s->order) && released.size < count * sizeof end;
+         end++) {
+        if (takt_schedule_hint_at(&s->order, end)->is_held)
             takt_buffer_append(&released, &end, sizeof end);
     }
     const size_t *places = (const size_t *)released.data;
     count = released.size / sizeof *places;
     for (size_t i = 0; i < count; i++)
-        takt_course_at(&s->order, places[i])->is_held = false;
+        takt_schedule_hint_at(&s->order, places[i])->is_held = false;
     if (released.failed)
         s->error = takt_error_no_memory();
     bool is_spared = count && !s->error && fails(s, 0);
     for (size_t i = 0; i < count && !is_spared; i++)
-        takt_course_at(&s->order, places[i])->is_held = true;
+        takt_schedule_hint_at(&s->order, places[i])->is_held = true;
     *held -= is_spared ? count : 0;
     takt_buffer_free(&released);
     return end;
 }
 
-/* Tries to do without all of the held waypoints, then each half, and so on down to each one. */
+/* Tries to do without all of the held hint steps, then each half, and so on down to each one. */
 static void release_all_spare(shrinker *s) {
     size_t held = 0;
-    for (size_t i = 0; i < takt_course_length(&s->order); i++)
-        held += takt_course_at(&s->order, i)->is_held;
+    for (size_t i = 0; i < takt_schedule_hint_length(&s->order); i++)
+        held += takt_schedule_hint_at(&s->order, i)->is_held;
     for (size_t count = held; held && goes_on(s);
          count = (count < held ? count + 1 : held + 1) / 2) {
-        for (size_t place = 0; place < takt_course_length(&s->order) && goes_on(s);)
+        for (size_t place = 0; place < takt_schedule_hint_length(&s->order) && goes_on(s);)
             place = try_release(s, place, count, &held);
         if (count == 1)
             return;
@@ -106,7 +108,7 @@ static void release_all_spare(shrinker *s) {
 
 static void hold_only_departures(shrinker *s) {
     for (uint32_t event = 1; event <= takt_event_count(&s->best.schedule) && !s->error; event++)
-        takt_course_at(&s->order, event - 1)->is_held = has_departed(&s->best, event);
+        takt_schedule_hint_at(&s->order, event - 1)->is_held = has_departed(&s->best, event);
 }
 
 /* At first every step is held, since one long delay may do what many short ones did. */
@@ -172,11 +174,11 @@ static takt_error learn_failure(shrinker *s, takt_trial *original) {
 }
 
 static takt_error prepare_warm_jvm(shrinker *s, const takt_schedule *recorded) {
-    takt_trial first = {.seed = s->seed, .course.terms.is_guided = true};
+    takt_trial first = {.seed = s->seed, .hint.terms.is_guided = true};
     const takt_trace_summary *run = takt_schedule_summary(recorded);
     if (takt_note_on_endless_run(run->notes, run->note_count))
         s->search.bounds = takt_search_last_bounds(&s->search);
-    takt_error error = takt_schedule_waypoints(recorded, &first.course.waypoints);
+    takt_error error = takt_schedule_to_hint_steps(recorded, &first.hint.steps);
     if (!error)
         error = takt_search_probe(&s->search, &first);
     if (!error && first.is_done)
@@ -239,7 +241,7 @@ takt_error takt_shrink(const takt_shrink_plan *plan, takt_shrinking *result) {
     takt_search_close(&s.search);
     takt_trial_free(&s.best);
     takt_trial_free(&s.trial);
-    takt_course_free(&s.order);
+    takt_schedule_hint_free(&s.order);
     takt_schedule_free(&recorded);
     result->real_ns = takt_real_time_ns() - start_ns;
     return error;

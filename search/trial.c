@@ -15,7 +15,7 @@ void takt_trial_clear(takt_trial *trial) {
     takt_buffer_free(&trial->fault.detail);
     takt_buffer_free(&trial->fault.stack);
     *trial = (takt_trial){.seed = trial->seed,
-                          .course = trial->course,
+                          .hint = trial->hint,
                           .replay = trial->replay,
                           .is_fresh = trial->is_fresh,
                           .wants_sites = trial->wants_sites,
@@ -24,16 +24,14 @@ void takt_trial_clear(takt_trial *trial) {
 
 void takt_trial_free(takt_trial *trial) {
     takt_trial_clear(trial);
-    takt_course_free(&trial->course);
+    takt_schedule_hint_free(&trial->hint);
     *trial = (takt_trial){0};
 }
 
 void takt_trial_copy_request(takt_trial *to, const takt_trial *from) {
     takt_trial_free(to);
-    *to = (takt_trial){
-        .seed = from->seed, .course.terms = from->course.terms, .replay = from->replay};
-    takt_buffer_append(&to->course.waypoints, from->course.waypoints.data,
-                       from->course.waypoints.size);
+    *to = (takt_trial){.seed = from->seed, .hint.terms = from->hint.terms, .replay = from->replay};
+    takt_buffer_append(&to->hint.steps, from->hint.steps.data, from->hint.steps.size);
 }
 
 void takt_trial_move(takt_trial *to, takt_trial *from) {

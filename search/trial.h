@@ -30,7 +30,7 @@ typedef struct takt_fault {
 
 typedef struct takt_trial {
     uint64_t seed;
-    takt_course course;
+    takt_schedule_hint hint;
     const char *replay; /* a trace to follow, in place of those two */
     bool is_fresh;      /* it needs a JVM of its own; the worker pool may also decide that */
     bool wants_sites;

@@ -24,7 +24,7 @@ enum {
 
 /* The result borrows from the arguments. */
 static takt_options options_for(const takt_workshop *shop, const takt_trial *trial, const char *out,
-                                const char *course) {
+                                const char *hint) {
     takt_options options = *shop->options;
     options.out = out;
     options.given |= BIT(OUT) | (trial->wants_sites ? BIT(STATE) : 0);
@@ -34,7 +34,7 @@ static takt_options options_for(const takt_workshop *shop, const takt_trial *tri
         options.given |= BIT(REPLAY);
     } else {
         options.seed = trial->seed;
-        options.course = course;
+        options.course = hint;
         options.given |= BIT(SEED) | BIT(COURSE);
     }
     return options;
@@ -72,17 +72,17 @@ takt_error takt_worker_begin(takt_worker *worker, takt_workshop *shop, takt_tria
     takt_buffer out = {0};
     takt_trace_file_escape(folder, &out);
     takt_buffer_printf(&out, "/%" PRIu64 ".takt", ++shop->files);
-    worker->course_path.size = 0;
-    takt_buffer_printf(&worker->course_path, "%s/%" PRIu64 ".course", folder, shop->files);
-    const char *course = takt_buffer_text(&worker->course_path);
+    worker->hint_path.size = 0;
+    takt_buffer_printf(&worker->hint_path, "%s/%" PRIu64 ".hint", folder, shop->files);
+    const char *hint = takt_buffer_text(&worker->hint_path);
 
     worker->trial = trial;
     worker->is_warm = !trial->is_fresh;
     worker->start_ns = takt_real_time_ns();
-    uint64_t bound_ns = trial->course.terms.bounds.real_ns;
+    uint64_t bound_ns = trial->hint.terms.bounds.real_ns;
     worker->deadline_ns = bound_ns ? worker->start_ns + bound_ns + GRACE_NS : 0;
-    takt_options options = options_for(shop, trial, takt_buffer_text(&out), course);
-    takt_error error = trial->replay ? TAKT_OK : takt_course_write(&trial->course, course);
+    takt_options options = options_for(shop, trial, takt_buffer_text(&out), hint);
+    takt_error error = trial->replay ? TAKT_OK : takt_schedule_hint_write(&trial->hint, hint);
     if (!error)
         error = (worker->is_warm ? ask_warm_jvm : start_process)(worker, shop, &options);
     takt_buffer_free(&out);
@@ -183,8 +183,7 @@ static takt_error conclude(takt_worker *worker, takt_workshop *shop, takt_progre
     if (!error)
         error = take_verdict(worker, shop, &result, progress);
     takt_launch_result_free(&result);
-    return error ? error
-                 : takt_remarks_take(&trial->remarks, takt_buffer_text(&worker->course_path));
+    return error ? error : takt_remarks_take(&trial->remarks, takt_buffer_text(&worker->hint_path));
 }
 
 takt_error takt_worker_attend(takt_worker *worker, takt_workshop *shop, takt_progress *progress) {
@@ -208,7 +207,7 @@ takt_error takt_worker_attend(takt_worker *worker, takt_workshop *shop, takt_pro
     trial->real_ns = now_ns - worker->start_ns;
     trial->is_cut_short = !has_ended && !has_answered;
     takt_error error = trial->is_cut_short ? TAKT_OK : conclude(worker, shop, progress);
-    unlink(takt_buffer_text(&worker->course_path));
+    unlink(takt_buffer_text(&worker->hint_path));
     worker->trial = NULL;
     worker->runs++;
     if (has_ended || answer != TAKT_WARM_READY || *progress == TAKT_TRIAL_IS_VOID)
@@ -218,6 +217,6 @@ takt_error takt_worker_attend(takt_worker *worker, takt_workshop *shop, takt_pro
 
 void takt_worker_stop(takt_worker *worker) {
     takt_child_stop(&worker->child);
-    takt_buffer_free(&worker->course_path);
+    takt_buffer_free(&worker->hint_path);
     *worker = (takt_worker){0};
 }

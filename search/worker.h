@@ -14,7 +14,7 @@ typedef struct takt_workshop {
     const takt_options *options; /* of every run, but for its mode and its files */
     char *const *command;
     const regex_t *fail_on; /* may be NULL */
-    takt_buffer folder;     /* for traces and courses */
+    takt_buffer folder;     /* for traces and hints */
     takt_buffer jvm_flags;
     uint64_t files; /* how many have been named */
     bool has_run;   /* so the command does start a JVM that runs a program */
@@ -25,7 +25,7 @@ typedef struct takt_worker {
     bool is_warm;
     uint64_t runs;     /* that the process has finished */
     takt_trial *trial; /* under way, or NULL */
-    takt_buffer course_path;
+    takt_buffer hint_path;
     uint64_t start_ns;
     uint64_t deadline_ns; /* when it is killed; 0 for never */
 } takt_worker;

@@ -25,7 +25,7 @@
 struct takt_run {
     /* Fixed once the run has begun. */
     takt_options options;
-    takt_course course;
+    takt_schedule_hint hint;
     takt_buffer name;
     uint64_t name_hash; /* 0 without a name */
     takt_trace_reader *reader;
@@ -50,7 +50,7 @@ static void (*on_end_of_run)(void);
 static void free_run(takt_run *run) {
     if (!run || run == standing_by)
         return;
-    takt_course_free(&run->course);
+    takt_schedule_hint_free(&run->hint);
     takt_trace_writer_free(run->keeper);
     takt_trace_writer_free(run->writer);
     takt_trace_reader_free(run->reader);
@@ -112,7 +112,7 @@ takt_error takt_run_open(const char *option_text, takt_run **out) {
     run->forced_status = TAKT_STATUS_UNKNOWN;
     takt_error error = takt_options_parse(&run->options, option_text);
     if (!error && run->options.course)
-        error = takt_course_read(&run->course, run->options.course);
+        error = takt_schedule_hint_read(&run->hint, run->options.course);
     if (!error)
         error = open_files(run);
     if (!error && standing_by && standing_by->options.standby)
@@ -356,8 +356,8 @@ uint64_t takt_run_salt(const takt_run *run) {
                : 0;
 }
 
-const takt_course *takt_run_course(const takt_run *run) {
-    return run->options.course ? &run->course : NULL;
+const takt_schedule_hint *takt_run_schedule_hint(const takt_run *run) {
+    return run->options.course ? &run->hint : NULL;
 }
 
 const takt_trace_reader *takt_run_reader(const takt_run *run) {

@@ -16,7 +16,7 @@
 
 #include "base/buffer.h"
 #include "base/options.h"
-#include "ipc/course.h"
+#include "ipc/schedule_hint.h"
 #include "ipc/trace_reader.h"
 #include "ipc/trace_writer.h"
 #include "ipc/verdict.h"
@@ -107,7 +107,7 @@ uint64_t takt_run_salt(const takt_run *run);
 uint64_t takt_run_start_ns(const takt_run *run);
 
 /* NULL outside a search. */
-const takt_course *takt_run_course(const takt_run *run);
+const takt_schedule_hint *takt_run_schedule_hint(const takt_run *run);
 
 /* NULL unless replaying. */
 const takt_trace_reader *takt_run_reader(const takt_run *run);

@@ -41,7 +41,7 @@ static void wait_in_replay(takt_serial *serial) {
 static void wait_for_outside(takt_serial *serial) {
     uint64_t limit = serial->order.wait_ns;
     bool ends_if_silent = limit == TAKT_NEVER && !serial->stalled &&
-                          (serial->options->until.kind == TAKT_UNTIL_IDLE || serial->course);
+                          (serial->options->until.kind == TAKT_UNTIL_IDLE || serial->hint);
     if (ends_if_silent)
         limit = serial->outsiders || serial->reading_other ? serial->options->stall_ns
                                                            : STDIN_PATIENCE_NS;

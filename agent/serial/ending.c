@@ -47,7 +47,7 @@ static void end_if_hung(takt_serial *serial) {
 }
 
 static void end_if_it_must(takt_serial *serial, const char *state) {
-    if (!serial->course || !serial->course->terms.bounds.must_end)
+    if (!serial->hint || !serial->hint->terms.bounds.must_end)
         return;
     takt_buffer sentence = {0};
     takt_buffer_printf(&sentence, TAKT_ENDLESS_RUN ": it is %s after turn %" PRIu64, state,
@@ -59,7 +59,7 @@ static void end_if_it_must(takt_serial *serial, const char *state) {
 void takt_ending_by_silence(takt_serial *serial) {
     end_if_hung(serial);
     end_if_it_must(serial, "idle");
-    if (serial->options->until.kind != TAKT_UNTIL_EXIT || serial->course)
+    if (serial->options->until.kind != TAKT_UNTIL_EXIT || serial->hint)
         takt_ending_by_until(serial);
     if (!serial->has_told_idle)
         takt_say("the program is idle after turn %" PRIu64 " and will not end by itself; "

@@ -129,7 +129,7 @@ void takt_serial_intrusion(takt_serial *serial, const char *what) {
 
 static void write_step(void *context, const takt_step *step) {
     takt_serial *serial = context;
-    if (serial->course && serial->course->terms.is_guided) {
+    if (serial->hint && serial->hint->terms.is_guided) {
         takt_step_remark remark = takt_scheduler_remark(serial->scheduler);
         uint32_t footprints = takt_footprints_take();
         remark.flags |= takt_step_is_turn(step->kind) ? footprints : 0;
@@ -177,7 +177,7 @@ static takt_scheduler *new_scheduler(takt_serial *serial) {
         .allows_timeouts = options->allow & TAKT_ALLOW_TIMEOUTS,
         .allows_remote = options->allow & TAKT_ALLOW_REMOTE,
         .allows_loss = options->allow & TAKT_ALLOW_LOSS,
-        .course = serial->course,
+        .hint = serial->hint,
         .is_parallel = options->parallel,
         /* An exhaustive search must meet the same deadlines in every order. */
         .tick_ns = options->strategy == TAKT_STRATEGY_OPTION_EXHAUSTIVE ? 0 : options->tick_ns,
@@ -216,7 +216,7 @@ static takt_error serial_new(takt_run *run, takt_serial **out) {
         return takt_error_no_memory();
     serial->run = run;
     serial->options = takt_run_options(run);
-    serial->course = takt_run_course(run);
+    serial->hint = takt_run_schedule_hint(run);
     pthread_mutex_init(&serial->lock, NULL);
     takt_real_time_condition_init(&serial->changed);
     takt_real_time_condition_init(&serial->news);

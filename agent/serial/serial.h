@@ -99,8 +99,8 @@ struct takt_serial {
     struct takt_script *left_script;         /* what `script` was, once a debugger has left it */
     int64_t clock_origins[TAKT_CLOCK_KINDS]; /* see unscripted.h; 0 until the clock is read */
     bool is_held;                            /* by a debugger */
-    const takt_course *course;               /* NULL outside a search */
-    takt_buffer remarks;                     /* on each step, if the course guides */
+    const takt_schedule_hint *hint;          /* NULL outside a search */
+    takt_buffer remarks;                     /* on each step, if the hint guides */
     bool has_nested_turns;                   /* an actor has run on its caller's thread */
     bool has_told_idle;
     bool has_ended;

@@ -124,10 +124,10 @@ static void end_if_endless(takt_serial *serial, const hold *held, uint64_t stall
         is_endless =
             held->charged_ns >= stall_ns && takt_turn_is_last(serial->scheduler) &&
             takt_trace_reader_summary(takt_run_reader(serial->run))->end.reason == TAKT_END_HANG;
-    else if (serial->course)
+    else if (serial->hint)
         is_endless = (serial->running && held->charged_ns >= ENDLESS_STALLS * stall_ns) ||
                      stalled_ns >= (ENDLESS_STALLS - 1) * stall_ns;
-    uint64_t bound_ns = serial->course ? serial->course->terms.bounds.real_ns : 0;
+    uint64_t bound_ns = serial->hint ? serial->hint->terms.bounds.real_ns : 0;
     bool is_past_bound =
         bound_ns && takt_real_time_ns() - takt_run_start_ns(serial->run) > bound_ns;
     serial->is_ended_by_watchdog = is_endless || is_past_bound;

@@ -218,39 +218,39 @@ TEST(Seeds, PickingTheOldestGivesOneOrderWhateverTheSeed) {
     }
 }
 
-/* The order of `steps` as waypoints, in a course that holds them all. */
-class Course : public takt_course {
+/* A schedule hint that holds every step of `order`. */
+class ScheduleHint : public takt_schedule_hint {
   public:
-    explicit Course(const Steps &steps) : takt_course{} {
+    explicit ScheduleHint(const Steps &order) : takt_schedule_hint{} {
         terms.is_guided = true;
         takt_event_keys keys = {};
         for (const std::string name : {"a", "b", "c"})
             takt_event_keys_name_actor(&keys, id_of(name), "", ("/user/" + name).c_str());
         std::map<takt_id, std::vector<uint64_t>> sent;
         std::set<takt_id> begun;
-        for (const Step &step : steps) {
+        for (const Step &step : order) {
             /* The scheduler takes an actor's first turn for its creation. */
             bool is_first = step.kind == TAKT_STEP_MESSAGE && begun.insert(step.owner).second;
             uint64_t key = step.kind == TAKT_STEP_MOVE
                                ? sent[step.sender].at(step.ordinal - 1)
                                : takt_event_keys_next(&keys, step.owner, is_first);
-            takt_waypoint waypoint = {key, step.time_ns, true, false};
-            takt_buffer_append(&waypoints, &waypoint, sizeof waypoint);
+            takt_hint_step hint_step = {key, step.time_ns, true, false};
+            takt_buffer_append(&steps, &hint_step, sizeof hint_step);
             for (const takt_effect &effect : step.kept_effects)
                 sent[step.owner].push_back(takt_event_keys_effect(&keys, step.owner, effect));
             takt_event_keys_end(&keys, &step);
         }
         takt_event_keys_free(&keys);
     }
-    Course(const Course &) = delete;
-    Course &operator=(const Course &) = delete;
-    ~Course() {
-        takt_course_free(this);
+    ScheduleHint(const ScheduleHint &) = delete;
+    ScheduleHint &operator=(const ScheduleHint &) = delete;
+    ~ScheduleHint() {
+        takt_schedule_hint_free(this);
     }
 
     Settings guiding() const {
         Settings settings;
-        settings.course = this;
+        settings.hint = this;
         return settings;
     }
 };
@@ -260,7 +260,7 @@ const Program racing = {{"main", repeated("tell a go; tell b go", 3) + "timer t 
                         {"b:go", "tell c b"},
                         {"t", "tell c t"}};
 
-TEST(Courses, RepeatAnOrderWhenAllIsHeldAndTakeTheOldestWhenNothingIs) {
+TEST(ScheduleHints, RepeatAnOrderWhenAllIsHeldAndTakeTheOldestWhenNothingIs) {
     Settings settings;
     settings.picking = TAKT_PICK_OLDEST;
     const std::string first_come = World(racing, settings).story();
@@ -268,29 +268,29 @@ TEST(Courses, RepeatAnOrderWhenAllIsHeldAndTakeTheOldestWhenNothingIs) {
     settings.picking = TAKT_PICK_MIXED;
     for (settings.seed = 0; settings.seed < 100; settings.seed++) {
         World original(racing, settings);
-        Course course(original.steps);
-        EXPECT_EQ(World(racing, course.guiding()).story(), original.story()) << settings.seed;
+        ScheduleHint hint(original.steps);
+        EXPECT_EQ(World(racing, hint.guiding()).story(), original.story()) << settings.seed;
 
-        for (size_t i = 0; i < takt_course_length(&course); i++)
-            takt_course_at(&course, i)->is_held = false;
-        World free(racing, course.guiding());
+        for (size_t i = 0; i < takt_schedule_hint_length(&hint); i++)
+            takt_schedule_hint_at(&hint, i)->is_held = false;
+        World free(racing, hint.guiding());
         EXPECT_EQ(free.story(), first_come);
         for (const Step &step : free.steps)
             EXPECT_EQ(step.remark.flags & TAKT_STEP_DEPARTED, 0);
     }
 }
 
-TEST(Courses, KeepTheOrderOfWhatAChangedProgramStillSends) {
+TEST(ScheduleHints, KeepTheOrderOfWhatAChangedProgramStillSends) {
     Program changed = racing;
     changed["b:go"] = "tell d extra; tell c b";
     for (uint64_t seed = 0; seed < 100; seed++) {
         World original(racing, seeded(seed));
-        Course course(original.steps);
-        EXPECT_EQ(order_in(World(changed, course.guiding())), order_in(original)) << seed;
+        ScheduleHint hint(original.steps);
+        EXPECT_EQ(order_in(World(changed, hint.guiding())), order_in(original)) << seed;
     }
 }
 
-TEST(Courses, KnowTheRestOfATurnThoughMoreWasDoneBeforeIt) {
+TEST(ScheduleHints, KnowTheRestOfATurnThoughMoreWasDoneBeforeIt) {
     const Program pausing = {{"main", "tell a go; expose; tell c 1; expose; tell b go; expose; "
                                       "tell c 2; expose; tell c 3"},
                              {"a:go", "tell c a"},
@@ -299,8 +299,8 @@ TEST(Courses, KnowTheRestOfATurnThoughMoreWasDoneBeforeIt) {
     changed["main"] = "tell d extra; " + changed["main"];
     for (uint64_t seed = 0; seed < 100; seed++) {
         World original(pausing, seeded(seed));
-        Course course(original.steps);
-        EXPECT_EQ(order_in(World(changed, course.guiding())), order_in(original)) << seed;
+        ScheduleHint hint(original.steps);
+        EXPECT_EQ(order_in(World(changed, hint.guiding())), order_in(original)) << seed;
     }
 }
 

@@ -86,7 +86,7 @@ World::World(Program program, Settings settings)
     given.allows_timeouts = settings_.allows_timeouts;
     given.allows_remote = settings_.allows_remote;
     given.allows_loss = settings_.allows_loss;
-    given.course = settings_.course;
+    given.hint = settings_.hint;
     given.tick_ns = settings_.tick_ns;
     given.until_turns = settings_.until_turns;
     given.until_ns = settings_.until_ns;

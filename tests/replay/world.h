@@ -49,7 +49,7 @@ struct Settings {
     uint64_t until_ns = TAKT_NEVER;
     uint32_t pool_width = 8;
     bool may_be_late = false, allows_timeouts = false, allows_remote = false, allows_loss = false;
-    const takt_course *course = nullptr;
+    const takt_schedule_hint *hint = nullptr;
     std::optional<Steps> script;
 };
 

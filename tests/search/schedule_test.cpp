@@ -31,7 +31,7 @@ size_t turns_held_off(takt_step_kind receipt) {
 
     takt_schedule schedule;
     EXPECT_EQ(sentence(takt_schedule_load(&schedule, trace.finish().c_str())), "");
-    size_t count = schedule.left_undone.size / sizeof(takt_waypoint);
+    size_t count = schedule.left_undone.size / sizeof(takt_hint_step);
     takt_schedule_free(&schedule);
     return count;
 }

@@ -1,24 +1,24 @@
 /* What a search tells one of its runs, and what that run tells the search beside its trace.
  *
- * A *course* bounds the run, and may list *waypoints*: events, by the keys of event_keys.h, in the
- * order in which an earlier run took them. Steps are taken first come, first served, except that a
- * *held* waypoint waits while an earlier one could go. With all held the earlier run is repeated,
- * and with none the order is that of strategy=fifo.
+ * A *schedule hint* bounds the run, and may list *hint steps*: events, by the keys of event_keys.h,
+ * in the order in which an earlier run took them. Steps are taken first come, first served, except
+ * that a *held* hint step waits while an earlier one could go. With all held the earlier run is
+ * repeated, and with none the order is that of strategy=fifo.
  *
  * The file lasts for one run and never leaves the machine, so it holds the structures as they are.
- * Threads: no lock. Memory: a zeroed course is empty and ready. */
-#ifndef TAKT_IPC_COURSE_H
-#define TAKT_IPC_COURSE_H
+ * Threads: no lock. Memory: a zeroed hint is empty and ready. */
+#ifndef TAKT_IPC_SCHEDULE_HINT_H
+#define TAKT_IPC_SCHEDULE_HINT_H
 
 #include "base/buffer.h"
 #include "ipc/trace.h"
 
-typedef struct takt_waypoint {
+typedef struct takt_hint_step {
     uint64_t key;
     uint64_t time_ns; /* when it happened, or 0: a deadline up to then may pass while others wait */
     uint32_t is_held;
     uint32_t is_lost; /* a message that never arrives, if it is held */
-} takt_waypoint;
+} takt_hint_step;
 
 /* The run is cut short at whichever comes first. 0 is no bound. */
 typedef struct takt_bounds {
@@ -33,18 +33,18 @@ typedef struct takt_bounds {
 /* That note, or NULL. */
 const takt_note *takt_note_on_endless_run(const takt_note *notes, size_t count);
 
-typedef struct takt_course_terms {
+typedef struct takt_schedule_hint_terms {
     takt_bounds bounds;
-    /* If not 0, seeds departures from the waypoints, and the strategy that goes on after them. */
+    /* If not 0, seeds departures from the hint steps, and the strategy that goes on after them. */
     uint64_t variation;
-    uint32_t is_guided;    /* the waypoints decide, even if there are none */
+    uint32_t is_guided;    /* the hint steps decide, even if there are none */
     uint32_t pauses_often; /* a turn lets others in wherever it can */
-} takt_course_terms;
+} takt_schedule_hint_terms;
 
-typedef struct takt_course {
-    takt_course_terms terms;
-    takt_buffer waypoints;
-} takt_course;
+typedef struct takt_schedule_hint {
+    takt_schedule_hint_terms terms;
+    takt_buffer steps;
+} takt_schedule_hint;
 
 enum {
     TAKT_STEP_DEPARTED = 1 << 0,       /* first-come order would have taken it sooner */
@@ -63,21 +63,21 @@ typedef struct takt_step_remark {
     uint64_t near_key, near_ns;
 } takt_step_remark;
 
-static inline size_t takt_course_length(const takt_course *course) {
-    return course->waypoints.size / sizeof(takt_waypoint);
+static inline size_t takt_schedule_hint_length(const takt_schedule_hint *hint) {
+    return hint->steps.size / sizeof(takt_hint_step);
 }
 
-static inline takt_waypoint *takt_course_at(const takt_course *course, size_t index) {
-    return (takt_waypoint *)course->waypoints.data + index;
+static inline takt_hint_step *takt_schedule_hint_at(const takt_schedule_hint *hint, size_t index) {
+    return (takt_hint_step *)hint->steps.data + index;
 }
 
-takt_error takt_course_write(const takt_course *course, const char *path);
-takt_error takt_course_read(takt_course *course, const char *path);
-void takt_course_free(takt_course *course);
+takt_error takt_schedule_hint_write(const takt_schedule_hint *hint, const char *path);
+takt_error takt_schedule_hint_read(takt_schedule_hint *hint, const char *path);
+void takt_schedule_hint_free(takt_schedule_hint *hint);
 
-/* The remarks go in a file of their own, named after the course's. Reading removes it, and gives
+/* The remarks go in a file of their own, named after the hint's. Reading removes it, and gives
  * none if the run left none. */
-takt_error takt_remarks_write(const takt_buffer *remarks, const char *course_path);
-takt_error takt_remarks_take(takt_buffer *remarks, const char *course_path);
+takt_error takt_remarks_write(const takt_buffer *remarks, const char *hint_path);
+takt_error takt_remarks_take(takt_buffer *remarks, const char *hint_path);
 
 #endif

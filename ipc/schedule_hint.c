@@ -1,4 +1,4 @@
-#include "ipc/course.h"
+#include "ipc/schedule_hint.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -40,50 +40,50 @@ static takt_error read_file(const char *path, takt_buffer *bytes) {
 
 typedef struct file_head {
     uint64_t mark;
-    takt_course_terms terms;
+    takt_schedule_hint_terms terms;
 } file_head;
 
 static uint64_t mark(void) {
-    static const char TEXT[] = "a course of takt " TAKT_VERSION;
+    static const char TEXT[] = "a schedule hint of takt " TAKT_VERSION;
     return takt_hash_text(TEXT, sizeof TEXT - 1);
 }
 
-takt_error takt_course_write(const takt_course *course, const char *path) {
-    file_head head = {mark(), course->terms};
-    return write_file(path, (takt_bytes){(const uint8_t *)&head, sizeof head}, &course->waypoints);
+takt_error takt_schedule_hint_write(const takt_schedule_hint *hint, const char *path) {
+    file_head head = {mark(), hint->terms};
+    return write_file(path, (takt_bytes){(const uint8_t *)&head, sizeof head}, &hint->steps);
 }
 
-takt_error takt_course_read(takt_course *course, const char *path) {
-    takt_buffer *bytes = &course->waypoints;
+takt_error takt_schedule_hint_read(takt_schedule_hint *hint, const char *path) {
+    takt_buffer *bytes = &hint->steps;
     takt_error error = read_file(path, bytes);
     if (error)
         return error;
     file_head head = {0};
     if (bytes->size >= sizeof head)
         memcpy(&head, bytes->data, sizeof head);
-    if (head.mark != mark() || (bytes->size - sizeof head) % sizeof(takt_waypoint) != 0)
-        return takt_error_new("%s is not a course from this version of takt explore", path);
-    course->terms = head.terms;
+    if (head.mark != mark() || (bytes->size - sizeof head) % sizeof(takt_hint_step) != 0)
+        return takt_error_new("%s is not a schedule hint from this version of takt explore", path);
+    hint->terms = head.terms;
     bytes->size -= sizeof head;
     memmove(bytes->data, bytes->data + sizeof head, bytes->size);
     return TAKT_OK;
 }
 
-void takt_course_free(takt_course *course) {
-    takt_buffer_free(&course->waypoints);
+void takt_schedule_hint_free(takt_schedule_hint *hint) {
+    takt_buffer_free(&hint->steps);
 }
 
-takt_error takt_remarks_write(const takt_buffer *remarks, const char *course_path) {
+takt_error takt_remarks_write(const takt_buffer *remarks, const char *hint_path) {
     takt_buffer path = {0};
-    takt_buffer_printf(&path, "%s" REMARKS_SUFFIX, course_path);
+    takt_buffer_printf(&path, "%s" REMARKS_SUFFIX, hint_path);
     takt_error error = write_file(takt_buffer_text(&path), (takt_bytes){0}, remarks);
     takt_buffer_free(&path);
     return error;
 }
 
-takt_error takt_remarks_take(takt_buffer *remarks, const char *course_path) {
+takt_error takt_remarks_take(takt_buffer *remarks, const char *hint_path) {
     takt_buffer name = {0};
-    takt_buffer_printf(&name, "%s" REMARKS_SUFFIX, course_path);
+    takt_buffer_printf(&name, "%s" REMARKS_SUFFIX, hint_path);
     const char *path = takt_buffer_text(&name);
     takt_error error = access(path, F_OK) == 0 ? read_file(path, remarks) : TAKT_OK;
     unlink(path);

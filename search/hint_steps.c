@@ -1,4 +1,4 @@
-/* Turns a schedule into the waypoints that repeat it; see schedule.h. */
+/* Turns a schedule into the hint steps that repeat it; see schedule.h. */
 #include <stdlib.h>
 
 #include "base/random.h"
@@ -13,18 +13,18 @@ typedef struct deed_order {
 
 typedef struct placing {
     const takt_schedule *schedule;
-    takt_buffer *waypoints;
+    takt_buffer *hint_steps;
     deed_order *orders; /* by deed */
     takt_buffer path;   /* of deeds that wait for earlier ones */
 } placing;
 
-static void add_waypoint(takt_buffer *waypoints, uint64_t key, const takt_event *event) {
-    takt_waypoint waypoint = {.key = key, .is_held = true};
+static void add_hint_step(takt_buffer *hint_steps, uint64_t key, const takt_event *event) {
+    takt_hint_step hint_step = {.key = key, .is_held = true};
     if (event) {
-        waypoint.time_ns = event->time_ns;
-        waypoint.is_lost = event->kind == TAKT_STEP_MOVE && event->ending == TAKT_ENDING_CUT;
+        hint_step.time_ns = event->time_ns;
+        hint_step.is_lost = event->kind == TAKT_STEP_MOVE && event->ending == TAKT_ENDING_CUT;
     }
-    takt_buffer_append(waypoints, &waypoint, sizeof waypoint);
+    takt_buffer_append(hint_steps, &hint_step, sizeof hint_step);
 }
 
 /* Makes `deed` the newest of its series, and returns the one before. */
@@ -79,7 +79,7 @@ static void place_deed(placing *place, uint32_t first) {
             continue;
         place->path.size -= sizeof deed;
         if (takt_deed_is_send(takt_deed_at(place->schedule, deed)))
-            add_waypoint(place->waypoints, takt_deed_at(place->schedule, deed)->key, NULL);
+            add_hint_step(place->hint_steps, takt_deed_at(place->schedule, deed)->key, NULL);
     }
 }
 
@@ -95,7 +95,7 @@ static void place_all(placing *place) {
             place_deed(place, earlier->first_deed + earlier->deed_count - 1);
         place_deed(place, event->cause);
         /* Real times say nothing of a virtual wait, but a timer that ran has surely expired. */
-        add_waypoint(place->waypoints, event->key, event->kind == TAKT_STEP_TIMER ? event : NULL);
+        add_hint_step(place->hint_steps, event->key, event->kind == TAKT_STEP_TIMER ? event : NULL);
     }
     for (uint32_t deed = 1; deed <= takt_deed_count(schedule); deed++)
         place_deed(place, deed);
@@ -111,8 +111,8 @@ static bool names_its_moves(const takt_schedule *schedule) {
     return !takt_schedule_summary(schedule)->options.parallel;
 }
 
-static bool place_by_receipts(const takt_schedule *schedule, takt_buffer *waypoints) {
-    placing place = {.schedule = schedule, .waypoints = waypoints};
+static bool place_by_receipts(const takt_schedule *schedule, takt_buffer *hint_steps) {
+    placing place = {.schedule = schedule, .hint_steps = hint_steps};
     place.orders = calloc((size_t)takt_deed_count(schedule) + 1, sizeof *place.orders);
     bool is_whole = place.orders && find_orders(&place);
     if (is_whole)
@@ -123,24 +123,25 @@ static bool place_by_receipts(const takt_schedule *schedule, takt_buffer *waypoi
     return is_whole;
 }
 
-takt_error takt_schedule_waypoints(const takt_schedule *schedule, takt_buffer *waypoints) {
+takt_error takt_schedule_to_hint_steps(const takt_schedule *schedule, takt_buffer *hint_steps) {
     if (!names_its_moves(schedule)) {
-        waypoints->failed |= !place_by_receipts(schedule, waypoints);
+        hint_steps->failed |= !place_by_receipts(schedule, hint_steps);
     } else {
         for (uint32_t number = 1; number <= takt_event_count(schedule); number++)
-            add_waypoint(waypoints, takt_event_at(schedule, number)->key,
-                         takt_event_at(schedule, number));
+            add_hint_step(hint_steps, takt_event_at(schedule, number)->key,
+                          takt_event_at(schedule, number));
     }
-    takt_buffer_append(waypoints, schedule->left_undone.data, schedule->left_undone.size);
-    return waypoints->failed ? takt_error_no_memory() : TAKT_OK;
+    takt_buffer_append(hint_steps, schedule->left_undone.data, schedule->left_undone.size);
+    return hint_steps->failed ? takt_error_no_memory() : TAKT_OK;
 }
 
 takt_error takt_schedule_count_turns_among(const takt_schedule *schedule,
-                                           const takt_buffer *waypoints, uint64_t *count) {
+                                           const takt_buffer *hint_steps, uint64_t *count) {
     takt_numbering keys = {0};
     bool is_whole = true;
-    for (size_t i = 0; is_whole && i < waypoints->size / sizeof(takt_waypoint); i++)
-        is_whole = takt_numbering_add(&keys, ((const takt_waypoint *)waypoints->data)[i].key) != 0;
+    for (size_t i = 0; is_whole && i < hint_steps->size / sizeof(takt_hint_step); i++)
+        is_whole =
+            takt_numbering_add(&keys, ((const takt_hint_step *)hint_steps->data)[i].key) != 0;
     *count = 0;
     for (uint32_t number = 1; number <= takt_event_count(schedule); number++) {
         const takt_event *event = takt_event_at(schedule, number);
