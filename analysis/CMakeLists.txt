@@ -1,21 +1,6 @@
-find_package(SQLite3 REQUIRED)
-find_package(ZLIB REQUIRED)
-find_program(TAKT_TSC tsc REQUIRED)
-
-takt_protobuf(perfetto)
-takt_protobuf(pprof)
-
-set(page ${CMAKE_CURRENT_SOURCE_DIR}/page)
-set(script ${CMAKE_CURRENT_BINARY_DIR}/page.js)
-add_custom_command(
-    OUTPUT ${script}
-    COMMAND ${TAKT_TSC} --project ${page} --outDir ${CMAKE_CURRENT_BINARY_DIR}
-    DEPENDS ${page}/page.ts ${page}/tsconfig.json
-    VERBATIM)
-set_source_files_properties(html.c PROPERTIES
-    OBJECT_DEPENDS "${script};${page}/page.html;${page}/page.css"
-    COMPILE_DEFINITIONS "TAKT_PAGE_SOURCES=\"${page}\";TAKT_PAGE_SCRIPT=\"${script}\"")
-
-file(GLOB sources CONFIGURE_DEPENDS *.c)
-takt_folder(analysis SOURCES ${sources} perfetto.pb-c.c pprof.pb-c.c
-    USES takt_base takt_ipc SQLite::SQLite3 ZLIB::ZLIB m)
+# All of the folders at once. Each uses only some of those before it.
+add_library(takt_analysis INTERFACE)
+foreach(folder common profile report diff history graph why export merge)
+    add_subdirectory(${folder})
+    target_link_libraries(takt_analysis INTERFACE takt_analysis_${folder})
+endforeach()

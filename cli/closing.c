@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "analysis/report.h"
+#include "analysis/report/report.h"
 #include "base/text.h"
 #include "cli/speech.h"
 #include "launch/build_tool.h"

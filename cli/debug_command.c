@@ -3,7 +3,7 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "analysis/output.h"
+#include "analysis/common/output.h"
 #include "cli/command.h"
 #include "cli/masks.h"
 #include "cli/speech.h"

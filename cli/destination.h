@@ -4,7 +4,7 @@
 #ifndef TAKT_CLI_DESTINATION_H
 #define TAKT_CLI_DESTINATION_H
 
-#include "analysis/output.h"
+#include "analysis/common/output.h"
 #include "cli/command.h"
 
 #define TAKT_OUT_FLAG                                                                              \

@@ -1,8 +1,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "analysis/diff_words.h"
-#include "analysis/saved_report.h"
+#include "analysis/diff/diff_words.h"
+#include "analysis/profile/saved_report.h"
 #include "base/text.h"
 #include "cli/command.h"
 #include "cli/destination.h"

@@ -3,7 +3,7 @@
 #include <signal.h>
 #include <string.h>
 
-#include "analysis/output.h"
+#include "analysis/common/output.h"
 #include "base/suggest.h"
 #include "cli/completion.h"
 #include "cli/manual.h"

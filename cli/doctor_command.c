@@ -1,5 +1,5 @@
 /* takt doctor */
-#include "analysis/output.h"
+#include "analysis/common/output.h"
 #include "base/text.h"
 #include "cli/command.h"
 #include "doctor/doctor.h"

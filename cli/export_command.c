@@ -2,8 +2,8 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "analysis/export.h"
-#include "analysis/trace_folder.h"
+#include "analysis/common/trace_folder.h"
+#include "analysis/export/export.h"
 #include "base/quantity.h"
 #include "cli/command.h"
 #include "cli/destination.h"

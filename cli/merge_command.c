@@ -1,8 +1,8 @@
 /* takt merge */
 #include <string.h>
 
-#include "analysis/merge.h"
-#include "analysis/output.h"
+#include "analysis/common/output.h"
+#include "analysis/merge/merge.h"
 #include "base/text.h"
 #include "cli/command.h"
 #include "cli/masks.h"

@@ -2,8 +2,8 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "analysis/report.h"
-#include "analysis/trace_folder.h"
+#include "analysis/common/trace_folder.h"
+#include "analysis/report/report.h"
 #include "base/quantity.h"
 #include "base/text.h"
 #include "cli/command.h"

@@ -1,6 +1,6 @@
 /* record, profile and replay: the commands that run CMD. */
-#include "analysis/output.h"
-#include "analysis/trace_folder.h"
+#include "analysis/common/output.h"
+#include "analysis/common/trace_folder.h"
 #include "base/option_file.h"
 #include "base/option_table.h"
 #include "base/quantity.h"

@@ -4,8 +4,8 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "analysis/output.h"
-#include "analysis/trace_folder.h"
+#include "analysis/common/output.h"
+#include "analysis/common/trace_folder.h"
 #include "base/option_file.h"
 #include "base/quantity.h"
 #include "base/real_time.h"

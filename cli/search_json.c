@@ -1,7 +1,7 @@
 /* The results of explore and shrink, for programs. */
 #include <inttypes.h>
 
-#include "analysis/output.h"
+#include "analysis/common/output.h"
 #include "base/real_time.h"
 #include "cli/search_report.h"
 #include "cli/speech.h"

@@ -5,7 +5,7 @@
 #include <time.h>
 #include <unistd.h>
 
-#include "analysis/top.h"
+#include "analysis/report/top.h"
 #include "base/quantity.h"
 #include "cli/closing.h"
 #include "cli/command.h"

@@ -5,7 +5,7 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "analysis/report.h"
+#include "analysis/report/report.h"
 
 void takt_say(const char *format, ...) {
     takt_buffer words = {0};

@@ -1,6 +1,6 @@
 /* takt why */
-#include "analysis/objectives.h"
-#include "analysis/trace_folder.h"
+#include "analysis/common/trace_folder.h"
+#include "analysis/why/objectives.h"
 #include "base/quantity.h"
 #include "cli/command.h"
 #include "cli/destination.h"

@@ -2,7 +2,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "analysis/details.h"
+#include "analysis/history/details.h"
 #include "debugger/inside.h"
 #include "pattern/names.h"
 

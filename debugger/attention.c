@@ -2,7 +2,7 @@
 #include <inttypes.h>
 #include <string.h>
 
-#include "analysis/details.h"
+#include "analysis/history/details.h"
 #include "base/suggest.h"
 #include "debugger/colour.h"
 #include "debugger/inside.h"

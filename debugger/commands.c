@@ -1,7 +1,7 @@
 /* Reads a line, and finds its command; help and completion. */
 #include <string.h>
 
-#include "analysis/report.h"
+#include "analysis/report/report.h"
 #include "base/quantity.h"
 #include "base/suggest.h"
 #include "debugger/colour.h"

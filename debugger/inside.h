@@ -2,7 +2,7 @@
 #ifndef TAKT_DEBUGGER_INSIDE_H
 #define TAKT_DEBUGGER_INSIDE_H
 
-#include "analysis/playback.h"
+#include "analysis/history/playback.h"
 #include "debugger/debuggee.h"
 #include "debugger/session.h"
 #include "debugger/triggers.h"

@@ -3,8 +3,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "analysis/output.h"
-#include "analysis/source_name.h"
+#include "analysis/common/output.h"
+#include "analysis/common/source_name.h"
 #include "debugger/command_table.h"
 
 enum {

@@ -5,7 +5,7 @@
 #include <string.h>
 #include <time.h>
 
-#include "analysis/source_name.h"
+#include "analysis/common/source_name.h"
 #include "base/linux/bell.h"
 #include "debugger/inside.h"
 

@@ -5,7 +5,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "analysis/trace_folder.h"
+#include "analysis/common/trace_folder.h"
 #include "base/linux/bell.h"
 #include "base/linux/watch_set.h"
 #include "base/text.h"

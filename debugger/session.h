@@ -15,7 +15,7 @@
 
 #include <signal.h>
 
-#include "analysis/call_tree.h"
+#include "analysis/profile/call_tree.h"
 #include "base/options.h"
 #include "ipc/trace.h"
 

@@ -2,7 +2,7 @@
 #include <inttypes.h>
 #include <string.h>
 
-#include "analysis/output.h"
+#include "analysis/common/output.h"
 #include "base/quantity.h"
 #include "debugger/command_table.h"
 #include "pattern/names.h"

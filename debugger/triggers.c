@@ -8,7 +8,7 @@
 #define HASH_NONFATAL_OOM 1
 #include <uthash.h>
 
-#include "analysis/details.h"
+#include "analysis/history/details.h"
 #include "pattern/names.h"
 
 enum {

@@ -6,7 +6,7 @@
 #ifndef TAKT_DEBUGGER_TRIGGERS_H
 #define TAKT_DEBUGGER_TRIGGERS_H
 
-#include "analysis/scene.h"
+#include "analysis/history/scene.h"
 #include "debugger/session.h"
 #include "pattern/patterns.h"
 

@@ -2,9 +2,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "analysis/causality.h"
-#include "analysis/details.h"
-#include "analysis/unanswered.h"
+#include "analysis/history/causality.h"
+#include "analysis/history/details.h"
+#include "analysis/history/unanswered.h"
 #include "debugger/inside.h"
 
 enum {

@@ -6,7 +6,7 @@
 #ifndef TAKT_SEARCH_BOTTLENECK_H
 #define TAKT_SEARCH_BOTTLENECK_H
 
-#include "analysis/why.h"
+#include "analysis/why/why.h"
 
 typedef struct takt_bottleneck_plan {
     const char *trace;

@@ -4,7 +4,7 @@
 #ifndef TAKT_SEARCH_JUDGE_H
 #define TAKT_SEARCH_JUDGE_H
 
-#include "analysis/objectives.h"
+#include "analysis/why/objectives.h"
 #include "pattern/patterns.h"
 #include "search/trial.h"
 

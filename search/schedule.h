@@ -4,7 +4,7 @@
 #ifndef TAKT_SEARCH_SCHEDULE_H
 #define TAKT_SEARCH_SCHEDULE_H
 
-#include "analysis/owners.h"
+#include "analysis/profile/owners.h"
 #include "ipc/schedule_hint.h"
 #include "ipc/trace_reader.h"
 

@@ -59,7 +59,7 @@ interface Letter {
   mark?: string;
 }
 
-/** Four numbers in `calls` for each call, as analysis/tree_json.h describes. */
+/** Four numbers in `calls` for each call, as analysis/profile/tree_json.h describes. */
 export interface CallTree {
   frames: [label: string, isLibrary: boolean][];
   calls: number[];

@@ -1,5 +1,6 @@
-/* Follows requests to their answers while the program runs, by the rule of analysis/responses.h.
- * Only the requests that an objective names are followed, with those made on their behalf.
+/* Follows requests to their answers while the program runs, by the rule of
+ * analysis/graph/responses.h. Only the requests that an objective names are followed, with those
+ * made on their behalf.
  *
  * Threads: no lock. Memory: a chain holds its request; copy it with _keep, and end with _drop. */
 #ifndef TAKT_AGENT_TRAFFIC_REQUESTS_H

@@ -1,6 +1,6 @@
 /* What a frame says of the actors that the page watches. */
-#include "analysis/source_name.h"
-#include "analysis/tree_json.h"
+#include "analysis/common/source_name.h"
+#include "analysis/profile/tree_json.h"
 #include "base/random.h"
 #include "debugger/web/frame_parts.h"
 

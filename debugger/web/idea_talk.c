@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "analysis/source_name.h"
+#include "analysis/common/source_name.h"
 
 enum {
     NO_STEP = -1,

@@ -1,5 +1,5 @@
 /* An offline page holds the frames that a page would get if it stepped through the turns. */
-#include "analysis/output.h"
+#include "analysis/common/output.h"
 #include "debugger/web/frame.h"
 #include "debugger/web/page.h"
 #include "debugger/web/web.h"

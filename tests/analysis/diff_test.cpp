@@ -3,7 +3,7 @@
 #include "tests/analysis/loaded.h"
 
 extern "C" {
-#include "analysis/diff.h"
+#include "analysis/diff/diff.h"
 }
 
 namespace takt::test {

@@ -3,8 +3,8 @@
 #include <jansson.h>
 #include <stdlib.h>
 
-#include "analysis/diff.h"
-#include "analysis/report.h"
+#include "analysis/diff/diff.h"
+#include "analysis/report/report.h"
 
 static void require_json(takt_output *output) {
     json_t *json = json_loads(takt_buffer_text(&output->text), JSON_DECODE_INT_AS_REAL, NULL);

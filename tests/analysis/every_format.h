@@ -2,7 +2,7 @@
 #ifndef TAKT_TESTS_ANALYSIS_EVERY_FORMAT_H
 #define TAKT_TESTS_ANALYSIS_EVERY_FORMAT_H
 
-#include "analysis/profile.h"
+#include "analysis/profile/profile.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 

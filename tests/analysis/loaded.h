@@ -9,8 +9,8 @@
 #include "tests/support/json.h"
 
 extern "C" {
-#include "analysis/report.h"
-#include "analysis/saved_report.h"
+#include "analysis/profile/saved_report.h"
+#include "analysis/report/report.h"
 }
 
 namespace takt::test {

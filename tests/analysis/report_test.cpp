@@ -6,7 +6,7 @@
 #include "tests/analysis/loaded.h"
 
 extern "C" {
-#include "analysis/export.h"
+#include "analysis/export/export.h"
 }
 
 namespace takt::test {

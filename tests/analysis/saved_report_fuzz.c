@@ -1,4 +1,4 @@
-#include "analysis/saved_report.h"
+#include "analysis/profile/saved_report.h"
 #include "tests/analysis/every_format.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {

@@ -4,7 +4,7 @@
 #include "tests/base/errors.h"
 
 extern "C" {
-#include "analysis/source_name.h"
+#include "analysis/common/source_name.h"
 }
 
 namespace takt::test {

@@ -4,8 +4,8 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-#include "analysis/export.h"
-#include "analysis/why.h"
+#include "analysis/export/export.h"
+#include "analysis/why/why.h"
 #include "ipc/block.h"
 #include "tests/analysis/every_format.h"
 

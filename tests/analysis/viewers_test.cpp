@@ -6,7 +6,7 @@
 #include "tests/support/setup.h"
 
 extern "C" {
-#include "analysis/diff.h"
+#include "analysis/diff/diff.h"
 }
 
 namespace takt::test {

@@ -2,7 +2,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "analysis/what_if.h"
+#include "analysis/why/what_if.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 

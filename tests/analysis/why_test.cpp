@@ -7,12 +7,12 @@
 #include "tests/analysis/story.h"
 
 extern "C" {
-#include "analysis/crossings.h"
-#include "analysis/export.h"
-#include "analysis/merge.h"
-#include "analysis/objectives.h"
-#include "analysis/perfetto.pb-c.h"
-#include "analysis/why.h"
+#include "analysis/export/export.h"
+#include "analysis/export/perfetto.pb-c.h"
+#include "analysis/merge/crossings.h"
+#include "analysis/merge/merge.h"
+#include "analysis/why/objectives.h"
+#include "analysis/why/why.h"
 }
 
 namespace takt::test {

@@ -8,7 +8,7 @@
 #include "tests/transform/rewriting.h"
 
 extern "C" {
-#include "analysis/report.h"
+#include "analysis/report/report.h"
 #include "tests/faults/failing.h"
 #include "tests/transform/broad_plan.h"
 }

@@ -1,0 +1,143 @@
+/* A difference for a terminal, and as Markdown for a pull request. */
+#include "analysis/diff/diff_words.h"
+
+#include <string.h>
+
+#include "analysis/report/report.h"
+#include "base/text.h"
+
+enum {
+    MOST_ROWS_OF_A_KIND = 10
+};
+
+typedef struct table_style {
+    void (*heading)(const takt_diff *diff, takt_change_kind kind, takt_buffer *text);
+    void (*row)(const takt_diff *diff, const takt_change *change, takt_buffer *text);
+    const char *before_rest;
+} table_style;
+
+static void write_tables(const takt_diff *diff, table_style style, takt_buffer *text) {
+    for (takt_change_kind kind = 0; kind < TAKT_CHANGE_KIND_COUNT; kind++) {
+        size_t changed = 0;
+        for (size_t i = 0; i < diff->change_count; i++) {
+            const takt_change *change = &diff->changes[i];
+            bool is_news = takt_change_growth(change) != 0 || kind == TAKT_CHANGE_TOTAL;
+            if (change->kind != kind || !is_news)
+                continue;
+            if (changed++ == 0)
+                style.heading(diff, kind, text);
+            if (changed <= MOST_ROWS_OF_A_KIND)
+                style.row(diff, change, text);
+        }
+        if (changed > MOST_ROWS_OF_A_KIND)
+            takt_buffer_printf(text, "%s%zu more changed.\n", style.before_rest,
+                               changed - MOST_ROWS_OF_A_KIND);
+    }
+}
+
+static void write_title(const takt_diff *diff, takt_change_kind kind, takt_buffer *text) {
+    bool is_sampled = kind == TAKT_CHANGE_METHOD && !diff->methods_are_counted;
+    takt_buffer_printf(text, "%s (%sbytecodes%s, %s)", TAKT_KIND_WORDS[kind].many,
+                       kind == TAKT_CHANGE_METHOD ? "self " : "",
+                       diff->settings.per_turn ? " a turn" : "",
+                       is_sampled ? "sampled and never gated" : "counted");
+}
+
+static void text_heading(const takt_diff *diff, takt_change_kind kind, takt_buffer *text) {
+    takt_buffer_append_text(text, "\n");
+    write_title(diff, kind, text);
+    takt_buffer_printf(text, "\n%15s %15s %10s\n", "old", "new", "change");
+}
+
+static void text_row(const takt_diff *diff, const takt_change *change, takt_buffer *text) {
+    takt_buffer_printf(
+        text, "%15s %15s %10s  ", takt_figure_words(diff, change->figures[TAKT_OLD]).text,
+        takt_figure_words(diff, change->figures[TAKT_NEW]).text, takt_change_words(change).text);
+    takt_text_append_terminal(text, change->label);
+    const char *mark = takt_change_mark(change);
+    takt_buffer_printf(text, *mark ? "  (%s)\n" : "%s\n", mark);
+}
+
+static const char *doubts_of(const takt_diff *diff) {
+    return (const char *)diff->doubts.data;
+}
+
+void takt_diff_text(const takt_diff *diff, takt_output *output) {
+    takt_buffer *text = &output->text;
+    takt_buffer lines = {0};
+    for (int side = 0; side < 2; side++) {
+        takt_buffer_printf(&lines, "%s %s: ", side ? "new" : "old", diff->profiles[side]->path);
+        takt_describe_counts(diff->profiles[side], &lines);
+        takt_buffer_append_text(&lines, "\n");
+    }
+    takt_append_lines(text, "", takt_buffer_text(&lines));
+    takt_buffer_free(&lines);
+    takt_append_lines(text, "", doubts_of(diff));
+    write_tables(diff, (table_style){text_heading, text_row, "  "}, text);
+    if (!diff->settings.has_gate)
+        return;
+    takt_buffer_append_text(text, "\n");
+    takt_describe_gate(diff, text);
+    takt_buffer_append_text(text, "\n");
+    takt_describe_failures(diff, takt_text_append_terminal, "  ", "    ", text);
+}
+
+/* A code span keeps a name from being read as markup, a mention or a link. Only a table's bar
+ * reaches into one, and the backslashes before a bar must not cancel its escape. */
+static void quote_span(takt_buffer *text, const char *name, bool is_in_table) {
+    takt_buffer safe = {0};
+    takt_text_append_terminal(&safe, *name ? name : " ");
+    const char *plain = takt_buffer_text(&safe);
+    size_t longest = 0;
+    for (const char *at = plain; (at = strchr(at, '`')); at += strspn(at, "`"))
+        longest = strspn(at, "`") > longest ? strspn(at, "`") : longest;
+
+    for (size_t i = 0; i <= longest; i++)
+        takt_buffer_append_text(text, "`");
+    takt_buffer_append_text(text, longest ? " " : "");
+    for (const char *at = plain; *at; at++) {
+        if (*at == '|' && is_in_table)
+            takt_buffer_append_text(text, at > plain && at[-1] == '\\' ? " \\" : "\\");
+        takt_buffer_append(text, at, 1);
+    }
+    takt_buffer_append_text(text, longest ? " " : "");
+    for (size_t i = 0; i <= longest; i++)
+        takt_buffer_append_text(text, "`");
+    takt_buffer_free(&safe);
+}
+
+static void quote_markdown(takt_buffer *text, const char *name) {
+    quote_span(text, name, false);
+}
+
+static void markdown_heading(const takt_diff *diff, takt_change_kind kind, takt_buffer *text) {
+    takt_buffer_append_text(text, "\n| ");
+    write_title(diff, kind, text);
+    takt_buffer_append_text(text,
+                            " | Old | New | Change | |\n| --- | ---: | ---: | ---: | --- |\n");
+}
+
+static void markdown_row(const takt_diff *diff, const takt_change *change, takt_buffer *text) {
+    takt_buffer_append_text(text, "| ");
+    quote_span(text, change->label, true);
+    takt_buffer_printf(
+        text, " | %s | %s | %s | %s |\n", takt_figure_words(diff, change->figures[TAKT_OLD]).text,
+        takt_figure_words(diff, change->figures[TAKT_NEW]).text, takt_change_words(change).text,
+        change->fails ? "**FAIL**" : takt_change_mark(change));
+}
+
+void takt_diff_markdown(const takt_diff *diff, takt_output *output) {
+    takt_buffer *text = &output->text;
+    takt_buffer_printf(text, "### takt: bytecodes %s\n", takt_change_words(diff->changes).text);
+    if (diff->settings.has_gate) {
+        takt_buffer_append_text(text, "\n**");
+        takt_describe_gate(diff, text);
+        takt_buffer_append_text(text, diff->failure_count ? "**\n\n" : "**\n");
+        takt_describe_failures(diff, quote_markdown, "- ", "  - ", text);
+    }
+    write_tables(diff, (table_style){markdown_heading, markdown_row, "\n"}, text);
+    /* Doubts hold paths, so they go in a block of code. */
+    takt_buffer_append_text(text, diff->doubts.size ? "\n" : "");
+    takt_append_lines(text, "    ", doubts_of(diff));
+    takt_buffer_printf(text, "\n%s\n", TAKT_WHAT_BYTECODES_MISS);
+}

@@ -1,0 +1,225 @@
+#include "analysis/history/scene.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "analysis/history/details.h"
+
+enum {
+    FEWEST_SLOTS = 64
+};
+
+void takt_scene_free(takt_scene *scene) {
+    takt_buffer_free(&scene->figures);
+    free(scene->items);
+    *scene = (takt_scene){0};
+}
+
+size_t takt_scene_size(const takt_scene *scene) {
+    return scene->figures.size + scene->item_slots * sizeof(takt_work_item);
+}
+
+takt_figure *takt_scene_figure(takt_scene *scene, uint32_t number) {
+    return takt_array_at(&scene->figures, number, sizeof(takt_figure));
+}
+
+const takt_figure *takt_scene_find(const takt_scene *scene, uint32_t number) {
+    static const takt_figure UNMET;
+    return number < scene->figures.size / sizeof(takt_figure)
+               ? (const takt_figure *)scene->figures.data + number
+               : &UNMET;
+}
+
+bool takt_scene_awaits(const takt_scene *scene, const takt_work_item *item) {
+    return item->sender && item->ordinal && !takt_scene_find(scene, item->receiver)->has_stopped;
+}
+
+static size_t home_of(const takt_scene *scene, takt_id sender, uint64_t ordinal) {
+    return (size_t)((sender + ordinal) * 0x9e3779b97f4a7c15U >> 32) & (scene->item_slots - 1);
+}
+
+static takt_work_item *slot_of(const takt_scene *scene, takt_id sender, uint64_t ordinal) {
+    size_t at = home_of(scene, sender, ordinal);
+    while (scene->items[at].sender &&
+           (scene->items[at].sender != sender || scene->items[at].ordinal != ordinal))
+        at = (at + 1) & (scene->item_slots - 1);
+    return &scene->items[at];
+}
+
+static takt_work_item *find_item(const takt_scene *scene, takt_id sender, uint64_t ordinal) {
+    takt_work_item *slot = scene->item_count ? slot_of(scene, sender, ordinal) : NULL;
+    return slot && slot->sender ? slot : NULL;
+}
+
+static bool is_worth_keeping(const takt_scene *scene, const takt_work_item *item) {
+    return item->sender && (!item->ordinal || takt_scene_awaits(scene, item));
+}
+
+/* Gives `to` a table that fits the items of `from`, which may be the same scene. */
+static bool rehash(takt_scene *to, const takt_scene *from) {
+    takt_scene table = {.item_slots = FEWEST_SLOTS};
+    for (size_t i = 0; i < from->item_slots; i++)
+        table.item_count += is_worth_keeping(from, &from->items[i]);
+    while (table.item_slots < 2 * table.item_count)
+        table.item_slots *= 2;
+    if (!(table.items = calloc(table.item_slots, sizeof(takt_work_item))))
+        return false;
+    for (size_t i = 0; i < from->item_slots; i++) {
+        const takt_work_item *item = &from->items[i];
+        if (is_worth_keeping(from, item))
+            *slot_of(&table, item->sender, item->ordinal) = *item;
+    }
+    free(to->items);
+    to->items = table.items;
+    to->item_count = table.item_count;
+    to->item_slots = table.item_slots;
+    return true;
+}
+
+takt_error takt_scene_copy(takt_scene *to, const takt_scene *from) {
+    to->turns = from->turns;
+    to->is_rough = from->is_rough;
+    to->figures.size = 0;
+    takt_buffer_append(&to->figures, from->figures.data, from->figures.size);
+    return !to->figures.failed && rehash(to, from) ? TAKT_OK : takt_error_no_memory();
+}
+
+static bool put_item(takt_scene *scene, takt_work_item item) {
+    if (scene->is_rough || !item.sender)
+        return true;
+    if (4 * scene->item_count >= 3 * scene->item_slots && !rehash(scene, scene))
+        return false;
+    takt_work_item *slot = slot_of(scene, item.sender, item.ordinal);
+    scene->item_count += !slot->sender;
+    *slot = item;
+    return true;
+}
+
+/* Closes the gap, so that no search ends early. */
+static takt_work_item take_item(takt_scene *scene, takt_id sender, uint64_t ordinal) {
+    takt_work_item *slot = find_item(scene, sender, ordinal);
+    if (!slot)
+        return (takt_work_item){0};
+    takt_work_item taken = *slot;
+    size_t mask = scene->item_slots - 1;
+    size_t gap = (size_t)(slot - scene->items);
+    for (size_t at = (gap + 1) & mask; scene->items[at].sender; at = (at + 1) & mask) {
+        size_t home = home_of(scene, scene->items[at].sender, scene->items[at].ordinal);
+        if (((at - home) & mask) >= ((at - gap) & mask)) {
+            scene->items[gap] = scene->items[at];
+            gap = at;
+        }
+    }
+    scene->items[gap].sender = 0;
+    scene->item_count--;
+    return taken;
+}
+
+static takt_work_item take_message(takt_scene *scene, uint32_t owner, const takt_step *step) {
+    takt_work_item message =
+        step->ordinal ? take_item(scene, step->sender, step->ordinal) : (takt_work_item){0};
+    uint32_t receiver = scene->is_rough ? owner : message.receiver;
+    bool is_system = scene->is_rough ? step->kind == TAKT_STEP_SYSTEM_MESSAGE : message.is_system;
+    if (!is_system && takt_scene_find(scene, receiver)->pending)
+        takt_scene_figure(scene, receiver)->pending--;
+    return message;
+}
+
+static bool play_effect(takt_scene *scene, const takt_history *history, uint32_t owner,
+                        const takt_effect *effect, takt_work_item item) {
+    /* A timer may be cancelled without a trace of it, so only a marked one is kept. */
+    if (effect->kind == TAKT_EFFECT_TASK || (effect->kind == TAKT_EFFECT_TIMER && item.mark))
+        return put_item(scene, (takt_work_item){
+                                   .sender = effect->target, .sent = item.sent, .mark = item.mark});
+    item.receiver = takt_numbering_find(&history->owners.ids, effect->target);
+    if (!item.receiver)
+        return true;
+    takt_figure *target = takt_scene_figure(scene, item.receiver);
+    if (!target)
+        return false;
+    if (effect->kind == TAKT_EFFECT_ACTOR || effect->kind == TAKT_EFFECT_THREAD) {
+        target->created = item.sent;
+        target->creator = owner;
+        target->mark = target->is_marked_itself ? target->mark : item.mark;
+        return true;
+    }
+    item.message = takt_history_name(history, effect->name);
+    item.is_system = effect->kind == TAKT_EFFECT_SYSTEM_SEND;
+    target->pending += !item.is_system && !target->has_stopped;
+    return put_item(scene, item);
+}
+
+static void play_figure(takt_figure *figure, uint64_t turn, const takt_step *step,
+                        takt_played *played) {
+    figure->effects = step->effects_before ? step->effects_before : figure->effects;
+    played->first_ordinal = figure->effects + 1;
+    figure->effects += step->effect_count;
+    if (!takt_step_is_turn(step->kind))
+        return;
+    if (!figure->last_turn && !played->cause && step->sender)
+        played->cause = figure->created;
+    if (played->mark && !figure->is_marked_itself)
+        figure->mark = played->mark;
+    played->mark = figure->mark;
+    figure->created = figure->created ? figure->created : turn;
+    figure->last_turn = turn;
+    figure->turns += step->kind != TAKT_STEP_RESUME;
+    figure->cost += step->cost;
+    figure->is_blocked = step->ending == TAKT_ENDING_BLOCKED;
+    figure->has_stopped |=
+        step->stops || (step->kind == TAKT_STEP_THREAD && step->ending == TAKT_ENDING_DONE);
+    figure->pending = figure->has_stopped ? 0 : figure->pending;
+}
+
+static void play_detail(takt_history *history, takt_figure *figure, const takt_detail *detail) {
+    if (detail->kind == TAKT_DETAIL_DISPLAY)
+        takt_text_numbering_add(&history->displays, detail->text, strlen(detail->text));
+    if (detail->kind != TAKT_DETAIL_STATE || !figure)
+        return;
+    const char *name = takt_state_behaviour(detail->text);
+    figure->state_turn = figure->last_turn;
+    figure->behaviour = takt_history_add_name(history, name, strcspn(name, "\n"));
+}
+
+static bool play_task(takt_scene *scene, const takt_step *step, takt_played *played) {
+    takt_work_item task = take_item(scene, step->owner, 0);
+    task.mark = task.mark ? task.mark : played->mark;
+    played->cause = played->cause ? played->cause : task.sent;
+    task.effect = step->effects_before ? step->effects_before : task.effect;
+    played->first_ordinal = task.effect + 1;
+    played->mark = task.mark;
+    return step->ending == TAKT_ENDING_DONE ||
+           put_item(scene, (takt_work_item){.sender = step->owner,
+                                            .effect = task.effect + step->effect_count,
+                                            .mark = task.mark});
+}
+
+takt_error takt_scene_play(takt_scene *scene, takt_history *history, const takt_step *step,
+                           takt_played *played) {
+    *played = (takt_played){0};
+    bool is_turn = takt_step_is_turn(step->kind);
+    if (!is_turn && step->kind != TAKT_STEP_DROP && !step->effect_count)
+        return TAKT_OK;
+    scene->turns += is_turn;
+    uint32_t owner = takt_numbering_find(&history->owners.ids, step->owner);
+    if (takt_step_takes_a_message(step->kind)) {
+        takt_work_item message = take_message(scene, owner, step);
+        *played = (takt_played){
+            .cause = message.sent, .effect = (uint32_t)message.effect, .mark = message.mark};
+    }
+    takt_figure *figure = owner ? takt_scene_figure(scene, owner) : NULL;
+    if (figure)
+        play_figure(figure, scene->turns, step, played);
+    for (uint32_t i = 0; i < step->detail_count; i++)
+        play_detail(history, figure, &step->details[i]);
+    bool ok = owner ? figure != NULL : play_task(scene, step, played);
+    for (uint32_t i = 0; ok && i < step->effect_count; i++) {
+        takt_work_item item = {.sender = step->owner,
+                               .ordinal = played->first_ordinal + i,
+                               .sent = scene->turns,
+                               .effect = i,
+                               .mark = played->mark};
+        ok = play_effect(scene, history, owner, &step->effects[i], item);
+    }
+    return ok ? TAKT_OK : takt_error_no_memory();
+}

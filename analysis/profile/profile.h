@@ -1,0 +1,81 @@
+/* What one run cost, or several together, ready for a report or a comparison.
+ *
+ * Threads: no lock. Memory: a profile owns all that it points to. Every loader initialises the
+ * profile, and whether or not it succeeds the caller ends with takt_profile_free. */
+#ifndef TAKT_ANALYSIS_PROFILE_PROFILE_H
+#define TAKT_ANALYSIS_PROFILE_PROFILE_H
+
+#include "analysis/profile/call_tree.h"
+#include "ipc/trace_reader.h"
+
+typedef struct takt_actor_cost {
+    takt_id id;
+    const char *path;
+    const char *system;
+    const char *class_name;
+    uint64_t turns;
+    uint64_t bytecodes;
+} takt_actor_cost;
+
+typedef struct takt_class_cost {
+    const char *name;
+    uint64_t turns;
+    uint64_t bytecodes;
+} takt_class_cost;
+
+typedef struct takt_profile {
+    const char *path;
+    size_t trace_count; /* more than 1 for a folder */
+    /* Of several traces: the first one's settings, the worst ending, and the sums. */
+    takt_trace_summary run;
+
+    /* Each list is dearest first, then by name. */
+    takt_actor_cost *actors;
+    size_t actor_count;
+    takt_class_cost *actor_classes;
+    size_t actor_class_count;
+    takt_class_cost *messages;
+    size_t message_count;
+    takt_method *methods; /* by self cost */
+    size_t method_count;
+    takt_call_tree tree;
+
+    takt_buffer readers; /* which own the summary's text */
+    takt_arena arena;
+} takt_profile;
+
+typedef enum takt_profile_depth {
+    TAKT_PROFILE_SUMMARY, /* `run` alone, which is quick for a trace of any size */
+    TAKT_PROFILE_WHOLE,
+    TAKT_PROFILE_FOLDED, /* whole, with each run of library frames merged into its first */
+} takt_profile_depth;
+
+/* `path` is a trace, or a folder whose traces are summed. */
+takt_error takt_profile_load(takt_profile *profile, const char *path, takt_profile_depth depth);
+void takt_profile_free(takt_profile *profile);
+
+/* For loaders: orders `actors` and `messages`, merges messages of one class, sums
+ * `actor_classes`, finishes the tree, and lists its methods unless `methods` is set. */
+takt_error takt_profile_finish(takt_profile *profile);
+
+typedef enum takt_grouping {
+    TAKT_BY_METHOD,
+    TAKT_BY_ACTOR,
+    TAKT_BY_MESSAGE
+} takt_grouping;
+
+/* Replaces the tree with one of counted figures: `actor:CLASS;PATH` or `message:CLASS`. */
+takt_error takt_profile_regroup(takt_profile *profile, takt_grouping grouping);
+
+/* Describes in `difference` the first reason why the two runs' counts do not compare, if any. */
+bool takt_runs_differ(const takt_trace_summary *a, const takt_trace_summary *b,
+                      takt_buffer *difference);
+
+/* The bytecodes that one sample stands for, on average; 0 if the run is exact. */
+double takt_profile_sample_weight(const takt_profile *profile);
+
+/* The interval that would give this run enough samples: 0 if it has enough or is exact, and 1 if it
+ * is so short that only `exact` will do. */
+uint64_t takt_profile_better_interval(const takt_profile *profile);
+
+#endif

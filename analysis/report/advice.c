@@ -1,0 +1,53 @@
+#include "analysis/report/advice.h"
+
+#include <string.h>
+
+#include "base/buffer.h"
+
+static const struct {
+    const char *kind;
+    const char *advice;
+} ADVICE[] = {
+    {"socket", "Put a stand-in for the other end inside the program, or record without it."},
+    {"window", "A window is for reading; takt record without --window makes a trace that replays."},
+    {"merge", "A merged trace is for reading; takt record makes ones that replay."},
+    {"stdin", "Give a replay the same input, or end the program with --until."},
+    {"pipe", "Read the data from a file, which reads the same again."},
+    {"process", "Run the other process beforehand, and read its result from a file."},
+    {"file", "Tell the program of changes by a message."},
+    {"clock", "Record from a seed, which makes the clocks virtual."},
+    {"random", "Give the generator a seed, or record from one."},
+    {"cores", "Pin the number with -XX:ActiveProcessorCount, or record from a seed."},
+    {"secure-random", "Use java.util.Random where the value decides what the program does."},
+    {"natural", "Leave out `natural`."},
+    {"identity-hash", "Use a supported HotSpot JVM, or keys with a hashCode of their own."},
+    {"jvm-flags", "Give the JVM -XX:-OmitStackTraceInFastThrow."},
+    {"weak-reference", "Give the JVM a young generation so large that it does not collect (-Xmn)."},
+    {"stack-overflow", "Bound the recursion, or give the JVM a larger -Xss."},
+    {"out-of-memory", "Give the JVM a larger -Xmx."},
+    {"virtual-thread", "Use platform threads while recording."},
+    {"fork-join", "Use a sequential stream while recording, or record from a seed."},
+    {"run-on-close", "Cancel the TaskRunOnClose before the system ends, or record from a seed."},
+    {"measurement", "Keep such readings from deciding what the program does or prints."},
+    {"cut", "The trace replays up to the cut. SIGTERM, unlike SIGKILL, leaves a whole one."},
+    {"recorder-lock",
+     "This is a fault in takt, unless a debugger held a thread. A seed avoids it."},
+    {"recording", "Record to a disk that has room and keeps up."},
+    {"finalizer", "Release the resource with close(), in place of a finalizer or cleaner."},
+    {"thread", "Start the thread from the program's own code, after main has begun."},
+    {"stall", "Make the wait block or yield; if the turn is only slow, raise --stall."},
+    {"signal", "Let the replay run to its end."},
+    {"suite", "Give the suite an actor system of its own, or record it alone."},
+    {"hook", "Use a supported version of Akka or Pekko."},
+    {"delivery", "Use the standard mailboxes and dispatchers of a supported Akka or Pekko."},
+    {"unrewritten", "Split the method or class, or compile it for an older class version."},
+    {"uncounted", "Split the method, or leave its class out with --exclude."},
+    {"exact-limit", "Narrow the scope, or sample in place of --exact."},
+};
+
+const char *takt_advice_for(const char *kind) {
+    for (size_t i = 0; i < TAKT_COUNT(ADVICE); i++)
+        if (strcmp(ADVICE[i].kind, kind) == 0)
+            return ADVICE[i].advice;
+    return "Keep this out of the recorded run, if the outcome depends on it.";
+}
