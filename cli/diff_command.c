@@ -89,7 +89,7 @@ static takt_error run_diff(takt_arguments *arguments, int *status) {
 const takt_command TAKT_DIFF = {
     .name = "diff",
     .usage = "OLD NEW [--max-increase 1%] [OPTION]...",
-    .summary = "Say what got dearer between two profiles; a gate for CI.",
+    .summary = "Say what got more expensive between two profiles; a gate for CI.",
     .details =
         "Either side is a trace, a folder of traces, or saved `takt report --format json`. The\n"
         "gate looks only at counted figures: the total, actor classes, message classes, and\n"

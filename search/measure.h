@@ -7,7 +7,7 @@
 typedef enum takt_measure_kind {
     TAKT_MEASURE_NOTHING,
     TAKT_MEASURE_BYTECODES, /* of the whole run */
-    TAKT_MEASURE_ACTOR,     /* the bytecodes of the dearest actor that matches */
+    TAKT_MEASURE_ACTOR,     /* the bytecodes of the hottest actor that matches */
     TAKT_MEASURE_MAILBOX,   /* the most messages that waited in the mailbox of one */
 } takt_measure_kind;
 

@@ -91,7 +91,7 @@ static double divisor_of(const takt_diff *diff, uint64_t turns) {
     return diff->settings.per_turn && turns ? (double)turns : 1;
 }
 
-static bool is_too_dear(const takt_diff *diff, const takt_change *change) {
+static bool is_too_expensive(const takt_diff *diff, const takt_change *change) {
     double growth = takt_change_growth(change);
     double base = change->figures[TAKT_OLD];
     if (change->costs[TAKT_OLD].bytecodes == 0) {
@@ -116,7 +116,7 @@ static takt_error judge(takt_diff *diff, takt_change *change) {
         diff->settings.has_gate &&
         (change->kind < TAKT_CHANGE_METHOD || diff->methods_are_counted) &&
         (!only.count || only_matches(only, change->name) || only_matches(only, change->label));
-    change->fails = change->is_gated && is_too_dear(diff, change);
+    change->fails = change->is_gated && is_too_expensive(diff, change);
     diff->gated_count += change->is_gated;
     diff->failure_count += change->fails;
     if (!change->fails || change->kind > TAKT_CHANGE_ACTOR_CLASS)

@@ -1,4 +1,4 @@
-/* What got dearer between two profiles, and whether it passes a gate.
+/* What got more expensive between two profiles, and whether it passes a gate.
  *
  * The gate looks only at counted figures: the total, each actor class, each message class, and
  * each method's self cost when both runs are exact. A figure fails if it grew by more than the

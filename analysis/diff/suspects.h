@@ -1,4 +1,4 @@
-/* Which methods most likely made a run, or one class of actor, dearer.
+/* Which methods most likely made a run, or one class of actor, more expensive.
  *
  * A library's cost is charged to the application method that called it, since that is the code
  * that changed, and pooled samples say more. Memory: the result borrows from the new tree. */

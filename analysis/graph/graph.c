@@ -19,7 +19,7 @@ enum {
 /* Kept for each turn while loading, to find out what ends a wait. */
 typedef struct lineage {
     uint32_t waiter; /* the nearest thread or blocked actor among its causes */
-    float reach;     /* the cost of the dearest path to it */
+    float reach;     /* the cost of the most expensive path to it */
 } lineage;
 
 /* Of the turns that descend from one owner and ran since its last. */

@@ -100,7 +100,7 @@ takt_error takt_profile_of_turns(const takt_graph *graph, const takt_trace_reade
     return error ? error : takt_call_tree_finish(tree);
 }
 
-const takt_method *takt_dearest_method(const takt_call_tree *tree, uint64_t *bytecodes) {
+const takt_method *takt_hottest_method(const takt_call_tree *tree, uint64_t *bytecodes) {
     takt_arena arena = {0};
     /* For each call, the innermost of the program's methods on its stack. */
     uint32_t *payers = takt_arena_alloc(&arena, (size_t)takt_call_count(tree) + 1, sizeof *payers);

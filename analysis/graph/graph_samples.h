@@ -13,7 +13,7 @@ takt_error takt_profile_of_turns(const takt_graph *graph, const takt_trace_reade
 
 /* The program's method that costs most, with the library code that it calls; a library's if the
  * tree has none of the program's. NULL if it is empty. */
-const takt_method *takt_dearest_method(const takt_call_tree *tree, uint64_t *bytecodes);
+const takt_method *takt_hottest_method(const takt_call_tree *tree, uint64_t *bytecodes);
 
 /* Sets, for each owner from 0, the share of its cost that is spent in the methods that match `glob`
  * and in their callees. It is an error if no sample has one. */

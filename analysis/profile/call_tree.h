@@ -31,7 +31,8 @@ typedef struct takt_call {
     uint32_t caller;
     uint32_t method;
     uint32_t depth; /* 1 for a root */
-    /* After _finish these list the callees that cost anything, dearest first, then by name. */
+    /* After _finish these list the callees that cost anything, most expensive first, then by name.
+     */
     uint32_t first_callee;
     uint32_t next_sibling;
     takt_cost self;

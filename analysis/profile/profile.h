@@ -29,7 +29,7 @@ typedef struct takt_profile {
     /* Of several traces: the first one's settings, the worst ending, and the sums. */
     takt_trace_summary run;
 
-    /* Each list is dearest first, then by name. */
+    /* Each list is most expensive first, then by name. */
     takt_actor_cost *actors;
     size_t actor_count;
     takt_class_cost *actor_classes;

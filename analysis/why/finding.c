@@ -45,7 +45,7 @@ bool takt_finding_covers(const takt_finding *finding, const takt_graph *graph, u
 
 static void take_method(takt_finding *finding, const takt_call_tree *tree, bool is_exact) {
     uint64_t bytecodes = 0;
-    const takt_method *method = takt_dearest_method(tree, &bytecodes);
+    const takt_method *method = takt_hottest_method(tree, &bytecodes);
     takt_cost whole = takt_call_at(tree, 0)->total;
     uint64_t samples = is_exact ? UINT64_MAX : whole.samples;
     if (!method || finding->is_at_wait || samples < finding->samples)

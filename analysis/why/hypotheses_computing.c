@@ -89,15 +89,15 @@ static bool are_peers(const takt_survey *survey, uint32_t busy, uint32_t other) 
     size_t parent = parent_length(path);
     if (parent != parent_length(other_path) || strncmp(path, other_path, parent) != 0)
         return false;
-    const takt_node *dearest = &graph->nodes[survey->loads[busy].dearest];
-    const takt_node *others = &graph->nodes[survey->loads[other].dearest];
-    uint32_t sender = graph->nodes[dearest->cause].owner;
+    const takt_node *hottest = &graph->nodes[survey->loads[busy].hottest];
+    const takt_node *others = &graph->nodes[survey->loads[other].hottest];
+    uint32_t sender = graph->nodes[hottest->cause].owner;
     /* Typed actors of many kinds may have one class, and then only their names tell. */
     bool class_tells = graph->members[sender].group != graph->members[busy].group;
     if (are_numbered_alike(path + parent, other_path + parent))
         return sender != other && graph->nodes[others->cause].owner != busy; /* no pipeline */
-    return class_tells && dearest->message == others->message &&
-           takt_graph_group(graph, dearest->cause) == takt_graph_group(graph, others->cause);
+    return class_tells && hottest->message == others->message &&
+           takt_graph_group(graph, hottest->cause) == takt_graph_group(graph, others->cause);
 }
 
 static peers peers_of(const takt_survey *survey, uint32_t owner) {
@@ -220,7 +220,7 @@ static bool owes_its_load_to_the_seed(const takt_survey *survey, uint32_t owner)
     const takt_graph *graph = survey->graph;
     const takt_load *load = &survey->loads[owner];
     if (graph->has_real_time || !pulls_work(load) ||
-        takt_graph_group(graph, graph->nodes[load->dearest].cause) == graph->members[owner].group)
+        takt_graph_group(graph, graph->nodes[load->hottest].cause) == graph->members[owner].group)
         return false;
     peers pool = peers_of(survey, owner);
     return pool.messages > load->messages;

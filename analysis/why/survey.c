@@ -52,8 +52,8 @@ static void add_turn(takt_survey *survey, uint32_t turn) {
     load->messages++;
     load->pulled += graph->nodes[graph->nodes[node->cause].cause].owner == node->owner &&
                     graph->nodes[node->cause].owner != node->owner;
-    if (weight >= takt_weight(graph, survey->model.scale, load->dearest))
-        load->dearest = turn;
+    if (weight >= takt_weight(graph, survey->model.scale, load->hottest))
+        load->hottest = turn;
 }
 
 static takt_error read_clock(takt_survey *survey) {

@@ -16,7 +16,7 @@ typedef struct takt_load {
     double blocked_ns; /* inside its turns */
     uint32_t messages;
     uint32_t pulled;  /* of those, the ones that answer its own last message */
-    uint32_t dearest; /* the turn of one of them */
+    uint32_t hottest; /* the turn of one of them */
 } takt_load;
 
 typedef struct takt_survey {

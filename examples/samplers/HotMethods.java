@@ -4,7 +4,7 @@ import takt.api.Sample;
 import takt.api.Sampler;
 
 /**
- * Prints the five dearest methods, and samples less often in a method that it has seen a lot of.
+ * Prints the five hottest methods, and samples less often in a method that it has seen a lot of.
  *
  * <pre>
  * javac -cp build/lib/takt-api.jar -d classes examples/samplers/HotMethods.java

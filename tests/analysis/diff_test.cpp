@@ -13,7 +13,8 @@ using testing::ElementsAre;
 using testing::HasSubstr;
 using testing::IsEmpty;
 
-/* A cart that costs `add` in its own code and 100,000 in a library, beside a dearer stock. */
+/* A cart that costs `add` in its own code and 100,000 in a library, beside a more expensive stock.
+ */
 struct Shop {
     uint64_t add = 100000;
     uint64_t extra = 0; /* in a method that is otherwise absent */
@@ -139,7 +140,7 @@ TEST_F(Diff, ANewClassIsMeasuredAgainstTheOldTotal) {
     EXPECT_THAT(failures(), IsEmpty());
 }
 
-TEST_F(Diff, PerTurnForgivesMoreMessagesButNotDearerOnes) {
+TEST_F(Diff, PerTurnForgivesMoreMessagesButNotMoreExpensiveOnes) {
     after.turns = 15;
     EXPECT_THAT(failures(), testing::Contains("total total"));
     settings.per_turn = true;

@@ -203,9 +203,9 @@ TEST(Seeds, OneSeedGivesOneScheduleAndOthersGiveOthers) {
 }
 
 TEST(Seeds, TheScheduleOwesNothingToCosts) {
-    Program dearer = busy;
-    dearer["a:go"] = "work 1000000; tell c a";
-    EXPECT_EQ(describe(World(dearer).steps), describe(World(busy).steps));
+    Program more_expensive = busy;
+    more_expensive["a:go"] = "work 1000000; tell c a";
+    EXPECT_EQ(describe(World(more_expensive).steps), describe(World(busy).steps));
 }
 
 TEST(Seeds, PickingTheOldestGivesOneOrderWhateverTheSeed) {

@@ -32,12 +32,12 @@ TEST_F(Change, AnotherProgramDiverges) {
 
 TEST_F(Change, MoreWorkWithTheSameMessagesReplaysWithTheNewCosts) {
     TracedRun original = record(post("none"), 1);
-    TracedRun dearer = replay(original, post("work"));
-    ASSERT_TRUE(fully_controlled(dearer));
-    EXPECT_TRUE(Observation(dearer).same_schedule_as(Observation(original)));
+    TracedRun more_expensive = replay(original, post("work"));
+    ASSERT_TRUE(fully_controlled(more_expensive));
+    EXPECT_TRUE(Observation(more_expensive).same_schedule_as(Observation(original)));
 
     auto growth = [&](const std::string &path) {
-        return dearer.actor(path)["bytecodes"].number() /
+        return more_expensive.actor(path)["bytecodes"].number() /
                original.actor(path)["bytecodes"].number();
     };
     EXPECT_NEAR(growth("/user/sorter"), 2, 0.01);

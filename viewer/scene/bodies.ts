@@ -13,10 +13,10 @@ export const LAYER = 0.3;
 const PLACED_GLSL = /* glsl */ `
   ${TABLE_GLSL}
   attribute vec3 shade;
-  uniform float dearest, byHeat, bySize, hasFocus;
+  uniform float hottest, byHeat, bySize, hasFocus;
   varying vec3 colour, facing, toEye;
   varying float opacity, height;
-  float heatOf(float slot) { return min(1., sqrt(lookOf(slot).y / dearest)); }
+  float heatOf(float slot) { return min(1., sqrt(lookOf(slot).y / hottest)); }
   float radiusOf(float slot) { return placeOf(slot).w * mix(1., .45 + 1.5 * heatOf(slot), bySize); }
   void stand(float slot, vec3 offset, bool facesEye) {
     mat3 turn = facesEye ? mat3(length(modelViewMatrix[0].xyz)) : mat3(modelViewMatrix);
@@ -91,7 +91,7 @@ export class Bodies {
     const zero = () => ({ value: 0 });
     this.uniforms = {
       ...table.uniforms,
-      dearest: { value: 1 },
+      hottest: { value: 1 },
       byHeat: zero(),
       bySize: zero(),
       hasFocus: zero(),
@@ -109,10 +109,10 @@ export class Bodies {
     for (const { mesh } of Object.values(this.markers)) this.group.add(mesh);
   }
 
-  setPaint(paint: Paint, dearest: number, hasFocus: boolean): void {
+  setPaint(paint: Paint, hottest: number, hasFocus: boolean): void {
     this.uniforms.byHeat.value = Number(paint === "heat");
     this.uniforms.bySize.value = Number(paint === "size");
-    this.uniforms.dearest.value = Math.max(1, dearest);
+    this.uniforms.hottest.value = Math.max(1, hottest);
     this.uniforms.hasFocus.value = Number(hasFocus);
   }
 

@@ -45,7 +45,7 @@ export class World {
   private readonly starts = new WeakMap<Turn, number>();
   private lastStart = -Infinity;
   private burst = 0;
-  private dearest = 0;
+  private hottest = 0;
   private folds = "";
   private readonly naming = new Naming();
 
@@ -84,7 +84,7 @@ export class World {
       .slice(0, MOST_MARKED)
       .map(([parent, child]) => ({ ...stem, from: parent.slot, to: child.slot }));
     this.lines.set([...stems, ...this.story.edges]);
-    this.bodies.setPaint(paint, this.dearest, model.focused.size > 0);
+    this.bodies.setPaint(paint, this.hottest, model.focused.size > 0);
     this.cards.set(
       this.showsSelectedCard && selected && !cards.includes(selected)
         ? [...cards, selected]
@@ -159,11 +159,11 @@ export class World {
       if (actor.depth > 0 || actor.mark || actor.has(Flag.breakpoint)) this.marked.add(actor);
       else this.marked.delete(actor);
     }
-    if (changed.length > 0 && advanced.length === 0) this.dearest = 0;
+    if (changed.length > 0 && advanced.length === 0) this.hottest = 0;
     for (const actor of advanced.length === 0 && changed.length > 0
       ? model.actors.values()
       : changed)
-      if (!actor.description.isSystem) this.dearest = Math.max(this.dearest, actor.bytecodes);
+      if (!actor.description.isSystem) this.hottest = Math.max(this.hottest, actor.bytecodes);
     for (const actor of this.placement.folded) this.paint(actor);
 
     if (advanced.length > 0) {

@@ -164,7 +164,7 @@ const PALETTE = {
   application: (shade: number) => `hsl(${18 + shade * 26} 92% ${66 + shade * 6}%)`,
   library: (shade: number) => `hsl(${198 + shade * 22} 52% ${76 + shade * 7}%)`,
   root: () => "hsl(220 14% 84%)",
-  dearer: (strength: number) => `hsl(4 88% ${86 - strength * 22}%)`,
+  moreExpensive: (strength: number) => `hsl(4 88% ${86 - strength * 22}%)`,
   cheaper: (strength: number) => `hsl(208 88% ${86 - strength * 22}%)`,
   same: () => "hsl(220 12% 90%)",
 };
@@ -178,7 +178,7 @@ function colourOf(box: Box): string {
   const { now, old } = box.total;
   if (Math.abs(now - old) <= box.total.noise() + now * 1e-9) return PALETTE.same();
   const strength = Math.sqrt(Math.abs(now - old) / Math.max(now, old));
-  return now > old ? PALETTE.dearer(strength) : PALETTE.cheaper(strength);
+  return now > old ? PALETTE.moreExpensive(strength) : PALETTE.cheaper(strength);
 }
 
 const matches = (frame: Frame, sought: string) =>
@@ -356,7 +356,7 @@ function drawHeader(): void {
   element("baseline-label").hidden = !data.old;
   const legend: Record<string, string> = data.old
     ? {
-        dearer: PALETTE.dearer(0.7),
+        "more expensive": PALETTE.moreExpensive(0.7),
         cheaper: PALETTE.cheaper(0.7),
         "no clear change": PALETTE.same(),
       }

@@ -185,7 +185,7 @@ public final class Planted {
     private IntConsumer build(String name) {
         Props fetcher = Props.create(Fetcher.class, Fetcher::new);
         switch (name) {
-        case "serial": // The workers' method is the dearest, and yet the ledger decides.
+        case "serial": // The workers' method is the hottest, and yet the ledger decides.
             return feed(workers(ledger(15_000)));
         case "backlog":
             return feed(system.actorOf(worker(ledger(120_000)), "reader"));
