@@ -9,12 +9,13 @@
 #include "agent/jvm/names.h"
 #include "agent/jvm/stack.h"
 #include "agent/part.h"
+#include "ipc/ask_timeout.h"
 
 /* So that a flood of one kind leaves room in the trace for the others. */
 enum {
     MOST_OF_A_KIND = 100,
-    /* Past that, an exception is still noted if it is the first of its class. */
-    MOST_EXCEPTION_CLASSES = 200,
+    /* Past that, an exception or an ask is still noted if it is the first of its class. */
+    MOST_CLASSES = 200,
     NOTED_FRAMES = 32,
     LOCAL_REFERENCES = 64
 };
@@ -137,7 +138,9 @@ static void describe_message(failure *f) {
 
 enum {
     UNCAUGHT,
-    THROWN_BY_ACTOR
+    THROWN_BY_ACTOR,
+    RESTARTED,
+    TIMED_OUT
 };
 
 /* In the order of the numbers that the rows pass. */
@@ -149,21 +152,34 @@ static struct {
     {.kind = "exception", .describe = describe_uncaught},
     {.kind = "exception", .describe = describe_exception},
     {.kind = "restart", .describe = describe_restart},
-    {.kind = "ask-timeout", .describe = describe_timeout},
+    {.kind = TAKT_FAILURE_OF_ASK, .describe = describe_timeout},
     {.kind = "dead-letter", .describe = describe_message},
     {.kind = "unhandled", .describe = describe_message},
     {.kind = "dropped", .describe = describe_message},
 };
 
-static _Atomic takt_name exception_classes[MOST_EXCEPTION_CLASSES];
+static _Atomic takt_name noted_classes[MOST_CLASSES];
 
-/* A search tells planned exceptions by their class, and no flood of those may hide another. */
-static bool is_first_of_its_class(JNIEnv *jni, jthrowable thrown, bool is_wrapped) {
-    jthrowable telling = is_wrapped ? takt_throwable_unwrap(jni, thrown) : thrown;
-    takt_name name = takt_name_of_class(jni, (*jni)->GetObjectClass(jni, telling));
-    for (size_t i = 0; i < MOST_EXCEPTION_CLASSES; i++) {
+static takt_name class_asked(JNIEnv *jni, jthrowable timeout) {
+    takt_buffer sentence = {0}, message_class = {0};
+    takt_throwable_append_message(&sentence, jni, timeout);
+    takt_ask_timeout_read(takt_buffer_text(&sentence), &message_class);
+    takt_name name = takt_name_of(takt_buffer_text(&message_class));
+    takt_buffer_free(&sentence);
+    takt_buffer_free(&message_class);
+    return name;
+}
+
+/* A search tells planned exceptions by their class, and an objective tells asks by their
+ * message's. No flood of one class may hide another. */
+static bool is_first_of_its_class(JNIEnv *jni, jthrowable thrown, jint kind) {
+    jthrowable telling = kind == THROWN_BY_ACTOR ? takt_throwable_unwrap(jni, thrown) : thrown;
+    takt_name name = kind == TIMED_OUT
+                         ? class_asked(jni, thrown)
+                         : takt_name_of_class(jni, (*jni)->GetObjectClass(jni, telling));
+    for (size_t i = 0; i < MOST_CLASSES; i++) {
         takt_name known = 0;
-        if (atomic_compare_exchange_strong(&exception_classes[i], &known, name) || known == name)
+        if (atomic_compare_exchange_strong(&noted_classes[i], &known, name) || known == name)
             return !known;
     }
     return false;
@@ -172,11 +188,11 @@ static bool is_first_of_its_class(JNIEnv *jni, jthrowable thrown, bool is_wrappe
 static void JNICALL note(JNIEnv *jni, jclass type, jobject subject, jint kind) {
     (void)type;
     bool is_flood = kinds[kind].count > MOST_OF_A_KIND;
-    bool is_exception = kind == UNCAUGHT || kind == THROWN_BY_ACTOR;
-    if ((is_flood && !is_exception) || (*jni)->PushLocalFrame(jni, LOCAL_REFERENCES) != JNI_OK)
+    bool has_class = kind == UNCAUGHT || kind == THROWN_BY_ACTOR || kind == TIMED_OUT;
+    if ((is_flood && !has_class) || (*jni)->PushLocalFrame(jni, LOCAL_REFERENCES) != JNI_OK)
         return;
     failure f = {.jni = jni, .subject = subject};
-    bool is_novel = is_exception && is_first_of_its_class(jni, subject, kind == THROWN_BY_ACTOR);
+    bool is_novel = has_class && is_first_of_its_class(jni, subject, kind);
     bool is_counted = !is_flood && !(is_novel && kinds[kind].count == MOST_OF_A_KIND);
     unsigned earlier = is_counted ? kinds[kind].count++ : MOST_OF_A_KIND + 1;
     if (is_novel || earlier < MOST_OF_A_KIND)
@@ -244,8 +260,8 @@ static takt_error run_begin(takt_run *run, takt_thread *main_thread) {
     (void)run, (void)main_thread;
     for (size_t i = 0; i < TAKT_COUNT(kinds); i++)
         kinds[i].count = 0;
-    for (size_t i = 0; i < MOST_EXCEPTION_CLASSES; i++)
-        exception_classes[i] = 0;
+    for (size_t i = 0; i < MOST_CLASSES; i++)
+        noted_classes[i] = 0;
     return TAKT_OK;
 }
 

@@ -11,6 +11,7 @@
 #include "base/quantity.h"
 #include "base/real_time.h"
 #include "base/source_spelling.h"
+#include "ipc/ask_timeout.h"
 
 typedef enum interest {
     UNKNOWN,
@@ -88,6 +89,20 @@ static void answered(const takt_step *step, takt_answer answer) {
             takt_format_duration(&detail, objective->limit);
         }
         report(i, step, &detail);
+    }
+}
+
+void takt_breaches_hear_timeout(const takt_note *note, uint64_t time_ns) {
+    takt_step step = {.owner = note->owner, .time_ns = time_ns};
+    for (size_t i = 0; i < watch.objectives.count; i++) {
+        const takt_objective *objective = &watch.objectives.items[i];
+        if (is_quiet(i, &step) || !takt_ask_timeout_breach(note, objective))
+            continue;
+        takt_buffer detail = {0};
+        takt_buffer_printf(&detail, "an ask of %s timed out, with no reply within ",
+                           objective->subject);
+        takt_format_duration(&detail, objective->limit);
+        report(i, &step, &detail);
     }
 }
 

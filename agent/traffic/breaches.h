@@ -10,6 +10,8 @@
 
 /* Reads the run's objectives, and makes itself the watcher of `traffic` if there are any. */
 takt_error takt_breaches_begin(takt_run *run, takt_traffic *traffic);
+/* `note` says that an ask timed out, which no step tells. */
+void takt_breaches_hear_timeout(const takt_note *note, uint64_t time_ns);
 void takt_breaches_end(void);
 
 #endif

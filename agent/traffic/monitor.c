@@ -2,10 +2,12 @@
 
 #include <pthread.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "agent/part.h"
 #include "agent/traffic/breaches.h"
 #include "base/real_time.h"
+#include "ipc/ask_timeout.h"
 
 /* Steps that wait for their place in the order. */
 typedef struct backlog {
@@ -23,6 +25,7 @@ static struct {
     takt_run *run;        /* NULL unless it is on */
     takt_traffic traffic;
     uint64_t second;
+    uint64_t last_step_ns; /* stands in for the time of a serial run's note, which has none */
     backlog waiting, spare;
     takt_buffer order; /* of place */
 } monitor = {.lock = PTHREAD_MUTEX_INITIALIZER};
@@ -49,6 +52,7 @@ static uint64_t real_second(void) {
 static void hear_steps(void *context, const takt_step *steps, size_t count) {
     pthread_mutex_lock(&monitor.lock);
     for (size_t i = 0; monitor.run == context && i < count; i++) {
+        monitor.last_step_ns = steps[i].time_ns;
         if (takt_run_is_serial(monitor.run))
             takt_traffic_add_step(&monitor.traffic, &steps[i], real_second());
         else
@@ -61,6 +65,16 @@ static void hear_owner(void *context, const takt_owner_description *owner) {
     pthread_mutex_lock(&monitor.lock);
     if (monitor.run == context)
         takt_traffic_add_owner(&monitor.traffic, owner);
+    pthread_mutex_unlock(&monitor.lock);
+}
+
+static void hear_note(void *context, const takt_note *note) {
+    /* Before the lock, under which a breach is noted. */
+    if (strcmp(note->kind, TAKT_FAILURE_OF_ASK) != 0)
+        return;
+    pthread_mutex_lock(&monitor.lock);
+    if (monitor.run == context)
+        takt_breaches_hear_timeout(note, note->time_ns ? note->time_ns : monitor.last_step_ns);
     pthread_mutex_unlock(&monitor.lock);
 }
 
@@ -118,11 +132,13 @@ static takt_error begin(takt_run *run, takt_thread *main_thread) {
     (void)main_thread;
     pthread_mutex_lock(&monitor.lock);
     monitor.run = run;
+    monitor.last_step_ns = 0;
     takt_error error = takt_breaches_begin(run, &monitor.traffic);
     pthread_mutex_unlock(&monitor.lock);
-    takt_trace_writer_tap(
-        takt_run_writer(run),
-        &(takt_trace_tap){.steps = hear_steps, .owner = hear_owner, .context = run});
+    takt_trace_writer_tap(takt_run_writer(run), &(takt_trace_tap){.steps = hear_steps,
+                                                                  .owner = hear_owner,
+                                                                  .note = hear_note,
+                                                                  .context = run});
     return error;
 }
 

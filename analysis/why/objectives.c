@@ -1,12 +1,11 @@
 #include "analysis/why/objectives.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 #include "analysis/common/output.h"
 #include "analysis/common/source_name.h"
 #include "analysis/graph/responses.h"
-#include "base/real_time.h"
+#include "ipc/ask_timeout.h"
 
 typedef struct inspection {
     takt_graph *graph;
@@ -36,21 +35,12 @@ static bool check_response(void *context, const takt_response *response) {
     return true;
 }
 
-/* A message with no answer may not have wanted one, but an ask that timed out did. */
 static void check_timeouts(inspection *check) {
-    static const char WAIT[] = " after [", MESSAGE[] = " ms]. Message of type [";
     const takt_trace_summary *run = check->graph->run;
     for (const takt_note *failure = run->notes; failure < run->notes + run->note_count; failure++) {
-        char *wait = strcmp(failure->kind, "ask-timeout") ? NULL : strstr(failure->detail, WAIT);
-        uint64_t waited_ms = wait ? strtoull(wait + strlen(WAIT), &wait, 10) : 0;
-        if (!wait || strncmp(wait, MESSAGE, strlen(MESSAGE)) != 0)
-            continue;
-        takt_buffer message = {0};
-        takt_buffer_append(&message, wait + strlen(MESSAGE), strcspn(wait + strlen(MESSAGE), "]"));
-        if (takt_name_matches(check->breach.objective->subject, takt_buffer_text(&message),
-                              takt_source_class_name))
-            note(&check->breach, waited_ms * TAKT_NS_PER_MS, failure->turn, 0);
-        takt_buffer_free(&message);
+        uint64_t waited_ns = takt_ask_timeout_breach(failure, check->breach.objective);
+        if (waited_ns) /* A reply would have taken longer than that. */
+            note(&check->breach, waited_ns + 1, failure->turn, 0);
     }
     check->breach.is_unanswered = check->breach.times > 0;
 }
@@ -72,7 +62,7 @@ static takt_error check_replies(inspection *check) {
     if (!error)
         error = takt_visit_responses(&clock, check_response, check);
     takt_timing_free(&clock);
-    if (objective->kind != TAKT_REPLY_COST && !check->breach.times)
+    if (!check->breach.times)
         check_timeouts(check);
     return error;
 }

@@ -179,6 +179,16 @@ TEST_F(Objectives, ABreachIsAFailureThatRaisesTheSamplingRateAndStopsTheDebugger
         << live;
 }
 
+TEST_F(Objectives, AnAskThatTimesOutIsABreachEvenAfterAFloodOfOthers) {
+    write_file(folder / "aims.json", R"({"objectives": [
+        {"reply": "Plea", "within": "50ms"}, {"reply": "Letter", "within": "1h"}]})");
+    const auto breach = ElementsAre("an ask of Plea timed out, with no reply within 50ms");
+    EXPECT_THAT(breaches({}, {"plead=1"}), breach);
+    EXPECT_THAT(breaches({"--seed=1"}, {"plead=110"}), breach);
+    EXPECT_THAT(takt({"why", "run.takt", "--config=aims.json"}).out,
+                HasSubstr("1 ask of Plea got no reply"));
+}
+
 TEST_F(Objectives, ABreachSavesTheWindow) {
     EXPECT_THAT(
         breaches({"--window=1h", "--dump=breached.takt"}, {"query=1000000", "pile=150", "clear"}),

@@ -22,6 +22,8 @@ public final class Office {
 
     static final class Letter {}
 
+    static final class Plea {}
+
     static final class Insult {}
 
     /** Answers a query, by way of its assistant if it has one. */
@@ -73,6 +75,18 @@ public final class Office {
         Patterns.ask(clerk, new Query(steps), Duration.ofMinutes(2)).toCompletableFuture().join();
     }
 
+    /** Nobody answers either message. */
+    private void askInVain(int letters) {
+        for (int i = 0; i <= letters; i++) {
+            Patterns
+                .ask(back, i < letters ? new Letter() : new Plea(),
+                     Duration.ofMillis(i < letters ? 1 : 50))
+                .toCompletableFuture()
+                .exceptionally(timeout -> null)
+                .join();
+        }
+    }
+
     private void obey(String order) {
         String[] words = order.split("=");
         int count = words.length > 1 ? Integer.parseInt(words[1]) : 0;
@@ -88,6 +102,8 @@ public final class Office {
             lunch.countDown();
             ask(back, 0);
         }
+        if (words[0].equals("plead"))
+            askInVain(count);
         if (words[0].equals("insult"))
             front.tell(new Insult(), ActorRef.noSender());
         if (words[0].equals("exit"))
