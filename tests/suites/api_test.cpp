@@ -65,6 +65,16 @@ TEST_F(InTests, JUnitExploresPinsAndKeepsToABudget) {
                                   HasSubstr("that of pinned.takt.\n")));
 }
 
+TEST_F(InTests, ARerunKeepsTheTraceOfAnEarlierFailure) {
+    const Args command = junit({agent_flag("standby,profile")}, {"wasteful"});
+    std::string first = trace_named_in(run(command, launch).out, "wasteful");
+    std::string recorded = read_file(first);
+    std::string second = trace_named_in(run(command, launch).out, "wasteful");
+    EXPECT_THAT(second, testing::EndsWith(".2.takt"));
+    EXPECT_TRUE(file_exists(second));
+    EXPECT_TRUE(read_file(first) == recorded);
+}
+
 TEST_F(InTests, WithoutTheAgentATestSaysHowToAddIt) {
     Result result = run(junit({}, {"ordered", "thrifty"}), launch);
     EXPECT_EQ(result.status, 1) << result;

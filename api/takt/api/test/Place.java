@@ -23,17 +23,20 @@ final class Place {
         return System.getProperty("org.gradle.test.worker") != null;
     }
 
+    /** A name that is free. An earlier failure keeps its own, by which a pin may know it. */
     File newTrace() throws IOException {
         File folder =
             new File(System.getProperty("takt.traces", isGradle() ? "build/takt" : "target/takt"));
         Files.createDirectories(folder.toPath());
         String name = (method != null ? method : test).replaceAll("[^A-Za-z0-9_]+", "-");
         // Tests with parameters share a method, and long names may share their start.
-        return new File(folder,
-                        String.format("%s.%s-%04x.takt", suite.replace('$', '.'),
-                                      name.substring(0, Math.min(name.length(), LONGEST_NAME)),
-                                      test.hashCode() & 0xffff))
-            .getAbsoluteFile();
+        String stem = String.format("%s.%s-%04x", suite.replace('$', '.'),
+                                    name.substring(0, Math.min(name.length(), LONGEST_NAME)),
+                                    test.hashCode() & 0xffff);
+        File trace = new File(folder, stem + ".takt");
+        for (int number = 2; trace.exists(); number++)
+            trace = new File(folder, stem + "." + number + ".takt");
+        return trace.getAbsoluteFile();
     }
 
     String command(String verb, File trace) {

@@ -70,16 +70,15 @@ final class Plan {
         Place place = new Place(suite, method, (String)Agent.call(rerun, "test"));
         File out = place.newTrace();
         for (int run = 0; run < runs; run++) {
-            Files.deleteIfExists(out.toPath());
             Outcome outcome = attempt(rerun, seed + run, trace, out.getPath());
             if (outcome.hasFailed())
                 throw report(outcome, run, rerun, place, out);
+            Files.deleteIfExists(out.toPath());
             if (outcome.isCrowded() && run + 1 < runs)
                 throw new AssertionError("takt stops after " + (run + 1) + " runs, which have "
                                          + "left too many threads behind; shut the test's actor "
                                          + "system and pools down");
         }
-        Files.deleteIfExists(out.toPath());
     }
 
     private static Outcome attempt(Object rerun, long seed, String trace, String out)
