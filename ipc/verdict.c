@@ -16,7 +16,9 @@
 #include "ipc/verdict.pb-c.h"
 
 enum {
-    LENGTH_SIZE = 4
+    LENGTH_SIZE = 4,
+    /* Says that a report was lost. A mode needs no room, on a full disk or under a size limit. */
+    MARK_OF_LOSS = S_IXUSR
 };
 
 /* Names this process's current run. */
@@ -43,6 +45,8 @@ static bool append_from(uint8_t *room, size_t room_size, Takt__Pb__Report *repor
         takt__pb__report__pack(report, entry + LENGTH_SIZE);
     }
     bool written = entry && takt_write_all(file, entry, LENGTH_SIZE + size);
+    if (!written)
+        fchmod(file, S_IRUSR | S_IWUSR | MARK_OF_LOSS);
     if (entry != room)
         free(entry);
     close(file);
@@ -177,6 +181,13 @@ takt_error takt_verdicts_read(const char *path, takt_arena *arena, takt_verdict 
             error = takt_error_no_memory();
     }
     *count = processes.count;
+    struct stat status;
+    if (!error && !*count && *verdicts && stat(path, &status) == 0 && status.st_mode & MARK_OF_LOSS)
+        (*verdicts)[(*count)++] =
+            (takt_verdict){.outcome = TAKT_OUTCOME_FAILED,
+                           .status = TAKT_EXIT_FAILED,
+                           .sentence = "the agent could not write its verdict to the temporary "
+                                       "folder: the disk is full, or ulimit -f allows no file"};
     takt_numbering_free(&processes);
     takt_buffer_free(&reports);
     return error;

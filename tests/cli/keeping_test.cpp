@@ -117,6 +117,17 @@ TEST_F(Keeping, ASearchMovesItsLastFindingAside) {
     EXPECT_EQ(info("fail.2.takt")["turns"].integer(), 448);
 }
 
+TEST_F(Keeping, AJvmThatCanWriteNothingIsNotSaidToBeMissing) {
+    /* A pipe knows no size limit, as the file that takes a test's output does. */
+    const Args limited = {"sh", "-c", "(ulimit -f 0; exec \"$@\") 2>&1 | cat >&2", "sh"};
+    const Args record = {takt_command(), "record", "--"};
+    for (const Args &command : {limited + record, record + limited}) {
+        Result result = run(command + guest({"exit", "0"}), launch);
+        EXPECT_THAT(result.err, HasSubstr("ulimit -f")) << result;
+        EXPECT_THAT(result.err, testing::Not(HasSubstr("no JVM"))) << result;
+    }
+}
+
 TEST_F(Keeping, ASizeLimitIsNamedAndLeavesNothingBehind) {
     launch.environment = {"TMPDIR=" + folder.path()};
     for (const Args &command : std::vector<Args>{{"report", kept, "--format=json", "-o", "out"},
