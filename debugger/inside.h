@@ -4,6 +4,7 @@
 
 #include "analysis/history/playback.h"
 #include "debugger/debuggee.h"
+#include "debugger/jdwp_relay.h"
 #include "debugger/session.h"
 #include "debugger/triggers.h"
 
@@ -73,11 +74,11 @@ struct takt_session {
     takt_buffer folder;          /* for sockets and traces; empty until it is needed */
     unsigned launches;
     takt_buffer steerings;
-    takt_buffer whole_trace; /* of the session's run, once that has ended */
-    takt_debuggee *jvm;      /* or NULL */
-    size_t steerings_done;   /* by `jvm` */
-    bool is_recording;       /* what `jvm` sends is new */
-    bool has_java_debugger;
+    takt_buffer whole_trace;        /* of the session's run, once that has ended */
+    takt_debuggee *jvm;             /* or NULL */
+    size_t steerings_done;          /* by `jvm` */
+    bool is_recording;              /* what `jvm` sends is new */
+    takt_jdwp_relay *java_debugger; /* or NULL */
     bool has_gap;          /* turns are missing, and the census has yet to be taken again */
     takt_step jvm_next;    /* while it is paused */
     takt_step frontier;    /* the turn after the last; its owner is 0 if that is unknown */

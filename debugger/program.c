@@ -4,11 +4,9 @@
 #include <dirent.h>
 #include <errno.h>
 #include <inttypes.h>
-#include <netinet/in.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/socket.h>
 #include <unistd.h>
 
 #include "base/option_file.h"
@@ -44,7 +42,9 @@ void takt_session_drop_jvm(takt_session *session) {
     session->jvm = NULL;
     session->jvm_names.size = 0;
     session->steerings_done = 0;
-    session->is_recording = session->has_java_debugger = false;
+    session->is_recording = false;
+    takt_jdwp_relay_free(session->java_debugger);
+    session->java_debugger = NULL;
 }
 
 void takt_session_close_program(takt_session *session) {
@@ -172,7 +172,7 @@ static takt_error bring(takt_session *session, uint64_t turn, const char *jvm_fl
         takt_session_drop_jvm(session);
     if (!session->jvm && (error = start_jvm(session, "", jvm_flag, &session->jvm)))
         return error;
-    session->jvm->is_muted = !session->has_java_debugger;
+    session->jvm->is_muted = !session->java_debugger;
     error = retrace(session, session->jvm, &session->steerings_done, turn);
     if (!session->jvm->client)
         takt_session_drop_jvm(session);
@@ -247,7 +247,7 @@ takt_error takt_session_review_jvm(takt_session *session) {
 
 takt_error takt_session_escort(takt_session *session) {
     uint64_t position = session->status.position;
-    if (!session->has_java_debugger || !session->jvm || session->jvm->turns + 1 >= position)
+    if (!session->java_debugger || !session->jvm || session->jvm->turns + 1 >= position)
         return TAKT_OK;
     takt_error error = takt_session_bring_jvm(session, position);
     if (error || !session->jvm || session->jvm->why == TAKT_WHY(ASKED))
@@ -258,23 +258,6 @@ takt_error takt_session_escort(takt_session *session) {
     return error;
 }
 
-/* Binds the port for a moment, so that one that is taken gets a clear error. */
-static takt_error choose_port(uint16_t *port) {
-    struct sockaddr_in address = {
-        .sin_family = AF_INET, .sin_port = htons(*port), .sin_addr = {htonl(INADDR_LOOPBACK)}};
-    socklen_t size = sizeof address;
-    int probe = socket(AF_INET, SOCK_STREAM | SOCK_CLOEXEC, 0);
-    bool is_free = probe >= 0 &&
-                   setsockopt(probe, SOL_SOCKET, SO_REUSEADDR, &(int){1}, sizeof(int)) == 0 &&
-                   bind(probe, (struct sockaddr *)&address, size) == 0 &&
-                   getsockname(probe, (struct sockaddr *)&address, &size) == 0;
-    takt_error error = is_free ? TAKT_OK : takt_error_system(errno, "cannot use port %d", *port);
-    if (probe >= 0)
-        close(probe);
-    *port = ntohs(address.sin_port);
-    return error;
-}
-
 takt_error takt_session_admit_debugger(takt_session *session, uint16_t *port) {
     if (!session->source.command)
         return takt_session_lack(session, "a Java debugger needs a JVM that takt starts", NULL);
@@ -282,14 +265,19 @@ takt_error takt_session_admit_debugger(takt_session *session, uint16_t *port) {
     if (error)
         return error;
     takt_session_drop_jvm(session);
-    if ((error = choose_port(port)))
+    takt_jdwp_relay *relay = NULL;
+    uint16_t jvm_port;
+    if ((error = takt_jdwp_relay_new(port, &jvm_port, &relay)))
         return error;
     char flag[128];
     snprintf(flag, sizeof flag,
-             "-agentlib:jdwp=transport=dt_socket,server=y,suspend=n,quiet=y,address=127.0.0.1:%d",
-             *port);
+             "-agentlib:jdwp=transport=dt_socket,server=n,suspend=n,quiet=y,address=127.0.0.1:%d",
+             jvm_port);
     error = bring(session, session->status.position, flag);
-    session->has_java_debugger = !error;
+    if (error)
+        takt_jdwp_relay_free(relay);
+    else
+        session->java_debugger = relay;
     return error;
 }
 

@@ -126,7 +126,7 @@ const takt_text_command TAKT_STEERING_COMMANDS[] = {
      1, 1, run_save},
     {"jdb", "[PORT]",
      "Start a JVM at this turn that a Java debugger can attach to.\n"
-     "It listens on the loopback address only, and runs along with each move forward.",
+     "It lets in one debugger, of this user, and runs along with each move forward.",
      0, 1, run_jdb},
     {0},
 };

@@ -1,6 +1,8 @@
 /* takt debug on real JVMs: each command and each goal of iDEA, on classic and on typed actors. */
 #include <csignal>
+#include <netinet/in.h>
 #include <regex>
+#include <unistd.h>
 
 #include "tests/cli/command_fixture.h"
 
@@ -266,6 +268,30 @@ TEST_F(Debug, AJavaDebuggerSitsInAHandlerAndTheReplayEndsClean) {
     EXPECT_FALSE(debug.process.ends_within(std::chrono::seconds(by_tier(3, 3, 60))));
     jdb.write("clear philosophers.Philosopher.philosophers$Philosopher$$eat\ncont\n");
     EXPECT_THAT(debug.answer(), AllOf(HasSubstr("Dinner is over"), HasSubstr("no divergence")));
+}
+
+/* Whether a JDWP handshake from a socket of `user` is answered. */
+bool is_let_in(const std::string &port, uid_t user) {
+    sockaddr_in address = {AF_INET, htons(std::stoi(port)), {htonl(INADDR_LOOPBACK)}, {}};
+    int client = socket(AF_INET, SOCK_STREAM, 0);
+    EXPECT_EQ(fchown(client, user, getegid()), 0);
+    EXPECT_EQ(connect(client, reinterpret_cast<sockaddr *>(&address), sizeof address), 0);
+    std::string words = "JDWP-Handshake";
+    send(client, words.data(), words.size(), MSG_NOSIGNAL);
+    bool is_answered = recv(client, words.data(), words.size(), MSG_WAITALL) > 0;
+    close(client);
+    return is_answered;
+}
+
+TEST_F(Debug, AnotherUsersJavaDebuggerIsRefused) {
+    if (geteuid() != 0)
+        GTEST_SKIP() << "only root can give a socket away";
+    takt(Args{"record", "--seed", "2", "--no-profile", "--"} + dinner());
+    Session debug(Args{"run.takt", "--"} + dinner(), launch);
+    std::string port = captured(debug("jdb"), "jdb -attach 127.0.0.1:([0-9]+)");
+    EXPECT_FALSE(is_let_in(port, 1));
+    EXPECT_TRUE(is_let_in(port, 0));
+    EXPECT_THAT(debug("continue"), HasSubstr("no divergence"));
 }
 
 TEST_F(Debug, JoinsARunningProgramAndLeavesItToRunOn) {
