@@ -16,8 +16,7 @@ const takt_step *takt_script_next(takt_script *script);
 takt_name takt_script_name(takt_script *script, int64_t stored);
 
 /* Any thread may ask, with no lock. Returns whether the trace has it. */
-bool takt_script_initialiser_input(const takt_script *script, takt_id initialiser, uint64_t index,
-                                   int64_t *value);
+const takt_input *takt_script_initialiser_input(const takt_script *script, takt_id initialiser, uint64_t index);
 
 /* Why it ended early, or TAKT_OK. The script keeps it. */
 takt_error takt_script_error(const takt_script *script);
