@@ -9,7 +9,6 @@
 struct takt_trace_reader {
     const char *path;
     int file;
-    uint32_t format;
     uint64_t file_size;
     uint64_t whole_size; /* up to the end of the last whole block */
     takt_masker masker;
@@ -17,7 +16,6 @@ struct takt_trace_reader {
     takt_arena arena;
 
     takt_buffer blocks; /* of takt_block: the whole blocks of steps and of counts */
-    uint64_t bytes_offset; /* of a block of bytes whose steps are still to be found, or 0 */
     takt_buffer names;
     takt_buffer frames;
     takt_buffer stacks;
@@ -40,6 +38,6 @@ typedef struct takt_step_block {
 } takt_step_block;
 
 takt_error takt_trace_load_steps(const takt_trace_reader *reader, const takt_block *block,
-                                 bool with_bytes, takt_step_block *out);
+                                 takt_step_block *out);
 
 #endif

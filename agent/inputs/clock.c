@@ -84,7 +84,7 @@ static jint JNICALL available_processors(JNIEnv *jni, jobject runtime) {
 
 void takt_clock_settle_processors(void) {
     if (takt_order)
-        processors = (jint)takt_order->initialiser_input(takt_machine_id(), 0, TAKT_INPUT_MEASUREMENT, processors);
+        processors = (jint)takt_order->initialiser_input(takt_machine_id(), 0, processors);
 }
 
 static const JNINativeMethod natives[] = {

@@ -16,7 +16,8 @@ const takt_step *takt_script_next(takt_script *script);
 takt_name takt_script_name(takt_script *script, int64_t stored);
 
 /* Any thread may ask, with no lock. Returns whether the trace has it. */
-const takt_input *takt_script_initialiser_input(const takt_script *script, takt_id initialiser, uint64_t index);
+bool takt_script_initialiser_input(const takt_script *script, takt_id initialiser, uint64_t index,
+                                   int64_t *value);
 
 /* Why it ended early, or TAKT_OK. The script keeps it. */
 takt_error takt_script_error(const takt_script *script);

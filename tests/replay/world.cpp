@@ -62,7 +62,7 @@ Lines describe(const Steps &steps) {
         line << "kind " << step.kind << " ending " << step.ending << " follows " << step.follows
              << " owner " << step.owner << " name " << step.name << " from " << step.sender << '#'
              << step.ordinal << " at " << step.time_ns << " polls " << step.polls << " flushed "
-             << step.flushed << " lost " << step.is_lost;
+             << step.flushed;
         for (const takt_effect &effect : step.kept_effects)
             line << " [" << effect.kind << ' ' << effect.name << ' ' << effect.target << ']';
         lines.push_back(line.str());

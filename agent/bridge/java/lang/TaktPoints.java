@@ -258,15 +258,11 @@ public final class TaktPoints {
     }
 
     public static boolean flag(boolean real) {
-        return isInMachinery() ? real : progress(real ? 1 : 0) != 0;
+        return isInMachinery() ? real : input(real ? 1 : 0) != 0;
     }
 
     public static int number(int real) {
-        return isInMachinery() ? real : (int)progress(real);
-    }
-
-    public static int measurement(int real) {
-        return isInMachinery() ? real : (int)measurement((long)real);
+        return isInMachinery() ? real : (int)input(real);
     }
 
     /** An input that, when true, says that another thread's work is over. */
@@ -298,7 +294,7 @@ public final class TaktPoints {
             return real;
         long saved = TaktCounter.pause();
         UUID served =
-            new UUID(uuidHalf(real.getMostSignificantBits()), uuidHalf(real.getLeastSignificantBits()));
+            new UUID(input(real.getMostSignificantBits()), input(real.getLeastSignificantBits()));
         TaktCounter.resume(saved);
         return served;
     }
@@ -308,11 +304,7 @@ public final class TaktPoints {
             printed(file, bytes, offset, length);
     }
 
-    public static native long progress(long real);
-
-    public static native long measurement(long real);
-
-    public static native long threadId(long real);
+    public static native long input(long real);
 
     public static native void halting();
 
@@ -332,8 +324,6 @@ public final class TaktPoints {
     private static native int nextStripe();
 
     private static native boolean takesInput();
-
-    private static native long uuidHalf(long real);
 
     private static native String textInput(String real);
 
