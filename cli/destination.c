@@ -10,6 +10,7 @@
 
 #include "cli/result_kind.h"
 #include "cli/speech.h"
+#include "ipc/trace_file.h"
 #include "ipc/trace_reader.h"
 
 static const char *volatile unfinished;
@@ -17,12 +18,13 @@ static const char *volatile unfinished;
 static void abandon(int number) {
     if (unfinished)
         unlink(unfinished);
+    takt_trace_file_abandon(); // NOLINT(bugprone-signal-handler): it only unlinks.
     signal(number, SIG_DFL);
     raise(number);
 }
 
 /* A command that catches these signals itself ends by way of _close. */
-static void remove_on_signals(const char *path) {
+void takt_remove_on_signals(const char *path) {
     static const int SIGNALS[] = {SIGINT, SIGTERM, SIGHUP};
     unfinished = path;
     for (size_t i = 0; i < TAKT_COUNT(SIGNALS); i++) {
@@ -51,7 +53,7 @@ static FILE *create(const char *path) {
         return NULL;
     FILE *file = fdopen(descriptor, "w");
     if (file) {
-        remove_on_signals(path);
+        takt_remove_on_signals(path);
     } else {
         close(descriptor);
         unlink(path);

@@ -24,4 +24,8 @@ takt_error takt_destination_open(takt_destination *destination, const takt_argum
 /* Keeps the result unless there is an `error`, which it passes on. Accepts a zeroed destination. */
 takt_error takt_destination_close(takt_destination *destination, takt_error error);
 
+/* A signal that ends takt is first to remove an unfinished trace, and `path` unless that is NULL.
+ * `path` is borrowed until the next call. */
+void takt_remove_on_signals(const char *path);
+
 #endif

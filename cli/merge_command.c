@@ -5,6 +5,7 @@
 #include "analysis/merge/merge.h"
 #include "base/text.h"
 #include "cli/command.h"
+#include "cli/destination.h"
 #include "cli/masks.h"
 #include "cli/speech.h"
 #include "ipc/masker.h"
@@ -55,6 +56,7 @@ static takt_error run_merge(takt_arguments *arguments, int *status) {
     const char *out = takt_flag_value(arguments, "out");
     if (!out)
         return takt_error_new("-o is missing; usage: takt merge %s", arguments->command->usage);
+    takt_remove_on_signals(NULL);
     takt_buffer paths = {0};
     takt_merge_result result = {0};
     takt_error error = list_traces(arguments, &paths);

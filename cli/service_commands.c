@@ -9,6 +9,7 @@
 #include "base/quantity.h"
 #include "cli/closing.h"
 #include "cli/command.h"
+#include "cli/destination.h"
 #include "cli/masks.h"
 #include "cli/speech.h"
 #include "ipc/live_client.h"
@@ -132,6 +133,7 @@ static takt_error fetch_masked_dump(connection *to, takt_trace_file *file) {
     takt_buffer_printf(&name, "%s/takt-dump-XXXXXX", takt_temporary_folder());
     char *path = (char *)takt_buffer_text(&name);
     int descriptor = name.failed ? -1 : mkstemp(path);
+    takt_remove_on_signals(descriptor < 0 ? NULL : path);
     takt_trace_file *plain = NULL;
     takt_error error = descriptor < 0 ? takt_error_system(errno, "cannot create a file in %s",
                                                           takt_temporary_folder())
@@ -143,6 +145,7 @@ static takt_error fetch_masked_dump(connection *to, takt_trace_file *file) {
         close(descriptor);
         unlink(path);
     }
+    takt_remove_on_signals(NULL);
     takt_buffer_free(&name);
     return error;
 }
@@ -152,6 +155,7 @@ static takt_error run_dump(takt_arguments *arguments, int *status) {
     const char *out = takt_flag_value(arguments, "out");
     if (!out)
         return takt_error_new("-o is missing; usage: takt dump %s", arguments->command->usage);
+    takt_remove_on_signals(NULL);
     connection to = {0};
     takt_trace_file *file = NULL;
     takt_error error = connect_quietly(&to, arguments->files[0]);

@@ -3,6 +3,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <limits.h>
+#include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -155,6 +156,20 @@ static takt_error locate(takt_trace_file *file, const char *out) {
     return found ? TAKT_OK : cannot_write(file, errno);
 }
 
+static const char *_Atomic newest_hidden;
+
+static void forget_hidden(takt_trace_file *file) {
+    const char *own = (const char *)file->hidden.data;
+    atomic_compare_exchange_strong(&newest_hidden, &own, NULL);
+    file->hidden.size = 0;
+}
+
+void takt_trace_file_abandon(void) {
+    const char *path = newest_hidden;
+    if (path)
+        unlink(path);
+}
+
 static takt_error create(takt_trace_file *file) {
     if (file->is_device) {
         file->descriptor = open(takt_buffer_text(&file->shown), O_WRONLY | O_CLOEXEC);
@@ -166,6 +181,7 @@ static takt_error create(takt_trace_file *file) {
         file->descriptor =
             open(takt_buffer_text(&file->hidden), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600);
         if (file->descriptor >= 0) {
+            newest_hidden = takt_buffer_text(&file->hidden);
             flock(file->descriptor, LOCK_EX | LOCK_NB);
             return TAKT_OK;
         }
@@ -405,7 +421,7 @@ takt_error takt_trace_file_publish(takt_trace_file *file) {
     if (error)
         file->path.size = 0;
     else
-        file->hidden.size = 0;
+        forget_hidden(file);
     return error;
 }
 
@@ -430,7 +446,7 @@ takt_error takt_trace_file_move(const char *from, const char *to, bool keeps_oth
 takt_error takt_trace_file_close(takt_trace_file *file) {
     if (file->hidden.size)
         unlink(takt_buffer_text(&file->hidden));
-    file->hidden.size = 0;
+    forget_hidden(file);
     stop_spooling(file);
     /* Not sooner, since the disk might give the room to somebody else. */
     bool failed = file->has_retreated && ftruncate(file->descriptor, (off_t)file->size) != 0;

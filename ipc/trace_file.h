@@ -71,6 +71,10 @@ takt_error takt_trace_file_publish(takt_trace_file *file);
 /* Releases the name to other runs, or removes a file that was never published. */
 takt_error takt_trace_file_close(takt_trace_file *file);
 
+/* For a signal handler that ends a process with one thread: removes the newest trace, unless it has
+ * been published. */
+void takt_trace_file_abandon(void);
+
 /* NULL until published. */
 const char *takt_trace_file_path(const takt_trace_file *file);
 

@@ -161,6 +161,7 @@ static takt_error build(takt_exporter *exporter, const char *path) {
     database to = {0};
     check(&to,
           sqlite3_open_v2(path, &to.handle, SQLITE_OPEN_READWRITE | SQLITE_OPEN_NOMUTEX, NULL));
+    unlink(path); /* Now, so that Ctrl-C leaves nothing. With no journal, SQLite needs no name. */
     check(&to, sqlite3_exec(to.handle, SCHEMA, NULL, NULL, NULL));
     write_run(&to, &exporter->graph);
     write_names(&to, exporter);
@@ -194,7 +195,6 @@ void takt_export_sqlite(takt_exporter *exporter) {
     takt_error error = file < 0 ? takt_error_system(errno, "cannot create a file in %s", folder)
                                 : build(exporter, path);
     if (file >= 0) {
-        unlink(path);
         error = error ? error : copy_out(file, exporter->output);
         close(file);
     }

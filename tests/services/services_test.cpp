@@ -138,6 +138,37 @@ TEST_F(Service, ADumpNeedsAWindow) {
     EXPECT_EQ(read_file(folder / "kept.takt"), "precious");
 }
 
+TEST_F(Service, CtrlCLeavesNoUnfinishedFile) {
+    output_of(
+        under({"record", "--no-profile"}, main_of("Office", {"pile=200000", "clear", "exit"})),
+        launch);
+    const std::string place = folder / "place";
+    fs::create_directory(place);
+    launch.environment = {"TMPDIR=" + place};
+    auto is_written_to = [&](const std::string &name) {
+        std::error_code gone;
+        for (const fs::directory_entry &entry : fs::directory_iterator(place))
+            if (entry.path().filename().string().find(name) != std::string::npos &&
+                entry.file_size(gone) > 0 && !gone)
+                return true;
+        return false;
+    };
+    const std::map<Args, std::string> unfinished = {{{"export"}, ".part"},
+                                                    {{"export", "--format=sqlite"}, "takt-export-"},
+                                                    {{"merge"}, ".takt-"}};
+    for (const auto &[words, name] : unfinished) {
+        Process command(Args{takt_command()} + words + Args{"run.takt", "-o", "place/out"}, launch);
+        while (!is_written_to(name) && !command.ends_within(std::chrono::milliseconds(1)))
+            continue;
+        if (is_written_to(name))
+            command.signal(SIGINT);
+        Result result = command.wait();
+        if (result.status == 0)
+            fs::remove(place + "/out");
+        EXPECT_TRUE(fs::is_empty(place)) << result;
+    }
+}
+
 class Objectives : public Service {
   protected:
     void SetUp() override {
