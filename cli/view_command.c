@@ -9,6 +9,7 @@
 #include "cli/destination.h"
 #include "cli/masks.h"
 #include "cli/speech.h"
+#include "debugger/loopback.h"
 #include "debugger/web/web.h"
 
 enum {
@@ -98,7 +99,7 @@ static takt_error serve_pages(viewing *self) {
 static takt_error serve_idea(viewing *self) {
     uint16_t port = takt_flag_value(self->arguments, "port") ? self->settings.port : IDEA_PORT;
     int listener = -1;
-    takt_error error = takt_idea_listen(&port, &listener);
+    takt_error error = takt_loopback_listen(&port, &listener);
     if (!error)
         error = open_session(self);
     if (!error) {

@@ -9,6 +9,7 @@
 #include <sys/eventfd.h>
 
 #include "base/linux/tcp_peer.h"
+#include "debugger/loopback.h"
 
 #define HANDSHAKE "JDWP-Handshake"
 
@@ -104,21 +105,6 @@ static void *serve(void *argument) {
     return NULL;
 }
 
-static takt_error listen_on(uint16_t *port, int *listener) {
-    struct sockaddr_in address = {
-        .sin_family = AF_INET, .sin_port = htons(*port), .sin_addr = {htonl(INADDR_LOOPBACK)}};
-    socklen_t size = sizeof address;
-    *listener = socket(AF_INET, SOCK_STREAM | SOCK_CLOEXEC | SOCK_NONBLOCK, 0);
-    if (*listener < 0 ||
-        setsockopt(*listener, SOL_SOCKET, SO_REUSEADDR, &(int){1}, sizeof(int)) != 0 ||
-        bind(*listener, (struct sockaddr *)&address, size) != 0 ||
-        listen(*listener, SOMAXCONN) != 0 ||
-        getsockname(*listener, (struct sockaddr *)&address, &size) != 0)
-        return takt_error_system(errno, "cannot use port %d", *port);
-    *port = ntohs(address.sin_port);
-    return TAKT_OK;
-}
-
 /* Signals stay with the session's thread, whose waits they are to interrupt. */
 static takt_error start_thread(takt_jdwp_relay *relay) {
     sigset_t all, before;
@@ -137,8 +123,8 @@ takt_error takt_jdwp_relay_new(uint16_t *debugger_port, uint16_t *jvm_port, takt
         return takt_error_no_memory();
     *relay = (takt_jdwp_relay){.for_jvm = -1, .for_debugger = -1, .stop = -1};
     *jvm_port = 0;
-    takt_error error = listen_on(debugger_port, &relay->for_debugger);
-    if (!error && !(error = listen_on(jvm_port, &relay->for_jvm)))
+    takt_error error = takt_loopback_listen(debugger_port, &relay->for_debugger);
+    if (!error && !(error = takt_loopback_listen(jvm_port, &relay->for_jvm)))
         error = start_thread(relay);
     if (error)
         takt_jdwp_relay_free(relay);

@@ -17,19 +17,6 @@ enum {
     PATIENCE_SECONDS = 10,
 };
 
-takt_error takt_idea_listen(uint16_t *port, int *listener) {
-    struct sockaddr_in address = {
-        .sin_family = AF_INET, .sin_port = htons(*port), .sin_addr = {htonl(INADDR_LOOPBACK)}};
-    socklen_t size = sizeof address;
-    *listener = socket(AF_INET, SOCK_STREAM | SOCK_CLOEXEC, 0);
-    if (*listener < 0 || setsockopt(*listener, SOL_SOCKET, SO_REUSEADDR, &(int){1}, sizeof(int)) ||
-        bind(*listener, (struct sockaddr *)&address, size) || listen(*listener, 4) ||
-        getsockname(*listener, (struct sockaddr *)&address, &size))
-        return takt_error_system(errno, "cannot listen on 127.0.0.1:%u", *port);
-    *port = ntohs(address.sin_port);
-    return TAKT_OK;
-}
-
 /* Lets the session work meanwhile. False when it is time to end. */
 static bool await(takt_session *session, int descriptor, const takt_web_flags *flags) {
     struct pollfd sources[] = {{descriptor, POLLIN, 0},

@@ -18,8 +18,6 @@ void takt_web_drive(takt_cast *cast, takt_server *server, takt_web_flags *flags)
  * `summary` gets a sentence on what it holds. */
 takt_error takt_web_write_offline(takt_cast *cast, takt_buffer *page, takt_buffer *summary);
 
-/* Listens on loopback. A `*port` of 0 becomes one that is free. The caller closes `*listener`. */
-takt_error takt_idea_listen(uint16_t *port, int *listener);
 /* Speaks the protocol of iDEA's Unity viewer with one client after another. */
 void takt_idea_serve(takt_cast *cast, int listener, takt_web_flags *flags);
 
