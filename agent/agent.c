@@ -6,6 +6,7 @@
 #include "agent/class_hook.h"
 #include "agent/counting/headroom.h"
 #include "agent/inputs/hashes.h"
+#include "agent/jvm/admission.h"
 #include "agent/jvm/bridge.h"
 #include "agent/jvm/fields.h"
 #include "agent/jvm/jvm.h"
@@ -231,6 +232,11 @@ static bool is_given_again(const char *options) {
 
 JNIEXPORT jint JNICALL Agent_OnLoad(JavaVM *vm, char *options, void *reserved) {
     (void)reserved;
+    if (takt_earlier_copy()) {
+        takt_say("the agent is already loaded from %s, so this second copy does nothing",
+                 takt_earlier_copy());
+        return JNI_OK;
+    }
     if (is_given_again(options))
         return JNI_OK;
     takt_verdict_begin();
@@ -247,6 +253,7 @@ JNIEXPORT jint JNICALL Agent_OnLoad(JavaVM *vm, char *options, void *reserved) {
     }
     if (harness.role == TAKT_HARNESS_PASSIVE)
         return JNI_OK;
+    require(takt_refuse_aot_training());
     require(takt_setup_load(takt_run_options(run)));
     bool monitors = a_part_watches_monitors();
     require(add_capabilities(monitors));

@@ -6,6 +6,7 @@
 
 #include "agent/counting/scope.h"
 #include "agent/jvm/bridge.h"
+#include "agent/jvm/class_files.h"
 #include "agent/jvm/jvm.h"
 #include "agent/jvm/names.h"
 #include "agent/order/hooks.h"
@@ -78,11 +79,29 @@ static takt_error hand_over(const takt_buffer *bytes, jint *new_size, unsigned c
     return TAKT_OK;
 }
 
+static takt_bytes read_class(void *context, takt_bytes name) {
+    const takt_rewritten_class *user = context;
+    return takt_class_file_of(user->jni, user->loader, name);
+}
+
+static bool are_rows_withheld(const takt_rewritten_class *class, const takt_class_source *classes) {
+    for (size_t i = 0; i < takt_loaded_part_count(); i++)
+        if (takt_loaded_part(i)->withholds_rows &&
+            takt_loaded_part(i)->withholds_rows(class, classes))
+            return true;
+    return false;
+}
+
 static void rewrite(takt_rewritten_class class, jint *new_size, unsigned char **new_bytes) {
     uint64_t start_ns = takt_real_time_ns();
     class.groups = takt_scope_groups(class.jni, class.loader, class.name);
     class.groups |= takt_order_group_of(class.name, class.groups);
     takt_plan plan = {.hooks = takt_setup_hook_set(), .groups = class.groups};
+    takt_class_source classes = {read_class, &class};
+    if (class.jni && !(class.groups & TAKT_GROUP_BOOT)) {
+        plan.classes = &classes;
+        plan.takes_only_general_rows = class.is_spared = are_rows_withheld(&class, &classes);
+    }
     if (takt_order && (class.groups & TAKT_GROUP_ORDERED)) {
         plan.field_context = &class;
         plan.racy_field = takt_racy_field_of(class.name);

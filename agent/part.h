@@ -13,7 +13,7 @@
 #include "agent/run/run.h"
 #include "agent/run/thread.h"
 #include "base/options.h"
-#include "transform/hook.h"
+#include "transform/rewrite.h"
 
 /* Bits for takt_hook.groups. A row applies to a class that has any of the row's bits. */
 enum {
@@ -71,8 +71,9 @@ typedef struct takt_rewritten_class {
     const char *name;
     takt_bytes bytes; /* as they came */
     uint32_t groups;
-    bool again;  /* a retransformation */
-    bool failed; /* the class loads unchanged, and no row is applied */
+    bool again;     /* a retransformation */
+    bool is_spared; /* by `withholds_rows` */
+    bool failed;    /* the class loads unchanged, and no row is applied */
     /* The rows that found a place in the class, of any part, as given to takt_setup_hooks. */
     const takt_hook *const *rows;
     size_t row_count;
@@ -91,6 +92,8 @@ typedef struct takt_native_binding {
 typedef struct takt_part {
     /* Returns whether the part takes part in this JVM; if not, it hears no more. */
     bool (*load)(takt_setup *setup);
+    /* Before a class is rewritten. If true, it gets no row that names classes. */
+    bool (*withholds_rows)(const takt_rewritten_class *rewritten, const takt_class_source *classes);
     void (*class_rewritten)(const takt_rewritten_class *rewritten);
     /* Returns the function to bind in place of `binding->address`, or NULL to leave it. */
     void *(*native_bound)(const takt_native_binding *binding);

@@ -1,5 +1,7 @@
 #include "transform/additions.h"
 
+#include "transform/links.h"
+
 static bool has_interface(const takt_class_file *file, const char *name) {
     for (size_t i = 0; i < file->interfaces.count; i++) {
         uint16_t index = takt_u16(file->interfaces.bytes.data + 2 * i);
@@ -68,7 +70,8 @@ uint32_t takt_additions_write(takt_job *job, takt_hook_kind kind, takt_buffer *o
     uint32_t count = 0;
     for (size_t i = 0; i < job->selection.count; i++) {
         takt_selected *selected = &job->selection.rows[i];
-        if (selected->row->kind != kind)
+        if (selected->row->kind != kind ||
+            takt_row_unlinked(selected->row, job->file, NULL, job->plan->classes))
             continue;
         selected->applied = true;
         if (is_present(job, selected))

@@ -49,7 +49,29 @@ static bool loads_unbuilt_this(const takt_snippet *snippet, const takt_frames *f
     return false;
 }
 
-bool takt_row_fits(const takt_row *row, const takt_code *code, const takt_frames *frames) {
+/* Whether the row's code takes and gives as much as each call that it replaces. */
+static bool stands_in_for_calls(const takt_selected *selected, const takt_code *code) {
+    for (uint32_t i = 0; i < code->count; i++) {
+        const takt_instruction *call = &code->instructions[i];
+        uint16_t callee = call->traits & TAKT_CALLS ? takt_code_constant(code, i) : 0;
+        takt_signature signature;
+        if (!callee || callee >= code->file->pool.count || !selected->calls[callee] ||
+            !takt_signature_read(takt_pool_member(&code->file->pool, callee).descriptor,
+                                 &signature))
+            continue;
+        uint32_t taken = signature.argument_slots + (call->opcode != TAKT_OP_INVOKESTATIC);
+        if (selected->row->code.effect !=
+            (int32_t)takt_kind_slots(signature.result) - (int32_t)taken)
+            return false;
+    }
+    return true;
+}
+
+bool takt_row_fits(const takt_selected *selected, const takt_code *code,
+                   const takt_frames *frames) {
+    const takt_row *row = selected->row;
+    if (row->kind == TAKT_HOOK_REPLACE_CALL && !stands_in_for_calls(selected, code))
+        return false;
     if (row->kind == TAKT_HOOK_GUARD &&
         (takt_code_is_constructor(code) ||
          row->exit_code.effect != (int32_t)takt_kind_slots(code->signature.result)))

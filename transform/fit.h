@@ -6,12 +6,12 @@
 #define TAKT_TRANSFORM_FIT_H
 
 #include "transform/frames.h"
-#include "transform/hook_set.h"
+#include "transform/selection.h"
 
 /* The type of the argument that begins at `slot`; top if none does. */
 takt_type takt_argument_at(const takt_frames *frames, uint32_t slot);
 
 bool takt_snippet_loads_only_arguments(const takt_snippet *snippet, const takt_frames *frames);
-bool takt_row_fits(const takt_row *row, const takt_code *code, const takt_frames *frames);
+bool takt_row_fits(const takt_selected *selected, const takt_code *code, const takt_frames *frames);
 
 #endif

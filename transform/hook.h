@@ -98,6 +98,8 @@ typedef struct takt_hook {
     bool uncounted;
     takt_hook_methods methods;
     bool is_static;
+    /* If it does not link, it is left out and not reported. */
+    bool is_optional;
     /* For the volatile kinds: a static field's class is initialised before `code` runs. */
     bool initialises;
     /* For whoever gathers the table: the row is only for runs that have the feature `since`, and

@@ -91,6 +91,7 @@ static takt_error prepare_row(takt_row *row, const takt_hook *hook, takt_arena *
         .uncounted = hook->uncounted,
         .methods = hook->methods,
         .is_static = hook->is_static,
+        .is_optional = hook->is_optional,
         .initialises = hook->initialises,
     };
     if (failed)

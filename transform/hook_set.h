@@ -23,6 +23,7 @@ typedef struct takt_row {
     bool uncounted;
     takt_hook_methods methods;
     bool is_static;
+    bool is_optional;
     bool initialises;
 } takt_row;
 

@@ -2,6 +2,7 @@
 
 #include "transform/body.h"
 #include "transform/fit.h"
+#include "transform/links.h"
 #include "transform/method_view.h"
 
 typedef struct method {
@@ -56,12 +57,18 @@ static int32_t id_of(method *at) {
 static void drop_misfit_rows(method *at) {
     takt_method_rows *hooks = &at->job->method_rows;
     size_t kept = 0;
+    takt_skip skip = {0};
     for (size_t i = 0; i < hooks->count; i++) {
-        if (takt_row_fits(hooks->rows[i]->row, &at->code, &at->frames))
+        const takt_row *row = hooks->rows[i]->row;
+        if (!takt_row_fits(hooks->rows[i], &at->code, &at->frames))
+            skip = (takt_skip){.reason = TAKT_SKIP_MISFIT, .unhooked = true};
+        else if (!takt_row_unlinked(row, at->job->file, &at->code, at->job->plan->classes))
             hooks->rows[kept++] = hooks->rows[i];
+        else if (!row->is_optional)
+            skip = (takt_skip){.reason = TAKT_SKIP_UNLINKED, .unhooked = true};
     }
-    if (kept < hooks->count)
-        note_skip(at, (takt_skip){.reason = TAKT_SKIP_MISFIT, .unhooked = true});
+    if (skip.unhooked)
+        note_skip(at, skip);
     hooks->count = kept;
 }
 

@@ -34,6 +34,8 @@ const char *takt_skip_reason_text(takt_skip_reason reason) {
         return "the constructor's call of super cannot be told apart";
     case TAKT_SKIP_MISFIT:
         return "a hook does not fit the method";
+    case TAKT_SKIP_UNLINKED:
+        return "a hook needs something that this version of the library lacks";
     }
     return "the reason is unknown";
 }

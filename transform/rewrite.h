@@ -103,6 +103,17 @@ typedef struct takt_method_choice {
     const char *cost;
 } takt_method_choice;
 
+/* The class files beside the one at hand. */
+typedef struct takt_class_source {
+    /* Empty if there is no such class. The bytes must last as long as the call that asked. */
+    takt_bytes (*read)(void *context, takt_bytes name);
+    void *context;
+} takt_class_source;
+
+/* Fails with the first class or member that is named by a row for one class of `source`, and is
+ * not there. */
+takt_error takt_hook_set_links(const takt_hook_set *set, const takt_class_source *source);
+
 typedef struct takt_plan {
     /* NULL for none. */
     const takt_hook_set *hooks;
@@ -125,6 +136,11 @@ typedef struct takt_plan {
     void *field_context;
     /* NULL, or the name of a plain field of the class's own that counts as volatile. */
     const char *racy_field;
+
+    /* Only the rows whose `class_name` is "*" apply. */
+    bool takes_only_general_rows;
+    /* Unless this is NULL, a row whose code would not link is left out. */
+    const takt_class_source *classes;
 } takt_plan;
 
 typedef enum takt_skip_reason {
@@ -134,8 +150,11 @@ typedef enum takt_skip_reason {
     TAKT_SKIP_VERSION,
     /* A constructor in which no handler can be placed safely. */
     TAKT_SKIP_ODD_CONSTRUCTOR,
-    /* A snippet loads an argument that the method lacks, or a guard met a constructor. */
+    /* A snippet loads an argument that the method lacks or cannot stand in for a call, or a guard
+     * met a constructor. */
     TAKT_SKIP_MISFIT,
+    /* A snippet names a class or a member that `classes` lacks. */
+    TAKT_SKIP_UNLINKED,
 } takt_skip_reason;
 
 /* A few words, such as "the method would be too large". */

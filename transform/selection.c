@@ -38,6 +38,7 @@ void takt_selection_begin(takt_selection *selection, const takt_class_file *file
     for (size_t i = 0; set && i < set->count; i++) {
         takt_selected selected = {.row = &set->rows[i]};
         if (takt_row_names_class(selected.row, file->name, plan->groups) &&
+            (!plan->takes_only_general_rows || strcmp(selected.row->class_name, "*") == 0) &&
             find_targets(selection, plan, &selected))
             takt_put(&chosen, &selected, sizeof selected);
     }

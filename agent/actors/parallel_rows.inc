@@ -95,6 +95,9 @@ static const takt_hook parallel[] = {
     IS_PROGRAM(CELL, "invoke(*"),
     IS_PROGRAM(CELL, "systemInvoke(*"),
     CAN_BURY(CELL),
+    /* Before 2.6, Akka has a pool of its own, which lacks the rows that the JDK's gets. */
+    AT(ENTRY, POOL, "execute(" RUNNABLE ")V",
+       "aload_0 | " TASK "expect(Ljava/util/concurrent/ForkJoinPool;)V"),
 
     AT_CALL(REPLACE_CALL, LIB "dispatch/Dispatcher", "executeTask(*", EXECUTE,
             TASK "execute(" EXECUTOR RUNNABLE ")V"),

@@ -218,9 +218,13 @@ static const JNINativeMethod NATIVES[] = {TAKT_NATIVE("note", "(Ljava/lang/Objec
 
 #define FAILED(kind)                                                                               \
     " | bipush " #kind " | invokestatic java/lang/TaktFailures.failed(Ljava/lang/Object;I)V"
-#define IF_EVENT(class_name, kind)                                                                 \
-    "aload_1 | dup | instanceof " class_name " | bipush " #kind                                    \
-    " | invokestatic java/lang/TaktFailures.failedIf(Ljava/lang/Object;ZI)V"
+#define ON_EVENT(lib, event, kind)                                                                 \
+    {                                                                                              \
+        TAKT_HOOK_ENTRY, lib "event/EventStream", "publish(Ljava/lang/Object;)V",                  \
+            .code = "aload_1 | dup | instanceof " lib "actor/" event " | bipush " #kind            \
+                    " | invokestatic java/lang/TaktFailures.failedIf(Ljava/lang/Object;ZI)V",      \
+            .is_optional = true                                                                    \
+    }
 
 #define LIBRARY_ROWS(lib)                                                                          \
     {TAKT_HOOK_ENTRY, lib "actor/dungeon/FaultHandling", "handleInvokeFailure(*",                  \
@@ -236,11 +240,8 @@ static const JNINativeMethod NATIVES[] = {TAKT_NATIVE("note", "(Ljava/lang/Objec
         {TAKT_HOOK_BEFORE_CALL, lib "dispatch/affinity/*",                                         \
          .call = "java/lang/Thread.interrupt()V",                                                  \
          .code = "dup | invokestatic java/lang/TaktFailures.stopping(Ljava/lang/Thread;)V"},       \
-    {                                                                                              \
-        TAKT_HOOK_ENTRY, lib "event/EventStream", "publish(Ljava/lang/Object;)V",                  \
-            .code = IF_EVENT(lib "actor/DeadLetter", 4) " | " IF_EVENT(                            \
-                lib "actor/UnhandledMessage", 5) " | " IF_EVENT(lib "actor/Dropped", 6)            \
-    }
+        ON_EVENT(lib, "DeadLetter", 4), ON_EVENT(lib, "UnhandledMessage", 5),                      \
+        ON_EVENT(lib, "Dropped", 6)
 
 static const takt_hook ROWS[] = {
     TAKT_JDK_FIELD("java/lang/Thread", "taktIsStopping:Z"),

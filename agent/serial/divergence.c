@@ -34,6 +34,18 @@ static void say_owner(narration *story, takt_id id, const char *unknown) {
     takt_arena_free(&arena);
 }
 
+/* What a turn creates takes the next id, which the trace may have given to something else. */
+static bool is_recorded_as_another_kind(const narration *story, const takt_effect *effect) {
+    takt_arena arena = {0};
+    takt_owner_description owner;
+    bool differs =
+        effect->kind >= TAKT_EFFECT_TASK && effect->kind <= TAKT_EFFECT_ACTOR &&
+        takt_trace_reader_find_owner(story->reader, effect->target, &arena, &owner) &&
+        effect->kind != (owner.kind == TAKT_OWNER_THREAD ? TAKT_EFFECT_THREAD : TAKT_EFFECT_ACTOR);
+    takt_arena_free(&arena);
+    return differs;
+}
+
 static void say_message(narration *story, takt_name name, bool is_system) {
     say(story, is_system ? "the system message " : "");
     say(story, name ? takt_name_text(name) : "a message");
@@ -107,7 +119,9 @@ static void say_effect(narration *story, bool has_effect, const takt_effect *eff
         say_message(story, effect->name, effect->kind == TAKT_EFFECT_SYSTEM_SEND);
     }
     say(story, PHRASES[effect->kind].words);
-    if (PHRASES[effect->kind].unknown_target)
+    if (is_recorded_as_another_kind(story, effect))
+        say(story, PHRASES[effect->kind].unknown_target);
+    else if (PHRASES[effect->kind].unknown_target)
         say_owner(story, effect->target, PHRASES[effect->kind].unknown_target);
     else if (story->is_exact)
         takt_buffer_printf(story->text, " (id %016" PRIx64 ")", effect->target);

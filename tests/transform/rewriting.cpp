@@ -93,7 +93,7 @@ Rewritten Rewriting::operator()(const std::string &class_file) {
     HookSet set = hook_set(hooks);
     return rewrite(class_file, {hooks.empty() ? nullptr : set.get(), groups, counting, &tally,
                                 choose ? choose_by : nullptr, identify, this, declare_volatile,
-                                is_volatile, this, nullptr});
+                                is_volatile, this, nullptr, false, nullptr});
 }
 
 std::string subject(const std::string &name) {

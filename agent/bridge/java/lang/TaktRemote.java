@@ -31,6 +31,8 @@ public final class TaktRemote {
                 return;
             route = ((TaktPeer)peer).taktAddress() + "\n" + ((TaktPeer)peer).taktOwnAddress() +
                     path.substring(start) + "\n" + type;
+        } catch (AbstractMethodError ofAnotherVersion) {
+            return;
         } finally {
             Takt.unhide(saved);
         }

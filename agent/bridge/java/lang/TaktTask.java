@@ -1,6 +1,7 @@
 package java.lang;
 
 import java.util.concurrent.Executor;
+import java.util.concurrent.ForkJoinPool;
 
 /**
  * Tasks, timers and dead letters in a parallel recording, and in its replay. The C side is
@@ -23,6 +24,9 @@ public final class TaktTask implements Runnable {
         replaying = true;
         return new TaktCarrier(null);
     }
+
+    /** Does nothing, but a row that calls it links only for the JDK's pool. */
+    public static void expect(ForkJoinPool pool) {}
 
     /** Whether the work has been taken care of: by the replay, or by the executor as a task. */
     public static boolean takes(Executor executor, Runnable work) {
