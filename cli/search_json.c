@@ -35,18 +35,19 @@ static void add_finding(takt_buffer *text, takt_finding *finding, uint64_t run) 
         return;
     }
     takt_trial *witness = takt_finding_witness(finding);
-    takt_fault *fault = &witness->fault;
-    takt_json_member(text, "{", "kind", takt_fault_kind_name(fault->kind));
+    takt_symptom *symptom = &witness->symptom;
+    takt_json_member(text, "{", "kind", takt_symptom_kind_name(symptom->kind));
     takt_buffer_printf(text, ", \"confirmed\": %s", takt_json_truth(finding->is_confirmed));
     takt_buffer_printf(text, ", \"run\": %" PRIu64 ", \"seed\": %" PRIu64, run,
                        finding->trial.seed);
     add_optional(text, "trace", takt_short_path(takt_buffer_text(&finding->trace)));
     add_optional(text, "output", takt_short_path(takt_buffer_text(&finding->output)));
     add_optional(text, "crash_log", takt_short_path(takt_buffer_text(&finding->crash_log)));
-    takt_buffer_printf(text, ", \"status\": %d, \"turn\": %" PRIu64, witness->status, fault->turn);
-    takt_json_member(text, ",\n  ", "detail", takt_buffer_text(&fault->detail));
+    takt_buffer_printf(text, ", \"status\": %d, \"turn\": %" PRIu64, witness->status,
+                       symptom->turn);
+    takt_json_member(text, ",\n  ", "detail", takt_buffer_text(&symptom->detail));
     takt_buffer_append_text(text, ",\n  \"stack\": ");
-    takt_json_lines(text, takt_buffer_text(&fault->stack));
+    takt_json_lines(text, takt_buffer_text(&symptom->stack));
     takt_buffer_append_text(text, ",\n  \"race\": ");
     if (finding->race.verdict == TAKT_RACE_FOUND) {
         add_telling(text, "[", &finding->race.first);

@@ -83,7 +83,7 @@ static void add_doubt(takt_buffer *text, takt_trial *replayed) {
                                 "\nThe search was interrupted before it could repeat that.\n");
         return;
     }
-    takt_buffer *how = replayed->has_diverged ? &replayed->sentence : &replayed->fault.detail;
+    takt_buffer *how = replayed->has_diverged ? &replayed->sentence : &replayed->symptom.detail;
     takt_buffer_printf(text, "\nThe second time it %s\n",
                        replayed->has_diverged ? "went another way:"
                        : how->size            ? "failed in another way:"
@@ -91,13 +91,13 @@ static void add_doubt(takt_buffer *text, takt_trial *replayed) {
     add_lines(text, "  ", takt_buffer_text(how), SHOWN_LINES, false);
 }
 
-static void add_fault(takt_buffer *text, takt_finding *finding) {
+static void add_symptom(takt_buffer *text, takt_finding *finding) {
     takt_trial *witness = takt_finding_witness(finding);
-    takt_fault *fault = &witness->fault;
-    add_lines(text, "  ", takt_buffer_text(&fault->detail), SIZE_MAX, false);
-    add_lines(text, "      at ", takt_buffer_text(&fault->stack), SHOWN_FRAMES, false);
-    if (fault->kind == TAKT_FAULT_EXIT || fault->kind == TAKT_FAULT_CRASH) {
-        add_printed(text, &witness->output, fault->kind == TAKT_FAULT_EXIT);
+    takt_symptom *symptom = &witness->symptom;
+    add_lines(text, "  ", takt_buffer_text(&symptom->detail), SIZE_MAX, false);
+    add_lines(text, "      at ", takt_buffer_text(&symptom->stack), SHOWN_FRAMES, false);
+    if (symptom->kind == TAKT_SYMPTOM_EXIT || symptom->kind == TAKT_SYMPTOM_CRASH) {
+        add_printed(text, &witness->output, symptom->kind == TAKT_SYMPTOM_EXIT);
         add_printed(text, &witness->errors, true);
     }
     if (!finding->is_confirmed)
@@ -134,14 +134,14 @@ static void add_finding(takt_buffer *text, takt_exploration *result) {
     takt_trial *witness = takt_finding_witness(finding);
     takt_buffer_printf(text, "Run %s (seed %" PRIu64 ") fails",
                        takt_grouped(result->finding_run).text, finding->trial.seed);
-    if (witness->fault.turn)
-        takt_buffer_printf(text, " in turn %" PRIu64, witness->fault.turn);
+    if (witness->symptom.turn)
+        takt_buffer_printf(text, " in turn %" PRIu64, witness->symptom.turn);
     takt_buffer_printf(text,
                        finding->is_confirmed ? ", and so does %s:\n" : ", unconfirmed by %s:\n",
                        finding->trial.has_crashed ? "a second run" : "its replay");
-    add_fault(text, finding);
+    add_symptom(text, finding);
     add_race(text, &finding->race);
-    if (witness->fault.kind == TAKT_FAULT_HANG && finding->race.verdict == TAKT_RACE_NO_ORDER)
+    if (witness->symptom.kind == TAKT_SYMPTOM_HANG && finding->race.verdict == TAKT_RACE_NO_ORDER)
         takt_buffer_append_text(text, "If it only waits for its actor system to terminate, as a "
                                       "server does, give --until idle.\n");
     add_dead_letters(text, &witness->schedule);
@@ -271,12 +271,12 @@ void takt_shrinking_text(takt_shrinking *result, takt_buffer *text) {
     }
     if (count > SHOWN_DEPARTURES)
         takt_buffer_printf(&raw, "  (%zu more)\n", count - SHOWN_DEPARTURES);
-    uint64_t turn = takt_finding_witness(&result->finding)->fault.turn;
+    uint64_t turn = takt_finding_witness(&result->finding)->symptom.turn;
     if (turn)
         takt_buffer_printf(&raw, "Then, in turn %" PRIu64 ":\n", turn);
     else
         takt_buffer_append_text(&raw, "Then:\n");
-    add_fault(&raw, &result->finding);
+    add_symptom(&raw, &result->finding);
     add_race(&raw, &result->finding.race);
     finish(text, &raw);
 }

@@ -156,7 +156,7 @@ static bool has_confirmed_finding(const explorer *e) {
 /* Puts a failure to the test, which may run the trial again. `candidate` gets the replay. */
 static takt_error confirm(explorer *e, takt_trial *trial, takt_finding *candidate) {
     takt_proof proof = TAKT_UNCONFIRMED;
-    if (trial->fault.kind == TAKT_FAULT_NONE || has_confirmed_finding(e))
+    if (trial->symptom.kind == TAKT_SYMPTOM_NONE || has_confirmed_finding(e))
         return TAKT_OK;
     takt_error error = takt_search_confirm(&e->search, trial, &candidate->replayed, &proof);
     candidate->is_confirmed = proof == TAKT_CONFIRMED;
@@ -167,7 +167,7 @@ static takt_error confirm(explorer *e, takt_trial *trial, takt_finding *candidat
 /* Takes the trial if it makes a better finding. One that did not replay is kept only at the end. */
 static takt_error consider(explorer *e, takt_trial *trial, uint64_t run, takt_finding *candidate) {
     takt_finding *finding = &e->result->finding;
-    if (trial->fault.kind == TAKT_FAULT_NONE ||
+    if (trial->symptom.kind == TAKT_SYMPTOM_NONE ||
         (takt_finding_exists(finding) && !candidate->is_confirmed))
         return TAKT_OK;
     takt_finding_free(finding);
@@ -203,7 +203,7 @@ static takt_error take_in(explorer *e, takt_trial *trial, uint64_t run) {
     takt_exploration *result = e->result;
     takt_finding candidate = {0};
     takt_error error = confirm(e, trial, &candidate);
-    bool has_failed = trial->fault.kind != TAKT_FAULT_NONE;
+    bool has_failed = trial->symptom.kind != TAKT_SYMPTOM_NONE;
     e->unconfirmed_in_a_row = has_failed ? e->unconfirmed_in_a_row + 1 : 0;
     if (!error)
         error = takt_tally_add(&result->tally, trial);
@@ -245,7 +245,7 @@ static takt_error run_first(explorer *e) {
         return TAKT_OK;
     takt_error error = takt_search_probe(&e->search, &first);
     bool may_be_last =
-        run_count(e->plan) == 1 || (first.fault.kind != TAKT_FAULT_NONE && !e->plan->runs_all);
+        run_count(e->plan) == 1 || (first.symptom.kind != TAKT_SYMPTOM_NONE && !e->plan->runs_all);
     /* A run that crashes or spins tells nothing of a warm JVM, and would be slow to repeat. */
     e->is_calibrated = first.has_crashed || has_endless_turn(&first);
     if (!error && first.is_done && !may_be_last)
@@ -313,7 +313,7 @@ static takt_error replay_costliest(explorer *e) {
                                takt_buffer_text(&replayed.sentence));
     replayed.seed = result->costliest.seed;
     replayed.replay = NULL;
-    if (!error && replayed.fault.kind != TAKT_FAULT_NONE) {
+    if (!error && replayed.symptom.kind != TAKT_SYMPTOM_NONE) {
         error = follow_up(e, &replayed, result->costliest_run);
     } else if (!error && replayed.trace.size) {
         takt_trial_move(&result->costliest, &replayed);

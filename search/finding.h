@@ -7,7 +7,7 @@
 #include "search/race.h"
 
 typedef struct takt_finding {
-    takt_trial trial;    /* its fault's kind is NONE if nothing was found */
+    takt_trial trial;    /* its symptom's kind is NONE if nothing was found */
     takt_trial replayed; /* in a fresh JVM; not done if that was interrupted */
     bool is_confirmed;   /* the replay failed in the same way */
     takt_race race;
@@ -17,7 +17,7 @@ typedef struct takt_finding {
 } takt_finding;
 
 static inline bool takt_finding_exists(const takt_finding *finding) {
-    return finding->trial.fault.kind != TAKT_FAULT_NONE;
+    return finding->trial.symptom.kind != TAKT_SYMPTOM_NONE;
 }
 
 /* The run that shows the failure best. */

@@ -75,14 +75,14 @@ const regex_t *takt_criteria_regex(const takt_criteria *criteria) {
 
 /* Counts one way of failing. Returns the detail to fill in if it is the first, and otherwise NULL.
  */
-static takt_buffer *add_fault(takt_fault *fault, takt_fault_kind kind, uint64_t mark,
-                              uint64_t turn) {
-    fault->signature += takt_hash_pair(kind, mark) | 1;
-    if (fault->kind != TAKT_FAULT_NONE)
+static takt_buffer *add_symptom(takt_symptom *symptom, takt_symptom_kind kind, uint64_t mark,
+                                uint64_t turn) {
+    symptom->signature += takt_hash_pair(kind, mark) | 1;
+    if (symptom->kind != TAKT_SYMPTOM_NONE)
         return NULL;
-    fault->kind = kind;
-    fault->turn = turn;
-    return &fault->detail;
+    symptom->kind = kind;
+    symptom->turn = turn;
+    return &symptom->detail;
 }
 
 static bool is_expected(const takt_criteria *criteria, const char *class_name) {
@@ -123,10 +123,11 @@ static takt_error judge_exceptions(const takt_criteria *criteria, takt_trial *tr
         if (is_expected(criteria, class_name) || takt_numbering_find(&seen, mark))
             continue;
         is_whole = takt_numbering_add(&seen, mark) != 0;
-        takt_buffer *detail = add_fault(&trial->fault, TAKT_FAULT_EXCEPTION, mark, note->turn);
+        takt_buffer *detail =
+            add_symptom(&trial->symptom, TAKT_SYMPTOM_EXCEPTION, mark, note->turn);
         if (detail) {
             takt_buffer_append_text(detail, note->detail);
-            takt_buffer_append_text(&trial->fault.stack, note->stack);
+            takt_buffer_append_text(&trial->symptom.stack, note->stack);
         }
     }
     takt_numbering_free(&seen);
@@ -192,7 +193,7 @@ static takt_error judge_patterns(const takt_criteria *criteria, takt_trial *tria
         error = takt_patterns_finish(patterns, &matches);
     if (!error && matches.count) {
         uint32_t id = matches.items[0].pattern;
-        takt_buffer *detail = add_fault(&trial->fault, TAKT_FAULT_PATTERN, id, turn);
+        takt_buffer *detail = add_symptom(&trial->symptom, TAKT_SYMPTOM_PATTERN, id, turn);
         if (detail)
             takt_buffer_printf(detail, "the turns match the forbidden pattern %s", texts[id - 1]);
     }
@@ -209,10 +210,10 @@ static bool judge_tests(takt_trial *trial, const takt_trace_summary *run) {
             continue;
         has_failed = true;
         uint64_t mark = takt_hash_text(note->detail, strcspn(note->detail, ":"));
-        takt_buffer *detail = add_fault(&trial->fault, TAKT_FAULT_EXIT, mark, note->turn);
+        takt_buffer *detail = add_symptom(&trial->symptom, TAKT_SYMPTOM_EXIT, mark, note->turn);
         if (detail) {
             takt_buffer_printf(detail, "%s: %s", run->facts.main_class, note->detail);
-            takt_buffer_append_text(&trial->fault.stack, note->stack);
+            takt_buffer_append_text(&trial->symptom.stack, note->stack);
         }
     }
     return has_failed;
@@ -223,13 +224,14 @@ static void judge_ending(takt_trial *trial) {
     uint64_t turns = run ? run->step_turns : 0;
     takt_transcript *stream = trial->output.has_match ? &trial->output : &trial->errors;
     takt_buffer *detail;
-    if (stream->has_match && (detail = add_fault(&trial->fault, TAKT_FAULT_OUTPUT, 0, 0)))
+    if (stream->has_match && (detail = add_symptom(&trial->symptom, TAKT_SYMPTOM_OUTPUT, 0, 0)))
         takt_buffer_printf(detail, "the program printed: %s", takt_buffer_text(&stream->line));
     if (run && run->end.reason == TAKT_END_HANG) {
-        if ((detail = add_fault(&trial->fault, TAKT_FAULT_HANG, 0, turns)))
+        if ((detail = add_symptom(&trial->symptom, TAKT_SYMPTOM_HANG, 0, turns)))
             takt_buffer_append_text(detail, takt_buffer_text(&trial->sentence));
     } else if (trial->status != 0 && !judge_tests(trial, run)) {
-        if ((detail = add_fault(&trial->fault, TAKT_FAULT_EXIT, (uint64_t)trial->status, turns)))
+        if ((detail =
+                 add_symptom(&trial->symptom, TAKT_SYMPTOM_EXIT, (uint64_t)trial->status, turns)))
             takt_buffer_printf(detail, "the program exited with status %d", trial->status);
     }
 }
@@ -243,8 +245,8 @@ static takt_error judge_objectives(const takt_criteria *criteria, takt_trial *tr
     for (size_t i = 0; i < breaches.size / sizeof(takt_breach); i++) {
         const takt_breach *breach = (const takt_breach *)breaches.data + i;
         takt_buffer *detail =
-            add_fault(&trial->fault, TAKT_FAULT_OBJECTIVE,
-                      (uint64_t)(breach->objective - criteria->objectives.items), breach->turn);
+            add_symptom(&trial->symptom, TAKT_SYMPTOM_OBJECTIVE,
+                        (uint64_t)(breach->objective - criteria->objectives.items), breach->turn);
         if (detail)
             takt_describe_breach(breach, &graph, detail);
     }
@@ -259,7 +261,7 @@ takt_error takt_judge(const takt_criteria *criteria, takt_trial *trial) {
                            : TAKT_OK;
     if (trial->has_crashed) {
         takt_error_free(error);
-        takt_buffer_printf(add_fault(&trial->fault, TAKT_FAULT_CRASH, 0, 0),
+        takt_buffer_printf(add_symptom(&trial->symptom, TAKT_SYMPTOM_CRASH, 0, 0),
                            "the JVM crashed or was killed, with status %d", trial->status);
         return TAKT_OK;
     }

@@ -26,7 +26,7 @@ void takt_criteria_free(takt_criteria *criteria);
 /* What a line must not match, or NULL. */
 const regex_t *takt_criteria_regex(const takt_criteria *criteria);
 
-/* Fills in the schedule and the fault of a trial that is done. */
+/* Fills in the schedule and the symptom of a trial that is done. */
 takt_error takt_judge(const takt_criteria *criteria, takt_trial *trial);
 
 #endif

@@ -17,7 +17,7 @@ typedef struct takt_liveness {
 } takt_liveness;
 
 /* Takes note of a run that has not failed. If that calls for a retrial, of this run or an earlier
- * one, `retried` and `*retried_run` receive it, and its fault is the verdict. */
+ * one, `retried` and `*retried_run` receive it, and its symptom is the verdict. */
 takt_error takt_liveness_check(takt_liveness *liveness, takt_search *search,
                                const takt_trial *trial, uint64_t run, takt_trial *retried,
                                uint64_t *retried_run);

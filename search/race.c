@@ -38,7 +38,7 @@ static bool fails(hunt *h, const takt_buffer *order, uint64_t variation) {
     takt_schedule_hint_terms terms = {.variation = variation, .pauses_often = true};
     if (!h->error)
         h->error = takt_search_follow(h->search, h->seed, terms, order, &h->trial);
-    return h->trial.fault.signature == h->signature;
+    return h->trial.symptom.signature == h->signature;
 }
 
 static void take_order(hunt *h, const takt_trial *trial, takt_buffer *hint_steps) {
@@ -245,7 +245,7 @@ static void bisect(hunt *h, const takt_schedule *replayed, takt_race *race) {
 
 takt_error takt_race_find(takt_search *search, const takt_trial *failed, const takt_trial *replayed,
                           takt_race *race) {
-    hunt h = {.search = search, .seed = failed->seed, .signature = failed->fault.signature};
+    hunt h = {.search = search, .seed = failed->seed, .signature = failed->symptom.signature};
     take_order(&h, failed, &h.order);
     if (fails(&h, &h.order, 0)) {
         take_order(&h, &h.trial, &h.failing);

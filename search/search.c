@@ -75,7 +75,7 @@ takt_error takt_search_probe(takt_search *search, takt_trial *first) {
 
 static bool ends_alike(const takt_search *search, const takt_trial *one, const takt_trial *other) {
     return !other->has_diverged && one->status == other->status &&
-           one->fault.signature == other->fault.signature &&
+           one->symptom.signature == other->symptom.signature &&
            (!search->compares_output || one->output.hash == other->output.hash);
 }
 
@@ -132,8 +132,8 @@ static takt_error repeat(takt_search *search, takt_trial *failed, takt_trial *re
     if (!failed->has_crashed)
         replayed->replay = takt_buffer_text(&failed->trace);
     takt_error error = takt_search_run(search, replayed);
-    *proof =
-        replayed->fault.signature == failed->fault.signature ? TAKT_CONFIRMED : TAKT_UNCONFIRMED;
+    *proof = replayed->symptom.signature == failed->symptom.signature ? TAKT_CONFIRMED
+                                                                      : TAKT_UNCONFIRMED;
     replayed->replay = NULL;
     return error;
 }
@@ -151,7 +151,7 @@ static takt_error blame_warmth(takt_search *search, const takt_trial *failed, bo
     takt_trial_copy_request(&again, failed);
     again.wanted_jvm = failed->jvm;
     takt_error error = takt_search_run(search, &again);
-    *is_at_fault = again.fault.kind != TAKT_FAULT_NONE || (again.is_done && again.is_fresh);
+    *is_at_fault = again.symptom.kind != TAKT_SYMPTOM_NONE || (again.is_done && again.is_fresh);
     takt_trial_free(&again);
     return error;
 }
@@ -178,7 +178,7 @@ takt_error takt_search_confirm(takt_search *search, takt_trial *failed, takt_tri
     takt_trial_copy_request(&fresh, failed);
     fresh.is_fresh = true;
     error = takt_search_run(search, &fresh);
-    bool fails_too = fresh.fault.kind != TAKT_FAULT_NONE;
+    bool fails_too = fresh.symptom.kind != TAKT_SYMPTOM_NONE;
     if (!error && fresh.is_done && !fails_too)
         error = leave_warm_jvms(search, failed, proof);
     if (!error && (fails_too || *proof == TAKT_WARM_ONLY))

@@ -36,7 +36,7 @@ static bool fails(shrinker *s, uint64_t variation) {
         takt_search_follow(&s->search, s->seed, (takt_schedule_hint_terms){.variation = variation},
                            &s->order.steps, &s->trial);
     s->result->runs++;
-    bool has_failed = s->trial.fault.signature == s->signature;
+    bool has_failed = s->trial.symptom.signature == s->signature;
     /* A variation keeps no count of what it passes over once it has left the hint steps. */
     if (has_failed && !variation &&
         (!s->best.is_done || count_departures(&s->trial) <= count_departures(&s->best)))
@@ -166,10 +166,10 @@ static takt_error learn_failure(shrinker *s, takt_trial *original) {
         return takt_error_new("%s\n%s no longer fits the program; takt explore --from searches "
                               "around it",
                               takt_buffer_text(&original->sentence), s->plan->trace);
-    if (original->fault.kind == TAKT_FAULT_NONE || original->has_crashed)
+    if (original->symptom.kind == TAKT_SYMPTOM_NONE || original->has_crashed)
         return takt_error_new("the replay of %s does not %s, so there is nothing to shrink",
                               s->plan->trace, original->has_crashed ? "finish" : "fail");
-    s->signature = original->fault.signature;
+    s->signature = original->symptom.signature;
     return TAKT_OK;
 }
 

@@ -12,8 +12,8 @@ void takt_trial_clear(takt_trial *trial) {
     takt_transcript_free(&trial->output);
     takt_transcript_free(&trial->errors);
     takt_schedule_free(&trial->schedule);
-    takt_buffer_free(&trial->fault.detail);
-    takt_buffer_free(&trial->fault.stack);
+    takt_buffer_free(&trial->symptom.detail);
+    takt_buffer_free(&trial->symptom.stack);
     *trial = (takt_trial){.seed = trial->seed,
                           .hint = trial->hint,
                           .replay = trial->replay,
@@ -57,7 +57,7 @@ takt_step_remark takt_trial_remark(const takt_trial *trial, uint32_t event) {
                   : (takt_step_remark){0};
 }
 
-const char *takt_fault_kind_name(takt_fault_kind kind) {
+const char *takt_symptom_kind_name(takt_symptom_kind kind) {
     static const char *const NAMES[] = {"none",      "crash",  "exception", "pattern",
                                         "objective", "output", "hang",      "exit"};
     return NAMES[kind];

@@ -8,25 +8,25 @@
 #include "search/schedule.h"
 #include "search/transcript.h"
 
-typedef enum takt_fault_kind {
-    TAKT_FAULT_NONE,
-    TAKT_FAULT_CRASH,
-    TAKT_FAULT_EXCEPTION,
-    TAKT_FAULT_PATTERN,
-    TAKT_FAULT_OBJECTIVE,
-    TAKT_FAULT_OUTPUT,
-    TAKT_FAULT_HANG,
-    TAKT_FAULT_EXIT,
-} takt_fault_kind;
+typedef enum takt_symptom_kind {
+    TAKT_SYMPTOM_NONE,
+    TAKT_SYMPTOM_CRASH,
+    TAKT_SYMPTOM_EXCEPTION,
+    TAKT_SYMPTOM_PATTERN,
+    TAKT_SYMPTOM_OBJECTIVE,
+    TAKT_SYMPTOM_OUTPUT,
+    TAKT_SYMPTOM_HANG,
+    TAKT_SYMPTOM_EXIT,
+} takt_symptom_kind;
 
 /* Of the ways in which a run failed, the first in the order above. */
-typedef struct takt_fault {
-    takt_fault_kind kind;
+typedef struct takt_symptom {
+    takt_symptom_kind kind;
     takt_buffer detail;
     takt_buffer stack;  /* one frame a line */
     uint64_t turn;      /* 0 if unknown */
     uint64_t signature; /* of all the ways; equal for runs that fail alike, and 0 for none */
-} takt_fault;
+} takt_symptom;
 
 typedef struct takt_trial {
     uint64_t seed;
@@ -52,7 +52,7 @@ typedef struct takt_trial {
 
     /* Once it has been judged. */
     takt_schedule schedule;
-    takt_fault fault;
+    takt_symptom symptom;
 
     struct takt_trial *next; /* in the worker pool's queue */
 } takt_trial;
@@ -72,6 +72,6 @@ void takt_trial_take_verdict(takt_trial *trial, const takt_verdict *verdict);
 /* What a guided run said about the event with this number. */
 takt_step_remark takt_trial_remark(const takt_trial *trial, uint32_t event);
 
-const char *takt_fault_kind_name(takt_fault_kind kind);
+const char *takt_symptom_kind_name(takt_symptom_kind kind);
 
 #endif
