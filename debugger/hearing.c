@@ -2,15 +2,14 @@
 #include <string.h>
 
 #include "debugger/inside.h"
+#include "ipc/rows.h"
 
 enum {
     LARGEST_HISTORY = 96 << 20 /* bytes of live turns */
 };
 
 static takt_error describe(takt_session *session, const Takt__Pb__Owner *owner) {
-    takt_owner_description description = {owner->id,      (takt_owner_kind)owner->kind,
-                                          owner->creator, owner->path,
-                                          owner->system,  owner->class_name};
+    takt_owner_description description = takt_owner_of_row(owner);
     return takt_owners_describe(&session->history.owners, &description);
 }
 

@@ -150,10 +150,20 @@ void takt_block_move(takt_buffer *framed, uint64_t offset) {
     takt_put_number(framed->data, checksum(framed, offset), CHECKSUM_SIZE);
 }
 
+static bool inflate_into(uint8_t *payload, const takt_block *block, const takt_buffer *framed) {
+    return payload && ZSTD_decompress(payload, block->size, framed->data + TAKT_BLOCK_FRAME_SIZE,
+                                      block->stored_size) == block->size;
+}
+
+takt_bytes takt_block_bytes(const takt_block *block, const takt_buffer *framed, takt_arena *arena) {
+    uint8_t *payload = takt_arena_alloc(arena, (size_t)block->size + 1, 1);
+    return inflate_into(payload, block, framed) ? (takt_bytes){payload, block->size}
+                                                : (takt_bytes){0};
+}
+
 uint8_t *takt_block_inflate(const takt_block *block, const takt_buffer *framed) {
     uint8_t *payload = malloc((size_t)block->size + 1);
-    if (payload && ZSTD_decompress(payload, block->size, framed->data + TAKT_BLOCK_FRAME_SIZE,
-                                   block->stored_size) == block->size)
+    if (inflate_into(payload, block, framed))
         return payload;
     free(payload);
     return NULL;

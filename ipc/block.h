@@ -27,6 +27,7 @@ typedef enum takt_block_kind {
     TAKT_BLOCK_STEPS = 4,
     TAKT_BLOCK_COUNTS = 5,
     TAKT_BLOCK_END = 6,
+    TAKT_BLOCK_BYTES = 7,
 } takt_block_kind;
 
 typedef struct takt_block {
@@ -38,6 +39,7 @@ typedef struct takt_block {
     uint32_t turns;
     uint64_t least_ns;
     uint64_t greatest_ns;
+    uint64_t bytes_offset; /* of the block with their inputs' bytes, as a reader found it; or 0 */
 } takt_block;
 
 typedef struct takt_block_packer {
@@ -69,6 +71,9 @@ void takt_block_move(takt_buffer *framed, uint64_t offset);
 
 /* The `block->size` bytes of the payload, from malloc. NULL if they are not that. */
 uint8_t *takt_block_inflate(const takt_block *block, const takt_buffer *framed);
+
+/* The same in `arena`, with no data if they are not. */
+takt_bytes takt_block_bytes(const takt_block *block, const takt_buffer *framed, takt_arena *arena);
 
 /* Decodes what takt_block_read left into `arena`. NULL if it is not such a message. */
 void *takt_block_unpack(const takt_block *block, const takt_buffer *framed,

@@ -17,17 +17,6 @@ enum {
     ROW_SIZE = 16
 };
 
-Takt__Pb__Owner takt_owner_row(const takt_owner_description *owner, takt_arena *arena) {
-    Takt__Pb__Owner row = TAKT__PB__OWNER__INIT;
-    row.id = owner->id;
-    row.kind = owner->kind;
-    row.creator = owner->creator;
-    row.path = takt_column_text(arena, owner->path);
-    row.system = takt_column_text(arena, owner->system);
-    row.class_name = takt_column_text(arena, owner->class_name);
-    return row;
-}
-
 void takt_count_rows_owner(takt_count_rows *rows, const takt_owner_description *owner) {
     Takt__Pb__Owner *row = takt_arena_alloc(&rows->arena, 1, sizeof *row);
     rows->failed |= !row;

@@ -5,6 +5,7 @@
 #define TAKT_IPC_COUNT_ROWS_H
 
 #include "base/numbering.h"
+#include "ipc/rows.h"
 #include "ipc/trace.h"
 #include "ipc/trace.pb-c.h"
 
@@ -26,9 +27,6 @@ typedef struct takt_count_rows {
     size_t size; /* roughly what the rows take in a block */
     bool failed;
 } takt_count_rows;
-
-/* `arena` owns its texts. */
-Takt__Pb__Owner takt_owner_row(const takt_owner_description *owner, takt_arena *arena);
 
 void takt_count_rows_owner(takt_count_rows *rows, const takt_owner_description *owner);
 

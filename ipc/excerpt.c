@@ -38,11 +38,16 @@ static void write_step(const takt_excerpt *excerpt, takt_step step) {
     takt_trace_writer_count_run(excerpt->writer, takt_step_is_turn(step.kind), step.cost, 0);
 }
 
-static bool sift_steps(const takt_excerpt *excerpt, const takt_packed_block *packed) {
+static bool sift_steps(const takt_excerpt *excerpt, const takt_slice *slice) {
+    const takt_packed_block *packed = &slice->steps;
     takt_arena arena = {0};
+    takt_step_source source = {.format = TAKT_TRACE_FORMAT, .name_count = UINT32_MAX};
+    if (slice->bytes.framed.size)
+        source.bytes = takt_block_bytes(&slice->bytes.block, &slice->bytes.framed, &arena);
     const Takt__Pb__Steps *message =
         takt_block_unpack(&packed->block, &packed->framed, &takt__pb__steps__descriptor, &arena);
-    const takt_step *steps = message ? takt_steps_decode(message, UINT32_MAX, &arena) : NULL;
+    const takt_step *steps =
+        message && !arena.failed ? takt_steps_decode(message, &source, &arena) : NULL;
     for (size_t i = 0; steps && i < message->n_step_tag; i++) {
         if (!was_unfinished(excerpt, &steps[i]))
             write_step(excerpt, steps[i]);
@@ -51,13 +56,19 @@ static bool sift_steps(const takt_excerpt *excerpt, const takt_packed_block *pac
     return steps != NULL;
 }
 
+static void copy_block(const takt_excerpt *excerpt, const takt_packed_block *packed) {
+    if (packed->framed.size)
+        takt_trace_writer_copy_block(excerpt->writer, packed->block, &packed->framed);
+}
+
 static bool write_steps(const takt_excerpt *excerpt, const takt_slice *slice) {
     const takt_packed_block *steps = &slice->steps;
     if (!steps->framed.size)
         return true;
     if (steps->block.least_ns < excerpt->start_ns || is_past_end(excerpt, slice->last_ns + 1))
-        return sift_steps(excerpt, steps);
-    takt_trace_writer_copy_block(excerpt->writer, steps->block, &steps->framed);
+        return sift_steps(excerpt, slice);
+    copy_block(excerpt, &slice->bytes);
+    copy_block(excerpt, steps);
     takt_trace_writer_count_run(excerpt->writer, steps->block.turns, slice->bytecodes, 0);
     return true;
 }
@@ -101,9 +112,7 @@ static bool write_view(takt_excerpt *excerpt, const takt_window_view *view) {
     const takt_slice *const *slices = (const takt_slice *const *)view->slices.data;
     bool is_whole = true;
     for (size_t i = 0; is_whole && i < view->slices.size / sizeof(takt_slice *); i++) {
-        const takt_packed_block *owners = &slices[i]->owners;
-        if (owners->framed.size)
-            takt_trace_writer_copy_block(excerpt->writer, owners->block, &owners->framed);
+        copy_block(excerpt, &slices[i]->owners);
         is_whole = write_steps(excerpt, slices[i]) && write_samples(excerpt, &slices[i]->samples);
     }
     excerpt->mark = view->mark;
@@ -144,11 +153,8 @@ static bool write_unfinished(const takt_excerpt *excerpt) {
     Takt__Pb__Counts counts;
     bool is_whole = takt_count_rows_lend(&rows, &counts);
     for (size_t i = 0; is_whole && i < counts.n_owners; i++) {
-        const Takt__Pb__Owner *row = counts.owners[i];
-        takt_trace_writer_owner(excerpt->writer,
-                                &(takt_owner_description){row->id, (takt_owner_kind)row->kind,
-                                                          row->creator, row->path, row->system,
-                                                          row->class_name});
+        takt_owner_description owner = takt_owner_of_row(counts.owners[i]);
+        takt_trace_writer_owner(excerpt->writer, &owner);
     }
     takt_count_rows_free(&rows);
     return is_whole;

@@ -8,6 +8,7 @@
 #include <unistd.h>
 
 #include "ipc/live_frame.h"
+#include "ipc/rows.h"
 
 struct takt_live_client {
     int socket;
@@ -124,7 +125,9 @@ const takt_step *takt_live_client_step(takt_live_client *client, const Takt__Liv
     takt_step *step = takt_arena_alloc(&client->event, 1, sizeof *step);
     takt_effect *effects = takt_arena_alloc(&client->event, event->n_effects + 1, sizeof *effects);
     takt_detail *details = takt_arena_alloc(&client->event, event->n_details + 1, sizeof *details);
-    if (!step || !effects || !details)
+    takt_fault *fault =
+        event->kind == TAKT_STEP_FAULT ? takt_arena_alloc(&client->event, 1, sizeof *fault) : NULL;
+    if (!step || !effects || !details || (event->kind == TAKT_STEP_FAULT && !fault))
         return NULL;
     for (size_t i = 0; i < event->n_effects; i++) {
         const Takt__Live__Effect *effect = event->effects[i];
@@ -134,10 +137,14 @@ const takt_step *takt_live_client_step(takt_live_client *client, const Takt__Liv
         const Takt__Live__Detail *detail = event->details[i];
         details[i] = (takt_detail){(takt_detail_kind)detail->kind, detail->effect, detail->text};
     }
+    if (fault && event->fault)
+        *fault = takt_fault_of_row(event->fault);
     *step = (takt_step){.kind = (takt_step_kind)event->kind,
                         .ending = (takt_ending)event->ending,
                         .follows = event->follows,
                         .stops = event->stops,
+                        .bounces = event->bounces,
+                        .is_lost = event->is_lost,
                         .name = event->name,
                         .unwrapped = event->unwrapped,
                         .owner = event->owner,
@@ -149,6 +156,7 @@ const takt_step *takt_live_client_step(takt_live_client *client, const Takt__Liv
                         .effect_count = (uint32_t)event->n_effects,
                         .effects = effects,
                         .detail_count = (uint32_t)event->n_details,
-                        .details = details};
+                        .details = details,
+                        .fault = fault};
     return step;
 }

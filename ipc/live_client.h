@@ -28,7 +28,8 @@ takt_error takt_live_client_receive(takt_live_client *client, int timeout_ms,
 /* "" for a number that has none. It lives as long as the client. */
 const char *takt_live_client_name(const takt_live_client *client, takt_name name);
 
-/* The step as a trace would give it, but for its inputs and polls. NULL when memory runs out. */
+/* The step as a trace would give it, but for its inputs, polls and accesses. NULL when memory runs
+ * out. */
 const takt_step *takt_live_client_step(takt_live_client *client, const Takt__Live__Step *event);
 
 #endif

@@ -48,6 +48,8 @@ static void change(copier *copy, const takt_block *block, void *message) {
 }
 
 static takt_error copy_block(copier *copy, const takt_block *original) {
+    if (original->kind == TAKT_BLOCK_BYTES && copy->reader->masker.hides_text)
+        return TAKT_OK;
     takt_block block = *original;
     block.offset = takt_trace_file_size(copy->file);
     const ProtobufCMessageDescriptor *type = type_to_change(original);

@@ -1,5 +1,6 @@
 /* Copies a trace as this process reads it, with what masks cover hidden. The copy remembers those
- * masks, and replays as the original does. */
+ * masks, and replays as the original does, unless that needs the bytes of its inputs: no mask can
+ * find a value in those, so they are left out wherever printed lines are. */
 #ifndef TAKT_IPC_MASKED_COPY_H
 #define TAKT_IPC_MASKED_COPY_H
 

@@ -36,7 +36,7 @@ static const takt_step_block *load(turn_finder *finder, const takt_block *block)
             return &finder->cache[i];
     takt_step_block *slot = &finder->cache[finder->loads++ % CACHED_BLOCKS];
     takt_arena_free(&slot->arena);
-    finder->error = takt_trace_load_steps(finder->reader, block, slot);
+    finder->error = takt_trace_load_steps(finder->reader, block, false, slot);
     finder->steps_decoded += slot->count;
     return slot;
 }

@@ -5,6 +5,8 @@
 #include <stdbool.h>
 #include <stdint.h>
 
+#include "ipc/input.h"
+
 /* An owner's id: a hash of its creator's id and an ordinal. 0 means nobody. */
 typedef uint64_t takt_id;
 
@@ -30,6 +32,8 @@ typedef enum takt_step_kind {
     /* No turns. A debugger did this to the owner's message that `sender` and `ordinal` name. */
     TAKT_STEP_PROMOTE = 11, /* put it at the head of the mailbox */
     TAKT_STEP_DROP = 12,
+    /* No turn, and no owner. A fault begins or heals; both steps have the same `ordinal`. */
+    TAKT_STEP_FAULT = 13,
 } takt_step_kind;
 
 static inline bool takt_step_is_turn(takt_step_kind kind) {
@@ -99,12 +103,39 @@ typedef struct takt_detail {
     const char *text; /* UTF-8 */
 } takt_detail;
 
+/* The values are stored in traces, and a reader keeps those that it does not know. */
+typedef enum takt_fault_kind {
+    TAKT_FAULT_DELAY = 0,
+    TAKT_FAULT_LOSS = 1,
+    TAKT_FAULT_RESET = 2,
+    TAKT_FAULT_SHORT = 3,
+    TAKT_FAULT_PARTITION = 4,
+    TAKT_FAULT_ONE_WAY = 5,
+    TAKT_FAULT_CLOG = 6,
+    TAKT_FAULT_PAUSE = 7,
+    TAKT_FAULT_SKEW = 8,
+    TAKT_FAULT_CRASH = 9,
+    TAKT_FAULT_DISK_ERROR = 10,
+    TAKT_FAULT_DISK_FULL = 11,
+} takt_fault_kind;
+
+typedef struct takt_fault {
+    takt_fault_kind kind;
+    bool heals; /* or else it begins */
+    uint32_t node_count;
+    const char *const *nodes; /* those that it strikes, by name; UTF-8 */
+} takt_fault;
+
 typedef struct takt_step {
     takt_step_kind kind;
     takt_ending ending;
     /* The scheduler did not choose this turn: it followed the one before on the same thread. */
     bool follows;
-    bool stops;     /* the actor stopped for good in this turn; older traces never say so */
+    bool stops; /* the actor stopped for good in this turn; older traces never say so */
+    /* In a parallel trace: the receiver of the step's last send turned it away, and this thread
+     * took it to dead letters. */
+    bool bounces;
+    bool is_lost;   /* the message of this MOVE never reached its mailbox */
     takt_name name; /* the message's class */
     /* If that is a timer's or an adapter's wrapper, the class of what it held; or else 0. */
     takt_name unwrapped;
@@ -121,17 +152,17 @@ typedef struct takt_step {
     uint64_t cost;        /* bytecodes; 0 in a run that did not profile */
     /* In a turn that yielded: how many chances to yield it had, the last of which it took. */
     uint64_t polls;
-    /* How many messages left the owner's outbox before the turn ended. In a parallel trace, 1 if
-     * the last one bounced: its receiver turned it away, and this thread took it to dead letters.
+    /* In a parallel step that paused: its accesses to shared state since its last effect or input.
      */
-    uint32_t flushed;
+    uint64_t accesses;
+    uint32_t flushed; /* how many messages left the owner's outbox before the turn ended */
     uint32_t effect_count;
     const takt_effect *effects;
-    /* What the step saw that a replay must be served or must check, such as clock readings. */
     uint32_t input_count;
     uint32_t detail_count;
-    const int64_t *inputs;
+    const takt_input *inputs;
     const takt_detail *details;
+    const takt_fault *fault; /* of a FAULT step, and NULL in any other */
 } takt_step;
 
 /* The class that people know the step's message by. */

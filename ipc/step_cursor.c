@@ -19,6 +19,7 @@ struct takt_step_cursor {
     size_t opened;
     open_block *heap; /* the block with the next step is first */
     size_t heap_count;
+    bool loads_bytes;
     bool has_given; /* the first block's current step */
 };
 
@@ -40,8 +41,19 @@ static int blocks_by_time(const void *a, const void *b) {
     return order ? order : order_of(left->offset, right->offset);
 }
 
+static bool load_bytes(const takt_trace_reader *reader, uint64_t offset, takt_arena *arena,
+                       takt_bytes *out) {
+    takt_buffer framed = {0};
+    takt_block block;
+    if (takt_block_read(reader->file, reader->file_size, offset, &block, &framed) ==
+        TAKT_BLOCK_WHOLE)
+        *out = takt_block_bytes(&block, &framed, arena);
+    takt_buffer_free(&framed);
+    return out->data != NULL;
+}
+
 takt_error takt_trace_load_steps(const takt_trace_reader *reader, const takt_block *block,
-                                 takt_step_block *out) {
+                                 bool with_bytes, takt_step_block *out) {
     *out = (takt_step_block){.block = block};
     takt_arena columns = {0};
     void *message = NULL;
@@ -50,8 +62,13 @@ takt_error takt_trace_load_steps(const takt_trace_reader *reader, const takt_blo
     if (message)
         takt_masker_apply_to_steps(&reader->masker, message, &columns);
     size_t count = message ? ((const Takt__Pb__Steps *)message)->n_step_tag : 0;
-    const takt_step *steps =
-        message ? takt_steps_decode(message, reader->summary.name_count, &out->arena) : NULL;
+    takt_step_source source = {.format = reader->format,
+                               .is_parallel = reader->summary.options.parallel,
+                               .name_count = reader->summary.name_count};
+    bool is_loaded =
+        message && (!with_bytes || !block->bytes_offset ||
+                    load_bytes(reader, block->bytes_offset, &out->arena, &source.bytes));
+    const takt_step *steps = is_loaded ? takt_steps_decode(message, &source, &out->arena) : NULL;
     takt_arena_free(&columns);
     out->steps = takt_arena_alloc(&out->arena, count + 1, sizeof(const takt_step *));
     if (!steps || !out->steps) {
@@ -87,6 +104,10 @@ takt_error takt_step_cursor_new(const takt_trace_reader *reader, takt_step_curso
         qsort(cursor->waiting, cursor->waiting_count, sizeof(const takt_block *), blocks_by_time);
     *out = cursor;
     return TAKT_OK;
+}
+
+void takt_step_cursor_load_bytes(takt_step_cursor *cursor) {
+    cursor->loads_bytes = true;
 }
 
 void takt_step_cursor_free(takt_step_cursor *cursor) {
@@ -141,8 +162,8 @@ static bool is_due(const takt_step_cursor *cursor, const takt_block *block) {
 
 static takt_error open_next_block(takt_step_cursor *cursor) {
     open_block open = {0};
-    takt_error error =
-        takt_trace_load_steps(cursor->reader, cursor->waiting[cursor->opened], &open.loaded);
+    takt_error error = takt_trace_load_steps(cursor->reader, cursor->waiting[cursor->opened],
+                                             cursor->loads_bytes, &open.loaded);
     if (error)
         return error;
     cursor->opened++;

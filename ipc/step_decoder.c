@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "base/buffer.h"
+#include "ipc/rows.h"
 #include "ipc/step_coding.h"
 
 typedef struct decoder {
@@ -12,7 +12,8 @@ typedef struct decoder {
     size_t effects_taken;
     size_t inputs_taken;
     takt_effect *effects;
-    int64_t *inputs;
+    takt_input *inputs;
+    takt_bytes bytes; /* that are left */
     takt_input_bases bases;
     uint64_t *last_ordinals;
     uint64_t *effects_so_far;
@@ -44,19 +45,33 @@ static void take_effects(decoder *from, uint32_t count) {
     }
 }
 
-static void take_inputs(decoder *from, uint32_t count) {
-    const Takt__Pb__Steps *message = from->message;
-    from->sound &= count <= message->n_input_base - from->inputs_taken;
-    for (; from->sound && count > 0; count--) {
-        size_t row = from->inputs_taken++;
-        unsigned base = message->input_base[row] % TAKT_INPUT_BASE_COUNT;
-        uint64_t input = from->bases.values[base] + (uint64_t)message->input_difference[row];
-        takt_input_bases_update(&from->bases, base, input);
-        from->inputs[row] = (int64_t)input;
-    }
+#define RARE(message, column, row) ((row) < (message)->n_##column ? (message)->column[row] : 0)
+
+static void take_bytes(decoder *from, uint64_t code, takt_input *input) {
+    bool has_bytes = (code & 1) && from->bytes.data;
+    input->size = (uint32_t)(code >> 1);
+    from->sound &= input->size == code >> 1 && (!has_bytes || input->size <= from->bytes.size);
+    if (!has_bytes || !from->sound)
+        return;
+    input->bytes = from->bytes.data;
+    from->bytes = (takt_bytes){input->bytes + input->size, from->bytes.size - input->size};
 }
 
-#define RARE(message, column, row) ((row) < (message)->n_##column ? (message)->column[row] : 0)
+static void take_inputs(decoder *from, uint32_t count) {
+    const Takt__Pb__Steps *message = from->message;
+    from->sound &= count <= message->n_input_tag - from->inputs_taken;
+    for (; from->sound && count > 0; count--) {
+        size_t row = from->inputs_taken++;
+        unsigned base = message->input_tag[row] % TAKT_INPUT_BASE_COUNT;
+        uint64_t input = from->bases.values[base] + (uint64_t)message->input_difference[row];
+        takt_input_bases_update(&from->bases, base, input);
+        from->inputs[row] = (takt_input){
+            .kind = (takt_input_kind)(message->input_tag[row] / TAKT_INPUT_BASE_COUNT),
+            .value = (int64_t)input,
+        };
+        take_bytes(from, RARE(message, input_size, row), &from->inputs[row]);
+    }
+}
 
 static void take_effects_before(uint64_t code, uint64_t *so_far, takt_step *step) {
     if (!code--)
@@ -86,6 +101,9 @@ static takt_step take_step(decoder *from, size_t row) {
         .cost = RARE(message, step_cost, row),
         .flushed = (uint32_t)RARE(message, step_flushed, row),
         .polls = RARE(message, step_polls, row),
+        .accesses = RARE(message, step_accesses, row),
+        .bounces = RARE(message, step_bounces, row) != 0,
+        .is_lost = RARE(message, step_is_lost, row) != 0,
         .effect_count = message->step_effects[row],
         .effects = from->effects + from->effects_taken,
         .input_count = (uint32_t)RARE(message, step_inputs, row),
@@ -109,7 +127,7 @@ static bool has_even_columns(const Takt__Pb__Steps *message) {
             return false;
     return message->n_effect_name == message->n_effect_kind &&
            message->n_effect_target == message->n_effect_kind &&
-           message->n_input_difference == message->n_input_base &&
+           message->n_input_difference == message->n_input_tag &&
            message->n_detail_kind == message->n_detail_step &&
            message->n_detail_effect == message->n_detail_step &&
            message->n_detail_text == message->n_detail_step;
@@ -141,23 +159,54 @@ static bool attach_details(const Takt__Pb__Steps *message, takt_step *steps, tak
     return true;
 }
 
-takt_step *takt_steps_decode(const Takt__Pb__Steps *message, uint32_t name_count,
+static bool attach_faults(const Takt__Pb__Steps *message, takt_step *steps, takt_arena *arena) {
+    size_t taken = 0;
+    for (takt_step *step = steps; step < steps + message->n_step_tag; step++) {
+        if (step->kind != TAKT_STEP_FAULT)
+            continue;
+        if (taken == message->n_faults)
+            return false;
+        takt_fault fault = takt_fault_of_row(message->faults[taken++]);
+        if (!(step->fault = takt_fault_copy(&fault, arena)))
+            return false;
+    }
+    return taken == message->n_faults;
+}
+
+/* Format 1 had no room for three fields, and kept them in others. */
+static void translate_format_1(takt_step *step, bool is_parallel) {
+    if (is_parallel) {
+        step->accesses = step->polls;
+        step->bounces = step->flushed != 0;
+        step->polls = step->flushed = 0;
+    }
+    if (step->kind == TAKT_STEP_MOVE && step->ending == TAKT_ENDING_CUT) {
+        step->is_lost = true;
+        step->ending = TAKT_ENDING_DONE;
+    }
+}
+
+takt_step *takt_steps_decode(const Takt__Pb__Steps *message, const takt_step_source *source,
                              takt_arena *arena) {
     if (!has_even_columns(message))
         return NULL;
     takt_step *steps = takt_arena_alloc(arena, message->n_step_tag + 1, sizeof *steps);
     decoder from = {
         .message = message,
-        .name_count = name_count,
+        .name_count = source->name_count,
+        .bytes = source->bytes,
         .effects = takt_arena_alloc(arena, message->n_effect_kind + 1, sizeof(takt_effect)),
-        .inputs = takt_arena_alloc(arena, message->n_input_base + 1, sizeof(int64_t)),
+        .inputs = takt_arena_alloc(arena, message->n_input_tag + 1, sizeof(takt_input)),
         .last_ordinals = takt_arena_alloc(arena, message->n_ids + 1, sizeof(uint64_t)),
         .effects_so_far = takt_arena_alloc(arena, message->n_ids + 1, sizeof(uint64_t)),
     };
     from.sound = steps && from.effects && from.inputs && from.last_ordinals && from.effects_so_far;
-    for (size_t row = 0; from.sound && row < message->n_step_tag; row++)
+    for (size_t row = 0; from.sound && row < message->n_step_tag; row++) {
         steps[row] = take_step(&from, row);
-    bool is_sound =
-        from.sound && mark_stops(message, steps) && attach_details(message, steps, arena);
+        if (source->format == 1)
+            translate_format_1(&steps[row], source->is_parallel);
+    }
+    bool is_sound = from.sound && mark_stops(message, steps) &&
+                    attach_details(message, steps, arena) && attach_faults(message, steps, arena);
     return is_sound ? steps : NULL;
 }

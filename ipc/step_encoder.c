@@ -2,6 +2,7 @@
 
 #include "ipc/block.h"
 #include "ipc/column.h"
+#include "ipc/rows.h"
 
 /* The field numbers of `Steps` in trace.proto. */
 enum {
@@ -20,7 +21,7 @@ enum {
     EFFECT_TARGET = 13,
     POLLS = 14,
     INPUTS = 15,
-    INPUT_BASE = 16,
+    INPUT_TAG = 16,
     INPUT_DIFFERENCE = 17,
     STOPPING = 18,
     DETAIL_STEP = 19,
@@ -30,12 +31,17 @@ enum {
     UNWRAPPED = 23,
     DURATION = 24,
     EFFECTS_BEFORE = 25,
+    ACCESSES = 26,
+    BOUNCES = 27,
+    IS_LOST = 28,
+    INPUT_SIZE = 29,
+    FAULTS = 30,
 };
 
 enum {
     LONGEST_VARINT = 10,
     LENGTH_DELIMITED = 2,
-    TEXT_BYTES_PER_ROW = 64,
+    BYTES_PER_ROW = 64,
 };
 
 #define INLINE static inline __attribute__((always_inline))
@@ -63,9 +69,14 @@ INLINE void put_signed(takt_buffer *column, uint64_t difference) {
 }
 
 /* For the columns that are mostly 0, and stop after their last other value. */
-static void put_rare(takt_step_encoder *encoder, int column, uint64_t value) {
-    for (; value && encoder->lengths[column] <= encoder->steps; encoder->lengths[column]++)
-        put(&encoder->columns[column], encoder->lengths[column] == encoder->steps ? value : 0);
+static void put_in_row(takt_step_encoder *encoder, int column, size_t row, uint64_t value) {
+    for (; encoder->lengths[column] <= row; encoder->lengths[column]++)
+        put(&encoder->columns[column], encoder->lengths[column] == row ? value : 0);
+}
+
+INLINE void put_rare(takt_step_encoder *encoder, int column, uint64_t value) {
+    if (value)
+        put_in_row(encoder, column, encoder->steps, value);
 }
 
 static uint32_t put_unguessed_id(takt_step_encoder *encoder, int column, takt_id id) {
@@ -96,7 +107,7 @@ INLINE void put_cause(takt_step_encoder *encoder, takt_id sender, uint64_t ordin
     *last = ordinal;
 }
 
-static void put_input(takt_step_encoder *encoder, uint64_t input) {
+static void put_value(takt_step_encoder *encoder, takt_input_kind kind, uint64_t input) {
     const uint64_t *bases = encoder->bases.values;
     unsigned nearest = 0;
     for (unsigned base = 1; base < TAKT_INPUT_BASE_COUNT; base++)
@@ -105,9 +116,36 @@ static void put_input(takt_step_encoder *encoder, uint64_t input) {
     /* A base that saves little is more use to whatever it was following. */
     if (takt_magnitude(input - bases[nearest]) > takt_magnitude(input) >> 8)
         nearest = 0;
-    put(&encoder->columns[INPUT_BASE], nearest);
+    put(&encoder->columns[INPUT_TAG], nearest + (uint64_t)kind * TAKT_INPUT_BASE_COUNT);
     put_signed(&encoder->columns[INPUT_DIFFERENCE], input - bases[nearest]);
     takt_input_bases_update(&encoder->bases, nearest, input);
+}
+
+static void put_input(takt_step_encoder *encoder, const takt_input *input) {
+    size_t row = encoder->inputs++;
+    put_value(encoder, input->kind, (uint64_t)input->value);
+    if (!input->size)
+        return;
+    put_in_row(encoder, INPUT_SIZE, row, (uint64_t)input->size << 1 | (input->bytes != NULL));
+    if (input->bytes) {
+        takt_buffer_append(&encoder->bytes, input->bytes, input->size);
+        encoder->rows += input->size / BYTES_PER_ROW;
+    }
+}
+
+static void put_fault(takt_step_encoder *encoder, const takt_fault *fault) {
+    takt_buffer *column = &encoder->columns[FAULTS];
+    takt_arena arena = {0};
+    Takt__Pb__Fault row = takt_fault_row(fault, &arena);
+    size_t size = takt__pb__fault__get_packed_size(&row);
+    put(column, FAULTS << 3 | LENGTH_DELIMITED);
+    put(column, size);
+    uint8_t *room = takt_buffer_extend(column, size);
+    if (room)
+        takt__pb__fault__pack(&row, room);
+    encoder->failed |= arena.failed;
+    encoder->rows += size / BYTES_PER_ROW;
+    takt_arena_free(&arena);
 }
 
 /* Strings cannot be packed, so their column holds whole fields. */
@@ -120,7 +158,7 @@ static void put_detail(takt_step_encoder *encoder, const takt_detail *detail) {
     put(&columns[DETAIL_TEXT], DETAIL_TEXT << 3 | LENGTH_DELIMITED);
     put(&columns[DETAIL_TEXT], size);
     takt_buffer_append(&columns[DETAIL_TEXT], detail->text, size);
-    encoder->rows += 1 + size / TEXT_BYTES_PER_ROW;
+    encoder->rows += 1 + size / BYTES_PER_ROW;
 }
 
 static void put_effects_before(takt_step_encoder *encoder, uint32_t owner, const takt_step *step) {
@@ -137,9 +175,12 @@ static void put_rare_fields(takt_step_encoder *encoder, const takt_step *step) {
     put_rare(encoder, DURATION, step->duration_ns);
     put_rare(encoder, FLUSHED, step->flushed);
     put_rare(encoder, POLLS, step->polls);
+    put_rare(encoder, ACCESSES, step->accesses);
+    put_rare(encoder, BOUNCES, step->bounces);
+    put_rare(encoder, IS_LOST, step->is_lost);
     put_rare(encoder, INPUTS, step->input_count);
     for (uint32_t i = 0; i < step->input_count; i++)
-        put_input(encoder, (uint64_t)step->inputs[i]);
+        put_input(encoder, &step->inputs[i]);
     if (step->stops)
         put(&encoder->columns[STOPPING], encoder->steps);
     for (uint32_t i = 0; i < step->detail_count; i++) {
@@ -165,8 +206,11 @@ void takt_step_encoder_add(takt_step_encoder *encoder, const takt_step *step) {
         put_id(encoder, EFFECT_TARGET, step->effects[i].target);
     }
     if (step->cost | step->flushed | step->polls | step->input_count | step->stops |
-        step->detail_count | step->unwrapped | step->duration_ns)
+        step->detail_count | step->unwrapped | step->duration_ns | step->accesses | step->bounces |
+        step->is_lost)
         put_rare_fields(encoder, step);
+    if (step->kind == TAKT_STEP_FAULT)
+        put_fault(encoder, step->fault);
 
     encoder->time_ns = step->time_ns;
     if (encoder->steps++ == 0 || step->time_ns < encoder->least_ns)
@@ -185,14 +229,14 @@ void takt_step_encoder_take(takt_step_encoder *encoder, takt_buffer *payload) {
     for (unsigned field = IDS; field < TAKT_STEP_FIELD_LIMIT; field++) {
         if (!columns[field].size)
             continue;
-        if (field != DETAIL_TEXT) {
+        if (field != DETAIL_TEXT && field != FAULTS) {
             put(payload, field << 3 | LENGTH_DELIMITED);
             put(payload, columns[field].size);
         }
         takt_buffer_append(payload, columns[field].data, columns[field].size);
     }
     payload->failed |= encoder->failed || encoder->last_ordinals.failed ||
-                       encoder->effects_so_far.failed ||
+                       encoder->effects_so_far.failed || encoder->bytes.failed ||
                        takt_columns_failed(columns, TAKT_STEP_FIELD_LIMIT);
 
     takt_columns_clear(columns, TAKT_STEP_FIELD_LIMIT);
@@ -201,7 +245,7 @@ void takt_step_encoder_take(takt_step_encoder *encoder, takt_buffer *payload) {
     encoder->bases = (takt_input_bases){0};
     encoder->time_ns = encoder->least_ns = encoder->greatest_ns = 0;
     encoder->last_ordinals.size = encoder->effects_so_far.size = encoder->steps = encoder->rows = 0;
-    encoder->turns = 0;
+    encoder->bytes.size = encoder->inputs = encoder->turns = 0;
 }
 
 void takt_step_encoder_free(takt_step_encoder *encoder) {
@@ -209,4 +253,5 @@ void takt_step_encoder_free(takt_step_encoder *encoder) {
     takt_numbering_free(&encoder->ids);
     takt_buffer_free(&encoder->last_ordinals);
     takt_buffer_free(&encoder->effects_so_far);
+    takt_buffer_free(&encoder->bytes);
 }

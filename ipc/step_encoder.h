@@ -12,7 +12,7 @@
 #include "ipc/step_coding.h"
 
 enum {
-    TAKT_STEP_FIELD_LIMIT = 26,
+    TAKT_STEP_FIELD_LIMIT = 31,
     TAKT_RECENT_ID_COUNT = 1024
 };
 
@@ -24,20 +24,23 @@ typedef struct takt_step_encoder {
     takt_buffer last_ordinals;                 /* by an id's number */
     takt_buffer effects_so_far;                /* likewise */
     takt_input_bases bases;
+    size_t inputs;
     uint64_t time_ns;
     bool failed;
     bool omits_state; /* the details that only the option `state` stores */
 
+    takt_buffer bytes; /* of the inputs: the payload of a block that goes before this one */
     uint64_t least_ns;
     uint64_t greatest_ns;
     size_t steps;
-    size_t rows; /* steps, effects and inputs; details count by their size */
+    size_t rows; /* steps, effects and inputs; details, faults and bytes count by their size */
     uint32_t turns;
 } takt_step_encoder;
 
 void takt_step_encoder_add(takt_step_encoder *encoder, const takt_step *step);
 
-/* Appends the message to `payload`, which fails if memory ever ran out, and empties the encoder. */
+/* Appends the message to `payload`, which fails if memory ever ran out, and empties the encoder,
+ * `bytes` too. */
 void takt_step_encoder_take(takt_step_encoder *encoder, takt_buffer *payload);
 void takt_step_encoder_free(takt_step_encoder *encoder);
 

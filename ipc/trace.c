@@ -13,7 +13,7 @@ const char *takt_end_reason_name(takt_end_reason reason) {
 const char *takt_step_kind_name(takt_step_kind kind) {
     static const char *const NAMES[] = {"message",     "system",  "task", "timer", "thread",
                                         "resume",      "signal",  "move", "empty", "dead-letter",
-                                        "initialiser", "promote", "drop"};
+                                        "initialiser", "promote", "drop", "fault"};
     return (unsigned)kind < sizeof NAMES / sizeof *NAMES ? NAMES[kind] : "unknown";
 }
 

@@ -35,6 +35,7 @@ typedef struct takt_owner_description {
     const char *path; /* an actor's path, such as /user/a, or a thread's name */
     const char *system;
     const char *class_name;
+    const char *node; /* the name of the one that it belongs to, if any */
 } takt_owner_description;
 
 typedef struct takt_frame_description {

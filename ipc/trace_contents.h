@@ -9,13 +9,15 @@
 struct takt_trace_reader {
     const char *path;
     int file;
+    uint32_t format;
     uint64_t file_size;
     uint64_t whole_size; /* up to the end of the last whole block */
     takt_masker masker;
     takt_trace_summary summary;
     takt_arena arena;
 
-    takt_buffer blocks; /* of takt_block: the whole blocks of steps and of counts */
+    takt_buffer blocks;    /* of takt_block: the whole blocks of steps and of counts */
+    uint64_t bytes_offset; /* of a block of bytes whose steps are still to be found, or 0 */
     takt_buffer names;
     takt_buffer frames;
     takt_buffer stacks;
@@ -38,6 +40,6 @@ typedef struct takt_step_block {
 } takt_step_block;
 
 takt_error takt_trace_load_steps(const takt_trace_reader *reader, const takt_block *block,
-                                 takt_step_block *out);
+                                 bool with_bytes, takt_step_block *out);
 
 #endif

@@ -16,7 +16,7 @@ takt_error takt_trace_writer_open_like(takt_trace_writer *source, takt_trace_fil
 /* Brings its names and frames up to date with those of `source`, under the same numbers. */
 void takt_trace_writer_copy_tables(takt_trace_writer *writer, takt_trace_writer *source);
 
-/* Adds a block of steps or counts that is already packed, for any offset. */
+/* Adds a block of bytes, steps or counts that is already packed, for any offset. */
 void takt_trace_writer_copy_block(takt_trace_writer *writer, takt_block block,
                                   const takt_buffer *framed);
 

@@ -52,6 +52,7 @@ static takt_error open_file(takt_trace_reader *reader) {
     if (format == 0 || format > TAKT_TRACE_FORMAT)
         return takt_error_new("%s has trace format %" PRIu64 ", and takt %s reads formats 1 to %d",
                               path, format, TAKT_VERSION, TAKT_TRACE_FORMAT);
+    reader->format = (uint32_t)format;
     return TAKT_OK;
 }
 
@@ -152,7 +153,7 @@ static takt_block_state add_end(takt_trace_reader *reader, const takt_block *blo
     return TAKT_BLOCK_WHOLE;
 }
 
-static takt_block_state add_block(takt_trace_reader *reader, const takt_block *block,
+static takt_block_state add_block(takt_trace_reader *reader, takt_block *block,
                                   const takt_buffer *framed) {
     takt_arena *arena = &reader->arena;
     switch (block->kind) {
@@ -164,7 +165,13 @@ static takt_block_state add_block(takt_trace_reader *reader, const takt_block *b
     case TAKT_BLOCK_END:
         return add_end(reader, block,
                        takt_block_unpack(block, framed, &takt__pb__end__descriptor, arena));
+    case TAKT_BLOCK_BYTES:
+        reader->bytes_offset = block->offset;
+        return TAKT_BLOCK_WHOLE;
     case TAKT_BLOCK_STEPS:
+        block->bytes_offset = reader->bytes_offset;
+        reader->bytes_offset = 0;
+        /* fall through */
     case TAKT_BLOCK_COUNTS:
         reader->summary.step_turns += block->turns;
         takt_buffer_append(&reader->blocks, block, sizeof *block);

@@ -108,7 +108,11 @@ takt_error takt_trace_reader_number_notes(takt_trace_reader *reader);
 takt_error takt_step_cursor_new(const takt_trace_reader *reader, takt_step_cursor **out);
 void takt_step_cursor_free(takt_step_cursor *cursor);
 
-/* `*step` is NULL after the last. It, its effects and its inputs are valid until the next call. */
+/* Makes a new cursor give the bytes of inputs too, which it otherwise skips. No mask applies to
+ * them, so whoever passes them on must heed `hides_text`. */
+void takt_step_cursor_load_bytes(takt_step_cursor *cursor);
+
+/* `*step` is NULL after the last. It and all that it points to are valid until the next call. */
 takt_error takt_step_cursor_next(takt_step_cursor *cursor, const takt_step **step);
 
 /* A new cursor goes past the first `turns` turns, or all if there are fewer, and decodes only the

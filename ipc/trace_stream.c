@@ -4,7 +4,7 @@
 #include <inttypes.h>
 #include <string.h>
 
-#include "ipc/trace.pb-c.h"
+#include "ipc/rows.h"
 #include "ipc/trace_contents.h"
 #include "ipc/trace_parts.h"
 
@@ -47,11 +47,7 @@ static takt_error visit_counts(const Takt__Pb__Counts *counts, const takt_trace_
                                void *context) {
     takt_error error = TAKT_OK;
     for (size_t i = 0; visitor->owner && !error && i < counts->n_owners; i++) {
-        const Takt__Pb__Owner *row = counts->owners[i];
-        takt_owner_description owner = {
-            row->id,         (takt_owner_kind)row->kind, row->creator, row->path, row->system,
-            row->class_name,
-        };
+        takt_owner_description owner = takt_owner_of_row(counts->owners[i]);
         error = visitor->owner(context, &owner);
     }
     for (size_t i = 0; visitor->actor && !error && i < counts->n_actor_id; i++)
@@ -118,7 +114,8 @@ static takt_error keep_if_sought(void *context, const takt_owner_description *ow
     out->path = takt_arena_text(search->arena, owner->path, strlen(owner->path));
     out->system = takt_arena_text(search->arena, owner->system, strlen(owner->system));
     out->class_name = takt_arena_text(search->arena, owner->class_name, strlen(owner->class_name));
-    search->found = out->path && out->system && out->class_name;
+    out->node = takt_arena_text(search->arena, owner->node, strlen(owner->node));
+    search->found = out->path && out->system && out->class_name && out->node;
     return TAKT_OK;
 }
 

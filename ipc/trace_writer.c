@@ -195,6 +195,9 @@ static void write_step_block(takt_trace_writer *writer, takt_step_encoder *steps
         return;
     write_tables(writer, false);
     write_start(writer);
+    if (steps->bytes.size)
+        append_packed(writer, takt_block_pack(&writer->packer, next_block(writer, TAKT_BLOCK_BYTES),
+                                              (takt_bytes){steps->bytes.data, steps->bytes.size}));
     takt_block block = next_block(writer, TAKT_BLOCK_STEPS);
     block.turns = steps->turns;
     block.least_ns = steps->least_ns;

@@ -56,7 +56,8 @@ takt_name takt_trace_writer_name(takt_trace_writer *writer, const char *text, si
 void takt_trace_writer_shape(takt_trace_writer *writer, const char *shape);
 
 /* With `options->parallel`, steps may come in any order: a reader gives them by time, and those of
- * equal time as they came. Several at once take the lock once. */
+ * equal time as they came. Several at once take the lock once. The bytes of inputs are stored if
+ * they are given, and otherwise only their number. */
 void takt_trace_writer_step(takt_trace_writer *writer, const takt_step *step);
 void takt_trace_writer_steps(takt_trace_writer *writer, const takt_step *steps, size_t count);
 

@@ -80,6 +80,7 @@ takt_window *takt_window_new(takt_window_limit limit, bool keeps_state) {
 static void let_go(slice *held) {
     if (atomic_fetch_sub(&held->holders, 1) > 1)
         return;
+    takt_buffer_free(&held->contents.bytes.framed);
     takt_buffer_free(&held->contents.steps.framed);
     takt_buffer_free(&held->contents.owners.framed);
     takt_buffer_free(&held->contents.samples.framed);
@@ -132,7 +133,7 @@ static void forget(takt_window *window, takt_id id) {
 }
 
 static member *new_member(takt_owner_description owner) {
-    const char **texts[] = {&owner.path, &owner.system, &owner.class_name};
+    const char **texts[] = {&owner.path, &owner.system, &owner.class_name, &owner.node};
     size_t sizes[TAKT_COUNT(texts)], size = 0;
     for (size_t i = 0; i < TAKT_COUNT(texts); i++) {
         *texts[i] = *texts[i] ? *texts[i] : "";
@@ -269,8 +270,8 @@ static void start_afresh(takt_window *window) {
 
 static void add_to_ring(takt_window *window, slice *fresh) {
     const takt_slice *contents = &fresh->contents;
-    fresh->size = sizeof *fresh + contents->steps.framed.size + contents->owners.framed.size +
-                  contents->samples.framed.size;
+    fresh->size = sizeof *fresh + contents->bytes.framed.size + contents->steps.framed.size +
+                  contents->owners.framed.size + contents->samples.framed.size;
     fresh->number = window->added.slices;
     *(window->newest ? &window->newest->next : &window->oldest) = fresh;
     window->newest = fresh;
@@ -289,7 +290,10 @@ static void seal(takt_window *window) {
         fresh->contents = window->gathered;
         atomic_init(&fresh->holders, 1);
     }
-    bool is_whole = fresh && pack_steps(window, &fresh->contents.steps) &&
+    bool is_whole = fresh &&
+                    pack_bytes(window, (takt_block){.kind = TAKT_BLOCK_BYTES}, &window->steps.bytes,
+                               &fresh->contents.bytes) &&
+                    pack_steps(window, &fresh->contents.steps) &&
                     pack_owners(window, &fresh->contents.owners) &&
                     pack_bytes(window, (takt_block){0}, &samples, &fresh->contents.samples);
     takt_buffer_free(&samples);

@@ -1,9 +1,10 @@
 /* The newest part of a parallel recording, in bounded memory.
  *
- * It is a ring of compressed *slices*. Each holds some steps, the descriptions of the owners that
- * they mention, and the samples of that time, so any slice can go without the others missing it.
- * Beside the ring there are only the owners that are alive, and a bounded list of notes. Names and
- * frames keep the numbers of the run's writer. ipc/excerpt.h makes a trace of a window.
+ * It is a ring of compressed *slices*. Each holds some steps, their inputs' bytes, the descriptions
+ * of the owners that they mention, and the samples of that time, so any slice can go without the
+ * others missing it. Beside the ring there are only the owners that are alive, and a bounded list
+ * of notes. Names and frames keep the numbers of the run's writer. ipc/excerpt.h makes a trace of a
+ * window.
  *
  * Threads: any. Memory: arguments are copied. When memory runs out, a slice is lost, and the window
  * begins after it. */
@@ -44,7 +45,7 @@ typedef struct takt_packed_block {
 } takt_packed_block;
 
 typedef struct takt_slice {
-    takt_packed_block steps, owners, samples;
+    takt_packed_block bytes, steps, owners, samples;
     uint64_t last_ns; /* when the last of its steps ended, or its last sample was taken */
     uint64_t bytecodes;
 } takt_slice;

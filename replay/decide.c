@@ -15,7 +15,7 @@ static void admit_returning(takt_scheduler *scheduler) {
 
 static bool is_lost(takt_scheduler *scheduler, const takt_parcel *parcel) {
     if (scheduler->expected)
-        return scheduler->expected->ending == TAKT_ENDING_CUT;
+        return scheduler->expected->is_lost;
     if (!parcel->may_be_lost)
         return false;
     return scheduler->guide.is_leading ? takt_guide_loses(&scheduler->guide, parcel)
@@ -27,13 +27,12 @@ static takt_decision move(takt_scheduler *scheduler, takt_party *party) {
     takt_parcel *parcel = party->outbox_head;
     bool loses = is_lost(scheduler, parcel);
     scheduler->guide.remark.flags |= loses ? TAKT_STEP_DEPARTED : 0;
-    takt_scheduler_write(scheduler,
-                         &(takt_step){.kind = TAKT_STEP_MOVE,
-                                      .ending = loses ? TAKT_ENDING_CUT : TAKT_ENDING_DONE,
-                                      .owner = party->id,
-                                      .sender = parcel->sender,
-                                      .ordinal = parcel->ordinal,
-                                      .time_ns = scheduler->now_ns});
+    takt_scheduler_write(scheduler, &(takt_step){.kind = TAKT_STEP_MOVE,
+                                                 .is_lost = loses,
+                                                 .owner = party->id,
+                                                 .sender = parcel->sender,
+                                                 .ordinal = parcel->ordinal,
+                                                 .time_ns = scheduler->now_ns});
     scheduler->expected = NULL;
     takt_outbox_pop(scheduler, party);
     takt_party_collect(scheduler, party);

@@ -1,10 +1,18 @@
 /* Follows a script, and checks each turn against it. Costs and times are free to differ. */
 #include "replay/state.h"
 
+const takt_step *takt_follow_read(takt_scheduler *scheduler) {
+    while (!scheduler->expected && scheduler->stop == TAKT_STOP_NONE) {
+        const takt_step *step = scheduler->settings.read_step(scheduler->settings.context);
+        if (!step || step->kind != TAKT_STEP_FAULT)
+            return scheduler->expected = step;
+        takt_scheduler_write(scheduler, step);
+    }
+    return scheduler->expected;
+}
+
 const takt_step *takt_follow_next(takt_scheduler *scheduler) {
-    if (!scheduler->expected && scheduler->stop == TAKT_STOP_NONE)
-        scheduler->expected = scheduler->settings.read_step(scheduler->settings.context);
-    if (!scheduler->expected)
+    if (!takt_follow_read(scheduler))
         takt_scheduler_halt(scheduler, TAKT_STOP_SCRIPT_END);
     return scheduler->expected;
 }
@@ -56,6 +64,15 @@ void takt_follow_diverge(takt_scheduler *scheduler, takt_divergence_kind kind) {
 
 static bool is_checking(const takt_scheduler *scheduler) {
     return scheduler->expected && scheduler->stop == TAKT_STOP_NONE;
+}
+
+void takt_turn_refuse_input(takt_scheduler *scheduler, takt_input_kind expected,
+                            takt_input_kind actual) {
+    if (!is_checking(scheduler))
+        return;
+    takt_follow_diverge(scheduler, TAKT_DIVERGED_INPUT_KIND);
+    scheduler->divergence.expected_input = expected;
+    scheduler->divergence.actual_input = actual;
 }
 
 void takt_follow_check_start(takt_scheduler *scheduler) {

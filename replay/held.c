@@ -1,4 +1,4 @@
-/* A script from a parallel run: messages that wait to be named, accesses and inputs. */
+/* A script from a parallel run: messages that wait to be named, and accesses. */
 #include <stdlib.h>
 #include <utlist.h>
 
@@ -71,33 +71,11 @@ void takt_held_drop_all(takt_scheduler *scheduler) {
 }
 
 bool takt_turn_reach_access(takt_scheduler *scheduler) {
-    if (!takt_scheduler_follows(scheduler) && scheduler->polls >= ACCESSES_PER_STEP)
+    if (!takt_scheduler_follows(scheduler) && scheduler->accesses >= ACCESSES_PER_STEP)
         return true;
     if (takt_follow_ends_with(scheduler, TAKT_ENDING_PAUSED) &&
-        scheduler->polls >= scheduler->expected->polls)
+        scheduler->accesses >= scheduler->expected->accesses)
         return true;
-    scheduler->polls++;
+    scheduler->accesses++;
     return false;
-}
-
-bool takt_turn_expect_input(takt_scheduler *scheduler, bool is_output, int64_t *value) {
-    const takt_step *expected = scheduler->expected;
-    uint32_t index = scheduler->step.input_count;
-    if (!expected || scheduler->stop != TAKT_STOP_NONE)
-        return !takt_scheduler_follows(scheduler);
-    if (index == expected->input_count || (is_output && expected->inputs[index] != *value)) {
-        takt_follow_diverge(scheduler, is_output ? TAKT_DIVERGED_OUTPUT : TAKT_DIVERGED_INPUT);
-        return false;
-    }
-    *value = expected->inputs[index];
-    return true;
-}
-
-void takt_turn_keep_input(takt_scheduler *scheduler, int64_t value) {
-    takt_buffer_append(&scheduler->inputs, &value, sizeof value);
-    if (scheduler->inputs.failed)
-        takt_scheduler_halt(scheduler, TAKT_STOP_NO_MEMORY);
-    else
-        scheduler->step.input_count++;
-    scheduler->polls = 0;
 }

@@ -68,6 +68,7 @@ void takt_scheduler_free(takt_scheduler *scheduler) {
     takt_buffer_free(&scheduler->listed);
     takt_buffer_free(&scheduler->effects);
     takt_buffer_free(&scheduler->inputs);
+    takt_arena_free(&scheduler->input_bytes);
     free(scheduler);
 }
 

@@ -214,10 +214,14 @@ bool takt_turn_poll(takt_scheduler *scheduler);
 /* With a parallel script. The turn is about to access shared state; true means pause, and ask
  * again. */
 bool takt_turn_reach_access(takt_scheduler *scheduler);
-/* Replaces `*value` by the script's next input, or with `is_output` compares the two. If that
- * goes well, the caller keeps what the program got. */
-bool takt_turn_expect_input(takt_scheduler *scheduler, bool is_output, int64_t *value);
-void takt_turn_keep_input(takt_scheduler *scheduler, int64_t value);
+
+/* In any run. If there is a script, replaces `*input` by its next, which must be of the same kind;
+ * a printed line is compared instead. If that goes well, the caller keeps what the program got. */
+bool takt_turn_expect_input(takt_scheduler *scheduler, takt_input *input);
+void takt_turn_keep_input(takt_scheduler *scheduler, takt_input input); /* copies its bytes */
+/* Diverges, since the program asked for an input of another kind than the script has. */
+void takt_turn_refuse_input(takt_scheduler *scheduler, takt_input_kind expected,
+                            takt_input_kind actual);
 
 /* Each of these frees the baton. */
 void takt_turn_pause(takt_scheduler *scheduler, takt_ending ending);
@@ -253,6 +257,7 @@ typedef enum takt_divergence_kind {
     TAKT_DIVERGED_START,       /* the turn began with another owner or message */
     TAKT_DIVERGED_EFFECT,      /* an effect differs, is missing or is extra */
     TAKT_DIVERGED_INPUT,       /* the turn read more inputs, or fewer */
+    TAKT_DIVERGED_INPUT_KIND,  /* it read one of another kind */
     TAKT_DIVERGED_OUTPUT,      /* it printed something else */
     TAKT_DIVERGED_ENDING,      /* the turn ended in another way */
     TAKT_DIVERGED_EXIT,        /* the run ended with steps left */
@@ -264,6 +269,7 @@ typedef struct takt_divergence {
     takt_step expected, actual; /* without their effects and inputs */
     bool has_expected_effect, has_actual_effect;
     takt_effect expected_effect, actual_effect;
+    takt_input_kind expected_input, actual_input;
 } takt_divergence;
 
 /* Any call may stop the scheduler. From then on it decides nothing and writes no step. */

@@ -122,8 +122,10 @@ struct takt_scheduler {
     takt_step step;
     takt_buffer effects;
     takt_buffer inputs;
-    uint64_t polls;  /* with a parallel script: accesses since the last effect or input */
-    bool is_exposed; /* it has done something that others could act on, since its last pause */
+    takt_arena input_bytes;
+    uint64_t polls;
+    uint64_t accesses; /* with a parallel script: since the last effect or input */
+    bool is_exposed;   /* it has done something that others could act on, since its last pause */
     bool is_flushing;
 
     const takt_step *expected; /* the script's step that is running, or waiting to */
@@ -187,7 +189,9 @@ void takt_held_drop_all(takt_scheduler *scheduler);
 static inline bool takt_scheduler_follows(const takt_scheduler *scheduler) {
     return scheduler->settings.read_step != NULL;
 }
-/* The step to come, read if need be; NULL, and the scheduler stops, at the script's end. */
+/* The step to come, read if need be, or NULL. Faults are passed on to `write_step`. */
+const takt_step *takt_follow_read(takt_scheduler *scheduler);
+/* The same, and the scheduler stops at the script's end. */
 const takt_step *takt_follow_next(takt_scheduler *scheduler);
 /* What the script dictates, or NULL if that cannot run now. */
 takt_choice *takt_follow_choice(takt_scheduler *scheduler);

@@ -214,9 +214,7 @@ static bool run_action(takt_scheduler *scheduler, takt_decision *decision) {
 /* Holds before the script's next turn, and takes the steps that only a steered run has. */
 static bool follow(takt_scheduler *scheduler, takt_decision *decision) {
     takt_debugger_control *control = &scheduler->debugger_control;
-    if (!scheduler->expected)
-        scheduler->expected = scheduler->settings.read_step(scheduler->settings.context);
-    const takt_step *step = scheduler->expected;
+    const takt_step *step = takt_follow_read(scheduler);
     bool holds = step ? takt_step_is_turn(step->kind) && takt_scheduler_must_hold(scheduler)
                       : control->holds && !control->has_held_at_end;
     if (holds) {

@@ -16,8 +16,10 @@ static void begin(takt_scheduler *scheduler, takt_strand *strand, takt_step step
     step.time_ns = scheduler->now_ns;
     scheduler->step = step;
     scheduler->effects.size = 0;
+    if (scheduler->inputs.size)
+        takt_arena_reset(&scheduler->input_bytes);
     scheduler->inputs.size = 0;
-    scheduler->polls = 0;
+    scheduler->polls = scheduler->accesses = 0;
     scheduler->is_exposed = false;
     scheduler->is_flushing = false;
     scheduler->running = strand;
@@ -35,10 +37,9 @@ void takt_turn_end(takt_scheduler *scheduler, takt_ending ending) {
     step->stops =
         owner->kind == TAKT_STEP_MESSAGE && owner->is_retired && ending == TAKT_ENDING_DONE;
     step->effects = (const takt_effect *)scheduler->effects.data;
-    step->inputs = (const int64_t *)scheduler->inputs.data;
-    takt_ending counted =
-        scheduler->settings.is_parallel ? TAKT_ENDING_PAUSED : TAKT_ENDING_YIELDED;
-    step->polls = ending == counted ? scheduler->polls : 0;
+    step->inputs = (const takt_input *)scheduler->inputs.data;
+    step->polls = ending == TAKT_ENDING_YIELDED ? scheduler->polls : 0;
+    step->accesses = ending == TAKT_ENDING_PAUSED ? scheduler->accesses : 0;
     takt_follow_check_end(scheduler);
     if (scheduler->stop == TAKT_STOP_NONE)
         takt_scheduler_write(scheduler, step);
@@ -130,7 +131,7 @@ bool takt_turn_enter(takt_scheduler *scheduler, takt_party *actor, const takt_st
 void takt_turn_announce(takt_scheduler *scheduler, takt_party *actor, const takt_step *cause) {
     takt_strand *strand = scheduler->running;
     bool bounces = cause->kind == TAKT_STEP_DEAD_LETTER;
-    scheduler->step.flushed = bounces;
+    scheduler->step.bounces = bounces;
     takt_turn_end(scheduler, bounces ? TAKT_ENDING_PAUSED : TAKT_ENDING_NESTED);
     push(strand, actor);
     actor->is_announced = true;
@@ -143,7 +144,7 @@ void takt_turn_announce(takt_scheduler *scheduler, takt_party *actor, const takt
 bool takt_turn_bounces(const takt_scheduler *scheduler, takt_id sender, uint64_t ordinal) {
     const takt_party *owner = scheduler->running ? scheduler->running->top : NULL;
     return owner && owner->id == sender && owner->effects == ordinal &&
-           takt_follow_ends_with(scheduler, TAKT_ENDING_PAUSED) && scheduler->expected->flushed;
+           takt_follow_ends_with(scheduler, TAKT_ENDING_PAUSED) && scheduler->expected->bounces;
 }
 
 void takt_turn_leave(takt_scheduler *scheduler, bool pause) {
@@ -167,8 +168,7 @@ uint64_t takt_turn_note(takt_scheduler *scheduler, takt_effect effect) {
     if (effect.kind != TAKT_EFFECT_TIMER && effect.kind != TAKT_EFFECT_REPLY &&
         effect.kind != TAKT_EFFECT_DEAD_LETTER)
         scheduler->is_exposed = true;
-    if (scheduler->settings.is_parallel)
-        scheduler->polls = 0;
+    scheduler->accesses = 0;
     /* It goes straight to its mailbox, unless takt_turn_send follows. */
     if (effect.kind == TAKT_EFFECT_SYSTEM_SEND)
         takt_guide_count_system_message(scheduler, effect.target, 1);

@@ -22,7 +22,7 @@ static void add_hint_step(takt_buffer *hint_steps, uint64_t key, const takt_even
     takt_hint_step hint_step = {.key = key, .is_held = true};
     if (event) {
         hint_step.time_ns = event->time_ns;
-        hint_step.is_lost = event->kind == TAKT_STEP_MOVE && event->ending == TAKT_ENDING_CUT;
+        hint_step.is_lost = event->is_lost;
     }
     takt_buffer_append(hint_steps, &hint_step, sizeof hint_step);
 }

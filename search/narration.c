@@ -57,8 +57,7 @@ static void say_event(takt_buffer *text, const takt_schedule *schedule, const ta
     const takt_deed *cause = takt_deed_at(schedule, event->cause);
     if (event->kind == TAKT_STEP_MOVE && cause) {
         say_message(text, schedule, cause, cause->effect.name);
-        takt_buffer_printf(text, " %s %s",
-                           event->ending == TAKT_ENDING_CUT ? "is lost on its way to" : "reaches",
+        takt_buffer_printf(text, " %s %s", event->is_lost ? "is lost on its way to" : "reaches",
                            takt_schedule_path(schedule, cause->effect.target));
         return;
     }

@@ -92,6 +92,7 @@ static bool add_event(loading *load, const takt_step *step) {
     takt_event event = {.kind = step->kind,
                         .ending = step->ending,
                         .follows = step->follows,
+                        .is_lost = step->is_lost,
                         .owner = step->owner,
                         .time_ns = step->time_ns,
                         .turn = load->turns,

@@ -13,6 +13,7 @@ typedef struct takt_event {
     takt_step_kind kind;
     takt_ending ending;
     bool follows;
+    bool is_lost;
     takt_id owner;
     uint64_t key; /* as in ipc/event_keys.h */
     uint64_t time_ns;

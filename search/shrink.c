@@ -137,8 +137,7 @@ static takt_error tell_departures(takt_shrinking *result) {
         takt_departure *departure = takt_buffer_extend(&result->departures, sizeof *departure);
         if (!departure)
             return takt_error_no_memory();
-        *departure = (takt_departure){.is_loss = step->kind == TAKT_STEP_MOVE &&
-                                                 step->ending == TAKT_ENDING_CUT};
+        *departure = (takt_departure){.is_loss = step->is_lost};
         takt_tell(&departure->event, told, event);
     }
     return TAKT_OK;

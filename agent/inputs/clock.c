@@ -84,7 +84,8 @@ static jint JNICALL available_processors(JNIEnv *jni, jobject runtime) {
 
 void takt_clock_settle_processors(void) {
     if (takt_order)
-        processors = (jint)takt_order->initialiser_input(takt_machine_id(), 0, processors);
+        processors = (jint)takt_order->initialiser_input(takt_machine_id(), 0,
+                                                         TAKT_INPUT_MEASUREMENT, processors);
 }
 
 static const JNINativeMethod natives[] = {

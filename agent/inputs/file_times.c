@@ -120,7 +120,7 @@ static jlong JNICALL tell(JNIEnv *jni, jclass bridge, jlong real, jlong device, 
     (void)bridge;
     if (!is_the_programs_reading(jni))
         return real;
-    return takt_order ? takt_order_input(real)
+    return takt_order ? takt_order_input(TAKT_INPUT_FILE_TIME, real)
                       : from_a_seed(&(file_state){{device, inode}, modified, changed}, real);
 }
 
@@ -129,7 +129,7 @@ static jlong JNICALL last_modified(JNIEnv *jni, jclass bridge, jlong real_ms, js
     if (!is_the_programs_reading(jni))
         return real_ms;
     if (takt_order)
-        return takt_order_input(real_ms);
+        return takt_order_input(TAKT_INPUT_FILE_TIME, real_ms);
     const char *text = (*jni)->GetStringUTFChars(jni, path, NULL);
     if (!text)
         return real_ms;

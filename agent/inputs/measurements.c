@@ -36,8 +36,8 @@
 #define REPLACE_FIELD(object, field, function)                                                     \
     object " | dup | getfield this." field ":J | " function " | putfield this." field ":J"
 
-#define STORED TAKT_ORDER "input(J)J"
-#define STORED_INT TAKT_ORDER "number(I)I"
+#define STORED TAKT_ORDER "measurement(J)J"
+#define STORED_INT TAKT_ORDER "measurement(I)I"
 #define STORED_DOUBLE MEASUREMENTS "served(D)D"
 #define STORED_TEXT TAKT_ORDER "text(Ljava/lang/String;)Ljava/lang/String;"
 #define STORED_USAGE(field)                                                                        \
@@ -201,7 +201,7 @@ static const JNINativeMethod natives[] = {
 
 static jlong tell_heap(JNIEnv *jni, jlong real) {
     if (takt_order)
-        return takt_order_input(real);
+        return takt_order_input(TAKT_INPUT_MEASUREMENT, real);
     unrepeatable(jni, NULL);
     return real;
 }
@@ -218,7 +218,8 @@ static jlong JNICALL total_memory(JNIEnv *jni, jobject runtime) {
 
 static jlong JNICALL max_memory(JNIEnv *jni, jobject runtime) {
     (void)jni, (void)runtime;
-    return takt_order ? takt_order_input(takt_heap_limit()) : takt_heap_limit();
+    return takt_order ? takt_order_input(TAKT_INPUT_MEASUREMENT, takt_heap_limit())
+                      : takt_heap_limit();
 }
 
 static void *native_bound(const takt_native_binding *binding) {

@@ -3,6 +3,7 @@
 
 #include "agent/live/clients.h"
 #include "base/text.h"
+#include "ipc/rows.h"
 
 void takt_connection_own_up(takt_connection *connection) {
     if (!connection->missed)
@@ -170,6 +171,8 @@ static void add_step(takt_channel *channel, takt_connection *connection, const t
     row.stops = step->stops;
     row.follows = step->follows;
     row.flushed = step->flushed;
+    row.bounces = step->bounces;
+    row.is_lost = step->is_lost;
     if (!fill_rows(channel, step, connection->topics, &row)) {
         takt_buffer_free(&channel->rows);
         connection->missed++;
@@ -185,7 +188,14 @@ static void add_step(takt_channel *channel, takt_connection *connection, const t
     takt_buffer shapes = {0};
     if (row.n_details)
         row.shapes = takt_connection_take_shapes(channel, connection, &shapes, &row.n_shapes);
+    takt_arena arena = {0};
+    Takt__Pb__Fault fault;
+    if (step->fault) {
+        fault = takt_fault_row(step->fault, &arena);
+        row.fault = &fault;
+    }
     takt_connection_add(connection, &event);
+    takt_arena_free(&arena);
     takt_buffer_free(&shapes);
 }
 

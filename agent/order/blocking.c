@@ -46,7 +46,7 @@ static bool end_wait(JNIEnv *jni, takt_thread *thread, bool has_waited) {
     (*jni)->ExceptionClear(jni);
     if (has_waited)
         takt_order->unblock(thread);
-    bool threw = takt_order_input(thrown != NULL);
+    bool threw = takt_order_input(TAKT_INPUT_INTERRUPT, thrown != NULL);
     if (thrown)
         (*jni)->Throw(jni, thrown);
     return threw && !has_waited;

@@ -207,8 +207,8 @@ static const takt_hook pools[] = {
 
 static const takt_hook inputs[] = {
     INPUT_FROM("java/lang/Thread.getName()" STRING, "text(" STRING ")" STRING),
-    INPUT_FROM("java/lang/Thread.getId()J", "input(J)J"),
-    INPUT_FROM("java/lang/Thread.threadId()J", "input(J)J"),
+    INPUT_FROM("java/lang/Thread.getId()J", "threadId(J)J"),
+    INPUT_FROM("java/lang/Thread.threadId()J", "threadId(J)J"),
     INPUT_FROM("java/lang/Thread.getState()*",
                "state(Ljava/lang/Thread$State;)Ljava/lang/Thread$State;"),
     {TAKT_HOOK_RETURN, "java/lang/Thread", "toString()" STRING,

@@ -74,22 +74,23 @@ bool takt_order_is_in_machinery(const takt_thread *thread) {
     return quiet_of(thread) >= IN_MACHINERY;
 }
 
-int64_t takt_order_input(int64_t real) {
+int64_t takt_order_input(takt_input_kind kind, int64_t real) {
     takt_thread *thread = takt_thread_current();
     if (!thread || !takt_java.quiet || thread->acting == &thread->scratch ||
         takt_order_is_in_machinery(thread))
         return real;
     if (takt_order_thread())
-        return takt_order->input(thread, real);
+        return takt_order->input(thread, kind, real);
     if (thread->acting == thread->owner)
         return real;
-    return takt_order->initialiser_input(thread->acting->id, thread->acting->effects++, real);
+    return takt_order->initialiser_input(thread->acting->id, thread->acting->effects++, kind, real);
 }
 
 int64_t takt_order_clock(takt_clock_kind clock, int64_t real) {
     const takt_thread *thread = takt_order->clock && takt_java.quiet ? takt_order_thread() : NULL;
-    return thread && !takt_order_is_in_machinery(thread) ? takt_order->clock(clock, real)
-                                                         : takt_order_input(real);
+    return thread && !takt_order_is_in_machinery(thread)
+               ? takt_order->clock(clock, real)
+               : takt_order_input(takt_clock_input(clock), real);
 }
 
 static jboolean JNICALL begin_section(JNIEnv *jni, jclass bridge, jint stripe, jboolean is_write) {
@@ -134,10 +135,16 @@ static void JNICALL low_level(JNIEnv *jni, jclass bridge, jstring field) {
     takt_order->merge_low_level((uint32_t)hash % TAKT_STRIPES);
 }
 
-static jlong JNICALL input(JNIEnv *jni, jclass bridge, jlong real) {
-    (void)jni, (void)bridge;
-    return takt_order_input(real);
-}
+#define INPUT_NATIVE(name, kind)                                                                   \
+    static jlong JNICALL name(JNIEnv *jni, jclass bridge, jlong real) {                            \
+        (void)jni, (void)bridge;                                                                   \
+        return takt_order_input(kind, real);                                                       \
+    }
+
+INPUT_NATIVE(progress, TAKT_INPUT_PROGRESS)
+INPUT_NATIVE(measurement, TAKT_INPUT_MEASUREMENT)
+INPUT_NATIVE(thread_id, TAKT_INPUT_THREAD_ID)
+INPUT_NATIVE(uuid_half, TAKT_INPUT_UUID)
 
 static jboolean JNICALL takes_input(JNIEnv *jni, jclass bridge) {
     (void)jni, (void)bridge;
@@ -192,7 +199,10 @@ static const JNINativeMethod natives[] = {
     TAKT_NATIVE("locked", "(Ljava/lang/Object;I)V", locked),
     TAKT_NATIVE("nextStripe", "()I", new_stripe),
     TAKT_NATIVE("lowLevel", "(Ljava/lang/String;)V", low_level),
-    TAKT_NATIVE("input", "(J)J", input),
+    TAKT_NATIVE("progress", "(J)J", progress),
+    TAKT_NATIVE("measurement", "(J)J", measurement),
+    TAKT_NATIVE("threadId", "(J)J", thread_id),
+    TAKT_NATIVE("uuidHalf", "(J)J", uuid_half),
     TAKT_NATIVE("takesInput", "()Z", takes_input),
     TAKT_NATIVE("textInput", "(Ljava/lang/String;)Ljava/lang/String;", text_input),
     TAKT_NATIVE("catchUp", "()V", catch_up),

@@ -29,6 +29,10 @@ typedef enum takt_clock_kind {
     TAKT_CLOCK_KINDS
 } takt_clock_kind;
 
+static inline takt_input_kind takt_clock_input(takt_clock_kind clock) {
+    return clock == TAKT_CLOCK_WALL ? TAKT_INPUT_WALL_CLOCK : TAKT_INPUT_CLOCK;
+}
+
 typedef enum takt_order_wait_kind {
     TAKT_ORDER_YIELD, /* it only lets others go first */
     TAKT_ORDER_PARK,
@@ -53,7 +57,7 @@ typedef struct takt_order_backend {
     void (*end_section)(takt_thread *thread);
     void (*locked)(takt_thread *thread, jobject monitor, uint32_t stripe);
     /* Each returns what the program is to see. */
-    int64_t (*input)(takt_thread *thread, int64_t real);
+    int64_t (*input)(takt_thread *thread, takt_input_kind kind, int64_t real);
     int64_t (*clock)(takt_clock_kind clock, int64_t real); /* if NULL, a clock is any input */
     takt_name (*name_input)(takt_thread *thread, takt_name real);
     void (*printed)(takt_thread *thread, uint64_t hash);
@@ -64,7 +68,8 @@ typedef struct takt_order_backend {
     /* The thread is about to wait for something that is no part of the order. */
     void (*rest)(takt_thread *thread);
     /* Input number `index` of an initialiser. */
-    int64_t (*initialiser_input)(takt_id initialiser, uint64_t index, int64_t real);
+    int64_t (*initialiser_input)(takt_id initialiser, uint64_t index, takt_input_kind kind,
+                                 int64_t real);
     /* From now on, `stripe` is part of TAKT_LOW_LEVEL_STRIPE. */
     void (*merge_low_level)(uint32_t stripe);
     /* The JVM is about to halt. */
@@ -86,7 +91,7 @@ bool takt_order_is_in_section(const takt_thread *thread);
 bool takt_order_is_in_machinery(const takt_thread *thread);
 
 /* What the program is to see of an input. */
-int64_t takt_order_input(int64_t real);
+int64_t takt_order_input(takt_input_kind kind, int64_t real);
 int64_t takt_order_clock(takt_clock_kind clock, int64_t real);
 
 /* The owners that have no creator. */

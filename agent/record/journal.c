@@ -264,12 +264,12 @@ static inline void *reserve(takt_journal *journal, takt_journal_page *page, size
 void takt_journal_add_step(takt_journal *journal, takt_journal_page *page, const takt_step *step) {
     takt_effect *effects =
         reserve(journal, page,
-                step->effect_count * sizeof(takt_effect) + step->input_count * sizeof(int64_t));
+                step->effect_count * sizeof(takt_effect) + step->input_count * sizeof(takt_input));
     if (!effects) {
         free((void *)step->details);
         return;
     }
-    int64_t *inputs = (int64_t *)(effects + step->effect_count);
+    takt_input *inputs = (takt_input *)(effects + step->effect_count);
     for (uint32_t i = 0; i < step->effect_count; i++)
         effects[i] = step->effects[i];
     for (uint32_t i = 0; i < step->input_count; i++)

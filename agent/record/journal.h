@@ -27,7 +27,7 @@ void takt_journal_catch_up(takt_journal *journal);
 
 /* Takes over the step's details. */
 void takt_journal_add_step(takt_journal *journal, takt_journal_page *page, const takt_step *step);
-/* `owner->system` and `owner->class_name` must outlive the journal. */
+/* Of its texts, all but `owner->path` must outlive the journal. */
 void takt_journal_add_owner(takt_journal *journal, takt_journal_page *page,
                             const takt_owner_description *owner);
 /* The thread is ending. */

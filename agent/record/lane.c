@@ -152,7 +152,7 @@ static void close_step(takt_lane *lane, takt_ending ending) {
         if (recording.measures_durations)
             lane->step.duration_ns = time_after(lane->step.time_ns) - lane->step.time_ns;
         if (ending != TAKT_ENDING_PAUSED)
-            lane->step.polls = 0;
+            lane->step.accesses = 0;
         if ((ending == TAKT_ENDING_BLOCKED && takt_details_of_ending(&lane->step)) ||
             takt_details_are_on())
             takt_details_attach(&lane->step);
@@ -225,7 +225,7 @@ uint64_t takt_lane_note(takt_lane *lane, takt_effect effect) {
         if (takt_details_are_on())
             takt_details_of_effect(lane->step.effect_count, effect.kind);
         lane->effects[lane->step.effect_count] = effect;
-        lane->step.polls = 0;
+        lane->step.accesses = 0;
         atomic_thread_fence(memory_order_release);
         lane->step.effect_count++;
     }
@@ -272,7 +272,7 @@ static void begin_section(takt_thread *thread, uint32_t stripe, bool is_write) {
     takt_lane *lane = thread->scheduler;
     end_section(thread);
     acquire(lane, takt_stripe_at(recording.stripes, stripe), is_write);
-    lane->step.polls++;
+    lane->step.accesses++;
 }
 
 static void remember_monitor(takt_lane *lane, takt_stripe *stripe) {
@@ -292,15 +292,15 @@ static void locked(takt_thread *thread, jobject monitor, uint32_t number) {
     reach_point(lane, taken_ns == lane->step.time_ns ? 0 : taken_ns);
     takt_stripe_touch_monitor(stripe, lane->step.time_ns);
     remember_monitor(lane, stripe);
-    lane->step.polls++;
+    lane->step.accesses++;
 }
 
-static int64_t input(takt_thread *thread, int64_t real) {
+static int64_t input(takt_thread *thread, takt_input_kind kind, int64_t real) {
     takt_lane *lane = thread->scheduler;
     reach_point(lane, 0);
     if (lane->step.input_count < TAKT_STEP_CAPACITY) {
-        lane->inputs[lane->step.input_count] = real;
-        lane->step.polls = 0;
+        lane->inputs[lane->step.input_count] = (takt_input){.kind = kind, .value = real};
+        lane->step.accesses = 0;
         atomic_thread_fence(memory_order_release);
         lane->step.input_count++;
     }
@@ -308,11 +308,11 @@ static int64_t input(takt_thread *thread, int64_t real) {
 }
 
 static takt_name name_input(takt_thread *thread, takt_name real) {
-    return (takt_name)input(thread, real);
+    return (takt_name)input(thread, TAKT_INPUT_NAME, real);
 }
 
 static void printed(takt_thread *thread, uint64_t hash) {
-    input(thread, (int64_t)hash);
+    input(thread, TAKT_INPUT_PRINTED, (int64_t)hash);
 }
 
 static bool block(takt_thread *thread, takt_order_wait wait) {
@@ -345,12 +345,13 @@ static void rest(takt_thread *thread) {
         close_step(lane, TAKT_ENDING_PAUSED);
 }
 
-static int64_t initialiser_input(takt_id initialiser, uint64_t index, int64_t real) {
+static int64_t initialiser_input(takt_id initialiser, uint64_t index, takt_input_kind kind,
+                                 int64_t real) {
     takt_step step = {.kind = TAKT_STEP_INITIALISER,
                       .owner = initialiser,
                       .ordinal = index,
                       .input_count = 1,
-                      .inputs = &real};
+                      .inputs = &(takt_input){.kind = kind, .value = real}};
     pthread_mutex_lock(&recording.lock);
     if (takt_lanes_are_recording())
         takt_journal_add_step(recording.journal, &recording.page, &step);

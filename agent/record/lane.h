@@ -32,7 +32,7 @@ typedef struct takt_lane {
     bool is_open;
     takt_step step;
     takt_effect effects[TAKT_STEP_CAPACITY];
-    int64_t inputs[TAKT_STEP_CAPACITY];
+    takt_input inputs[TAKT_STEP_CAPACITY];
     takt_journal_page page;
 
     struct takt_stripe *section;                            /* held now */

@@ -282,7 +282,7 @@ static jlong JNICALL begin_task(JNIEnv *jni, jclass bridge, jobject work, jlong 
                        .ordinal = stamp.ordinal};
     running->has_bounced = !id && has_bounced(lane, stamp);
     if (running->has_bounced)
-        lane->step.flushed = 1;
+        lane->step.bounces = true;
     if (!id) {
         cause.kind = TAKT_STEP_DEAD_LETTER;
         id = (jlong)takt_dead_letter_id(stamp.sender, stamp.ordinal);

@@ -142,6 +142,25 @@ static const char *ending_phrase(takt_ending ending) {
     return phrases[ending];
 }
 
+static void say_input(narration *story, takt_input_kind kind) {
+    static const char *const PHRASES[] = {
+        [TAKT_INPUT_CLOCK] = "it reads System.nanoTime",
+        [TAKT_INPUT_WALL_CLOCK] = "it reads the wall clock",
+        [TAKT_INPUT_PRINTED] = "it prints a line",
+        [TAKT_INPUT_UUID] = "it draws a random UUID",
+        [TAKT_INPUT_NAME] = "it reads the name of a thread or of the JVM",
+        [TAKT_INPUT_THREAD_ID] = "it reads a thread's id",
+        [TAKT_INPUT_INTERRUPT] = "it comes out of a sleep or a wait",
+        [TAKT_INPUT_PROGRESS] = "it looks how far another thread or actor has come",
+        [TAKT_INPUT_MEASUREMENT] = "it measures the JVM or the machine",
+        [TAKT_INPUT_FILE_TIME] = "it reads a file's time",
+    };
+    if ((size_t)kind < TAKT_COUNT(PHRASES) && PHRASES[kind])
+        say(story, PHRASES[kind]);
+    else
+        takt_buffer_printf(story->text, "it reads an input of kind %u", (unsigned)kind);
+}
+
 static void say_expected(narration *story, const takt_divergence *divergence) {
     if (divergence->kind == TAKT_DIVERGED_EFFECT)
         say_effect(story, divergence->has_expected_effect, &divergence->expected_effect);
@@ -149,6 +168,8 @@ static void say_expected(narration *story, const takt_divergence *divergence) {
         takt_buffer_printf(story->text,
                            "it reads a clock or another input, or prints a line, %" PRIu32 " times",
                            divergence->expected.input_count);
+    else if (divergence->kind == TAKT_DIVERGED_INPUT_KIND)
+        say_input(story, divergence->expected_input);
     else if (divergence->kind == TAKT_DIVERGED_OUTPUT)
         say(story, divergence->actual.input_count < divergence->expected.input_count
                        ? "it prints what it printed in the recording"
@@ -180,6 +201,13 @@ static void say_actual(narration *story, const takt_divergence *divergence) {
                                actual->input_count);
         else
             say(story, "it does so more often");
+        break;
+    case TAKT_DIVERGED_INPUT_KIND:
+        say_input(story, divergence->actual_input);
+        if (divergence->actual_input == TAKT_INPUT_PRINTED) {
+            say(story, ": ");
+            takt_printing_append_line(story->text);
+        }
         break;
     case TAKT_DIVERGED_OUTPUT:
         say(story, "it prints something else: ");

@@ -49,22 +49,17 @@ static void locked(takt_thread *thread, jobject monitor, uint32_t stripe) {
     reach_access(monitor);
 }
 
-typedef enum input_kind {
-    NUMBER,
-    NAME,
-    PRINTED,
-} input_kind;
-
-static int64_t exchange(takt_serial *serial, int64_t value, input_kind kind) {
-    if (takt_turn_expect_input(serial->scheduler, kind == PRINTED, &value)) {
-        if (kind == NAME && serial->script)
-            value = takt_script_name(serial->script, value);
-        takt_turn_keep_input(serial->scheduler, value);
+static int64_t exchange(takt_serial *serial, int64_t value, takt_input_kind kind) {
+    takt_input input = {.kind = kind, .value = value};
+    if (takt_turn_expect_input(serial->scheduler, &input)) {
+        if (kind == TAKT_INPUT_NAME && serial->script)
+            input.value = takt_script_name(serial->script, input.value);
+        takt_turn_keep_input(serial->scheduler, input);
     }
-    return value;
+    return input.value;
 }
 
-static int64_t serve(int64_t real, input_kind kind) {
+static int64_t serve(int64_t real, takt_input_kind kind) {
     takt_runner *runner = takt_runner_enter();
     if (!runner)
         return real;
@@ -80,26 +75,27 @@ static int64_t read_clock(takt_clock_kind clock, int64_t real) {
         return real;
     takt_serial *serial = runner->serial;
     takt_runner_catch_up_to_act(runner);
-    int64_t value = exchange(
-        serial, serial->script ? real : takt_unscripted_clock(serial, clock, real), NUMBER);
+    int64_t value =
+        exchange(serial, serial->script ? real : takt_unscripted_clock(serial, clock, real),
+                 takt_clock_input(clock));
     takt_unscripted_note_clock(serial, clock, value);
     takt_serial_leave(serial);
     return value;
 }
 
-static int64_t input(takt_thread *thread, int64_t real) {
+static int64_t input(takt_thread *thread, takt_input_kind kind, int64_t real) {
     (void)thread;
-    return serve(real, NUMBER);
+    return serve(real, kind);
 }
 
 static takt_name name_input(takt_thread *thread, takt_name real) {
     (void)thread;
-    return (takt_name)serve(real, NAME);
+    return (takt_name)serve(real, TAKT_INPUT_NAME);
 }
 
 static void printed(takt_thread *thread, uint64_t hash) {
     (void)thread;
-    serve((int64_t)hash, PRINTED);
+    serve((int64_t)hash, TAKT_INPUT_PRINTED);
 }
 
 static bool block(takt_thread *thread, takt_order_wait wait) {
@@ -117,18 +113,31 @@ static void halting(takt_thread *thread) {
     block(thread, (takt_order_wait){0});
 }
 
-static int64_t initialiser_input(takt_id initialiser, uint64_t index, int64_t real) {
-    int64_t value = real;
-    /* A run that has left its trace may initialise classes that the recording never did. */
-    if (script && takt_run_is_active(takt_run_current()) &&
-        !takt_script_initialiser_input(script, initialiser, index, &value))
+static void refuse_input(takt_input_kind expected, takt_input_kind actual) {
+    takt_runner *runner = takt_runner_enter();
+    if (!runner)
+        return;
+    takt_turn_refuse_input(runner->serial->scheduler, expected, actual);
+    takt_serial_leave(runner->serial);
+}
+
+static int64_t initialiser_input(takt_id initialiser, uint64_t index, takt_input_kind kind,
+                                 int64_t real) {
+    if (!script || !takt_run_is_active(takt_run_current()))
+        return real;
+    const takt_input *stored = takt_script_initialiser_input(script, initialiser, index);
+    if (stored && takt_input_fits(stored->kind, kind))
+        return stored->value;
+    if (stored)
+        refuse_input(stored->kind, kind);
+    else /* A run that has left its trace may initialise classes that the recording never did. */
         takt_trace_writer_step(takt_run_writer(takt_run_current()),
                                &(takt_step){.kind = TAKT_STEP_INITIALISER,
                                             .owner = initialiser,
                                             .ordinal = index,
                                             .input_count = 1,
-                                            .inputs = &value});
-    return value;
+                                            .inputs = &(takt_input){.kind = kind, .value = real}});
+    return real;
 }
 
 static void merge_low_level(uint32_t stripe) {

@@ -16,6 +16,7 @@ struct takt_script {
     const takt_step *first; /* read already, and not yet given */
     takt_numbering initialiser_keys;
     takt_buffer initialiser_inputs;
+    takt_arena initialiser_bytes;
 };
 
 /* They come first, since a replay may need them sooner than the recording did. */
@@ -28,22 +29,20 @@ static takt_error read_initialisers(takt_script *script, takt_trace_writer *copy
         uint32_t count = script->initialiser_keys.count;
         uint32_t number = takt_numbering_add(&script->initialiser_keys,
                                              takt_hash_pair(step->owner, step->ordinal));
-        int64_t value = step->input_count ? step->inputs[0] : 0;
-        if (number > count)
-            takt_buffer_append(&script->initialiser_inputs, &value, sizeof value);
-        if (!number || script->initialiser_inputs.failed)
+        takt_input input = step->input_count ? step->inputs[0] : (takt_input){0};
+        if (number > count && takt_input_copy_bytes(&input, &script->initialiser_bytes))
+            takt_buffer_append(&script->initialiser_inputs, &input, sizeof input);
+        if (!number || script->initialiser_inputs.failed || script->initialiser_bytes.failed)
             return takt_error_no_memory();
         takt_trace_writer_step(copy, step);
     }
 }
 
-bool takt_script_initialiser_input(const takt_script *script, takt_id initialiser, uint64_t index,
-                                   int64_t *value) {
+const takt_input *takt_script_initialiser_input(const takt_script *script, takt_id initialiser,
+                                                uint64_t index) {
     uint32_t number =
         takt_numbering_find(&script->initialiser_keys, takt_hash_pair(initialiser, index));
-    if (number)
-        *value = ((const int64_t *)script->initialiser_inputs.data)[number - 1];
-    return number != 0;
+    return number ? (const takt_input *)script->initialiser_inputs.data + (number - 1) : NULL;
 }
 
 takt_error takt_script_new(const takt_run *run, takt_script **out) {
@@ -57,7 +56,10 @@ takt_error takt_script_new(const takt_run *run, takt_script **out) {
         calloc((size_t)takt_trace_reader_summary(reader)->name_count + 1, sizeof *script->names);
     takt_error error =
         script->names ? takt_step_cursor_new(reader, &script->cursor) : takt_error_no_memory();
-    return error ? error : read_initialisers(script, takt_run_writer(run));
+    if (error)
+        return error;
+    takt_step_cursor_load_bytes(script->cursor);
+    return read_initialisers(script, takt_run_writer(run));
 }
 
 void takt_script_free(takt_script *script) {
@@ -67,6 +69,7 @@ void takt_script_free(takt_script *script) {
     takt_buffer_free(&script->effects);
     takt_numbering_free(&script->initialiser_keys);
     takt_buffer_free(&script->initialiser_inputs);
+    takt_arena_free(&script->initialiser_bytes);
     takt_error_free(script->error);
     free(script->names);
     free(script);

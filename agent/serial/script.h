@@ -15,9 +15,9 @@ const takt_step *takt_script_next(takt_script *script);
 /* This run's name for one that the trace has as an input; 0 if it has no such name. */
 takt_name takt_script_name(takt_script *script, int64_t stored);
 
-/* Any thread may ask, with no lock. Returns whether the trace has it. */
-bool takt_script_initialiser_input(const takt_script *script, takt_id initialiser, uint64_t index,
-                                   int64_t *value);
+/* Any thread may ask, with no lock. NULL if the trace does not have it. */
+const takt_input *takt_script_initialiser_input(const takt_script *script, takt_id initialiser,
+                                                uint64_t index);
 
 /* Why it ended early, or TAKT_OK. The script keeps it. */
 takt_error takt_script_error(const takt_script *script);

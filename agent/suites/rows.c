@@ -104,7 +104,7 @@ static const takt_hook caches[] = {
      .code = TAKT_ORDER "number(I)I", .groups = TAKT_GROUP_LIBRARY},                               \
     {                                                                                              \
         TAKT_HOOK_AFTER_CALL, class_name, .call = ATOMIC "Long.*ncrement*()J",                     \
-                                          .code = TAKT_ORDER "input(J)J",                          \
+                                          .code = TAKT_ORDER "progress(J)J",                       \
                                           .groups = TAKT_GROUP_LIBRARY                             \
     }
 

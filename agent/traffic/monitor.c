@@ -11,9 +11,14 @@
 
 /* Steps that wait for their place in the order. */
 typedef struct backlog {
-    takt_buffer steps;   /* whose `polls` hold the index of their first effect */
-    takt_buffer effects; /* since this one moves as it grows */
+    takt_buffer steps; /* of waiting_step */
+    takt_buffer effects;
 } backlog;
+
+typedef struct waiting_step {
+    takt_step step;
+    size_t first_effect; /* an index, since the effects move as they grow */
+} waiting_step;
 
 typedef struct place {
     uint64_t time_ns;
@@ -31,10 +36,10 @@ static struct {
 } monitor = {.lock = PTHREAD_MUTEX_INITIALIZER};
 
 static void put_off(backlog *later, takt_step step) {
-    step.polls = later->effects.size / sizeof(takt_effect);
+    waiting_step waiting = {step, later->effects.size / sizeof(takt_effect)};
     takt_buffer_append(&later->effects, step.effects, step.effect_count * sizeof(takt_effect));
     if (!later->effects.failed)
-        takt_buffer_append(&later->steps, &step, sizeof step);
+        takt_buffer_append(&later->steps, &waiting, sizeof waiting);
 }
 
 static void empty(backlog *done, bool keeps_memory) {
@@ -88,18 +93,20 @@ static int by_time(const void *a, const void *b) {
 
 static void settle(uint64_t time_ns) {
     backlog due = monitor.waiting;
-    const takt_step *steps = (const takt_step *)due.steps.data;
+    const waiting_step *steps = (const waiting_step *)due.steps.data;
     size_t count = due.steps.size / sizeof *steps;
     monitor.order.size = 0;
     place *order = count ? takt_buffer_extend(&monitor.order, count * sizeof *order) : NULL;
     for (size_t i = 0; order && i < count; i++)
-        order[i] = (place){steps[i].time_ns, i};
+        order[i] = (place){steps[i].step.time_ns, i};
     if (order)
         qsort(order, count, sizeof *order, by_time);
     monitor.waiting = monitor.spare;
     for (size_t i = 0; order && i < count; i++) {
-        takt_step step = steps[order[i].index];
-        step.effects = step.effect_count ? (takt_effect *)due.effects.data + step.polls : NULL;
+        const waiting_step *waiting = &steps[order[i].index];
+        takt_step step = waiting->step;
+        step.effects =
+            step.effect_count ? (takt_effect *)due.effects.data + waiting->first_effect : NULL;
         uint64_t second = (step.time_ns + step.duration_ns) / TAKT_NS_PER_SECOND;
         if (step.time_ns < time_ns)
             takt_traffic_add_step(&monitor.traffic, &step, second);

@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "ipc/rows.h"
 #include "ipc/trace_parts.h"
 
 enum {
@@ -174,7 +175,8 @@ takt_error takt_history_append(takt_history *history, const takt_step *step,
             return takt_error_no_memory();
         size += sizeof *details + length;
     }
-    takt_step *copy = takt_buffer_extend(&part->steps, sizeof *copy);
+    const takt_fault *fault = step->fault ? takt_fault_copy(step->fault, &part->arena) : NULL;
+    takt_step *copy = fault || !step->fault ? takt_buffer_extend(&part->steps, sizeof *copy) : NULL;
     if (!copy)
         return takt_error_no_memory();
     *copy = *step;
@@ -182,6 +184,7 @@ takt_error takt_history_append(takt_history *history, const takt_step *step,
     copy->unwrapped = rename(context, step->unwrapped);
     copy->effects = effects;
     copy->details = details;
+    copy->fault = fault;
     copy->inputs = NULL;
     copy->input_count = 0;
     part->size += size;

@@ -29,6 +29,7 @@ typedef struct weaver {
     takt_numbering relays;  /* the sends by which Artery passed a matched message on */
     takt_buffer relayed;    /* of size_t, in that order: the departures */
     takt_buffer effects;
+    takt_buffer inputs;
     uint64_t now_ns;
 } weaver;
 
@@ -148,6 +149,15 @@ static void gather_effects(weaver *weave, uint32_t trace) {
     }
 }
 
+/* A mere value is of use only to a replay, which a merged trace cannot have. */
+static void gather_inputs(weaver *weave, const takt_step *step) {
+    weave->inputs.size = 0;
+    for (uint32_t i = 0; i < step->input_count; i++) {
+        if (step->inputs[i].size)
+            takt_buffer_append(&weave->inputs, &step->inputs[i], sizeof(takt_input));
+    }
+}
+
 static void set_cause(const weaver *weave, uint32_t trace, takt_step *step) {
     const takt_crossing *origin = origin_of(weave, trace);
     if (origin && has_left(weave, origin)) {
@@ -197,9 +207,14 @@ static void write_step(weaver *weave, uint32_t trace) {
     takt_step step = *from->step;
     const takt_name *names = weave->merger->sources[trace].names;
     bool is_turn = takt_step_is_turn(step.kind);
-    if (!is_turn && step.kind != TAKT_STEP_DROP && !step.effect_count)
+    gather_inputs(weave, &step);
+    if (!is_turn && step.kind != TAKT_STEP_DROP && !step.fault && !step.effect_count &&
+        !weave->inputs.size)
         return;
-    set_cause(weave, trace, &step);
+    if (step.fault)
+        step.ordinal = step.ordinal * weave->merger->count + trace;
+    else
+        set_cause(weave, trace, &step);
     from->turns += is_turn;
     gather_effects(weave, trace);
     forget_relays(weave, trace);
@@ -210,7 +225,8 @@ static void write_step(weaver *weave, uint32_t trace) {
     step.unwrapped = names[step.unwrapped];
     step.effects = (const takt_effect *)weave->effects.data;
     step.effect_count = (uint32_t)(weave->effects.size / sizeof(takt_effect));
-    step.input_count = 0;
+    step.inputs = (const takt_input *)weave->inputs.data;
+    step.input_count = (uint32_t)(weave->inputs.size / sizeof(takt_input));
     takt_trace_writer_step(weave->merger->writer, &step);
     if (is_turn)
         count_turn(weave, trace, &step);
@@ -221,12 +237,15 @@ takt_error takt_merge_steps(takt_merger *merger) {
     takt_error error = list_links(&weave) ? TAKT_OK : takt_error_no_memory();
     for (uint32_t trace = 0; !error && trace < merger->count; trace++) {
         lane *from = &weave.lanes[trace];
-        if (!(error = takt_step_cursor_new(merger->sources[trace].history.reader, &from->cursor)))
-            error = takt_step_cursor_next(from->cursor, &from->step);
+        if ((error = takt_step_cursor_new(merger->sources[trace].history.reader, &from->cursor)))
+            break;
+        if (!merger->sources[trace].run->hides_text)
+            takt_step_cursor_load_bytes(from->cursor);
+        error = takt_step_cursor_next(from->cursor, &from->step);
     }
     for (uint32_t trace = 0; !error && pick(&weave, &trace);) {
         write_step(&weave, trace);
-        error = weave.effects.failed
+        error = weave.effects.failed || weave.inputs.failed
                     ? takt_error_no_memory()
                     : takt_step_cursor_next(weave.lanes[trace].cursor, &weave.lanes[trace].step);
     }
@@ -241,5 +260,6 @@ takt_error takt_merge_steps(takt_merger *merger) {
     takt_numbering_free(&weave.relays);
     takt_buffer_free(&weave.relayed);
     takt_buffer_free(&weave.effects);
+    takt_buffer_free(&weave.inputs);
     return error;
 }

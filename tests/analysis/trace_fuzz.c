@@ -7,15 +7,18 @@
 #include "analysis/export/export.h"
 #include "analysis/why/why.h"
 #include "ipc/block.h"
+#include "ipc/step_encoder.h"
 #include "tests/analysis/every_format.h"
 
 enum {
     PREFIX_SIZE = 3
 };
 
-static void frame_payloads(const uint8_t *data, size_t size, takt_buffer *trace) {
+static void frame_payloads(const uint8_t *data, size_t size, uint8_t format, takt_buffer *trace) {
     static takt_block_packer packer;
-    takt_buffer_append(trace, TAKT_TRACE_MAGIC "\1\0\0\0", TAKT_TRACE_START_SIZE);
+    uint8_t start[TAKT_TRACE_START_SIZE] = TAKT_TRACE_MAGIC;
+    start[TAKT_TRACE_MAGIC_SIZE] = format;
+    takt_buffer_append(trace, start, sizeof start);
     uint64_t last_offset = 0;
     while (size >= PREFIX_SIZE) {
         size_t length = takt_get_number(data + 1, 2);
@@ -34,6 +37,22 @@ static void frame_payloads(const uint8_t *data, size_t size, takt_buffer *trace)
     takt_put_number(takt_buffer_extend(trace, sizeof last_offset), last_offset, sizeof last_offset);
 }
 
+/* Encoding a step touches all that it points to. */
+static void read_steps_whole(const char *path) {
+    takt_trace_reader *reader = NULL;
+    takt_step_cursor *cursor = NULL;
+    takt_step_encoder encoder = {0};
+    takt_error error = takt_trace_reader_open(path, &reader);
+    if (!error && !(error = takt_step_cursor_new(reader, &cursor)))
+        takt_step_cursor_load_bytes(cursor);
+    for (const takt_step *step; !error && !(error = takt_step_cursor_next(cursor, &step)) && step;)
+        takt_step_encoder_add(&encoder, step);
+    takt_error_free(error);
+    takt_step_encoder_free(&encoder);
+    takt_step_cursor_free(cursor);
+    takt_trace_reader_free(reader);
+}
+
 static void read_back(takt_bytes trace) {
     int file = memfd_create("trace", 0);
     if (!takt_write_all(file, trace.data, trace.size))
@@ -41,6 +60,7 @@ static void read_back(takt_bytes trace) {
     char path[32];
     snprintf(path, sizeof path, "/proc/self/fd/%d", file);
 
+    read_steps_whole(path);
     takt_profile profile;
     takt_error error = takt_profile_load(&profile, path, TAKT_PROFILE_WHOLE);
     if (!error)
@@ -72,8 +92,11 @@ static void read_back(takt_bytes trace) {
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     takt_buffer trace = {0};
-    frame_payloads(data, size, &trace);
-    read_back((takt_bytes){trace.data, trace.size});
+    for (uint8_t format = 1; format <= TAKT_TRACE_FORMAT; format++) {
+        trace.size = 0;
+        frame_payloads(data, size, format, &trace);
+        read_back((takt_bytes){trace.data, trace.size});
+    }
     read_back((takt_bytes){data, size});
     takt_buffer_free(&trace);
     return 0;

@@ -12,8 +12,8 @@ constexpr uint64_t small_run_turns = 12;
 inline void write_small_run(takt_trace_writer *writer) {
     takt_name ball = takt_trace_writer_name(writer, "game.Ball", 9);
     for (takt_owner_description player :
-         {takt_owner_description{1, TAKT_OWNER_ACTOR, 0, "/user/a", "game", "game.Player"},
-          takt_owner_description{2, TAKT_OWNER_ACTOR, 0, "/user/b", "game", "game.Player"}})
+         {takt_owner_description{1, TAKT_OWNER_ACTOR, 0, "/user/a", "game", "game.Player", ""},
+          takt_owner_description{2, TAKT_OWNER_ACTOR, 0, "/user/b", "game", "game.Player", ""}})
         takt_trace_writer_owner(writer, &player);
     takt_frame_description play{"game.Player.play", "Player.scala", 7};
     takt_stack stack = takt_trace_writer_stack(writer, 0, takt_trace_writer_frame(writer, &play));

@@ -41,6 +41,7 @@ takt_id MadeTrace::actor(const std::string &path, const std::string &class_name)
     owner.path = path.c_str();
     owner.system = "demo";
     owner.class_name = class_name.c_str();
+    owner.node = "east";
     takt_trace_writer_owner(writer_, &owner);
     return owner.id;
 }

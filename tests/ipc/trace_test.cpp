@@ -1,89 +1,35 @@
 #include <filesystem>
 #include <gmock/gmock.h>
 #include <random>
-#include <sstream>
 #include <thread>
 
-#include "tests/ipc/made_trace.h"
+#include "tests/ipc/random_steps.h"
 #include "tests/support/files.h"
 
 extern "C" {
 #include "base/random.h"
-#include "ipc/block.h"
+#include "ipc/masked_copy.h"
+#include "ipc/trace_contents.h"
 }
 
 namespace takt::test {
 namespace {
 
 using testing::HasSubstr;
-using Steps = std::vector<std::string>;
 
-std::string describe(const takt_step &step) {
-    std::ostringstream text;
-    text << step.kind << ' ' << step.ending << ' ' << step.follows << ' ' << step.name << ' '
-         << step.owner << ' ' << step.sender << ' ' << step.ordinal << ' ' << step.time_ns << ' '
-         << step.cost << ' ' << step.polls << ' ' << step.flushed;
-    for (uint32_t i = 0; i < step.effect_count; i++)
-        text << " / " << step.effects[i].kind << ' ' << step.effects[i].name << ' '
-             << step.effects[i].target;
-    for (uint32_t i = 0; i < step.input_count; i++)
-        text << " < " << step.inputs[i];
-    for (uint32_t i = 0; i < step.detail_count; i++)
-        text << " + " << step.details[i].kind << step.details[i].effect << step.details[i].text;
-    text << (step.stops ? " stops" : "");
-    return text.str();
-}
-
-Steps write_random_steps(MadeTrace &trace, size_t count, unsigned seed) {
-    std::mt19937_64 random(seed);
-    auto number = [&] { return random() % 8 ? random() % 4 : random(); };
-    auto name = [&] { return random() % 4 ? trace.name("M" + std::to_string(random() % 9)) : 0; };
-    Steps written;
+StepTexts write_random_steps(MadeTrace &trace, size_t count, unsigned seed,
+                             Bytes bytes = Bytes::loaded) {
+    trace.name("Ping");
+    RandomSteps steps(seed, trace.name("Pong"));
+    StepTexts written;
     while (written.size() < count) {
-        std::vector<takt_effect> effects(random() % 3);
-        for (takt_effect &effect : effects)
-            effect = {takt_effect_kind(random() % 8), name(), number()};
-        takt_step step{};
-        step.kind = takt_step_kind(random() % 9);
-        step.ending = takt_ending(random() % 7);
-        step.follows = random() % 2;
-        step.name = name();
-        for (uint64_t *field :
-             {&step.owner, &step.sender, &step.ordinal, &step.time_ns, &step.cost, &step.polls})
-            *field = number();
-        step.flushed = uint32_t(number());
-        step.effect_count = uint32_t(effects.size());
-        step.effects = effects.data();
-        std::vector<int64_t> inputs(random() % 4 ? 0 : random() % 5);
-        for (int64_t &input : inputs)
-            input = int64_t(number() + (random() % 3 << 50));
-        step.input_count = uint32_t(inputs.size());
-        step.inputs = inputs.data();
-        std::vector<takt_detail> details(random() % 4 ? 0 : random() % 3);
-        for (takt_detail &detail : details)
-            detail = {TAKT_DETAIL_ACCESS, uint32_t(number()), random() % 2 ? "" : "é\n"};
-        step.detail_count = uint32_t(details.size());
-        step.details = details.data();
-        step.stops = random() % 8 == 0;
+        takt_step step = steps.next();
         takt_trace_writer_step(trace.writer(), &step);
-        written.push_back(describe(step));
+        written.push_back(describe(step, bytes));
         if (written.size() % (count / 4) == 0)
             takt_trace_writer_flush(trace.writer());
     }
     return written;
-}
-
-Steps read_steps(const Reader &reader) {
-    takt_step_cursor *cursor = nullptr;
-    const takt_step *step = nullptr;
-    Steps steps;
-    EXPECT_EQ(sentence(takt_step_cursor_new(reader.get(), &cursor)), "");
-    takt_error error = nullptr;
-    while (!(error = takt_step_cursor_next(cursor, &step)) && step)
-        steps.push_back(describe(*step));
-    EXPECT_EQ(sentence(error), "");
-    takt_step_cursor_free(cursor);
-    return steps;
 }
 
 const takt_trace_summary &summary(const Reader &reader) {
@@ -105,13 +51,94 @@ class Trace : public testing::Test {
 
 TEST_F(Trace, GivesBackEveryFieldOfEveryStep) {
     MadeTrace trace(path);
-    Steps written = write_random_steps(trace, 50000, 1);
+    StepTexts written = write_random_steps(trace, 50000, 1);
     Reader reader = open_trace(trace.finish());
     EXPECT_TRUE(summary(reader).complete);
     EXPECT_TRUE(read_steps(reader) == written);
-    auto is_turn = [](const std::string &step) { return step[0] <= '0' + TAKT_STEP_SIGNAL; };
+    auto is_turn = [](const std::string &step) { return std::stoi(step) <= TAKT_STEP_SIGNAL; };
     EXPECT_EQ(summary(reader).step_turns,
               size_t(std::count_if(written.begin(), written.end(), is_turn)));
+}
+
+TEST_F(Trace, GivesOnlyTheSizesOfBytesUnlessAsked) {
+    MadeTrace trace(path);
+    StepTexts written = write_random_steps(trace, 5000, 2, Bytes::skipped);
+    EXPECT_TRUE(read_steps(open_trace(trace.finish()), Bytes::skipped) == written);
+}
+
+/* A writer and a reader each hold one block at a time. */
+TEST_F(Trace, KeepsBlocksOfBytesSmallAndWithTheirStepsInAParallelOne) {
+    MadeTrace trace(path, "record");
+    StepTexts written;
+    for (uint64_t i = 0; i < 400; i++) {
+        std::vector<uint8_t> bytes(50000, uint8_t(i));
+        takt_input input{TAKT_INPUT_NAME, uint32_t(bytes.size()), 0, bytes.data()};
+        takt_step step{};
+        step.time_ns = i % 7 ? i * 100000000 : 0; /* a straggler */
+        step.input_count = 1;
+        step.inputs = &input;
+        takt_trace_writer_step(trace.writer(), &step);
+        written.insert(i % 7 ? written.end() : written.begin() + long(i / 7), describe(step));
+    }
+    Reader reader = open_trace(trace.finish());
+    EXPECT_TRUE(read_steps(reader) == written);
+
+    takt_buffer framed{};
+    takt_block block{};
+    for (uint64_t offset = TAKT_TRACE_START_SIZE; block.kind != TAKT_BLOCK_END;
+         offset += framed.size) {
+        ASSERT_EQ(takt_block_read(reader->file, reader->file_size, offset, &block, &framed),
+                  TAKT_BLOCK_WHOLE);
+        EXPECT_LT(block.size, 2200000U);
+    }
+    takt_buffer_free(&framed);
+}
+
+TEST_F(Trace, AMaskedCopyKeepsBytesOnlyIfItMayShowText) {
+    for (Bytes bytes : {Bytes::loaded, Bytes::skipped}) {
+        TempFolder own;
+        MadeTrace trace(own / "a.takt", "seed=1,mask=*.secret");
+        StepTexts written = write_random_steps(trace, 2000, 4, bytes);
+        takt_trace_file *file = nullptr;
+        ASSERT_EQ(sentence(takt_trace_file_new((own / "b.takt").c_str(), nullptr, &file)), "");
+        takt_masking_begin(bytes == Bytes::loaded);
+        EXPECT_EQ(sentence(takt_trace_copy_masked(trace.finish().c_str(), file)), "");
+        takt_masking_end();
+        EXPECT_EQ(sentence(takt_trace_file_publish(file)), "");
+        takt_trace_file_free(file);
+
+        Reader copy = open_trace(own / "b.takt");
+        EXPECT_TRUE(summary(copy).complete);
+        EXPECT_TRUE(read_steps(copy) == written);
+    }
+}
+
+/* The format's number is under no checksum, so a trace that uses only the old fields can be made
+ * into one of format 1. */
+TEST_F(Trace, WhatFormat1KeptInOtherFieldsArrivesInItsOwn) {
+    for (bool is_parallel : {false, true}) {
+        TempFolder own;
+        MadeTrace trace(own / "a.takt", is_parallel ? "record" : "seed=1");
+        takt_step steps[2] = {};
+        takt_step &turn = steps[0], &move = steps[1];
+        turn.ending = move.ending = TAKT_ENDING_CUT;
+        turn.polls = 5;
+        turn.flushed = 1;
+        move.kind = TAKT_STEP_MOVE;
+        takt_trace_writer_steps(trace.writer(), steps, 2);
+        write_file(own / "old.takt",
+                   read_file(trace.finish()).replace(TAKT_TRACE_MAGIC_SIZE, 1, "\1"));
+
+        move.ending = TAKT_ENDING_DONE;
+        move.is_lost = true;
+        if (is_parallel) {
+            turn.accesses = 5;
+            turn.bounces = true;
+            turn.polls = turn.flushed = 0;
+        }
+        EXPECT_EQ(read_steps(open_trace(own / "old.takt")),
+                  (StepTexts{describe(turn), describe(move)}));
+    }
 }
 
 TEST_F(Trace, KeepsSettingsFactsAndTheEnd) {
@@ -161,6 +188,7 @@ TEST_F(Trace, AnOwnersLastDescriptionWins) {
     takt_owner_description owner{};
     ASSERT_TRUE(takt_trace_reader_find_owner(reader.get(), id, &arena, &owner));
     EXPECT_STREQ(owner.class_name, "Cart");
+    EXPECT_STREQ(owner.node, "east");
     EXPECT_FALSE(takt_trace_reader_find_owner(reader.get(), id + 1, &arena, &owner));
     takt_arena_free(&arena);
 }
@@ -249,7 +277,7 @@ std::vector<takt_step> write_parallel_steps(MadeTrace &trace, size_t count) {
 
 TEST_F(Trace, AParallelOneGivesItsStepsByTimeThenAsTheyCame) {
     MadeTrace trace(path, "record");
-    Steps expected;
+    StepTexts expected;
     for (const takt_step &step : write_parallel_steps(trace, 120000))
         expected.push_back(describe(step));
     EXPECT_TRUE(read_steps(open_trace(trace.finish())) == expected);
@@ -298,12 +326,12 @@ class HarmedTrace : public Trace {
         Reader reader = open_trace(path);
         EXPECT_FALSE(summary(reader).complete) << harm_at;
         EXPECT_EQ(summary(reader).end.control, TAKT_CONTROL_PARTIAL);
-        Steps steps = read_steps(reader);
+        StepTexts steps = read_steps(reader);
         EXPECT_TRUE(std::equal(steps.begin(), steps.end(), written.begin())) << harm_at;
         return steps.size();
     }
 
-    Steps written;
+    StepTexts written;
     std::string whole;
     size_t header_end = 0;
 };

@@ -1,6 +1,6 @@
 #include <gmock/gmock.h>
 
-#include "tests/ipc/made_trace.h"
+#include "tests/ipc/random_steps.h"
 #include "tests/support/files.h"
 
 extern "C" {
@@ -27,7 +27,7 @@ class Window : public testing::Test {
     void run_to(uint64_t last) {
         while (steps < last) {
             std::string name = "/user/" + std::to_string(++steps);
-            takt_owner_description owner{steps, TAKT_OWNER_ACTOR, 0, name.c_str(), "s", "C"};
+            takt_owner_description owner{steps, TAKT_OWNER_ACTOR, 0, name.c_str(), "s", "C", "n"};
             takt_window_add_owner(excerpt.window, &owner);
             takt_step step{};
             step.owner = steps;
@@ -48,11 +48,15 @@ class Window : public testing::Test {
         ASSERT_EQ(sentence(takt_excerpt_begin(&excerpt, file, now_ns())), "");
     }
 
-    /* The first and the last step, with none missing between them. */
-    std::pair<uint64_t, uint64_t> finish_excerpt() {
+    Reader read_excerpt() {
         takt_run_end end{TAKT_END_DUMP, TAKT_CONTROL_PARTIAL, TAKT_STATUS_UNKNOWN};
         EXPECT_EQ(sentence(takt_trace_writer_finish(excerpt.writer, &end)), "");
-        Reader reader = open_trace(path);
+        return open_trace(path);
+    }
+
+    /* The first and the last step, with none missing between them. */
+    std::pair<uint64_t, uint64_t> finish_excerpt() {
+        Reader reader = read_excerpt();
         takt_step_cursor *cursor = nullptr;
         EXPECT_EQ(sentence(takt_step_cursor_new(reader.get(), &cursor)), "");
         uint64_t first = 0, last = 0;
@@ -83,6 +87,50 @@ TEST_F(Window, OfADurationHoldsExactlyThat) {
     run_to(5000);
     begin_excerpt();
     EXPECT_THAT(finish_excerpt(), testing::Pair(4001, 5000));
+}
+
+/* The slice at the edge is taken apart, and the others are copied. */
+TEST_F(Window, KeepsBytesFaultsAndNodes) {
+    open("window=1ms,window=100kB");
+    RandomSteps random(5, 0);
+    StepTexts added;
+    while (steps < 3000) {
+        takt_step step = random.next();
+        step.time_ns = ++steps * step_ns;
+        takt_window_add_steps(excerpt.window, &step, 1);
+        added.push_back(describe(step));
+    }
+    run_to(3001);
+    begin_excerpt();
+    Reader reader = read_excerpt();
+    StepTexts kept = read_steps(reader);
+    ASSERT_EQ(kept.size(), 1000U);
+    EXPECT_TRUE(std::equal(added.end() - 999, added.end(), kept.begin()));
+
+    takt_arena arena{};
+    takt_owner_description owner{};
+    ASSERT_TRUE(takt_trace_reader_find_owner(reader.get(), steps, &arena, &owner));
+    EXPECT_STREQ(owner.node, "n");
+    takt_arena_free(&arena);
+}
+
+TEST_F(Window, CountsBytesTowardsItsSize) {
+    open("window=100kB");
+    std::mt19937 random(1);
+    std::vector<uint8_t> bytes(2000);
+    takt_input input{TAKT_INPUT_NAME, uint32_t(bytes.size()), 0, bytes.data()};
+    takt_step step{};
+    step.input_count = 1;
+    step.inputs = &input;
+    while (steps < 1000) {
+        std::generate(bytes.begin(), bytes.end(), std::ref(random));
+        step.owner = ++steps;
+        step.time_ns = steps * step_ns;
+        takt_window_add_steps(excerpt.window, &step, 1);
+    }
+    begin_excerpt();
+    EXPECT_THAT(finish_excerpt(), testing::Pair(testing::Gt(950U), 1000));
+    EXPECT_LT(read_file(path).size(), 105000U);
 }
 
 TEST_F(Window, OfASizeHoldsTheNewestStepsThatFit) {

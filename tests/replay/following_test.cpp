@@ -106,6 +106,26 @@ TEST(Following, SurvivesANewPausePoint) {
                       changed(locking, "b:go", "expose; tell c 3; expose; tell c 4; expose"));
 }
 
+TEST(Following, ServesTheBytesOfASeededRunsInputs) {
+    Program program = changed(locking, "a:go", "input one; tell c 1; expose; input two; input 3");
+    expect_same_story(program,
+                      changed(program, "a:go", "input x; tell c 1; expose; input y; input z"));
+}
+
+TEST(Following, KeepsAFaultAndGoesOn) {
+    World original(locking, seeded(1));
+    const takt_fault fault{TAKT_FAULT_CLOG, false, 0, nullptr};
+    Step faulty{};
+    faulty.kind = TAKT_STEP_FAULT;
+    faulty.fault = &fault;
+    Steps script;
+    for (const Step &step : original.steps)
+        script.insert(script.end(), {faulty, step});
+    World replay(locking, following(script));
+    EXPECT_EQ(replay.stop(), TAKT_STOP_SCRIPT_END);
+    EXPECT_EQ(describe(replay.steps), describe(script));
+}
+
 TEST(Following, SurvivesOtherDeadlines) {
     Program program = {{"main", "timer t 1000; sleep 5000; tell c main"}, {"t", "tell c t"}};
     expect_same_story(program, changed(program, "main", "timer t 3000; sleep 9000; tell c main"));

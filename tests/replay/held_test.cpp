@@ -138,45 +138,67 @@ TEST_F(ParallelScript, HandsOverADeadLetterAndDropsWhatWasNeverNamed) {
     EXPECT_EQ(dropped, 1);
 }
 
+takt_input input(takt_input_kind kind, int64_t value) {
+    return {kind, 0, value, nullptr};
+}
+
 TEST_F(ParallelScript, CountsAccessesFromTheLastInputAndPausesAtTheRecordedOne) {
-    const int64_t clock = 42;
+    const takt_input clock = input(TAKT_INPUT_CLOCK, 42);
     takt_step paused = step(TAKT_STEP_THREAD, MAIN, TAKT_ENDING_PAUSED);
     paused.input_count = 1;
     paused.inputs = &clock;
-    paused.polls = 2;
+    paused.accesses = 2;
     begin({paused});
 
     for (int i = 0; i < 5; i++)
         EXPECT_FALSE(takt_turn_reach_access(scheduler));
-    int64_t value = 0;
-    ASSERT_TRUE(takt_turn_expect_input(scheduler, false, &value));
-    EXPECT_EQ(value, clock);
-    takt_turn_keep_input(scheduler, value);
+    takt_input asked = input(TAKT_INPUT_CLOCK, 0);
+    ASSERT_TRUE(takt_turn_expect_input(scheduler, &asked));
+    EXPECT_EQ(asked.value, clock.value);
+    takt_turn_keep_input(scheduler, asked);
     EXPECT_FALSE(takt_turn_reach_access(scheduler));
     EXPECT_FALSE(takt_turn_reach_access(scheduler));
     EXPECT_TRUE(takt_turn_reach_access(scheduler));
 }
 
 TEST_F(ParallelScript, DivergesOnAnotherPrintedLine) {
-    const int64_t line = 5;
+    const takt_input line = input(TAKT_INPUT_PRINTED, 5);
     takt_step printing = step(TAKT_STEP_THREAD, MAIN, TAKT_ENDING_DONE);
     printing.input_count = 1;
     printing.inputs = &line;
     begin({printing});
-    int64_t other = 6;
-    EXPECT_FALSE(takt_turn_expect_input(scheduler, true, &other));
+    takt_input other = input(TAKT_INPUT_PRINTED, 6);
+    EXPECT_FALSE(takt_turn_expect_input(scheduler, &other));
     EXPECT_EQ(divergence(), TAKT_DIVERGED_OUTPUT);
+}
+
+TEST_F(ParallelScript, ServesAnUntypedInputAsAnyKindAndDivergesOnAnotherKind) {
+    const takt_input inputs[] = {input(TAKT_INPUT_UNTYPED, 7), input(TAKT_INPUT_CLOCK, 8)};
+    takt_step reading = step(TAKT_STEP_THREAD, MAIN, TAKT_ENDING_DONE);
+    reading.input_count = 2;
+    reading.inputs = inputs;
+    begin({reading});
+    takt_input asked = input(TAKT_INPUT_UUID, 0);
+    ASSERT_TRUE(takt_turn_expect_input(scheduler, &asked));
+    EXPECT_EQ(asked.value, 7);
+    EXPECT_EQ(asked.kind, TAKT_INPUT_UUID);
+    takt_turn_keep_input(scheduler, asked);
+
+    EXPECT_FALSE(takt_turn_expect_input(scheduler, &asked));
+    EXPECT_EQ(divergence(), TAKT_DIVERGED_INPUT_KIND);
+    EXPECT_EQ(takt_scheduler_divergence(scheduler)->expected_input, TAKT_INPUT_CLOCK);
+    EXPECT_EQ(takt_scheduler_divergence(scheduler)->actual_input, TAKT_INPUT_UUID);
 }
 
 TEST_F(ParallelScript, DivergesOnAnInputTooMany) {
     begin({step(TAKT_STEP_THREAD, MAIN, TAKT_ENDING_DONE)});
-    int64_t value = 0;
-    EXPECT_FALSE(takt_turn_expect_input(scheduler, false, &value));
+    takt_input asked = input(TAKT_INPUT_CLOCK, 0);
+    EXPECT_FALSE(takt_turn_expect_input(scheduler, &asked));
     EXPECT_EQ(divergence(), TAKT_DIVERGED_INPUT);
 }
 
 TEST_F(ParallelScript, DivergesOnAnInputTooFew) {
-    const int64_t clock = 42;
+    const takt_input clock = input(TAKT_INPUT_CLOCK, 42);
     takt_step reading = step(TAKT_STEP_THREAD, MAIN, TAKT_ENDING_DONE);
     reading.input_count = 1;
     reading.inputs = &clock;

@@ -55,6 +55,10 @@ takt_name name_of(const std::string &message) {
     return static_cast<takt_name>(id_of(message));
 }
 
+static const uint8_t *bytes_of(const std::string &text) {
+    return reinterpret_cast<const uint8_t *>(text.data());
+}
+
 Lines describe(const Steps &steps) {
     Lines lines;
     for (const Step &step : steps) {
@@ -62,7 +66,7 @@ Lines describe(const Steps &steps) {
         line << "kind " << step.kind << " ending " << step.ending << " follows " << step.follows
              << " owner " << step.owner << " name " << step.name << " from " << step.sender << '#'
              << step.ordinal << " at " << step.time_ns << " polls " << step.polls << " flushed "
-             << step.flushed;
+             << step.flushed << " lost " << step.is_lost;
         for (const takt_effect &effect : step.kept_effects)
             line << " [" << effect.kind << ' ' << effect.name << ' ' << effect.target << ']';
         lines.push_back(line.str());
@@ -95,7 +99,10 @@ World::World(Program program, Settings settings)
         World &world = world_of(context);
         world.steps.push_back({*step,
                                {step->effects, step->effects + step->effect_count},
-                               takt_scheduler_remark(world.scheduler)});
+                               takt_scheduler_remark(world.scheduler),
+                               {step->inputs, step->inputs + step->input_count}});
+        for (const takt_input &input : world.steps.back().kept_inputs)
+            world.steps.back().kept_bytes.emplace_back(input.bytes, input.bytes + input.size);
     };
     given.drop_parcel = [](void *context, takt_parcel *parcel) {
         world_of(context).dropped_letters++;
@@ -109,6 +116,9 @@ World::World(Program program, Settings settings)
                 return nullptr;
             Step &step = (*world.settings_.script)[world.steps_read_++];
             step.effects = step.kept_effects.data();
+            for (size_t i = 0; i < step.kept_inputs.size(); i++)
+                step.kept_inputs[i].bytes = bytes_of(step.kept_bytes[i]);
+            step.inputs = step.kept_inputs.data();
             return &step;
         };
     }
@@ -397,6 +407,13 @@ void World::compute(const Lines &operation) {
     const std::string &verb = operation[0];
     if (verb == "clock") {
         log.push_back(std::to_string(takt_scheduler_read_clock(scheduler)));
+    } else if (verb == "input") {
+        std::string text = operation[1];
+        takt_input input{TAKT_INPUT_NAME, uint32_t(text.size()), 0, bytes_of(text)};
+        if (takt_turn_expect_input(scheduler, &input)) {
+            takt_turn_keep_input(scheduler, input);
+            log.emplace_back(input.bytes, input.bytes + input.size);
+        }
     } else if (verb == "mark") {
         log.push_back(operation[1]);
     } else if (verb == "work") {

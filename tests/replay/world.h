@@ -11,6 +11,7 @@
  *   await FLAG [NS]      block until then; logs "timeout" if it was too late
  *   spin FLAG            poll until then
  *   sleep NS, read (real I/O), room 1|-1 (leave the pool's room to others), work BYTECODES
+ *   input TEXT           log the text, which is an input's bytes: a script has its own
  *   mark TEXT, clock     log the text; log the time
  *   exit
  *
@@ -38,6 +39,8 @@ using Lines = std::vector<std::string>;
 struct Step : takt_step {
     std::vector<takt_effect> kept_effects;
     takt_step_remark remark;
+    std::vector<takt_input> kept_inputs{};
+    Lines kept_bytes{}; /* of each input */
 };
 using Steps = std::vector<Step>;
 

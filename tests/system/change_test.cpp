@@ -23,6 +23,21 @@ TEST_F(Change, AMessageSentElsewhereIsNamedWithItsTurn) {
     EXPECT_TRUE(mentions(diverged.err, {"turn " + std::to_string(third_parcel) + ","}));
 }
 
+TEST_F(Change, AnInputOfAnotherKindDivergesAndBothAreNamed) {
+    for (std::string early : {"-Dearly=false", "-Dearly=true"}) {
+        auto reading = [&](const std::string &input) {
+            return Subject{"threads.Reading", {17, ""}}.with_flags({"-Dinput=" + input, early});
+        };
+        TracedRun original = record(reading("nanos"), in_parallel);
+        EXPECT_EQ(replay(original, reading("nanos")).out, original.out);
+        for (auto [input, words] : {std::pair{"millis", "the wall clock"}, {"uuid", "UUID"}}) {
+            TracedRun diverged = replay(original, reading(input));
+            EXPECT_EQ(diverged.status, status_diverged) << diverged;
+            EXPECT_TRUE(mentions(diverged.err, {"expected: it reads System.nanoTime", words}));
+        }
+    }
+}
+
 TEST_F(Change, AnotherProgramDiverges) {
     TracedRun original = record({"actors.FanIn"}, 1);
     ASSERT_TRUE(fully_controlled(original));

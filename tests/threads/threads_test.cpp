@@ -69,7 +69,8 @@ TEST(Threads, TheJournalLosesNoStepAndKeepsEachThreadsInOrder) {
         takt_journal_page page{};
         for (int64_t round = 1; round <= int64_t{ROUNDS}; round++) {
             takt_step step = turn_of(number, static_cast<uint64_t>(round));
-            step.inputs = &round;
+            const takt_input input{TAKT_INPUT_CLOCK, 0, round, nullptr};
+            step.inputs = &input;
             step.input_count = 1;
             takt_journal_add_step(journal, &page, &step);
             if (round % 5000 == 0) {
@@ -88,7 +89,7 @@ TEST(Threads, TheJournalLosesNoStepAndKeepsEachThreadsInOrder) {
     check(takt_step_cursor_new(reader.get(), &cursor));
     std::vector<int64_t> last(THREADS + 1);
     for (const takt_step *step; check(takt_step_cursor_next(cursor, &step)), step;)
-        ASSERT_EQ(step->inputs[0], ++last.at(step->owner));
+        ASSERT_EQ(step->inputs[0].value, ++last.at(step->owner));
     takt_step_cursor_free(cursor);
     EXPECT_EQ(std::count(last.begin(), last.end(), ROUNDS), THREADS);
 }

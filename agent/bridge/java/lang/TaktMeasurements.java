@@ -5,7 +5,7 @@ public final class TaktMeasurements {
     private TaktMeasurements() {}
 
     public static double served(double real) {
-        return Double.longBitsToDouble(TaktPoints.input(Double.doubleToRawLongBits(real)));
+        return Double.longBitsToDouble(TaktPoints.measurement(Double.doubleToRawLongBits(real)));
     }
 
     public static int processors(int real) {

@@ -258,11 +258,15 @@ public final class TaktPoints {
     }
 
     public static boolean flag(boolean real) {
-        return isInMachinery() ? real : input(real ? 1 : 0) != 0;
+        return isInMachinery() ? real : progress(real ? 1 : 0) != 0;
     }
 
     public static int number(int real) {
-        return isInMachinery() ? real : (int)input(real);
+        return isInMachinery() ? real : (int)progress(real);
+    }
+
+    public static int measurement(int real) {
+        return isInMachinery() ? real : (int)measurement((long)real);
     }
 
     /** An input that, when true, says that another thread's work is over. */
@@ -293,8 +297,8 @@ public final class TaktPoints {
         if (isInMachinery() || !takesInput())
             return real;
         long saved = TaktCounter.pause();
-        UUID served =
-            new UUID(input(real.getMostSignificantBits()), input(real.getLeastSignificantBits()));
+        UUID served = new UUID(uuidHalf(real.getMostSignificantBits()),
+                               uuidHalf(real.getLeastSignificantBits()));
         TaktCounter.resume(saved);
         return served;
     }
@@ -304,7 +308,11 @@ public final class TaktPoints {
             printed(file, bytes, offset, length);
     }
 
-    public static native long input(long real);
+    public static native long progress(long real);
+
+    public static native long measurement(long real);
+
+    public static native long threadId(long real);
 
     public static native void halting();
 
@@ -324,6 +332,8 @@ public final class TaktPoints {
     private static native int nextStripe();
 
     private static native boolean takesInput();
+
+    private static native long uuidHalf(long real);
 
     private static native String textInput(String real);
 
