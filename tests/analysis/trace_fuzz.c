@@ -92,9 +92,9 @@ static void read_back(takt_bytes trace) {
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     takt_buffer trace = {0};
-    for (uint8_t format = 1; format <= TAKT_TRACE_FORMAT; format++) {
+    for (int format = 1; format <= TAKT_TRACE_FORMAT; format++) {
         trace.size = 0;
-        frame_payloads(data, size, format, &trace);
+        frame_payloads(data, size, (uint8_t)format, &trace);
         read_back((takt_bytes){trace.data, trace.size});
     }
     read_back((takt_bytes){data, size});

@@ -112,6 +112,19 @@ TEST(Following, ServesTheBytesOfASeededRunsInputs) {
                       changed(program, "a:go", "input x; tell c 1; expose; input y; input z"));
 }
 
+TEST(Following, LosesTheMessagesThatItsScriptLost) {
+    int lost = 0;
+    for (uint64_t seed = 0; seed < 50; seed++) {
+        Settings lossy = seeded(seed);
+        lossy.allows_loss = true;
+        World original(locking, lossy);
+        ASSERT_EQ(World(locking, following(original.steps)).story(), original.story()) << seed;
+        for (const Step &step : original.steps)
+            lost += step.is_lost;
+    }
+    EXPECT_GT(lost, 0);
+}
+
 TEST(Following, KeepsAFaultAndGoesOn) {
     World original(locking, seeded(1));
     const takt_fault fault{TAKT_FAULT_CLOG, false, 0, nullptr};
