@@ -5,6 +5,8 @@
 #include <pthread.h>
 #include <signal.h>
 
+#include "base/os.h"
+
 /* Starts a thread that takes no signal, since a JVM's must not land on a thread that it does not
  * know. Its own faults do reach the JVM, which writes a crash log. `name` has at most 15 bytes.
  * Returns 0 or an errno value. */
@@ -20,7 +22,7 @@ static inline int takt_background_start(pthread_t *thread, const char *name, voi
     int failure = pthread_create(thread, NULL, run, argument);
     pthread_sigmask(SIG_SETMASK, &before, NULL);
     if (!failure)
-        pthread_setname_np(*thread, name);
+        takt_os_thread_set_name(*thread, name);
     return failure;
 }
 

@@ -5,7 +5,7 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "base/linux/watch_set.h"
+#include "base/os.h"
 #include "debugger/masking.h"
 #include "ipc/block.h"
 
@@ -49,7 +49,7 @@ static void drain(takt_debuggee *debuggee) {
              reads++)
             pass_on(debuggee, STDOUT_FILENO + i, text, (size_t)count);
         if (count == 0) {
-            takt_watch_set_remove(debuggee->host.epoll, *pipes[i]);
+            takt_watch_set_remove(debuggee->host.watch_set, *pipes[i]);
             close(*pipes[i]);
             *pipes[i] = -1;
         }
@@ -85,7 +85,7 @@ static void read_verdicts(takt_debuggee *debuggee, const takt_launch_result *res
 /* Waits for the command to end too, since only then is its verdict sure to be there. */
 static takt_error see_off(takt_debuggee *debuggee) {
     if (debuggee->client)
-        takt_watch_set_remove(debuggee->host.epoll, takt_live_client_socket(debuggee->client));
+        takt_watch_set_remove(debuggee->host.watch_set, takt_live_client_socket(debuggee->client));
     takt_live_client_free(debuggee->client);
     debuggee->client = NULL;
     debuggee->is_paused = false;
@@ -239,7 +239,7 @@ static takt_debuggee *debuggee_new(const takt_debuggee_host *host) {
 
 /* Its answer shows that its greeting has been heard. */
 static takt_error greet(takt_debuggee *debuggee) {
-    takt_watch_set_add(debuggee->host.epoll, takt_live_client_socket(debuggee->client));
+    takt_watch_set_add(debuggee->host.watch_set, takt_live_client_socket(debuggee->client));
     takt_error error =
         takt_debuggee_ask(debuggee, (takt_order){.verb = TAKT_VERB(SUBSCRIBE)}, NULL);
     if (!error && !debuggee->child.pid)
@@ -250,8 +250,8 @@ static takt_error greet(takt_debuggee *debuggee) {
 }
 
 static takt_error connect_to_child(takt_debuggee *debuggee, const char *socket) {
-    takt_watch_set_add(debuggee->host.epoll, debuggee->child.output);
-    takt_watch_set_add(debuggee->host.epoll, debuggee->child.errors);
+    takt_watch_set_add(debuggee->host.watch_set, debuggee->child.output);
+    takt_watch_set_add(debuggee->host.watch_set, debuggee->child.errors);
     takt_error error = TAKT_OK;
     while (!(error = check_interruption(debuggee)) && !takt_child_has_ended(&debuggee->child)) {
         takt_error_free(takt_live_client_connect(socket, &debuggee->client));

@@ -25,7 +25,7 @@ typedef struct takt_order {
 
 typedef struct takt_debuggee_host {
     const takt_session_source *source;
-    int epoll; /* watches its socket and its output */
+    int watch_set; /* watches its socket and its output */
     /* Gets each event after the debuggee itself has. */
     takt_error (*hear)(void *context, takt_debuggee *debuggee, const Takt__Live__Event *event);
     void *context;

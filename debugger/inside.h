@@ -54,7 +54,7 @@ struct takt_session {
     takt_session_status status; /* but for what follows from the rest */
     takt_buffer reason;
     takt_buffer failures; /* of takt_note */
-    int epoll, alarm;
+    int watch_set, alarm;
 
     takt_history history;
     takt_playback playback;

@@ -1,14 +1,16 @@
 #include "debugger/jdwp_relay.h"
 
 #include <errno.h>
+#include <netinet/in.h>
 #include <netinet/tcp.h>
 #include <poll.h>
 #include <pthread.h>
 #include <signal.h>
 #include <stdlib.h>
-#include <sys/eventfd.h>
+#include <sys/socket.h>
+#include <unistd.h>
 
-#include "base/linux/tcp_peer.h"
+#include "base/os.h"
 #include "debugger/loopback.h"
 
 #define HANDSHAKE "JDWP-Handshake"
@@ -110,7 +112,7 @@ static takt_error start_thread(takt_jdwp_relay *relay) {
     sigset_t all, before;
     sigfillset(&all);
     pthread_sigmask(SIG_SETMASK, &all, &before);
-    relay->stop = eventfd(0, EFD_CLOEXEC);
+    relay->stop = takt_bell_new();
     int failure = relay->stop < 0 ? errno : pthread_create(&relay->thread, NULL, serve, relay);
     pthread_sigmask(SIG_SETMASK, &before, NULL);
     relay->has_thread = !failure;
@@ -137,7 +139,7 @@ void takt_jdwp_relay_free(takt_jdwp_relay *relay) {
     if (!relay)
         return;
     if (relay->has_thread) {
-        eventfd_write(relay->stop, 1);
+        takt_bell_ring(relay->stop);
         pthread_join(relay->thread, NULL);
     }
     close_once(&relay->for_jvm);

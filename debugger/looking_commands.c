@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "analysis/common/output.h"
-#include "analysis/common/source_name.h"
+#include "base/source_spelling.h"
 #include "debugger/command_table.h"
 
 enum {

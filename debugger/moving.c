@@ -5,8 +5,8 @@
 #include <string.h>
 #include <time.h>
 
-#include "analysis/common/source_name.h"
-#include "base/linux/bell.h"
+#include "base/os.h"
+#include "base/packages.h"
 #include "debugger/inside.h"
 
 enum {
@@ -327,7 +327,7 @@ takt_error takt_session_wait(takt_session *session) {
     takt_error error = TAKT_OK;
     while (!error && session->status.is_moving && !is_interrupted(session)) {
         error = takt_session_work(session, SLICE_MS);
-        struct pollfd readable = {.fd = session->epoll, .events = POLLIN};
+        struct pollfd readable = {.fd = session->watch_set, .events = POLLIN};
         if (!error && session->status.is_moving && !is_interrupted(session))
             poll(&readable, 1, SLICE_MS);
     }

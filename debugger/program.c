@@ -21,7 +21,7 @@ enum {
 };
 
 static takt_debuggee_host host_of(takt_session *session) {
-    return (takt_debuggee_host){&session->source, session->epoll, takt_session_hear, session};
+    return (takt_debuggee_host){&session->source, session->watch_set, takt_session_hear, session};
 }
 
 static takt_error make_folder(takt_session *session) {

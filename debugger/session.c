@@ -6,8 +6,7 @@
 #include <unistd.h>
 
 #include "analysis/common/trace_folder.h"
-#include "base/linux/bell.h"
-#include "base/linux/watch_set.h"
+#include "base/os.h"
 #include "base/text.h"
 #include "debugger/inside.h"
 
@@ -146,10 +145,10 @@ takt_error takt_session_lack(const takt_session *session, const char *what, cons
 }
 
 static takt_error open_descriptors(takt_session *session) {
-    session->epoll = takt_watch_set_new();
+    session->watch_set = takt_watch_set_new();
     session->alarm = takt_bell_new();
-    if (session->epoll < 0 || session->alarm < 0 ||
-        !takt_watch_set_add(session->epoll, session->alarm))
+    if (session->watch_set < 0 || session->alarm < 0 ||
+        !takt_watch_set_add(session->watch_set, session->alarm))
         return takt_error_system(errno, "cannot begin a session");
     return TAKT_OK;
 }
@@ -214,8 +213,8 @@ void takt_session_free(takt_session *session) {
     for (size_t i = 0; i < TAKT_COUNT(buffers); i++)
         takt_buffer_free(buffers[i]);
     takt_arena_free(&session->arena);
-    if (session->epoll >= 0)
-        close(session->epoll);
+    if (session->watch_set >= 0)
+        close(session->watch_set);
     if (session->alarm >= 0)
         close(session->alarm);
     free(session);
@@ -238,5 +237,5 @@ takt_session_status takt_session_status_of(const takt_session *session) {
 }
 
 int takt_session_descriptor(const takt_session *session) {
-    return session->epoll;
+    return session->watch_set;
 }

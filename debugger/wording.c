@@ -3,8 +3,8 @@
 #include <inttypes.h>
 #include <string.h>
 
-#include "analysis/common/source_name.h"
 #include "analysis/report/report.h"
+#include "base/source_spelling.h"
 #include "base/text.h"
 
 enum {

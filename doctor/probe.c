@@ -9,7 +9,7 @@
 #include <unistd.h>
 
 #include "base/embed.h"
-#include "base/linux/self.h"
+#include "base/os.h"
 #include "ipc/block.h"
 #include "launch/launch.h"
 

@@ -7,7 +7,7 @@
 #include <string.h>
 #include <sys/socket.h>
 
-#include "base/linux/self.h"
+#include "base/os.h"
 #include "ipc/block.h"
 
 enum {
@@ -75,7 +75,7 @@ takt_error takt_live_address(const char *path, struct sockaddr_un *address, int 
         free(folder_path);
         if (*folder < 0)
             return takt_error_system(errno, "cannot open the folder of %s", path);
-        if ((size_t)snprintf(text, room, TAKT_DESCRIPTOR_PATH "%s", *folder, slash) < room)
+        if (takt_path_in_open_folder(text, room, *folder, slash + 1))
             return TAKT_OK;
     }
     return takt_error_new("the name of the socket %s is too long", path);

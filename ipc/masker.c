@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/glob.h"
+#include "base/packages.h"
 #include "base/random.h"
 #include "base/spelling.h"
 #include "ipc/masked_fields.h"
@@ -168,8 +169,7 @@ static bool is_container(takt_bytes label) {
 }
 
 void takt_masker_add_class(takt_masker *masker, const char *name) {
-    static const char *const LIBRARIES[] = {"java.*", "scala.*", "akka.*", "org.apache.pekko.*"};
-    if (is_idle(masker) || takt_glob_matches_any(LIBRARIES, TAKT_COUNT(LIBRARIES), name))
+    if (is_idle(masker) || takt_name_is_in(name, TAKT_PACKAGES_CONTAINERS))
         return;
     takt_bytes label = takt_spelling_of_class(name);
     if (label.size && is_container(label))

@@ -9,7 +9,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "base/linux/self.h"
+#include "base/os.h"
 #include "ipc/warm_channel.h"
 
 enum {

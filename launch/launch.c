@@ -6,7 +6,7 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "base/linux/self.h"
+#include "base/os.h"
 #include "ipc/trace_file.h"
 #include "ipc/trace_reader.h"
 #include "ipc/trace_writer.h"
@@ -19,7 +19,7 @@
 #define JVM_VARIABLE "JAVA_TOOL_OPTIONS"
 
 takt_error takt_find_agent(takt_buffer *path) {
-    char *self = realpath(TAKT_OWN_EXECUTABLE, NULL);
+    char *self = takt_own_executable();
     if (!self)
         return takt_error_system(errno, "cannot find takt's own executable");
     for (int level = 0; level < 2 && strrchr(self, '/'); level++)

@@ -7,8 +7,7 @@
 #include <unistd.h>
 
 #include "base/buffer.h"
-#include "base/linux/self.h"
-#include "base/linux/signals.h"
+#include "base/os.h"
 #include "ipc/verdict.h"
 
 enum {

@@ -3,7 +3,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "base/linux/self.h"
+#include "base/os.h"
 #include "base/real_time.h"
 #include "ipc/verdict.h"
 #include "search/exhaustive.h"

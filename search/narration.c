@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "base/glob.h"
+#include "base/packages.h"
 
 enum {
     LONGEST_CONTENTS = 60,
@@ -114,12 +114,11 @@ void takt_tell(takt_telling *telling, const takt_schedule *schedule, uint32_t ev
 }
 
 bool takt_tell_dead_letter(takt_telling *telling, const takt_schedule *schedule, uint32_t *deed) {
-    static const char *const LIBRARIES[] = {"akka.*", "org.apache.pekko.*"};
     while (++*deed <= takt_deed_count(schedule)) {
         const takt_deed *letter = takt_deed_at(schedule, *deed);
         if (letter->effect.kind != TAKT_EFFECT_DEAD_LETTER ||
-            takt_glob_matches_any(LIBRARIES, TAKT_COUNT(LIBRARIES),
-                                  takt_trace_reader_name(schedule->reader, letter->effect.name)))
+            takt_name_is_in(takt_trace_reader_name(schedule->reader, letter->effect.name),
+                            TAKT_PACKAGES_ACTORS))
             continue;
         const takt_event *sender = takt_event_at(schedule, letter->made_in);
         say_message(&telling->words, schedule, letter, letter->effect.name);

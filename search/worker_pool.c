@@ -9,7 +9,7 @@
 #include <utlist.h>
 
 #include "base/glob.h"
-#include "base/linux/signals.h"
+#include "base/os.h"
 #include "base/real_time.h"
 #include "search/scratch.h"
 #include "search/worker.h"

@@ -1,5 +1,7 @@
 #include "transform/links.h"
 
+#include "base/packages.h"
+
 enum {
     /* Ends the search in files that name each other as ancestors. */
     MOST_CLASSES = 256,
@@ -19,7 +21,7 @@ static bool begins_with(takt_bytes text, const char *prefix) {
 }
 
 static bool is_of_jdk(takt_bytes name) {
-    return begins_with(name, "java/") || begins_with(name, "jdk/") || begins_with(name, "sun/");
+    return takt_internal_name_is_in(name, TAKT_PACKAGES_JDK_ONLY);
 }
 
 static bool read_class(linker *at, takt_bytes name, takt_class_file *file) {

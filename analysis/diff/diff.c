@@ -4,8 +4,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "analysis/common/source_name.h"
 #include "base/glob.h"
+#include "base/source_spelling.h"
 
 /* A figure that grew by exactly the limit passes, however the limit rounds. */
 static const double ROUNDING = 1e-12;

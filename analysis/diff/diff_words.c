@@ -3,8 +3,8 @@
 #include <math.h>
 #include <string.h>
 
-#include "analysis/common/source_name.h"
 #include "analysis/report/report.h"
+#include "base/source_spelling.h"
 
 enum {
     MOST_FAILURES_OF_A_KIND = 10

@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "analysis/common/source_name.h"
+#include "base/source_spelling.h"
 
 bool takt_exporter_wants(const takt_exporter *exporter, uint64_t turn, uint32_t owner) {
     return turn && turn >= exporter->plan->first_turn && turn <= exporter->plan->last_turn &&

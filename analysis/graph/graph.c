@@ -3,8 +3,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "analysis/common/source_name.h"
 #include "analysis/graph/durations.h"
+#include "base/packages.h"
 
 enum {
     MOST_TURNS = 2000000000,

@@ -3,8 +3,9 @@
 #include <math.h>
 #include <string.h>
 
-#include "analysis/common/source_name.h"
+#include "base/packages.h"
 #include "base/random.h"
+#include "base/source_spelling.h"
 #include "base/suggest.h"
 
 enum {

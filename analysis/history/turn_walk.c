@@ -1,7 +1,7 @@
 #include "analysis/history/turn_walk.h"
 
-#include "analysis/common/source_name.h"
 #include "base/glob.h"
+#include "base/source_spelling.h"
 #include "base/suggest.h"
 
 takt_error takt_history_open_turns(takt_history *history, const char *path) {

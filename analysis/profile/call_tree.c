@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "analysis/common/source_name.h"
+#include "base/packages.h"
 #include "base/text.h"
 
 static takt_call *call_at(takt_call_tree *tree, uint32_t call) {

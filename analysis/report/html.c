@@ -2,10 +2,10 @@
 
 #include <string.h>
 
-#include "analysis/common/source_name.h"
 #include "analysis/profile/tree_json.h"
 #include "analysis/report/report.h"
 #include "base/embed.h"
+#include "base/source_spelling.h"
 #include "base/text.h"
 
 TAKT_EMBED(page_template, TAKT_PAGE_SOURCES "/page.html")

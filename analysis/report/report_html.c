@@ -2,8 +2,8 @@
 
 #include <inttypes.h>
 
-#include "analysis/common/source_name.h"
 #include "analysis/report/html.h"
+#include "base/source_spelling.h"
 #include "base/text.h"
 
 #define CLASS_COLUMNS                                                                              \

@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "analysis/common/source_name.h"
+#include "base/source_spelling.h"
 #include "base/text.h"
 
 enum {

@@ -3,8 +3,8 @@
 #include <stdlib.h>
 
 #include "analysis/common/output.h"
-#include "analysis/common/source_name.h"
 #include "analysis/graph/responses.h"
+#include "base/source_spelling.h"
 #include "ipc/ask_timeout.h"
 
 typedef struct inspection {

@@ -2,9 +2,9 @@
 
 #include <string.h>
 
-#include "analysis/common/source_name.h"
 #include "analysis/report/report.h"
 #include "analysis/why/objectives.h"
+#include "base/source_spelling.h"
 #include "base/text.h"
 
 enum {

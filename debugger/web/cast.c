@@ -2,8 +2,8 @@
 
 #include <string.h>
 
-#include "analysis/common/source_name.h"
 #include "analysis/why/why.h"
+#include "base/packages.h"
 #include "base/random.h"
 
 enum {

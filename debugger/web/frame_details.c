@@ -1,7 +1,7 @@
 /* What a frame says of the actors that the page watches. */
-#include "analysis/common/source_name.h"
 #include "analysis/profile/tree_json.h"
 #include "base/random.h"
+#include "base/source_spelling.h"
 #include "debugger/web/frame_parts.h"
 
 enum {

@@ -2,7 +2,7 @@
 #include <inttypes.h>
 #include <string.h>
 
-#include "analysis/common/source_name.h"
+#include "base/source_spelling.h"
 #include "debugger/web/frame_parts.h"
 
 enum {

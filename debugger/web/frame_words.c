@@ -1,7 +1,7 @@
 /* The small pieces of JSON that every part of a frame writes; see frame_parts.h. */
 #include <string.h>
 
-#include "analysis/common/source_name.h"
+#include "base/source_spelling.h"
 #include "base/text.h"
 #include "debugger/web/frame_parts.h"
 

@@ -7,7 +7,7 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "base/linux/tcp_peer.h"
+#include "base/os.h"
 #include "debugger/web/idea_talk.h"
 #include "debugger/web/web.h"
 

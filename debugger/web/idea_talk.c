@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "analysis/common/source_name.h"
+#include "base/source_spelling.h"
 
 enum {
     NO_STEP = -1,

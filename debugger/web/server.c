@@ -7,8 +7,7 @@
 #include <pthread.h>
 #include <stdatomic.h>
 
-#include "base/linux/bell.h"
-#include "base/linux/tcp_peer.h"
+#include "base/os.h"
 #include "debugger/web/guard.h"
 #include "debugger/web/page.h"
 

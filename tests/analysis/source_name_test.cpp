@@ -4,7 +4,7 @@
 #include "tests/base/errors.h"
 
 extern "C" {
-#include "analysis/common/source_name.h"
+#include "base/source_spelling.h"
 }
 
 namespace takt::test {

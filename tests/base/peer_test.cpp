@@ -1,7 +1,10 @@
 #include <gtest/gtest.h>
+#include <netinet/in.h>
+#include <sys/socket.h>
+#include <unistd.h>
 
 extern "C" {
-#include "base/linux/tcp_peer.h"
+#include "base/os.h"
 }
 
 namespace {

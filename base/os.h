@@ -1,0 +1,112 @@
+/* What takt needs of the operating system beyond POSIX. os_linux.c has it for Linux.
+ *
+ * Threads: any. A descriptor that is made here is closed on exec; close it as any other. */
+#ifndef TAKT_BASE_OS_H
+#define TAKT_BASE_OS_H
+
+#include <pthread.h>
+#include <signal.h>
+#include <stdbool.h>
+#include <stddef.h>
+#include <sys/stat.h>
+#include <sys/types.h>
+
+/* The process. */
+
+/* The path of the running program, for the caller to free; or NULL and errno. */
+char *takt_own_executable(void);
+
+/* 0 if it is unknown. */
+unsigned takt_usable_cores(void);
+
+/* For a child, before exec: it is killed when the thread that forked it ends. */
+void takt_die_with_parent(void);
+
+/* Descendants whose parent ends become the caller's children, so it can wait for them. */
+void takt_adopt_orphans(void);
+
+/* Addresses in the code that the system maps into every process unasked. Either may be NULL. */
+typedef struct takt_system_code {
+    const void *kernel, *loader;
+} takt_system_code;
+
+takt_system_code takt_find_system_code(void);
+
+/* Threads. */
+
+/* The kernel's number for the calling thread. */
+pid_t takt_os_thread_id(void);
+
+typedef enum takt_os_thread_state {
+    TAKT_OS_THREAD_GONE,
+    TAKT_OS_THREAD_ASLEEP,
+    TAKT_OS_THREAD_AWAKE, /* also if it has been woken and has yet to get a processor */
+} takt_os_thread_state;
+
+/* Of a thread of this process. */
+takt_os_thread_state takt_os_thread_state_of(pid_t id);
+
+/* `name` has at most 15 bytes. */
+void takt_os_thread_set_name(pthread_t thread, const char *name);
+
+/* The size of the calling thread's stack, or 0 if it is unknown. */
+size_t takt_own_stack_size(void);
+
+/* Memory for a stack, which costs nothing until it is used; or NULL. Release it with munmap. */
+void *takt_map_stack(size_t size);
+
+/* Has every thread of the process pass a full memory barrier, so that a path which runs often needs
+ * only the compiler's. What a thread wrote before its barrier, the caller sees once this returns;
+ * after its barrier, it sees what the caller wrote before the call. */
+void takt_os_fence(void);
+
+/* A process's first fence waits some 15 ms for the kernel. A thread with time to spare can call
+ * this beforehand, and wait in its place. */
+void takt_fence_prepare(void);
+
+/* Files. */
+
+/* Writes a short path of the file `name` in the open `folder`. False if it does not fit. */
+bool takt_path_in_open_folder(char *path, size_t room, int folder, const char *name);
+
+/* Whether it is /dev/random or /dev/urandom, under any name. */
+bool takt_is_random_device(const struct stat *file);
+
+/* The clock with which the kernel stamps files. It lags CLOCK_REALTIME. */
+clockid_t takt_file_clock(void);
+
+/* A bell is a descriptor that is readable from the time that it is rung until it is silenced. */
+
+/* -1 and errno if it cannot be made. */
+int takt_bell_new(void);
+/* A signal handler may call it. */
+bool takt_bell_ring(int bell);
+/* Returns whether it was ringing. */
+bool takt_bell_silence(int bell);
+
+/* A watch set is a descriptor that is readable while any of those in the set is. */
+
+/* -1 and errno if it cannot be made. */
+int takt_watch_set_new(void);
+bool takt_watch_set_add(int set, int descriptor);
+void takt_watch_set_remove(int set, int descriptor);
+
+/* Signals. */
+
+/* A descriptor that is readable while one of these blocked signals is pending; or -1 and errno. */
+int takt_signal_source_new(const sigset_t *signals);
+/* The number of a pending signal, or 0. */
+int takt_signal_source_take(int source);
+
+bool takt_signal_is_from_terminal(const siginfo_t *info);
+
+/* Sockets. */
+
+/* Of a Unix socket. */
+bool takt_peer_is_self_or_root(int socket);
+
+/* Of a TCP connection over IPv4: true if the other end is on this machine, and is not held open by
+ * this user or by root. */
+bool takt_tcp_peer_is_another_user(int connection);
+
+#endif
