@@ -102,9 +102,9 @@ static takt_error first_line(takt_arena *arena, const char *text, const char **l
 static takt_error see_message(takt_session *session, const takt_work_item *item, bool with_contents,
                               takt_arena *arena, takt_seen_message *out) {
     *out = (takt_seen_message){
-        .sender = takt_session_who(session, item->sender),
+        .sender = takt_session_who(session, item->id.sender),
         .receiver = takt_session_who(session, id_of(session, item->receiver)),
-        .ordinal = item->ordinal,
+        .ordinal = item->id.ordinal,
         .message = item->message,
         .is_system = item->is_system,
         .sent = item->sent,
@@ -126,8 +126,8 @@ static takt_error list_messages(takt_session *session, takt_id receiver, size_t 
     const takt_scene *scene = &session->playback.scene;
     takt_buffer found = {0};
     takt_error error = takt_playback_go(&session->playback, session->status.position);
-    for (size_t i = 0; !error && i < scene->item_slots; i++) {
-        const takt_work_item *item = &scene->items[i];
+    for (uint32_t number = 1; !error && number <= scene->items.count; number++) {
+        const takt_work_item *item = takt_effect_map_at(&scene->items, number);
         if (takt_scene_awaits(scene, item) &&
             (!receiver || id_of(session, item->receiver) == receiver))
             takt_buffer_append(&found, &item, sizeof(const takt_work_item *));

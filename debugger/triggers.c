@@ -5,10 +5,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#define HASH_NONFATAL_OOM 1
-#include <uthash.h>
-
 #include "analysis/history/details.h"
+#include "base/random.h"
 #include "pattern/names.h"
 
 enum {
@@ -21,49 +19,34 @@ typedef struct trigger {
     takt_arena texts;
 } trigger;
 
-typedef struct takt_memo {
-    UT_hash_handle hh;
-    uint64_t key[2];
+typedef struct sent_contents {
+    takt_effect_id id;
+    char *text;
     bool is_spent; /* its message has been handled, and returns only from a stash */
-    char text[];
-} takt_memo;
+} sent_contents;
 
-static takt_memo *recall(takt_memo *table, uint64_t first, uint64_t second) {
-    uint64_t key[2] = {first, second};
-    takt_memo *memo;
-    // NOLINTNEXTLINE(clang-analyzer-core.UndefinedBinaryOperatorResult): both words are set.
-    HASH_FIND(hh, table, key, sizeof key, memo);
-    return memo;
+static bool replace_text(char **kept, const void *text, size_t length) {
+    free(*kept);
+    *kept = strndup(text, length);
+    return *kept != NULL;
 }
 
-static void forget(takt_memo **table, takt_memo *memo) {
-    // NOLINTNEXTLINE(clang-analyzer-unix.Malloc): a freed memo has left the table.
-    HASH_DEL(*table, memo);
-    free(memo);
+static bool is_unspent(void *context, void *record) {
+    (void)context;
+    sent_contents *sent = record;
+    if (sent->is_spent)
+        free(sent->text);
+    return !sent->is_spent;
 }
 
-static bool memorise(takt_memo **table, uint64_t first, uint64_t second, takt_bytes text) {
-    takt_memo *memo = recall(*table, first, second);
-    if (memo)
-        forget(table, memo);
-    if (!(memo = calloc(1, sizeof *memo + text.size + 1)))
-        return false;
-    memo->key[0] = first;
-    memo->key[1] = second;
-    memcpy(memo->text, text.data, text.size);
-    HASH_ADD(hh, *table, key, sizeof memo->key, memo);
-    if (memo->hh.tbl)
-        return true;
-    free(memo);
-    return false;
-}
-
-static void sweep(takt_memo **table, bool spent_only) {
-    takt_memo *memo, *next;
-    HASH_ITER(hh, *table, memo, next) {
-        if (memo->is_spent || !spent_only)
-            forget(table, memo);
-    }
+static void forget_texts(takt_triggers *triggers) {
+    for (uint32_t number = 1; number <= triggers->contents.count; number++)
+        free(((sent_contents *)takt_effect_map_at(&triggers->contents, number))->text);
+    takt_effect_map_free(&triggers->contents);
+    for (size_t i = 0; i < triggers->values.size / sizeof(char *); i++)
+        free(((char **)triggers->values.data)[i]);
+    takt_buffer_free(&triggers->values);
+    takt_numbering_free(&triggers->watched);
 }
 
 takt_error takt_triggers_init(takt_triggers *triggers, takt_history *history) {
@@ -97,8 +80,7 @@ void takt_triggers_restart(takt_triggers *triggers) {
     triggers->turn = 0;
     takt_patterns_restart(triggers->patterns);
     takt_scene_free(&triggers->scene);
-    sweep(&triggers->contents, false);
-    sweep(&triggers->values, false);
+    forget_texts(triggers);
     triggers->contents_limit = LEAST_CONTENTS_LIMIT;
 }
 
@@ -226,12 +208,11 @@ static takt_error feed(takt_triggers *triggers, const takt_step *step, takt_patt
         event.sender = takt_history_path(history, step->sender);
         event.message = takt_history_name(history, takt_step_message(step));
     }
-    takt_memo *memo = event.message && triggers->contents
-                          ? recall(triggers->contents, step->sender, step->ordinal)
-                          : NULL;
-    if (memo) {
-        memo->is_spent = true;
-        message.contents = memo->text;
+    sent_contents *sent =
+        event.message ? takt_effect_map_find(&triggers->contents, takt_step_cause(step)) : NULL;
+    if (sent && sent->text) {
+        sent->is_spent = true;
+        message.contents = sent->text;
         event.field = read_field;
         event.context = &message;
     }
@@ -285,16 +266,16 @@ static takt_error keep_contents(takt_triggers *triggers, const takt_step *step) 
     takt_error error = takt_scene_play(&triggers->scene, triggers->reader.history, step, &played);
     for (uint32_t i = 0; !error && i < step->detail_count; i++) {
         const takt_detail *detail = &step->details[i];
-        takt_bytes text = {(const uint8_t *)detail->text, strlen(detail->text)};
-        if (detail->kind == TAKT_DETAIL_CONTENTS && !triggers->scene.is_rough &&
-            !memorise(&triggers->contents, step->owner, played.first_ordinal + detail->effect,
-                      text))
+        if (detail->kind != TAKT_DETAIL_CONTENTS || triggers->scene.is_rough)
+            continue;
+        takt_effect_id id = {step->owner, played.first_ordinal + detail->effect};
+        sent_contents *sent = takt_effect_map_add(&triggers->contents, id, sizeof *sent);
+        if (!sent || !replace_text(&sent->text, detail->text, strlen(detail->text)))
             error = takt_error_no_memory();
     }
-    if (HASH_COUNT(triggers->contents) > triggers->contents_limit) {
-        sweep(&triggers->contents, true);
-        triggers->contents_limit =
-            LEAST_CONTENTS_LIMIT + 2 * (size_t)HASH_COUNT(triggers->contents);
+    if (triggers->contents.count > triggers->contents_limit) {
+        takt_effect_map_sweep(&triggers->contents, is_unspent, NULL);
+        triggers->contents_limit = LEAST_CONTENTS_LIMIT + 2 * (size_t)triggers->contents.count;
     }
     return error;
 }
@@ -318,14 +299,18 @@ static bool watch(takt_triggers *triggers, const takt_breakpoint *point, takt_id
     if (!takt_glob_names_actor(point->subject, path))
         return true;
     takt_bytes value = watched_value(state, point->field);
-    const takt_memo *old = recall(triggers->values, actor, point->number);
-    if (old && strlen(old->text) == value.size && memcmp(old->text, value.data, value.size) == 0)
+    uint32_t number = takt_numbering_add(&triggers->watched, takt_hash_pair(actor, point->number));
+    char **last = number ? takt_array_at(&triggers->values, number, sizeof *last) : NULL;
+    if (!last)
+        return false;
+    const char *old = *last;
+    if (old && strlen(old) == value.size && memcmp(old, value.data, value.size) == 0)
         return true;
     if (old && claim(&triggers->at_end, point->number))
         takt_buffer_printf(&triggers->at_end.reason,
                            "in turn %" PRIu64 ", %s of %s changes from %s to %.*s", triggers->turn,
-                           point->field, path, old->text, (int)value.size, value.data);
-    return memorise(&triggers->values, actor, point->number, value);
+                           point->field, path, old, (int)value.size, value.data);
+    return replace_text(last, value.data, value.size);
 }
 
 bool takt_access_is_to(const char *glob, const char *access) {

@@ -31,9 +31,10 @@ typedef struct takt_triggers {
     uint64_t time_ns;
     takt_history_reader reader;
     takt_scene scene;
-    struct takt_memo *contents; /* by sender and ordinal */
+    takt_effect_map contents; /* of the messages that have been sent */
     size_t contents_limit;
-    struct takt_memo *values; /* by actor and breakpoint */
+    takt_numbering watched; /* pairs of an actor and a breakpoint */
+    takt_buffer values;     /* of char *, by those numbers: the last of each */
     takt_buffer scratch;
 } takt_triggers;
 

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/random.h"
+#include "ipc/effect_map.h"
 #include "ipc/event_keys.h"
 
 enum {
@@ -17,7 +18,7 @@ typedef struct owner_tally {
 typedef struct loading {
     takt_schedule *schedule;
     takt_event_keys keys;
-    takt_numbering deeds; /* by sender and ordinal */
+    takt_effect_map deeds; /* their ids, under their own numbers */
     takt_numbering owners;
     takt_buffer tallies;
     uint32_t turns;
@@ -59,8 +60,8 @@ static bool add_deeds(loading *load, const takt_step *step, uint32_t event, owne
         takt_deed deed = {.effect = step->effects[i], .made_in = event, .site = "", .contents = ""};
         deed.key = takt_event_keys_effect(&load->keys, step->owner, deed.effect);
         takt_buffer_append(&load->schedule->deeds, &deed, sizeof deed);
-        if (takt_numbering_add(&load->deeds, takt_hash_pair(step->owner, ++tally->effects)) !=
-            takt_deed_count(load->schedule))
+        takt_effect_id id = {step->owner, ++tally->effects};
+        if (!takt_effect_map_add(&load->deeds, id, sizeof id))
             return false;
     }
     return !load->schedule->deeds.failed;
@@ -69,7 +70,7 @@ static bool add_deeds(loading *load, const takt_step *step, uint32_t event, owne
 static void join_to_cause(loading *load, const takt_step *step, takt_event *event,
                           uint32_t number) {
     const takt_event *earlier = takt_event_at(load->schedule, event->earlier);
-    event->cause = takt_numbering_find(&load->deeds, takt_hash_pair(step->sender, step->ordinal));
+    event->cause = takt_effect_map_number(&load->deeds, takt_step_cause(step));
     takt_deed *cause = takt_deed_at(load->schedule, event->cause);
     if (cause && step->kind == TAKT_STEP_MOVE) {
         cause->moved_in = number;
@@ -176,7 +177,7 @@ takt_error takt_schedule_load(takt_schedule *schedule, const char *path) {
     if (schedule->reader)
         takt_trace_reader_close(schedule->reader);
     takt_event_keys_free(&load.keys);
-    takt_numbering_free(&load.deeds);
+    takt_effect_map_free(&load.deeds);
     takt_numbering_free(&load.owners);
     takt_buffer_free(&load.tallies);
     return error;

@@ -1,7 +1,5 @@
 #include "analysis/history/causality.h"
 
-#include "base/random.h"
-
 enum {
     FIRST_WINDOW = 4096
 };
@@ -64,25 +62,30 @@ takt_error takt_find_cause(takt_playback *playback, uint64_t turn, takt_step ste
     return error || *cause ? error : find_effect(playback, turn, &step, cause);
 }
 
+/* An effect; or with ordinal 0, the rest of an owner's interrupted turn. */
+typedef struct awaited {
+    takt_effect_id id;
+    uint32_t source; /* a place in `found`, from 1 */
+} awaited;
+
 typedef struct search {
-    takt_buffer found;      /* of takt_consequence, by turn */
-    takt_numbering awaited; /* effects, and with ordinal 0 the owners of interrupted turns */
-    takt_buffer sources;    /* of uint32_t, in the order of `awaited`: places in `found`, from 1 */
+    takt_buffer found; /* of takt_consequence, by turn */
+    takt_effect_map awaited;
 } search;
 
 static bool await(search *state, takt_id owner, uint64_t ordinal, uint32_t source) {
-    uint32_t number = takt_numbering_add(&state->awaited, takt_hash_pair(owner, ordinal));
-    uint32_t *slot = number ? takt_array_at(&state->sources, number, sizeof *slot) : NULL;
-    if (slot)
-        *slot = source;
-    return slot != NULL;
+    awaited *added =
+        takt_effect_map_add(&state->awaited, (takt_effect_id){owner, ordinal}, sizeof *added);
+    if (added)
+        added->source = source;
+    return added != NULL;
 }
 
 static uint32_t source_of(search *state, const takt_step *step) {
-    uint32_t number = takt_numbering_find(
-        &state->awaited, goes_on(step) ? takt_hash_pair(step->owner, 0)
-                                       : takt_hash_pair(step->sender, step->ordinal));
-    return number && state->sources.data ? ((const uint32_t *)state->sources.data)[number] : 0;
+    const awaited *cause = takt_effect_map_find(
+        &state->awaited,
+        goes_on(step) ? (takt_effect_id){.sender = step->owner} : takt_step_cause(step));
+    return cause ? cause->source : 0;
 }
 
 static takt_error add_found(search *state, takt_consequence found, const takt_step *step,
@@ -144,7 +147,6 @@ takt_error takt_find_consequences(takt_playback *playback, uint64_t turn, size_t
     if (!error && state.found.size)
         error = order_as_tree(&state.found, out);
     takt_buffer_free(&state.found);
-    takt_buffer_free(&state.sources);
-    takt_numbering_free(&state.awaited);
+    takt_effect_map_free(&state.awaited);
     return error;
 }

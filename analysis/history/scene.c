@@ -1,22 +1,17 @@
 #include "analysis/history/scene.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 #include "analysis/history/details.h"
 
-enum {
-    FEWEST_SLOTS = 64
-};
-
 void takt_scene_free(takt_scene *scene) {
     takt_buffer_free(&scene->figures);
-    free(scene->items);
+    takt_effect_map_free(&scene->items);
     *scene = (takt_scene){0};
 }
 
 size_t takt_scene_size(const takt_scene *scene) {
-    return scene->figures.size + scene->item_slots * sizeof(takt_work_item);
+    return scene->figures.size + takt_effect_map_size(&scene->items);
 }
 
 takt_figure *takt_scene_figure(takt_scene *scene, uint32_t number) {
@@ -31,49 +26,12 @@ const takt_figure *takt_scene_find(const takt_scene *scene, uint32_t number) {
 }
 
 bool takt_scene_awaits(const takt_scene *scene, const takt_work_item *item) {
-    return item->sender && item->ordinal && !takt_scene_find(scene, item->receiver)->has_stopped;
+    return item->id.ordinal && !takt_scene_find(scene, item->receiver)->has_stopped;
 }
 
-static size_t home_of(const takt_scene *scene, takt_id sender, uint64_t ordinal) {
-    return (size_t)((sender + ordinal) * 0x9e3779b97f4a7c15U >> 32) & (scene->item_slots - 1);
-}
-
-static takt_work_item *slot_of(const takt_scene *scene, takt_id sender, uint64_t ordinal) {
-    size_t at = home_of(scene, sender, ordinal);
-    while (scene->items[at].sender &&
-           (scene->items[at].sender != sender || scene->items[at].ordinal != ordinal))
-        at = (at + 1) & (scene->item_slots - 1);
-    return &scene->items[at];
-}
-
-static takt_work_item *find_item(const takt_scene *scene, takt_id sender, uint64_t ordinal) {
-    takt_work_item *slot = scene->item_count ? slot_of(scene, sender, ordinal) : NULL;
-    return slot && slot->sender ? slot : NULL;
-}
-
-static bool is_worth_keeping(const takt_scene *scene, const takt_work_item *item) {
-    return item->sender && (!item->ordinal || takt_scene_awaits(scene, item));
-}
-
-/* Gives `to` a table that fits the items of `from`, which may be the same scene. */
-static bool rehash(takt_scene *to, const takt_scene *from) {
-    takt_scene table = {.item_slots = FEWEST_SLOTS};
-    for (size_t i = 0; i < from->item_slots; i++)
-        table.item_count += is_worth_keeping(from, &from->items[i]);
-    while (table.item_slots < 2 * table.item_count)
-        table.item_slots *= 2;
-    if (!(table.items = calloc(table.item_slots, sizeof(takt_work_item))))
-        return false;
-    for (size_t i = 0; i < from->item_slots; i++) {
-        const takt_work_item *item = &from->items[i];
-        if (is_worth_keeping(from, item))
-            *slot_of(&table, item->sender, item->ordinal) = *item;
-    }
-    free(to->items);
-    to->items = table.items;
-    to->item_count = table.item_count;
-    to->item_slots = table.item_slots;
-    return true;
+static bool is_worth_keeping(void *scene, void *record) {
+    const takt_work_item *item = record;
+    return !item->id.ordinal || takt_scene_awaits(scene, item);
 }
 
 takt_error takt_scene_copy(takt_scene *to, const takt_scene *from) {
@@ -81,43 +39,27 @@ takt_error takt_scene_copy(takt_scene *to, const takt_scene *from) {
     to->is_rough = from->is_rough;
     to->figures.size = 0;
     takt_buffer_append(&to->figures, from->figures.data, from->figures.size);
-    return !to->figures.failed && rehash(to, from) ? TAKT_OK : takt_error_no_memory();
+    if (to->figures.failed || !takt_effect_map_copy(&to->items, &from->items))
+        return takt_error_no_memory();
+    takt_effect_map_sweep(&to->items, is_worth_keeping, to);
+    return TAKT_OK;
 }
 
 static bool put_item(takt_scene *scene, takt_work_item item) {
-    if (scene->is_rough || !item.sender)
+    if (scene->is_rough || !item.id.sender)
         return true;
-    if (4 * scene->item_count >= 3 * scene->item_slots && !rehash(scene, scene))
-        return false;
-    takt_work_item *slot = slot_of(scene, item.sender, item.ordinal);
-    scene->item_count += !slot->sender;
-    *slot = item;
-    return true;
-}
-
-/* Closes the gap, so that no search ends early. */
-static takt_work_item take_item(takt_scene *scene, takt_id sender, uint64_t ordinal) {
-    takt_work_item *slot = find_item(scene, sender, ordinal);
-    if (!slot)
-        return (takt_work_item){0};
-    takt_work_item taken = *slot;
-    size_t mask = scene->item_slots - 1;
-    size_t gap = (size_t)(slot - scene->items);
-    for (size_t at = (gap + 1) & mask; scene->items[at].sender; at = (at + 1) & mask) {
-        size_t home = home_of(scene, scene->items[at].sender, scene->items[at].ordinal);
-        if (((at - home) & mask) >= ((at - gap) & mask)) {
-            scene->items[gap] = scene->items[at];
-            gap = at;
-        }
-    }
-    scene->items[gap].sender = 0;
-    scene->item_count--;
-    return taken;
+    if (takt_effect_map_is_full(&scene->items))
+        takt_effect_map_sweep(&scene->items, is_worth_keeping, scene);
+    takt_work_item *kept = takt_effect_map_add(&scene->items, item.id, sizeof item);
+    if (kept)
+        *kept = item;
+    return kept != NULL;
 }
 
 static takt_work_item take_message(takt_scene *scene, uint32_t owner, const takt_step *step) {
-    takt_work_item message =
-        step->ordinal ? take_item(scene, step->sender, step->ordinal) : (takt_work_item){0};
+    takt_work_item message = {0};
+    if (step->ordinal)
+        takt_effect_map_take(&scene->items, takt_step_cause(step), &message);
     uint32_t receiver = scene->is_rough ? owner : message.receiver;
     bool is_system = scene->is_rough ? step->kind == TAKT_STEP_SYSTEM_MESSAGE : message.is_system;
     if (!is_system && takt_scene_find(scene, receiver)->pending)
@@ -129,8 +71,9 @@ static bool play_effect(takt_scene *scene, const takt_history *history, uint32_t
                         const takt_effect *effect, takt_work_item item) {
     /* A timer may be cancelled without a trace of it, so only a marked one is kept. */
     if (effect->kind == TAKT_EFFECT_TASK || (effect->kind == TAKT_EFFECT_TIMER && item.mark))
-        return put_item(scene, (takt_work_item){
-                                   .sender = effect->target, .sent = item.sent, .mark = item.mark});
+        return put_item(
+            scene,
+            (takt_work_item){.id.sender = effect->target, .sent = item.sent, .mark = item.mark});
     item.receiver = takt_numbering_find(&history->owners.ids, effect->target);
     if (!item.receiver)
         return true;
@@ -182,14 +125,15 @@ static void play_detail(takt_history *history, takt_figure *figure, const takt_d
 }
 
 static bool play_task(takt_scene *scene, const takt_step *step, takt_played *played) {
-    takt_work_item task = take_item(scene, step->owner, 0);
+    takt_work_item task = {0};
+    takt_effect_map_take(&scene->items, (takt_effect_id){.sender = step->owner}, &task);
     task.mark = task.mark ? task.mark : played->mark;
     played->cause = played->cause ? played->cause : task.sent;
     task.effect = step->effects_before ? step->effects_before : task.effect;
     played->first_ordinal = task.effect + 1;
     played->mark = task.mark;
     return step->ending == TAKT_ENDING_DONE ||
-           put_item(scene, (takt_work_item){.sender = step->owner,
+           put_item(scene, (takt_work_item){.id.sender = step->owner,
                                             .effect = task.effect + step->effect_count,
                                             .mark = task.mark});
 }
@@ -214,8 +158,7 @@ takt_error takt_scene_play(takt_scene *scene, takt_history *history, const takt_
         play_detail(history, figure, &step->details[i]);
     bool ok = owner ? figure != NULL : play_task(scene, step, played);
     for (uint32_t i = 0; ok && i < step->effect_count; i++) {
-        takt_work_item item = {.sender = step->owner,
-                               .ordinal = played->first_ordinal + i,
+        takt_work_item item = {.id = {step->owner, played->first_ordinal + i},
                                .sent = scene->turns,
                                .effect = i,
                                .mark = played->mark};

@@ -7,6 +7,8 @@
 
 #include "analysis/history/history.h"
 
+#include "ipc/effect_map.h"
+
 /* An actor or a thread. */
 typedef struct takt_figure {
     uint64_t created; /* turns, and 0 for not yet */
@@ -23,8 +25,7 @@ typedef struct takt_figure {
 
 /* A message under way; or, with ordinal 0 and its own id as `sender`, a task that has not ended. */
 typedef struct takt_work_item {
-    takt_id sender; /* 0 in a free slot */
-    uint64_t ordinal;
+    takt_effect_id id;
     uint64_t sent; /* the turn */
     const char *message;
     uint64_t effect;   /* which of that turn's it was; for a task, how many it has had itself */
@@ -39,8 +40,7 @@ typedef struct takt_scene {
      */
     bool is_rough;
     takt_buffer figures;
-    takt_work_item *items; /* a hash table */
-    size_t item_count, item_slots;
+    takt_effect_map items; /* of takt_work_item */
 } takt_scene;
 
 /* What playing a step found out about it. */
@@ -64,7 +64,7 @@ takt_figure *takt_scene_figure(takt_scene *scene, uint32_t number);
 /* All zero for one that the scene has not met. */
 const takt_figure *takt_scene_find(const takt_scene *scene, uint32_t number);
 
-/* Whether the slot holds a message whose receiver has not stopped. */
+/* Whether it is a message whose receiver has not stopped. */
 bool takt_scene_awaits(const takt_scene *scene, const takt_work_item *item);
 
 size_t takt_scene_size(const takt_scene *scene);

@@ -6,6 +6,7 @@
 #include <stdlib.h>
 
 #include "analysis/graph/graph.h"
+#include "ipc/effect_map.h"
 
 typedef struct lane {
     takt_step_cursor *cursor;
@@ -22,12 +23,17 @@ typedef struct insertion {
     size_t departure;
 } insertion;
 
+/* A send by which Artery passed a matched message on. */
+typedef struct relay {
+    takt_effect_id id;
+    size_t departure;
+} relay;
+
 typedef struct weaver {
     takt_merger *merger;
     lane lanes[TAKT_MOST_MERGED];
     takt_buffer insertions; /* sorted */
-    takt_numbering relays;  /* the sends by which Artery passed a matched message on */
-    takt_buffer relayed;    /* of size_t, in that order: the departures */
+    takt_effect_map relays;
     takt_buffer effects;
     takt_buffer inputs;
     uint64_t now_ns;
@@ -59,8 +65,8 @@ static uint64_t shift_at(const weaver *weave, insertion place) {
     return count_before(weave, place) - count_before(weave, (insertion){.owner = place.owner});
 }
 
-static uint64_t relay_key(uint32_t trace, takt_id owner, uint64_t ordinal) {
-    return takt_hash_pair(takt_merged_id(trace, owner), ordinal);
+static takt_effect_id relay_id(uint32_t trace, takt_id owner, uint64_t ordinal) {
+    return (takt_effect_id){takt_merged_id(trace, owner), ordinal};
 }
 
 static bool list_links(weaver *weave) {
@@ -77,12 +83,11 @@ static bool list_links(weaver *weave) {
         const takt_crossing *came = takt_crossing_at(&crossings->arrivals, left->partner - 1);
         if (!came->ordinal || came->effect.kind != TAKT_EFFECT_SEND)
             continue;
-        uint32_t number =
-            takt_numbering_add(&weave->relays, relay_key(came->trace, came->owner, came->ordinal));
-        size_t *departure = number ? takt_array_at(&weave->relayed, number, sizeof i) : NULL;
-        if (!departure)
+        relay *passed = takt_effect_map_add(
+            &weave->relays, relay_id(came->trace, came->owner, came->ordinal), sizeof *passed);
+        if (!passed)
             return false;
-        *departure = i;
+        passed->departure = i;
     }
     if (weave->insertions.size)
         qsort(weave->insertions.data, weave->insertions.size / sizeof(insertion), sizeof(insertion),
@@ -93,10 +98,9 @@ static bool list_links(weaver *weave) {
 /* The departure of the remote message that the lane's next step receives, or NULL. */
 static const takt_crossing *origin_of(const weaver *weave, uint32_t trace) {
     const takt_step *step = weave->lanes[trace].step;
-    uint32_t number =
-        takt_numbering_find(&weave->relays, relay_key(trace, step->sender, step->ordinal));
-    return number ? takt_crossing_at(&weave->merger->crossings.departures,
-                                     ((const size_t *)weave->relayed.data)[number])
+    const relay *passed =
+        takt_effect_map_find(&weave->relays, relay_id(trace, step->sender, step->ordinal));
+    return passed ? takt_crossing_at(&weave->merger->crossings.departures, passed->departure)
                   : NULL;
 }
 
@@ -257,8 +261,7 @@ takt_error takt_merge_steps(takt_merger *merger) {
         takt_step_cursor_free(from->cursor);
     }
     takt_buffer_free(&weave.insertions);
-    takt_numbering_free(&weave.relays);
-    takt_buffer_free(&weave.relayed);
+    takt_effect_map_free(&weave.relays);
     takt_buffer_free(&weave.effects);
     takt_buffer_free(&weave.inputs);
     return error;
