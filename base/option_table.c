@@ -44,7 +44,7 @@ const takt_option_row TAKT_OPTION_TABLE[TAKT_OPTION_COUNT] = {
                             FIELD(course, TEXT), .needs_schedule = true},
     [TAKT_OPTION_UNTIL] = {"until", "WHEN", "end the program: idle, a DURATION, or Nturns",
                            FIELD(until, UNTIL), .needs_schedule = true},
-    [TAKT_OPTION_TICK] = {"tick", "DURATION", "how far virtual time moves at a step (default 1us)",
+    [TAKT_OPTION_TICK] = {"tick", "DURATION", "the most virtual time a step takes (default 1us)",
                           FIELD(tick_ns, DURATION), .needs_schedule = true},
     [TAKT_OPTION_STALL] = {"stall", "DURATION",
                            "real time a turn may hold up the rest (default 10s; 4s in a search)",
