@@ -15,6 +15,7 @@
 #include "cli/masks.h"
 #include "cli/search_report.h"
 #include "cli/speech.h"
+#include "ipc/masker.h"
 #include "search/build.h"
 
 #define BIT(option) (1U << TAKT_OPTION_##option)
@@ -242,6 +243,17 @@ static int status_of(const takt_finding *finding, int signal) {
     return signal ? TAKT_EXIT_SIGNALLED + signal : 0;
 }
 
+/* What a run prints reaches a search through a pipe, where no reader of traces masks it. By now
+ * `options` has the masks of the trace that the search began from. `tally` may be NULL. */
+static void mask_printed(const takt_options *options, takt_finding *finding, takt_tally *tally) {
+    if (!takt_masking_hides_text(options->mask))
+        return;
+    takt_trial_hide_text(&finding->trial);
+    takt_trial_hide_text(&finding->replayed);
+    if (tally)
+        takt_tally_hide_text(tally);
+}
+
 static takt_error run_explore(takt_arguments *arguments, int *status) {
     takt_criteria criteria = {0};
     takt_explore_plan plan = {.options = &arguments->options,
@@ -261,6 +273,7 @@ static takt_error run_explore(takt_arguments *arguments, int *status) {
         error = read_plan(arguments, &plan);
     if (!error)
         error = takt_explore_build(&plan, announce_suite, &result);
+    mask_printed(plan.options, &result.finding, &result.tally);
     takt_clear_progress();
     if (!error) {
         takt_output output = {.file = stdout};
@@ -305,6 +318,7 @@ static takt_error run_shrink(takt_arguments *arguments, int *status) {
         error = settle(arguments, &criteria, false);
     if (!error)
         error = takt_shrink_build(&plan, announce_suite, &result);
+    mask_printed(plan.options, &result.finding, NULL);
     takt_clear_progress();
     if (!error && takt_finding_exists(&result.finding)) {
         takt_output output = {.file = stdout};

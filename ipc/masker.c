@@ -36,6 +36,10 @@ bool takt_masking_has_added(void) {
     return asked.added.mask.count > 0;
 }
 
+bool takt_masking_hides_text(takt_globs recorded) {
+    return asked.has_begun && !asked.shows_text && (recorded.count || takt_masking_has_added());
+}
+
 void takt_masking_end(void) {
     takt_options_free(&asked.added);
     asked.has_begun = false;
@@ -50,7 +54,7 @@ takt_error takt_masker_init(takt_masker *masker, takt_globs recorded) {
     takt_globs all = masker->all.mask;
     if (all.count > own)
         masker->lacking = (takt_globs){all.items + own, all.count - own};
-    masker->hides_text = asked.has_begun && !asked.shows_text && all.count;
+    masker->hides_text = takt_masking_hides_text(recorded);
     return error;
 }
 

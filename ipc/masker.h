@@ -28,6 +28,8 @@
 void takt_masking_begin(bool shows_text);
 takt_error takt_masking_add(takt_globs masks);
 bool takt_masking_has_added(void);
+/* Of a run that had the masks `recorded`. */
+bool takt_masking_hides_text(takt_globs recorded);
 void takt_masking_end(void);
 
 typedef struct takt_masker {

@@ -225,7 +225,7 @@ static void judge_ending(takt_trial *trial) {
     takt_transcript *stream = trial->output.has_match ? &trial->output : &trial->errors;
     takt_buffer *detail;
     if (stream->has_match && (detail = add_symptom(&trial->symptom, TAKT_SYMPTOM_OUTPUT, 0, 0)))
-        takt_buffer_printf(detail, "the program printed: %s", takt_buffer_text(&stream->line));
+        takt_buffer_printf(detail, TAKT_PROGRAM_PRINTED "%s", takt_buffer_text(&stream->line));
     if (run && run->end.reason == TAKT_END_HANG) {
         if ((detail = add_symptom(&trial->symptom, TAKT_SYMPTOM_HANG, 0, turns)))
             takt_buffer_append_text(detail, takt_buffer_text(&trial->sentence));

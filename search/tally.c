@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/random.h"
+#include "ipc/masker.h"
 
 enum {
     MOST_OUTPUT = 256 << 20
@@ -75,6 +76,12 @@ takt_error takt_tally_absorb(takt_tally *tally, const takt_tally *other) {
             gap->runs += gaps[i].runs;
     }
     return has_room ? TAKT_OK : takt_error_no_memory();
+}
+
+void takt_tally_hide_text(takt_tally *tally) {
+    takt_run_outcome *outcomes = (takt_run_outcome *)tally->outcomes.data;
+    for (size_t i = 0; i < tally->outcomes.size / sizeof *outcomes; i++)
+        outcomes[i].output = TAKT_MASKED;
 }
 
 void takt_tally_free(takt_tally *tally) {

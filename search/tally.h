@@ -36,6 +36,7 @@ typedef struct takt_tally {
 takt_error takt_tally_add(takt_tally *tally, takt_trial *trial);
 /* Counts the runs of another program's search too. Its outcomes are left out. */
 takt_error takt_tally_absorb(takt_tally *tally, const takt_tally *other);
+void takt_tally_hide_text(takt_tally *tally);
 void takt_tally_free(takt_tally *tally);
 
 #endif

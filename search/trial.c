@@ -1,5 +1,7 @@
 #include "search/trial.h"
 
+#include "ipc/masker.h"
+
 #include <unistd.h>
 
 void takt_trial_clear(takt_trial *trial) {
@@ -49,6 +51,15 @@ void takt_trial_take_verdict(takt_trial *trial, const takt_verdict *verdict) {
         takt_buffer_append_text(&trial->sentence, verdict->sentence);
     if (verdict->crash_log)
         takt_buffer_append_text(&trial->crash_log, verdict->crash_log);
+}
+
+void takt_trial_hide_text(takt_trial *trial) {
+    takt_transcript_free(&trial->output);
+    takt_transcript_free(&trial->errors);
+    if (trial->symptom.kind == TAKT_SYMPTOM_OUTPUT) {
+        takt_buffer_free(&trial->symptom.detail);
+        takt_buffer_append_text(&trial->symptom.detail, TAKT_PROGRAM_PRINTED TAKT_MASKED);
+    }
 }
 
 takt_step_remark takt_trial_remark(const takt_trial *trial, uint32_t event) {

@@ -19,6 +19,9 @@ typedef enum takt_symptom_kind {
     TAKT_SYMPTOM_EXIT,
 } takt_symptom_kind;
 
+/* How the detail of TAKT_SYMPTOM_OUTPUT begins. */
+#define TAKT_PROGRAM_PRINTED "the program printed: "
+
 /* Of the ways in which a run failed, the first in the order above. */
 typedef struct takt_symptom {
     takt_symptom_kind kind;
@@ -68,6 +71,9 @@ void takt_trial_move(takt_trial *to, takt_trial *from);
 
 /* All but the status, which is the command's. */
 void takt_trial_take_verdict(takt_trial *trial, const takt_verdict *verdict);
+
+/* Forgets what the run printed, also where its symptom quotes it. */
+void takt_trial_hide_text(takt_trial *trial);
 
 /* What a guided run said about the event with this number. */
 takt_step_remark takt_trial_remark(const takt_trial *trial, uint32_t event);

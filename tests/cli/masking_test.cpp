@@ -87,6 +87,15 @@ TEST_F(Masking, ATraceRemembersItsMasks) {
         EXPECT_THAT(said(Args{"debug", trace, "--show-text"} + look), HasSubstr("secret = ***"));
 }
 
+TEST_F(Masking, ASearchLeavesOutPrintedLines) {
+    const Args once = Args{"--runs=1", "--"} + guest({"exit", "3"});
+    EXPECT_THAT(said(Args{"explore", "--outcomes", "--fail-on=^s"} + mask + once),
+                AllOf(HasSubstr("| ***"), HasSubstr("printed: ***"), Not(HasSubstr("sum "))));
+    EXPECT_THAT(said(Args{"shrink", "fail.takt"} + once),
+                AllOf(HasSubstr("status 3"), Not(HasSubstr("sum "))));
+    EXPECT_THAT(said(Args{"shrink", "fail.takt", "--show-text"} + once), HasSubstr("| sum "));
+}
+
 TEST_F(Masking, ALiveProgramIsMaskedToo) {
     expect_fields_masked(page(Args{"--seed=1", "--no-profile"} + mask + vault));
 
