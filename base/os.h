@@ -66,6 +66,9 @@ void takt_fence_prepare(void);
 
 /* Files. */
 
+/* Opens a folder only to name what is in it, which takes no right to read it. Or -1 and errno. */
+int takt_open_folder(const char *path);
+
 /* Writes a short path of the file `name` in the open `folder`. False if it does not fit. */
 bool takt_path_in_open_folder(char *path, size_t room, int folder, const char *name);
 

@@ -130,6 +130,10 @@ void takt_os_fence(void) {
         nanosleep(&(struct timespec){.tv_nsec = STORES_DRAIN_NS}, NULL);
 }
 
+int takt_open_folder(const char *path) {
+    return open(path, O_PATH | O_DIRECTORY | O_CLOEXEC);
+}
+
 bool takt_path_in_open_folder(char *path, size_t room, int folder, const char *name) {
     return (size_t)snprintf(path, room, "/proc/self/fd/%d/%s", folder, name) < room;
 }

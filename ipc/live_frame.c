@@ -1,7 +1,6 @@
 #include "ipc/live_frame.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -71,7 +70,7 @@ takt_error takt_live_address(const char *path, struct sockaddr_un *address, int 
     const char *slash = strrchr(path, '/');
     if (slash) {
         char *folder_path = strndup(path, (size_t)(slash - path) + 1);
-        *folder = folder_path ? open(folder_path, O_PATH | O_DIRECTORY | O_CLOEXEC) : -1;
+        *folder = folder_path ? takt_open_folder(folder_path) : -1;
         free(folder_path);
         if (*folder < 0)
             return takt_error_system(errno, "cannot open the folder of %s", path);
