@@ -4,19 +4,19 @@
 #include <unistd.h>
 
 #include "agent/class_hook.h"
-#include "agent/counting/headroom.h"
-#include "agent/inputs/hashes.h"
+#include "agent/core/crash.h"
+#include "agent/core/ending.h"
+#include "agent/core/setup.h"
+#include "agent/core/threads.h"
+#include "agent/hooks/jdk/hashes.h"
+#include "agent/host/suites/harness.h"
+#include "agent/host/suites/suites.h"
 #include "agent/jvm/admission.h"
 #include "agent/jvm/bridge.h"
 #include "agent/jvm/fields.h"
 #include "agent/jvm/jvm.h"
 #include "agent/jvm/method.h"
-#include "agent/run/crash.h"
-#include "agent/run/ending.h"
-#include "agent/run/threads.h"
-#include "agent/setup.h"
-#include "agent/suites/harness.h"
-#include "agent/suites/suites.h"
+#include "agent/observe/counting/headroom.h"
 
 typedef void JNICALL static_native(JNIEnv *jni, jclass type);
 

@@ -4,16 +4,16 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "agent/counting/scope.h"
+#include "agent/control/order/order.h"
+#include "agent/core/overhead.h"
+#include "agent/core/setup.h"
+#include "agent/hooks/jdk/sections.h"
+#include "agent/hooks/jdk/volatiles.h"
 #include "agent/jvm/bridge.h"
 #include "agent/jvm/class_files.h"
 #include "agent/jvm/jvm.h"
 #include "agent/jvm/names.h"
-#include "agent/order/hooks.h"
-#include "agent/order/order.h"
-#include "agent/order/volatiles.h"
-#include "agent/run/overhead.h"
-#include "agent/setup.h"
+#include "agent/observe/counting/scope.h"
 #include "base/real_time.h"
 #include "transform/rewrite.h"
 

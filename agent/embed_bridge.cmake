@@ -2,7 +2,8 @@
 # Run with -P, given JAVAC, SOURCE_DIR (agent/), WORK_DIR and OUTPUT.
 
 file(REMOVE_RECURSE ${WORK_DIR})
-file(GLOB_RECURSE sources RELATIVE ${SOURCE_DIR} ${SOURCE_DIR}/bridge/*.java ${SOURCE_DIR}/stubs/*.java)
+file(GLOB_RECURSE sources RELATIVE ${SOURCE_DIR} ${SOURCE_DIR}/hooks/bridge/*.java
+    ${SOURCE_DIR}/hooks/stubs/*.java)
 
 # Appends the table `name` to `code`, with the JIT's annotations and Unsafe in the given packages.
 function(embed name annotations misc)

@@ -1,4 +1,4 @@
-#include "agent/part.h"
+#include "agent/core/part.h"
 
 extern const takt_part takt_actors_part;
 extern const takt_part takt_balance_part;

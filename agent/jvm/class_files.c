@@ -5,8 +5,8 @@
 #include <string.h>
 #include <utlist.h>
 
+#include "agent/core/thread.h"
 #include "agent/jvm/resource.h"
-#include "agent/run/thread.h"
 
 typedef struct class_file {
     jweak loader;

@@ -1,10 +1,10 @@
 /* The stable names and the groups of classes; see names.h. */
 #include <string.h>
 
+#include "agent/core/part.h"
 #include "agent/jvm/fields.h"
 #include "agent/jvm/jvm.h"
 #include "agent/jvm/names.h"
-#include "agent/part.h"
 #include "base/glob.h"
 
 static const char LAMBDA[] = "$$Lambda";

@@ -1,6 +1,6 @@
 #include "agent/jvm/fields.h"
 
-#include "agent/part.h"
+#include "agent/core/part.h"
 
 takt_added_fields takt_fields;
 

@@ -5,7 +5,7 @@
 #ifndef TAKT_AGENT_JVM_JAVA_H
 #define TAKT_AGENT_JVM_JAVA_H
 
-#include "agent/part.h"
+#include "agent/core/part.h"
 
 typedef struct takt_java_members {
     jclass thread;

@@ -11,9 +11,9 @@
 #include "tests/support/files.h"
 
 extern "C" {
-#include "agent/live/channel.h"
-#include "agent/record/journal.h"
-#include "agent/record/stripe.h"
+#include "agent/control/record/journal.h"
+#include "agent/control/record/stripe.h"
+#include "agent/observe/live/channel.h"
 #include "ipc/live_frame.h"
 
 /* All that the journal asks of the rest of the agent. */

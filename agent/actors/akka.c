@@ -1,3 +1,0 @@
-#define LIB "akka/"
-#define ROWS takt_akka_rows
-#include "agent/actors/rows.inc"

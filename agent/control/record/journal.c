@@ -1,0 +1,298 @@
+#include "agent/control/record/journal.h"
+
+#include <errno.h>
+#include <pthread.h>
+#include <stdalign.h>
+#include <stdatomic.h>
+#include <stdlib.h>
+#include <string.h>
+#include <utlist.h>
+
+#include "agent/core/account.h"
+#include "agent/core/run.h"
+#include "agent/observe/traffic/monitor.h"
+#include "base/background.h"
+#include "base/real_time.h"
+
+enum {
+    CHUNK_SIZE = 64 * 1024,
+    MOST_FULL_CHUNKS = 256,
+    /* Waking the writer for every chunk would cost more than the chunk. */
+    CHUNKS_TO_WAKE = 8,
+    LONGEST_PATH = 16 * 1024,
+};
+
+#define DRAIN_PERIOD_NS (100 * TAKT_NS_PER_MS)
+#define WRITER_PATIENCE_NS (2 * TAKT_NS_PER_SECOND)
+
+typedef struct owner_entry {
+    takt_owner_description owner;
+    _Atomic(struct owner_entry *) next;
+    char path[];
+} owner_entry;
+
+/* Steps fill it from the front, so that the writer takes them as one array. Their effects and
+ * inputs, and owners, fill it from the back. */
+typedef struct takt_journal_chunk {
+    struct takt_journal_chunk *prev, *next;
+    struct takt_journal_chunk *next_to_drain;
+    size_t steps_drained;
+    _Atomic(owner_entry *) *owners_drained;
+
+    alignas(64) atomic_size_t step_count;
+    size_t back;
+    _Atomic(owner_entry *) owners, *owners_end;
+    union {
+        takt_step steps[CHUNK_SIZE / sizeof(takt_step)];
+        uint8_t bytes[CHUNK_SIZE];
+    };
+} journal_chunk;
+
+struct takt_journal {
+    takt_run *run;
+    void (*failed)(const char *reason);
+    pthread_t drainer;
+    atomic_uint_fast64_t turns;
+    atomic_bool is_closed;
+
+    pthread_mutex_t lock; /* guards the rest */
+    pthread_cond_t work, room, drained;
+    journal_chunk *filling, *full, *spare;
+    size_t full_count;
+    uint64_t drains_begun, drains_done, drains_wanted;
+    bool is_finishing;
+    bool is_finished;
+};
+
+static void close_for(takt_journal *journal, const char *reason) {
+    if (!atomic_exchange(&journal->is_closed, true))
+        journal->failed(reason);
+}
+
+static void write_chunk(takt_journal *journal, journal_chunk *chunk) {
+    takt_trace_writer *writer = takt_run_writer(journal->run);
+    size_t count = atomic_load_explicit(&chunk->step_count, memory_order_acquire);
+    for (owner_entry *entry; (entry = *chunk->owners_drained); chunk->owners_drained = &entry->next)
+        takt_trace_writer_owner(writer, &entry->owner);
+    size_t first = chunk->steps_drained;
+    if (first == count)
+        return;
+    takt_trace_writer_steps(writer, chunk->steps + first, count - first);
+    chunk->steps_drained = count;
+
+    uint64_t turns = 0, stretches = 0;
+    for (size_t i = first; i < count; i++) {
+        turns += takt_step_is_turn(chunk->steps[i].kind);
+        stretches += takt_step_is_stretch(chunk->steps[i].kind);
+        if (chunk->steps[i].details)
+            free((void *)chunk->steps[i].details);
+    }
+    if (stretches)
+        takt_trace_writer_count_run(writer, stretches, 0, 0);
+    journal->turns += turns;
+}
+
+/* Only this thread recycles chunks, so those that it picks stay valid without the lock. */
+static void drain(takt_journal *journal) {
+    journal_chunk *full = journal->full, *filling = NULL, *chunk;
+    uint64_t start_ns = takt_real_time_ns() - takt_run_start_ns(journal->run);
+    journal->drains_begun++;
+    journal->full = NULL;
+    DL_FOREACH(journal->filling, chunk) {
+        LL_PREPEND2(filling, chunk, next_to_drain);
+    }
+    while (full) {
+        chunk = full;
+        DL_DELETE(full, chunk);
+        pthread_mutex_unlock(&journal->lock);
+        write_chunk(journal, chunk);
+        pthread_mutex_lock(&journal->lock);
+        LL_PREPEND(journal->spare, chunk);
+        if (journal->full_count-- >= MOST_FULL_CHUNKS)
+            pthread_cond_broadcast(&journal->room);
+    }
+    pthread_mutex_unlock(&journal->lock);
+    LL_FOREACH2(filling, chunk, next_to_drain) {
+        write_chunk(journal, chunk);
+    }
+    if (takt_trace_writer_failed(takt_run_writer(journal->run)))
+        close_for(journal, "the trace could not be written");
+    takt_monitor_settle(start_ns);
+    pthread_mutex_lock(&journal->lock);
+    journal->drains_done++;
+    pthread_cond_broadcast(&journal->drained);
+}
+
+static void *keep_draining(void *argument) {
+    takt_journal *journal = argument;
+    pthread_mutex_lock(&journal->lock);
+    while (!journal->is_finishing) {
+        if (journal->full_count < CHUNKS_TO_WAKE &&
+            journal->drains_wanted <= journal->drains_done) {
+            struct timespec until = takt_real_time_after(DRAIN_PERIOD_NS);
+            pthread_cond_timedwait(&journal->work, &journal->lock, &until);
+        }
+        drain(journal);
+    }
+    drain(journal);
+    pthread_mutex_unlock(&journal->lock);
+    return NULL;
+}
+
+takt_error takt_journal_new(takt_run *run, void (*failed)(const char *reason), takt_journal **out) {
+    takt_journal *journal = calloc(1, sizeof *journal);
+    if (!journal)
+        return takt_error_no_memory();
+    journal->run = run;
+    journal->failed = failed;
+    pthread_mutex_init(&journal->lock, NULL);
+    takt_real_time_condition_init(&journal->work);
+    takt_real_time_condition_init(&journal->room);
+    takt_real_time_condition_init(&journal->drained);
+
+    int failure = takt_background_start(&journal->drainer, "takt-journal", keep_draining, journal);
+    if (failure) {
+        free(journal);
+        return takt_error_system(failure, "cannot start the thread that writes the trace");
+    }
+    *out = journal;
+    return TAKT_OK;
+}
+
+void takt_journal_finish(takt_journal *journal) {
+    pthread_mutex_lock(&journal->lock);
+    journal->is_finishing = true;
+    pthread_cond_signal(&journal->work);
+    pthread_mutex_unlock(&journal->lock);
+    pthread_join(journal->drainer, NULL);
+    journal->is_closed = true;
+
+    pthread_mutex_lock(&journal->lock);
+    journal->is_finished = true;
+    pthread_cond_broadcast(&journal->drained);
+    while (journal->spare) {
+        journal_chunk *chunk = journal->spare;
+        journal->spare = chunk->next;
+        free(chunk);
+    }
+    pthread_mutex_unlock(&journal->lock);
+}
+
+void takt_journal_catch_up(takt_journal *journal) {
+    pthread_mutex_lock(&journal->lock);
+    uint64_t wanted = journal->drains_wanted = journal->drains_begun + 1;
+    pthread_cond_signal(&journal->work);
+    while (journal->drains_done < wanted && !journal->is_finished)
+        pthread_cond_wait(&journal->drained, &journal->lock);
+    pthread_mutex_unlock(&journal->lock);
+}
+
+uint64_t takt_journal_turns(const takt_journal *journal) {
+    return journal->turns;
+}
+
+static void hand_in(takt_journal *journal, takt_journal_page *page) {
+    if (!page->chunk)
+        return;
+    DL_DELETE(journal->filling, page->chunk);
+    DL_APPEND(journal->full, page->chunk);
+    page->chunk = NULL;
+    if (++journal->full_count == CHUNKS_TO_WAKE)
+        pthread_cond_signal(&journal->work);
+}
+
+void takt_journal_release(takt_journal *journal, takt_journal_page *page) {
+    pthread_mutex_lock(&journal->lock);
+    if (journal->is_finished && page->chunk) {
+        DL_DELETE(journal->filling, page->chunk);
+        free(page->chunk);
+        page->chunk = NULL;
+    }
+    hand_in(journal, page);
+    pthread_mutex_unlock(&journal->lock);
+}
+
+/* Returns why the page has no chunk, or NULL. */
+static const char *take_chunk(takt_journal *journal, takt_journal_page *page) {
+    hand_in(journal, page);
+    while (journal->full_count >= MOST_FULL_CHUNKS) {
+        struct timespec until = takt_real_time_after(WRITER_PATIENCE_NS);
+        if (pthread_cond_timedwait(&journal->room, &journal->lock, &until) == ETIMEDOUT)
+            return "the thread that writes the trace could not keep up";
+    }
+    journal_chunk *chunk = journal->spare;
+    if (chunk)
+        journal->spare = chunk->next;
+    else if (!(chunk = aligned_alloc(alignof(journal_chunk), sizeof *chunk)))
+        return "takt ran out of memory";
+    chunk->steps_drained = 0;
+    chunk->back = CHUNK_SIZE;
+    chunk->owners_drained = chunk->owners_end = &chunk->owners;
+    atomic_init(&chunk->owners, NULL);
+    atomic_init(&chunk->step_count, 0);
+    DL_APPEND(journal->filling, chunk);
+    page->chunk = chunk;
+    return NULL;
+}
+
+static size_t step_count(const journal_chunk *chunk) {
+    return atomic_load_explicit(&chunk->step_count, memory_order_relaxed);
+}
+
+static bool turn_page(takt_journal *journal, takt_journal_page *page) {
+    if (journal->is_closed)
+        return false;
+    pthread_mutex_lock(&journal->lock);
+    const char *reason = take_chunk(journal, page);
+    pthread_mutex_unlock(&journal->lock);
+    if (reason)
+        close_for(journal, reason);
+    return !reason;
+}
+
+/* Returns `size` bytes from the back of a chunk that also has room for a step. */
+static inline void *reserve(takt_journal *journal, takt_journal_page *page, size_t size) {
+    size = (size + alignof(takt_step) - 1) / alignof(takt_step) * alignof(takt_step);
+    const journal_chunk *chunk = page->chunk;
+    bool has_room = chunk && (step_count(chunk) + 1) * sizeof(takt_step) + size <= chunk->back;
+    if (!has_room && !turn_page(journal, page))
+        return NULL;
+    page->chunk->back -= size;
+    return page->chunk->bytes + page->chunk->back;
+}
+
+void takt_journal_add_step(takt_journal *journal, takt_journal_page *page, const takt_step *step) {
+    takt_effect *effects =
+        reserve(journal, page,
+                step->effect_count * sizeof(takt_effect) + step->input_count * sizeof(takt_input));
+    if (!effects) {
+        free((void *)step->details);
+        return;
+    }
+    takt_input *inputs = (takt_input *)(effects + step->effect_count);
+    for (uint32_t i = 0; i < step->effect_count; i++)
+        effects[i] = step->effects[i];
+    for (uint32_t i = 0; i < step->input_count; i++)
+        inputs[i] = step->inputs[i];
+    size_t count = step_count(page->chunk);
+    takt_step *copy = &page->chunk->steps[count];
+    *copy = *step;
+    copy->effects = effects;
+    copy->inputs = inputs;
+    atomic_store_explicit(&page->chunk->step_count, count + 1, memory_order_release);
+}
+
+void takt_journal_add_owner(takt_journal *journal, takt_journal_page *page,
+                            const takt_owner_description *owner) {
+    size_t length = strnlen(owner->path, LONGEST_PATH);
+    owner_entry *entry = reserve(journal, page, sizeof *entry + length + 1);
+    if (!entry)
+        return;
+    memcpy(entry->path, owner->path, length);
+    entry->path[length] = 0;
+    entry->owner = *owner;
+    entry->owner.path = entry->path;
+    atomic_init(&entry->next, NULL);
+    atomic_store_explicit(page->chunk->owners_end, entry, memory_order_release);
+    page->chunk->owners_end = &entry->next;
+}

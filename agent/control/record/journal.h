@@ -1,0 +1,39 @@
+/* Carries what threads record to the trace. Each thread fills a chunk of its own, with no lock;
+ * one background thread empties chunks into the writer. Memory is bounded: a thread that finds no
+ * chunk free waits briefly, and if the writer does not catch up, the recording ends.
+ *
+ * Threads: a page belongs to one thread. Memory: the journal owns the chunks. */
+#ifndef TAKT_AGENT_CONTROL_RECORD_JOURNAL_H
+#define TAKT_AGENT_CONTROL_RECORD_JOURNAL_H
+
+#include "ipc/trace_writer.h"
+
+typedef struct takt_run takt_run;
+typedef struct takt_journal takt_journal;
+
+/* A thread's place in the journal. Zeroed, it is ready. */
+typedef struct takt_journal_page {
+    struct takt_journal_chunk *chunk;
+} takt_journal_page;
+
+/* `failed` is called once, on any thread, with the reason why nothing more can be written. */
+takt_error takt_journal_new(takt_run *run, void (*failed)(const char *reason), takt_journal **out);
+
+/* Writes all that has been added, and ends the background thread. Later additions are dropped. */
+void takt_journal_finish(takt_journal *journal);
+
+/* Waits until all that has been added so far has reached the writer. */
+void takt_journal_catch_up(takt_journal *journal);
+
+/* Takes over the step's details. */
+void takt_journal_add_step(takt_journal *journal, takt_journal_page *page, const takt_step *step);
+/* Of its texts, all but `owner->path` must outlive the journal. */
+void takt_journal_add_owner(takt_journal *journal, takt_journal_page *page,
+                            const takt_owner_description *owner);
+/* The thread is ending. */
+void takt_journal_release(takt_journal *journal, takt_journal_page *page);
+
+/* How many turns have reached the writer. */
+uint64_t takt_journal_turns(const takt_journal *journal);
+
+#endif

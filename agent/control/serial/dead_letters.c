@@ -1,0 +1,114 @@
+#include "agent/control/serial/dead_letters.h"
+
+#include <stdlib.h>
+
+#include "agent/control/order/order.h"
+#include "agent/control/serial/baton.h"
+#include "agent/control/serial/crew.h"
+#include "agent/control/serial/mail.h"
+#include "agent/core/stamp.h"
+#include "agent/jvm/java.h"
+
+typedef struct bounce {
+    takt_account account;
+    takt_party *party;
+} bounce;
+
+bool takt_dead_letters_submit(takt_serial *serial) {
+    const takt_decision *order = &serial->order;
+    if (order->kind != TAKT_DECISION_BURY)
+        return false;
+    takt_job *job = takt_dead_letter_job_new(serial, order->expected, order->parcel);
+    if (job)
+        takt_scheduler_submit(serial->scheduler, job->party, serial->crews->pool, job, false);
+    return true;
+}
+
+static jboolean JNICALL hold_back(JNIEnv *jni, jclass bridge, jobject cell, jobject carrier,
+                                  jboolean is_system) {
+    (void)bridge;
+    takt_runner *runner = takt_runner_enter();
+    if (!runner)
+        return false;
+    const takt_scheduler *scheduler = runner->serial->scheduler;
+    takt_cause cause = takt_stamp_read(jni, carrier);
+    bool is_due =
+        takt_scheduler_owner(scheduler) == takt_dead_letter_id(cause.sender, cause.ordinal) ||
+        takt_turn_bounces(scheduler, cause.sender, cause.ordinal);
+    bool is_held =
+        cause.sender && !is_due && takt_mail_hold(runner, cell, carrier, is_system, cause, 0);
+    takt_serial_leave(runner->serial);
+    return is_held;
+}
+
+static jboolean JNICALL is_due_to_bounce(JNIEnv *jni, jclass bridge, jobject carrier) {
+    (void)bridge;
+    takt_runner *runner = takt_runner_enter();
+    if (!runner)
+        return false;
+    takt_cause cause = takt_stamp_read(jni, carrier);
+    bool is_due = takt_turn_bounces(runner->serial->scheduler, cause.sender, cause.ordinal);
+    takt_serial_leave(runner->serial);
+    return is_due;
+}
+
+static bounce *await_bounce(takt_runner *runner, takt_cause cause) {
+    takt_scheduler *scheduler = runner->serial->scheduler;
+    takt_id id = takt_dead_letter_id(cause.sender, cause.ordinal);
+    takt_party *party = takt_party_new(scheduler, id, TAKT_STEP_DEAD_LETTER);
+    bounce *running = party ? malloc(sizeof *running) : NULL;
+    if (!running) {
+        takt_scheduler_fail(scheduler);
+        return NULL;
+    }
+    running->party = party;
+    takt_runner_charge(runner);
+    takt_runner_await_nested_turn(runner, party,
+                                  &(takt_step){.kind = TAKT_STEP_DEAD_LETTER,
+                                               .sender = cause.sender,
+                                               .ordinal = cause.ordinal});
+    takt_account_init(&running->account, id, takt_root_task());
+    takt_account_enter(&running->account, runner->thread, 0);
+    return running;
+}
+
+/* Returns what end_bounce needs, or 0 for a message that does not bounce. */
+static jlong JNICALL begin_bounce(JNIEnv *jni, jclass bridge, jobject carrier) {
+    (void)bridge;
+    takt_runner *runner = takt_runner_enter();
+    if (!runner)
+        return 0;
+    takt_cause cause = takt_stamp_read(jni, carrier);
+    bounce *running = takt_turn_bounces(runner->serial->scheduler, cause.sender, cause.ordinal)
+                          ? await_bounce(runner, cause)
+                          : NULL;
+    takt_serial_leave(runner->serial);
+    return takt_to_handle(running);
+}
+
+static void JNICALL end_bounce(JNIEnv *jni, jclass bridge, jlong handle) {
+    (void)jni, (void)bridge;
+    bounce *running = takt_from_handle(handle);
+    takt_runner *runner = takt_runner_enter();
+    if (runner) {
+        takt_runner_catch_up(runner);
+        takt_runner_charge(runner);
+        takt_party_retire(runner->serial->scheduler, running->party);
+        takt_runner_leave_nested_turn(runner);
+        takt_serial_leave(runner->serial);
+    } else {
+        takt_thread_leave(takt_thread_current());
+    }
+    free(running);
+}
+
+static const JNINativeMethod natives[] = {
+    TAKT_NATIVE("holdBack", "(Ljava/lang/Object;Ljava/lang/Object;Z)Z", hold_back),
+    TAKT_NATIVE("isDueToBounce", "(Ljava/lang/Object;)Z", is_due_to_bounce),
+    TAKT_NATIVE("beginBounce", "(Ljava/lang/Object;)J", begin_bounce),
+    TAKT_NATIVE("end", "(J)V", end_bounce),
+};
+
+void takt_dead_letters_load(takt_setup *setup) {
+    takt_setup_natives(setup, "java/lang/TaktTask", natives, TAKT_COUNT(natives));
+}

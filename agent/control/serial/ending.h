@@ -1,0 +1,23 @@
+/* The ways in which a serial run ends, and the verdict of each. Those that do not return free the
+ * lock, close the trace and leave by takt_run_exit. */
+#ifndef TAKT_AGENT_CONTROL_SERIAL_ENDING_H
+#define TAKT_AGENT_CONTROL_SERIAL_ENDING_H
+
+#include "agent/control/serial/serial.h"
+
+/* The program is ending the JVM. */
+void takt_ending_by_exit(takt_serial *serial, takt_conclusion *conclusion);
+
+/* Nothing can run. Returns if the program is merely idle, and no `until=` or search ends it. */
+void takt_ending_by_silence(takt_serial *serial);
+
+_Noreturn void takt_ending_by_scheduler(takt_serial *serial);
+_Noreturn void takt_ending_by_until(takt_serial *serial);
+_Noreturn void takt_ending_by_bound(takt_serial *serial);
+/* The running turn, or one that has stalled, computes for longer than a search will wait. */
+_Noreturn void takt_ending_by_endless_turn(takt_serial *serial);
+/* A delivery, which is no turn and so cannot give up the baton, has blocked. */
+_Noreturn void takt_ending_by_stuck_delivery(takt_serial *serial);
+_Noreturn void takt_ending_by_failure(takt_serial *serial, const char *sentence);
+
+#endif

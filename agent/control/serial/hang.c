@@ -1,0 +1,163 @@
+#include "agent/control/serial/hang.h"
+
+#include <string.h>
+#include <utlist.h>
+
+#include "agent/core/account.h"
+#include "agent/jvm/java.h"
+#include "agent/jvm/jvm.h"
+#include "agent/jvm/names.h"
+#include "agent/jvm/stack.h"
+
+enum {
+    SEARCHED_FRAMES = 32,
+    SHOWN_FRAMES = 4,
+};
+
+typedef struct wait_site {
+    const char *frame;
+    const char *object; /* NULL for a worker that has nothing to do */
+} wait_site;
+
+/* The first row that is on the stack applies. */
+static const wait_site sites[] = {
+    {"java.util.concurrent.ThreadPoolExecutor.getTask(", NULL},
+    {"java.util.concurrent.ForkJoinPool.awaitWork(", NULL},
+    {"java.util.concurrent.DelayScheduler.loop(", NULL},
+    {"java.util.TimerThread.mainLoop(", NULL},
+    {"scala.concurrent.impl.Promise$DefaultPromise.", "for a Future to complete"},
+    {"java.util.concurrent.CompletableFuture.", "for a CompletableFuture to complete"},
+    {"java.util.concurrent.FutureTask.", "for a task's result"},
+    {"java.util.concurrent.CountDownLatch.", "for a CountDownLatch to open"},
+    {"java.util.concurrent.CyclicBarrier.", "at a CyclicBarrier"},
+    {"java.util.concurrent.Semaphore.", "for a Semaphore's permit"},
+    {"Queue.take(", "for an element of a queue"},
+    {"Queue.put(", "for room in a queue"},
+    {"Lock.lock", "for a lock"},
+    {"ConditionObject.await", "for a Condition to be signalled"},
+    {"java.lang.Thread.join(", "for a thread to end"},
+    {"java.lang.Thread.sleep", "in a sleep that never ends"},
+    {"java.lang.Object.wait", "to be notified"},
+    {"", "to be unparked"},
+};
+
+static const wait_site *site_of(const char *stack) {
+    const wait_site *site = sites;
+    while (!strstr(stack, site->frame))
+        site++;
+    return site;
+}
+
+void takt_runner_append_name(takt_buffer *text, const takt_runner *runner) {
+    const takt_account *account = takt_account_of(runner->thread);
+    if (account && account->path) {
+        takt_buffer_printf(text, "actor %s", account->path);
+        return;
+    }
+    takt_buffer_append_text(text, account ? "a task on thread \"" : "thread \"");
+    takt_thread_append_name(text, runner->thread->object);
+    takt_buffer_append_text(text, "\"");
+}
+
+static void append_monitor(takt_buffer *text, const takt_runner *runner) {
+    JNIEnv *jni = takt_jvm_jni();
+    jclass type = (*jni)->GetObjectClass(jni, runner->monitor);
+    takt_buffer_printf(text, "for the monitor of a %s, held by ",
+                       takt_name_text(takt_name_of_class(jni, type)));
+    (*jni)->DeleteLocalRef(jni, type);
+    takt_runner_append_name(text, runner->monitor_holder);
+}
+
+static bool is_library_frame(const char *line) {
+    static const char *const packages[] = {"java.",  "jdk.",  "sun.",
+                                           "scala.", "akka.", "org.apache.pekko."};
+    for (size_t i = 0; i < TAKT_COUNT(packages); i++) {
+        if (strncmp(line, packages[i], strlen(packages[i])) == 0)
+            return true;
+    }
+    return false;
+}
+
+/* The frames from the program's own innermost one on. */
+static void append_frames(takt_buffer *text, const char *stack) {
+    const char *line = stack;
+    while (is_library_frame(line))
+        line += strcspn(line, "\n") + 1;
+    if (!*line)
+        line = stack;
+    for (int shown = 0; *line && shown < SHOWN_FRAMES; shown++) {
+        int length = (int)strcspn(line, "\n");
+        takt_buffer_printf(text, "\n      at %.*s", length, line);
+        line += length + 1;
+    }
+}
+
+void takt_hang_append_caller(takt_buffer *text) {
+    takt_buffer frames = {0};
+    takt_stack_append(&frames, NULL, "", SEARCHED_FRAMES);
+    append_frames(text, takt_buffer_text(&frames));
+    takt_buffer_free(&frames);
+}
+
+static bool matters(const takt_serial *serial, const takt_runner *runner) {
+    bool waits = takt_strand_is_blocked(runner->strand) || runner->doze;
+    if (!waits || runner->wait == TAKT_WAIT_WHEEL)
+        return false;
+    /* `until=idle` is for programs that would not end, such as a server's main. */
+    bool waits_for_ever = runner->awaits_termination || runner->wait == TAKT_WAIT_SLEEP;
+    if (waits_for_ever && serial->options->until.kind != TAKT_UNTIL_EXIT)
+        return false;
+    return runner->keeps_jvm_alive || takt_account_of(runner->thread) ||
+           (runner->monitor && runner->monitor_holder);
+}
+
+static bool append_waiter(takt_buffer *text, const takt_runner *runner) {
+    takt_buffer frames = {0};
+    takt_stack_append(&frames, runner->thread->object, "", SEARCHED_FRAMES);
+    const char *stack = takt_buffer_text(&frames);
+    const wait_site *site = site_of(stack);
+    bool wants_monitor = runner->monitor && runner->monitor_holder;
+    if (site->object || wants_monitor) {
+        takt_buffer_append_text(text, "\n  ");
+        takt_runner_append_name(text, runner);
+        takt_buffer_append_text(text, " waits ");
+        if (wants_monitor)
+            append_monitor(text, runner);
+        else if (runner->awaited_class)
+            takt_buffer_printf(
+                text, "for %s to be initialised",
+                takt_name_text(takt_name_of_class(takt_jvm_jni(), runner->awaited_class)));
+        else if (runner->awaits_termination)
+            takt_buffer_append_text(text, "for an actor system to terminate");
+        else
+            takt_buffer_append_text(text, site->object);
+        append_frames(text, stack);
+    }
+    takt_buffer_free(&frames);
+    return site->object || wants_monitor;
+}
+
+bool takt_hang_append(takt_buffer *text, const takt_serial *serial) {
+    bool any = false;
+    const takt_runner *runner;
+    DL_FOREACH(serial->runners, runner) {
+        if (matters(serial, runner))
+            any |= append_waiter(text, runner);
+    }
+    return any;
+}
+
+void takt_hang_append_spinners(takt_buffer *text, const takt_serial *serial) {
+    const takt_runner *runner;
+    DL_FOREACH(serial->runners, runner) {
+        if (runner != serial->running && runner->wait != TAKT_WAIT_STALLED)
+            continue;
+        takt_buffer frames = {0};
+        takt_stack_append(&frames, runner->thread->object, "", SEARCHED_FRAMES);
+        takt_buffer_append_text(text, "\n  ");
+        takt_runner_append_name(text, runner);
+        takt_buffer_append_text(text, " runs on and on without ending its turn");
+        append_frames(text, takt_buffer_text(&frames));
+        takt_buffer_free(&frames);
+    }
+}

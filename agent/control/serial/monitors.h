@@ -1,0 +1,37 @@
+/* Monitors on the baton: waiting to enter one, Object.wait and notify.
+ *
+ * The monitors stay real. A runner that waits on or for one is a *watcher*, and knows which
+ * runner holds it between turns, because each runner checks as it gives up the baton. A watcher
+ * is given the baton only when its monitor is free, so it never blocks inside the JVM with it. */
+#ifndef TAKT_AGENT_CONTROL_SERIAL_MONITORS_H
+#define TAKT_AGENT_CONTROL_SERIAL_MONITORS_H
+
+#include "agent/control/serial/serial.h"
+
+void takt_monitors_load(takt_setup *setup);
+void *takt_monitors_bind(const takt_native_binding *binding);
+
+/* Call it without the lock. */
+void takt_monitors_contended(takt_thread *thread, jobject monitor);
+
+/* `runner` is about to give up the baton: notes which watched monitors it holds. */
+void takt_monitors_review(takt_runner *runner);
+/* The same, for a runner that is known to hold none. */
+void takt_monitors_release(takt_runner *runner);
+
+/* If `serial->order` resumes a watcher whose monitor is held, blocks it again and says so. */
+bool takt_monitors_refuse(takt_serial *serial);
+
+/* For the conductor: gives the baton to a runner that is inside Object.wait. */
+void takt_monitors_grant(takt_runner *conductor, takt_runner *waiter);
+
+/* What Object.notify and notifyAll do for watchers. Returns whether any was waiting. */
+bool takt_monitors_notify(takt_serial *serial, JNIEnv *jni, jobject monitor, bool all);
+
+/* Blocks until `monitor`, which it lets go of, is notified. Returns whether it was. */
+bool takt_monitors_wait(takt_runner *runner, jobject monitor, uint64_t deadline_ns);
+
+/* In the replay of a parallel run: pauses the turn, and lets go of `monitor` meanwhile. */
+void takt_monitors_pause(takt_runner *runner, jobject monitor, takt_ending ending);
+
+#endif

@@ -1,0 +1,336 @@
+/* The life of a serial run and of its runners, and the part that plugs them into the agent. */
+#include "agent/control/serial/serial.h"
+
+#include <stdatomic.h>
+#include <stdlib.h>
+#include <time.h>
+#include <utlist.h>
+
+#include "agent/control/order/order.h"
+#include "agent/control/serial/baton.h"
+#include "agent/control/serial/clearing.h"
+#include "agent/control/serial/conductor.h"
+#include "agent/control/serial/crew.h"
+#include "agent/control/serial/ending.h"
+#include "agent/control/serial/exit.h"
+#include "agent/control/serial/footprints.h"
+#include "agent/control/serial/initialisers.h"
+#include "agent/control/serial/mail.h"
+#include "agent/control/serial/monitors.h"
+#include "agent/control/serial/parking.h"
+#include "agent/control/serial/retrace.h"
+#include "agent/control/serial/script.h"
+#include "agent/control/serial/threads.h"
+#include "agent/control/serial/timers.h"
+#include "agent/control/serial/virtual_threads.h"
+#include "agent/control/serial/watchdog.h"
+#include "agent/core/account.h"
+#include "agent/hooks/jdk/clock.h"
+#include "agent/hooks/jdk/io.h"
+#include "agent/hooks/jdk/sharing.h"
+#include "agent/jvm/java.h"
+#include "agent/jvm/jvm.h"
+#include "agent/observe/live/steering.h"
+#include "agent/observe/races/ordering.h"
+#include "agent/observe/state/details.h"
+
+static _Atomic(takt_serial *) current;
+static takt_serial *newest; /* also once it has ended, until it is cleared */
+
+takt_serial *takt_serial_current(void) {
+    return atomic_load(&current);
+}
+
+takt_runner *takt_runner_current(void) {
+    takt_thread *thread = takt_thread_current();
+    return thread ? thread->scheduler : NULL;
+}
+
+takt_serial *takt_serial_enter(takt_runner **runner) {
+    *runner = takt_runner_current();
+    takt_serial *serial = *runner ? (*runner)->serial : atomic_load(&current);
+    if (!serial)
+        return NULL;
+    pthread_mutex_lock(&serial->lock);
+    if (serial->has_ended) {
+        pthread_mutex_unlock(&serial->lock);
+        return NULL;
+    }
+    if (*runner && serial->holder != *runner)
+        takt_baton_regain(*runner);
+    return serial;
+}
+
+takt_runner *takt_runner_enter(void) {
+    takt_runner *runner = takt_runner_current();
+    return runner && takt_serial_enter(&runner) ? runner : NULL;
+}
+
+void takt_serial_leave(takt_serial *serial) {
+    takt_run_set_turn(serial->run, takt_scheduler_turns(serial->scheduler));
+    if (takt_scheduler_stop(serial->scheduler) != TAKT_STOP_NONE && !serial->has_ended)
+        takt_ending_by_scheduler(serial);
+    takt_runner *to_wake = serial->to_wake;
+    serial->to_wake = NULL;
+    pthread_mutex_unlock(&serial->lock);
+    if (to_wake)
+        sem_post(&to_wake->baton);
+}
+
+takt_runner *takt_runner_new(takt_serial *serial, takt_runner_role role, takt_party *party) {
+    takt_runner *runner = calloc(1, sizeof *runner);
+    takt_strand *strand = runner ? takt_strand_new(serial->scheduler, party, runner) : NULL;
+    if (!strand) {
+        free(runner);
+        takt_scheduler_fail(serial->scheduler);
+        return NULL;
+    }
+    *runner = (takt_runner){.serial = serial, .role = role, .strand = strand, .party = party};
+    runner->may_be_interrupted = true;
+    sem_init(&runner->baton, 0, 0);
+    DL_APPEND(serial->runners, runner);
+    return runner;
+}
+
+void takt_runner_free(takt_runner *runner) {
+    takt_serial *serial = runner->serial;
+    DL_DELETE(serial->runners, runner);
+    takt_strand_free(serial->scheduler, runner->strand);
+    sem_destroy(&runner->baton);
+    free(runner);
+}
+
+takt_id takt_serial_next_id(takt_serial *serial, const takt_runner *runner) {
+    if (!runner)
+        return takt_owner_next_id(&serial->intruders);
+    takt_owner *creator = takt_thread_creator(runner->thread);
+    return takt_owner_next_id(creator ? creator : &serial->machinery);
+}
+
+void takt_serial_excuse_helper(takt_serial *serial) {
+    serial->helpers--;
+    pthread_cond_broadcast(&serial->changed);
+    pthread_mutex_unlock(&serial->lock);
+}
+
+void takt_serial_announce(takt_serial *serial) {
+    serial->has_news = true;
+    pthread_cond_signal(&serial->news);
+}
+
+void takt_serial_intrusion(takt_serial *serial, const char *what) {
+    takt_buffer name = {0};
+    takt_thread_append_name(&name, NULL);
+    takt_run_uncontrolled(serial->run, "thread", "thread \"%s\", which takt does not manage, %s",
+                          takt_buffer_text(&name), what);
+    takt_buffer_free(&name);
+    takt_serial_announce(serial);
+}
+
+static void write_step(void *context, const takt_step *step) {
+    takt_serial *serial = context;
+    if (serial->hint && serial->hint->terms.is_guided) {
+        takt_step_remark remark = takt_scheduler_remark(serial->scheduler);
+        uint32_t footprints = takt_footprints_take();
+        remark.flags |= takt_step_is_turn(step->kind) ? footprints : 0;
+        takt_buffer_append(&serial->remarks, &remark, sizeof remark);
+    }
+    takt_trace_writer *writer = takt_run_writer(serial->run);
+    if (serial->options->watch.count)
+        takt_ordering_step_ended(step);
+    /* A step that is copied from the script keeps none of the script's details. */
+    takt_step detailed = *step;
+    detailed.details = NULL;
+    detailed.detail_count = 0;
+    if (takt_details_of_ending(step))
+        takt_details_attach(&detailed);
+    takt_trace_writer_step(writer, &detailed);
+    free((void *)detailed.details);
+    if (takt_step_is_stretch(step->kind))
+        takt_trace_writer_count_run(writer, 1, 0, 0);
+}
+
+static const takt_step *read_step(void *context) {
+    const takt_serial *serial = context;
+    return takt_script_next(serial->script);
+}
+
+static takt_scheduler *new_scheduler(takt_serial *serial) {
+    static const takt_picking PICKINGS[] = {
+        [TAKT_STRATEGY_OPTION_BY_SEED] = TAKT_PICK_MIXED,
+        [TAKT_STRATEGY_OPTION_RANDOM] = TAKT_PICK_RANDOM,
+        [TAKT_STRATEGY_OPTION_FIFO] = TAKT_PICK_OLDEST,
+        [TAKT_STRATEGY_OPTION_PCT] = TAKT_PICK_PCT,
+        [TAKT_STRATEGY_OPTION_POS] = TAKT_PICK_POS,
+        [TAKT_STRATEGY_OPTION_EXHAUSTIVE] = TAKT_PICK_OLDEST,
+        [TAKT_STRATEGY_OPTION_DELAY] = TAKT_PICK_DELAY,
+    };
+    const takt_options *options = serial->options;
+    takt_until until = options->until;
+    /* A parallel recording ran a little past its limit, and its replay follows it there. */
+    if (options->parallel && !takt_options_given(options, TAKT_OPTION_UNTIL))
+        until.kind = TAKT_UNTIL_EXIT;
+    takt_scheduler_settings settings = {
+        .seed = options->seed,
+        .picking = PICKINGS[options->strategy],
+        .may_be_late = PICKINGS[options->strategy] != TAKT_PICK_OLDEST,
+        .allows_timeouts = options->allow & TAKT_ALLOW_TIMEOUTS,
+        .allows_remote = options->allow & TAKT_ALLOW_REMOTE,
+        .allows_loss = options->allow & TAKT_ALLOW_LOSS,
+        .hint = serial->hint,
+        .is_parallel = options->parallel,
+        /* An exhaustive search must meet the same deadlines in every order. */
+        .tick_ns = options->strategy == TAKT_STRATEGY_OPTION_EXHAUSTIVE ? 0 : options->tick_ns,
+        .until_turns = until.kind == TAKT_UNTIL_TURNS ? until.amount : TAKT_NEVER,
+        .until_ns = until.kind == TAKT_UNTIL_TIME ? until.amount : TAKT_NEVER,
+        .context = serial,
+        .read_step = serial->script ? read_step : NULL,
+        .write_step = write_step,
+        .drop_parcel = takt_mail_drop,
+        .drop_job = takt_job_drop,
+    };
+    return takt_scheduler_new(&settings);
+}
+
+/* Only for a run that no thread refers to. */
+static void serial_free(takt_serial *serial) {
+    takt_runner *runner, *next;
+    DL_FOREACH_SAFE(serial->runners, runner, next) {
+        takt_runner_free(runner);
+    }
+    takt_crews_free(serial);
+    takt_virtual_threads_free(serial);
+    takt_scheduler_free(serial->scheduler);
+    takt_buffer_free(&serial->remarks);
+    pthread_cond_destroy(&serial->changed);
+    takt_script_free(serial->script);
+    takt_script_free(serial->left_script);
+    pthread_cond_destroy(&serial->news);
+    pthread_mutex_destroy(&serial->lock);
+    free(serial);
+}
+
+static takt_error serial_new(takt_run *run, takt_serial **out) {
+    takt_serial *serial = calloc(1, sizeof *serial);
+    if (!serial)
+        return takt_error_no_memory();
+    serial->run = run;
+    serial->options = takt_run_options(run);
+    serial->hint = takt_run_schedule_hint(run);
+    pthread_mutex_init(&serial->lock, NULL);
+    takt_real_time_condition_init(&serial->changed);
+    takt_real_time_condition_init(&serial->news);
+    takt_owner_init(&serial->machinery, takt_hash_text("machinery", 9), 0);
+    takt_owner_init(&serial->intruders, takt_hash_text("intruders", 9), 0);
+
+    takt_error error = TAKT_OK;
+    if (takt_run_reader(run))
+        error = takt_script_new(run, &serial->script);
+    if (!error && !(serial->scheduler = new_scheduler(serial)))
+        error = takt_error_no_memory();
+    if (error) {
+        serial_free(serial);
+        serial = NULL;
+    }
+    *out = serial;
+    return error;
+}
+
+static takt_error begin(takt_run *run, takt_thread *main_thread) {
+    takt_serial *serial = NULL;
+    takt_error error = takt_java_find(main_thread->jni);
+    if (!error)
+        error = serial_new(run, &serial);
+    if (!serial)
+        return error;
+
+    newest = serial;
+    pthread_mutex_lock(&serial->lock);
+    error = takt_conductor_start(serial, main_thread->jni);
+    if (!error)
+        error = takt_watchdog_start(serial, main_thread->jni);
+    if (!error && serial->options->parallel)
+        error = takt_retrace_begin(serial, main_thread->jni);
+    if (!error) {
+        takt_clock_settle_processors();
+        takt_steering_begin(serial);
+        takt_threads_begin(serial, main_thread);
+        atomic_store(&current, serial);
+    }
+    serial->has_ended = error != TAKT_OK;
+    takt_serial_leave(serial);
+    return error;
+}
+
+static void end(takt_run *run, JNIEnv *jni, takt_conclusion *conclusion) {
+    (void)jni;
+    takt_serial *serial = atomic_exchange(&current, NULL);
+    if (!serial || serial->run != run)
+        return;
+    pthread_mutex_lock(&serial->lock);
+    if (!serial->has_ended)
+        takt_ending_by_exit(serial, conclusion);
+    if (serial->remarks.size)
+        takt_error_free(takt_remarks_write(&serial->remarks, serial->options->course));
+    pthread_cond_broadcast(&serial->changed);
+    pthread_mutex_unlock(&serial->lock);
+}
+
+static void clear(takt_run *run, JNIEnv *jni, takt_remains *remains) {
+    (void)run;
+    if (newest && takt_serial_clear(newest, jni, remains))
+        serial_free(newest);
+    newest = NULL;
+}
+
+static bool load(takt_setup *setup) {
+    const takt_options *options = takt_setup_options(setup);
+    if (options->mode != TAKT_MODE_SEED && options->mode != TAKT_MODE_REPLAY)
+        return false;
+    takt_java_load(setup);
+    if (options->parallel)
+        takt_retrace_load(setup);
+    if (!options->parallel || options->listen)
+        takt_monitors_load(setup);
+    if (!options->parallel) {
+        takt_sharing_load(setup);
+        takt_virtual_threads_load(setup);
+    }
+    takt_exit_load(setup);
+    takt_threads_load(setup);
+    takt_clock_load(setup);
+    takt_io_load(setup);
+    takt_initialisers_load(setup);
+    takt_crews_load(setup);
+    takt_timers_load(setup);
+    takt_mail_load(setup);
+    takt_footprints_load(setup);
+    return true;
+}
+
+static void *native_bound(const takt_native_binding *binding) {
+    void *replacement = takt_threads_bind(binding);
+    if (!replacement)
+        replacement = takt_clock_bind(binding);
+    if (!replacement && takt_order && takt_run_options(takt_run_current())->listen)
+        replacement = takt_parking_bind_wakers(binding);
+    if (takt_order)
+        return replacement ? replacement : takt_order_bind(binding);
+    if (!replacement)
+        replacement = takt_parking_bind(binding);
+    if (!replacement)
+        replacement = takt_virtual_threads_bind(binding);
+    return replacement ? replacement : takt_monitors_bind(binding);
+}
+
+const takt_part takt_serial_part = {
+    .load = load,
+    .class_rewritten = takt_watchdog_class_loaded,
+    .native_bound = native_bound,
+    .run_begin = begin,
+    .run_end = end,
+    .run_clear = clear,
+    .thread_start = takt_threads_started,
+    .thread_end = takt_threads_ended,
+    .monitor_contended = takt_monitors_contended,
+};

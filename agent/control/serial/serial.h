@@ -1,0 +1,184 @@
+/* A serial run: the scheduler of replay/, joined to the real threads of a JVM.
+ *
+ * A *runner* is a thread that takt manages: main, any thread that a runner starts, the carriers
+ * that stand in for fork-join workers, and the conductor, which does what needs a clean stack. A
+ * runner executes Java only while it holds the baton. Any other thread is an *outsider*: it runs
+ * freely, and the run becomes partial if it touches a runner or an actor.
+ *
+ * Threads: one lock guards everything in this folder. A function expects it to be held unless it
+ * says otherwise, and lets go of it only while it waits or calls Java.
+ * Memory: the run owns a takt_serial, which owns the rest. */
+#ifndef TAKT_AGENT_CONTROL_SERIAL_SERIAL_H
+#define TAKT_AGENT_CONTROL_SERIAL_SERIAL_H
+
+#include <pthread.h>
+#include <semaphore.h>
+
+#include "agent/control/order/order.h"
+#include "agent/core/part.h"
+#include "base/real_time.h"
+#include "replay/scheduler.h"
+
+typedef struct takt_serial takt_serial;
+
+typedef enum takt_runner_role {
+    TAKT_RUNNER_THREAD,
+    TAKT_RUNNER_CARRIER,
+    TAKT_RUNNER_CONDUCTOR,
+} takt_runner_role;
+
+/* Why a runner has given up the baton. */
+typedef enum takt_wait {
+    TAKT_WAIT_NONE,
+    TAKT_WAIT_PARK,
+    TAKT_WAIT_SLEEP,
+    TAKT_WAIT_NOTIFY,  /* in Object.wait */
+    TAKT_WAIT_MONITOR, /* to enter one */
+    TAKT_WAIT_WHEEL,   /* an actor system's timer thread, whose work the scheduler does */
+    TAKT_WAIT_CLASS,   /* for another runner to finish initialising one */
+    TAKT_WAIT_INPUT,
+    TAKT_WAIT_STALLED,
+} takt_wait;
+
+typedef struct takt_runner {
+    takt_serial *serial;
+    takt_runner_role role;
+    takt_thread *thread; /* NULL once the thread that halts the JVM has ended */
+    takt_strand *strand;
+    takt_party *party;  /* a plain thread's own */
+    takt_owner adopted; /* stands in for the owner of a thread that began as an outsider */
+    sem_t baton;
+    bool has_arrived; /* a plain thread has come to wait for its first turn */
+    bool keeps_jvm_alive;
+    bool is_halting;
+
+    /* How many deliveries it is inside. They are no part of a turn, and what they send goes
+     * straight to its mailbox. */
+    uint32_t delivering;
+    uint32_t forwarding; /* how deep it is in code that passes on what has waited for an actor */
+    bool has_delivered;  /* the mailbox that it is running has handed over a message */
+    bool awaits_termination; /* in this turn it asked when an actor system ends */
+    bool has_acted_in_initialiser;
+    uint32_t clock_readings;
+
+    takt_wait wait;
+    bool is_wait_timed;
+    bool is_reading_stdin;
+    bool has_permit;
+    bool may_be_interrupted;
+    jclass awaited_class;
+    /* In the replay of a parallel run: the wait that it is in, which may be only a pause. */
+    takt_wait doze;
+    uint64_t doze_until_ns;
+
+    /* While it waits on or for a monitor; see monitors.c. */
+    jobject monitor;
+    struct takt_runner *monitor_holder;
+    bool is_notified;
+    bool is_refused; /* its turn came while the monitor was held */
+    bool is_granted;
+    struct takt_runner *earlier_watcher, *later_watcher;
+
+    jthread mounted; /* the virtual thread that it carries just now */
+
+    /* A carrier's. */
+    struct takt_crew *crew;
+    bool is_busy;
+    bool is_dismissed;
+    struct takt_runner *next_carrier;
+
+    struct takt_runner *prev, *next;
+} takt_runner;
+
+struct takt_serial {
+    pthread_mutex_t lock;
+    takt_run *run;
+    const takt_options *options;
+    takt_scheduler *scheduler;
+    struct takt_script *script;              /* NULL unless replaying */
+    struct takt_script *left_script;         /* what `script` was, once a debugger has left it */
+    int64_t clock_origins[TAKT_CLOCK_KINDS]; /* see unscripted.h; 0 until the clock is read */
+    bool is_held;                            /* by a debugger */
+    const takt_schedule_hint *hint;          /* NULL outside a search */
+    takt_buffer remarks;                     /* on each step, if the hint guides */
+    bool has_nested_turns;                   /* an actor has run on its caller's thread */
+    bool has_told_idle;
+    bool has_ended;
+    bool is_ended_by_watchdog;
+
+    takt_runner *runners;
+    takt_runner *conductor;
+    takt_runner *holder;  /* of the baton */
+    takt_runner *running; /* the holder, if it is running a turn */
+    takt_runner *to_wake; /* posted once the lock is free */
+    takt_runner *spare;   /* the carrier that last became idle */
+    takt_decision order;  /* what the holder is to do */
+    uint64_t progress;    /* changes whenever the run moves on */
+    bool is_exposed;      /* mirrors TaktSerial.exposed */
+
+    struct takt_crew *crews;
+    takt_runner *watchers;     /* runners with a `monitor`, in order of arrival */
+    uint32_t awaiting_classes; /* runners with an `awaited_class` */
+    jthread dying;             /* has left the schedule, and is not dead yet */
+
+    /* See virtual_threads.h. */
+    bool has_virtual_threads;
+    takt_runner *unblocker;           /* while it is blocked */
+    struct takt_unmounted *unmounted; /* virtual threads that wait on or for a monitor */
+    uint32_t unreviewed_steps;
+
+    pthread_cond_t news;
+    bool has_news; /* since the last decision */
+    /* For those who watch the run: its last thread that is no daemon has ended, or it has itself,
+     * or one of the `helpers` has. */
+    pthread_cond_t changed;
+    uint32_t helpers; /* the conductor and the watchdog, until they are done with the run */
+    uint32_t outsiders;
+    uint32_t stalled;
+    uint32_t reading_other; /* runners in real I/O other than standard input */
+
+    uint32_t keeping_alive; /* runners that are not daemons */
+    bool is_exiting;
+    bool is_signalled;     /* a signal's thread is waiting for its first turn */
+    bool is_signal_raised; /* by a replay, as its trace demands */
+    bool is_interrupted;   /* a replay got a signal that its trace lacks */
+
+    takt_owner machinery; /* creates what a runner makes while it is aside */
+    takt_owner intruders; /* creates what outsiders make */
+};
+
+extern const takt_part takt_serial_part;
+
+/* NULL unless a serial run is under way. Needs no lock. */
+takt_serial *takt_serial_current(void);
+
+/* Call these three without the lock. The first two take it, unless they return NULL. */
+
+/* NULL unless a serial run is under way. `*runner` is the caller, who then holds the baton, or
+ * NULL if the caller is an outsider. */
+takt_serial *takt_serial_enter(takt_runner **runner);
+/* The caller, holding the baton; NULL for an outsider. */
+takt_runner *takt_runner_enter(void);
+/* The caller if it is a runner, whether or not it holds the baton. */
+takt_runner *takt_runner_current(void);
+
+/* Frees the lock. If the scheduler has stopped, this ends the JVM instead. */
+void takt_serial_leave(takt_serial *serial);
+
+/* NULL when memory runs out, which stops the scheduler. `party` is NULL but for a plain thread. */
+takt_runner *takt_runner_new(takt_serial *serial, takt_runner_role role, takt_party *party);
+void takt_runner_free(takt_runner *runner);
+
+/* The id of the next thing that the calling thread creates. `runner` may be NULL. */
+takt_id takt_serial_next_id(takt_serial *serial, const takt_runner *runner);
+
+/* The conductor's and the watchdog's last act, which frees the lock. */
+void takt_serial_excuse_helper(takt_serial *serial);
+
+/* Tells the conductor that something has come from outside. */
+void takt_serial_announce(takt_serial *serial);
+
+/* An outsider has done `what` ("sent a message"), which makes the run partial. */
+void takt_serial_intrusion(takt_serial *serial, const char *what);
+
+#endif

@@ -1,0 +1,25 @@
+/* A replay that leaves its trace and goes on by itself.
+ *
+ * After a seeded trace the scheduler needs no help. The replay of a parallel one has never really
+ * waited, and has had its clocks from the trace. From here on its threads block until they are
+ * woken, and its clocks go on from their last readings in virtual time. What it writes is still a
+ * parallel trace. All of this needs `listen=`, without which a replay keeps to its trace. */
+#ifndef TAKT_AGENT_CONTROL_SERIAL_UNSCRIPTED_H
+#define TAKT_AGENT_CONTROL_SERIAL_UNSCRIPTED_H
+
+#include "agent/control/order/order.h"
+#include "agent/control/serial/serial.h"
+
+void takt_serial_leave_script(takt_serial *serial);
+
+/* The rest is for the replay of a parallel trace. */
+
+/* Ends the step. Returns whether the JVM's own wait must follow, to throw for an interrupt. */
+bool takt_unscripted_block(takt_runner *runner, takt_order_wait wait);
+
+/* What the program is to be told of a clock that the trace does not give. */
+int64_t takt_unscripted_clock(takt_serial *serial, takt_clock_kind clock, int64_t real);
+/* The program has been told this. */
+void takt_unscripted_note_clock(takt_serial *serial, takt_clock_kind clock, int64_t told);
+
+#endif

@@ -1,0 +1,36 @@
+#include "agent/core/facts.h"
+
+#include <string.h>
+
+#include "agent/jvm/jvm.h"
+#include "agent/observe/counting/cost_model.h"
+#include "base/linux/self.h"
+
+static void append_property(takt_buffer *text, const char *name) {
+    char *value = NULL;
+    if (TAKT_JVMTI(GetSystemProperty, name, &value) == JVMTI_ERROR_NONE)
+        takt_buffer_append_text(text, value);
+    takt_jvm_release(value);
+}
+
+void takt_facts_write(takt_trace_writer *writer, const char *name, uint64_t first_thread_id) {
+    takt_buffer jdk = {0}, command = {0}, class_path = {0};
+    append_property(&jdk, "java.vm.name");
+    takt_buffer_append_text(&jdk, " ");
+    append_property(&jdk, "java.vm.version");
+    append_property(&class_path, "java.class.path");
+    append_property(&command, "sun.java.command");
+    /* The arguments may be secret. */
+    size_t first_word = strcspn(takt_buffer_text(&command), " ");
+    command.size = first_word;
+
+    takt_run_facts facts = {.jdk = takt_buffer_text(&jdk),
+                            .cores = takt_usable_cores(),
+                            .cost_model = TAKT_COST_MODEL,
+                            .main_class = name ? name : takt_buffer_text(&command),
+                            .first_thread_id = first_thread_id};
+    takt_trace_writer_facts(writer, &facts, takt_buffer_text(&class_path));
+    takt_buffer_free(&jdk);
+    takt_buffer_free(&command);
+    takt_buffer_free(&class_path);
+}

@@ -1,0 +1,10 @@
+/* What a trace's header says about the JVM and the program. */
+#ifndef TAKT_AGENT_CORE_FACTS_H
+#define TAKT_AGENT_CORE_FACTS_H
+
+#include "ipc/trace_writer.h"
+
+/* `name`, unless NULL, stands for the main class. */
+void takt_facts_write(takt_trace_writer *writer, const char *name, uint64_t first_thread_id);
+
+#endif

@@ -1,0 +1,130 @@
+/* How a part of the agent plugs in: what it adds to classes, and the events that it follows.
+ *
+ * Threads: `load` runs alone, in Agent_OnLoad. Every other callback runs on the thread that it
+ * is about, with no lock held. Memory: tables given to a takt_setup must outlive the JVM. */
+#ifndef TAKT_AGENT_CORE_PART_H
+#define TAKT_AGENT_CORE_PART_H
+
+#include <classfile_constants.h>
+#include <jvmti.h>
+#include <stdbool.h>
+#include <stddef.h>
+
+#include "agent/core/run.h"
+#include "agent/core/thread.h"
+#include "base/options.h"
+#include "transform/rewrite.h"
+
+/* Bits for takt_hook.groups. A row applies to a class that has any of the row's bits. */
+enum {
+    TAKT_GROUP_BOOT = 1 << 0,    /* from the boot or platform loader, or Spring Boot's launcher */
+    TAKT_GROUP_LIBRARY = 1 << 1, /* scala., akka., org.apache.pekko. and com.typesafe. */
+    TAKT_GROUP_APPLICATION = 1 << 2,
+    TAKT_GROUP_PROFILED = 1 << 3, /* every class, if this JVM profiles */
+    TAKT_GROUP_COUNTED = 1 << 4,  /* a class in the profile's scope */
+    TAKT_GROUP_ORDERED = 1 << 5,  /* see order/hooks.h */
+};
+
+/* A row for methods that are not counted, and neither is anything they call. */
+#define TAKT_OPAQUE(class_glob, member_glob)                                                       \
+    {                                                                                              \
+        .kind = TAKT_HOOK_AROUND, .class_name = (class_glob), .member = (member_glob),             \
+        .code = "invokestatic java/lang/TaktCounter.pause()J",                                     \
+        .exit_code = "invokestatic java/lang/TaktCounter.resume(J)V",                              \
+        .groups = TAKT_GROUP_PROFILED, .uncounted = true                                           \
+    }
+
+/* A row that adds a field to a class of java.lang. Not private, since the bridge reads it. */
+#define TAKT_JDK_FIELD(class_name_, declaration)                                                   \
+    {                                                                                              \
+        .kind = TAKT_HOOK_ADD_FIELD, .class_name = (class_name_), .member = (declaration),         \
+        .access = JVM_ACC_TRANSIENT | JVM_ACC_SYNTHETIC                                            \
+    }
+
+/* One row of a JNINativeMethod table. */
+#define TAKT_NATIVE(name, descriptor, function)                                                    \
+    { (char *)(name), (char *)(descriptor), (void *)(function) }
+
+typedef struct takt_setup takt_setup;
+
+/* Whether the row's `since` and `before` fit this JVM's features. */
+bool takt_setup_takes(const takt_setup *setup, const takt_hook *row);
+
+/* Rows apply in the order of the parts, and within a part in the order given. Those that the setup
+ * does not take are left out. */
+void takt_setup_hooks(takt_setup *setup, const takt_hook *rows, size_t count);
+
+/* The natives of a bridge class, such as "java/lang/TaktSerial". They are bound when
+ * java.lang.System is initialised, long before a run begins. */
+void takt_setup_natives(takt_setup *setup, const char *class_name, const JNINativeMethod *methods,
+                        size_t count);
+
+/* Globs over `internal/Class.method`. A turn's stack begins at the innermost match. */
+void takt_setup_roots(takt_setup *setup, const char *const *globs, size_t count);
+
+/* The options that this JVM's classes are rewritten for. */
+const takt_options *takt_setup_options(const takt_setup *setup);
+
+typedef struct takt_rewritten_class {
+    JNIEnv *jni;    /* NULL early in start-up; the program's code must not be called */
+    jobject loader; /* NULL for the boot loader */
+    const char *name;
+    takt_bytes bytes; /* as they came */
+    uint32_t groups;
+    bool again;     /* a retransformation */
+    bool is_spared; /* by `withholds_rows` */
+    bool failed;    /* the class loads unchanged, and no row is applied */
+    /* The rows that found a place in the class, of any part, as given to takt_setup_hooks. */
+    const takt_hook *const *rows;
+    size_t row_count;
+} takt_rewritten_class;
+
+typedef struct takt_native_binding {
+    const char *class_name; /* internal, such as java/lang/Thread */
+    const char *name;
+    const char *descriptor;
+    void *address;
+    jclass type; /* NULL early in start-up */
+    jmethodID id;
+} takt_native_binding;
+
+/* Any callback may be NULL. */
+typedef struct takt_part {
+    /* Returns whether the part takes part in this JVM; if not, it hears no more. */
+    bool (*load)(takt_setup *setup);
+    /* Before a class is rewritten. If true, it gets no row that names classes. */
+    bool (*withholds_rows)(const takt_rewritten_class *rewritten, const takt_class_source *classes);
+    void (*class_rewritten)(const takt_rewritten_class *rewritten);
+    /* Returns the function to bind in place of `binding->address`, or NULL to leave it. */
+    void *(*native_bound)(const takt_native_binding *binding);
+
+    /* On the run's main thread, hidden; at VMInit, unless the JVM is on standby. An error there
+     * ends the JVM with status 125. */
+    takt_error (*run_begin)(takt_run *run, takt_thread *main_thread);
+    /* Once a run, unless main never began; on any thread, while the trace is open and other threads
+     * may still be running. Parts end in reverse order, and may change `conclusion`. */
+    void (*run_end)(takt_run *run, JNIEnv *jni, takt_conclusion *conclusion);
+    /* Once the trace is closed and the verdict given; also if main never began. */
+    void (*run_concluded)(const takt_run_end *end);
+    /* After `run_end`, in a JVM that goes on: ends the part's threads, and frees what it can. */
+    void (*run_clear)(takt_run *run, JNIEnv *jni, takt_remains *remains);
+    /* About once a second, on a thread that the JVM does not know, before the trace is flushed. */
+    void (*run_flush)(takt_run *run);
+
+    /* Platform threads that start once a run has begun; main gets only `thread_end`. The context
+     * is freed after `thread_end`. */
+    void (*thread_start)(takt_thread *thread);
+    void (*thread_end)(takt_thread *thread);
+    /* The current thread is about to block on `monitor`. Setting it takes can_get_monitor_info. */
+    void (*monitor_contended)(takt_thread *thread, jobject monitor);
+    void (*monitor_entered)(takt_thread *thread, jobject monitor);
+
+    /* After each collection, with the world stopped: it may call nothing of the JVM's. */
+    void (*collected)(void);
+} takt_part;
+
+/* Every part, in order; see parts.c. */
+extern const takt_part *const takt_parts[];
+extern const size_t takt_part_count;
+
+#endif

@@ -1,0 +1,126 @@
+#include "agent/core/setup.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "agent/jvm/bridge.h"
+#include "agent/jvm/fields.h"
+#include "base/glob.h"
+
+typedef struct natives {
+    const char *class_name;
+    const JNINativeMethod *methods;
+    size_t count;
+} natives;
+
+struct takt_setup {
+    const takt_options *options;
+    takt_buffer parts;   /* const takt_part * */
+    takt_buffer rows;    /* const takt_hook * */
+    takt_buffer natives; /* natives */
+    takt_buffer roots;   /* const char * */
+    takt_hook_set *hook_set;
+};
+
+static takt_setup loaded;
+
+bool takt_setup_takes(const takt_setup *setup, const takt_hook *row) {
+    takt_features features = setup->options->features;
+    return takt_features_have(features, row->since) &&
+           !(row->before && takt_features_have(features, row->before));
+}
+
+void takt_setup_hooks(takt_setup *setup, const takt_hook *rows, size_t count) {
+    for (const takt_hook *row = rows; row < rows + count; row++)
+        if (takt_setup_takes(setup, row))
+            takt_buffer_append(&setup->rows, &row, sizeof(void *));
+}
+
+void takt_setup_natives(takt_setup *setup, const char *class_name, const JNINativeMethod *methods,
+                        size_t count) {
+    natives table = {class_name, methods, count};
+    takt_buffer_append(&setup->natives, &table, sizeof table);
+}
+
+void takt_setup_roots(takt_setup *setup, const char *const *globs, size_t count) {
+    takt_buffer_append(&setup->roots, globs, count * sizeof *globs);
+}
+
+const takt_options *takt_setup_options(const takt_setup *setup) {
+    return setup->options;
+}
+
+static size_t row_count(void) {
+    return loaded.rows.size / sizeof(void *);
+}
+
+static takt_error make_hook_set(void) {
+    takt_buffer rows = {0};
+    for (size_t i = 0; i < row_count(); i++)
+        takt_buffer_append(&rows, takt_setup_row(i), sizeof(takt_hook));
+    takt_error error =
+        rows.failed ? takt_error_no_memory()
+                    : takt_hook_set_new((takt_hook *)rows.data, row_count(), &loaded.hook_set);
+    takt_buffer_free(&rows);
+    return error;
+}
+
+takt_error takt_setup_load(const takt_options *options) {
+    loaded.options = options;
+    takt_fields_add(&loaded);
+    for (size_t i = 0; i < takt_part_count; i++)
+        if (!takt_parts[i]->load || takt_parts[i]->load(&loaded))
+            takt_buffer_append(&loaded.parts, &takt_parts[i], sizeof(void *));
+    if (loaded.parts.failed || loaded.rows.failed || loaded.natives.failed || loaded.roots.failed)
+        return takt_error_no_memory();
+    return make_hook_set();
+}
+
+size_t takt_loaded_part_count(void) {
+    return loaded.parts.size / sizeof(void *);
+}
+
+const takt_part *takt_loaded_part(size_t index) {
+    return ((const takt_part **)loaded.parts.data)[index];
+}
+
+const takt_hook_set *takt_setup_hook_set(void) {
+    return loaded.hook_set;
+}
+
+const takt_hook *takt_setup_row(size_t index) {
+    return ((const takt_hook **)loaded.rows.data)[index];
+}
+
+static bool matches(const char *glob, const char *text) {
+    return !glob || takt_glob_matches(glob, text, strlen(text));
+}
+
+bool takt_setup_uncounts(const char *class_name, uint32_t groups, const char *member) {
+    for (size_t i = 0; i < row_count(); i++) {
+        const takt_hook *row = takt_setup_row(i);
+        if (row->uncounted && (!row->groups || (row->groups & groups)) &&
+            matches(row->class_name, class_name) && matches(row->member, member))
+            return true;
+    }
+    return false;
+}
+
+bool takt_setup_is_root(const char *method) {
+    const char **globs = (const char **)loaded.roots.data;
+    for (size_t i = 0; i < loaded.roots.size / sizeof *globs; i++)
+        if (matches(globs[i], method))
+            return true;
+    return false;
+}
+
+takt_error takt_setup_register_natives(JNIEnv *jni) {
+    const natives *tables = (const natives *)loaded.natives.data;
+    for (size_t i = 0; i < loaded.natives.size / sizeof *tables; i++) {
+        jclass type = takt_bridge_class(tables[i].class_name);
+        if (!type ||
+            (*jni)->RegisterNatives(jni, type, tables[i].methods, (jint)tables[i].count) != JNI_OK)
+            return takt_error_new("the natives of %s do not fit it", tables[i].class_name);
+    }
+    return TAKT_OK;
+}

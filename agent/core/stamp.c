@@ -1,0 +1,66 @@
+#include "agent/core/stamp.h"
+
+#include <stdatomic.h>
+#include <stdlib.h>
+
+#include "agent/jvm/java.h"
+
+typedef struct stamp_fields {
+    jweak type;               /* a build tool may load the library anew for each test run */
+    jfieldID sender, ordinal; /* NULL if the class has none */
+    struct stamp_fields *next;
+} stamp_fields;
+
+/* A dozen classes for each copy of an actor library. */
+static _Atomic(stamp_fields *) known;
+/* Nearly every carrier is an Envelope, and of one class. */
+static _Thread_local const stamp_fields *recent;
+
+static const stamp_fields *learn(JNIEnv *jni, jobject carrier) {
+    stamp_fields *fields = calloc(1, sizeof *fields);
+    if (!fields)
+        return NULL;
+    jclass type = (*jni)->GetObjectClass(jni, carrier);
+    fields->type = (*jni)->NewWeakGlobalRef(jni, type);
+    fields->sender = (*jni)->GetFieldID(jni, type, "taktSender", "J");
+    fields->ordinal = fields->sender ? (*jni)->GetFieldID(jni, type, "taktOrdinal", "J") : NULL;
+    takt_java_threw(jni);
+    (*jni)->DeleteLocalRef(jni, type);
+    fields->next = known;
+    while (!atomic_compare_exchange_weak(&known, &fields->next, fields))
+        continue;
+    return fields;
+}
+
+static bool fits(JNIEnv *jni, const stamp_fields *fields, jobject carrier) {
+    jclass type = (*jni)->NewLocalRef(jni, fields->type);
+    bool is_instance = type && (*jni)->IsInstanceOf(jni, carrier, type);
+    (*jni)->DeleteLocalRef(jni, type);
+    return is_instance;
+}
+
+static const stamp_fields *fields_of(JNIEnv *jni, jobject carrier) {
+    const stamp_fields *fields = recent;
+    if (!fields || !fits(jni, fields, carrier)) {
+        for (fields = known; fields && !fits(jni, fields, carrier);)
+            fields = fields->next;
+        recent = fields = fields ? fields : learn(jni, carrier);
+    }
+    return fields && fields->ordinal ? fields : NULL;
+}
+
+void takt_stamp_write(JNIEnv *jni, jobject carrier, takt_cause cause) {
+    const stamp_fields *fields = fields_of(jni, carrier);
+    if (!fields)
+        return;
+    (*jni)->SetLongField(jni, carrier, fields->sender, (jlong)cause.sender);
+    (*jni)->SetLongField(jni, carrier, fields->ordinal, (jlong)cause.ordinal);
+}
+
+takt_cause takt_stamp_read(JNIEnv *jni, jobject carrier) {
+    const stamp_fields *fields = fields_of(jni, carrier);
+    if (!fields)
+        return (takt_cause){0};
+    return (takt_cause){.sender = (takt_id)(*jni)->GetLongField(jni, carrier, fields->sender),
+                        .ordinal = (uint64_t)(*jni)->GetLongField(jni, carrier, fields->ordinal)};
+}

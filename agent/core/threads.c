@@ -1,0 +1,227 @@
+#include "agent/core/threads.h"
+
+#include <pthread.h>
+#include <sched.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "agent/core/counter.h"
+#include "agent/core/part.h"
+#include "agent/core/roles.h"
+#include "agent/core/setup.h"
+#include "agent/core/thread_ids.h"
+#include "agent/hooks/jdk/aside.h"
+#include "agent/jvm/bridge.h"
+#include "agent/jvm/fields.h"
+#include "agent/jvm/jvm.h"
+#include "agent/observe/counting/counting.h"
+#include "base/real_time.h"
+
+_Thread_local takt_thread *takt_thread_running;
+
+enum {
+    STRANGER_BUCKETS = 1024
+};
+
+static struct {
+    pthread_mutex_t lock;
+    takt_thread *first;
+    uint64_t strangers[STRANGER_BUCKETS]; /* how many have come, by the hash of their names */
+} running = {.lock = PTHREAD_MUTEX_INITIALIZER};
+
+takt_thread *takt_thread_of(JNIEnv *jni, jthread object) {
+    /* The JVM starts its first threads before the field has been looked up. */
+    jlong context =
+        takt_fields.context ? (*jni)->GetLongField(jni, object, takt_fields.context) : 0;
+    return (takt_thread *)(intptr_t)context;
+}
+
+/* A thread without a creator is named by its name, and by how many had that name before. */
+static takt_id stranger_id(const char *name) {
+    uint64_t hash = takt_hash_text(name, strlen(name));
+    pthread_mutex_lock(&running.lock);
+    uint64_t ordinal = ++running.strangers[hash % STRANGER_BUCKETS];
+    pthread_mutex_unlock(&running.lock);
+    return takt_hash_pair(hash, ordinal);
+}
+
+static takt_thread *new_context(JNIEnv *jni, jthread object, takt_owner *creator) {
+    takt_thread *thread = calloc(1, sizeof *thread);
+    if (!thread || !(thread->object = (*jni)->NewGlobalRef(jni, object))) {
+        free(thread);
+        return NULL;
+    }
+    jvmtiThreadInfo info = {0};
+    TAKT_JVMTI(GetThreadInfo, object, &info);
+    const char *name = info.name && *info.name ? info.name : "unnamed";
+    /* A suite may begin on any of its tool's threads. */
+    if (!creator && !takt_run_is_active(takt_run_current()))
+        name = "main";
+    takt_owner_init(&thread->own, creator ? takt_owner_next_id(creator) : stranger_id(name),
+                    takt_root_thread(name));
+    if (creator) {
+        thread->creator = creator->id;
+        thread->creation = creator->ordinal;
+    }
+    thread->owner = thread->acting = thread->payer = &thread->own;
+    takt_jvm_release(info.name);
+    (*jni)->DeleteLocalRef(jni, info.thread_group);
+    (*jni)->DeleteLocalRef(jni, info.context_class_loader);
+    (*jni)->SetLongField(jni, object, takt_fields.context, (jlong)(intptr_t)thread);
+    return thread;
+}
+
+static void start_running(takt_thread *thread, JNIEnv *jni, bool counted) {
+    thread->jni = jni;
+    thread->is_program = counted;
+    takt_roles_start(thread);
+    takt_counter_start(thread, counted);
+    pthread_mutex_lock(&running.lock);
+    thread->next = running.first;
+    if (running.first)
+        running.first->previous = thread;
+    running.first = thread;
+    pthread_mutex_unlock(&running.lock);
+}
+
+takt_thread *takt_threads_arrive(JNIEnv *jni, jthread object) {
+    takt_thread *thread = takt_thread_of(jni, object);
+    /* What class loading or the JVM's own threads start is no part of the program; a thread that
+     * native code attaches is, unless it would run outside a schedule. */
+    takt_run *run = takt_run_current();
+    bool is_main = !takt_run_is_active(run);
+    bool counted = thread ? thread->creator != 0 : is_main || !takt_run_has_schedule(run);
+    if (!thread)
+        thread = new_context(jni, object, NULL);
+    if (thread)
+        start_running(thread, jni, counted);
+    return takt_thread_running = thread;
+}
+
+static void free_unused(JNIEnv *jni, takt_thread *unused) {
+    (*jni)->SetLongField(jni, unused->object, takt_fields.context, 0);
+    (*jni)->DeleteGlobalRef(jni, unused->object);
+    free(unused);
+}
+
+void takt_threads_forget(JNIEnv *jni, jthread object) {
+    takt_thread *unused = takt_thread_of(jni, object);
+    if (unused && !unused->jni && !unused->scheduler)
+        free_unused(jni, unused);
+}
+
+static void depart(takt_thread *thread) {
+    JNIEnv *jni = thread->jni;
+    takt_counting_retire(thread);
+    pthread_mutex_lock(&running.lock);
+    *(thread->previous ? &thread->previous->next : &running.first) = thread->next;
+    if (thread->next)
+        thread->next->previous = thread->previous;
+    pthread_mutex_unlock(&running.lock);
+
+    if (takt_thread_running == thread)
+        takt_thread_running = NULL;
+    (*jni)->SetLongField(jni, thread->object, takt_fields.context, 0);
+    (*jni)->DeleteGlobalRef(jni, thread->object);
+    takt_roles_free(thread);
+    free(thread->walk_room);
+    free(thread);
+}
+
+takt_thread *takt_threads_adopt_main(JNIEnv *jni) {
+    if (takt_thread_running)
+        depart(takt_thread_running);
+    pthread_mutex_lock(&running.lock);
+    memset(running.strangers, 0, sizeof running.strangers);
+    pthread_mutex_unlock(&running.lock);
+
+    jthread object = NULL;
+    TAKT_JVMTI(GetCurrentThread, &object);
+    takt_thread *unused = takt_thread_of(jni, object);
+    if (unused)
+        free_unused(jni, unused);
+    takt_thread *thread = takt_threads_arrive(jni, object);
+    (*jni)->DeleteLocalRef(jni, object);
+    jclass takt = takt_bridge_class("java/lang/Takt");
+    (*jni)->SetStaticBooleanField(jni, takt, (*jni)->GetStaticFieldID(jni, takt, "started", "Z"),
+                                  JNI_TRUE);
+    return thread;
+}
+
+void takt_threads_end(takt_thread *thread) {
+    for (size_t i = takt_loaded_part_count(); i-- > 0;)
+        if (takt_loaded_part(i)->thread_end)
+            takt_loaded_part(i)->thread_end(thread);
+    depart(thread);
+}
+
+void takt_threads_visit(void (*visit)(takt_thread *thread, void *context), void *context) {
+    pthread_mutex_lock(&running.lock);
+    for (takt_thread *thread = running.first; thread; thread = thread->next)
+        visit(thread, context);
+    pthread_mutex_unlock(&running.lock);
+}
+
+static void note_if_leaving(takt_thread *thread, void *is_any) {
+    *(bool *)is_any |= !thread->stays;
+}
+
+bool takt_threads_await_departures(uint64_t patience_ns) {
+    uint64_t limit = takt_real_time_ns() + patience_ns;
+    for (;;) {
+        bool is_any_leaving = false;
+        takt_threads_visit(note_if_leaving, &is_any_leaving);
+        if (!is_any_leaving || takt_real_time_ns() > limit)
+            return !is_any_leaving;
+        sched_yield();
+    }
+}
+
+static void JNICALL prepare(JNIEnv *jni, jclass type, jlong starter, jthread object) {
+    (void)type;
+    if (!takt_thread_of(jni, object))
+        new_context(jni, object,
+                    starter ? takt_thread_creator(takt_thread_at(jni, starter)) : NULL);
+}
+
+static void JNICALL virtual_begins(JNIEnv *jni, jclass type, jlong context) {
+    (void)type;
+    takt_thread *thread = takt_thread_at(jni, context);
+    thread->is_virtual = true;
+    takt_run_uncontrolled(takt_run_current(), "virtual-thread",
+                          "virtual threads are counted, but the JDK chooses their order and "
+                          "their identity hashes");
+    start_running(thread, jni, thread->creator != 0);
+}
+
+static void JNICALL virtual_ends(JNIEnv *jni, jclass type, jlong context) {
+    (void)type;
+    depart(takt_thread_at(jni, context));
+}
+
+static const JNINativeMethod NATIVES[] = {
+    TAKT_NATIVE("prepare", "(JLjava/lang/Thread;)V", prepare),
+    TAKT_NATIVE("virtualBegins", "(J)V", virtual_begins),
+    TAKT_NATIVE("virtualEnds", "(J)V", virtual_ends),
+};
+
+static const takt_hook ROWS[] = {
+    {TAKT_HOOK_BEFORE_CALL, "java/lang/Thread", .call = "java/lang/Thread.start0()V",
+     .code = "dup | invokestatic java/lang/TaktThreads.starting(Ljava/lang/Thread;)V"},
+    {TAKT_HOOK_ENTRY, "java/lang/VirtualThread", "start(Ljdk/internal/vm/ThreadContainer;)V",
+     .code = "aload_0 | invokestatic java/lang/TaktThreads.starting(Ljava/lang/Thread;)V"},
+    {TAKT_HOOK_AROUND, "java/lang/*Thread", "runWith(Ljava/lang/Object;Ljava/lang/Runnable;)V",
+     .code = "aload_0 | invokevirtual java/lang/Thread.isVirtual()Z | "
+             "invokestatic java/lang/TaktThreads.beginTask(Z)J",
+     .exit_code = "invokestatic java/lang/TaktThreads.endTask(J)V", .uncounted = true},
+};
+
+static bool load(takt_setup *setup) {
+    takt_setup_hooks(setup, ROWS, TAKT_COUNT(ROWS));
+    takt_setup_natives(setup, "java/lang/TaktThreads", NATIVES, TAKT_COUNT(NATIVES));
+    takt_aside_load(setup);
+    takt_thread_ids_load(setup);
+    return true;
+}
+
+const takt_part takt_threads_part = {.load = load};

@@ -1,0 +1,173 @@
+#include "agent/core/totals.h"
+
+#include <pthread.h>
+#include <stdatomic.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "agent/core/counter.h"
+#include "agent/core/region.h"
+#include "agent/core/threads.h"
+
+/* One thread adds, and another may be writing out what was added. */
+typedef struct sum {
+    _Atomic uint64_t turns;
+    _Atomic uint64_t cost;
+    uint64_t written_turns;
+    uint64_t written_cost;
+} sum;
+
+struct takt_actor_totals {
+    sum sum;
+    takt_id actor;
+    takt_actor_totals *next, *previous;
+};
+
+typedef struct takt_thread_totals {
+    sum run;       /* only its turns are added to; the cost is the thread's `spent` */
+    sum *messages; /* by name */
+    size_t message_count;
+} takt_thread_totals;
+
+/* Guards the list of actors, the place of each thread's sums, and every `written`. */
+static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+static takt_actor_totals *actors;
+static uint64_t retired_bytecodes; /* of threads that have ended */
+
+static void increase(_Atomic uint64_t *value, uint64_t amount) {
+    uint64_t before = atomic_load_explicit(value, memory_order_relaxed);
+    atomic_store_explicit(value, before + amount, memory_order_relaxed);
+}
+
+static void add(sum *to, uint64_t turns, uint64_t cost) {
+    increase(&to->turns, turns);
+    increase(&to->cost, cost);
+}
+
+/* What was added since the last call. False if nothing was. */
+static bool take(sum *from, uint64_t *turns, uint64_t *cost) {
+    *turns = from->turns - from->written_turns;
+    *cost = from->cost - from->written_cost;
+    from->written_turns += *turns;
+    from->written_cost += *cost;
+    return *turns || *cost;
+}
+
+takt_actor_totals *takt_actor_totals_new(takt_id actor) {
+    takt_actor_totals *totals = calloc(1, sizeof *totals);
+    if (!totals)
+        return NULL;
+    totals->actor = actor;
+    pthread_mutex_lock(&lock);
+    totals->next = actors;
+    if (actors)
+        actors->previous = totals;
+    actors = totals;
+    pthread_mutex_unlock(&lock);
+    return totals;
+}
+
+static void write_actor(takt_trace_writer *writer, takt_actor_totals *totals) {
+    uint64_t turns, cost;
+    if (take(&totals->sum, &turns, &cost))
+        takt_trace_writer_count_actor(writer, totals->actor, turns, cost);
+}
+
+void takt_actor_totals_free(takt_actor_totals *totals) {
+    if (!totals)
+        return;
+    pthread_mutex_lock(&lock);
+    write_actor(takt_run_writer(takt_run_current()), totals);
+    *(totals->previous ? &totals->previous->next : &actors) = totals->next;
+    if (totals->next)
+        totals->next->previous = totals->previous;
+    pthread_mutex_unlock(&lock);
+    free(totals);
+}
+
+static bool make_room(takt_thread *thread, takt_name message) {
+    pthread_mutex_lock(&lock);
+    if (!thread->totals)
+        thread->totals = calloc(1, sizeof *thread->totals);
+    takt_thread_totals *totals = thread->totals;
+    if (totals && message >= totals->message_count) {
+        size_t count = 2 * (size_t)message + 1;
+        sum *messages = realloc(totals->messages, count * sizeof(sum));
+        if (messages) {
+            memset(messages + totals->message_count, 0,
+                   (count - totals->message_count) * sizeof(sum));
+            totals->messages = messages;
+            totals->message_count = count;
+        }
+    }
+    bool has_room = totals && message < totals->message_count;
+    pthread_mutex_unlock(&lock);
+    return has_room;
+}
+
+void takt_totals_add(takt_thread *thread, takt_actor_totals *actor, takt_name message,
+                     uint64_t turns, uint64_t cost) {
+    uint64_t profiled_turns = takt_outside_regions ? 0 : turns;
+    if (actor)
+        add(&actor->sum, profiled_turns, cost);
+    if ((!thread->totals || message >= thread->totals->message_count) &&
+        !make_room(thread, message))
+        return;
+    increase(&thread->totals->run.turns, turns);
+    add(&thread->totals->messages[message], profiled_turns, cost);
+}
+
+static void write_thread(takt_thread *thread, void *writer) {
+    pthread_mutex_lock(&lock);
+    uint64_t turns = 0, cost;
+    takt_thread_totals *totals = thread->totals;
+    for (takt_name name = 1; totals && name < totals->message_count; name++)
+        if (take(&totals->messages[name], &turns, &cost))
+            takt_trace_writer_count_message(writer, name, turns, cost);
+    if (totals)
+        take(&totals->run, &turns, &cost);
+    cost = __atomic_load_n(&thread->spent, __ATOMIC_RELAXED) - thread->written;
+    thread->written += cost;
+    if (turns || cost)
+        takt_trace_writer_count_run(writer, turns, cost, 0);
+    pthread_mutex_unlock(&lock);
+}
+
+void takt_totals_write(takt_run *run, bool with_actors) {
+    takt_threads_visit(write_thread, takt_run_writer(run));
+    pthread_mutex_lock(&lock);
+    for (takt_actor_totals *totals = actors; with_actors && totals; totals = totals->next)
+        write_actor(takt_run_writer(run), totals);
+    pthread_mutex_unlock(&lock);
+}
+
+typedef struct census {
+    JNIEnv *jni;
+    uint64_t bytecodes;
+} census;
+
+static void count_thread(takt_thread *thread, void *context) {
+    census *so_far = context;
+    so_far->bytecodes += __atomic_load_n(&thread->spent, __ATOMIC_RELAXED) +
+                         takt_counter_unsettled(so_far->jni, thread);
+}
+
+uint64_t takt_totals_bytecodes(JNIEnv *jni) {
+    census all = {.jni = jni};
+    takt_threads_visit(count_thread, &all);
+    pthread_mutex_lock(&lock);
+    all.bytecodes += retired_bytecodes;
+    pthread_mutex_unlock(&lock);
+    return all.bytecodes;
+}
+
+void takt_totals_retire(takt_thread *thread) {
+    write_thread(thread, takt_run_writer(takt_run_current()));
+    pthread_mutex_lock(&lock);
+    retired_bytecodes += thread->spent;
+    if (thread->totals)
+        free(thread->totals->messages);
+    free(thread->totals);
+    thread->totals = NULL;
+    pthread_mutex_unlock(&lock);
+}

@@ -1,0 +1,3 @@
+#define LIB "akka/"
+#define ROWS takt_akka_rows
+#include "agent/hooks/akka/rows.inc"

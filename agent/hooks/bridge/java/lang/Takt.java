@@ -1,0 +1,97 @@
+package java.lang;
+
+import jdk.internal.vm.annotation.ForceInline;
+import jdk.internal.vm.annotation.Stable;
+
+/** What all of the bridge shares. The C side is agent/hooks/jdk/aside.c. */
+public final class Takt {
+    /** What {@link #groupOf} gives. */
+    static final int BOOT_GROUP = 1;
+    static final int LIBRARY_GROUP = 2;
+
+    /** False while the JVM starts, when there may not even be a current thread. */
+    @Stable static boolean started;
+
+    private Takt() {}
+
+    /** The address of the current thread's takt_thread, or 0 if it has none. */
+    @ForceInline
+    static long context() {
+        return started ? Thread.currentThread().taktContext : 0;
+    }
+
+    /** Until {@link #unhide}, nothing is counted and the thread is aside. */
+    public static long hide() {
+        return stepAside(true);
+    }
+
+    /** The same, except for the application's initialisers. */
+    public static long link() {
+        return stepAside(false);
+    }
+
+    private static long stepAside(boolean sealed) {
+        long context = context();
+        if (context != 0)
+            pushAside(context, sealed);
+        return TaktCounter.pause();
+    }
+
+    public static void unhide(long saved) {
+        TaktCounter.resume(saved);
+        endInitialiser(0);
+    }
+
+    public static long beginInitialiser(long classHash) {
+        long context = context();
+        if (context != 0)
+            pushInitialiser(context, classHash, true);
+        return 0;
+    }
+
+    public static void endInitialiser(long unused) {
+        long context = context();
+        if (context != 0)
+            popRole(context);
+    }
+
+    /** Ended by {@link #unhide}. */
+    public static long beginOpaqueInitialiser(long classHash) {
+        long context = context();
+        if (context != 0)
+            pushInitialiser(context, classHash, false);
+        return TaktCounter.pause();
+    }
+
+    /** The same for other work that is done once, and counted. Ended by {@link #endInitialiser}. */
+    public static long beginSetUp(long classHash) {
+        long context = context();
+        if (context != 0)
+            pushInitialiser(context, ~classHash, false);
+        return 0;
+    }
+
+    /** The takt_name of a class. */
+    @ForceInline
+    static int nameOf(Class<?> type) {
+        int name = type.taktName;
+        return name != 0 ? name : lookUpName(type);
+    }
+
+    /** TAKT_GROUP_BOOT, TAKT_GROUP_LIBRARY or TAKT_GROUP_APPLICATION. */
+    @ForceInline
+    static int groupOf(Class<?> type) {
+        int group = type.taktGroup;
+        return group != 0 ? group : lookUpGroup(type);
+    }
+
+    private static native void pushAside(long context, boolean sealed);
+
+    private static native void pushInitialiser(long context, long classHash, boolean isApplication);
+
+    private static native void popRole(long context);
+
+    private static native int lookUpName(Class<?> type);
+
+    private static native int lookUpGroup(Class<?> type);
+}

@@ -1,0 +1,103 @@
+package java.lang;
+
+import jdk.internal.vm.annotation.ForceInline;
+
+/** Actors and their turns, in every mode. The C side is agent/hooks/akka/actor.c. */
+public final class TaktActors {
+    private static final String TYPED_ADAPTER = ".actor.typed.internal.adapter.ActorAdapter";
+
+    private TaktActors() {}
+
+    /** {@code earlier} is the cell that this one replaces, if there is one. */
+    public static void created(TaktCell cell, Object earlier) {
+        if (earlier instanceof TaktCell) {
+            cell.taktJoin(((TaktCell)earlier).taktRun());
+            cell.taktBind(((TaktCell)earlier).taktActor(), ((TaktCell)earlier).taktId());
+            return;
+        }
+        if (TaktSuites.HOSTING && !TaktSuites.isInRun())
+            return;
+        cell.taktJoin(TaktSuites.run);
+        String path;
+        String system;
+        int className;
+        long saved = Takt.hide();
+        try {
+            path = cell.taktPath();
+            system = cell.taktSystem();
+            Class<?> type = cell.taktClass();
+            className = isTypedAdapter(type) ? behaviourClass(cell.taktArguments()) : 0;
+            if (className == 0)
+                className = Takt.nameOf(type);
+        } finally {
+            Takt.unhide(saved);
+        }
+        long actor = create(path, system, className);
+        cell.taktBind(actor, idOf(actor));
+    }
+
+    /** Props may name a supertype; the instance settles it. */
+    public static void instantiated(Object instance, TaktCell cell) {
+        if (instance == null || TaktSuites.actorOf(cell) == 0)
+            return;
+        long saved = TaktCounter.pause();
+        boolean isTyped = isTypedAdapter(instance.getClass());
+        TaktCounter.resume(saved);
+        if (!isTyped)
+            setClass(cell.taktActor(), Takt.nameOf(instance.getClass()));
+    }
+
+    private static boolean isTypedAdapter(Class<?> type) {
+        return type.getName().endsWith(TYPED_ADAPTER);
+    }
+
+    /** A system message is its own carrier. Returns what {@link #leave} needs. */
+    @ForceInline
+    public static long enter(TaktCell cell, Object carrier, Object message) {
+        long actor = TaktSuites.actorOf(cell);
+        if (actor == 0)
+            return 0;
+        Thread thread = Thread.currentThread();
+        thread.taktLastSender = cell.taktId();
+        int name = message == null ? 0 : Takt.nameOf(message.getClass());
+        int place = TaktStamp.place(carrier);
+        boolean hasBegun =
+            beginTurn(thread.taktContext, actor, carrier, carrier == message, name,
+                      TaktStamp.sender(carrier, place), TaktStamp.ordinal(carrier, place));
+        return hasBegun ? actor : 0;
+    }
+
+    @ForceInline
+    public static void leave(long actor, TaktCell cell, boolean hasStopped) {
+        if (actor == 0)
+            return;
+        if (hasStopped)
+            cell.taktBind(0, cell.taktId());
+        endTurn(Thread.currentThread().taktContext, actor, hasStopped);
+    }
+
+    /** The library has taken the turn's real message out of a timer's or an adapter's. */
+    public static void unwrapped(Object message) {
+        if (message != null)
+            renameMessage(Takt.nameOf(message.getClass()));
+    }
+
+    public static native long beginTask();
+
+    public static native void endTask(long account);
+
+    private static native long create(String path, String system, int className);
+
+    private static native long idOf(long actor);
+
+    private static native void setClass(long actor, int className);
+
+    private static native int behaviourClass(Object arguments);
+
+    private static native boolean beginTurn(long context, long actor, Object carrier,
+                                            boolean isSystem, int name, long sender, long ordinal);
+
+    private static native void endTurn(long context, long actor, boolean hasStopped);
+
+    private static native void renameMessage(int name);
+}

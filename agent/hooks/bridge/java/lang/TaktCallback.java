@@ -1,0 +1,162 @@
+package java.lang;
+
+import jdk.internal.vm.annotation.ForceInline;
+
+/**
+ * Calls from a section into what may be the program's code, for which the thread lets go of its
+ * stripe. See agent/hooks/jdk/callbacks.h.
+ *
+ * <p>An instance is such a call that is made with a collection's monitor held.
+ */
+public final class TaktCallback {
+    /** As in agent/control/order/order.h. */
+    private static final int STRIPES = 4096;
+    /** Class.taktOwnMethods of a class all of whose methods may be, or reach, the program's. */
+    private static final int UNKNOWN = -1;
+
+    /** A list for each stripe, which guards it. */
+    private static TaktCallback[] underWay;
+
+    private final int stripe;
+    private final TaktCallback outer;
+    /** Null once the call has returned. */
+    private volatile Object monitor;
+    private TaktCallback next;
+
+    private TaktCallback(int stripe, Object monitor, TaktCallback outer) {
+        this.stripe = stripe;
+        this.monitor = monitor;
+        this.outer = outer;
+    }
+
+    /** Returns what {@link #end} needs. {@code method} is the hash of its name. */
+    @ForceInline
+    public static int begin(Object receiver, int method) {
+        return TaktPoints.isInMethod() && receiver != null &&
+                mayBePrograms(receiver.getClass(), method)
+            ? letGo()
+            : 0;
+    }
+
+    @ForceInline
+    public static void end(int token) {
+        if (token != 0)
+            takeBack(token);
+    }
+
+    @ForceInline
+    private static boolean mayBePrograms(Class<?> type, int method) {
+        int[] methods = type.taktOwnMethods;
+        if (methods == null)
+            methods = type.taktOwnMethods = ownMethods(type);
+        return methods != null && methods.length != 0 && contains(methods, method);
+    }
+
+    private static boolean contains(int[] methods, int method) {
+        for (int own : methods) {
+            if (own == method || own == UNKNOWN)
+                return true;
+        }
+        return false;
+    }
+
+    private static int letGo() {
+        Thread thread = Thread.currentThread();
+        if (!TaktPoints.takesPoints())
+            return 0;
+        int stripe = thread.taktStripe & STRIPES - 1;
+        Object monitor = thread.taktMonitor;
+        boolean isLocked = monitor != null && Thread.holdsLock(monitor);
+        if (isLocked)
+            publish(thread.taktCallback = new TaktCallback(stripe, monitor, thread.taktCallback));
+        thread.taktMonitor = null;
+        TaktPoints.leave();
+        return token(stripe, isLocked);
+    }
+
+    private static int token(int stripe, boolean isLocked) {
+        return (STRIPES + stripe) << 1 | (isLocked ? 1 : 0);
+    }
+
+    private static void takeBack(int token) {
+        TaktPoints.enter(token >> 1, true);
+        if ((token & 1) != 0)
+            withdraw(Thread.currentThread());
+    }
+
+    private static void publish(TaktCallback call) {
+        if (underWay == null)
+            makeLists();
+        call.next = underWay[call.stripe];
+        underWay[call.stripe] = call;
+    }
+
+    private static synchronized void makeLists() {
+        if (underWay == null)
+            underWay = new TaktCallback[STRIPES];
+    }
+
+    private static void withdraw(Thread thread) {
+        TaktCallback call = thread.taktCallback;
+        thread.taktCallback = call.outer;
+        thread.taktMonitor = call.monitor;
+        call.monitor = null;
+        TaktCallback first = underWay[call.stripe];
+        while (first != null && first.monitor == null)
+            first = first.next;
+        underWay[call.stripe] = first;
+        for (TaktCallback kept = first; kept != null; kept = kept.next) {
+            while (kept.next != null && kept.next.monitor == null)
+                kept.next = kept.next.next;
+        }
+    }
+
+    /** Waits, with no stripe held, until no callback keeps the monitor. */
+    @ForceInline
+    public static void locking(Object monitor) {
+        if (!TaktPoints.isInMethod())
+            return;
+        if (underWay != null)
+            awaitFree(monitor);
+        Thread.currentThread().taktMonitor = monitor;
+    }
+
+    private static void awaitFree(Object monitor) {
+        while (isKept(monitor) && !Thread.holdsLock(monitor) && TaktPoints.takesPoints()) {
+            if (!block())
+                continue;
+            synchronized (monitor) {
+                // Its holder has let go, but another may take it before this thread has the stripe.
+            }
+            unblock();
+        }
+    }
+
+    private static boolean isKept(Object monitor) {
+        TaktCallback call = underWay[Thread.currentThread().taktStripe & STRIPES - 1];
+        while (call != null && call.monitor != monitor)
+            call = call.next;
+        return call != null;
+    }
+
+    /** A callback that has thrown is over only now. */
+    @ForceInline
+    public static void unlocked() {
+        if (!Takt.started)
+            return;
+        Thread thread = Thread.currentThread();
+        TaktCallback call = thread.taktCallback;
+        if (call != null && !Thread.holdsLock(call.monitor))
+            takeBack(token(call.stripe, true));
+        // Kept, it would keep an entry of the collection alive.
+        if (thread.taktMonitor != null && !Thread.holdsLock(thread.taktMonitor))
+            thread.taktMonitor = null;
+    }
+
+    private static native int[] ownMethods(Class<?> type);
+
+    /** Whether the thread must really wait, in which case {@link #unblock} follows. */
+    private static native boolean block();
+
+    private static native void unblock();
+}

@@ -1,0 +1,102 @@
+package java.lang;
+
+import jdk.internal.vm.annotation.ForceInline;
+
+/**
+ * Sends. The C side is agent/control/serial/mail.c, or agent/control/record/record.c in a parallel
+ * run.
+ */
+public final class TaktMail {
+    /** The name of the last queue class that {@link #mayWait} approved. */
+    private static int approvedQueue;
+
+    private TaktMail() {}
+
+    /** Returns whether the message went to an outbox. A system message is its own carrier. */
+    public static boolean post(TaktCell cell, Object carrier, Object message) {
+        if (TaktSuites.disowns(cell))
+            return false;
+        boolean isSystem = carrier == message;
+        boolean mayWait = mayWait(cell.taktQueue().getClass(), isSystem);
+        return send(mayWait ? cell : null, carrier, isSystem, cell.taktId(), nameOf(message));
+    }
+
+    /** The same in the replay of a parallel recording. */
+    public static boolean hold(TaktCell cell, Object carrier, Object message) {
+        return !TaktSuites.disowns(cell) &&
+            send(cell, carrier, carrier == message, cell.taktId(), nameOf(message));
+    }
+
+    /** A parallel recording only notes the send. The thread guesses on whose behalf it runs. */
+    @ForceInline
+    public static void note(TaktCell cell, Object carrier, Object message) {
+        if (TaktSuites.disowns(cell))
+            return;
+        Thread thread = Thread.currentThread();
+        long sender = thread.taktLastSender;
+        int place = TaktStamp.place(carrier);
+        long ordinal = place == 0 ? 0
+                                  : noteSend(thread.taktContext, sender, cell.taktId(),
+                                             carrier == message, nameOf(message));
+        if (ordinal != 0) {
+            TaktStamp.write(carrier, place, sender, ordinal);
+        } else {
+            hold(cell, carrier, message);
+            thread.taktLastSender = TaktStamp.sender(carrier, place);
+        }
+    }
+
+    public static void sendDirectly(TaktCell cell, Object carrier, Object message) {
+        if (!TaktSuites.disowns(cell))
+            send(null, carrier, carrier == message, cell.taktId(), nameOf(message));
+    }
+
+    public static void reply(Object message) {
+        if (!TaktSuites.HOSTING || TaktSuites.isInRun())
+            sendToNobody(true, nameOf(message));
+    }
+
+    public static void deadLetter(Object message) {
+        sendToNobody(false, nameOf(message));
+    }
+
+    /**
+     * A queue that may block, throw or run the program's code must do so in its sender's turn. That
+     * of a stopped actor runs any calling-thread actor that listens to dead letters.
+     */
+    private static boolean mayWait(Class<?> queue, boolean isSystem) {
+        if (Takt.nameOf(queue) == approvedQueue)
+            return true;
+        String name = queue.getName();
+        if (name.contains(".dispatch.Mailboxes$"))
+            return !hasNestedTurns();
+        if (Takt.groupOf(queue) != Takt.LIBRARY_GROUP || name.contains("Bounded") ||
+            name.contains("Priority"))
+            return isSystem;
+        approvedQueue = Takt.nameOf(queue);
+        return true;
+    }
+
+    @ForceInline
+    private static int nameOf(Object message) {
+        return message == null ? 0 : Takt.nameOf(message.getClass());
+    }
+
+    public static native long forwarding(int change);
+
+    public static native boolean hasDelivered();
+
+    public static native void awaitingTermination();
+
+    static native boolean isDelivering();
+
+    private static native boolean hasNestedTurns();
+
+    private static native boolean send(Object cell, Object carrier, boolean isSystem, long target,
+                                       int name);
+
+    private static native long noteSend(long context, long sender, long target, boolean isSystem,
+                                        int name);
+
+    private static native void sendToNobody(boolean isReply, int name);
+}

@@ -1,0 +1,346 @@
+package java.lang;
+
+import java.io.FileDescriptor;
+import java.lang.reflect.Field;
+import java.util.UUID;
+import java.util.concurrent.ForkJoinPool;
+import jdk.internal.vm.annotation.ForceInline;
+
+/**
+ * Accesses to shared state, in a parallel recording and in its replay. See
+ * agent/control/order/order.h.
+ *
+ * <p>Thread.taktQuiet says why the thread's accesses are no points just now, so that most cost no
+ * native call: it is inside a section already, or inside machinery.
+ */
+public final class TaktPoints {
+    private static final int IN_METHOD = 1;
+    private static final int IN_INSTRUCTION = 2;
+    private static final int MACHINERY = 4;
+    private static final int BLOCKING_STRIPE = 1;
+    private static final int START_STRIPE = 3;
+    private static final long UNTOUCHED = -1;
+    private static final long NOT_HIDDEN = Long.MIN_VALUE;
+
+    /** Thread.taktCallbacks is a stack of these, each for a callback that is under way. */
+    private static final int NO_SECTION = 1;
+    private static final int LET_GO = 2;
+    private static final int KEPT = 3;
+    private static final int CALLBACK_BITS = 2;
+    private static final int MOST_CALLBACKS = 30;
+
+    private TaktPoints() {}
+
+    @ForceInline
+    static boolean isLoud() {
+        return Takt.started && Thread.currentThread().taktQuiet == 0;
+    }
+
+    @ForceInline
+    static boolean isInMethod() {
+        return Takt.started && Thread.currentThread().taktQuiet == IN_METHOD;
+    }
+
+    @ForceInline
+    static boolean isInMachinery() {
+        return !Takt.started || Thread.currentThread().taktQuiet >= MACHINERY;
+    }
+
+    /**
+     * Begins a method's section, and returns what {@link #exit} needs. Stripe 0 is that of an
+     * object that stays out of the order.
+     */
+    @ForceInline
+    public static long enter(int stripe, boolean isWrite) {
+        if (!isLoud())
+            return 0;
+        if (stripe != 0 && beginSection(stripe, isWrite)) {
+            Thread.currentThread().taktQuiet = IN_METHOD;
+            Thread.currentThread().taktStripe = stripe;
+        }
+        return 1 + Thread.currentThread().taktCallbacks;
+    }
+
+    @ForceInline
+    public static void exit(long entered) {
+        if (entered == 0)
+            return;
+        // A callback has thrown.
+        while (Thread.currentThread().taktCallbacks >= entered)
+            popCallback();
+        leave();
+    }
+
+    /**
+     * In the replay of a trace of format 1, in place of TaktCallback: a method is about to call the
+     * program back. One that holds a lock meanwhile kept its stripe, and any other let go of it.
+     */
+    public static void beforeCallback(boolean keepsStripe) {
+        if (isInMachinery())
+            return;
+        Thread thread = Thread.currentThread();
+        if (thread.taktCallbacks >>> CALLBACK_BITS * (MOST_CALLBACKS - 1) != 0)
+            return;
+        int kind = thread.taktQuiet == 0 ? NO_SECTION : keepsStripe ? KEPT : LET_GO;
+        if (kind != NO_SECTION && (thread.taktQuiet != IN_METHOD || !takesPoints()))
+            return;
+        thread.taktCallbacks = thread.taktCallbacks << CALLBACK_BITS | kind;
+        thread.taktQuiet = 0;
+    }
+
+    public static void afterCallback() {
+        if (isLoud())
+            popCallback();
+    }
+
+    private static void popCallback() {
+        Thread thread = Thread.currentThread();
+        long kind = thread.taktCallbacks & (1 << CALLBACK_BITS) - 1;
+        thread.taktCallbacks >>>= CALLBACK_BITS;
+        if (kind == LET_GO)
+            beginSection(thread.taktStripe, true);
+        if (kind == KEPT || kind == LET_GO)
+            thread.taktQuiet = IN_METHOD;
+    }
+
+    /** A method of the JDK is about to call the program back. */
+    @ForceInline
+    public static void leave() {
+        endIf(IN_METHOD);
+    }
+
+    /** Ends the section that {@link #enter} just began, unless it is needed after all. */
+    @ForceInline
+    public static long keepIf(long entered, boolean isNeeded) {
+        if (!isNeeded)
+            exit(entered);
+        return isNeeded ? entered : 0;
+    }
+
+    /** Ends a pause of the counter, and begins a section on top-level actors' starts if needed. */
+    @ForceInline
+    public static long enterStart(long paused, boolean isNeeded) {
+        TaktCounter.resume(paused);
+        return enter(isNeeded ? START_STRIPE : 0, true);
+    }
+
+    public static void reenter() {
+        enter(BLOCKING_STRIPE, true);
+    }
+
+    @ForceInline
+    public static void beforeAccess(int stripe, boolean isWrite) {
+        if (isLoud() && beginSection(stripe, isWrite))
+            Thread.currentThread().taktQuiet = IN_INSTRUCTION;
+    }
+
+    @ForceInline
+    public static void afterAccess() {
+        endIf(IN_INSTRUCTION);
+    }
+
+    @ForceInline
+    private static void endIf(int section) {
+        if (Takt.started && Thread.currentThread().taktQuiet == section) {
+            Thread.currentThread().taktQuiet = 0;
+            endSection();
+        }
+    }
+
+    @ForceInline
+    public static void locked(Object monitor) {
+        if (!isInMachinery())
+            locked(monitor,
+                   Takt.nameOf(monitor instanceof Class ? (Class<?>)monitor : monitor.getClass()));
+    }
+
+    @ForceInline
+    public static void expectLock(boolean isExpected) {
+        Thread.currentThread().taktExpectsLock = isExpected;
+    }
+
+    @ForceInline
+    public static void lockedIfExpected(Object monitor) {
+        if (Takt.started && Thread.currentThread().taktExpectsLock) {
+            expectLock(false);
+            locked(monitor);
+        }
+    }
+
+    /** The program is preparing to reach a field by Unsafe, a VarHandle or an updater. */
+    public static void willReach(Object fieldOrName) {
+        long saved = TaktCounter.pause();
+        if (fieldOrName != null)
+            lowLevel(fieldOrName instanceof Field ? ((Field)fieldOrName).getName()
+                                                  : (String)fieldOrName);
+        TaktCounter.resume(saved);
+    }
+
+    public static int newStripe() {
+        return isInMachinery() ? 0 : nextStripe();
+    }
+
+    public static int currentStripe() {
+        return isInMethod() ? Thread.currentThread().taktStripe : 0;
+    }
+
+    public static int ifOrdered(int stripe, int instead) {
+        return stripe == 0 ? 0 : instead;
+    }
+
+    /** The stripe of what one actor's cell shares, such as its children. */
+    public static int stripeOf(Object cell) {
+        return cell instanceof TaktCell ? (int)((TaktCell)cell).taktId() | 2 : 2;
+    }
+
+    /** These three return what {@link #restore} needs. */
+    @ForceInline
+    public static long save() {
+        return Takt.started ? Thread.currentThread().taktQuiet / MACHINERY : UNTOUCHED;
+    }
+
+    @ForceInline
+    public static long enterMachinery() {
+        long saved = save();
+        hush();
+        return saved;
+    }
+
+    @ForceInline
+    public static long leaveMachinery() {
+        long saved = save();
+        if (Takt.started)
+            Thread.currentThread().taktQuiet &= MACHINERY - 1;
+        return saved;
+    }
+
+    @ForceInline
+    public static void restore(long saved) {
+        if (saved != UNTOUCHED) {
+            Thread thread = Thread.currentThread();
+            thread.taktQuiet = thread.taktQuiet & (MACHINERY - 1) | (int)saved * MACHINERY;
+        }
+    }
+
+    @ForceInline
+    public static void hush() {
+        if (Takt.started)
+            Thread.currentThread().taktQuiet += MACHINERY;
+    }
+
+    public static void unhush() {
+        if (Takt.started && isInMachinery())
+            Thread.currentThread().taktQuiet -= MACHINERY;
+    }
+
+    public static long hideIfMachinery() {
+        return Takt.started && isInMachinery() ? Takt.hide() : NOT_HIDDEN;
+    }
+
+    public static void unhideIfMachinery(long saved) {
+        if (saved != NOT_HIDDEN)
+            Takt.unhide(saved);
+    }
+
+    /** The JDK's own blockers check for themselves. */
+    public static boolean isReleasable(ForkJoinPool.ManagedBlocker blocker) {
+        return Takt.groupOf(blocker.getClass()) != Takt.BOOT_GROUP && blocker.isReleasable();
+    }
+
+    public static void forking() {
+        if (!isInMachinery())
+            forked();
+    }
+
+    /** The library's own such tasks only stop its threads. */
+    public static void runsOnClose(Object task) {
+        if (Takt.groupOf(task.getClass()) != Takt.LIBRARY_GROUP)
+            ranOnClose();
+    }
+
+    public static boolean flag(boolean real) {
+        return isInMachinery() ? real : progress(real ? 1 : 0) != 0;
+    }
+
+    public static int number(int real) {
+        return isInMachinery() ? real : (int)progress(real);
+    }
+
+    public static int measurement(int real) {
+        return isInMachinery() ? real : (int)measurement((long)real);
+    }
+
+    /** An input that, when true, says that another thread's work is over. */
+    public static boolean over(boolean real) {
+        boolean isOver = flag(real);
+        if (isOver && !isInMachinery())
+            catchUp();
+        return isOver;
+    }
+
+    public static boolean stillAlive(boolean real) {
+        return !over(!real);
+    }
+
+    public static Thread.State state(Thread.State real) {
+        long saved = TaktCounter.pause();
+        Thread.State[] states = Thread.State.values();
+        int ordinal = real.ordinal();
+        TaktCounter.resume(saved);
+        return states[number(ordinal)];
+    }
+
+    public static String text(String real) {
+        return isInMachinery() ? real : textInput(real);
+    }
+
+    public static UUID uuid(UUID real) {
+        if (isInMachinery() || !takesInput())
+            return real;
+        long saved = TaktCounter.pause();
+        UUID served = new UUID(uuidHalf(real.getMostSignificantBits()),
+                               uuidHalf(real.getLeastSignificantBits()));
+        TaktCounter.resume(saved);
+        return served;
+    }
+
+    public static void printing(FileDescriptor file, byte[] bytes, int offset, int length) {
+        if (!isInMachinery() && file != null && bytes != null && length > 0)
+            printed(file, bytes, offset, length);
+    }
+
+    public static native long progress(long real);
+
+    public static native long measurement(long real);
+
+    public static native long threadId(long real);
+
+    public static native void halting();
+
+    /** False in class loading, which may come inside any section. */
+    static native boolean takesPoints();
+
+    private static native void ranOnClose();
+
+    private static native boolean beginSection(int stripe, boolean isWrite);
+
+    private static native void endSection();
+
+    private static native void locked(Object monitor, int className);
+
+    private static native void lowLevel(String field);
+
+    private static native int nextStripe();
+
+    private static native boolean takesInput();
+
+    private static native long uuidHalf(long real);
+
+    private static native String textInput(String real);
+
+    private static native void catchUp();
+
+    private static native void forked();
+
+    private static native void printed(FileDescriptor file, byte[] bytes, int offset, int length);
+}

@@ -1,0 +1,147 @@
+package java.lang;
+
+import java.util.concurrent.Executor;
+import java.util.concurrent.ForkJoinPool;
+
+/**
+ * Tasks, timers and dead letters in a parallel recording, and in its replay. The C side is
+ * agent/control/record/record.c for the one, and agent/control/serial/retrace.c and dead_letters.c
+ * for the other.
+ */
+public final class TaktTask implements Runnable {
+    private static boolean replaying;
+
+    private final Runnable work;
+    private long id;
+    private long taktSender;
+    private long taktOrdinal;
+
+    private TaktTask(Runnable work) {
+        this.work = work;
+    }
+
+    /** Returns the Java half of the replay's one crew. */
+    private static TaktCarrier beginReplay() {
+        replaying = true;
+        return new TaktCarrier(null);
+    }
+
+    /** Does nothing, but a row that calls it links only for the JDK's pool. */
+    public static void expect(ForkJoinPool pool) {}
+
+    /** Whether the work has been taken care of: by the replay, or by the executor as a task. */
+    public static boolean takes(Executor executor, Runnable work) {
+        if (work == null || work instanceof TaktTask || TaktPoints.isInMachinery())
+            return false;
+        execute(executor, work);
+        return true;
+    }
+
+    public static void execute(Executor executor, Runnable work) {
+        if (replaying && submit(work))
+            return;
+        TaktTask task = new TaktTask(work);
+        if (!replaying)
+            task.id = note(task, false);
+        long counter = TaktCounter.pause();
+        long saved = TaktPoints.enterMachinery();
+        try {
+            executor.execute(task);
+        } finally {
+            TaktPoints.restore(saved);
+            TaktCounter.resume(counter);
+        }
+    }
+
+    public static void executeMailbox(Executor executor, Runnable mailbox, TaktCell cell) {
+        if (!replaying || TaktSuites.disowns(cell) || !submitMailbox(mailbox, cell.taktActor()))
+            executor.execute(mailbox);
+    }
+
+    @Override
+    public void run() {
+        long turn = id == 0 ? 0 : begin(this, id, false);
+        long saved = TaktPoints.leaveMachinery();
+        try {
+            work.run();
+        } finally {
+            TaktPoints.restore(saved);
+            finish(turn);
+        }
+    }
+
+    public static void addTimer(Object timer, TaktWheel wheel, long delayNanos) {
+        long id = replaying ? setTimer(timer, delayNanos) : note(timer, true);
+        ((TaktTimer)timer).taktBind(id);
+        if (replaying && id != 0)
+            return;
+        TaktPoints.hush();
+        wheel.taktTakeBack(timer);
+        TaktPoints.unhush();
+    }
+
+    /** A timer has been fired or cancelled; only one of the two succeeds. */
+    public static void settled(boolean succeeded, long id) {
+        if (succeeded && replaying)
+            TaktTimers.cancel(id);
+        else if (succeeded && id != 0)
+            timerEnded();
+    }
+
+    /** These two return what {@link #finish} needs. */
+    public static long fire(Object timer, long id) {
+        return replaying || id == 0 ? 0 : begin(timer, id, true);
+    }
+
+    public static long bury(Object cell, Object carrier) {
+        if (cell instanceof TaktCell && TaktSuites.disowns((TaktCell)cell))
+            return 0;
+        return replaying ? beginBounce(carrier) : begin(carrier, 0, false);
+    }
+
+    public static void finish(long turn) {
+        if (turn != 0)
+            end(turn);
+    }
+
+    /** Whether a replay keeps a message that is on its way to dead letters for a later step. */
+    public static boolean holdsBack(Object cell, Object carrier, boolean isSystem) {
+        return replaying && cell instanceof TaktCell && holdBack(cell, carrier, isSystem);
+    }
+
+    /** Whether the message bounced in the recording, in which case it now has again. */
+    public static boolean bounces(TaktCell cell, Object carrier, boolean isSystem) {
+        if (!isDueToBounce(carrier))
+            return false;
+        if (isSystem)
+            cell.taktBurySystem(carrier);
+        else
+            cell.taktBury(carrier);
+        return true;
+    }
+
+    /** A full mailbox turns a message away as a closed one does. */
+    public static void overflow(Object cell, Object envelope) {
+        ((TaktCell)cell).taktBury(envelope);
+    }
+
+    private static native long note(Object work, boolean isTimer);
+
+    private static native long begin(Object work, long id, boolean isTimer);
+
+    private static native void timerEnded();
+
+    private static native void end(long turn);
+
+    private static native boolean submit(Object work);
+
+    private static native boolean submitMailbox(Object mailbox, long actor);
+
+    private static native long setTimer(Object timer, long delayNanos);
+
+    private static native boolean isDueToBounce(Object carrier);
+
+    private static native long beginBounce(Object carrier);
+
+    private static native boolean holdBack(Object cell, Object carrier, boolean isSystem);
+}

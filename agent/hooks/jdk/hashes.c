@@ -1,0 +1,98 @@
+#include "agent/hooks/jdk/hashes.h"
+
+#include "agent/core/part.h"
+#include "agent/jvm/hash_state.h"
+#include "agent/jvm/jvm.h"
+#include "agent/jvm/names.h"
+
+static bool found;
+
+void takt_hashes_start(JNIEnv *jni) {
+    if (takt_run_options(takt_run_current())->natural)
+        return;
+    found = takt_hash_state_find(jni);
+    /* Start-up hashes modules, loaders and the constants of the JDK's enums. */
+    if (found)
+        *takt_hash_state_of(jni) = takt_hash_state_seeded(takt_run_salt(takt_run_current()));
+}
+
+void takt_hashes_name_class(JNIEnv *jni, jclass type) {
+    char *signature = NULL;
+    if (!found || TAKT_JVMTI(GetClassSignature, type, &signature, NULL) != JVMTI_ERROR_NONE)
+        return;
+    takt_buffer name = {0};
+    takt_name_append_class(&name, signature);
+    uint64_t hash = takt_hash_text(takt_buffer_text(&name), name.size);
+    takt_hash_assign(jni, type, hash + takt_run_salt(takt_run_current()));
+    takt_buffer_free(&name);
+    takt_jvm_release(signature);
+}
+
+/* No event announces the classes that came before the agent could listen, or those of arrays. */
+static void name_loaded_classes(JNIEnv *jni) {
+    jint count = 0;
+    jclass *classes = NULL;
+    if ((*jni)->PushLocalFrame(jni, 1 << 14) != JNI_OK)
+        return;
+    if (TAKT_JVMTI(GetLoadedClasses, &count, &classes) == JVMTI_ERROR_NONE)
+        for (jint i = 0; i < count; i++)
+            takt_hashes_name_class(jni, classes[i]);
+    takt_jvm_release(classes);
+    (*jni)->PopLocalFrame(jni, NULL);
+}
+
+#define HASH_WHEN_BUILT(class_glob, group)                                                         \
+    {                                                                                              \
+        TAKT_HOOK_RETURN, class_glob, "<init>(*",                                                  \
+            .code = "aload_0 | invokestatic "                                                      \
+                    "java/lang/System.identityHashCode(Ljava/lang/Object;)I | pop",                \
+            .groups = (group)                                                                      \
+    }
+
+/* Never 0, which the JDK's multiplication would keep. */
+static jlong JNICALL salt(JNIEnv *jni, jclass bridge) {
+    (void)jni, (void)bridge;
+    return (jlong)takt_run_salt(takt_run_current()) + 1;
+}
+
+static const JNINativeMethod NATIVES[] = {TAKT_NATIVE("salt", "()J", salt)};
+
+#define SALT_INSTEAD "pop2 | invokestatic java/lang/TaktRandom.salt()J"
+
+static const takt_hook ROWS[] = {
+    /* Every actor shares these, so their hashes come from their initialiser and not from whoever
+     * happens to ask first. */
+    HASH_WHEN_BUILT("java/lang/Enum", TAKT_GROUP_BOOT),
+    HASH_WHEN_BUILT("*$", TAKT_GROUP_LIBRARY | TAKT_GROUP_APPLICATION), /* Scala's objects */
+    /* The JDK salts Set.of and Map.of with the time, and Jackson its tables of names. */
+    {TAKT_HOOK_AFTER_CALL, "java/util/ImmutableCollections", "<clinit>()V",
+     "java/lang/System.nanoTime()J", .code = SALT_INSTEAD},
+    {TAKT_HOOK_AFTER_CALL, "*/jackson/core/sym/*Canonicalizer", "createRoot(*",
+     "java/lang/System.currentTimeMillis()J", .code = SALT_INSTEAD},
+};
+
+static bool load(takt_setup *setup) {
+    if (!takt_setup_options(setup)->natural) {
+        takt_setup_hooks(setup, ROWS, TAKT_COUNT(ROWS));
+        takt_setup_natives(setup, "java/lang/TaktRandom", NATIVES, TAKT_COUNT(NATIVES));
+    }
+    return true;
+}
+
+static takt_error run_begin(takt_run *run, takt_thread *main_thread) {
+    static bool are_named;
+    if (found && !are_named)
+        name_loaded_classes(main_thread->jni);
+    are_named = true;
+    if (found)
+        return TAKT_OK;
+    if (!takt_run_options(run)->natural)
+        takt_run_uncontrolled(run, "identity-hash",
+                              "this JVM makes identity hashes in a way that takt cannot seed");
+    else if (takt_run_has_schedule(run) && !takt_options_have_window(takt_run_options(run)))
+        takt_run_uncontrolled(run, "natural",
+                              "`natural` leaves hashes, seeds and member order to the JVM");
+    return TAKT_OK;
+}
+
+const takt_part takt_hashes_part = {.load = load, .run_begin = run_begin};

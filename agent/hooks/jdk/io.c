@@ -1,0 +1,184 @@
+#include "agent/hooks/jdk/io.h"
+
+#include <sys/stat.h>
+#include <sys/sysmacros.h>
+#include <unistd.h>
+
+#include "agent/control/order/order.h"
+#include "agent/control/serial/baton.h"
+#include "agent/control/serial/parking.h"
+#include "agent/jvm/java.h"
+
+/* The numbers that the snippets below push. */
+typedef enum source {
+    SOCKET = 0,
+    PROCESS = 1,
+    FILE_WATCH = 2,
+    SOCKET_OUTPUT = 3,
+    PIPE,
+    STDIN,
+} source;
+
+static const struct {
+    const char *kind;
+    const char *detail;
+} causes[] = {
+    [SOCKET] = {"socket", "the program uses a socket; what arrives, and when, is not recorded"},
+    [SOCKET_OUTPUT] = {"socket",
+                       "the program uses a socket; what arrives, and when, is not recorded"},
+    [PROCESS] = {"process", "the program waits for another process"},
+    [FILE_WATCH] = {"file", "the program watches a folder for changes"},
+    [PIPE] = {"pipe", "the program reads a pipe or a terminal"},
+    [STDIN] = {"stdin",
+               "the program reads standard input; what it gets, and when, is not recorded"},
+};
+
+/* Only the native call itself is outside. If it throws, the runner comes back at its next hook. */
+#define AROUND_CALL(class_glob, call_glob, before)                                                 \
+    {.kind = TAKT_HOOK_BEFORE_CALL,                                                                \
+     .class_name = (class_glob),                                                                   \
+     .call = (call_glob),                                                                          \
+     .code = (before)},                                                                            \
+    {                                                                                              \
+        .kind = TAKT_HOOK_AFTER_CALL, .class_name = (class_glob), .call = (call_glob),             \
+        .code = "invokestatic java/lang/TaktSerial.afterInput()V"                                  \
+    }
+#define BLOCKS(class_glob, call_glob, source_number)                                               \
+    AROUND_CALL(class_glob, call_glob,                                                             \
+                "iconst_" #source_number " | invokestatic java/lang/TaktSerial.beforeInput(I)V")
+#define READS_STREAM(call_glob)                                                                    \
+    AROUND_CALL("java/io/FileInputStream", "java/io/FileInputStream." call_glob,                   \
+                "aload_0 | getfield this.fd:Ljava/io/FileDescriptor;"                              \
+                " | invokestatic java/lang/TaktSerial.beforeRead(Ljava/io/FileDescriptor;)V")
+#define CLEANS(class_glob, call_glob)                                                              \
+    {                                                                                              \
+        .kind = TAKT_HOOK_BEFORE_CALL, .class_name = (class_glob), .call = (call_glob),            \
+        .code = "dup | invokestatic java/lang/TaktSerial.beforeCleaning(Ljava/lang/Object;)V"      \
+    }
+
+static const takt_hook hooks[] = {
+    READS_STREAM("read0(*"),
+    READS_STREAM("readBytes(*"),
+    READS_STREAM("available0(*"),
+    AROUND_CALL(
+        "sun/nio/ch/*FileDispatcherImpl", "*.read*0(Ljava/io/FileDescriptor;JI)*",
+        "aload_1 | invokestatic java/lang/TaktSerial.beforeRead(Ljava/io/FileDescriptor;)V"),
+    BLOCKS("sun/nio/ch/*", "sun/nio/ch/Net.poll(*", 0),
+    BLOCKS("sun/nio/ch/*", "sun/nio/ch/Net.pollConnect(*", 0),
+    BLOCKS("sun/nio/ch/*", "sun/nio/ch/Net.accept(*", 0),
+    BLOCKS("sun/nio/ch/*", "sun/nio/ch/*.connect0(*", 3),
+    BLOCKS("sun/nio/ch/*", "sun/nio/ch/*.accept0(*", 0),
+    BLOCKS("sun/nio/ch/*", "sun/nio/ch/*.receive0(*", 0),
+    BLOCKS("sun/nio/ch/*", "sun/nio/ch/EPoll.wait(*", 0),
+    BLOCKS("sun/nio/ch/*", "sun/nio/ch/*.epollWait(*", 0),
+    BLOCKS("sun/nio/ch/SocketDispatcher", "*.read*0(*", 0),
+    BLOCKS("sun/nio/ch/SocketDispatcher", "*.write*0(*", 3),
+    BLOCKS("sun/nio/ch/DatagramDispatcher", "*.read*0(*", 0),
+    BLOCKS("java/net/*", "*.socketRead0(*", 0),
+    BLOCKS("java/net/*", "*.socketWrite0(*", 3),
+    BLOCKS("java/net/*", "*.socketAccept(*", 0),
+    BLOCKS("java/net/*", "*.socketConnect(*", 3),
+    BLOCKS("java/net/*", "*.receive0(*", 0),
+    BLOCKS("io/netty/channel/epoll/Native", "*.epollWait*(I*", 0),
+    BLOCKS("java/lang/ProcessHandleImpl*", "*.waitForProcessExit0(*", 1),
+    BLOCKS("java/lang/UNIXProcess", "*.waitForProcessExit(*", 1),
+    BLOCKS("sun/nio/fs/LinuxWatchService*", "sun/nio/fs/LinuxWatchService.poll(*", 2),
+
+    CLEANS("java/lang/ref/Finalizer", "*.invokeFinalize(*"),
+    CLEANS("jdk/internal/ref/CleanerImpl$PhantomCleanableRef", "java/lang/Runnable.run()V"),
+};
+
+static _Thread_local bool is_reading;
+
+/* A server comes here several times a request, so each thread names a source once a run. */
+static void name_source(takt_run *run, source from) {
+    static _Thread_local uint64_t named_in[TAKT_COUNT(causes)];
+    uint64_t start_ns = takt_run_start_ns(run);
+    if (named_in[from] != start_ns)
+        takt_run_uncontrolled(run, causes[from].kind, "%s", causes[from].detail);
+    named_in[from] = start_ns;
+}
+
+/* In a parallel run, a read belongs where it returned, and a write where it began. */
+static void order_input(source from) {
+    takt_thread *thread = takt_order_thread();
+    if (!thread)
+        return;
+    name_source(takt_run_current(), from);
+    if (from != SOCKET_OUTPUT)
+        is_reading = takt_order->block(thread, (takt_order_wait){0});
+}
+
+static void go_outside(source from) {
+    if (takt_order) {
+        order_input(from);
+        return;
+    }
+    takt_runner *runner = takt_runner_enter_to_block();
+    if (!runner)
+        return;
+    takt_run_uncontrolled(runner->serial->run, causes[from].kind, "%s", causes[from].detail);
+    takt_runner_go_outside(runner, from == STDIN);
+    takt_serial_leave(runner->serial);
+}
+
+static void JNICALL before_input(JNIEnv *jni, jclass bridge, jint from) {
+    (void)jni, (void)bridge;
+    go_outside((source)from);
+}
+
+/* /dev/random and /dev/urandom, by the numbers that Linux gives them. */
+static bool is_random_device(const struct stat *file) {
+    return S_ISCHR(file->st_mode) &&
+           (file->st_rdev == makedev(1, 8) || file->st_rdev == makedev(1, 9));
+}
+
+/* Whether the caller is a runner, or a thread that a parallel recording follows. */
+static bool is_managed(void) {
+    return takt_thread_current() && takt_thread_current()->scheduler;
+}
+
+static void JNICALL before_read(JNIEnv *jni, jclass bridge, jobject descriptor) {
+    (void)bridge;
+    if (!descriptor || !is_managed())
+        return;
+    int number = (*jni)->GetIntField(jni, descriptor, takt_java.descriptor_number);
+    struct stat file = {0};
+    if (number == STDIN_FILENO)
+        go_outside(STDIN);
+    else if (fstat(number, &file) == 0 && (S_ISFIFO(file.st_mode) || S_ISSOCK(file.st_mode) ||
+                                           (S_ISCHR(file.st_mode) && isatty(number))))
+        go_outside(PIPE);
+    else if (is_random_device(&file) && !takt_thread_current()->aside)
+        takt_run_uncontrolled(takt_run_current(), "secure-random",
+                              "the program read the system's random device");
+}
+
+static void JNICALL after_input(JNIEnv *jni, jclass bridge) {
+    (void)jni, (void)bridge;
+    if (is_reading && takt_order_thread())
+        takt_order->unblock(takt_thread_current());
+    is_reading = false;
+    takt_runner *runner = takt_order ? NULL : takt_runner_enter();
+    if (runner)
+        takt_serial_leave(runner->serial);
+}
+
+static void JNICALL cleaning(JNIEnv *jni, jclass bridge) {
+    (void)jni, (void)bridge;
+    if (!is_managed())
+        takt_run_uncontrolled(takt_run_current(), "finalizer",
+                              "the collector set off a finalizer or cleaner of the program's");
+}
+
+static const JNINativeMethod natives[] = {
+    TAKT_NATIVE("cleaning", "()V", cleaning),
+    TAKT_NATIVE("beforeInput", "(I)V", before_input),
+    TAKT_NATIVE("beforeRead", "(Ljava/io/FileDescriptor;)V", before_read),
+    TAKT_NATIVE("afterInput", "()V", after_input),
+};
+
+void takt_io_load(takt_setup *setup) {
+    takt_setup_hooks(setup, hooks, TAKT_COUNT(hooks));
+    takt_setup_natives(setup, "java/lang/TaktSerial", natives, TAKT_COUNT(natives));
+}

@@ -1,0 +1,68 @@
+/* Randomness. In a serial run, what the JDK would seed from the clock or from the system is drawn
+ * from the stream of whoever acts. A run with no schedule keeps its real seeds and UUIDs. */
+#include "agent/core/part.h"
+#include "agent/core/threads.h"
+
+static jlong JNICALL draw(JNIEnv *jni, jclass type, jlong context) {
+    (void)type;
+    return (jlong)takt_random_next(&takt_thread_at(jni, context)->acting->random);
+}
+
+static void JNICALL note_secure(JNIEnv *jni, jclass type, jlong context) {
+    (void)type;
+    if (!takt_thread_at(jni, context)->aside)
+        takt_run_uncontrolled(takt_run_current(), "secure-random",
+                              "the program drew from a SecureRandom, which takt neither seeds "
+                              "nor stores");
+}
+
+static const JNINativeMethod NATIVES[] = {
+    TAKT_NATIVE("draw", "(J)J", draw),
+    TAKT_NATIVE("noteSecure", "(J)V", note_secure),
+};
+
+#define HELPER(member) "invokestatic java/lang/TaktRandom." member
+#define SECURE(member)                                                                             \
+    { TAKT_HOOK_ENTRY, "java/security/SecureRandom", member, .code = HELPER("secureDraw()V") }
+
+/* No program sees these numbers, but they shape skip lists, and so their cost. */
+static const takt_hook HIDDEN_ROWS[] = {
+    {TAKT_HOOK_RETURN, "java/util/concurrent/ThreadLocalRandom", "nextSecondarySeed()I",
+     .code = HELPER("instead(I)I")},
+};
+
+static const takt_hook SERIAL_ROWS[] = {
+    {TAKT_HOOK_BEFORE_CALL, "java/util/Random", "<init>()V", "java/util/Random.<init>(J)V",
+     .code = HELPER("instead(J)J")},
+    {TAKT_HOOK_AFTER_CALL, "java/util/SplittableRandom", "<init>()V", "*.getAndAdd(J)J",
+     .code = HELPER("instead(J)J")},
+    {TAKT_HOOK_RETURN, "java/util/concurrent/ThreadLocalRandom", "nextSeed()J",
+     .code = HELPER("instead(J)J")},
+    {TAKT_HOOK_RETURN, "jdk/internal/util/random/RandomSupport", "initialSeed()J",
+     .code = HELPER("instead(J)J")},
+    {TAKT_HOOK_GUARD, "java/lang/*Math", "random()D", .code = HELPER("isSeeded()Z"),
+     .exit_code = HELPER("fraction()D")},
+    SECURE("nextBytes(*"),
+    SECURE("generateSeed(*"),
+};
+
+/* A parallel run keeps its real UUIDs, and stores them; see order/hooks.c. */
+static const takt_hook UUID_ROWS[] = {
+    {TAKT_HOOK_GUARD, "java/util/UUID", "randomUUID()Ljava/util/UUID;",
+     .code = HELPER("isSeeded()Z"), .exit_code = HELPER("uuid()Ljava/util/UUID;")},
+};
+
+static bool load(takt_setup *setup) {
+    const takt_options *options = takt_setup_options(setup);
+    if (options->natural)
+        return false;
+    takt_setup_natives(setup, "java/lang/TaktRandom", NATIVES, TAKT_COUNT(NATIVES));
+    takt_setup_hooks(setup, HIDDEN_ROWS, TAKT_COUNT(HIDDEN_ROWS));
+    if (options->mode != TAKT_MODE_PROFILE)
+        takt_setup_hooks(setup, SERIAL_ROWS, TAKT_COUNT(SERIAL_ROWS));
+    if (options->mode != TAKT_MODE_PROFILE && !options->parallel)
+        takt_setup_hooks(setup, UUID_ROWS, TAKT_COUNT(UUID_ROWS));
+    return true;
+}
+
+const takt_part takt_random_part = {.load = load};

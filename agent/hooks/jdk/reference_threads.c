@@ -1,0 +1,88 @@
+#include "agent/hooks/jdk/reference_threads.h"
+
+#include <fcntl.h>
+#include <stdatomic.h>
+#include <stdio.h>
+#include <string.h>
+#include <time.h>
+#include <unistd.h>
+
+#include "base/real_time.h"
+
+enum {
+    MOST_THREADS = 16,
+    /* One that passes work on, or waits a moment for a lock, is not done. */
+    QUIET_LOOKS = 4,
+    NS_BETWEEN_LOOKS = 250000,
+};
+
+typedef struct listed_thread {
+    _Atomic pid_t id;
+    atomic_bool has_work; /* a reference that it took from its queue */
+} listed_thread;
+
+static listed_thread threads[MOST_THREADS];
+static atomic_uint count;
+
+static void JNICALL note_thread(JNIEnv *jni, jclass bridge, jobject work) {
+    (void)jni, (void)bridge;
+    static _Thread_local unsigned number;
+    const takt_thread *thread = takt_thread_current();
+    if (thread && thread->scheduler)
+        return;
+    if (!number && (number = ++count) <= MOST_THREADS)
+        threads[number - 1].id = gettid();
+    if (number <= MOST_THREADS)
+        threads[number - 1].has_work = work != NULL;
+}
+
+/* Only the kernel knows of a thread that has been woken and has yet to get a processor. */
+static bool is_busy(const listed_thread *thread) {
+    char text[128];
+    (void)snprintf(text, sizeof text, "/proc/self/task/%d/stat", (int)thread->id);
+    int file = open(text, O_RDONLY | O_CLOEXEC);
+    if (file < 0)
+        return false;
+    ssize_t size = read(file, text, sizeof text - 1);
+    close(file);
+    text[size > 0 ? size : 0] = 0;
+    const char *name_end = strrchr(text, ')');
+    return thread->has_work || (name_end && strncmp(name_end, ") S", 3) != 0);
+}
+
+static bool is_any_busy(void) {
+    for (size_t i = 0; i < MOST_THREADS; i++)
+        if (threads[i].id && is_busy(&threads[i]))
+            return true;
+    return false;
+}
+
+void takt_reference_threads_await(JNIEnv *jni, uint64_t limit_ns) {
+    for (int quiet = 0; count && quiet < QUIET_LOOKS && takt_real_time_ns() < limit_ns;) {
+        nanosleep(&(struct timespec){.tv_nsec = NS_BETWEEN_LOOKS}, NULL);
+        /* Any call into the JVM sits out a safepoint, during which they would seem asleep. */
+        (*jni)->ExceptionCheck(jni);
+        quiet = is_any_busy() ? 0 : quiet + 1;
+    }
+}
+
+static const JNINativeMethod NATIVES[] = {
+    TAKT_NATIVE("noteThread", "(Ljava/lang/Object;)V", note_thread)};
+
+#define NOTE(kind, class_glob, member_glob, work)                                                  \
+    {                                                                                              \
+        kind, "java/lang/ref/" class_glob, member_glob,                                            \
+            .code = work " | invokestatic java/lang/TaktMemory.noteThread(Ljava/lang/Object;)V",   \
+            .since = TAKT_FEATURE_GC_SETTLES                                                       \
+    }
+
+static const takt_hook ROWS[] = {
+    NOTE(TAKT_HOOK_ENTRY, "Reference$ReferenceHandler", "run()V", "aconst_null"),
+    NOTE(TAKT_HOOK_ENTRY, "*ReferenceQueue", "remove(*", "aconst_null"),
+    NOTE(TAKT_HOOK_RETURN, "*ReferenceQueue", "remove(*", "dup"),
+};
+
+void takt_reference_threads_load(takt_setup *setup) {
+    takt_setup_natives(setup, "java/lang/TaktMemory", NATIVES, TAKT_COUNT(NATIVES));
+    takt_setup_hooks(setup, ROWS, TAKT_COUNT(ROWS));
+}

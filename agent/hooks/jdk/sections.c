@@ -1,0 +1,270 @@
+#include "agent/hooks/jdk/sections.h"
+
+#include <string.h>
+
+#include "agent/hooks/jdk/callbacks.h"
+#include "base/glob.h"
+
+#define CONCURRENT "java/util/concurrent/"
+#define POOL CONCURRENT "ForkJoinPool"
+#define OBJECT "Ljava/lang/Object;"
+#define STRING "Ljava/lang/String;"
+#define PROGRAM (TAKT_GROUP_LIBRARY | TAKT_GROUP_APPLICATION)
+#define OWN_STRIPE "aload_0 | getfield this.taktStripe:I"
+
+#define OWN_SECTION(class_glob, member_glob, which)                                                \
+    {                                                                                              \
+        TAKT_HOOK_AROUND, class_glob, member_glob,                                                 \
+            .code = OWN_STRIPE " | iconst_1 | " TAKT_ORDER "enter(IZ)J",                           \
+            .exit_code = TAKT_ORDER "exit(J)V", .methods = TAKT_METHODS_##which                    \
+    }
+/* `stripe` pushes the stripe of an object that has just been made. */
+#define INSTANCE_SECTIONS(class_glob, stripe)                                                      \
+    {TAKT_HOOK_ADD_FIELD, class_glob, "taktStripe:I",                                              \
+     .access = JVM_ACC_PRIVATE | JVM_ACC_TRANSIENT | JVM_ACC_SYNTHETIC},                           \
+        {TAKT_HOOK_RETURN, class_glob, "<init>(*",                                                 \
+         .code = "aload_0 | " stripe " | putfield this.taktStripe:I"},                             \
+        OWN_SECTION(class_glob, NULL, PUBLIC_INSTANCE)
+#define NEW_STRIPE TAKT_ORDER "newStripe()I"
+#define HAS_OWN_STRIPE(class_name) INSTANCE_SECTIONS(CONCURRENT class_name, NEW_STRIPE)
+/* A view or an iterator reaches into its collection without calling it. It is made inside one of
+ * the collection's sections. */
+#define HAS_MAKERS_STRIPE(class_glob)                                                              \
+    INSTANCE_SECTIONS(CONCURRENT class_glob, TAKT_ORDER "currentStripe()I")
+
+#define BLOCKING(class_glob) TAKT_SECTION(CONCURRENT class_glob, NULL, TAKT_ON_BLOCKING, 1)
+
+#define INPUT_FROM(call_glob, function)                                                            \
+    {                                                                                              \
+        TAKT_HOOK_AFTER_CALL, "*", .call = (call_glob), .code = TAKT_ORDER function,               \
+                                   .groups = PROGRAM                                               \
+    }
+#define WILL_REACH(call_glob, field_or_name)                                                       \
+    {                                                                                              \
+        TAKT_HOOK_BEFORE_CALL, "*",                                                                \
+            .call = (call_glob), .code = field_or_name " | " TAKT_ORDER "willReach(" OBJECT ")V",  \
+            .groups = PROGRAM                                                                      \
+    }
+#define VOLATILE(kind, is_write, ...)                                                              \
+    {                                                                                              \
+        TAKT_HOOK_VOLATILE_##kind, "*",                                                            \
+            .code = "ldc_field_hash | iconst_" #is_write " | " TAKT_ORDER "beforeAccess(IZ)V",     \
+            .exit_code = TAKT_ORDER "afterAccess()V", .groups = TAKT_GROUP_ORDERED, __VA_ARGS__    \
+    }
+#define VOLATILES(...) VOLATILE(READ, 0, __VA_ARGS__), VOLATILE(WRITE, 1, __VA_ARGS__)
+#define ORDERED_MONITORS(class_glob, member_glob)                                                  \
+    { TAKT_HOOK_AFTER_LOCK, class_glob, member_glob, .code = TAKT_ORDER "locked(" OBJECT ")V" }
+
+/* The JDK uses these for itself all the time, and then nobody shares them. */
+#define ORDERED_IF_CALLED_DIRECTLY(class_name)                                                     \
+    TAKT_AROUND_CALL("*", NULL, class_name ".*", "iconst_1 | " TAKT_ORDER "expectLock(Z)V",        \
+                     "iconst_0 | " TAKT_ORDER "expectLock(Z)V", TAKT_GROUP_APPLICATION),           \
+    {                                                                                              \
+        TAKT_HOOK_AFTER_LOCK, class_name, .code = TAKT_ORDER "lockedIfExpected(" OBJECT ")V"       \
+    }
+
+static const takt_hook bookkeeping[] = {
+    TAKT_JDK_FIELD("java/lang/Thread", "taktStripe:I"),
+    TAKT_JDK_FIELD("java/lang/Thread", "taktExpectsLock:Z"),
+    /* What the JDK builds for itself stays out of the order; what a program's class builds is in
+     * it, wherever that class is first needed. */
+    {TAKT_HOOK_AROUND, "*", "<clinit>()V", .code = TAKT_ORDER "enterMachinery()J",
+     .exit_code = TAKT_ORDER "restore(J)V", .groups = TAKT_GROUP_BOOT},
+    {TAKT_HOOK_AROUND, "*", "<clinit>()V", .code = TAKT_ORDER "leaveMachinery()J",
+     .exit_code = TAKT_ORDER "restore(J)V", .groups = PROGRAM},
+    TAKT_MACHINERY("java/lang/ref/ReferenceQueue", "poll()*"),
+    TAKT_MACHINERY("java/lang/ClassValue", "getFromHashMap(*"),
+    /* A replay runs actors on other threads, so it makes these at other times. */
+    TAKT_MACHINERY("java/lang/ThreadLocal", "setInitialValue(*"),
+    /* The JDK times the opening of a jar, which falls to whoever first needs something in it. */
+    TAKT_MACHINERY("java/util/zip/ZipFile", "<init>(*"),
+    TAKT_MACHINERY("*/URLClassPath", "getLoader(*"),
+    TAKT_MACHINERY("sun/net/www/protocol/jar/JarFileFactory", "get*"),
+    /* Every look-up of a setting uses a Stack of its own, whose monitor is nobody else's. */
+    TAKT_MACHINERY("com/typesafe/config/impl/PathBuilder", NULL),
+    TAKT_MACHINERY("java/lang/Thread", "exit()V"),
+    TAKT_MACHINERY("java/lang/Thread", "start(*"),
+    {TAKT_HOOK_ENTRY, "java/lang/Shutdown", "halt(I)V", .code = TAKT_ORDER "halting()V"},
+    {TAKT_HOOK_RETURN, "java/lang/Shutdown", "shutdown()V", .code = TAKT_ORDER "halting()V"},
+};
+
+static const takt_hook any_class[] = {
+    {TAKT_HOOK_AFTER_LOCK, "*", .code = TAKT_ORDER "locked(" OBJECT ")V",
+     .groups = TAKT_GROUP_ORDERED},
+    VOLATILES(.initialises = true, .since = TAKT_FEATURE_CALLBACKS),
+    VOLATILES(.before = TAKT_FEATURE_CALLBACKS),
+    TAKT_ACCESSES("*", TAKT_ON_LOW_LEVEL, TAKT_GROUP_ORDERED),
+    WILL_REACH("sun/misc/Unsafe.*FieldOffset(Ljava/lang/reflect/Field;)J", "dup"),
+    WILL_REACH(CONCURRENT "atomic/*FieldUpdater.newUpdater(*", "dup"),
+    WILL_REACH("java/lang/invoke/MethodHandles$Lookup.unreflectVarHandle(*", "dup"),
+    WILL_REACH("java/lang/invoke/MethodHandles$Lookup.find*VarHandle(*", "dup2 | pop"),
+};
+
+static const takt_hook shared_objects[] = {
+    HAS_OWN_STRIPE("atomic/AtomicBoolean"),
+    HAS_OWN_STRIPE("atomic/AtomicInteger"),
+    HAS_OWN_STRIPE("atomic/AtomicLong"),
+    HAS_OWN_STRIPE("atomic/AtomicReference"),
+    HAS_OWN_STRIPE("atomic/AtomicIntegerArray"),
+    HAS_OWN_STRIPE("atomic/AtomicLongArray"),
+    HAS_OWN_STRIPE("atomic/AtomicReferenceArray"),
+    HAS_OWN_STRIPE("atomic/AtomicMarkableReference"),
+    HAS_OWN_STRIPE("atomic/AtomicStampedReference"),
+    HAS_OWN_STRIPE("atomic/LongAdder"),
+    HAS_OWN_STRIPE("atomic/LongAccumulator"),
+    HAS_OWN_STRIPE("atomic/DoubleAdder"),
+    HAS_OWN_STRIPE("atomic/DoubleAccumulator"),
+    HAS_OWN_STRIPE("ConcurrentHashMap"),
+    HAS_OWN_STRIPE("ConcurrentSkipListMap"),
+    HAS_OWN_STRIPE("ConcurrentLinkedQueue"),
+    HAS_OWN_STRIPE("ConcurrentLinkedDeque"),
+    HAS_OWN_STRIPE("CopyOnWriteArrayList"),
+    OWN_SECTION(CONCURRENT "CopyOnWriteArrayList", "getArray()*", PLAIN),
+    OWN_SECTION(CONCURRENT "ConcurrentSkipListMap", "*Spliterator()*", PLAIN),
+    HAS_MAKERS_STRIPE("ConcurrentHashMap$*terator"),
+    HAS_MAKERS_STRIPE("ConcurrentSkipListMap$*ter*"),
+    HAS_MAKERS_STRIPE("ConcurrentSkipListMap$*Set"),
+    HAS_MAKERS_STRIPE("ConcurrentSkipListMap$Values"),
+    HAS_MAKERS_STRIPE("ConcurrentSkipListMap$SubMap"),
+    HAS_MAKERS_STRIPE("ConcurrentLinked*$*Itr"),
+    HAS_MAKERS_STRIPE("ConcurrentLinked*$*Spliterator"),
+    /* A set's only view is made with the map. */
+    {TAKT_HOOK_AROUND, CONCURRENT "ConcurrentHashMap$*View", NULL,
+     .code =
+         "aload_0 | getfield this.map:L" CONCURRENT "ConcurrentHashMap; | invokevirtual " CONCURRENT
+         "ConcurrentHashMap.taktStripe()I | iconst_1 | " TAKT_ORDER "enter(IZ)J",
+     .exit_code = TAKT_ORDER "exit(J)V", .methods = TAKT_METHODS_PUBLIC_INSTANCE},
+    {TAKT_HOOK_ADD_METHOD, CONCURRENT "ConcurrentHashMap", "taktStripe()I",
+     .code = OWN_STRIPE " | ireturn", .access = JVM_ACC_SYNTHETIC},
+    ORDERED_MONITORS("java/util/Collections$Synchronized*", NULL),
+    ORDERED_MONITORS("java/util/Vector*", NULL),
+    ORDERED_MONITORS("java/util/Timer*", NULL),
+    ORDERED_IF_CALLED_DIRECTLY("java/lang/StringBuffer"),
+    ORDERED_IF_CALLED_DIRECTLY("java/util/Hashtable"),
+    ORDERED_IF_CALLED_DIRECTLY("java/io/ByteArrayOutputStream"),
+};
+
+/* From JDK 9 on these take their list's monitor, which a section must not find taken unseen. */
+static const takt_hook sublists[] = {HAS_MAKERS_STRIPE("CopyOnWriteArrayList$COWSubList"),
+                                     HAS_MAKERS_STRIPE("CopyOnWriteArrayList$Reversed")};
+
+static const takt_hook blocking_classes[] = {
+    INSTANCE_SECTIONS(CONCURRENT "locks/ReentrantLock",
+                      NEW_STRIPE " | " TAKT_ON_BLOCKING " | " TAKT_ORDER "ifOrdered(II)I"),
+    BLOCKING("locks/AbstractQueued*"),
+    BLOCKING("locks/LockSupport"),
+    BLOCKING("locks/ReentrantReadWriteLock*"),
+    BLOCKING("locks/StampedLock*"),
+    BLOCKING("*Blocking*"),
+    BLOCKING("CompletableFuture*"),
+    BLOCKING("CountDownLatch"),
+    BLOCKING("CyclicBarrier"),
+    BLOCKING("Delay*"),
+    BLOCKING("Exchanger"),
+    BLOCKING("FutureTask"),
+    BLOCKING("LinkedTransferQueue*"),
+    BLOCKING("Phaser"),
+    BLOCKING("Semaphore"),
+    BLOCKING("SynchronousQueue"),
+    BLOCKING("*ThreadPoolExecutor*"),
+    TAKT_SECTION("java/lang/Thread", "interrupt*", TAKT_ON_BLOCKING, 1),
+    TAKT_SECTION("java/lang/Thread", "isInterrupted()Z", TAKT_ON_BLOCKING, 0),
+    {TAKT_HOOK_AFTER_CALL, "*", .call = "*.isAlive()Z", .code = TAKT_ORDER "stillAlive(Z)Z",
+     .groups = PROGRAM},
+    {TAKT_HOOK_AFTER_CALL, "java/lang/Thread", "join(*", "*.isAlive()Z",
+     .code = TAKT_ORDER "stillAlive(Z)Z"},
+};
+
+static const takt_hook pools[] = {
+    {TAKT_HOOK_GUARD, POOL, "execute(Ljava/lang/Runnable;)V",
+     .code = "aload_0 | aload_1 | invokestatic java/lang/TaktTask.takes("
+             "Ljava/util/concurrent/Executor;Ljava/lang/Runnable;)Z"},
+    {TAKT_HOOK_ENTRY, CONCURRENT "ForkJoinTask", "fork()*", .code = TAKT_ORDER "forking()V"},
+    {TAKT_HOOK_ENTRY, POOL, "submit(*", .code = TAKT_ORDER "forking()V"},
+    {TAKT_HOOK_ENTRY, POOL, "invoke*", .code = TAKT_ORDER "forking()V"},
+    {TAKT_HOOK_RETURN, POOL, "await*(JL*)Z", .code = TAKT_ORDER "over(Z)Z"},
+    TAKT_MACHINERY(POOL, "await*(JL*)Z"),
+    TAKT_MACHINERY(POOL, "execute(*"),
+    TAKT_MACHINERY(POOL, "submit(*"),
+    TAKT_MACHINERY(POOL, "invoke*"),
+    TAKT_MACHINERY(POOL, "shutdown*"),
+    TAKT_MACHINERY(POOL, "tryCompensate(*"),
+    TAKT_MACHINERY(POOL, "<init>(*"),
+    TAKT_MACHINERY(CONCURRENT "ForkJoinTask", "fork()*"),
+    TAKT_MACHINERY(CONCURRENT "ForkJoinTask", "join()*"),
+    TAKT_MACHINERY(CONCURRENT "ForkJoinTask", "invoke*"),
+    TAKT_MACHINERY(CONCURRENT "ForkJoinTask", "get(*"),
+    /* How often a pool asks this depends on the kind of thread. */
+    {TAKT_HOOK_REPLACE_CALL, POOL, NULL, POOL "$ManagedBlocker.isReleasable()Z",
+     .code = TAKT_ORDER "isReleasable(L" POOL "$ManagedBlocker;)Z"},
+    /* Whoever happens to find a dispatcher short of threads starts one. */
+    TAKT_ASIDE(POOL, "createWorker()Z"),
+    {TAKT_HOOK_AROUND, CONCURRENT "ThreadPoolExecutor", "addWorker(*",
+     .code = TAKT_ORDER "hideIfMachinery()J", .exit_code = TAKT_ORDER "unhideIfMachinery(J)V"},
+    TAKT_MACHINERY_CALL("scala/concurrent/impl/ExecutionContextImpl*", NULL,
+                        CONCURRENT "Semaphore.*"),
+};
+
+static const takt_hook inputs[] = {
+    INPUT_FROM("java/lang/Thread.getName()" STRING, "text(" STRING ")" STRING),
+    INPUT_FROM("java/lang/Thread.getId()J", "threadId(J)J"),
+    INPUT_FROM("java/lang/Thread.threadId()J", "threadId(J)J"),
+    INPUT_FROM("java/lang/Thread.getState()*",
+               "state(Ljava/lang/Thread$State;)Ljava/lang/Thread$State;"),
+    {TAKT_HOOK_RETURN, "java/lang/Thread", "toString()" STRING,
+     .code = TAKT_ORDER "text(" STRING ")" STRING},
+    {TAKT_HOOK_RETURN, "java/util/UUID", "randomUUID()*",
+     .code = TAKT_ORDER "uuid(Ljava/util/UUID;)Ljava/util/UUID;"},
+    TAKT_ASIDE("java/util/UUID", "randomUUID()*"),
+};
+
+static const takt_hook printing[] = {
+    ORDERED_MONITORS("java/io/PrintStream", NULL),
+    /* Its monitor is a lock from JDK 19 to 23. */
+    {TAKT_HOOK_REPLACE_CALL, "java/io/PrintStream", "<init>(*",
+     "jdk/internal/misc/InternalLock.newLockOrNull()*", .code = "aconst_null"},
+    /* A stack trace is as long as the thread is deep, so its lines are not accesses. */
+    {TAKT_HOOK_AROUND, "java/lang/Throwable", "printStackTrace(Ljava/lang/Throwable$*",
+     .code = TAKT_ORDER "save()J", .exit_code = TAKT_ORDER "restore(J)V"},
+    {TAKT_HOOK_AFTER_LOCK, "java/lang/Throwable", "printStackTrace(Ljava/lang/Throwable$*",
+     .code = TAKT_ORDER "locked(" OBJECT ")V | " TAKT_ORDER "hush()V"},
+};
+
+/* Their shared state is a mailbox's or a dispatcher's own, or has rows of its own. */
+static const char *const unordered_classes[] = {
+    "akka/dispatch/*",
+    "org/apache/pekko/dispatch/*",
+    "*/actor/ActorCell",
+    "*/actor/dungeon/*",
+    "*/actor/RepointableActorRef",
+    "*/actor/UnstartedCell",
+    "scala/concurrent/impl/ExecutionContextImpl*",
+    "com/typesafe/config/*",
+};
+
+uint32_t takt_order_group_of(const char *class_name, uint32_t groups) {
+    if (groups & TAKT_GROUP_APPLICATION)
+        return TAKT_GROUP_ORDERED;
+    if (!(groups & TAKT_GROUP_LIBRARY) ||
+        takt_glob_matches_any(unordered_classes, TAKT_COUNT(unordered_classes), class_name))
+        return 0;
+    return TAKT_GROUP_ORDERED;
+}
+
+void takt_order_hooks_load(takt_setup *setup) {
+    takt_setup_hooks(setup, bookkeeping, TAKT_COUNT(bookkeeping));
+    /* Nothing replays a window, so it needs no accesses and no inputs, nor their locks. */
+    if (takt_options_have_window(takt_setup_options(setup))) {
+        takt_setup_hooks(setup, pools, TAKT_COUNT(pools));
+        return;
+    }
+    takt_setup_hooks(setup, any_class, TAKT_COUNT(any_class));
+    takt_setup_hooks(setup, shared_objects, TAKT_COUNT(shared_objects));
+    if (takt_features_have(takt_setup_options(setup)->features, TAKT_FEATURE_CALLBACKS))
+        takt_setup_hooks(setup, sublists, TAKT_COUNT(sublists));
+    takt_setup_hooks(setup, blocking_classes, TAKT_COUNT(blocking_classes));
+    takt_callbacks_load(setup);
+    takt_setup_hooks(setup, pools, TAKT_COUNT(pools));
+    takt_setup_hooks(setup, inputs, TAKT_COUNT(inputs));
+    takt_setup_hooks(setup, printing, TAKT_COUNT(printing));
+}

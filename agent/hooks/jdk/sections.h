@@ -1,0 +1,74 @@
+/* Where a parallel run meets shared state, in the JDK and in any other class. The actor libraries'
+ * own rows are in actors/parallel_rows.inc. Threads: any. */
+#ifndef TAKT_AGENT_HOOKS_JDK_SECTIONS_H
+#define TAKT_AGENT_HOOKS_JDK_SECTIONS_H
+
+#include "agent/core/part.h"
+
+#define TAKT_ORDER "invokestatic java/lang/TaktPoints."
+
+/* These push the stripes that have a fixed use. TaktPoints and order.h have the same numbers. */
+#define TAKT_ON_BLOCKING "iconst_1"
+#define TAKT_ON_STARTS "iconst_3"
+#define TAKT_ON_LOW_LEVEL "iconst_4"
+#define TAKT_ON_WHEELS "iconst_5"
+
+/* A method that is one access to the stripe that `stripe` pushes. */
+#define TAKT_SECTION(class_glob, member_glob, stripe, is_write)                                    \
+    {                                                                                              \
+        TAKT_HOOK_AROUND, class_glob, member_glob,                                                 \
+            .code = stripe " | iconst_" #is_write " | " TAKT_ORDER "enter(IZ)J",                   \
+            .exit_code = TAKT_ORDER "exit(J)V", .methods = TAKT_METHODS_PLAIN                      \
+    }
+
+/* A method in which nothing is shared state or input, though its effects still count. */
+#define TAKT_MACHINERY(class_glob, member_glob)                                                    \
+    {                                                                                              \
+        TAKT_HOOK_AROUND, class_glob, member_glob, .code = TAKT_ORDER "enterMachinery()J",         \
+                                                   .exit_code = TAKT_ORDER "restore(J)V"           \
+    }
+
+/* A method that is no part of the program at all. */
+#define TAKT_ASIDE(class_glob, member_glob)                                                        \
+    {                                                                                              \
+        TAKT_HOOK_AROUND, class_glob, member_glob,                                                 \
+            .code = "invokestatic java/lang/Takt.hide()J",                                         \
+            .exit_code = "invokestatic java/lang/Takt.unhide(J)V"                                  \
+    }
+
+/* Two rows that put `before` and `after` around a call. */
+#define TAKT_AROUND_CALL(class_glob, member_glob, call_glob, before, after, group_bits)            \
+    {TAKT_HOOK_BEFORE_CALL, class_glob, member_glob, call_glob, before, .groups = (group_bits)}, { \
+        TAKT_HOOK_AFTER_CALL, class_glob, member_glob, call_glob, after, .groups = (group_bits)    \
+    }
+
+#define TAKT_MACHINERY_CALL(class_glob, member_glob, call_glob)                                    \
+    TAKT_AROUND_CALL(class_glob, member_glob, call_glob, TAKT_ORDER "hush()V",                     \
+                     TAKT_ORDER "unhush()V", 0)
+
+/* Rows that make each low-level atomic access a section on the stripe that `stripe` pushes. */
+#define TAKT_ACCESS(class_glob, call_glob, stripe, is_write, group_bits)                           \
+    TAKT_AROUND_CALL(class_glob, NULL, call_glob,                                                  \
+                     stripe " | iconst_" #is_write " | " TAKT_ORDER "beforeAccess(IZ)V",           \
+                     TAKT_ORDER "afterAccess()V", group_bits)
+#define TAKT_ACCESSES_THROUGH(tool, class_glob, stripe, group_bits)                                \
+    TAKT_ACCESS(class_glob, tool ".get*Volatile(*", stripe, 0, group_bits),                        \
+        TAKT_ACCESS(class_glob, tool ".getAnd*", stripe, 1, group_bits),                           \
+        TAKT_ACCESS(class_glob, tool ".*ompareAnd*", stripe, 1, group_bits)
+#define TAKT_ACCESSES(class_glob, stripe, group_bits)                                              \
+    TAKT_ACCESSES_THROUGH("sun/misc/Unsafe", class_glob, stripe, group_bits),                      \
+        TAKT_ACCESS(class_glob, "sun/misc/Unsafe.put*Volatile(*", stripe, 1, group_bits),          \
+        TAKT_ACCESS(class_glob, "sun/misc/Unsafe.putOrdered*", stripe, 1, group_bits),             \
+        TAKT_ACCESSES_THROUGH("java/lang/invoke/VarHandle", class_glob, stripe, group_bits),       \
+        TAKT_ACCESS(class_glob, "java/lang/invoke/VarHandle.get(*", stripe, 0, group_bits),        \
+        TAKT_ACCESS(class_glob, "java/lang/invoke/VarHandle.getAcquire(*", stripe, 0, group_bits), \
+        TAKT_ACCESS(class_glob, "java/lang/invoke/VarHandle.set*", stripe, 1, group_bits),         \
+        TAKT_ACCESS(class_glob, "java/util/concurrent/atomic/*FieldUpdater.*(Ljava/lang/Object;*", \
+                    stripe, 1, group_bits)
+
+void takt_order_hooks_load(takt_setup *setup);
+
+/* TAKT_GROUP_ORDERED if the class's monitors and volatile fields are shared state; otherwise 0. */
+uint32_t takt_order_group_of(const char *class_name, uint32_t groups);
+
+#endif

@@ -1,0 +1,111 @@
+#include "agent/hooks/jdk/volatiles.h"
+
+#include <pthread.h>
+#include <string.h>
+
+#include "agent/core/part.h"
+#include "agent/jvm/names.h"
+#include "agent/jvm/resource.h"
+#include "base/glob.h"
+#include "base/numbering.h"
+#include "base/random.h"
+#include "transform/reader.h"
+#include "transform/rewrite.h"
+
+enum {
+    /* Ends the search in files that name each other as superclasses. */
+    MOST_ANCESTORS = 64
+};
+
+static struct {
+    pthread_mutex_t lock;
+    takt_numbering fields;
+    takt_numbering classes;   /* that have been read ahead */
+    takt_buffer superclasses; /* of uint32_t: for each of those, a number in `names`, or 0 */
+    takt_text_numbering names;
+} known = {.lock = PTHREAD_MUTEX_INITIALIZER};
+
+static uint64_t hash_of(takt_bytes text) {
+    return takt_hash_text((const char *)text.data, text.size);
+}
+
+void takt_volatile_declare(void *context, takt_bytes owner, takt_bytes name) {
+    (void)context;
+    pthread_mutex_lock(&known.lock);
+    takt_numbering_add(&known.fields, takt_hash_pair(hash_of(owner), hash_of(name)));
+    pthread_mutex_unlock(&known.lock);
+}
+
+/* A loader of the program's own might load classes to find a resource, or keep count. */
+static bool may_ask_loader(const takt_rewritten_class *user) {
+    if (!user->jni || !user->loader)
+        return false;
+    jclass type = (*user->jni)->GetObjectClass(user->jni, user->loader);
+    bool is_jdks = takt_group_of_class(user->jni, type) == TAKT_GROUP_BOOT;
+    (*user->jni)->DeleteLocalRef(user->jni, type);
+    return is_jdks;
+}
+
+/* Call it without the lock, since the loader runs Java. */
+static void read_ahead(const takt_rewritten_class *user, takt_bytes owner) {
+    takt_buffer path = {0}, file = {0};
+    takt_buffer_printf(&path, "%.*s.class", (int)owner.size, (const char *)owner.data);
+    takt_thread_hide(takt_thread_current());
+    takt_resource_read(user->jni, user->loader, takt_buffer_text(&path), &file);
+    takt_thread_unhide(takt_thread_current());
+    takt_bytes superclass =
+        takt_class_declare_volatiles((takt_bytes){file.data, file.size},
+                                     &(takt_plan){.declare_volatile = takt_volatile_declare});
+
+    pthread_mutex_lock(&known.lock);
+    uint32_t number = takt_numbering_add(&known.classes, hash_of(owner));
+    uint32_t *slot = takt_array_at(&known.superclasses, number, sizeof *slot);
+    if (number && slot && superclass.size)
+        *slot =
+            takt_text_numbering_add(&known.names, (const char *)superclass.data, superclass.size);
+    pthread_mutex_unlock(&known.lock);
+    takt_buffer_free(&path);
+    takt_buffer_free(&file);
+}
+
+static bool is_of_jdk(takt_bytes owner) {
+    return owner.size > strlen("java/") && memcmp(owner.data, "java/", strlen("java/")) == 0;
+}
+
+bool takt_volatile_is_declared(void *context, takt_bytes owner, takt_bytes name) {
+    /* Nearly every field that Scala reads of another class is this one. */
+    if (takt_bytes_are(name, "MODULE$"))
+        return false;
+    bool is_declared = false;
+    pthread_mutex_lock(&known.lock);
+    for (int i = 0; i < MOST_ANCESTORS && owner.size && !is_of_jdk(owner) && !is_declared; i++) {
+        if (!takt_numbering_find(&known.classes, hash_of(owner)) && may_ask_loader(context)) {
+            pthread_mutex_unlock(&known.lock);
+            read_ahead(context, owner);
+            pthread_mutex_lock(&known.lock);
+        }
+        is_declared =
+            takt_numbering_find(&known.fields, takt_hash_pair(hash_of(owner), hash_of(name))) != 0;
+        uint32_t number = takt_numbering_find(&known.classes, hash_of(owner));
+        const uint32_t *superclass = takt_array_at(&known.superclasses, number, sizeof *superclass);
+        owner = superclass && *superclass ? takt_text_numbering_at(&known.names, *superclass)
+                                          : (takt_bytes){0};
+    }
+    pthread_mutex_unlock(&known.lock);
+    return is_declared;
+}
+
+const char *takt_racy_field_of(const char *class_name) {
+    static const char *const fields[][2] = {
+        /* A Future's thread stores the result, and the stream looks before it has been told. */
+        {"*/stream/impl/fusing/MapAsync$Holder", "elem"},
+        {"*/stream/MapAsyncPartitioned$Holder", "out"},
+        /* Any sender reads it, and stopping replaces it. */
+        {"*/actor/FunctionRef", "messageHandler"},
+    };
+    for (size_t i = 0; i < TAKT_COUNT(fields); i++) {
+        if (takt_glob_matches(fields[i][0], class_name, strlen(class_name)))
+            return fields[i][1];
+    }
+    return NULL;
+}

@@ -1,0 +1,15 @@
+/* Which fields of other classes are volatile. A class is often rewritten before those that it uses
+ * have loaded, so their files are read ahead from its loader, if that is one of the JDK's.
+ * Both functions suit a takt_plan whose `field_context` is a takt_rewritten_class. Threads: any. */
+#ifndef TAKT_AGENT_HOOKS_JDK_VOLATILES_H
+#define TAKT_AGENT_HOOKS_JDK_VOLATILES_H
+
+#include "base/buffer.h"
+
+void takt_volatile_declare(void *context, takt_bytes owner, takt_bytes name);
+bool takt_volatile_is_declared(void *context, takt_bytes owner, takt_bytes name);
+
+/* The plain field, if any, on which a library's class lets its threads race. */
+const char *takt_racy_field_of(const char *class_name);
+
+#endif

@@ -1,0 +1,212 @@
+#include "agent/host/suites/suites.h"
+
+#include <pthread.h>
+#include <semaphore.h>
+#include <stdatomic.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "agent/control/order/order.h"
+#include "agent/core/threads.h"
+#include "agent/host/suites/rerun.h"
+#include "agent/host/suites/tests.h"
+#include "agent/jvm/java.h"
+#include "agent/jvm/jvm.h"
+#include "agent/observe/failures/throwable.h"
+
+static struct {
+    char *option_text;
+    takt_run *standing_by;
+    bool has_command; /* that started the JVM, and listens to its verdicts */
+    sem_t turn;       /* taken for as long as a suite runs */
+    atomic_uint count;
+} suites;
+
+takt_error takt_suites_host(const char *option_text) {
+    suites.option_text = strdup(option_text ? option_text : "");
+    suites.standing_by = takt_run_current();
+    suites.has_command = takt_verdict_is_awaited();
+    sem_init(&suites.turn, 0, 1);
+    takt_run_stand_by();
+    return suites.option_text ? TAKT_OK : takt_error_no_memory();
+}
+
+const takt_options *takt_suites_options(void) {
+    return takt_run_options(suites.standing_by);
+}
+
+bool takt_suites_are_hosted(void) {
+    return suites.option_text != NULL;
+}
+
+uint32_t takt_suites_count(void) {
+    return suites.count;
+}
+
+bool takt_suites_disown(JNIEnv *jni, jthread thread) {
+    if (!takt_suites_are_hosted() || takt_thread_of(jni, thread))
+        return false;
+    takt_buffer name = {0};
+    takt_thread_append_name(&name, thread);
+    bool is_takts = strncmp(takt_buffer_text(&name), "takt-", strlen("takt-")) == 0;
+    takt_buffer_free(&name);
+    return !is_takts;
+}
+
+/* NULL for a suite that is left to run by itself. */
+static const char *options_for(const char *name) {
+    if (takt_suites_options()->standby)
+        return takt_rerun_claim_order();
+    /* A tool's server may outlive the command that started it. */
+    if (suites.has_command && !takt_verdict_is_awaited())
+        return NULL;
+    const takt_trace_reader *reader = takt_run_reader(suites.standing_by);
+    bool is_wanted =
+        !reader || strcmp(takt_trace_reader_summary(reader)->facts.main_class, name) == 0;
+    return is_wanted ? suites.option_text : NULL;
+}
+
+/* The tests go on unrecorded, and the command then fails. */
+static bool start_run(JNIEnv *jni, const char *name, const char *option_text) {
+    takt_verdict_begin();
+    takt_run *run;
+    takt_error error = takt_run_open(option_text, &run);
+    if (!error) {
+        suites.count++;
+        takt_tests_begin();
+        takt_run_set_name(run, name);
+        error = takt_run_begin(run, jni);
+    }
+    if (!error)
+        return true;
+    takt_verdict verdict = {.outcome = TAKT_OUTCOME_FAILED,
+                            .status = TAKT_EXIT_FAILED,
+                            .sentence = takt_error_text(error)};
+    takt_rerun_note_ending(verdict.outcome, verdict.sentence);
+    if (!takt_verdict_end(&verdict))
+        takt_say("%s", verdict.sentence);
+    takt_error_free(error);
+    if (run)
+        takt_run_stand_by();
+    return false;
+}
+
+/* Returns the run's number, or 0. */
+static jint JNICALL open_run(JNIEnv *jni, jclass bridge, jstring suite) {
+    (void)bridge;
+    takt_buffer name = {0};
+    takt_string_append(&name, jni, suite);
+    const char *option_text = options_for(takt_buffer_text(&name));
+    while (option_text && sem_wait(&suites.turn) != 0)
+        continue;
+    bool has_begun = option_text && start_run(jni, takt_buffer_text(&name), option_text);
+    if (option_text && !has_begun)
+        sem_post(&suites.turn);
+    takt_buffer_free(&name);
+    return has_begun ? (jint)suites.count : 0;
+}
+
+static jlong JNICALL random_seed(JNIEnv *jni, jclass bridge) {
+    (void)jni, (void)bridge;
+    const takt_run *run = takt_run_current();
+    const takt_options *options = takt_run_options(run);
+    return options->natural || !takt_run_has_schedule(run)
+               ? 0
+               : (jlong)(takt_hash_pair(takt_run_random_seed(run), takt_hash_text("suite", 5)) | 1);
+}
+
+static jboolean JNICALL is_seeded(JNIEnv *jni, jclass bridge) {
+    (void)jni, (void)bridge;
+    return !takt_order && takt_run_is_serial(takt_run_current());
+}
+
+bool takt_suites_clear(takt_run *run, JNIEnv *jni) {
+    takt_run_stand_by();
+    if (takt_thread_current())
+        takt_threads_end(takt_thread_current());
+    takt_remains remains = takt_run_clear(run, jni);
+    takt_rerun_note_remains(remains);
+    return remains.threads > 0;
+}
+
+static jboolean JNICALL close_run(JNIEnv *jni, jclass bridge) {
+    (void)bridge;
+    takt_run *run = takt_run_current();
+    takt_thread *thread = takt_thread_current();
+    if (takt_order && takt_order->is_in_turn(thread))
+        takt_order->halting(thread);
+    takt_conclusion conclusion = {
+        .outcome = TAKT_OUTCOME_DONE,
+        .end = {.reason = TAKT_END_EXIT, .status = takt_tests_have_failed()}};
+    int forced = takt_run_finish(run, jni, &conclusion);
+    if (forced != TAKT_STATUS_UNKNOWN && !takt_suites_options()->standby)
+        _exit(forced);
+    return takt_suites_clear(run, jni);
+}
+
+static void JNICALL let_next_begin(JNIEnv *jni, jclass bridge) {
+    (void)jni, (void)bridge;
+    sem_post(&suites.turn);
+}
+
+static void JNICALL lock_set_up(JNIEnv *jni, jclass bridge, jboolean is_taken) {
+    (void)jni, (void)bridge;
+    static pthread_mutex_t lock = PTHREAD_RECURSIVE_MUTEX_INITIALIZER_NP;
+    (is_taken ? pthread_mutex_lock : pthread_mutex_unlock)(&lock);
+}
+
+bool takt_suites_is_in_run(void) {
+    const takt_run *run = takt_run_current();
+    const takt_thread *thread = takt_thread_current();
+    if (!thread || !takt_run_is_active(run))
+        return false;
+    if (takt_order)
+        return takt_order->is_in_turn(thread);
+    return !takt_run_is_serial(run) || thread->scheduler;
+}
+
+static jboolean JNICALL is_in_run(JNIEnv *jni, jclass bridge) {
+    (void)jni, (void)bridge;
+    return takt_suites_is_in_run();
+}
+
+static void JNICALL reached_back(JNIEnv *jni, jclass bridge) {
+    if (is_in_run(jni, bridge))
+        takt_run_uncontrolled(takt_run_current(), "suite",
+                              "the suite uses an actor that was made before it began");
+}
+
+static jboolean JNICALL is_hosting(JNIEnv *jni, jclass bridge) {
+    (void)jni, (void)bridge;
+    return takt_suites_are_hosted();
+}
+
+static const JNINativeMethod natives[] = {
+    TAKT_NATIVE("isHosting", "()Z", is_hosting),
+    TAKT_NATIVE("openRun", "(Ljava/lang/String;)I", open_run),
+    TAKT_NATIVE("randomSeed", "()J", random_seed),
+    TAKT_NATIVE("isSeeded", "()Z", is_seeded),
+    TAKT_NATIVE("closeRun", "()Z", close_run),
+    TAKT_NATIVE("letNextBegin", "()V", let_next_begin),
+    TAKT_NATIVE("lockSetUp", "(Z)V", lock_set_up),
+    TAKT_NATIVE("isInRun", "()Z", is_in_run),
+    TAKT_NATIVE("reachedBack", "()V", reached_back),
+};
+
+static bool load(takt_setup *setup) {
+    takt_setup_natives(setup, "java/lang/TaktSuites", natives, TAKT_COUNT(natives));
+    takt_tests_load(setup);
+    takt_rerun_load(setup);
+    takt_suite_rows_load(setup);
+    return takt_suites_are_hosted();
+}
+
+/* This part is the last to have its say. */
+static void run_end(takt_run *run, JNIEnv *jni, takt_conclusion *conclusion) {
+    (void)run, (void)jni;
+    takt_rerun_note_ending(conclusion->outcome, takt_buffer_text(&conclusion->sentence));
+}
+
+const takt_part takt_suites_part = {
+    .load = load, .run_end = run_end, .run_concluded = takt_rerun_note_control};

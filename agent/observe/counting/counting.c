@@ -1,0 +1,77 @@
+#include "agent/observe/counting/counting.h"
+
+#include "agent/core/counter.h"
+#include "agent/core/interval.h"
+#include "agent/core/threads.h"
+#include "agent/core/totals.h"
+#include "agent/observe/counting/cost_model.h"
+#include "agent/observe/counting/exact.h"
+#include "agent/observe/counting/frames.h"
+#include "agent/observe/counting/sample.h"
+#include "agent/observe/counting/scope.h"
+#include "agent/observe/counting/user_sampler.h"
+
+/* Each flush of the actors' totals adds a row an actor to the trace, so they grow rarer. */
+enum {
+    LONGEST_ACTOR_WAIT = 256
+};
+
+static takt_error load_error;
+static uint64_t flushes;
+
+static bool load(takt_setup *setup) {
+    const takt_options *options = takt_setup_options(setup);
+    if (!options->profile)
+        return true;
+    takt_counter_enable(options->exact);
+    takt_interval_set_mean(options->exact ? 0 : options->interval);
+    takt_sample_load(setup);
+    if (options->exact)
+        takt_exact_load(setup);
+    load_error = takt_scope_load(options);
+    if (!load_error && options->scope == TAKT_SCOPE_ALL)
+        load_error = takt_cost_model_load(setup);
+    return true;
+}
+
+static takt_error run_begin(takt_run *run, takt_thread *main_thread) {
+    flushes = 0;
+    takt_frames_begin_run(takt_run_writer(run));
+    if (takt_run_options(run)->exact)
+        takt_exact_begin(main_thread->jni);
+    return load_error ? load_error
+                      : takt_user_sampler_open(main_thread->jni, takt_run_options(run)->sampler);
+}
+
+static void run_flush(takt_run *run) {
+    flushes++;
+    bool power_of_two = (flushes & (flushes - 1)) == 0;
+    takt_totals_write(run, power_of_two || flushes % LONGEST_ACTOR_WAIT == 0);
+}
+
+/* A thread that is still running keeps its unsettled cost to itself, so that is added here. */
+static void collect(takt_thread *thread, void *jni) {
+    takt_run *run = takt_run_current();
+    takt_trace_writer_count_run(takt_run_writer(run), 0, takt_counter_unsettled(jni, thread), 0);
+    if (takt_run_options(run)->exact)
+        takt_exact_write(jni, thread);
+}
+
+static void run_end(takt_run *run, JNIEnv *jni, takt_conclusion *conclusion) {
+    (void)conclusion;
+    takt_user_sampler_end(jni);
+    takt_totals_write(run, true);
+    if (jni)
+        takt_threads_visit(collect, jni);
+}
+
+void takt_counting_retire(takt_thread *thread) {
+    takt_counter_settle(thread);
+    takt_counter_pause(thread);
+    takt_totals_retire(thread);
+    if (takt_run_options(takt_run_current())->exact)
+        takt_exact_write(thread->jni, thread);
+}
+
+const takt_part takt_counting_part = {
+    .load = load, .run_begin = run_begin, .run_flush = run_flush, .run_end = run_end};

@@ -1,0 +1,283 @@
+#include "agent/observe/races/ordering.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#define HASH_NONFATAL_OOM 1
+#include <uthash.h>
+
+#include "agent/control/serial/baton.h"
+#include "agent/jvm/java.h"
+#include "agent/jvm/jvm.h"
+#include "agent/jvm/names.h"
+#include "agent/observe/races/object_map.h"
+#include "agent/observe/state/shape.h"
+#include "base/glob.h"
+
+enum {
+    MOST_MONITORS = 16,
+    /* Below the native and the bridge's method. */
+    HOOKED_FRAME = 2,
+};
+
+/* An owner, or a message or job that is on its way. */
+typedef struct bearer {
+    uint64_t key;
+    takt_past *past;
+    UT_hash_handle hh;
+} bearer;
+
+static bearer *owners, *causes;
+
+/* What passed through objects that the map had no room for. Any that it lacks may be one. */
+static takt_past *unplaced;
+
+static void drop_meeting(void *value, bool is_crowded_out) {
+    takt_past **past = value;
+    if (is_crowded_out)
+        takt_past_merge(&unplaced, *past);
+    takt_past_free(*past);
+}
+
+static takt_object_map meetings = {.value_size = sizeof(takt_past *), .drop = drop_meeting};
+
+/* The monitors that the thread may hold, as global references. */
+static _Thread_local struct {
+    jobject objects[MOST_MONITORS];
+    size_t count;
+    uint64_t turn; /* in which it last took them */
+} monitors;
+
+static bearer *find(bearer **table, uint64_t key, bool adds) {
+    bearer *found;
+    HASH_FIND(hh, *table, &key, sizeof key, found);
+    if (found || !adds || !(found = calloc(1, sizeof *found)))
+        return found;
+    found->key = key;
+    HASH_ADD(hh, *table, key, sizeof key, found);
+    if (found->hh.tbl)
+        return found;
+    free(found);
+    return NULL;
+}
+
+static void forget(bearer **table, bearer *gone) {
+    HASH_DELETE(hh, *table, gone); // NOLINT(clang-analyzer-core.NullDereference): it is in there.
+    takt_past_free(gone->past);
+    free(gone);
+}
+
+static bearer *owner_of(const takt_step *step) {
+    bearer *owner = find(&owners, step->owner, true);
+    bearer *cause = find(&causes, takt_hash_pair(step->sender, step->ordinal), false);
+    if (owner && cause) {
+        takt_past_merge(&owner->past, cause->past);
+        forget(&causes, cause);
+    }
+    return owner;
+}
+
+takt_past **takt_ordering_past(const takt_runner *runner) {
+    bearer *owner = owner_of(takt_turn_step(runner->serial->scheduler));
+    return owner ? &owner->past : NULL;
+}
+
+static void meet(JNIEnv *jni, takt_past **past, jobject object, uint64_t key, bool passes_on) {
+    key = takt_hash_pair(key, (uintptr_t)takt_shape_of(jni, object));
+    takt_past **left = takt_object_map_find(&meetings, jni, object, key, passes_on && *past);
+    takt_past_merge(past, left && *left ? *left : unplaced);
+    if (left && passes_on) {
+        takt_past_free(*left);
+        *left = NULL;
+        takt_past_merge(left, *past);
+    }
+}
+
+void takt_ordering_meet(const takt_runner *runner, jobject object, uint64_t key, bool passes_on) {
+    takt_past **past = takt_ordering_past(runner);
+    if (past)
+        meet(runner->thread->jni, past, object, key, passes_on);
+}
+
+/* Nobody else can take a monitor before it is let go, so passing on too early does no harm. That
+ * covers Object.wait, and an exception that leaves a synchronized method. */
+static void meet_monitors(JNIEnv *jni, takt_past **past) {
+    size_t kept = 0;
+    for (size_t i = 0; i < monitors.count; i++) {
+        jobject monitor = monitors.objects[i];
+        meet(jni, past, monitor, 0, true);
+        if (takt_java_holds_lock(jni, monitor))
+            monitors.objects[kept++] = monitor;
+        else
+            (*jni)->DeleteGlobalRef(jni, monitor);
+    }
+    monitors.count = kept;
+}
+
+void takt_ordering_effect(takt_serial *serial, takt_effect_kind kind, uint64_t ordinal) {
+    const bearer *owner = owner_of(takt_turn_step(serial->scheduler));
+    if (!owner || !owner->past || kind == TAKT_EFFECT_REPLY || kind == TAKT_EFFECT_DEAD_LETTER)
+        return;
+    bearer *cause = find(&causes, takt_hash_pair(owner->key, ordinal), true);
+    if (cause)
+        takt_past_merge(&cause->past, owner->past);
+}
+
+void takt_ordering_step_ended(const takt_step *step) {
+    bearer *owner = takt_step_is_turn(step->kind) ? owner_of(step) : NULL;
+    if (!owner)
+        return;
+    if (monitors.count)
+        meet_monitors(takt_jvm_jni(), &owner->past);
+    bool is_actor =
+        step->kind == TAKT_STEP_MESSAGE || step->kind == TAKT_STEP_SYSTEM_MESSAGE || step->name;
+    if (step->stops || (!is_actor && step->ending == TAKT_ENDING_DONE))
+        forget(&owners, owner);
+}
+
+takt_runner *takt_ordering_enter(void) {
+    const takt_thread *thread = takt_thread_current();
+    takt_runner *runner = thread && !thread->aside ? takt_runner_enter() : NULL;
+    if (runner && !takt_runner_is_acting(runner)) {
+        takt_serial_leave(runner->serial);
+        return NULL;
+    }
+    uint64_t turn = runner ? takt_scheduler_turns(runner->serial->scheduler) : 0;
+    takt_past **past =
+        runner && monitors.count && monitors.turn != turn ? takt_ordering_past(runner) : NULL;
+    if (past) {
+        monitors.turn = turn;
+        meet_monitors(thread->jni, past);
+    }
+    return runner;
+}
+
+void takt_ordering_thread_end(takt_thread *thread) {
+    takt_runner *runner = takt_ordering_enter();
+    if (!runner)
+        return;
+    takt_ordering_meet(runner, thread->object, 0, true);
+    takt_serial_leave(runner->serial);
+}
+
+/* With no `monitor`, one has been let go, or is about to be. */
+static void JNICALL use_monitor(JNIEnv *jni, jclass bridge, jobject monitor) {
+    (void)bridge;
+    takt_runner *runner = takt_ordering_enter();
+    if (!runner)
+        return;
+    takt_past **past = takt_ordering_past(runner);
+    bool is_known = !monitor;
+    for (size_t i = 0; i < monitors.count; i++)
+        is_known |= (*jni)->IsSameObject(jni, monitors.objects[i], monitor);
+    if (!is_known && monitors.count < MOST_MONITORS)
+        monitors.objects[monitors.count++] = (*jni)->NewGlobalRef(jni, monitor);
+    if (past)
+        meet_monitors(jni, past);
+    takt_serial_leave(runner->serial);
+}
+
+static bool is_called_by_application(JNIEnv *jni, jmethodID caller) {
+    jclass type;
+    return !TAKT_JVMTI(GetMethodDeclaringClass, caller, &type) &&
+           takt_group_of_class(jni, type) == TAKT_GROUP_APPLICATION;
+}
+
+static bool only_looks(jmethodID method) {
+    static const char *const lookers[] = {
+        "get",   "getNow", "getOrDefault", "contains*", "is*",    "size",  "peek*",     "poll*",
+        "take*", "join",   "value*",       "*Value",    "result", "ready", "tryAwait*",
+    };
+    char *name = NULL;
+    TAKT_JVMTI(GetMethodName, method, &name, NULL, NULL);
+    bool looks = name && strcmp(name, "completeValue") != 0 &&
+                 takt_glob_matches_any(lookers, TAKT_COUNT(lookers), name);
+    takt_jvm_release(name);
+    return looks;
+}
+
+/* A method of `object` begins or ends. A lock shares one state with its views and conditions. */
+static void JNICALL use_object(JNIEnv *jni, jclass bridge, jobject object, jboolean for_anyone) {
+    (void)bridge;
+    const takt_thread *thread = takt_thread_current();
+    jvmtiFrameInfo frames[2];
+    jint count = 0;
+    if (!thread || thread->aside ||
+        TAKT_JVMTI(GetStackTrace, NULL, HOOKED_FRAME, 2, frames, &count) || count < 2 ||
+        !(for_anyone || is_called_by_application(jni, frames[1].method)))
+        return;
+    takt_runner *runner = takt_ordering_enter();
+    if (!runner)
+        return;
+    static const char *const shared_parts[] = {"sync", "this$0", "map"};
+    jobject shared = NULL;
+    for (size_t i = 0; i < TAKT_COUNT(shared_parts) && !shared; i++)
+        shared = takt_object_at(jni, object, shared_parts[i]);
+    takt_ordering_meet(runner, shared ? shared : object, 0, !only_looks(frames[0].method));
+    takt_serial_leave(runner->serial);
+}
+
+#define CONCURRENT "java/util/concurrent/"
+#define RACES "invokestatic java/lang/TaktRaces."
+#define USE(for_anyone) "aload_0 | iconst_" #for_anyone " | " RACES "using(Ljava/lang/Object;Z)V"
+#define ORDERS(class_glob, member_glob, which, for_anyone)                                         \
+    {                                                                                              \
+        TAKT_HOOK_AROUND, class_glob, member_glob, .code = USE(for_anyone) " | lconst_0",          \
+                                                   .exit_code = "pop2 | " USE(for_anyone),         \
+                                                   .methods = TAKT_METHODS_##which                 \
+    }
+#define ORDERS_FOR_APPLICATION(class_glob) ORDERS(class_glob, NULL, PUBLIC_INSTANCE, 0)
+#define ORDERS_FOR_ANYONE(class_glob) ORDERS(class_glob, NULL, PUBLIC_INSTANCE, 1)
+#define COMPLETES(member_glob) ORDERS(CONCURRENT "CompletableFuture", member_glob, PLAIN, 1)
+#define LOCKS(class_glob, group_bits)                                                              \
+    {TAKT_HOOK_AFTER_LOCK, class_glob, .code = RACES "locking(Ljava/lang/Object;)V",               \
+     .groups = (group_bits)},                                                                      \
+    {                                                                                              \
+        TAKT_HOOK_AFTER_UNLOCK, class_glob,                                                        \
+            .code = "aconst_null | " RACES "locking(Ljava/lang/Object;)V", .groups = (group_bits)  \
+    }
+
+/* What the libraries lock for themselves, such as a logger or a dispatcher, orders nothing that the
+ * program may rely on. But futures, and the queues of executors, hand its work over. */
+static const takt_hook hooks[] = {
+    LOCKS("*", TAKT_GROUP_APPLICATION),
+    LOCKS("java/util/Collections$Synchronized*", 0),
+    LOCKS("java/util/Vector", 0),
+    LOCKS("java/util/Timer*", 0),
+    ORDERS_FOR_APPLICATION(CONCURRENT "atomic/*"),
+    ORDERS_FOR_APPLICATION(CONCURRENT "locks/*Lock"),
+    ORDERS_FOR_APPLICATION(CONCURRENT "locks/*$ConditionObject"),
+    ORDERS_FOR_APPLICATION(CONCURRENT "Concurrent*"),
+    ORDERS_FOR_APPLICATION(CONCURRENT "CopyOnWriteArray*"),
+    ORDERS_FOR_APPLICATION(CONCURRENT "CountDownLatch"),
+    ORDERS_FOR_APPLICATION(CONCURRENT "CyclicBarrier"),
+    ORDERS_FOR_APPLICATION(CONCURRENT "Exchanger"),
+    ORDERS_FOR_APPLICATION(CONCURRENT "Phaser"),
+    ORDERS_FOR_APPLICATION(CONCURRENT "Semaphore"),
+    ORDERS_FOR_APPLICATION("scala/collection/concurrent/TrieMap"),
+    ORDERS_FOR_ANYONE(CONCURRENT "*BlockingQueue"),
+    ORDERS_FOR_ANYONE(CONCURRENT "LinkedBlockingDeque"),
+    ORDERS_FOR_ANYONE(CONCURRENT "LinkedTransferQueue"),
+    ORDERS_FOR_ANYONE(CONCURRENT "SynchronousQueue"),
+    ORDERS_FOR_ANYONE(CONCURRENT "*Delay*Queue"),
+    ORDERS_FOR_ANYONE(CONCURRENT "FutureTask"),
+    ORDERS_FOR_ANYONE(CONCURRENT "CompletableFuture"),
+    ORDERS_FOR_ANYONE("scala/concurrent/impl/Promise$DefaultPromise"),
+    ORDERS(CONCURRENT "FutureTask", "set*", PLAIN, 1),
+    COMPLETES("internalComplete(*"),
+    COMPLETES("completeNull(*"),
+    COMPLETES("completeValue(*"),
+    COMPLETES("completeThrowable(*"),
+    COMPLETES("completeRelay(*"),
+    ORDERS("java/lang/Thread", "join(*", PUBLIC_INSTANCE, 1),
+};
+
+static const JNINativeMethod natives[] = {
+    TAKT_NATIVE("useMonitor", "(Ljava/lang/Object;)V", use_monitor),
+    TAKT_NATIVE("useObject", "(Ljava/lang/Object;Z)V", use_object),
+};
+
+void takt_ordering_load(takt_setup *setup) {
+    takt_setup_hooks(setup, hooks, TAKT_COUNT(hooks));
+    takt_setup_natives(setup, "java/lang/TaktRaces", natives, TAKT_COUNT(natives));
+}

@@ -1,0 +1,33 @@
+/* Which accesses come before which, in a serial run with `watch=`. Besides an owner's own order,
+ * these carry what has happened from one party to another: a message; starting a task, timer or
+ * thread, and joining a thread; a Future; and in the application's code, a monitor, a volatile
+ * field and the classes of java.util.concurrent. That the run is serial orders nothing.
+ *
+ * Threads: the rules of serial/serial.h apply. */
+#ifndef TAKT_AGENT_OBSERVE_RACES_ORDERING_H
+#define TAKT_AGENT_OBSERVE_RACES_ORDERING_H
+
+#include "agent/control/serial/serial.h"
+#include "agent/observe/races/past.h"
+
+void takt_ordering_load(takt_setup *setup);
+
+/* For the files of serial/, if anything is watched. The running turn has had its effect number
+ * `ordinal`; and a step has ended. */
+void takt_ordering_effect(takt_serial *serial, takt_effect_kind kind, uint64_t ordinal);
+void takt_ordering_step_ended(const takt_step *step);
+
+/* Call it without the lock. Returns the caller, with the lock, if it is running the program. */
+takt_runner *takt_ordering_enter(void);
+
+/* That of the running turn's owner. NULL when memory runs out. */
+takt_past **takt_ordering_past(const takt_runner *runner);
+
+/* The turn learns what was passed on through `object`, and with `passes_on` adds what it knows.
+ * `key` tells apart an object's fields; it is 0 for the object itself. */
+void takt_ordering_meet(const takt_runner *runner, jobject object, uint64_t key, bool passes_on);
+
+/* Call it without the lock. */
+void takt_ordering_thread_end(takt_thread *thread);
+
+#endif

@@ -1,0 +1,9 @@
+/* The line of the application that a thread is running. Threads: any that the JVM knows. */
+#ifndef TAKT_AGENT_OBSERVE_STATE_SITES_H
+#define TAKT_AGENT_OBSERVE_STATE_SITES_H
+
+/* `pkg.Class.method(File.scala:12)` in UTF-8, which is never freed; or NULL if only libraries are
+ * near the top of the stack. The first `skipped` frames do not count. */
+const char *takt_site_of_caller(int skipped);
+
+#endif

@@ -1,0 +1,69 @@
+/* The part that lets state be read, and adds an actor's to each turn that changed it. */
+#include "agent/jvm/java.h"
+#include "agent/jvm/jvm.h"
+#include "agent/observe/state/actor_state.h"
+#include "agent/observe/state/closures.h"
+#include "agent/observe/state/details.h"
+#include "agent/observe/state/shown_shapes.h"
+
+/* Returns the hash of the state, given that of the last. */
+static jlong JNICALL turn_ending(JNIEnv *jni, jclass bridge, jobject cell, jlong last_hash) {
+    (void)jni, (void)bridge;
+    takt_thread *thread = takt_details_are_wanted(TAKT_DETAIL_STATE) ? takt_details_thread() : NULL;
+    if (!thread)
+        return last_hash;
+    takt_buffer text = {0};
+    bool is_running = takt_actor_state_render(thread, &text, cell, true);
+    jlong hash = (jlong)takt_hash_pair(takt_hash_text((const char *)text.data, text.size),
+                                       takt_details_epoch());
+    if (is_running && hash != last_hash && !text.failed)
+        takt_details_add(TAKT_DETAIL_STATE, takt_buffer_text(&text));
+    takt_buffer_free(&text);
+    return hash;
+}
+
+#define CELL "*/actor/ActorCell"
+#define ENDS_TURN(member_glob)                                                                     \
+    {                                                                                              \
+        TAKT_HOOK_AROUND, CELL, member_glob,                                                       \
+            .code = "lconst_0",                                                                    \
+            .exit_code = "pop2 | aload_0 | dup | dup | getfield this.taktState:J"                  \
+                         " | invokestatic java/lang/TaktState.turnEnding(Ljava/lang/Object;J)J"    \
+                         " | putfield this.taktState:J",                                           \
+            .groups = TAKT_GROUP_LIBRARY                                                           \
+    }
+
+/* These come inside the rows of actors/ that begin and end a turn. */
+static const takt_hook hooks[] = {
+    {TAKT_HOOK_ADD_FIELD, CELL, "taktState:J",
+     .access = JVM_ACC_PRIVATE | JVM_ACC_TRANSIENT | JVM_ACC_SYNTHETIC,
+     .groups = TAKT_GROUP_LIBRARY},
+    ENDS_TURN("invoke(*"),
+    ENDS_TURN("systemInvoke(*"),
+};
+
+static const JNINativeMethod natives[] = {
+    TAKT_NATIVE("turnEnding", "(Ljava/lang/Object;J)J", turn_ending),
+};
+
+static bool load(takt_setup *setup) {
+    const takt_options *options = takt_setup_options(setup);
+    if (!options->state && !options->listen)
+        return false;
+    if (options->mode != TAKT_MODE_PROFILE)
+        takt_setup_hooks(setup, hooks, TAKT_COUNT(hooks));
+    takt_setup_natives(setup, "java/lang/TaktState", natives, TAKT_COUNT(natives));
+    /* Without this, lambdas only lack their names. */
+    TAKT_JVMTI(AddCapabilities, &(jvmtiCapabilities){.can_get_constant_pool = 1});
+    return true;
+}
+
+static takt_error run_begin(takt_run *run, takt_thread *main_thread) {
+    (void)main_thread;
+    takt_shapes_mask(takt_run_options(run)->mask);
+    takt_shown_shapes_store(run);
+    return TAKT_OK;
+}
+
+const takt_part takt_state_part = {
+    .load = load, .run_begin = run_begin, .class_rewritten = takt_closures_note};
