@@ -15,15 +15,37 @@ add_custom_command(OUTPUT ${bridge_classes}
     DEPENDS ${java_sources} embed_bridge.cmake
     COMMENT "Compiling the bridge" VERBATIM)
 
-file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
-add_library(libtakt SHARED ${sources} ${bridge_classes})
+add_library(takt_bridge_classes OBJECT ${bridge_classes})
+add_library(takt_agent_libraries INTERFACE)
+target_link_libraries(takt_agent_libraries INTERFACE
+    takt_base takt_transform takt_ipc takt_replay takt_jdk_headers Threads::Threads ${CMAKE_DL_LIBS})
+# A guest in the JVM shows none of its libraries' symbols.
+target_link_options(takt_agent_libraries INTERFACE LINKER:--exclude-libs,ALL LINKER:-z,text)
+target_link_libraries(takt_bridge_classes PRIVATE takt_agent_libraries)
+
+# Each layer is also linked with only those below it, so that a call upwards fails the build.
+# A sanitizer leaves symbols of its own undefined.
+set(layers takt_bridge_classes)
+foreach(layer jvm core hooks control observe host)
+    file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${layer}/*.c)
+    add_library(takt_agent_${layer} OBJECT ${sources})
+    target_link_libraries(takt_agent_${layer} PRIVATE takt_agent_libraries)
+    list(APPEND layers takt_agent_${layer})
+    if(NOT TAKT_SANITIZE)
+        add_library(takt_up_to_${layer} MODULE)
+        target_link_libraries(takt_up_to_${layer} PRIVATE ${layers} takt_agent_libraries)
+        target_link_options(takt_up_to_${layer} PRIVATE LINKER:-z,defs LINKER:--strip-all)
+    endif()
+endforeach()
+
+file(GLOB start_up CONFIGURE_DEPENDS *.c)
+add_library(libtakt SHARED ${start_up})
 set_target_properties(libtakt PROPERTIES
     OUTPUT_NAME takt LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
-target_link_libraries(libtakt PRIVATE
-    takt_base takt_transform takt_ipc takt_replay takt_jdk_headers Threads::Threads ${CMAKE_DL_LIBS})
+target_link_libraries(libtakt PRIVATE ${layers} takt_agent_libraries)
 
-# A guest in the JVM: it shows one symbol, and is never unloaded under its own threads.
-target_link_options(libtakt PRIVATE LINKER:--exclude-libs,ALL LINKER:-z,text LINKER:-z,nodelete)
+# It is never unloaded under its own threads.
+target_link_options(libtakt PRIVATE LINKER:-z,nodelete)
 if(NOT TAKT_SANITIZE)
     target_link_options(libtakt PRIVATE LINKER:-z,defs)
 endif()

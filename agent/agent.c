@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include "agent/class_hook.h"
+#include "agent/control/controls.h"
 #include "agent/core/crash.h"
 #include "agent/core/ending.h"
 #include "agent/core/setup.h"
@@ -17,6 +18,7 @@
 #include "agent/jvm/jvm.h"
 #include "agent/jvm/method.h"
 #include "agent/observe/counting/headroom.h"
+#include "agent/parts.h"
 
 typedef void JNICALL static_native(JNIEnv *jni, jclass type);
 
@@ -83,7 +85,7 @@ static void JNICALL on_vm_init(jvmtiEnv *jvmti, JNIEnv *jni, jthread thread) {
         require(takt_error_new("this JVM did not report the binding of System's natives"));
     require(takt_fields_find(jni));
     takt_bridge_initialise(jni);
-    if (!takt_run_options(takt_run_current())->standby && !takt_suites_are_hosted())
+    if (!takt_run_options(takt_run_current())->standby && !takt_runs_are_suites())
         require(takt_run_begin(takt_run_current(), jni));
     takt_headroom_for_main(jni);
 }
@@ -243,6 +245,7 @@ JNIEXPORT jint JNICALL Agent_OnLoad(JavaVM *vm, char *options, void *reserved) {
     require(takt_jvm_attach(vm));
     takt_crash_watch();
     takt_run *run;
+    takt_runs_take_controls_from(takt_control_for);
     require(takt_run_open(options, &run));
     takt_harness harness;
     require(takt_harness_of_this_jvm(run, &harness));
@@ -254,7 +257,7 @@ JNIEXPORT jint JNICALL Agent_OnLoad(JavaVM *vm, char *options, void *reserved) {
     if (harness.role == TAKT_HARNESS_PASSIVE)
         return JNI_OK;
     require(takt_refuse_aot_training());
-    require(takt_setup_load(takt_run_options(run)));
+    require(takt_setup_load(takt_run_options(run), takt_parts, takt_part_count));
     bool monitors = a_part_watches_monitors();
     require(add_capabilities(monitors));
     follow_events(monitors);

@@ -4,7 +4,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "agent/control/order/order.h"
 #include "agent/core/overhead.h"
 #include "agent/core/setup.h"
 #include "agent/hooks/jdk/sections.h"
@@ -81,7 +80,10 @@ static takt_error hand_over(const takt_buffer *bytes, jint *new_size, unsigned c
 
 static takt_bytes read_class(void *context, takt_bytes name) {
     const takt_rewritten_class *user = context;
-    return takt_class_file_of(user->jni, user->loader, name);
+    takt_thread_hide(takt_thread_current());
+    takt_bytes file = takt_class_file_of(user->jni, user->loader, name);
+    takt_thread_unhide(takt_thread_current());
+    return file;
 }
 
 static bool are_rows_withheld(const takt_rewritten_class *class, const takt_class_source *classes) {
@@ -102,7 +104,7 @@ static void rewrite(takt_rewritten_class class, jint *new_size, unsigned char **
         plan.classes = &classes;
         plan.takes_only_general_rows = class.is_spared = are_rows_withheld(&class, &classes);
     }
-    if (takt_order && (class.groups & TAKT_GROUP_ORDERED)) {
+    if (takt_control_needs(TAKT_NEEDS_TASKS_WRAPPED) && (class.groups & TAKT_GROUP_ORDERED)) {
         plan.field_context = &class;
         plan.racy_field = takt_racy_field_of(class.name);
         plan.declare_volatile = takt_volatile_declare;

@@ -3,6 +3,7 @@
 #include <inttypes.h>
 #include <string.h>
 
+#include "agent/core/control.h"
 #include "agent/core/threads.h"
 #include "agent/jvm/jvm.h"
 #include "agent/jvm/stack.h"
@@ -96,8 +97,8 @@ void takt_run_note(takt_run *run, const takt_note *note) {
         remember(causes, note);
     pthread_mutex_unlock(&causes->lock);
     takt_note placed = *note;
-    if (takt_run_options(run)->mode == TAKT_MODE_RECORD && takt_run_is_active(run) &&
-        !note->time_ns) {
+    if (takt_run_is_active(run) && takt_the_control->has_schedule &&
+        !takt_the_control->has_virtual_time && !note->time_ns) {
         const takt_thread *thread = takt_thread_current();
         placed.owner = thread && thread->owner != &thread->own ? thread->owner->id : 0;
         placed.time_ns = takt_real_time_ns() - takt_run_start_ns(run);

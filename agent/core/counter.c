@@ -1,10 +1,10 @@
 #include "agent/core/counter.h"
 
 #include "agent/core/interval.h"
-#include "agent/core/region.h"
 #include "agent/jvm/fields.h"
 
 bool takt_is_counting;
+atomic_bool takt_outside_regions;
 static bool exact_mode;
 
 void takt_counter_enable(bool exact) {

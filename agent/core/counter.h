@@ -9,11 +9,21 @@
 #ifndef TAKT_AGENT_CORE_COUNTER_H
 #define TAKT_AGENT_CORE_COUNTER_H
 
+#include <stdatomic.h>
+
 #include "agent/core/thread.h"
 
 /* As in TaktCounter.java. */
 #define TAKT_PAUSED (INT64_C(1) << 62)
 #define TAKT_PAUSED_FLOOR (INT64_C(1) << 61)
+
+/* Stored in traces. Raise it with any change to cost_model.c or treatments.c that moves a count. */
+enum {
+    TAKT_COST_MODEL = 2
+};
+
+/* True while the program marks regions and has none open. Any thread may read it. */
+extern atomic_bool takt_outside_regions;
 
 typedef struct takt_counter_state {
     int64_t field;

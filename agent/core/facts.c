@@ -2,8 +2,8 @@
 
 #include <string.h>
 
+#include "agent/core/counter.h"
 #include "agent/jvm/jvm.h"
-#include "agent/observe/counting/cost_model.h"
 #include "base/linux/self.h"
 
 static void append_property(takt_buffer *text, const char *name) {

@@ -10,20 +10,14 @@
 #include <stdbool.h>
 #include <stddef.h>
 
+#include "agent/core/control.h"
 #include "agent/core/run.h"
 #include "agent/core/thread.h"
+#include "agent/jvm/fields.h"
+#include "agent/jvm/groups.h"
+#include "agent/jvm/java.h"
 #include "base/options.h"
 #include "transform/rewrite.h"
-
-/* Bits for takt_hook.groups. A row applies to a class that has any of the row's bits. */
-enum {
-    TAKT_GROUP_BOOT = 1 << 0,    /* from the boot or platform loader, or Spring Boot's launcher */
-    TAKT_GROUP_LIBRARY = 1 << 1, /* scala., akka., org.apache.pekko. and com.typesafe. */
-    TAKT_GROUP_APPLICATION = 1 << 2,
-    TAKT_GROUP_PROFILED = 1 << 3, /* every class, if this JVM profiles */
-    TAKT_GROUP_COUNTED = 1 << 4,  /* a class in the profile's scope */
-    TAKT_GROUP_ORDERED = 1 << 5,  /* see order/hooks.h */
-};
 
 /* A row for methods that are not counted, and neither is anything they call. */
 #define TAKT_OPAQUE(class_glob, member_glob)                                                       \
@@ -32,13 +26,6 @@ enum {
         .code = "invokestatic java/lang/TaktCounter.pause()J",                                     \
         .exit_code = "invokestatic java/lang/TaktCounter.resume(J)V",                              \
         .groups = TAKT_GROUP_PROFILED, .uncounted = true                                           \
-    }
-
-/* A row that adds a field to a class of java.lang. Not private, since the bridge reads it. */
-#define TAKT_JDK_FIELD(class_name_, declaration)                                                   \
-    {                                                                                              \
-        .kind = TAKT_HOOK_ADD_FIELD, .class_name = (class_name_), .member = (declaration),         \
-        .access = JVM_ACC_TRANSIENT | JVM_ACC_SYNTHETIC                                            \
     }
 
 /* One row of a JNINativeMethod table. */
@@ -79,15 +66,6 @@ typedef struct takt_rewritten_class {
     size_t row_count;
 } takt_rewritten_class;
 
-typedef struct takt_native_binding {
-    const char *class_name; /* internal, such as java/lang/Thread */
-    const char *name;
-    const char *descriptor;
-    void *address;
-    jclass type; /* NULL early in start-up */
-    jmethodID id;
-} takt_native_binding;
-
 /* Any callback may be NULL. */
 typedef struct takt_part {
     /* Returns whether the part takes part in this JVM; if not, it hears no more. */
@@ -115,6 +93,8 @@ typedef struct takt_part {
      * is freed after `thread_end`. */
     void (*thread_start)(takt_thread *thread);
     void (*thread_end)(takt_thread *thread);
+    /* Last of all, and for virtual threads too. */
+    void (*thread_depart)(takt_thread *thread);
     /* The current thread is about to block on `monitor`. Setting it takes can_get_monitor_info. */
     void (*monitor_contended)(takt_thread *thread, jobject monitor);
     void (*monitor_entered)(takt_thread *thread, jobject monitor);
@@ -122,9 +102,5 @@ typedef struct takt_part {
     /* After each collection, with the world stopped: it may call nothing of the JVM's. */
     void (*collected)(void);
 } takt_part;
-
-/* Every part, in order; see parts.c. */
-extern const takt_part *const takt_parts[];
-extern const size_t takt_part_count;
 
 #endif

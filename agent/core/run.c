@@ -47,6 +47,25 @@ static takt_run *_Atomic current;
 static takt_run *standing_by; /* says what the classes were rewritten for */
 static void (*on_end_of_run)(void);
 
+static const takt_control_ops *(*choose_control)(const takt_options *);
+static bool are_suites;
+static atomic_uint suites_begun;
+
+const takt_control_ops *takt_the_control;
+uint32_t takt_needs;
+
+void takt_runs_take_controls_from(const takt_control_ops *(*control_for)(const takt_options *)) {
+    choose_control = control_for;
+}
+
+bool takt_runs_are_suites(void) {
+    return are_suites;
+}
+
+uint32_t takt_suites_begun(void) {
+    return suites_begun;
+}
+
 static void free_run(takt_run *run) {
     if (!run || run == standing_by)
         return;
@@ -62,7 +81,7 @@ static void free_run(takt_run *run) {
 
 static takt_error check_fits_classes(const takt_options *options) {
     const takt_options *loaded = &standing_by->options;
-    if (options->mode == TAKT_MODE_PROFILE || options->parallel || options->standby)
+    if (choose_control(options) != takt_the_control || options->standby)
         return takt_error_new("a JVM on standby takes only runs from a seed, and their replays");
     if (options->profile != loaded->profile || options->natural != loaded->natural)
         return takt_error_new("a run must agree with `standby` on `profile` and `natural`");
@@ -76,14 +95,12 @@ static bool draw_seed(takt_options *options) {
     /* Hashes outlast a suite, so all of a JVM's runs have one salt. */
     if (standing_by)
         options->seed = (options->seed & ~SALT_BITS) | (standing_by->options.seed & SALT_BITS);
+    options->seed %= TAKT_SEED_LIMIT;
     return true;
 }
 
 static takt_error open_files(takt_run *run) {
     takt_options *options = &run->options;
-    if (options->mode == TAKT_MODE_RECORD && !draw_seed(options))
-        return takt_error_system(errno, "cannot get a random seed");
-    options->seed %= TAKT_SEED_LIMIT;
     if (options->replay) {
         takt_error error = takt_trace_reader_open(options->replay, &run->reader);
         if (!error)
@@ -91,14 +108,19 @@ static takt_error open_files(takt_run *run) {
         if (error)
             return error;
     }
+    if (!takt_the_control) {
+        takt_the_control = choose_control(options);
+        takt_needs = takt_the_control->needs(options);
+    }
+    if (takt_the_control->has_secret_seed && !options->replay && !draw_seed(options))
+        return takt_error_system(errno, "cannot get a random seed");
     takt_options written = *options;
     if (takt_options_have_window(options))
         written.out = NULL;
     takt_error opening = options->out || options->listen || options->objectives
                              ? takt_trace_writer_open(&written, &run->writer)
                              : TAKT_OK;
-    /* A serial run's time is virtual, so it loses nothing by waiting for the disk. */
-    if (!takt_run_is_serial(run))
+    if (!takt_the_control->has_virtual_time)
         takt_trace_writer_spool(run->writer);
     return opening;
 }
@@ -138,6 +160,7 @@ void takt_run_set_name(takt_run *run, const char *name) {
 void takt_run_stand_by(void) {
     /* Threads that outlive a suite may have just taken its run's address. */
     static takt_run *just_ended;
+    are_suites = true;
     takt_names_mirror(NULL);
     if (!standing_by) {
         standing_by = current;
@@ -158,11 +181,11 @@ static void flush(void *context) {
         if (takt_loaded_part(i)->run_flush)
             takt_loaded_part(i)->run_flush(run);
     takt_until until = run->options.until;
-    if (!takt_run_is_serial(run) && until.kind == TAKT_UNTIL_TIME &&
+    if (!takt_the_control->has_virtual_time && until.kind == TAKT_UNTIL_TIME &&
         takt_real_time_ns() - run->start_ns >= until.amount)
         takt_run_reach_limit(run);
     /* Until a turn has ended there is nothing to replace an older trace with. */
-    if (!takt_run_is_serial(run) || takt_run_turn(run) > 1)
+    if (!takt_the_control->has_virtual_time || takt_run_turn(run) > 1)
         takt_trace_writer_flush(run->writer);
 }
 
@@ -179,6 +202,7 @@ static void inherit_causes(takt_run *run) {
 }
 
 takt_error takt_run_begin(takt_run *run, JNIEnv *jni) {
+    suites_begun += are_suites;
     const char *suite = run->name.size ? takt_buffer_text(&run->name) : NULL;
     takt_facts_write(run->writer, suite, takt_thread_ids_begin(run, suite));
     if (run->reader)
@@ -215,7 +239,7 @@ static void add_line(takt_buffer *sentence, const char *lead, const char *text) 
 }
 
 static void judge_control(takt_run *run, takt_conclusion *conclusion) {
-    if (!takt_run_has_schedule(run)) {
+    if (!takt_the_control->has_schedule) {
         conclusion->end.control = TAKT_CONTROL_OBSERVED;
         return;
     }
@@ -264,13 +288,13 @@ static void conclude(takt_run *run, JNIEnv *jni, takt_conclusion *conclusion) {
             takt_loaded_part(i)->run_end(run, jni, conclusion);
     run->active = false;
     judge_control(run, conclusion);
-    if (takt_run_is_serial(run) && status_of(conclusion->outcome) != TAKT_STATUS_UNKNOWN)
+    if (takt_the_control->may_end_jvm && status_of(conclusion->outcome) != TAKT_STATUS_UNKNOWN)
         conclusion->end.status = status_of(conclusion->outcome);
     bool failed_early =
         conclusion->outcome == TAKT_OUTCOME_FAILED && !takt_trace_writer_path(keeper_of(run));
     if (!passive && !failed_early)
         close_trace(run, conclusion);
-    if (takt_run_is_serial(run))
+    if (takt_the_control->may_end_jvm)
         run->forced_status = status_of(conclusion->outcome);
     give_verdict(run, conclusion);
     for (size_t i = takt_loaded_part_count(); i-- > 0;)
@@ -351,7 +375,7 @@ uint64_t takt_run_random_seed(const takt_run *run) {
 }
 
 uint64_t takt_run_salt(const takt_run *run) {
-    return run->options.parallel && takt_run_has(run, TAKT_FEATURE_SALTED_HASHES)
+    return takt_the_control->has_secret_seed && takt_run_has(run, TAKT_FEATURE_SALTED_HASHES)
                ? run->options.seed & SALT_BITS
                : 0;
 }

@@ -22,6 +22,7 @@
 #include "ipc/verdict.h"
 
 typedef struct takt_run takt_run;
+struct takt_control_ops;
 
 /* How a run ends. Setting `outcome` to DIVERGED, HUNG or FAILED makes a serial run's JVM exit
  * with 120, 121 or 125. `end.control` is filled in after the parts have had their say. */
@@ -37,6 +38,9 @@ typedef struct takt_remains {
     bool are_astir; /* a thread runs on, or has stopped where a later run may need it to go on */
 } takt_remains;
 
+/* Before the first run opens. */
+void takt_runs_take_controls_from(const struct takt_control_ops *(*control_for)(const takt_options *));
+
 /* Reads the options, opens the trace to replay and the one to write, and makes this the current
  * run. No other thread may still be using the previous one. */
 takt_error takt_run_open(const char *option_text, takt_run **out);
@@ -47,6 +51,10 @@ void takt_run_set_name(takt_run *run, const char *name);
 /* For a JVM that hosts test suites. The first call makes the current run one that never begins and
  * writes nothing; each later one makes that the current run again. */
 void takt_run_stand_by(void);
+
+/* Whether that has been called; and how many suites have begun since. */
+bool takt_runs_are_suites(void);
+uint32_t takt_suites_begun(void);
 
 /* Makes the calling thread the run's root, and tells the parts. */
 takt_error takt_run_begin(takt_run *run, JNIEnv *jni);
@@ -87,14 +95,6 @@ const takt_options *takt_run_options(const takt_run *run);
 
 static inline bool takt_run_has(const takt_run *run, takt_feature feature) {
     return takt_features_have(takt_run_options(run)->features, feature);
-}
-
-static inline bool takt_run_has_schedule(const takt_run *run) {
-    return takt_run_options(run)->mode != TAKT_MODE_PROFILE;
-}
-
-static inline bool takt_run_is_serial(const takt_run *run) {
-    return takt_run_has_schedule(run) && takt_run_options(run)->mode != TAKT_MODE_RECORD;
 }
 
 /* What its random numbers follow from. Suites that share a seed do not share this. */

@@ -65,12 +65,13 @@ static takt_error make_hook_set(void) {
     return error;
 }
 
-takt_error takt_setup_load(const takt_options *options) {
+takt_error takt_setup_load(const takt_options *options, const takt_part *const *parts,
+                           size_t count) {
     loaded.options = options;
-    takt_fields_add(&loaded);
-    for (size_t i = 0; i < takt_part_count; i++)
-        if (!takt_parts[i]->load || takt_parts[i]->load(&loaded))
-            takt_buffer_append(&loaded.parts, &takt_parts[i], sizeof(void *));
+    takt_setup_hooks(&loaded, takt_field_rows, takt_field_row_count);
+    for (size_t i = 0; i < count; i++)
+        if (!parts[i]->load || parts[i]->load(&loaded))
+            takt_buffer_append(&loaded.parts, &parts[i], sizeof(void *));
     if (loaded.parts.failed || loaded.rows.failed || loaded.natives.failed || loaded.roots.failed)
         return takt_error_no_memory();
     return make_hook_set();

@@ -7,7 +7,8 @@
 #include "agent/core/part.h"
 
 /* Loads each part, and checks their rows. */
-takt_error takt_setup_load(const takt_options *options);
+takt_error takt_setup_load(const takt_options *options, const takt_part *const *parts,
+                           size_t count);
 
 /* The parts that take part, in order. */
 size_t takt_loaded_part_count(void);

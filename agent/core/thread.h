@@ -39,6 +39,14 @@ typedef struct takt_thread {
     uint32_t initialising; /* how many <clinit> frames are on the stack */
     bool is_setting_up;    /* one is a library's, which runs once however many runs there are */
 
+    /* For control/order/. */
+    uint32_t admitted_depth; /* of its innermost initialiser that has had an effect */
+    takt_id admitted;
+    bool is_reading;
+    const char *named_io; /* the cause that it named last, and in which suite */
+    uint32_t named_io_in;
+    uint32_t stripes_made;
+
     /* The rest is private to run/ and counting/. */
     takt_owner *payer; /* `owner`, or an application's initialiser that has a count of its own */
     bool sealed;       /* aside, and so is any initialiser that it sets off */

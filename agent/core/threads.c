@@ -10,11 +10,10 @@
 #include "agent/core/roles.h"
 #include "agent/core/setup.h"
 #include "agent/core/thread_ids.h"
-#include "agent/hooks/jdk/aside.h"
 #include "agent/jvm/bridge.h"
 #include "agent/jvm/fields.h"
 #include "agent/jvm/jvm.h"
-#include "agent/observe/counting/counting.h"
+#include "agent/jvm/names.h"
 #include "base/real_time.h"
 
 _Thread_local takt_thread *takt_thread_running;
@@ -90,7 +89,7 @@ takt_thread *takt_threads_arrive(JNIEnv *jni, jthread object) {
      * native code attaches is, unless it would run outside a schedule. */
     takt_run *run = takt_run_current();
     bool is_main = !takt_run_is_active(run);
-    bool counted = thread ? thread->creator != 0 : is_main || !takt_run_has_schedule(run);
+    bool counted = thread ? thread->creator != 0 : is_main || !takt_the_control->has_schedule;
     if (!thread)
         thread = new_context(jni, object, NULL);
     if (thread)
@@ -112,7 +111,9 @@ void takt_threads_forget(JNIEnv *jni, jthread object) {
 
 static void depart(takt_thread *thread) {
     JNIEnv *jni = thread->jni;
-    takt_counting_retire(thread);
+    for (size_t i = takt_loaded_part_count(); i-- > 0;)
+        if (takt_loaded_part(i)->thread_depart)
+            takt_loaded_part(i)->thread_depart(thread);
     pthread_mutex_lock(&running.lock);
     *(thread->previous ? &thread->previous->next : &running.first) = thread->next;
     if (thread->next)
@@ -177,6 +178,24 @@ bool takt_threads_await_departures(uint64_t patience_ns) {
     }
 }
 
+static bool is_of_virtual_class(JNIEnv *jni, jthread thread) {
+    jclass type = (*jni)->GetObjectClass(jni, thread);
+    const char *name = takt_name_text(takt_name_of_class(jni, type));
+    (*jni)->DeleteLocalRef(jni, type);
+    return strcmp(name, "java.lang.VirtualThread") == 0;
+}
+
+bool takt_thread_is_virtual(JNIEnv *jni) {
+    jthread current;
+    if (takt_jvm.version < 19 || TAKT_JVMTI(GetCurrentThread, &current) != JVMTI_ERROR_NONE)
+        return false;
+    const takt_thread *carrier = takt_thread_current();
+    bool is_virtual = carrier ? !(*jni)->IsSameObject(jni, current, carrier->object)
+                              : is_of_virtual_class(jni, current);
+    (*jni)->DeleteLocalRef(jni, current);
+    return is_virtual;
+}
+
 static void JNICALL prepare(JNIEnv *jni, jclass type, jlong starter, jthread object) {
     (void)type;
     if (!takt_thread_of(jni, object))
@@ -219,7 +238,6 @@ static const takt_hook ROWS[] = {
 static bool load(takt_setup *setup) {
     takt_setup_hooks(setup, ROWS, TAKT_COUNT(ROWS));
     takt_setup_natives(setup, "java/lang/TaktThreads", NATIVES, TAKT_COUNT(NATIVES));
-    takt_aside_load(setup);
     takt_thread_ids_load(setup);
     return true;
 }

@@ -6,7 +6,6 @@
 #include <string.h>
 
 #include "agent/core/counter.h"
-#include "agent/core/region.h"
 #include "agent/core/threads.h"
 
 /* One thread adds, and another may be writing out what was added. */

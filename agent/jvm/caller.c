@@ -1,6 +1,6 @@
 #include "agent/jvm/caller.h"
 
-#include "agent/core/part.h"
+#include "agent/jvm/groups.h"
 #include "agent/jvm/jvm.h"
 #include "agent/jvm/names.h"
 #include "base/glob.h"

@@ -5,7 +5,6 @@
 #include <string.h>
 #include <utlist.h>
 
-#include "agent/core/thread.h"
 #include "agent/jvm/resource.h"
 
 typedef struct class_file {
@@ -48,9 +47,7 @@ static class_file *read_and_keep(JNIEnv *jni, jobject loader, const char *path) 
         return NULL;
     file->loader = (*jni)->NewWeakGlobalRef(jni, loader);
     takt_buffer_append_text(&file->path, path);
-    takt_thread_hide(takt_thread_current());
     takt_resource_read(jni, loader, path, &file->bytes);
-    takt_thread_unhide(takt_thread_current());
     pthread_mutex_lock(&known.lock);
     forget_those_of_dead_loaders(jni);
     LL_PREPEND(known.files, file);

@@ -1,8 +1,8 @@
 /* The stable names and the groups of classes; see names.h. */
 #include <string.h>
 
-#include "agent/core/part.h"
 #include "agent/jvm/fields.h"
+#include "agent/jvm/groups.h"
 #include "agent/jvm/jvm.h"
 #include "agent/jvm/names.h"
 #include "base/glob.h"

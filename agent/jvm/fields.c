@@ -1,10 +1,10 @@
 #include "agent/jvm/fields.h"
 
-#include "agent/core/part.h"
+#include "base/buffer.h"
 
 takt_added_fields takt_fields;
 
-static const takt_hook ROWS[] = {
+const takt_hook takt_field_rows[] = {
     TAKT_JDK_FIELD("java/lang/Thread", "taktContext:J"),
     TAKT_JDK_FIELD("java/lang/Thread", "taktCountdown:J"),
     TAKT_JDK_FIELD("java/lang/Thread", "taktHeld:J"),
@@ -17,9 +17,7 @@ static const takt_hook ROWS[] = {
     TAKT_JDK_FIELD("java/lang/Thread", "taktTree:Ljava/lang/TaktNode;"),
 };
 
-void takt_fields_add(takt_setup *setup) {
-    takt_setup_hooks(setup, ROWS, TAKT_COUNT(ROWS));
-}
+const size_t takt_field_row_count = TAKT_COUNT(takt_field_rows);
 
 static bool find(JNIEnv *jni, const char *owner, const char *name, const char *descriptor,
                  jfieldID *out) {

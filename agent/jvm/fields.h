@@ -2,9 +2,11 @@
 #ifndef TAKT_AGENT_JVM_FIELDS_H
 #define TAKT_AGENT_JVM_FIELDS_H
 
+#include <classfile_constants.h>
 #include <jni.h>
 
 #include "base/error.h"
+#include "transform/hook.h"
 
 typedef struct takt_added_fields {
     jfieldID context;   /* Thread: its takt_thread */
@@ -18,8 +20,17 @@ typedef struct takt_added_fields {
 
 extern takt_added_fields takt_fields;
 
-struct takt_setup;
-void takt_fields_add(struct takt_setup *setup);
+/* A row that adds a field to a class of java.lang. Not private, since the bridge reads it. */
+#define TAKT_JDK_FIELD(class_name_, declaration)                                                   \
+    {                                                                                              \
+        .kind = TAKT_HOOK_ADD_FIELD, .class_name = (class_name_), .member = (declaration),         \
+        .access = JVM_ACC_TRANSIENT | JVM_ACC_SYNTHETIC                                            \
+    }
+
+/* The rows that add them. */
+extern const takt_hook takt_field_rows[];
+extern const size_t takt_field_row_count;
+
 takt_error takt_fields_find(JNIEnv *jni);
 
 #endif

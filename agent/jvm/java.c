@@ -44,15 +44,6 @@ static jfieldID field(member_search *finder, jclass type, const char *name,
     return found(finder, name, (*finder->jni)->GetFieldID(finder->jni, type, name, descriptor));
 }
 
-void takt_java_load(takt_setup *setup) {
-    static const takt_hook fields[] = {
-        TAKT_JDK_FIELD("java/lang/Thread", "taktRunner:J"),
-        TAKT_JDK_FIELD("java/lang/Thread", "taktQuiet:I"),
-        TAKT_JDK_FIELD("java/lang/Thread", "taktCallbacks:J"),
-    };
-    takt_setup_hooks(setup, fields, TAKT_COUNT(fields));
-}
-
 takt_error takt_java_find(JNIEnv *jni) {
     if (takt_java.thread)
         return TAKT_OK;
@@ -130,24 +121,6 @@ void takt_thread_append_name(takt_buffer *text, jthread thread) {
     takt_jvm_release(info.name);
     (*jni)->DeleteLocalRef(jni, info.thread_group);
     (*jni)->DeleteLocalRef(jni, info.context_class_loader);
-}
-
-static bool is_of_virtual_class(JNIEnv *jni, jthread thread) {
-    jclass type = (*jni)->GetObjectClass(jni, thread);
-    const char *name = takt_name_text(takt_name_of_class(jni, type));
-    (*jni)->DeleteLocalRef(jni, type);
-    return strcmp(name, "java.lang.VirtualThread") == 0;
-}
-
-bool takt_thread_is_virtual(JNIEnv *jni) {
-    jthread current;
-    if (takt_jvm.version < 19 || TAKT_JVMTI(GetCurrentThread, &current) != JVMTI_ERROR_NONE)
-        return false;
-    const takt_thread *carrier = takt_thread_current();
-    bool is_virtual = carrier ? !(*jni)->IsSameObject(jni, current, carrier->object)
-                              : is_of_virtual_class(jni, current);
-    (*jni)->DeleteLocalRef(jni, current);
-    return is_virtual;
 }
 
 void *takt_native_swap_find(const takt_native_swap *swaps, size_t count,

@@ -5,7 +5,12 @@
 #ifndef TAKT_AGENT_JVM_JAVA_H
 #define TAKT_AGENT_JVM_JAVA_H
 
-#include "agent/core/part.h"
+#include <jvmti.h>
+#include <stdbool.h>
+
+#include "base/buffer.h"
+#include "base/error.h"
+#include "ipc/step.h"
 
 typedef struct takt_java_members {
     jclass thread;
@@ -32,8 +37,6 @@ typedef struct takt_java_members {
 
 extern takt_java_members takt_java;
 
-/* Adds the fields. */
-void takt_java_load(takt_setup *setup);
 takt_error takt_java_find(JNIEnv *jni);
 
 /* Clears a pending exception; true if there was one. */
@@ -48,11 +51,17 @@ takt_name takt_name_of_string(JNIEnv *jni, jstring string);
 takt_error takt_java_start_helper(JNIEnv *jni, const char *name, jvmtiStartFunction start,
                                   void *argument);
 
-/* Whether the caller is a virtual thread. Its runner, if any, is the thread that carries it. */
-bool takt_thread_is_virtual(JNIEnv *jni);
-
 /* Appends the name of `thread`, or of the current thread if that is NULL. */
 void takt_thread_append_name(takt_buffer *text, jthread thread);
+
+typedef struct takt_native_binding {
+    const char *class_name; /* internal, such as java/lang/Thread */
+    const char *name;
+    const char *descriptor;
+    void *address;
+    jclass type; /* NULL early in start-up */
+    jmethodID id;
+} takt_native_binding;
 
 typedef struct takt_native_swap {
     const char *class_glob;

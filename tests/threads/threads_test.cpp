@@ -29,7 +29,7 @@ uint64_t takt_run_start_ns(const takt_run *) {
     return 0;
 }
 
-void takt_monitor_settle(uint64_t) {}
+void takt_observe_settled(uint64_t) {}
 }
 
 namespace takt::test {

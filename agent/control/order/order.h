@@ -15,13 +15,7 @@
 #define TAKT_AGENT_CONTROL_ORDER_ORDER_H
 
 #include "agent/core/part.h"
-
-enum {
-    TAKT_STRIPES = 4096,
-    /* Unsafe, VarHandle and field updaters do not say which field they reach, so they share this
-     * one, with every field that the program has prepared to reach in that way. */
-    TAKT_LOW_LEVEL_STRIPE = 4,
-};
+#include "agent/hooks/jdk/points.h"
 
 typedef enum takt_clock_kind {
     TAKT_CLOCK_MONOTONIC,
@@ -33,22 +27,6 @@ static inline takt_input_kind takt_clock_input(takt_clock_kind clock) {
     return clock == TAKT_CLOCK_WALL ? TAKT_INPUT_WALL_CLOCK : TAKT_INPUT_CLOCK;
 }
 
-typedef enum takt_order_wait_kind {
-    TAKT_ORDER_YIELD, /* it only lets others go first */
-    TAKT_ORDER_PARK,
-    TAKT_ORDER_SLEEP,
-    TAKT_ORDER_NOTIFY,
-} takt_order_wait_kind;
-
-typedef struct takt_order_wait {
-    takt_order_wait_kind kind;
-    jobject monitor; /* for NOTIFY */
-    bool is_timed;
-    bool is_absolute; /* `amount` counts from 1970 */
-    int64_t amount;
-    uint64_t unit_ns;
-} takt_order_wait;
-
 /* The recorder, or the replay. But for the first and the last three, these are called only on a
  * thread that is in a turn. */
 typedef struct takt_order_backend {
@@ -58,12 +36,11 @@ typedef struct takt_order_backend {
     void (*locked)(takt_thread *thread, jobject monitor, uint32_t stripe);
     /* Each returns what the program is to see. */
     int64_t (*input)(takt_thread *thread, takt_input_kind kind, int64_t real);
-    int64_t (*clock)(takt_clock_kind clock, int64_t real); /* if NULL, a clock is any input */
-    takt_name (*name_input)(takt_thread *thread, takt_name real);
-    void (*printed)(takt_thread *thread, uint64_t hash);
+    int64_t (*clock)(takt_thread *thread, takt_clock_kind clock,
+                     int64_t real); /* if NULL, a clock is any input */
     /* The thread is about to wait. Returns whether it really must, in which case `unblock` follows.
      */
-    bool (*block)(takt_thread *thread, takt_order_wait wait);
+    bool (*block)(takt_thread *thread, const takt_wait *wait);
     void (*unblock)(takt_thread *thread);
     /* The thread is about to wait for something that is no part of the order. */
     void (*rest)(takt_thread *thread);
@@ -78,25 +55,43 @@ typedef struct takt_order_backend {
 
 extern const takt_order_backend *takt_order;
 
-void takt_order_load(takt_setup *setup, const takt_order_backend *backend);
-void *takt_order_bind(const takt_native_binding *binding);
+/* Whether what the thread does now is part of the order; and the same for a thread that is about to
+ * have an effect, which brings an initialiser in. */
+bool takt_order_has(takt_thread *thread);
+bool takt_order_has_effect_of(takt_thread *thread);
 
-/* The calling thread, if what it does now is part of the order; otherwise NULL. */
-takt_thread *takt_order_thread(void);
-/* The same for a thread that is about to have an effect, which brings an initialiser in. */
-takt_thread *takt_order_thread_for_effect(void);
+/* As a run begins: stores the number of processors, or takes it from the trace. */
+void takt_order_settle_processors(void);
 
-/* What the thread is inside, as TaktPoints keeps it. */
-bool takt_order_is_in_section(const takt_thread *thread);
-bool takt_order_is_in_machinery(const takt_thread *thread);
+/* The slots that a recording and its replay share. */
+bool takt_order_is_in_run(const takt_thread *thread);
+bool takt_order_begin_access(takt_thread *thread, uint32_t stripe, bool is_write);
+void takt_order_end_access(takt_thread *thread);
+void takt_order_locked(takt_thread *thread, jobject monitor, uint32_t stripe);
+void takt_order_merge_low_level(uint32_t stripe);
+bool takt_order_wait(takt_thread *thread, JNIEnv *jni, const takt_wait *wait);
+bool takt_order_block(takt_thread *thread);
+void takt_order_unblock(takt_thread *thread);
+int64_t takt_order_input(takt_thread *thread, takt_input_kind kind, int64_t real);
+int64_t takt_order_measure(takt_thread *thread, takt_measure what, int64_t real);
+int64_t takt_order_file_time(takt_thread *thread, const takt_file_state *file, int64_t real,
+                             int64_t unit_ns);
+bool takt_order_takes_input(const takt_thread *thread);
+void takt_order_begin_io(takt_thread *thread, const takt_io_source *source);
+void takt_order_end_io(takt_thread *thread);
+void takt_order_halt(takt_thread *thread);
 
-/* What the program is to see of an input. */
-int64_t takt_order_input(takt_input_kind kind, int64_t real);
-int64_t takt_order_clock(takt_clock_kind clock, int64_t real);
+#define TAKT_ORDER_SLOTS                                                                           \
+    .has_secret_seed = true, .is_in_run = takt_order_is_in_run, .is_acting = takt_order_has,       \
+    .begin_access = takt_order_begin_access, .end_access = takt_order_end_access,                  \
+    .locked = takt_order_locked, .merge_low_level = takt_order_merge_low_level,                    \
+    .wait = takt_order_wait, .block = takt_order_block, .unblock = takt_order_unblock,             \
+    .input = takt_order_input, .measure = takt_order_measure, .file_time = takt_order_file_time,   \
+    .takes_input = takt_order_takes_input, .begin_io = takt_order_begin_io,                        \
+    .end_io = takt_order_end_io
 
 /* The owners that have no creator. */
 takt_id takt_dead_letter_id(takt_id sender, uint64_t ordinal);
 takt_id takt_exit_id(int signal);
-takt_id takt_machine_id(void); /* its one input is the number of processors */
 
 #endif

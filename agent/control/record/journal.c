@@ -9,8 +9,8 @@
 #include <utlist.h>
 
 #include "agent/core/account.h"
+#include "agent/core/observer.h"
 #include "agent/core/run.h"
-#include "agent/observe/traffic/monitor.h"
 #include "base/background.h"
 #include "base/real_time.h"
 
@@ -117,7 +117,7 @@ static void drain(takt_journal *journal) {
     }
     if (takt_trace_writer_failed(takt_run_writer(journal->run)))
         close_for(journal, "the trace could not be written");
-    takt_monitor_settle(start_ns);
+    takt_observe_settled(start_ns);
     pthread_mutex_lock(&journal->lock);
     journal->drains_done++;
     pthread_cond_broadcast(&journal->drained);

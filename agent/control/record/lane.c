@@ -9,8 +9,8 @@
 #include "agent/control/record/limit.h"
 #include "agent/control/record/stripe.h"
 #include "agent/core/account.h"
+#include "agent/core/observer.h"
 #include "agent/jvm/jvm.h"
-#include "agent/observe/state/details.h"
 #include "base/real_time.h"
 
 static struct {
@@ -153,9 +153,7 @@ static void close_step(takt_lane *lane, takt_ending ending) {
             lane->step.duration_ns = time_after(lane->step.time_ns) - lane->step.time_ns;
         if (ending != TAKT_ENDING_PAUSED)
             lane->step.accesses = 0;
-        if ((ending == TAKT_ENDING_BLOCKED && takt_details_of_ending(&lane->step)) ||
-            takt_details_are_on())
-            takt_details_attach(&lane->step);
+        takt_observe_step(&lane->step);
         takt_journal_add_step(lane->journal, &lane->page, &lane->step);
         lane->is_open = false;
     }
@@ -163,7 +161,7 @@ static void close_step(takt_lane *lane, takt_ending ending) {
 }
 
 static void continue_turn(takt_lane *lane, uint64_t after_ns) {
-    const takt_lane_turn *turn = lane->turn;
+    const takt_open_turn *turn = lane->turn;
     bool is_thread = turn->kind == TAKT_STEP_THREAD || turn->kind == TAKT_STEP_SIGNAL;
     takt_step cause = {.kind = is_thread ? TAKT_STEP_THREAD : TAKT_STEP_RESUME, .name = turn->name};
     open_step(lane, &cause, after_ns);
@@ -188,12 +186,12 @@ static void reach_point(takt_lane *lane, uint64_t after_ns) {
         continue_turn(lane, after_ns);
 }
 
-void takt_lane_begin_turn(takt_lane *lane, takt_lane_turn *turn, takt_owner *owner,
+void takt_lane_begin_turn(takt_lane *lane, takt_open_turn *turn, takt_owner *owner,
                           const takt_step *cause, takt_ending interruption) {
     if (interruption == TAKT_ENDING_NESTED)
         takt_lane_resume(lane);
     close_step(lane, interruption);
-    *turn = (takt_lane_turn){owner, cause->kind, cause->name, lane->turn};
+    *turn = (takt_open_turn){owner, cause->kind, cause->name, lane->turn};
     lane->turn = turn;
     if (takt_lane_is_recorded(lane))
         open_step(lane, cause, 0);
@@ -222,8 +220,7 @@ void takt_lane_end_turn(takt_lane *lane) {
 uint64_t takt_lane_note(takt_lane *lane, takt_effect effect) {
     reach_point(lane, 0);
     if (lane->step.effect_count < TAKT_STEP_CAPACITY) {
-        if (takt_details_are_on())
-            takt_details_of_effect(lane->step.effect_count, effect.kind);
+        takt_observe_effect(lane->step.effect_count, effect.kind, lane->turn->owner->effects + 1);
         lane->effects[lane->step.effect_count] = effect;
         lane->step.accesses = 0;
         atomic_thread_fence(memory_order_release);
@@ -307,18 +304,10 @@ static int64_t input(takt_thread *thread, takt_input_kind kind, int64_t real) {
     return real;
 }
 
-static takt_name name_input(takt_thread *thread, takt_name real) {
-    return (takt_name)input(thread, TAKT_INPUT_NAME, real);
-}
-
-static void printed(takt_thread *thread, uint64_t hash) {
-    input(thread, TAKT_INPUT_PRINTED, (int64_t)hash);
-}
-
-static bool block(takt_thread *thread, takt_order_wait wait) {
+static bool block(takt_thread *thread, const takt_wait *wait) {
     takt_lane *lane = thread->scheduler;
-    lane->is_wait_timed = wait.is_timed;
-    if (wait.is_timed)
+    lane->is_wait_timed = wait->is_timed;
+    if (wait->is_timed)
         takt_limit_count_alarm(1);
     takt_lane_resume(lane);
     close_step(lane, TAKT_ENDING_BLOCKED);
@@ -456,8 +445,6 @@ const takt_order_backend takt_recorder = {
     .end_section = end_section,
     .locked = locked,
     .input = input,
-    .name_input = name_input,
-    .printed = printed,
     .block = block,
     .unblock = unblock,
     .rest = rest,

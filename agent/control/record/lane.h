@@ -10,7 +10,7 @@
 
 #include "agent/control/order/order.h"
 #include "agent/control/record/journal.h"
-#include "agent/control/record/turn.h"
+#include "agent/core/actor.h"
 
 enum {
     /* A step ends when it has this many effects, or inputs. */
@@ -21,8 +21,8 @@ enum {
 typedef struct takt_lane {
     takt_thread *thread;
     takt_journal *journal; /* of its run, which may be an earlier suite's */
-    takt_lane_turn *turn;  /* the innermost, or NULL */
-    takt_lane_turn own_turn;
+    takt_open_turn *turn;  /* the innermost, or NULL */
+    takt_open_turn own_turn;
     takt_owner adopted; /* of a thread that ends the JVM */
     takt_id starter;    /* the cause of a thread's first step */
     uint64_t start_ordinal;
@@ -70,7 +70,7 @@ void takt_lane_free(takt_lane *lane);
 
 /* `cause` gives the kind, name, sender and ordinal. The turn that it interrupts, if there is one,
  * ends its step with `interruption`. */
-void takt_lane_begin_turn(takt_lane *lane, takt_lane_turn *turn, takt_owner *owner,
+void takt_lane_begin_turn(takt_lane *lane, takt_open_turn *turn, takt_owner *owner,
                           const takt_step *cause, takt_ending interruption);
 void takt_lane_end_turn(takt_lane *lane);
 /* Begins a step for the innermost turn now, and not at its next point. */

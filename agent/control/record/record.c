@@ -3,15 +3,11 @@
 
 #include "agent/control/record/lane.h"
 #include "agent/control/record/limit.h"
-#include "agent/control/serial/exit.h"
-#include "agent/control/serial/threads.h"
+#include "agent/control/record/record.h"
+#include "agent/core/actor.h"
 #include "agent/core/stamp.h"
 #include "agent/core/threads.h"
-#include "agent/hooks/akka/actor.h"
-#include "agent/hooks/jdk/clock.h"
-#include "agent/hooks/jdk/io.h"
-#include "agent/hooks/jdk/sections.h"
-#include "agent/host/suites/suites.h"
+#include "agent/hooks/jdk/threads.h"
 #include "agent/jvm/java.h"
 #include "agent/jvm/jvm.h"
 
@@ -19,16 +15,10 @@ enum {
     ORDINAL_BITS = 48
 };
 
-static void(JNICALL *real_start)(JNIEnv *, jobject);
-
-static bool reads_clocks; /* for a replay, which a window never has */
-
-static const takt_hook hooks[] = {TAKT_EXIT_HOOKS};
-
 /* A task, a timer or a dead letter, while it runs. */
 typedef struct running_task {
     takt_account account;
-    takt_lane_turn turn;
+    takt_open_turn turn;
     bool has_bounced;
 } running_task;
 
@@ -48,8 +38,7 @@ static takt_cause note(takt_thread *thread, takt_effect effect) {
     return (takt_cause){.sender = lane->turn->owner->id, .ordinal = takt_lane_note(lane, effect)};
 }
 
-static void describe(const takt_owner_description *owner) {
-    takt_thread *thread = takt_thread_current();
+static void describe(takt_thread *thread, const takt_owner_description *owner) {
     takt_lane *lane = thread ? takt_lane_of(thread) : NULL;
     if (lane)
         takt_lane_describe(lane, owner);
@@ -58,28 +47,28 @@ static void describe(const takt_owner_description *owner) {
 static void begin_thread(takt_lane *lane, takt_owner *owner, takt_step_kind kind) {
     takt_buffer name = {0};
     takt_thread_append_name(&name, NULL);
-    describe(&(takt_owner_description){.id = owner->id,
-                                       .kind = TAKT_OWNER_THREAD,
-                                       .creator = lane->thread->creator,
-                                       .path = takt_buffer_text(&name)});
+    describe(lane->thread, &(takt_owner_description){.id = owner->id,
+                                                     .kind = TAKT_OWNER_THREAD,
+                                                     .creator = lane->thread->creator,
+                                                     .path = takt_buffer_text(&name)});
     takt_buffer_free(&name);
     takt_step cause = {.kind = kind, .sender = lane->starter, .ordinal = lane->start_ordinal};
     takt_lane_begin_turn(lane, &lane->own_turn, owner, &cause, TAKT_ENDING_PAUSED);
 }
 
-static void JNICALL start(JNIEnv *jni, jobject object) {
+static void start_thread(takt_thread *creator, JNIEnv *jni, jthread object,
+                         takt_thread_starter *start) {
     takt_thread *thread = takt_thread_of(jni, object);
-    takt_thread *creator = thread && thread->creator && takt_is_program_thread(thread)
-                               ? takt_order_thread_for_effect()
-                               : NULL;
-    takt_lane *lane = creator ? takt_lane_of(thread) : NULL;
+    bool is_effect = thread && thread->creator && takt_is_program_thread(thread) &&
+                     takt_order_has_effect_of(creator);
+    takt_lane *lane = is_effect ? takt_lane_of(thread) : NULL;
     if (lane) {
         takt_cause cause =
             note(creator, (takt_effect){.kind = TAKT_EFFECT_THREAD, .target = thread->own.id});
         lane->starter = cause.sender;
         lane->start_ordinal = cause.ordinal;
     }
-    real_start(jni, object);
+    start(jni, object);
 }
 
 static void thread_start(takt_thread *thread) {
@@ -96,10 +85,8 @@ static void thread_end(takt_thread *thread) {
     takt_lane_free(lane);
 }
 
-static jboolean JNICALL exiting(JNIEnv *jni, jclass bridge, jint status) {
-    (void)jni, (void)bridge;
+static bool exiting(takt_thread *thread, int status) {
     static atomic_flag is_exiting = ATOMIC_FLAG_INIT;
-    takt_thread *thread = takt_thread_current();
     bool is_first = !atomic_flag_test_and_set(&is_exiting);
     if (!is_first && !(thread && takt_recorder.is_in_turn(thread)) && takt_lanes_are_recording())
         takt_await_halt();
@@ -117,9 +104,8 @@ static jboolean JNICALL exiting(JNIEnv *jni, jclass bridge, jint status) {
     return false;
 }
 
-static bool welcome(takt_actor *actor, takt_id *id) {
-    takt_thread *creator = takt_order_thread_for_effect();
-    if (!creator) {
+static bool spawn(takt_thread *creator, takt_actor *actor, takt_id *id) {
+    if (!takt_order_has_effect_of(creator)) {
         intrusion("created an actor");
         return false;
     }
@@ -130,9 +116,7 @@ static bool welcome(takt_actor *actor, takt_id *id) {
     return true;
 }
 
-static void begin_turn(takt_actor *actor, takt_thread *thread, jobject carrier, bool is_system,
-                       takt_name name) {
-    (void)carrier;
+static void begin_turn(takt_thread *thread, takt_actor *actor, bool is_system, takt_name name) {
     takt_lane *lane = takt_lane_of(thread);
     actor->is_scheduled = lane != NULL;
     if (!lane)
@@ -141,7 +125,7 @@ static void begin_turn(takt_actor *actor, takt_thread *thread, jobject carrier, 
     takt_lane_begin_turn(lane, &actor->turn, &actor->account.owner, &cause, TAKT_ENDING_NESTED);
 }
 
-static void end_turn(takt_actor *actor, takt_thread *thread) {
+static void end_turn(takt_thread *thread, takt_actor *actor) {
     takt_lane *lane = thread->scheduler;
     if (actor->is_scheduled && actor->is_dead) {
         takt_lane_resume(lane);
@@ -162,26 +146,16 @@ static void unwrap(takt_thread *thread, takt_name name) {
         lane->step.unwrapped = name;
 }
 
-static const takt_actor_host host = {.welcome = welcome,
-                                     .describe = describe,
-                                     .begin_turn = begin_turn,
-                                     .unwrap = unwrap,
-                                     .end_turn = end_turn};
-
-static jboolean JNICALL send(JNIEnv *jni, jclass bridge, jobject cell, jobject carrier,
-                             jboolean is_system, jlong target, jint name) {
-    (void)bridge, (void)cell;
-    takt_thread *thread = takt_order_thread_for_effect();
-    if (!thread) {
+static bool send(takt_thread *thread, JNIEnv *jni, jobject cell, jobject carrier,
+                 takt_effect effect) {
+    (void)cell;
+    if (!takt_order_has_effect_of(thread)) {
         intrusion("sent a message");
         return false;
     }
     const takt_lane *lane = thread->scheduler;
     if (lane->forwarding && takt_stamp_read(jni, carrier).sender)
         return false;
-    takt_effect effect = {.kind = is_system ? TAKT_EFFECT_SYSTEM_SEND : TAKT_EFFECT_SEND,
-                          .name = (takt_name)name,
-                          .target = (takt_id)target};
     takt_stamp_write(jni, carrier, note(thread, effect));
     return false;
 }
@@ -201,19 +175,14 @@ static jlong JNICALL note_send(JNIEnv *jni, jclass bridge, jlong context, jlong 
                             .target = (takt_id)target});
 }
 
-static void JNICALL send_to_nobody(JNIEnv *jni, jclass bridge, jboolean is_reply, jint name) {
-    (void)jni, (void)bridge;
-    takt_thread *thread = takt_order_thread_for_effect();
-    if (thread)
-        note(thread, (takt_effect){.kind = is_reply ? TAKT_EFFECT_REPLY : TAKT_EFFECT_DEAD_LETTER,
-                                   .name = (takt_name)name});
-    else if (is_reply)
+static void send_to_nobody(takt_thread *thread, takt_effect effect) {
+    if (takt_order_has_effect_of(thread))
+        note(thread, effect);
+    else if (effect.kind == TAKT_EFFECT_REPLY)
         intrusion("answered an ask");
 }
 
-static jlong JNICALL forwarding(JNIEnv *jni, jclass bridge, jint change) {
-    (void)jni, (void)bridge;
-    takt_thread *thread = takt_thread_current();
+static int forward(takt_thread *thread, int change) {
     takt_lane *lane = thread ? thread->scheduler : NULL;
     if (!lane)
         return 0;
@@ -223,52 +192,50 @@ static jlong JNICALL forwarding(JNIEnv *jni, jclass bridge, jint change) {
 
 /* In the top bits of a task's or timer's stamp, since it may come due during a later suite. */
 static uint64_t mark_of_run(void) {
-    return (uint64_t)takt_suites_count() << ORDINAL_BITS;
+    return (uint64_t)takt_suites_begun() << ORDINAL_BITS;
 }
 
 /* A pool may have had the thread since before the suite began. NULL for a virtual thread, which may
  * end a task on another carrier than it began on. */
-static takt_thread *worker(JNIEnv *jni) {
+static takt_thread *worker(takt_thread *thread, JNIEnv *jni) {
     if (takt_thread_is_virtual(jni))
         return NULL;
     jthread object;
-    if (!takt_thread_current() && takt_suites_are_hosted() && takt_lanes_are_recording() &&
+    if (!thread && takt_runs_are_suites() && takt_lanes_are_recording() &&
         TAKT_JVMTI(GetCurrentThread, &object) == JVMTI_ERROR_NONE)
         return takt_threads_arrive(jni, object);
-    return takt_thread_current();
+    return thread;
 }
 
 /* Stamps a task or timer that the program has made, and returns its id; 0 for any other. */
-static jlong JNICALL note_task(JNIEnv *jni, jclass bridge, jobject work, jboolean is_timer) {
-    (void)bridge;
-    takt_thread *thread = takt_order_thread_for_effect();
-    if (!thread)
+static takt_id submit(takt_thread *thread, JNIEnv *jni, const takt_submission *submission) {
+    if (!takt_order_has_effect_of(thread))
         return 0;
+    bool is_timer = submission->kind == TAKT_STEP_TIMER;
     takt_effect effect = {.kind = is_timer ? TAKT_EFFECT_TIMER : TAKT_EFFECT_TASK,
                           .target = takt_owner_next_id(thread->acting)};
     takt_cause cause = note(thread, effect);
     cause.ordinal ^= mark_of_run();
-    takt_stamp_write(jni, work, cause);
+    takt_stamp_write(jni, submission->work, cause);
     if (is_timer)
         takt_limit_count_alarm(1);
-    return (jlong)effect.target;
+    return effect.target;
 }
 
 /* Whether the message was turned away inside its own send. One to the sender itself may instead be
  * what its mailbox held as it stopped. */
 static bool has_bounced(const takt_lane *lane, takt_cause stamp) {
     const takt_step *step = &lane->step;
-    return lane->turn && lane->is_open && takt_lane_is_recorded(lane) && takt_order_thread() &&
-           step->owner == stamp.sender && step->effect_count &&
+    return lane->turn && lane->is_open && takt_lane_is_recorded(lane) &&
+           takt_order_has(lane->thread) && step->owner == stamp.sender && step->effect_count &&
            lane->turn->owner->effects == stamp.ordinal &&
            step->effects[step->effect_count - 1].target != stamp.sender;
 }
 
 /* Returns what end_task needs. A dead letter has no id until now. */
-static jlong JNICALL begin_task(JNIEnv *jni, jclass bridge, jobject work, jlong id,
-                                jboolean is_timer) {
-    (void)bridge;
-    takt_thread *thread = worker(jni);
+static void *begin_task(takt_thread *thread, JNIEnv *jni, jobject work, takt_id id,
+                        takt_step_kind kind) {
+    thread = worker(thread, jni);
     takt_lane *lane = thread && takt_lanes_are_recording() ? takt_lane_of(thread) : NULL;
     takt_cause stamp = takt_stamp_read(jni, work);
     if (id)
@@ -276,81 +243,74 @@ static jlong JNICALL begin_task(JNIEnv *jni, jclass bridge, jobject work, jlong 
     bool is_of_run = stamp.sender && stamp.ordinal >> ORDINAL_BITS == 0;
     running_task *running = lane && is_of_run ? malloc(sizeof *running) : NULL;
     if (!running)
-        return 0;
-    takt_step cause = {.kind = is_timer ? TAKT_STEP_TIMER : TAKT_STEP_TASK,
-                       .sender = stamp.sender,
-                       .ordinal = stamp.ordinal};
+        return NULL;
+    takt_step cause = {.kind = kind, .sender = stamp.sender, .ordinal = stamp.ordinal};
     running->has_bounced = !id && has_bounced(lane, stamp);
     if (running->has_bounced)
         lane->step.bounces = true;
     if (!id) {
         cause.kind = TAKT_STEP_DEAD_LETTER;
-        id = (jlong)takt_dead_letter_id(stamp.sender, stamp.ordinal);
+        id = takt_dead_letter_id(stamp.sender, stamp.ordinal);
     }
-    takt_account_init(&running->account, (takt_id)id, takt_root_task());
+    takt_account_init(&running->account, id, takt_root_task());
     takt_lane_begin_turn(lane, &running->turn, &running->account.owner, &cause, TAKT_ENDING_PAUSED);
     takt_account_enter(&running->account, thread, 0);
-    return takt_to_handle(running);
+    return running;
 }
 
-static void JNICALL end_task(JNIEnv *jni, jclass bridge, jlong handle) {
-    (void)jni, (void)bridge;
-    takt_thread *thread = takt_thread_current();
+static void end_task(takt_thread *thread, void *handle) {
     takt_lane_end_turn(thread->scheduler);
     takt_thread_leave(thread);
     /* A replay stops here too, so others must follow this point for the monitors that it holds. */
-    running_task *running = takt_from_handle(handle);
+    running_task *running = handle;
     if (running->has_bounced)
         takt_lane_resume(thread->scheduler);
     free(running);
 }
 
-static void JNICALL timer_ended(JNIEnv *jni, jclass bridge) {
-    (void)jni, (void)bridge;
+static void cancel_timer(takt_thread *thread, JNIEnv *jni, takt_id id) {
+    (void)thread, (void)jni, (void)id;
     takt_limit_count_alarm(-1);
 }
 
-static const JNINativeMethod mail_natives[] = {
-    TAKT_NATIVE("send", "(Ljava/lang/Object;Ljava/lang/Object;ZJI)Z", send),
-    TAKT_NATIVE("noteSend", "(JJJZI)J", note_send),
-    TAKT_NATIVE("sendToNobody", "(ZI)V", send_to_nobody),
-    TAKT_NATIVE("forwarding", "(I)J", forwarding),
-};
-
-static const JNINativeMethod task_natives[] = {
-    TAKT_NATIVE("note", "(Ljava/lang/Object;Z)J", note_task),
-    TAKT_NATIVE("begin", "(Ljava/lang/Object;JZ)J", begin_task),
-    TAKT_NATIVE("timerEnded", "()V", timer_ended),
-    TAKT_NATIVE("end", "(J)V", end_task),
-};
-
-static const JNINativeMethod exit_natives[] = {TAKT_NATIVE("beginExit", "(I)Z", exiting)};
-
-static bool load(takt_setup *setup) {
-    if (takt_setup_options(setup)->mode != TAKT_MODE_RECORD)
-        return false;
-    takt_java_load(setup);
-    takt_lanes_load();
-    takt_order_load(setup, &takt_recorder);
-    reads_clocks = !takt_options_have_window(takt_setup_options(setup));
-    if (reads_clocks)
-        takt_clock_load(setup);
-    takt_io_load(setup);
-    takt_actors_set_host(&host);
-    takt_setup_hooks(setup, hooks, TAKT_COUNT(hooks));
-    takt_setup_natives(setup, "java/lang/TaktMail", mail_natives, TAKT_COUNT(mail_natives));
-    takt_setup_natives(setup, "java/lang/TaktTask", task_natives, TAKT_COUNT(task_natives));
-    takt_setup_natives(setup, "java/lang/TaktSerial", exit_natives, TAKT_COUNT(exit_natives));
-    return true;
+/* Nothing replays a window, so it needs no accesses and no inputs, nor their locks. */
+static uint32_t needs(const takt_options *options) {
+    uint32_t for_a_replay =
+        TAKT_NEEDS_ACCESSES | TAKT_NEEDS_INPUTS_STORED | TAKT_NEEDS_REAL_PROCESSORS;
+    return TAKT_NEEDS_EFFECTS | TAKT_NEEDS_SENDS_NOTED | TAKT_NEEDS_TASKS_WRAPPED |
+           (takt_options_have_window(options) ? 0 : for_a_replay);
 }
 
-static void *native_bound(const takt_native_binding *binding) {
-    static const takt_native_swap swap = {"java/lang/Thread", "start0", (void *)start,
-                                          (void **)&real_start};
-    void *replacement = takt_native_swap_find(&swap, 1, binding);
-    if (!replacement)
-        replacement = takt_order_bind(binding);
-    return replacement || !reads_clocks ? replacement : takt_clock_bind(binding);
+const takt_control_ops takt_recording_control = {
+    TAKT_ORDER_SLOTS,
+    .needs = needs,
+    .has_schedule = true,
+    .spawn = spawn,
+    .describe = describe,
+    .begin_turn = begin_turn,
+    .unwrap = unwrap,
+    .end_turn = end_turn,
+    .send = send,
+    .send_to_nobody = send_to_nobody,
+    .forward = forward,
+    .submit = submit,
+    .cancel_timer = cancel_timer,
+    .begin_task = begin_task,
+    .end_task = end_task,
+    .start_thread = start_thread,
+    .exit = exiting,
+    .halt = takt_order_halt,
+};
+
+static const JNINativeMethod natives[] = {TAKT_NATIVE("noteSend", "(JJJZI)J", note_send)};
+
+static bool load(takt_setup *setup) {
+    if (takt_the_control != &takt_recording_control)
+        return false;
+    takt_lanes_load();
+    takt_order = &takt_recorder;
+    takt_setup_natives(setup, "java/lang/TaktMail", natives, TAKT_COUNT(natives));
+    return true;
 }
 
 static takt_error begin(takt_run *run, takt_thread *main_thread) {
@@ -360,8 +320,8 @@ static takt_error begin(takt_run *run, takt_thread *main_thread) {
     takt_lane *lane = error ? NULL : takt_lane_of(main_thread);
     if (!lane)
         return error ? error : takt_error_no_memory();
-    if (reads_clocks)
-        takt_clock_settle_processors();
+    if (takt_control_needs(TAKT_NEEDS_INPUTS))
+        takt_order_settle_processors();
     begin_thread(lane, &main_thread->own, TAKT_STEP_THREAD);
     return TAKT_OK;
 }
@@ -373,7 +333,6 @@ static void end(takt_run *run, JNIEnv *jni, takt_conclusion *conclusion) {
 
 const takt_part takt_record_part = {
     .load = load,
-    .native_bound = native_bound,
     .run_begin = begin,
     .run_end = end,
     .run_flush = takt_limit_check,

@@ -8,13 +8,11 @@
 #include "agent/control/serial/initialisers.h"
 #include "agent/control/serial/mail.h"
 #include "agent/control/serial/monitors.h"
+#include "agent/control/serial/pilot.h"
 #include "agent/control/serial/threads.h"
 #include "agent/control/serial/virtual_threads.h"
 #include "agent/core/account.h"
-#include "agent/hooks/jdk/sharing.h"
-#include "agent/observe/live/steering.h"
-#include "agent/observe/races/ordering.h"
-#include "agent/observe/state/details.h"
+#include "agent/core/observer.h"
 
 /* Whether the runner has none of the program's frames, and so none of its locks. */
 static bool is_clean(const takt_runner *runner) {
@@ -98,7 +96,7 @@ bool takt_runner_is_acting(const takt_runner *runner) {
 /* A thread that waits for another's class initialiser or loader does so unseen, inside the JVM. */
 bool takt_runner_may_pause(const takt_runner *runner) {
     if (takt_order)
-        return takt_runner_is_acting(runner) && takt_order_thread();
+        return takt_runner_is_acting(runner) && takt_order_has(runner->thread);
     return takt_runner_is_acting(runner) && !runner->thread->aside && !runner->thread->initialising;
 }
 
@@ -106,7 +104,7 @@ void takt_runner_charge(takt_runner *runner) {
     takt_turn_charge(runner->serial->scheduler, takt_account_settle(runner->thread));
 }
 
-bool takt_runner_step_aside(takt_runner *runner, takt_wait wait, takt_ending ending) {
+bool takt_runner_step_aside(takt_runner *runner, takt_wait_kind wait, takt_ending ending) {
     runner->wait = wait;
     takt_runner_charge(runner);
     takt_monitors_review(runner);
@@ -137,12 +135,12 @@ void takt_runner_leave_nested_turn(takt_runner *runner) {
     takt_thread_leave(runner->thread);
     takt_turn_leave(serial->scheduler, pause);
     if (!pause)
-        takt_steering_turn_began(serial);
+        TAKT_TELL_PILOT(turn_began, serial);
     else if (!takt_baton_pass(serial, runner))
         takt_baton_await(runner);
 }
 
-bool takt_runner_stop(takt_runner *runner, takt_wait wait, uint64_t deadline_ns) {
+bool takt_runner_stop(takt_runner *runner, takt_wait_kind wait, uint64_t deadline_ns) {
     runner->wait = wait;
     runner->is_wait_timed = deadline_ns != TAKT_NEVER;
     takt_runner_charge(runner);
@@ -154,7 +152,7 @@ bool takt_runner_stop(takt_runner *runner, takt_wait wait, uint64_t deadline_ns)
     return takt_baton_pass(runner->serial, runner);
 }
 
-void takt_runner_block(takt_runner *runner, takt_wait wait, uint64_t deadline_ns) {
+void takt_runner_block(takt_runner *runner, takt_wait_kind wait, uint64_t deadline_ns) {
     if (!takt_runner_stop(runner, wait, deadline_ns))
         takt_baton_await(runner);
     runner->wait = TAKT_WAIT_NONE;
@@ -169,6 +167,15 @@ void takt_runner_go_outside(takt_runner *runner, bool reads_stdin) {
     runner->is_reading_stdin = reads_stdin;
     runner->serial->reading_other += !reads_stdin;
     takt_runner_stop(runner, TAKT_WAIT_INPUT, TAKT_NEVER);
+}
+
+/* While this is false, the places at which a turn shows itself cost no native call. */
+static void set_exposed(takt_runner *runner, bool exposed) {
+    if (runner->serial->is_exposed == exposed)
+        return;
+    runner->serial->is_exposed = exposed;
+    JNIEnv *jni = runner->thread->jni;
+    (*jni)->SetStaticBooleanField(jni, takt_java.serial, takt_java.exposed, exposed);
 }
 
 static void flush(takt_runner *runner) {
@@ -199,13 +206,11 @@ uint64_t takt_runner_note(takt_runner *runner, takt_effect effect) {
 uint64_t takt_runner_note_at_once(takt_runner *runner, takt_effect effect) {
     runner->has_acted_in_initialiser |= runner->thread->initialising > 0;
     if (!takt_order)
-        takt_sharing_set_exposed(runner, true);
+        set_exposed(runner, true);
     takt_serial *serial = runner->serial;
-    if (takt_details_are_on())
-        takt_details_of_effect(takt_turn_step(serial->scheduler)->effect_count, effect.kind);
+    uint32_t index = takt_turn_step(serial->scheduler)->effect_count;
     uint64_t ordinal = takt_turn_note(serial->scheduler, effect);
-    if (serial->options->watch.count)
-        takt_ordering_effect(serial, effect.kind, ordinal);
+    takt_observe_effect(index, effect.kind, ordinal);
     return ordinal;
 }
 
@@ -225,7 +230,7 @@ void takt_runner_expose(takt_runner *runner, bool may_pause) {
     flush(runner);
     if (pause)
         takt_runner_pause(runner, TAKT_ENDING_PAUSED);
-    takt_sharing_set_exposed(runner, false);
+    set_exposed(runner, false);
     runner->has_acted_in_initialiser = false;
 }
 

@@ -43,14 +43,14 @@ void takt_runner_poll(takt_runner *runner);
 
 /* These need a running turn, and return when the runner has the baton again. */
 void takt_runner_pause(takt_runner *runner, takt_ending ending);
-void takt_runner_block(takt_runner *runner, takt_wait wait, uint64_t deadline_ns);
+void takt_runner_block(takt_runner *runner, takt_wait_kind wait, uint64_t deadline_ns);
 /* With a parallel script: `party` takes its turn on this thread, when the script says. */
 void takt_runner_await_nested_turn(takt_runner *runner, takt_party *party, const takt_step *cause);
 void takt_runner_leave_nested_turn(takt_runner *runner);
 
 /* The first halves of a pause and a block, which end the turn. True if the runner's next follows
  * at once. */
-bool takt_runner_step_aside(takt_runner *runner, takt_wait wait, takt_ending ending);
-bool takt_runner_stop(takt_runner *runner, takt_wait wait, uint64_t deadline_ns);
+bool takt_runner_step_aside(takt_runner *runner, takt_wait_kind wait, takt_ending ending);
+bool takt_runner_stop(takt_runner *runner, takt_wait_kind wait, uint64_t deadline_ns);
 
 #endif

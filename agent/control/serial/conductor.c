@@ -9,11 +9,11 @@
 #include "agent/control/serial/hang.h"
 #include "agent/control/serial/mail.h"
 #include "agent/control/serial/monitors.h"
+#include "agent/control/serial/pilot.h"
 #include "agent/control/serial/rearrange.h"
 #include "agent/control/serial/threads.h"
 #include "agent/hooks/jdk/memory.h"
 #include "agent/jvm/java.h"
-#include "agent/observe/live/steering.h"
 
 /* How long `until=idle` gives a line that is already on its way to standard input. */
 #define STDIN_PATIENCE_NS TAKT_NS_PER_SECOND
@@ -123,7 +123,7 @@ static bool carry_out(takt_runner *conductor) {
         wait_in_silence(serial);
         break;
     case TAKT_DECISION_HOLD:
-        takt_steering_hold(serial);
+        TAKT_TELL_PILOT(hold, serial);
         break;
     case TAKT_DECISION_REARRANGE:
         takt_mailbox_rearrange(conductor);

@@ -7,41 +7,11 @@
 #include "agent/control/serial/ending.h"
 #include "agent/control/serial/mail.h"
 #include "agent/control/serial/monitors.h"
+#include "agent/control/serial/slots.h"
 #include "agent/control/serial/threads.h"
-#include "agent/hooks/akka/actor.h"
+#include "agent/core/actor.h"
 #include "agent/jvm/java.h"
 #include "agent/jvm/jvm.h"
-
-#define POOL "java/util/concurrent/ForkJoinPool"
-#define CARRIER "invokestatic java/lang/TaktCarrier."
-#define CLOSES(member_glob)                                                                        \
-    {                                                                                              \
-        .kind = TAKT_HOOK_ENTRY, .class_name = POOL, .member = (member_glob),                      \
-        .code = "aload_0 | " CARRIER "shuttingDown(L" POOL ";)V"                                   \
-    }
-#define MAKES_ROOM(class_glob, member_glob)                                                        \
-    {                                                                                              \
-        .kind = TAKT_HOOK_AROUND, .class_name = (class_glob), .member = (member_glob),             \
-        .code = "iconst_1 | " CARRIER "compensate(I)J",                                            \
-        .exit_code = "l2i | ineg | " CARRIER "compensate(I)J | pop2"                               \
-    }
-
-/* The actor libraries' own pools are in actors/hooks.c. */
-static const takt_hook hooks[] = {
-    {.kind = TAKT_HOOK_GUARD,
-     .class_name = POOL,
-     .member = "execute(Ljava/lang/Runnable;)V",
-     .code = "aload_0 | aload_1 | " CARRIER "takesShared(L" POOL ";Ljava/lang/Runnable;)Z"},
-    {.kind = TAKT_HOOK_ENTRY,
-     .class_name = POOL,
-     .member = "awaitQuiescence(*",
-     .code = "aload_0 | aload_3 | lload_1 | " CARRIER "awaitQuiet(L" POOL
-             ";Ljava/util/concurrent/TimeUnit;J)V"},
-    CLOSES("shutdown()V"),
-    CLOSES("shutdownNow(*"),
-    MAKES_ROOM(POOL, "managedBlock(*"),
-    MAKES_ROOM("scala/concurrent/BlockContext$DefaultBlockContext$", "blockOn(*"),
-};
 
 static const char *const roots[] = {"java/lang/TaktCarrier.perform", "java/lang/TaktCarrier.serve"};
 
@@ -230,7 +200,7 @@ static void run_job(takt_runner *carrier, takt_job *job) {
     else
         (*jni)->CallStaticVoidMethod(jni, takt_java.carrier, takt_java.perform, job->work);
     takt_java_threw(jni);
-    if (!takt_runner_enter()) {
+    if (!takt_runner_enter(takt_thread_current())) {
         pthread_mutex_lock(&serial->lock);
         return;
     }
@@ -253,7 +223,7 @@ static void run_job(takt_runner *carrier, takt_job *job) {
 static void JNICALL serve(JNIEnv *jni, jclass bridge) {
     (void)bridge;
     takt_runner *none;
-    takt_serial *serial = takt_serial_enter(&none);
+    takt_serial *serial = takt_serial_enter(takt_thread_current(), &none);
     if (!serial)
         return;
     takt_thread *thread = takt_thread_current();
@@ -281,7 +251,7 @@ static void JNICALL serve(JNIEnv *jni, jclass bridge) {
 static void JNICALL open_crew(JNIEnv *jni, jobject carrier, jobject owner, jint width,
                               jboolean ordered) {
     takt_runner *runner;
-    takt_serial *serial = takt_serial_enter(&runner);
+    takt_serial *serial = takt_serial_enter(takt_thread_current(), &runner);
     if (!serial)
         return;
     if (!takt_crew_find(serial, jni, owner))
@@ -292,7 +262,7 @@ static void JNICALL open_crew(JNIEnv *jni, jobject carrier, jobject owner, jint 
 static void JNICALL close_crew(JNIEnv *jni, jclass bridge, jobject owner) {
     (void)bridge;
     takt_runner *runner;
-    takt_serial *serial = takt_serial_enter(&runner);
+    takt_serial *serial = takt_serial_enter(takt_thread_current(), &runner);
     if (!serial)
         return;
     takt_crew *crew = takt_crew_find(serial, jni, owner);
@@ -301,35 +271,33 @@ static void JNICALL close_crew(JNIEnv *jni, jclass bridge, jobject owner) {
     takt_serial_leave(serial);
 }
 
-/* False if the pool has no crew. `actor` is 0 for a task. */
-static jboolean JNICALL submit(JNIEnv *jni, jclass bridge, jobject pool, jobject work,
-                               jlong actor) {
-    (void)bridge;
+takt_id takt_serial_submit(takt_thread *thread, JNIEnv *jni, const takt_submission *submission) {
     takt_runner *runner;
-    takt_serial *serial = takt_serial_enter(&runner);
+    takt_serial *serial = takt_serial_enter(thread, &runner);
     if (!serial)
-        return false;
+        return 0;
+    const takt_actor *actor = submission->actor;
     if (!actor)
         takt_runner_catch_up_to_act(runner);
-    takt_crew *crew = takt_crew_find(serial, jni, pool);
+    takt_crew *crew = takt_crew_find(serial, jni, submission->executor);
     takt_job *job = NULL;
     if (crew)
-        job = actor ? takt_mailbox_job_new(serial, jni, work,
-                                           ((takt_actor *)takt_from_handle(actor))->party)
-                    : takt_job_new(serial, runner, jni, work, TAKT_STEP_TASK);
+        job = actor ? takt_mailbox_job_new(serial, jni, submission->work, actor->party)
+                    : takt_job_new(serial, runner, jni, submission->work, TAKT_STEP_TASK);
     if (job) {
         takt_scheduler_submit(serial->scheduler, job->party, crew->pool, job,
                               takt_runner_is_acting(runner));
         if (!runner)
             takt_serial_intrusion(serial, "gave work to a pool");
     }
+    takt_id id = !job ? 0 : actor ? 1 : job->account.owner.id;
     takt_serial_leave(serial);
-    return job != NULL;
+    return id;
 }
 
 static jboolean JNICALL is_busy(JNIEnv *jni, jclass bridge, jobject pool) {
     (void)bridge;
-    takt_runner *runner = takt_runner_enter();
+    takt_runner *runner = takt_runner_enter(takt_thread_current());
     if (!runner)
         return false;
     const takt_crew *crew = takt_crew_find(runner->serial, jni, pool);
@@ -341,7 +309,7 @@ static jboolean JNICALL is_busy(JNIEnv *jni, jclass bridge, jobject pool) {
 /* Returns the change that it made, for the hook to undo. */
 static jlong JNICALL compensate(JNIEnv *jni, jclass bridge, jint change) {
     (void)jni, (void)bridge;
-    takt_runner *runner = change ? takt_runner_enter() : NULL;
+    takt_runner *runner = change ? takt_runner_enter(takt_thread_current()) : NULL;
     if (!runner)
         return 0;
     bool applies = runner->is_busy;
@@ -354,15 +322,12 @@ static jlong JNICALL compensate(JNIEnv *jni, jclass bridge, jint change) {
 static const JNINativeMethod natives[] = {
     TAKT_NATIVE("open", "(Ljava/lang/Object;IZ)V", open_crew),
     TAKT_NATIVE("close", "(Ljava/lang/Object;)V", close_crew),
-    TAKT_NATIVE("submit", "(Ljava/lang/Object;Ljava/lang/Object;J)Z", submit),
     TAKT_NATIVE("isBusy", "(Ljava/lang/Object;)Z", is_busy),
     TAKT_NATIVE("compensate", "(I)J", compensate),
     TAKT_NATIVE("serve", "()V", serve),
 };
 
 void takt_crews_load(takt_setup *setup) {
-    if (!takt_setup_options(setup)->parallel)
-        takt_setup_hooks(setup, hooks, TAKT_COUNT(hooks));
     takt_setup_roots(setup, roots, TAKT_COUNT(roots));
     takt_setup_natives(setup, "java/lang/TaktCarrier", natives, TAKT_COUNT(natives));
 }

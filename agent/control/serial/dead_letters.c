@@ -6,6 +6,7 @@
 #include "agent/control/serial/baton.h"
 #include "agent/control/serial/crew.h"
 #include "agent/control/serial/mail.h"
+#include "agent/control/serial/slots.h"
 #include "agent/core/stamp.h"
 #include "agent/jvm/java.h"
 
@@ -27,7 +28,7 @@ bool takt_dead_letters_submit(takt_serial *serial) {
 static jboolean JNICALL hold_back(JNIEnv *jni, jclass bridge, jobject cell, jobject carrier,
                                   jboolean is_system) {
     (void)bridge;
-    takt_runner *runner = takt_runner_enter();
+    takt_runner *runner = takt_runner_enter(takt_thread_current());
     if (!runner)
         return false;
     const takt_scheduler *scheduler = runner->serial->scheduler;
@@ -43,7 +44,7 @@ static jboolean JNICALL hold_back(JNIEnv *jni, jclass bridge, jobject cell, jobj
 
 static jboolean JNICALL is_due_to_bounce(JNIEnv *jni, jclass bridge, jobject carrier) {
     (void)bridge;
-    takt_runner *runner = takt_runner_enter();
+    takt_runner *runner = takt_runner_enter(takt_thread_current());
     if (!runner)
         return false;
     takt_cause cause = takt_stamp_read(jni, carrier);
@@ -72,24 +73,24 @@ static bounce *await_bounce(takt_runner *runner, takt_cause cause) {
     return running;
 }
 
-/* Returns what end_bounce needs, or 0 for a message that does not bounce. */
-static jlong JNICALL begin_bounce(JNIEnv *jni, jclass bridge, jobject carrier) {
-    (void)bridge;
-    takt_runner *runner = takt_runner_enter();
+/* NULL for a message that does not bounce. */
+void *takt_serial_begin_bounce(takt_thread *thread, JNIEnv *jni, jobject carrier, takt_id id,
+                               takt_step_kind kind) {
+    (void)id, (void)kind;
+    takt_runner *runner = takt_runner_enter(thread);
     if (!runner)
-        return 0;
+        return NULL;
     takt_cause cause = takt_stamp_read(jni, carrier);
     bounce *running = takt_turn_bounces(runner->serial->scheduler, cause.sender, cause.ordinal)
                           ? await_bounce(runner, cause)
                           : NULL;
     takt_serial_leave(runner->serial);
-    return takt_to_handle(running);
+    return running;
 }
 
-static void JNICALL end_bounce(JNIEnv *jni, jclass bridge, jlong handle) {
-    (void)jni, (void)bridge;
-    bounce *running = takt_from_handle(handle);
-    takt_runner *runner = takt_runner_enter();
+void takt_serial_end_bounce(takt_thread *thread, void *handle) {
+    bounce *running = handle;
+    takt_runner *runner = takt_runner_enter(thread);
     if (runner) {
         takt_runner_catch_up(runner);
         takt_runner_charge(runner);
@@ -97,7 +98,7 @@ static void JNICALL end_bounce(JNIEnv *jni, jclass bridge, jlong handle) {
         takt_runner_leave_nested_turn(runner);
         takt_serial_leave(runner->serial);
     } else {
-        takt_thread_leave(takt_thread_current());
+        takt_thread_leave(thread);
     }
     free(running);
 }
@@ -105,8 +106,6 @@ static void JNICALL end_bounce(JNIEnv *jni, jclass bridge, jlong handle) {
 static const JNINativeMethod natives[] = {
     TAKT_NATIVE("holdBack", "(Ljava/lang/Object;Ljava/lang/Object;Z)Z", hold_back),
     TAKT_NATIVE("isDueToBounce", "(Ljava/lang/Object;)Z", is_due_to_bounce),
-    TAKT_NATIVE("beginBounce", "(Ljava/lang/Object;)J", begin_bounce),
-    TAKT_NATIVE("end", "(J)V", end_bounce),
 };
 
 void takt_dead_letters_load(takt_setup *setup) {

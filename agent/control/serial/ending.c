@@ -5,15 +5,15 @@
 #include "agent/control/serial/baton.h"
 #include "agent/control/serial/divergence.h"
 #include "agent/control/serial/hang.h"
+#include "agent/control/serial/pilot.h"
 #include "agent/control/serial/script.h"
 #include "agent/jvm/jvm.h"
 #include "agent/jvm/stack.h"
-#include "agent/observe/live/steering.h"
 
 static _Noreturn void end_jvm(takt_serial *serial, takt_outcome outcome, takt_end_reason reason,
                               const char *sentence) {
     serial->has_ended = true;
-    takt_steering_at_end(serial, outcome, reason, sentence);
+    TAKT_TELL_PILOT(at_end, serial, outcome, reason, sentence);
     pthread_mutex_unlock(&serial->lock);
     takt_run_exit(serial->run, outcome, reason, sentence);
 }
@@ -66,7 +66,7 @@ void takt_ending_by_silence(takt_serial *serial) {
                  "press Ctrl-C, or use until=idle",
                  turns(serial));
     serial->has_told_idle = true;
-    takt_steering_at_rest(serial);
+    TAKT_TELL_PILOT(at_rest, serial);
 }
 
 void takt_ending_by_until(takt_serial *serial) {
@@ -156,7 +156,7 @@ void takt_ending_by_scheduler(takt_serial *serial) {
 
     takt_buffer sentence = {0};
     append_divergence(&sentence, serial);
-    if (serial->running && serial->running == takt_runner_current() &&
+    if (serial->running && serial->running == takt_runner_on(takt_thread_current()) &&
         takt_divergence_is_within_turn(takt_scheduler_divergence(serial->scheduler)))
         takt_hang_append_caller(&sentence);
     end_jvm(serial, TAKT_OUTCOME_DIVERGED, TAKT_END_DIVERGED, takt_buffer_text(&sentence));
@@ -179,12 +179,12 @@ void takt_ending_by_exit(takt_serial *serial, takt_conclusion *conclusion) {
     }
     if (conclusion->outcome == TAKT_OUTCOME_FAILED)
         return;
-    if (serial->running && serial->running == takt_runner_current())
+    if (serial->running && serial->running == takt_runner_on(takt_thread_current()))
         takt_runner_charge(serial->running);
     takt_scheduler_close(serial->scheduler);
     if (serial->is_signal_raised)
         conclusion->end.reason = TAKT_END_SIGNAL;
-    takt_steering_at_end(serial, conclusion->outcome, conclusion->end.reason, NULL);
+    TAKT_TELL_PILOT(at_end, serial, conclusion->outcome, conclusion->end.reason, NULL);
 
     if (takt_scheduler_stop(serial->scheduler) == TAKT_STOP_DIVERGED)
         append_divergence(&conclusion->sentence, serial);

@@ -1,28 +1,11 @@
-#include "agent/control/serial/exit.h"
-
-#include <unistd.h>
-
+/* How the thread that ends the JVM joins the schedule, so that shutdown hooks are in it too. */
 #include "agent/control/order/order.h"
 #include "agent/control/serial/baton.h"
+#include "agent/control/serial/slots.h"
 #include "agent/control/serial/threads.h"
+#include "agent/hooks/jdk/threads.h"
 #include "agent/jvm/java.h"
 #include "agent/jvm/jvm.h"
-
-enum {
-    SIGNAL_STATUS = 128,
-    LAST_SIGNAL = 64,
-};
-
-static const takt_hook hooks[] = {
-    TAKT_EXIT_HOOKS,
-    {TAKT_HOOK_ENTRY, "java/lang/Shutdown", "halt(I)V",
-     .code = "invokestatic java/lang/TaktSerial.halting()V"},
-    {TAKT_HOOK_RETURN, "java/lang/Shutdown", "shutdown()V",
-     .code = "invokestatic java/lang/TaktSerial.halting()V"},
-};
-
-/* A replay reaches these through other frames than a real signal does. */
-static const char *const roots[] = {"java/lang/Shutdown.exit", "java/lang/Shutdown.shutdown"};
 
 /* Makes the outsider that is ending the JVM a runner, so that shutdown hooks are scheduled. */
 static void adopt(takt_serial *serial, takt_thread *thread, int signal) {
@@ -44,24 +27,12 @@ static void adopt(takt_serial *serial, takt_thread *thread, int signal) {
     takt_thread_enter(thread, &runner->adopted);
 }
 
-int takt_signal_of_status(int status) {
-    return status > SIGNAL_STATUS && status <= SIGNAL_STATUS + LAST_SIGNAL ? status - SIGNAL_STATUS
-                                                                           : 0;
-}
-
-void takt_await_halt(void) {
-    for (;;)
-        pause();
-}
-
-/* Returns whether the JVM must halt at once, because a signal has cut a replay short. */
-static jboolean JNICALL exiting(JNIEnv *jni, jclass bridge, jint status) {
-    (void)jni, (void)bridge;
+/* The JVM must halt at once if a signal has cut a replay short. */
+bool takt_serial_exit(takt_thread *thread, int status) {
     takt_runner *runner;
-    takt_serial *serial = takt_serial_enter(&runner);
+    takt_serial *serial = takt_serial_enter(thread, &runner);
     if (!serial)
         return false;
-    takt_thread *thread = takt_thread_current();
     bool is_signal = !runner && takt_signal_of_status(status);
     /* The crew of a parallel run's replay are daemons, so the JVM may have begun to exit early. */
     bool is_first = !serial->is_exiting || (takt_order && is_signal);
@@ -74,7 +45,7 @@ static jboolean JNICALL exiting(JNIEnv *jni, jclass bridge, jint status) {
     } else if (is_first && thread) {
         if (!is_signal && status != TAKT_NO_STATUS)
             takt_serial_intrusion(serial, "ended the JVM");
-        adopt(serial, thread, is_signal ? status - SIGNAL_STATUS : 0);
+        adopt(serial, thread, is_signal ? takt_signal_of_status(status) : 0);
     }
     takt_serial_leave(serial);
     if (!runner && !is_first)
@@ -82,20 +53,8 @@ static jboolean JNICALL exiting(JNIEnv *jni, jclass bridge, jint status) {
     return cuts_replay;
 }
 
-static void JNICALL halting(JNIEnv *jni, jclass bridge) {
-    (void)jni, (void)bridge;
-    takt_runner *runner = takt_runner_current();
+void takt_serial_halt(takt_thread *thread) {
+    takt_runner *runner = takt_runner_on(thread);
     if (runner)
         runner->is_halting = true;
-}
-
-static const JNINativeMethod natives[] = {
-    TAKT_NATIVE("halting", "()V", halting),
-    TAKT_NATIVE("beginExit", "(I)Z", exiting),
-};
-
-void takt_exit_load(takt_setup *setup) {
-    takt_setup_hooks(setup, hooks, TAKT_COUNT(hooks));
-    takt_setup_roots(setup, roots, TAKT_COUNT(roots));
-    takt_setup_natives(setup, "java/lang/TaktSerial", natives, TAKT_COUNT(natives));
 }

@@ -22,7 +22,7 @@ static const takt_hook hooks[] = {
  * the outbox alone, so a schedule does not depend on whether the class was initialised before. */
 static void JNICALL end_initialiser(JNIEnv *jni, jclass bridge) {
     (void)jni, (void)bridge;
-    takt_runner *runner = takt_runner_enter();
+    takt_runner *runner = takt_runner_enter(takt_thread_current());
     if (!runner)
         return;
     if (runner->has_acted_in_initialiser)

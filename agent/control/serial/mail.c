@@ -5,10 +5,11 @@
 #include "agent/control/order/order.h"
 #include "agent/control/serial/baton.h"
 #include "agent/control/serial/crew.h"
+#include "agent/control/serial/pilot.h"
+#include "agent/control/serial/slots.h"
 #include "agent/jvm/java.h"
 #include "agent/jvm/jvm.h"
 #include "agent/jvm/names.h"
-#include "agent/observe/live/steering.h"
 
 typedef struct posted_letter {
     takt_parcel parcel;
@@ -147,7 +148,8 @@ static fate send_by_outbox(takt_runner *runner, jobject cell, jobject carrier, t
 
 /* Whether what the runner does now is an effect of its turn. */
 static bool has_effects(const takt_runner *runner) {
-    return takt_runner_is_acting(runner) && (!takt_order || takt_order_thread_for_effect());
+    return takt_runner_is_acting(runner) &&
+           (!takt_order || takt_order_has_effect_of(runner->thread));
 }
 
 /* A router that starts passes what has waited for it on in new envelopes. Those are sends of the
@@ -160,16 +162,13 @@ static bool is_routed_at_start(const takt_runner *runner, jobject carrier) {
 
 /* Returns whether takt has taken the message. With no `cell`, the sender must deliver it itself,
  * which it may do once its outbox is empty. */
-static jboolean JNICALL send(JNIEnv *jni, jclass bridge, jobject cell, jobject carrier,
-                             jboolean is_system, jlong target, jint name) {
-    (void)bridge;
+bool takt_serial_send(takt_thread *thread, JNIEnv *jni, jobject cell, jobject carrier,
+                      takt_effect effect) {
     takt_runner *runner;
-    takt_serial *serial = takt_serial_enter(&runner);
+    takt_serial *serial = takt_serial_enter(thread, &runner);
     if (!serial)
         return false;
-    takt_effect effect = {.kind = is_system ? TAKT_EFFECT_SYSTEM_SEND : TAKT_EFFECT_SEND,
-                          .name = (takt_name)name,
-                          .target = (takt_id)target};
+    bool is_system = effect.kind == TAKT_EFFECT_SYSTEM_SEND;
     fate outcome = LEFT_TO_SENDER;
     if (has_effects(runner))
         outcome = (takt_order ? send_to_be_held : send_by_outbox)(runner, cell, carrier, effect);
@@ -183,13 +182,10 @@ static jboolean JNICALL send(JNIEnv *jni, jclass bridge, jobject cell, jobject c
     return outcome != LEFT_TO_SENDER;
 }
 
-static void JNICALL send_to_nobody(JNIEnv *jni, jclass bridge, jboolean is_reply, jint name) {
-    (void)jni, (void)bridge;
-    takt_runner *runner = takt_runner_enter();
+void takt_serial_send_to_nobody(takt_thread *thread, takt_effect effect) {
+    takt_runner *runner = takt_runner_enter(thread);
     if (!runner)
         return;
-    takt_effect effect = {.kind = is_reply ? TAKT_EFFECT_REPLY : TAKT_EFFECT_DEAD_LETTER,
-                          .name = (takt_name)name};
     if (has_effects(runner))
         takt_runner_note(runner, effect);
     takt_serial_leave(runner->serial);
@@ -197,9 +193,8 @@ static void JNICALL send_to_nobody(JNIEnv *jni, jclass bridge, jboolean is_reply
 
 /* Brackets library code that passes messages on, and must do so in one step. Returns the change
  * that it made, for the hook to undo. */
-static jlong JNICALL forwarding(JNIEnv *jni, jclass bridge, jint change) {
-    (void)jni, (void)bridge;
-    takt_runner *runner = change ? takt_runner_enter() : NULL;
+int takt_serial_forward(takt_thread *thread, int change) {
+    takt_runner *runner = takt_runner_enter(thread);
     if (!runner)
         return 0;
     runner->forwarding += (uint32_t)change;
@@ -211,33 +206,33 @@ static jlong JNICALL forwarding(JNIEnv *jni, jclass bridge, jint change) {
 /* A run of a mailbox hands over its system messages or one other message, never both. */
 static jboolean JNICALL has_delivered(JNIEnv *jni, jclass bridge) {
     (void)jni, (void)bridge;
-    const takt_runner *runner = takt_runner_current();
+    const takt_runner *runner = takt_runner_on(takt_thread_current());
     return runner && runner->is_busy && runner->has_delivered;
 }
 
 /* Whether this thread is moving a message from an outbox to its mailbox. */
 static jboolean JNICALL is_delivering(JNIEnv *jni, jclass bridge) {
     (void)jni, (void)bridge;
-    const takt_runner *runner = takt_runner_current();
+    const takt_runner *runner = takt_runner_on(takt_thread_current());
     return runner && runner->delivering && !runner->forwarding;
 }
 
 static jboolean JNICALL has_nested_turns(JNIEnv *jni, jclass bridge) {
     (void)jni, (void)bridge;
-    const takt_runner *runner = takt_runner_current();
+    const takt_runner *runner = takt_runner_on(takt_thread_current());
     return runner && runner->serial->has_nested_turns;
 }
 
 static void JNICALL awaiting_termination(JNIEnv *jni, jclass bridge) {
     (void)jni, (void)bridge;
-    takt_runner *runner = takt_runner_current();
+    takt_runner *runner = takt_runner_on(takt_thread_current());
     if (runner)
         runner->awaits_termination = true;
 }
 
-static bool welcome(takt_actor *actor, takt_id *id) {
+bool takt_serial_spawn(takt_thread *thread, takt_actor *actor, takt_id *id) {
     takt_runner *runner;
-    takt_serial *serial = takt_serial_enter(&runner);
+    takt_serial *serial = takt_serial_enter(thread, &runner);
     if (!serial)
         return false;
     *id = takt_serial_next_id(serial, runner);
@@ -270,16 +265,15 @@ static void enter_turn(takt_runner *runner, takt_actor *actor, const takt_step *
     serial->progress++;
     if (!actor->is_nested || !takt_order) {
         takt_turn_enter(serial->scheduler, actor->party, cause);
-        takt_steering_turn_began(serial);
+        TAKT_TELL_PILOT(turn_began, serial);
         return;
     }
     takt_runner_await_nested_turn(runner, actor->party, cause);
 }
 
-static void begin_turn(takt_actor *actor, takt_thread *thread, jobject carrier, bool is_system,
-                       takt_name name) {
-    (void)thread, (void)carrier;
-    takt_runner *runner = actor->party ? takt_runner_enter() : NULL;
+void takt_serial_begin_turn(takt_thread *thread, takt_actor *actor, bool is_system,
+                            takt_name name) {
+    takt_runner *runner = actor->party ? takt_runner_enter(thread) : NULL;
     if (!runner)
         return;
     /* An actor on the calling-thread dispatcher can be reached from inside a forwarding. What it
@@ -291,10 +285,9 @@ static void begin_turn(takt_actor *actor, takt_thread *thread, jobject carrier, 
     takt_serial_leave(runner->serial);
 }
 
-static void unwrap(takt_thread *thread, takt_name name) {
-    (void)thread;
+void takt_serial_unwrap(takt_thread *thread, takt_name name) {
     takt_runner *runner;
-    takt_serial *serial = takt_serial_enter(&runner);
+    takt_serial *serial = takt_serial_enter(thread, &runner);
     if (!serial)
         return;
     if (takt_runner_is_acting(runner))
@@ -302,9 +295,9 @@ static void unwrap(takt_thread *thread, takt_name name) {
     takt_serial_leave(serial);
 }
 
-static void end_turn(takt_actor *actor, takt_thread *thread) {
+void takt_serial_end_turn(takt_thread *thread, takt_actor *actor) {
     takt_runner *runner;
-    takt_serial *serial = takt_serial_enter(&runner);
+    takt_serial *serial = takt_serial_enter(thread, &runner);
     bool is_scheduled = serial && actor->is_scheduled;
     actor->is_scheduled = false;
     if (is_scheduled) {
@@ -326,9 +319,6 @@ static void end_turn(takt_actor *actor, takt_thread *thread) {
 }
 
 static const JNINativeMethod natives[] = {
-    TAKT_NATIVE("send", "(Ljava/lang/Object;Ljava/lang/Object;ZJI)Z", send),
-    TAKT_NATIVE("sendToNobody", "(ZI)V", send_to_nobody),
-    TAKT_NATIVE("forwarding", "(I)J", forwarding),
     TAKT_NATIVE("hasDelivered", "()Z", has_delivered),
     TAKT_NATIVE("isDelivering", "()Z", is_delivering),
     TAKT_NATIVE("hasNestedTurns", "()Z", has_nested_turns),
@@ -336,8 +326,5 @@ static const JNINativeMethod natives[] = {
 };
 
 void takt_mail_load(takt_setup *setup) {
-    static const takt_actor_host host = {
-        .welcome = welcome, .begin_turn = begin_turn, .unwrap = unwrap, .end_turn = end_turn};
-    takt_actors_set_host(&host);
     takt_setup_natives(setup, "java/lang/TaktMail", natives, TAKT_COUNT(natives));
 }

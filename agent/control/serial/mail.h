@@ -3,8 +3,8 @@
 #define TAKT_AGENT_CONTROL_SERIAL_MAIL_H
 
 #include "agent/control/serial/serial.h"
+#include "agent/core/actor.h"
 #include "agent/core/stamp.h"
-#include "agent/hooks/akka/actor.h"
 
 void takt_mail_load(takt_setup *setup);
 

@@ -5,25 +5,13 @@
 #include "agent/control/serial/baton.h"
 #include "agent/control/serial/ending.h"
 #include "agent/control/serial/parking.h"
+#include "agent/control/serial/slots.h"
 #include "agent/control/serial/threads.h"
-#include "agent/control/serial/virtual_time.h"
 #include "agent/hooks/jdk/waiting.h"
 #include "agent/jvm/java.h"
 #include "agent/jvm/jvm.h"
 
 #define EACH_WATCHER(serial, watcher) DL_FOREACH2((serial)->watchers, watcher, later_watcher)
-
-/* The JIT replaces these natives with its own code, so their callers are rewritten. */
-static const takt_hook hooks[] = {
-    {.kind = TAKT_HOOK_BEFORE_CALL,
-     .class_name = "*",
-     .call = "*.notify()V",
-     .code = "dup | iconst_0 | invokestatic java/lang/TaktSerial.notified(Ljava/lang/Object;Z)V"},
-    {.kind = TAKT_HOOK_BEFORE_CALL,
-     .class_name = "*",
-     .call = "*.notifyAll()V",
-     .code = "dup | iconst_1 | invokestatic java/lang/TaktSerial.notified(Ljava/lang/Object;Z)V"},
-};
 
 static bool watch(takt_runner *runner, jobject monitor, takt_runner *holder) {
     JNIEnv *jni = runner->thread->jni;
@@ -106,7 +94,7 @@ static takt_runner *holder_of(takt_serial *serial, JNIEnv *jni, jobject monitor)
 }
 
 void takt_monitors_contended(takt_thread *thread, jobject monitor) {
-    takt_runner *runner = takt_runner_enter_to_block();
+    takt_runner *runner = takt_runner_enter_to_block(thread);
     if (!runner)
         return;
     takt_runner *holder = holder_of(runner->serial, thread->jni, monitor);
@@ -137,10 +125,9 @@ bool takt_monitors_notify(takt_serial *serial, JNIEnv *jni, jobject monitor, boo
     return any;
 }
 
-static void JNICALL notified(JNIEnv *jni, jclass bridge, jobject monitor, jboolean all) {
-    (void)bridge;
+void takt_serial_notify(takt_thread *thread, JNIEnv *jni, jobject monitor, bool all) {
     takt_runner *runner;
-    takt_serial *serial = takt_serial_enter(&runner);
+    takt_serial *serial = takt_serial_enter(thread, &runner);
     if (!serial)
         return;
     if (takt_monitors_notify(serial, jni, monitor, all)) {
@@ -183,7 +170,7 @@ static void await_grant(takt_runner *runner, jobject monitor) {
     takt_thread_hide(thread);
     thread->scheduler = NULL;
     while (!runner->is_granted) {
-        takt_real.wait(jni, monitor, 0);
+        takt_really_wait_on(jni, monitor, 0);
         was_interrupted |= takt_java_threw(jni);
     }
     thread->scheduler = runner;
@@ -215,40 +202,4 @@ bool takt_monitors_wait(takt_runner *runner, jobject monitor, uint64_t deadline_
     runner->wait = TAKT_WAIT_NONE;
     unwatch(runner);
     return runner->is_notified;
-}
-
-/* Returns whether the wait is over; if not, the JVM's own wait has an exception to throw. */
-static bool wait_on_baton(takt_runner *runner, jobject monitor, jlong millis) {
-    if (!takt_java_holds_lock(runner->thread->jni, monitor) || takt_runner_is_interrupted(runner))
-        return false;
-    takt_runner_expose(runner, false);
-    takt_runner_catch_up(runner);
-    uint64_t deadline =
-        millis ? takt_clock_after(runner->serial, (uint64_t)millis, TAKT_NS_PER_MS) : TAKT_NEVER;
-    /* A notification must not be lost, so it wins over an interrupt. */
-    return takt_monitors_wait(runner, monitor, deadline) || !takt_runner_is_interrupted(runner);
-}
-
-static void JNICALL wait_for_notify(JNIEnv *jni, jobject monitor, jlong millis) {
-    takt_runner *runner = millis < 0 ? NULL : takt_runner_enter_to_block();
-    bool is_over = false;
-    if (runner) {
-        is_over = !takt_thread_is_virtual(jni) && wait_on_baton(runner, monitor, millis);
-        takt_serial_leave(runner->serial);
-    }
-    if (!is_over)
-        takt_real.wait(jni, monitor, millis);
-}
-
-static const JNINativeMethod natives[] = {
-    TAKT_NATIVE("notifiedByHolder", "(Ljava/lang/Object;Z)V", notified),
-};
-
-void takt_monitors_load(takt_setup *setup) {
-    takt_setup_hooks(setup, hooks, TAKT_COUNT(hooks));
-    takt_setup_natives(setup, "java/lang/TaktSerial", natives, TAKT_COUNT(natives));
-}
-
-void *takt_monitors_bind(const takt_native_binding *binding) {
-    return takt_waiting_natives_swap(&(takt_waiting_natives){.wait = wait_for_notify}, binding);
 }

@@ -8,9 +8,6 @@
 
 #include "agent/control/serial/serial.h"
 
-void takt_monitors_load(takt_setup *setup);
-void *takt_monitors_bind(const takt_native_binding *binding);
-
 /* Call it without the lock. */
 void takt_monitors_contended(takt_thread *thread, jobject monitor);
 

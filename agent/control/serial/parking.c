@@ -1,14 +1,17 @@
 #include "agent/control/serial/parking.h"
 
 #include "agent/control/serial/baton.h"
+#include "agent/control/serial/monitors.h"
+#include "agent/control/serial/slots.h"
 #include "agent/control/serial/threads.h"
 #include "agent/control/serial/virtual_time.h"
+#include "agent/core/threads.h"
 #include "agent/hooks/jdk/waiting.h"
 #include "agent/jvm/java.h"
 #include "agent/jvm/jvm.h"
 
-takt_runner *takt_runner_enter_to_block(void) {
-    takt_runner *runner = takt_runner_enter();
+takt_runner *takt_runner_enter_to_block(takt_thread *thread) {
+    takt_runner *runner = takt_runner_enter(thread);
     if (!runner)
         return NULL;
     if (runner->serial->running != runner) {
@@ -26,41 +29,62 @@ bool takt_runner_is_interrupted(takt_runner *runner) {
     return runner->may_be_interrupted;
 }
 
-static void block_for_permit(takt_runner *runner, bool absolute, jlong time) {
-    if (runner->has_permit || time < 0 || (absolute && time == 0) ||
-        takt_runner_is_interrupted(runner))
-        return;
-    /* That may pause, and a permit may come meanwhile. */
-    takt_runner_catch_up(runner);
-    if (runner->has_permit)
-        return;
-    uint64_t deadline = TAKT_NEVER;
-    if (absolute)
-        deadline = takt_clock_at_epoch_ms(time);
-    else if (time)
-        deadline = takt_clock_after(runner->serial, (uint64_t)time, 1);
-    takt_runner_block(runner, TAKT_WAIT_PARK, deadline);
+static bool has_permit_for(const takt_runner *runner, const takt_wait *wait) {
+    return wait->kind == TAKT_WAIT_PARK && runner->has_permit;
 }
 
-static void JNICALL park(JNIEnv *jni, jobject unsafe, jboolean absolute, jlong time) {
-    takt_runner *runner = takt_runner_enter_to_block();
-    if (!runner) {
-        takt_real.park(jni, unsafe, absolute, time);
-        return;
+bool takt_runner_must_wait(takt_runner *runner, const takt_wait *wait) {
+    return wait->kind != TAKT_WAIT_NONE && !has_permit_for(runner, wait) &&
+           !takt_runner_is_interrupted(runner);
+}
+
+bool takt_runner_wait(takt_runner *runner, const takt_wait *wait) {
+    uint64_t deadline_ns = takt_clock_deadline(runner->serial, wait);
+    if (wait->kind == TAKT_WAIT_NOTIFY)
+        return takt_monitors_wait(runner, wait->receiver, deadline_ns);
+    takt_runner_block(runner, wait->kind, deadline_ns);
+    return false;
+}
+
+/* Returns whether the wait is over; if not, the JVM's own has an exception to throw. */
+static bool wait_on_baton(takt_runner *runner, const takt_wait *wait) {
+    bool has_expired = wait->amount < 0 || (wait->is_absolute && wait->amount == 0);
+    bool is_notified = false;
+    if (wait->kind == TAKT_WAIT_NONE || (wait->kind == TAKT_WAIT_SLEEP && wait->amount == 0)) {
+        takt_runner_poll(runner);
+    } else if (!has_expired && takt_runner_must_wait(runner, wait)) {
+        if (wait->kind == TAKT_WAIT_NOTIFY)
+            takt_runner_expose(runner, false);
+        /* That may pause, and a permit may come meanwhile. */
+        takt_runner_catch_up(runner);
+        is_notified = !has_permit_for(runner, wait) && takt_runner_wait(runner, wait);
     }
-    block_for_permit(runner, absolute, time);
-    runner->has_permit = false;
-    takt_serial_leave(runner->serial);
+    if (wait->kind == TAKT_WAIT_PARK)
+        runner->has_permit = false;
+    /* A notification must not be lost, so it wins over an interrupt. */
+    return wait->kind == TAKT_WAIT_NONE || wait->kind == TAKT_WAIT_PARK || is_notified ||
+           !takt_runner_is_interrupted(runner);
 }
 
-/* Returns whether `thread` is a runner that is not really parked. */
-static bool rouse(JNIEnv *jni, jthread thread, bool interrupt) {
+bool takt_serial_wait(takt_thread *thread, JNIEnv *jni, const takt_wait *wait) {
+    takt_runner *runner = wait->kind == TAKT_WAIT_NONE ? takt_runner_enter(thread)
+                                                       : takt_runner_enter_to_block(thread);
+    if (!runner)
+        return false;
+    bool is_the_jvms = wait->kind == TAKT_WAIT_NOTIFY &&
+                       (takt_thread_is_virtual(jni) || !takt_java_holds_lock(jni, wait->receiver));
+    bool is_over = !is_the_jvms && wait_on_baton(runner, wait);
+    takt_serial_leave(runner->serial);
+    return is_over;
+}
+
+bool takt_serial_wake(takt_thread *thread, JNIEnv *jni, jthread woken, bool interrupt) {
     takt_runner *caller;
-    takt_serial *serial = thread ? takt_serial_enter(&caller) : NULL;
+    takt_serial *serial = takt_serial_enter(thread, &caller);
     if (!serial)
         return false;
     takt_runner_expose(caller, false);
-    takt_runner *target = takt_runner_of(jni, thread);
+    takt_runner *target = takt_runner_of(jni, woken);
     if (target) {
         target->has_permit = true;
         target->may_be_interrupted |= interrupt;
@@ -75,67 +99,16 @@ static bool rouse(JNIEnv *jni, jthread thread, bool interrupt) {
     return is_on_baton;
 }
 
-static void JNICALL unpark(JNIEnv *jni, jobject unsafe, jobject thread) {
-    if (!rouse(jni, thread, false))
-        takt_real.unpark(jni, unsafe, thread);
-}
-
-static void JNICALL interrupt(JNIEnv *jni, jobject thread) {
-    takt_real.interrupt(jni, thread);
-    rouse(jni, thread, true);
-}
-
 void takt_parking_nudge(JNIEnv *jni, jthread thread) {
     /* Since JDK 14 the Java half of an interrupt sets the flag; before, this half did too. */
     jint state = JVMTI_THREAD_STATE_INTERRUPTED;
     if (takt_jvm.version < 14)
         TAKT_JVMTI(GetThreadState, thread, &state);
-    takt_real.interrupt(jni, thread);
+    takt_really_interrupt(jni, thread);
     if (state & JVMTI_THREAD_STATE_INTERRUPTED)
         return;
     jmethodID test = (*jni)->GetMethodID(jni, takt_java.thread, "isInterrupted", "(Z)Z");
     if (test)
         (*jni)->CallNonvirtualBooleanMethod(jni, thread, takt_java.thread, test, JNI_TRUE);
     takt_java_threw(jni);
-}
-
-static void JNICALL sleep_for(JNIEnv *jni, jclass type, jlong amount) {
-    takt_runner *runner = amount < 0 ? NULL : takt_runner_enter_to_block();
-    if (!runner) {
-        takt_real.sleep(jni, type, amount);
-        return;
-    }
-    if (amount == 0) {
-        takt_runner_poll(runner);
-    } else if (!takt_runner_is_interrupted(runner)) {
-        takt_runner_catch_up(runner);
-        uint64_t deadline =
-            takt_clock_after(runner->serial, (uint64_t)amount, takt_sleep_unit_ns());
-        takt_runner_block(runner, TAKT_WAIT_SLEEP, deadline);
-    }
-    bool must_throw = takt_runner_is_interrupted(runner);
-    takt_serial_leave(runner->serial);
-    if (must_throw)
-        takt_real.sleep(jni, type, 0);
-}
-
-static void JNICALL yield(JNIEnv *jni, jclass type) {
-    takt_runner *runner = takt_runner_enter();
-    if (!runner) {
-        takt_real.yield(jni, type);
-        return;
-    }
-    takt_runner_poll(runner);
-    takt_serial_leave(runner->serial);
-}
-
-void *takt_parking_bind_wakers(const takt_native_binding *binding) {
-    return takt_waiting_natives_swap(
-        &(takt_waiting_natives){.unpark = unpark, .interrupt = interrupt}, binding);
-}
-
-void *takt_parking_bind(const takt_native_binding *binding) {
-    static const takt_waiting_natives on_baton = {
-        .park = park, .unpark = unpark, .sleep = sleep_for, .yield = yield, .interrupt = interrupt};
-    return takt_waiting_natives_swap(&on_baton, binding);
 }

@@ -4,16 +4,18 @@
 
 #include "agent/control/serial/serial.h"
 
-void *takt_parking_bind(const takt_native_binding *binding);
-/* Only unpark and interrupt, for the replay of a parallel run that may leave its trace. */
-void *takt_parking_bind_wakers(const takt_native_binding *binding);
-
 /* Call it without the lock. The caller, locked, if it can block on the baton; otherwise NULL, and
  * it must block as it would without takt. */
-takt_runner *takt_runner_enter_to_block(void);
+takt_runner *takt_runner_enter_to_block(takt_thread *thread);
 
 /* Of the calling runner. */
 bool takt_runner_is_interrupted(takt_runner *runner);
+
+/* False if a permit or an interrupt ends the wait at once. */
+bool takt_runner_must_wait(takt_runner *runner, const takt_wait *wait);
+
+/* Blocks until the runner is woken, or its time is up. Returns whether it was notified. */
+bool takt_runner_wait(takt_runner *runner, const takt_wait *wait);
 
 /* Gives a thread that waits inside the JVM a spurious wake-up. */
 void takt_parking_nudge(JNIEnv *jni, jthread thread);

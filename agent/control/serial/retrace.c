@@ -6,9 +6,10 @@
 #include "agent/control/serial/dead_letters.h"
 #include "agent/control/serial/monitors.h"
 #include "agent/control/serial/script.h"
+#include "agent/control/serial/slots.h"
 #include "agent/control/serial/unscripted.h"
 #include "agent/control/serial/virtual_time.h"
-#include "agent/hooks/akka/actor.h"
+#include "agent/core/actor.h"
 #include "agent/jvm/bridge.h"
 #include "agent/jvm/java.h"
 
@@ -21,8 +22,8 @@ static bool is_in_turn(const takt_thread *thread) {
            (runner->role == TAKT_RUNNER_THREAD || takt_account_of(thread));
 }
 
-static void reach_access(jobject monitor) {
-    takt_runner *runner = takt_runner_enter();
+static void reach_access(takt_thread *thread, jobject monitor) {
+    takt_runner *runner = takt_runner_enter(thread);
     if (!runner)
         return;
     while (takt_turn_reach_access(runner->serial->scheduler)) {
@@ -35,8 +36,8 @@ static void reach_access(jobject monitor) {
 }
 
 static void begin_section(takt_thread *thread, uint32_t stripe, bool is_write) {
-    (void)thread, (void)stripe, (void)is_write;
-    reach_access(NULL);
+    (void)stripe, (void)is_write;
+    reach_access(thread, NULL);
 }
 
 static void ignore(takt_thread *thread) {
@@ -45,8 +46,8 @@ static void ignore(takt_thread *thread) {
 
 /* If the pause belongs before the monitor was taken, the thread lets go of it meanwhile. */
 static void locked(takt_thread *thread, jobject monitor, uint32_t stripe) {
-    (void)thread, (void)stripe;
-    reach_access(monitor);
+    (void)stripe;
+    reach_access(thread, monitor);
 }
 
 static int64_t exchange(takt_serial *serial, int64_t value, takt_input_kind kind) {
@@ -59,8 +60,8 @@ static int64_t exchange(takt_serial *serial, int64_t value, takt_input_kind kind
     return input.value;
 }
 
-static int64_t serve(int64_t real, takt_input_kind kind) {
-    takt_runner *runner = takt_runner_enter();
+static int64_t input(takt_thread *thread, takt_input_kind kind, int64_t real) {
+    takt_runner *runner = takt_runner_enter(thread);
     if (!runner)
         return real;
     takt_runner_catch_up_to_act(runner);
@@ -69,8 +70,8 @@ static int64_t serve(int64_t real, takt_input_kind kind) {
     return value;
 }
 
-static int64_t read_clock(takt_clock_kind clock, int64_t real) {
-    takt_runner *runner = takt_runner_enter();
+static int64_t read_clock(takt_thread *thread, takt_clock_kind clock, int64_t real) {
+    takt_runner *runner = takt_runner_enter(thread);
     if (!runner)
         return real;
     takt_serial *serial = runner->serial;
@@ -83,24 +84,8 @@ static int64_t read_clock(takt_clock_kind clock, int64_t real) {
     return value;
 }
 
-static int64_t input(takt_thread *thread, takt_input_kind kind, int64_t real) {
-    (void)thread;
-    return serve(real, kind);
-}
-
-static takt_name name_input(takt_thread *thread, takt_name real) {
-    (void)thread;
-    return (takt_name)serve(real, TAKT_INPUT_NAME);
-}
-
-static void printed(takt_thread *thread, uint64_t hash) {
-    (void)thread;
-    serve((int64_t)hash, TAKT_INPUT_PRINTED);
-}
-
-static bool block(takt_thread *thread, takt_order_wait wait) {
-    (void)thread;
-    takt_runner *runner = takt_runner_enter();
+static bool block(takt_thread *thread, const takt_wait *wait) {
+    takt_runner *runner = takt_runner_enter(thread);
     if (!runner)
         return true;
     takt_runner_catch_up(runner);
@@ -110,11 +95,11 @@ static bool block(takt_thread *thread, takt_order_wait wait) {
 }
 
 static void halting(takt_thread *thread) {
-    block(thread, (takt_order_wait){0});
+    block(thread, &(takt_wait){0});
 }
 
 static void refuse_input(takt_input_kind expected, takt_input_kind actual) {
-    takt_runner *runner = takt_runner_enter();
+    takt_runner *runner = takt_runner_enter(takt_thread_current());
     if (!runner)
         return;
     takt_turn_refuse_input(runner->serial->scheduler, expected, actual);
@@ -151,8 +136,6 @@ static const takt_order_backend retracer = {
     .locked = locked,
     .input = input,
     .clock = read_clock,
-    .name_input = name_input,
-    .printed = printed,
     .block = block,
     .unblock = ignore,
     .rest = ignore,
@@ -162,16 +145,16 @@ static const takt_order_backend retracer = {
 };
 
 /* Returns its id, or 0 if the work is no part of the order. */
-static takt_id submit_task(JNIEnv *jni, jobject work, takt_step_kind kind, jlong delay_ns) {
-    takt_runner *runner = takt_order_thread_for_effect() ? takt_runner_enter() : NULL;
+static takt_id submit_task(takt_thread *thread, JNIEnv *jni, const takt_submission *task) {
+    takt_runner *runner = takt_order_has_effect_of(thread) ? takt_runner_enter(thread) : NULL;
     if (!runner)
         return 0;
     takt_serial *serial = runner->serial;
-    takt_job *job = takt_job_new(serial, runner, jni, work, kind);
+    takt_job *job = takt_job_new(serial, runner, jni, task->work, task->kind);
     takt_id id = job ? job->account.owner.id : 0;
     /* A deadline matters only to a run that may leave its trace. */
     uint64_t deadline_ns =
-        serial->options->listen ? takt_clock_after(serial, (uint64_t)delay_ns, 1) : 0;
+        serial->options->listen ? takt_clock_after(serial, (uint64_t)task->delay_ns, 1) : 0;
     if (job && job->is_timer)
         takt_crew_set_timer(serial, serial->crews, job, deadline_ns, false);
     else if (job)
@@ -180,24 +163,12 @@ static takt_id submit_task(JNIEnv *jni, jobject work, takt_step_kind kind, jlong
     return id;
 }
 
-static jboolean JNICALL submit(JNIEnv *jni, jclass bridge, jobject work) {
-    (void)bridge;
-    return submit_task(jni, work, TAKT_STEP_TASK, 0) != 0;
-}
-
-static jlong JNICALL set_timer(JNIEnv *jni, jclass bridge, jobject timer, jlong delay_ns) {
-    (void)bridge;
-    return (jlong)submit_task(jni, timer, TAKT_STEP_TIMER, delay_ns);
-}
-
 /* The trace says when a mailbox runs, so its first job is kept for all of its turns. */
-static jboolean JNICALL submit_mailbox(JNIEnv *jni, jclass bridge, jobject mailbox, jlong handle) {
-    (void)bridge;
-    takt_actor *actor = takt_from_handle(handle);
+static bool submit_mailbox(takt_thread *thread, JNIEnv *jni, jobject mailbox, takt_actor *actor) {
     if (!actor || actor->job)
         return true;
     takt_runner *runner;
-    takt_serial *serial = takt_serial_enter(&runner);
+    takt_serial *serial = takt_serial_enter(thread, &runner);
     if (!serial)
         return false;
     actor->job = takt_mailbox_job_new(serial, jni, mailbox, actor->party);
@@ -210,20 +181,42 @@ static jboolean JNICALL submit_mailbox(JNIEnv *jni, jclass bridge, jobject mailb
     return true;
 }
 
-static const JNINativeMethod natives[] = {
-    TAKT_NATIVE("submit", "(Ljava/lang/Object;)Z", submit),
-    TAKT_NATIVE("submitMailbox", "(Ljava/lang/Object;J)Z", submit_mailbox),
-    TAKT_NATIVE("setTimer", "(Ljava/lang/Object;J)J", set_timer),
+static takt_id submit(takt_thread *thread, JNIEnv *jni, const takt_submission *submission) {
+    return submission->kind == TAKT_STEP_MESSAGE
+               ? submit_mailbox(thread, jni, submission->work, submission->actor)
+               : submit_task(thread, jni, submission);
+}
+
+static void halt(takt_thread *thread) {
+    takt_order_halt(thread);
+    takt_serial_halt(thread);
+}
+
+/* Only a replay that may leave its trace ever waits to be woken. */
+static uint32_t needs(const takt_options *options) {
+    return TAKT_NEEDS_EFFECTS | TAKT_NEEDS_SENDS_HELD | TAKT_NEEDS_SINGLE_STEPS |
+           TAKT_NEEDS_TASKS_WRAPPED | TAKT_NEEDS_ACCESSES | TAKT_NEEDS_INPUTS_STORED |
+           (options->listen ? TAKT_NEEDS_WAKES : 0);
+}
+
+const takt_control_ops takt_retracing_control = {
+    TAKT_SERIAL_SLOTS,
+    TAKT_ORDER_SLOTS,
+    .needs = needs,
+    .submit = submit,
+    .begin_task = takt_serial_begin_bounce,
+    .end_task = takt_serial_end_bounce,
+    .halt = halt,
 };
 
 void takt_retrace_load(takt_setup *setup) {
-    takt_order_load(setup, &retracer);
+    takt_order = &retracer;
     takt_dead_letters_load(setup);
-    takt_setup_natives(setup, "java/lang/TaktTask", natives, TAKT_COUNT(natives));
 }
 
 takt_error takt_retrace_begin(takt_serial *serial, JNIEnv *jni) {
     script = serial->script;
+    takt_order_settle_processors();
     jclass bridge = takt_bridge_class("java/lang/TaktTask");
     jmethodID begin =
         (*jni)->GetStaticMethodID(jni, bridge, "beginReplay", "()Ljava/lang/TaktCarrier;");

@@ -12,27 +12,26 @@
 #include "agent/control/serial/conductor.h"
 #include "agent/control/serial/crew.h"
 #include "agent/control/serial/ending.h"
-#include "agent/control/serial/exit.h"
+#include "agent/control/serial/file_times.h"
 #include "agent/control/serial/footprints.h"
 #include "agent/control/serial/initialisers.h"
 #include "agent/control/serial/mail.h"
 #include "agent/control/serial/monitors.h"
-#include "agent/control/serial/parking.h"
+#include "agent/control/serial/pilot.h"
 #include "agent/control/serial/retrace.h"
 #include "agent/control/serial/script.h"
+#include "agent/control/serial/slots.h"
 #include "agent/control/serial/threads.h"
 #include "agent/control/serial/timers.h"
 #include "agent/control/serial/virtual_threads.h"
+#include "agent/control/serial/virtual_time.h"
 #include "agent/control/serial/watchdog.h"
 #include "agent/core/account.h"
-#include "agent/hooks/jdk/clock.h"
-#include "agent/hooks/jdk/io.h"
-#include "agent/hooks/jdk/sharing.h"
+#include "agent/core/observer.h"
 #include "agent/jvm/java.h"
 #include "agent/jvm/jvm.h"
-#include "agent/observe/live/steering.h"
-#include "agent/observe/races/ordering.h"
-#include "agent/observe/state/details.h"
+
+const takt_pilot *takt_the_pilot;
 
 static _Atomic(takt_serial *) current;
 static takt_serial *newest; /* also once it has ended, until it is cleared */
@@ -41,13 +40,8 @@ takt_serial *takt_serial_current(void) {
     return atomic_load(&current);
 }
 
-takt_runner *takt_runner_current(void) {
-    takt_thread *thread = takt_thread_current();
-    return thread ? thread->scheduler : NULL;
-}
-
-takt_serial *takt_serial_enter(takt_runner **runner) {
-    *runner = takt_runner_current();
+takt_serial *takt_serial_enter(const takt_thread *thread, takt_runner **runner) {
+    *runner = takt_runner_on(thread);
     takt_serial *serial = *runner ? (*runner)->serial : atomic_load(&current);
     if (!serial)
         return NULL;
@@ -61,9 +55,9 @@ takt_serial *takt_serial_enter(takt_runner **runner) {
     return serial;
 }
 
-takt_runner *takt_runner_enter(void) {
-    takt_runner *runner = takt_runner_current();
-    return runner && takt_serial_enter(&runner) ? runner : NULL;
+takt_runner *takt_runner_enter(const takt_thread *thread) {
+    takt_runner *runner = takt_runner_on(thread);
+    return runner && takt_serial_enter(thread, &runner) ? runner : NULL;
 }
 
 void takt_serial_leave(takt_serial *serial) {
@@ -136,14 +130,11 @@ static void write_step(void *context, const takt_step *step) {
         takt_buffer_append(&serial->remarks, &remark, sizeof remark);
     }
     takt_trace_writer *writer = takt_run_writer(serial->run);
-    if (serial->options->watch.count)
-        takt_ordering_step_ended(step);
     /* A step that is copied from the script keeps none of the script's details. */
     takt_step detailed = *step;
     detailed.details = NULL;
     detailed.detail_count = 0;
-    if (takt_details_of_ending(step))
-        takt_details_attach(&detailed);
+    takt_observe_step(&detailed);
     takt_trace_writer_step(writer, &detailed);
     free((void *)detailed.details);
     if (takt_step_is_stretch(step->kind))
@@ -199,6 +190,7 @@ static void serial_free(takt_serial *serial) {
         takt_runner_free(runner);
     }
     takt_crews_free(serial);
+    takt_file_times_free(serial);
     takt_virtual_threads_free(serial);
     takt_scheduler_free(serial->scheduler);
     takt_buffer_free(&serial->remarks);
@@ -217,6 +209,9 @@ static takt_error serial_new(takt_run *run, takt_serial **out) {
     serial->run = run;
     serial->options = takt_run_options(run);
     serial->hint = takt_run_schedule_hint(run);
+    if (!serial->options->parallel)
+        serial->clock_origins[TAKT_CLOCK_WALL] = TAKT_VIRTUAL_START_NS;
+    takt_file_times_begin(serial);
     pthread_mutex_init(&serial->lock, NULL);
     takt_real_time_condition_init(&serial->changed);
     takt_real_time_condition_init(&serial->news);
@@ -252,8 +247,7 @@ static takt_error begin(takt_run *run, takt_thread *main_thread) {
     if (!error && serial->options->parallel)
         error = takt_retrace_begin(serial, main_thread->jni);
     if (!error) {
-        takt_clock_settle_processors();
-        takt_steering_begin(serial);
+        TAKT_TELL_PILOT(begin, serial);
         takt_threads_begin(serial, main_thread);
         atomic_store(&current, serial);
     }
@@ -284,22 +278,12 @@ static void clear(takt_run *run, JNIEnv *jni, takt_remains *remains) {
 }
 
 static bool load(takt_setup *setup) {
-    const takt_options *options = takt_setup_options(setup);
-    if (options->mode != TAKT_MODE_SEED && options->mode != TAKT_MODE_REPLAY)
-        return false;
-    takt_java_load(setup);
-    if (options->parallel)
+    if (takt_the_control == &takt_retracing_control)
         takt_retrace_load(setup);
-    if (!options->parallel || options->listen)
-        takt_monitors_load(setup);
-    if (!options->parallel) {
-        takt_sharing_load(setup);
+    else if (takt_the_control == &takt_seeded_control)
         takt_virtual_threads_load(setup);
-    }
-    takt_exit_load(setup);
-    takt_threads_load(setup);
-    takt_clock_load(setup);
-    takt_io_load(setup);
+    else
+        return false;
     takt_initialisers_load(setup);
     takt_crews_load(setup);
     takt_timers_load(setup);
@@ -309,18 +293,7 @@ static bool load(takt_setup *setup) {
 }
 
 static void *native_bound(const takt_native_binding *binding) {
-    void *replacement = takt_threads_bind(binding);
-    if (!replacement)
-        replacement = takt_clock_bind(binding);
-    if (!replacement && takt_order && takt_run_options(takt_run_current())->listen)
-        replacement = takt_parking_bind_wakers(binding);
-    if (takt_order)
-        return replacement ? replacement : takt_order_bind(binding);
-    if (!replacement)
-        replacement = takt_parking_bind(binding);
-    if (!replacement)
-        replacement = takt_virtual_threads_bind(binding);
-    return replacement ? replacement : takt_monitors_bind(binding);
+    return takt_order ? NULL : takt_virtual_threads_bind(binding);
 }
 
 const takt_part takt_serial_part = {

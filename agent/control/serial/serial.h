@@ -27,19 +27,6 @@ typedef enum takt_runner_role {
     TAKT_RUNNER_CONDUCTOR,
 } takt_runner_role;
 
-/* Why a runner has given up the baton. */
-typedef enum takt_wait {
-    TAKT_WAIT_NONE,
-    TAKT_WAIT_PARK,
-    TAKT_WAIT_SLEEP,
-    TAKT_WAIT_NOTIFY,  /* in Object.wait */
-    TAKT_WAIT_MONITOR, /* to enter one */
-    TAKT_WAIT_WHEEL,   /* an actor system's timer thread, whose work the scheduler does */
-    TAKT_WAIT_CLASS,   /* for another runner to finish initialising one */
-    TAKT_WAIT_INPUT,
-    TAKT_WAIT_STALLED,
-} takt_wait;
-
 typedef struct takt_runner {
     takt_serial *serial;
     takt_runner_role role;
@@ -61,14 +48,14 @@ typedef struct takt_runner {
     bool has_acted_in_initialiser;
     uint32_t clock_readings;
 
-    takt_wait wait;
+    takt_wait_kind wait;
     bool is_wait_timed;
     bool is_reading_stdin;
     bool has_permit;
     bool may_be_interrupted;
     jclass awaited_class;
     /* In the replay of a parallel run: the wait that it is in, which may be only a pause. */
-    takt_wait doze;
+    takt_wait_kind doze;
     uint64_t doze_until_ns;
 
     /* While it waits on or for a monitor; see monitors.c. */
@@ -121,6 +108,10 @@ struct takt_serial {
     uint32_t awaiting_classes; /* runners with an `awaited_class` */
     jthread dying;             /* has left the schedule, and is not dead yet */
 
+    struct takt_last_write *writes; /* see file_times.c */
+    int64_t real_start_ns;
+    int64_t cpu_time_ns; /* as the program is told it */
+
     /* See virtual_threads.h. */
     bool has_virtual_threads;
     takt_runner *unblocker;           /* while it is blocked */
@@ -152,15 +143,18 @@ extern const takt_part takt_serial_part;
 /* NULL unless a serial run is under way. Needs no lock. */
 takt_serial *takt_serial_current(void);
 
-/* Call these three without the lock. The first two take it, unless they return NULL. */
+/* Call these three with the caller's context, and without the lock. The first two take it, unless
+ * they return NULL. */
 
 /* NULL unless a serial run is under way. `*runner` is the caller, who then holds the baton, or
  * NULL if the caller is an outsider. */
-takt_serial *takt_serial_enter(takt_runner **runner);
+takt_serial *takt_serial_enter(const takt_thread *thread, takt_runner **runner);
 /* The caller, holding the baton; NULL for an outsider. */
-takt_runner *takt_runner_enter(void);
+takt_runner *takt_runner_enter(const takt_thread *thread);
 /* The caller if it is a runner, whether or not it holds the baton. */
-takt_runner *takt_runner_current(void);
+static inline takt_runner *takt_runner_on(const takt_thread *thread) {
+    return thread ? thread->scheduler : NULL;
+}
 
 /* Frees the lock. If the scheduler has stopped, this ends the JVM instead. */
 void takt_serial_leave(takt_serial *serial);

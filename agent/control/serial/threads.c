@@ -8,11 +8,11 @@
 #include "agent/control/serial/crew.h"
 #include "agent/control/serial/ending.h"
 #include "agent/control/serial/monitors.h"
+#include "agent/control/serial/slots.h"
+#include "agent/hooks/jdk/threads.h"
 #include "agent/hooks/jdk/waiting.h"
-#include "agent/host/suites/suites.h"
 #include "agent/jvm/java.h"
 #include "agent/jvm/jvm.h"
-#include "base/glob.h"
 
 /* A thread cannot finish dying while a paused runner holds its monitor. */
 #define BURIAL_PATIENCE_NS (5 * TAKT_NS_PER_SECOND)
@@ -21,39 +21,6 @@
 enum {
     NAP_MS = 10
 };
-
-static void(JNICALL *real_start)(JNIEnv *, jobject);
-
-/* Threads of the JVM and its tools, which run none of the program. */
-static const char *const service_threads[] = {
-    "takt-*",
-    "DestroyJavaVM",
-    "SIG* handler",
-    "Signal Dispatcher",
-    "Attach Listener",
-    "Notification Thread",
-    "Service Thread",
-    "Reference Handler",
-    "Finalizer",
-    "Secondary finalizer",
-    "Common-Cleaner",
-    "Cleaner-*",
-    "C? CompilerThread*",
-    "JVMCI*",
-    "JFR *",
-    "JFR: *",
-    "JDWP *",
-    "Async-profiler *",
-    "Surrogate Locker Thread*",
-};
-
-/* Those of them that a thread of the program starts and then joins. */
-static const char *const joined_threads[] = {"JFR* Shutdown Hook", "Secondary finalizer"};
-
-static const takt_hook state_hook = {
-    TAKT_HOOK_RETURN, "java/lang/Thread", "getState(*",
-    .code = "aload_0 | invokestatic java/lang/TaktSerial.stateOf("
-            "Ljava/lang/Thread$State;Ljava/lang/Thread;)Ljava/lang/Thread$State;"};
 
 /* Marks the context of an outsider that the scheduler waits for. */
 static _Thread_local takt_serial *counted_as_outsider;
@@ -120,18 +87,6 @@ void takt_threads_begin(takt_serial *serial, takt_thread *main_thread) {
         takt_baton_await(runner);
 }
 
-static bool is_among(jthread thread, const char *const *globs, size_t count) {
-    takt_buffer name = {0};
-    takt_thread_append_name(&name, thread);
-    bool matches = takt_glob_matches_any(globs, count, takt_buffer_text(&name));
-    takt_buffer_free(&name);
-    return matches;
-}
-
-bool takt_is_program_thread(const takt_thread *thread) {
-    return !is_among(thread->object, service_threads, TAKT_COUNT(service_threads));
-}
-
 /* A service thread is no runner, so its end would wake nobody who joins it. Its starter waits for
  * it here, within the turn. */
 static void await_service(takt_runner *starter, jthread started) {
@@ -143,7 +98,7 @@ static void await_service(takt_runner *starter, jthread started) {
         takt_serial_leave(serial);
         /* Thread.start holds the monitor, which the thread needs in order to end. */
         thread->scheduler = NULL;
-        takt_real.wait(thread->jni, started, NAP_MS);
+        takt_really_wait_on(thread->jni, started, NAP_MS);
         takt_java_threw(thread->jni);
         thread->scheduler = starter;
         pthread_mutex_lock(&serial->lock);
@@ -163,10 +118,11 @@ static void schedule_thread(takt_runner *creator, JNIEnv *jni, takt_thread *thre
 }
 
 /* The lock is held throughout, so the new thread finds its runner when it first takes it. */
-static void JNICALL start(JNIEnv *jni, jobject object) {
-    takt_runner *creator = takt_runner_enter();
+void takt_serial_start_thread(takt_thread *starter, JNIEnv *jni, jthread object,
+                              takt_thread_starter *start) {
+    takt_runner *creator = takt_runner_enter(starter);
     if (!creator) {
-        real_start(jni, object);
+        start(jni, object);
         return;
     }
     takt_serial *serial = creator->serial;
@@ -175,21 +131,20 @@ static void JNICALL start(JNIEnv *jni, jobject object) {
     /* A delivery, whoever makes it, may start a worker of the receiver's executor. */
     bool is_carrier = creator->role == TAKT_RUNNER_CONDUCTOR && !creator->delivering;
     if (takt_order && !is_carrier)
-        is_managed = is_managed && thread->creator && takt_order_thread_for_effect();
+        is_managed = is_managed && thread->creator && takt_order_has_effect_of(starter);
     if (is_managed)
         takt_runner_catch_up_to_act(creator);
 
     /* A failed start builds an exception, whose hooks must not ask for the lock. */
     creator->thread->scheduler = NULL;
-    real_start(jni, object);
+    start(jni, object);
     creator->thread->scheduler = creator;
     if (is_managed && !(*jni)->ExceptionCheck(jni)) {
         if (is_carrier)
             takt_crew_enlist(serial, jni, thread);
         else
             schedule_thread(creator, jni, thread);
-    } else if (!(*jni)->ExceptionCheck(jni) &&
-               is_among(object, joined_threads, TAKT_COUNT(joined_threads))) {
+    } else if (!(*jni)->ExceptionCheck(jni) && takt_is_joined_service_thread(object)) {
         await_service(creator, object);
     }
     takt_serial_leave(serial);
@@ -197,7 +152,7 @@ static void JNICALL start(JNIEnv *jni, jobject object) {
 
 void takt_threads_started(takt_thread *thread) {
     takt_runner *none;
-    takt_serial *serial = takt_serial_enter(&none);
+    takt_serial *serial = takt_serial_enter(thread, &none);
     if (!serial)
         return;
     takt_runner *runner = takt_runner_of(thread->jni, thread->object);
@@ -253,8 +208,8 @@ static void withdraw(takt_runner *runner) {
 
 void takt_threads_ended(takt_thread *thread) {
     takt_runner *runner;
-    takt_serial *serial = takt_serial_enter(&runner);
-    if (!serial && runner && takt_suites_are_hosted())
+    takt_serial *serial = takt_serial_enter(thread, &runner);
+    if (!serial && runner && takt_runs_are_suites())
         withdraw(runner);
     if (!serial)
         return;
@@ -284,7 +239,7 @@ bool takt_threads_are_settling(const takt_serial *serial) {
 
 bool takt_threads_await_last(void) {
     takt_runner *none;
-    takt_serial *serial = takt_serial_enter(&none);
+    takt_serial *serial = takt_serial_enter(takt_thread_current(), &none);
     if (!serial)
         return false;
     while (!serial->has_ended && (serial->dying || !takt_threads_are_settling(serial)))
@@ -317,9 +272,7 @@ void takt_threads_bury(takt_runner *conductor) {
     serial->dying = NULL;
 }
 
-/* An ordinal of Thread.State, or -1 for a thread that the JVM describes rightly. */
-static jint JNICALL state_of(JNIEnv *jni, jclass bridge, jthread thread) {
-    (void)bridge;
+int takt_serial_state_of(takt_thread *thread, JNIEnv *jni, jthread target) {
     enum {
         REAL = -1,
         RUNNABLE = 1,
@@ -328,10 +281,10 @@ static jint JNICALL state_of(JNIEnv *jni, jclass bridge, jthread thread) {
         TIMED_WAITING
     };
     takt_runner *caller;
-    takt_serial *serial = takt_serial_enter(&caller);
+    takt_serial *serial = takt_serial_enter(thread, &caller);
     if (!serial)
         return REAL;
-    const takt_runner *runner = takt_runner_of(jni, thread);
+    const takt_runner *runner = takt_runner_of(jni, target);
     jint state = runner ? RUNNABLE : REAL;
     if (runner && takt_strand_is_blocked(runner->strand)) {
         state = runner->is_wait_timed ? TIMED_WAITING : WAITING;
@@ -340,22 +293,4 @@ static jint JNICALL state_of(JNIEnv *jni, jclass bridge, jthread thread) {
     }
     takt_serial_leave(serial);
     return state;
-}
-
-static const JNINativeMethod natives[] = {
-    TAKT_NATIVE("scheduledState", "(Ljava/lang/Thread;)I", state_of),
-};
-
-static const takt_native_swap swaps[] = {
-    {"java/lang/Thread", "start0", (void *)start, (void **)&real_start},
-};
-
-void takt_threads_load(takt_setup *setup) {
-    if (!takt_order)
-        takt_setup_hooks(setup, &state_hook, 1);
-    takt_setup_natives(setup, "java/lang/TaktSerial", natives, TAKT_COUNT(natives));
-}
-
-void *takt_threads_bind(const takt_native_binding *binding) {
-    return takt_native_swap_find(swaps, TAKT_COUNT(swaps), binding);
 }

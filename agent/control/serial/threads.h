@@ -4,13 +4,7 @@
 
 #include "agent/control/serial/serial.h"
 
-/* False for the threads of the JVM and its tools. */
-bool takt_is_program_thread(const takt_thread *thread);
-
 bool takt_thread_is_alive(jthread thread);
-
-void takt_threads_load(takt_setup *setup);
-void *takt_threads_bind(const takt_native_binding *binding);
 
 /* A blocked runner for `thread`, whose turns belong to `id`. NULL when memory runs out. */
 takt_runner *takt_threads_enlist(takt_serial *serial, JNIEnv *jni, takt_thread *thread, takt_id id,

@@ -3,6 +3,7 @@
 #include "agent/control/serial/baton.h"
 #include "agent/control/serial/crew.h"
 #include "agent/control/serial/parking.h"
+#include "agent/control/serial/slots.h"
 #include "agent/control/serial/virtual_time.h"
 #include "agent/jvm/java.h"
 
@@ -13,26 +14,23 @@ static uint64_t deadline_of(const takt_serial *serial, jlong delay_ns, jlong tic
     return deadline == TAKT_NEVER ? deadline : (deadline + tick - 1) / tick * tick;
 }
 
-/* Returns the timer's id, or 0 if the real wheel must take it. */
-static jlong JNICALL set(JNIEnv *jni, jclass bridge, jobject wheel, jobject timer, jlong delay_ns,
-                         jlong tick_ns) {
-    (void)bridge;
+takt_id takt_serial_set_timer(takt_thread *thread, JNIEnv *jni, const takt_submission *timer) {
     takt_runner *runner;
-    takt_serial *serial = takt_serial_enter(&runner);
+    takt_serial *serial = takt_serial_enter(thread, &runner);
     if (!serial)
         return 0;
     takt_runner_catch_up_to_act(runner);
-    takt_crew *crew = takt_crew_find(serial, jni, wheel);
-    takt_job *job = crew ? takt_job_new(serial, runner, jni, timer, TAKT_STEP_TIMER) : NULL;
+    takt_crew *crew = takt_crew_find(serial, jni, timer->executor);
+    takt_job *job = crew ? takt_job_new(serial, runner, jni, timer->work, TAKT_STEP_TIMER) : NULL;
     takt_id id = job ? job->account.owner.id : 0;
     if (job) {
-        takt_crew_set_timer(serial, crew, job, deadline_of(serial, delay_ns, tick_ns),
+        takt_crew_set_timer(serial, crew, job, deadline_of(serial, timer->delay_ns, timer->tick_ns),
                             takt_runner_is_acting(runner));
         if (!runner)
             takt_serial_intrusion(serial, "set a timer");
     }
     takt_serial_leave(serial);
-    return (jlong)id;
+    return id;
 }
 
 static void withdraw(takt_serial *serial, takt_crew *crew, takt_job *job) {
@@ -40,10 +38,9 @@ static void withdraw(takt_serial *serial, takt_crew *crew, takt_job *job) {
     takt_scheduler_cancel_timer(serial->scheduler, job->party);
 }
 
-static void JNICALL cancel(JNIEnv *jni, jclass bridge, jlong id) {
-    (void)bridge;
+void takt_serial_cancel_timer(takt_thread *thread, JNIEnv *jni, takt_id id) {
     takt_runner *runner;
-    takt_serial *serial = id ? takt_serial_enter(&runner) : NULL;
+    takt_serial *serial = takt_serial_enter(thread, &runner);
     if (!serial)
         return;
     for (takt_crew *crew = serial->crews; crew; crew = crew->next) {
@@ -62,7 +59,7 @@ static void JNICALL cancel(JNIEnv *jni, jclass bridge, jlong id) {
 /* Returns false if the wheel has no crew, and must turn by itself. */
 static jboolean JNICALL rest(JNIEnv *jni, jclass bridge, jobject wheel) {
     (void)bridge;
-    takt_runner *runner = takt_runner_enter_to_block();
+    takt_runner *runner = takt_runner_enter_to_block(takt_thread_current());
     if (!runner)
         return false;
     takt_runner_catch_up(runner);
@@ -79,7 +76,7 @@ static jboolean JNICALL rest(JNIEnv *jni, jclass bridge, jobject wheel) {
 static void JNICALL close_wheel(JNIEnv *jni, jclass bridge, jobject wheel) {
     (void)bridge;
     takt_runner *runner;
-    takt_serial *serial = takt_serial_enter(&runner);
+    takt_serial *serial = takt_serial_enter(takt_thread_current(), &runner);
     if (!serial)
         return;
     takt_crew *crew = takt_crew_find(serial, jni, wheel);
@@ -101,8 +98,6 @@ static void JNICALL close_wheel(JNIEnv *jni, jclass bridge, jobject wheel) {
 }
 
 static const JNINativeMethod natives[] = {
-    TAKT_NATIVE("set", "(Ljava/lang/Object;Ljava/lang/Object;JJ)J", set),
-    TAKT_NATIVE("cancel", "(J)V", cancel),
     TAKT_NATIVE("rest", "(Ljava/lang/Object;)Z", rest),
     TAKT_NATIVE("close", "(Ljava/lang/Object;)V", close_wheel),
 };

@@ -10,12 +10,12 @@
 #include "agent/control/order/order.h"
 #include "agent/control/serial/serial.h"
 
-void takt_serial_leave_script(takt_serial *serial);
+void takt_serial_leave_script(takt_serial *serial, bool (*has_mail)(void *job));
 
 /* The rest is for the replay of a parallel trace. */
 
 /* Ends the step. Returns whether the JVM's own wait must follow, to throw for an interrupt. */
-bool takt_unscripted_block(takt_runner *runner, takt_order_wait wait);
+bool takt_unscripted_block(takt_runner *runner, const takt_wait *wait);
 
 /* What the program is to be told of a clock that the trace does not give. */
 int64_t takt_unscripted_clock(takt_serial *serial, takt_clock_kind clock, int64_t real);

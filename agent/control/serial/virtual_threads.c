@@ -65,7 +65,7 @@ static void remember(takt_serial *serial, JNIEnv *jni, const takt_thread *thread
 static void JNICALL awaits_monitor(JNIEnv *jni, jclass bridge, jthread object) {
     (void)bridge;
     takt_runner *runner;
-    takt_serial *serial = takt_serial_enter(&runner);
+    takt_serial *serial = takt_serial_enter(takt_thread_current(), &runner);
     if (!serial)
         return;
     const takt_thread *thread = takt_thread_of(jni, object);
@@ -77,7 +77,7 @@ static void JNICALL awaits_monitor(JNIEnv *jni, jclass bridge, jthread object) {
 /* `object` is NULL once it has left its carrier again. */
 static void JNICALL mounts(JNIEnv *jni, jclass bridge, jthread object) {
     (void)bridge;
-    takt_runner *runner = takt_runner_enter();
+    takt_runner *runner = takt_runner_enter(takt_thread_current());
     if (!runner)
         return;
     takt_serial *serial = runner->serial;
@@ -124,7 +124,7 @@ void takt_virtual_threads_review(takt_serial *serial) {
 }
 
 static jobject JNICALL take_list(JNIEnv *jni, jclass type) {
-    takt_runner *runner = takt_runner_enter_to_block();
+    takt_runner *runner = takt_runner_enter_to_block(takt_thread_current());
     if (!runner)
         return real_take(jni, type);
     takt_serial *serial = runner->serial;

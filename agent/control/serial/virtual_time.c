@@ -3,8 +3,7 @@
 #include "agent/control/order/order.h"
 #include "agent/control/serial/baton.h"
 
-/* A replay serves these again, so they are part of the trace format. */
-#define START_EPOCH_MS ((int64_t)(TAKT_VIRTUAL_START_NS / TAKT_NS_PER_MS))
+/* A replay serves this again, so it is part of the trace format. */
 #define START_NANO_TIME (1000 * TAKT_NS_PER_SECOND)
 #define FAR_FUTURE_NS (UINT64_C(200) * 365 * 24 * 3600 * TAKT_NS_PER_SECOND)
 
@@ -18,19 +17,23 @@ uint64_t takt_clock_after(const takt_serial *serial, uint64_t amount, uint64_t n
     return takt_scheduler_now(serial->scheduler) + amount * ns_per_unit;
 }
 
-uint64_t takt_clock_at_epoch_ms(int64_t epoch_ms) {
-    if (epoch_ms <= START_EPOCH_MS)
-        return 0;
-    uint64_t since_start = (uint64_t)(epoch_ms - START_EPOCH_MS);
-    return since_start > FAR_FUTURE_NS / TAKT_NS_PER_MS ? TAKT_NEVER : since_start * TAKT_NS_PER_MS;
+uint64_t takt_clock_deadline(const takt_serial *serial, const takt_wait *wait) {
+    if (!wait->is_timed)
+        return TAKT_NEVER;
+    if (!wait->is_absolute)
+        return takt_clock_after(serial, wait->amount > 0 ? (uint64_t)wait->amount : 0,
+                                wait->unit_ns);
+    int64_t origin = serial->clock_origins[TAKT_CLOCK_WALL] / (int64_t)wait->unit_ns;
+    uint64_t since_origin = wait->amount > origin ? (uint64_t)(wait->amount - origin) : 0;
+    return since_origin > FAR_FUTURE_NS / wait->unit_ns ? TAKT_NEVER : since_origin * wait->unit_ns;
 }
 
 uint64_t takt_clock_epoch_ns(const takt_serial *serial) {
     return TAKT_VIRTUAL_START_NS + takt_scheduler_now(serial->scheduler);
 }
 
-static bool read_clock(uint64_t start_ns, uint64_t *now_ns) {
-    takt_runner *runner = takt_order ? NULL : takt_runner_enter();
+static bool read_clock(takt_thread *thread, uint64_t start_ns, uint64_t *now_ns) {
+    takt_runner *runner = takt_runner_enter(thread);
     if (!runner)
         return false;
     takt_scheduler *scheduler = runner->serial->scheduler;
@@ -46,10 +49,10 @@ static bool read_clock(uint64_t start_ns, uint64_t *now_ns) {
     return true;
 }
 
-bool takt_virtual_nano_time(uint64_t *ns) {
-    return read_clock(START_NANO_TIME, ns);
+bool takt_virtual_nano_time(takt_thread *thread, uint64_t *ns) {
+    return read_clock(thread, START_NANO_TIME, ns);
 }
 
-bool takt_virtual_wall_clock(uint64_t *epoch_ns) {
-    return read_clock(TAKT_VIRTUAL_START_NS, epoch_ns);
+bool takt_virtual_wall_clock(takt_thread *thread, uint64_t *epoch_ns) {
+    return read_clock(thread, TAKT_VIRTUAL_START_NS, epoch_ns);
 }

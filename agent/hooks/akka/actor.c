@@ -1,32 +1,14 @@
-#include "agent/hooks/akka/actor.h"
-
+/* The part for actors: their creation, their turns and their sends. */
 #include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
 
+#include "agent/core/part.h"
 #include "agent/hooks/akka/behaviour.h"
 #include "agent/hooks/akka/hooks.h"
 #include "agent/jvm/java.h"
 #include "agent/jvm/jvm.h"
 #include "agent/jvm/names.h"
-
-static const takt_actor_host *host;
-
-void takt_actors_set_host(const takt_actor_host *new_host) {
-    host = new_host;
-}
-
-takt_step takt_actor_cause(takt_actor *actor, bool is_system, takt_name name) {
-    takt_cause cause = actor->stamp;
-    /* Only the message that creates an actor is put in its mailbox with no send. */
-    if (!cause.sender && is_system && !actor->has_begun)
-        cause = (takt_cause){actor->creator, actor->creation};
-    actor->has_begun = true;
-    return (takt_step){.kind = is_system ? TAKT_STEP_SYSTEM_MESSAGE : TAKT_STEP_MESSAGE,
-                       .name = name,
-                       .sender = cause.sender,
-                       .ordinal = cause.ordinal};
-}
 
 static void describe(const takt_actor *actor) {
     takt_owner_description description = {.id = actor->account.owner.id,
@@ -35,8 +17,8 @@ static void describe(const takt_actor *actor) {
                                           .path = actor->path,
                                           .system = takt_name_text(actor->system),
                                           .class_name = takt_name_text(actor->class_name)};
-    if (host && host->describe)
-        host->describe(&description);
+    if (takt_the_control->describe)
+        takt_the_control->describe(takt_thread_current(), &description);
     else
         takt_trace_writer_owner(takt_run_writer(takt_run_current()), &description);
 }
@@ -62,7 +44,7 @@ static jlong JNICALL create(JNIEnv *jni, jclass bridge, jstring path, jstring sy
     actor->class_name = (takt_name)class_name;
 
     takt_id id;
-    if (!host || !host->welcome(actor, &id))
+    if (!takt_the_control->spawn(takt_thread_current(), actor, &id))
         id = next_id_unscheduled(actor);
     takt_account_init(&actor->account, id, takt_root_actor(actor->class_name));
     actor->account.totals = takt_actor_totals_new(id);
@@ -94,18 +76,14 @@ static jint JNICALL behaviour_class(JNIEnv *jni, jclass bridge, jobject argument
 
 /* Returns whether a turn began. */
 static jboolean JNICALL begin_turn(JNIEnv *jni, jclass bridge, jlong context, jlong handle,
-                                   jobject carrier, jboolean is_system, jint message, jlong sender,
-                                   jlong ordinal) {
+                                   jboolean is_system, jint message, jlong sender, jlong ordinal) {
     (void)jni, (void)bridge;
     takt_actor *actor = takt_from_handle(handle);
     takt_thread *thread = takt_from_handle(context);
     if (!thread || thread->is_virtual)
         return false;
     actor->stamp = (takt_cause){(takt_id)sender, (uint64_t)ordinal};
-    if (host)
-        host->begin_turn(actor, thread, carrier, is_system, (takt_name)message);
-    else
-        takt_account_settle(thread);
+    takt_the_control->begin_turn(thread, actor, is_system, (takt_name)message);
     takt_account_enter(&actor->account, thread, (takt_name)message);
     return true;
 }
@@ -116,12 +94,7 @@ static void JNICALL end_turn(JNIEnv *jni, jclass bridge, jlong context, jlong ha
     takt_actor *actor = takt_from_handle(handle);
     takt_thread *thread = takt_from_handle(context);
     actor->is_dead = is_dead;
-    if (host) {
-        host->end_turn(actor, thread);
-    } else {
-        takt_account_settle(thread);
-        takt_thread_leave(thread);
-    }
+    takt_the_control->end_turn(thread, actor);
     if (is_dead) {
         takt_actor_totals_free(actor->account.totals);
         free(actor);
@@ -136,31 +109,8 @@ static void JNICALL rename_message(JNIEnv *jni, jclass bridge, jint message) {
         account->message == (takt_name)message)
         return;
     account->message = (takt_name)message;
-    if (host)
-        host->unwrap(thread, account->message);
-}
-
-/* In a run with no schedule, a dispatcher's task is a turn all the same. Returns its account. */
-static jlong JNICALL begin_task(JNIEnv *jni, jclass bridge) {
-    (void)bridge;
-    takt_thread *thread = takt_thread_current();
-    if (!thread || takt_account_of(thread) || takt_thread_is_virtual(jni))
-        return 0;
-    takt_account *account = malloc(sizeof *account);
-    if (!account)
-        return 0;
-    takt_account_init(account, takt_owner_next_id(&thread->own), takt_root_task());
-    takt_account_enter(account, thread, 0);
-    return takt_to_handle(account);
-}
-
-static void JNICALL end_task(JNIEnv *jni, jclass bridge, jlong handle) {
-    (void)jni, (void)bridge;
-    if (!handle)
-        return;
-    takt_account_settle(takt_thread_current());
-    takt_thread_leave(takt_thread_current());
-    free(takt_from_handle(handle));
+    if (takt_the_control->unwrap)
+        takt_the_control->unwrap(thread, account->message);
 }
 
 static const JNINativeMethod natives[] = {
@@ -168,16 +118,44 @@ static const JNINativeMethod natives[] = {
     TAKT_NATIVE("idOf", "(J)J", id_of),
     TAKT_NATIVE("setClass", "(JI)V", set_class),
     TAKT_NATIVE("behaviourClass", "(Ljava/lang/Object;)I", behaviour_class),
-    TAKT_NATIVE("beginTurn", "(JJLjava/lang/Object;ZIJJ)Z", begin_turn),
+    TAKT_NATIVE("beginTurn", "(JJZIJJ)Z", begin_turn),
     TAKT_NATIVE("endTurn", "(JJZ)V", end_turn),
     TAKT_NATIVE("renameMessage", "(I)V", rename_message),
-    TAKT_NATIVE("beginTask", "()J", begin_task),
-    TAKT_NATIVE("endTask", "(J)V", end_task),
+};
+
+/* Returns whether the control has taken the message. */
+static jboolean JNICALL send(JNIEnv *jni, jclass bridge, jobject cell, jobject envelope,
+                             jboolean is_system, jlong target, jint name) {
+    (void)bridge;
+    takt_effect effect = {.kind = is_system ? TAKT_EFFECT_SYSTEM_SEND : TAKT_EFFECT_SEND,
+                          .name = (takt_name)name,
+                          .target = (takt_id)target};
+    return takt_the_control->send(takt_thread_current(), jni, cell, envelope, effect);
+}
+
+static void JNICALL send_to_nobody(JNIEnv *jni, jclass bridge, jboolean is_reply, jint name) {
+    (void)jni, (void)bridge;
+    takt_effect effect = {.kind = is_reply ? TAKT_EFFECT_REPLY : TAKT_EFFECT_DEAD_LETTER,
+                          .name = (takt_name)name};
+    takt_the_control->send_to_nobody(takt_thread_current(), effect);
+}
+
+/* Returns the change that it made, for the hook to undo. */
+static jlong JNICALL forwarding(JNIEnv *jni, jclass bridge, jint change) {
+    (void)jni, (void)bridge;
+    return change ? takt_the_control->forward(takt_thread_current(), change) : 0;
+}
+
+static const JNINativeMethod mail_natives[] = {
+    TAKT_NATIVE("send", "(Ljava/lang/Object;Ljava/lang/Object;ZJI)Z", send),
+    TAKT_NATIVE("sendToNobody", "(ZI)V", send_to_nobody),
+    TAKT_NATIVE("forwarding", "(I)J", forwarding),
 };
 
 static bool load(takt_setup *setup) {
     takt_actor_hooks_load(setup);
     takt_setup_natives(setup, "java/lang/TaktActors", natives, TAKT_COUNT(natives));
+    takt_setup_natives(setup, "java/lang/TaktMail", mail_natives, TAKT_COUNT(mail_natives));
     return true;
 }
 

@@ -7,6 +7,10 @@
 #include <string.h>
 #include <time.h>
 
+#include "agent/core/control.h"
+#include "agent/core/part.h"
+#include "agent/core/run.h"
+#include "agent/core/threads.h"
 #include "agent/jvm/bridge.h"
 #include "agent/jvm/java.h"
 #include "agent/jvm/jvm.h"
@@ -182,7 +186,7 @@ static const takt_hook hooks[] = {
 };
 
 static bool load(takt_setup *setup) {
-    if (takt_setup_options(setup)->mode == TAKT_MODE_PROFILE)
+    if (!takt_control_needs(TAKT_NEEDS_EFFECTS))
         return false;
     takt_setup_hooks(setup, hooks, TAKT_COUNT(hooks));
     takt_setup_natives(setup, "java/lang/TaktBalance", natives, TAKT_COUNT(natives));

@@ -10,14 +10,6 @@
 
 static const takt_actor_rows *const libraries[] = {takt_akka_rows, takt_pekko_rows, NULL};
 
-static unsigned use_of(const takt_options *options) {
-    if (options->mode == TAKT_MODE_PROFILE)
-        return TAKT_ROWS_PROFILE;
-    if (options->mode == TAKT_MODE_RECORD)
-        return TAKT_ROWS_RECORD;
-    return options->parallel ? TAKT_ROWS_RETRACE : TAKT_ROWS_SEEDED;
-}
-
 static const char *const roots[] = {
     "*/actor/ActorCell.invoke",
     "*/actor/ActorCell.systemInvoke",
@@ -25,10 +17,9 @@ static const char *const roots[] = {
 };
 
 void takt_actor_hooks_load(takt_setup *setup) {
-    unsigned use = use_of(takt_setup_options(setup));
     for (const takt_actor_rows *const *library = libraries; *library; library++) {
         for (const takt_actor_rows *table = *library; table->rows; table++) {
-            if (table->use & use)
+            if (takt_control_needs(table->needs))
                 takt_setup_hooks(setup, table->rows, table->count);
         }
     }
@@ -45,10 +36,11 @@ static bool is_missing(const takt_hook *row, const takt_rewritten_class *rewritt
     return true;
 }
 
-static const takt_hook *first_missing(const takt_rewritten_class *rewritten, unsigned use) {
+static const takt_hook *first_missing(const takt_rewritten_class *rewritten) {
     for (const takt_actor_rows *const *library = libraries; *library; library++) {
         for (const takt_actor_rows *table = *library; table->rows; table++) {
-            for (size_t i = 0; table->is_required && (table->use & use) && i < table->count; i++) {
+            for (size_t i = 0;
+                 table->is_required && takt_control_needs(table->needs) && i < table->count; i++) {
                 if (is_missing(&table->rows[i], rewritten))
                     return &table->rows[i];
             }
@@ -84,7 +76,7 @@ static void declare_unsupported(const char *class_name, takt_buffer *reason) {
     takt_buffer sentence = {0};
     takt_buffer_printf(&sentence, UNSUPPORTED "%s is not supported: %s",
                        class_name[0] == 'a' ? "Akka" : "Pekko", takt_buffer_text(reason));
-    if (use_of(takt_run_options(run)) & TAKT_ROWS_SERIAL)
+    if (takt_the_control->may_end_jvm)
         takt_run_exit(run, TAKT_OUTCOME_FAILED, TAKT_END_EXIT, takt_buffer_text(&sentence));
     takt_run_uncontrolled(run, "hook", "%s", takt_buffer_text(&sentence));
     takt_say("%s, so the trace will be incomplete", takt_buffer_text(&sentence));
@@ -95,7 +87,7 @@ static void declare_unsupported(const char *class_name, takt_buffer *reason) {
 void takt_actor_hooks_check(const takt_rewritten_class *rewritten) {
     if (!(rewritten->groups & TAKT_GROUP_LIBRARY) || rewritten->is_spared)
         return;
-    const takt_hook *row = first_missing(rewritten, use_of(takt_run_options(takt_run_current())));
+    const takt_hook *row = first_missing(rewritten);
     if (!row)
         return;
     takt_buffer reason = {0};
@@ -108,11 +100,10 @@ void takt_actor_hooks_check(const takt_rewritten_class *rewritten) {
 
 static takt_error link_required_rows(const takt_actor_rows *library,
                                      const takt_class_source *classes) {
-    unsigned use = use_of(takt_run_options(takt_run_current()));
     takt_error lack = TAKT_OK;
     for (const takt_actor_rows *table = library; table->rows && !lack; table++) {
         takt_hook_set *set = NULL;
-        if (table->is_required && (table->use & use))
+        if (table->is_required && takt_control_needs(table->needs))
             takt_error_free(takt_hook_set_new(table->rows, table->count, &set));
         lack = set ? takt_hook_set_links(set, classes) : TAKT_OK;
         takt_hook_set_free(set);

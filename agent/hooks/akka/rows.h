@@ -5,22 +5,10 @@
 
 #include "agent/core/part.h"
 
-/* Bits for the kinds of run that a table is for. */
-enum {
-    TAKT_ROWS_PROFILE = 1 << 0,
-    TAKT_ROWS_SEEDED = 1 << 1, /* and its replay */
-    TAKT_ROWS_RECORD = 1 << 2,
-    TAKT_ROWS_RETRACE = 1 << 3, /* the replay of that */
-    TAKT_ROWS_SERIAL = TAKT_ROWS_SEEDED | TAKT_ROWS_RETRACE,
-    TAKT_ROWS_PARALLEL = TAKT_ROWS_RECORD | TAKT_ROWS_RETRACE,
-    TAKT_ROWS_TRACED = TAKT_ROWS_SEEDED | TAKT_ROWS_PARALLEL,
-    TAKT_ROWS_ALWAYS = TAKT_ROWS_PROFILE | TAKT_ROWS_TRACED,
-};
-
 typedef struct takt_actor_rows {
     const takt_hook *rows; /* NULL ends a library's tables */
     size_t count;
-    unsigned use;
+    uint32_t needs;   /* the table is for a control that has any of these */
     bool is_required; /* each row must find its place in every class that it names */
 } takt_actor_rows;
 

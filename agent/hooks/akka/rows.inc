@@ -151,7 +151,8 @@ static const takt_hook wrapped_messages[] = {
 };
 
 static const takt_hook tasks[] = {
-    AROUND(LIB "dispatch/TaskInvocation", "run()V", ACTORS "beginTask()J", ACTORS "endTask(J)V"),
+    AROUND(LIB "dispatch/TaskInvocation", "run()V", "invokestatic java/lang/TaktTask.beginPlain()J",
+           "invokestatic java/lang/TaktTask.finish(J)V"),
 };
 
 static const takt_hook traced[] = {
@@ -228,7 +229,7 @@ static const takt_hook schedule[] = {
             "add(" OBJECT TAKT_WHEEL "J)V"),
     AT(GUARD, WHEEL, "waitNanos(J)V", "aload_0 | " TIMERS "rest(" OBJECT ")Z"),
     AT(ENTRY, WHEEL, "close()V", "aload_0 | " TIMERS "close(" OBJECT ")V"),
-    AT(ENTRY, TIMER, "cancel()Z", "aload_0 | getfield this.taktId:J | " TIMERS "cancel(J)V"),
+    AT(ENTRY, TIMER, "cancel()Z", "aload_0 | getfield this.taktId:J | invokestatic java/lang/TaktTask.cancelTimer(J)V"),
 };
 
 static const takt_hook schedule_details[] = {
@@ -283,24 +284,25 @@ static const takt_hook overflows[] = {
     AT_CALL(BEFORE_CALL, BOUNDED, "enqueue*", LIB "actor/*ActorRef.$bang(*", TAKT_COUNT_DEAD),
 };
 
-#define TABLE(rows, use, is_required)                                                              \
-    { rows, TAKT_COUNT(rows), TAKT_ROWS_##use, is_required }
+#define ANY_CONTROL UINT32_MAX
+#define TABLE(rows, needs, is_required)                                                            \
+    { rows, TAKT_COUNT(rows), needs, is_required }
 
 const takt_actor_rows ROWS[] = {
-    TABLE(machinery, ALWAYS, false),
-    TABLE(turns, ALWAYS, true),
-    TABLE(wrapped_messages, ALWAYS, false),
-    TABLE(tasks, PROFILE, false),
-    TABLE(traced, TRACED, true),
-    TABLE(stamps, TRACED, false),
-    TABLE(single_steps, SERIAL, true),
-    TABLE(schedule, SEEDED, true),
-    TABLE(schedule_details, SEEDED, false),
-    TABLE(noted_sends, RECORD, true),
-    TABLE(held_sends, RETRACE, true),
-    TABLE(parallel, PARALLEL, true),
-    TABLE(parallel_details, PARALLEL, false),
-    TABLE(balance, TRACED, false),
-    TABLE(overflows, SEEDED, false),
+    TABLE(machinery, ANY_CONTROL, false),
+    TABLE(turns, ANY_CONTROL, true),
+    TABLE(wrapped_messages, ANY_CONTROL, false),
+    TABLE(tasks, TAKT_NEEDS_ONLY_TURNS, false),
+    TABLE(traced, TAKT_NEEDS_EFFECTS, true),
+    TABLE(stamps, TAKT_NEEDS_EFFECTS, false),
+    TABLE(single_steps, TAKT_NEEDS_SINGLE_STEPS, true),
+    TABLE(schedule, TAKT_NEEDS_OUTBOXES, true),
+    TABLE(schedule_details, TAKT_NEEDS_OUTBOXES, false),
+    TABLE(noted_sends, TAKT_NEEDS_SENDS_NOTED, true),
+    TABLE(held_sends, TAKT_NEEDS_SENDS_HELD, true),
+    TABLE(parallel, TAKT_NEEDS_TASKS_WRAPPED, true),
+    TABLE(parallel_details, TAKT_NEEDS_TASKS_WRAPPED, false),
+    TABLE(balance, TAKT_NEEDS_EFFECTS, false),
+    TABLE(overflows, TAKT_NEEDS_OUTBOXES, false),
     {0},
 };

@@ -120,10 +120,12 @@ static const JNINativeMethod NATIVES[] = {
     TAKT_NATIVE("lookUpGroup", "(Ljava/lang/Class;)I", look_up_group),
 };
 
-void takt_aside_load(takt_setup *setup) {
+static bool load(takt_setup *setup) {
     takt_setup_hooks(setup, ROWS, TAKT_COUNT(ROWS));
-    const takt_options *options = takt_setup_options(setup);
-    if (options->mode != TAKT_MODE_PROFILE && !options->parallel)
+    if (takt_control_needs(TAKT_NEEDS_INPUTS_MADE_UP))
         takt_setup_hooks(setup, SEEDED_ROWS, TAKT_COUNT(SEEDED_ROWS));
     takt_setup_natives(setup, "java/lang/Takt", NATIVES, TAKT_COUNT(NATIVES));
+    return true;
 }
+
+const takt_part takt_aside_part = {.load = load};

@@ -13,6 +13,4 @@
         ROW("java/util/ResourceBundle", "getBundleImpl(*"),                                        \
         ROW("sun/util/locale/provider/LocaleResources", "get*")
 
-void takt_aside_load(takt_setup *setup);
-
 #endif

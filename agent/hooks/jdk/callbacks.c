@@ -3,7 +3,6 @@
 #include <sched.h>
 #include <string.h>
 
-#include "agent/control/order/order.h"
 #include "agent/hooks/jdk/sections.h"
 #include "agent/jvm/jvm.h"
 #include "agent/jvm/names.h"
@@ -138,14 +137,14 @@ static jintArray JNICALL own_methods(JNIEnv *jni, jclass bridge, jclass type) {
 
 static jboolean JNICALL block(JNIEnv *jni, jclass bridge) {
     (void)jni, (void)bridge;
-    return takt_order->block(takt_thread_current(), (takt_order_wait){0});
+    return takt_the_control->block(takt_thread_current());
 }
 
 static void JNICALL unblock(JNIEnv *jni, jclass bridge) {
     (void)jni, (void)bridge;
     /* A holder whose callback has thrown needs the stripe before the wait is over. */
     sched_yield();
-    takt_order->unblock(takt_thread_current());
+    takt_the_control->unblock(takt_thread_current());
 }
 
 static const JNINativeMethod natives[] = {

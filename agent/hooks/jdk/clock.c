@@ -2,18 +2,16 @@
 
 #include <time.h>
 
-#include "agent/control/order/order.h"
-#include "agent/control/serial/virtual_time.h"
-#include "agent/host/suites/suites.h"
 #include "agent/jvm/java.h"
 #include "agent/jvm/jvm.h"
 #include "agent/jvm/method.h"
+#include "base/real_time.h"
 
 enum {
     PROCESSORS = 8,
 };
 
-static jint processors = PROCESSORS;
+jint takt_processors = PROCESSORS;
 
 /* Direct calls do not rely on the swapped natives, which the JIT would again pass by if another
  * agent retransformed System. */
@@ -28,29 +26,22 @@ static const takt_hook hooks[] = {
      .code = "invokestatic java/lang/TaktSerial.currentTimeMillis()J"},
 };
 
-/* A parallel run stores the real clocks, and its replay tells them again. */
-static uint64_t told(takt_clock_kind clock, uint64_t real_ns) {
-    return takt_order ? (uint64_t)takt_order_clock(clock, (int64_t)real_ns) : real_ns;
+static uint64_t told(takt_input_kind clock, uint64_t real_ns) {
+    return (uint64_t)takt_the_control->input(takt_thread_current(), clock, (int64_t)real_ns);
 }
 
 static struct timespec wall_clock(void) {
-    uint64_t now_ns;
-    if (!takt_virtual_wall_clock(&now_ns)) {
-        struct timespec real;
-        clock_gettime(CLOCK_REALTIME, &real);
-        now_ns = told(TAKT_CLOCK_WALL,
-                      (uint64_t)real.tv_sec * TAKT_NS_PER_SECOND + (uint64_t)real.tv_nsec);
-    }
+    struct timespec real;
+    clock_gettime(CLOCK_REALTIME, &real);
+    uint64_t now_ns = told(TAKT_INPUT_WALL_CLOCK,
+                           (uint64_t)real.tv_sec * TAKT_NS_PER_SECOND + (uint64_t)real.tv_nsec);
     return (struct timespec){.tv_sec = (time_t)(now_ns / TAKT_NS_PER_SECOND),
                              .tv_nsec = (long)(now_ns % TAKT_NS_PER_SECOND)};
 }
 
 static jlong JNICALL nano_time(JNIEnv *jni, jclass bridge) {
     (void)jni, (void)bridge;
-    uint64_t now_ns;
-    return (jlong)(takt_virtual_nano_time(&now_ns)
-                       ? now_ns
-                       : told(TAKT_CLOCK_MONOTONIC, takt_real_time_ns()));
+    return (jlong)told(TAKT_INPUT_CLOCK, takt_real_time_ns());
 }
 
 static jlong JNICALL current_time_millis(JNIEnv *jni, jclass bridge) {
@@ -77,15 +68,9 @@ static jint real_processors(void) {
 static jint JNICALL available_processors(JNIEnv *jni, jobject runtime) {
     (void)jni, (void)runtime;
     return takt_run_options(takt_run_current())->standby ||
-                   (takt_suites_are_hosted() && !takt_thread_current())
+                   (takt_runs_are_suites() && !takt_thread_current())
                ? real_processors()
-               : processors;
-}
-
-void takt_clock_settle_processors(void) {
-    if (takt_order)
-        processors = (jint)takt_order->initialiser_input(takt_machine_id(), 0,
-                                                         TAKT_INPUT_MEASUREMENT, processors);
+               : takt_processors;
 }
 
 static const JNINativeMethod natives[] = {
@@ -122,7 +107,7 @@ void *takt_clock_bind(const takt_native_binding *binding) {
     void *replacement = takt_native_swap_find(swaps, TAKT_COUNT(swaps), binding);
     /* A recording keeps the first real answer, so that its replay has just one to give. */
     if (replacement == (void *)available_processors &&
-        takt_run_options(takt_run_current())->mode == TAKT_MODE_RECORD)
-        processors = real_processors();
+        takt_control_needs(TAKT_NEEDS_REAL_PROCESSORS))
+        takt_processors = real_processors();
     return replacement ? replacement : bind_system_clock(binding);
 }

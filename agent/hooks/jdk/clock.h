@@ -8,7 +8,7 @@
 void takt_clock_load(takt_setup *setup);
 void *takt_clock_bind(const takt_native_binding *binding);
 
-/* As a run begins: stores the number of processors, or takes it from a parallel recording. */
-void takt_clock_settle_processors(void);
+/* What the program is told. A control may change it as a run begins. */
+extern jint takt_processors;
 
 #endif

@@ -89,7 +89,7 @@ static takt_error run_begin(takt_run *run, takt_thread *main_thread) {
     if (!takt_run_options(run)->natural)
         takt_run_uncontrolled(run, "identity-hash",
                               "this JVM makes identity hashes in a way that takt cannot seed");
-    else if (takt_run_has_schedule(run) && !takt_options_have_window(takt_run_options(run)))
+    else if (takt_control_needs(TAKT_NEEDS_INPUTS))
         takt_run_uncontrolled(run, "natural",
                               "`natural` leaves hashes, seeds and member order to the JVM");
     return TAKT_OK;

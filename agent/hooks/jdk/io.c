@@ -4,9 +4,6 @@
 #include <sys/sysmacros.h>
 #include <unistd.h>
 
-#include "agent/control/order/order.h"
-#include "agent/control/serial/baton.h"
-#include "agent/control/serial/parking.h"
 #include "agent/jvm/java.h"
 
 /* The numbers that the snippets below push. */
@@ -19,18 +16,16 @@ typedef enum source {
     STDIN,
 } source;
 
-static const struct {
-    const char *kind;
-    const char *detail;
-} causes[] = {
-    [SOCKET] = {"socket", "the program uses a socket; what arrives, and when, is not recorded"},
-    [SOCKET_OUTPUT] = {"socket",
-                       "the program uses a socket; what arrives, and when, is not recorded"},
+#define SOCKET_DETAIL "the program uses a socket; what arrives, and when, is not recorded"
+
+static const takt_io_source causes[] = {
+    [SOCKET] = {"socket", SOCKET_DETAIL},
+    [SOCKET_OUTPUT] = {"socket", SOCKET_DETAIL, .is_output = true},
     [PROCESS] = {"process", "the program waits for another process"},
     [FILE_WATCH] = {"file", "the program watches a folder for changes"},
     [PIPE] = {"pipe", "the program reads a pipe or a terminal"},
-    [STDIN] = {"stdin",
-               "the program reads standard input; what it gets, and when, is not recorded"},
+    [STDIN] = {"stdin", "the program reads standard input; what it gets, and when, is not recorded",
+               .is_stdin = true},
 };
 
 /* Only the native call itself is outside. If it throws, the runner comes back at its next hook. */
@@ -88,38 +83,8 @@ static const takt_hook hooks[] = {
     CLEANS("jdk/internal/ref/CleanerImpl$PhantomCleanableRef", "java/lang/Runnable.run()V"),
 };
 
-static _Thread_local bool is_reading;
-
-/* A server comes here several times a request, so each thread names a source once a run. */
-static void name_source(takt_run *run, source from) {
-    static _Thread_local uint64_t named_in[TAKT_COUNT(causes)];
-    uint64_t start_ns = takt_run_start_ns(run);
-    if (named_in[from] != start_ns)
-        takt_run_uncontrolled(run, causes[from].kind, "%s", causes[from].detail);
-    named_in[from] = start_ns;
-}
-
-/* In a parallel run, a read belongs where it returned, and a write where it began. */
-static void order_input(source from) {
-    takt_thread *thread = takt_order_thread();
-    if (!thread)
-        return;
-    name_source(takt_run_current(), from);
-    if (from != SOCKET_OUTPUT)
-        is_reading = takt_order->block(thread, (takt_order_wait){0});
-}
-
 static void go_outside(source from) {
-    if (takt_order) {
-        order_input(from);
-        return;
-    }
-    takt_runner *runner = takt_runner_enter_to_block();
-    if (!runner)
-        return;
-    takt_run_uncontrolled(runner->serial->run, causes[from].kind, "%s", causes[from].detail);
-    takt_runner_go_outside(runner, from == STDIN);
-    takt_serial_leave(runner->serial);
+    takt_the_control->begin_io(takt_thread_current(), &causes[from]);
 }
 
 static void JNICALL before_input(JNIEnv *jni, jclass bridge, jint from) {
@@ -156,12 +121,7 @@ static void JNICALL before_read(JNIEnv *jni, jclass bridge, jobject descriptor) 
 
 static void JNICALL after_input(JNIEnv *jni, jclass bridge) {
     (void)jni, (void)bridge;
-    if (is_reading && takt_order_thread())
-        takt_order->unblock(takt_thread_current());
-    is_reading = false;
-    takt_runner *runner = takt_order ? NULL : takt_runner_enter();
-    if (runner)
-        takt_serial_leave(runner->serial);
+    takt_the_control->end_io(takt_thread_current());
 }
 
 static void JNICALL cleaning(JNIEnv *jni, jclass bridge) {

@@ -1,14 +1,8 @@
-/* What a program reads of its own JVM: memory, load, running time, threads. A parallel run stores
- * the numbers and its replay tells them again. A seeded run makes up times and counts of threads,
- * and names the rest: a program that was told false numbers about its memory might exhaust it.
- *
- * The rows are in the methods that measure, so it does not matter how the program reaches them. */
-#include <stdatomic.h>
+/* The rows are in the methods that measure, so it does not matter how the program reaches them. */
+#include "agent/hooks/jdk/measurements.h"
+
 #include <unistd.h>
 
-#include "agent/control/order/order.h"
-#include "agent/control/serial/serial.h"
-#include "agent/control/serial/virtual_time.h"
 #include "agent/hooks/jdk/sections.h"
 #include "agent/jvm/heap.h"
 #include "agent/jvm/java.h"
@@ -128,61 +122,40 @@ static const takt_hook calls_from_a_seed[] = {
     AFTER(BEAN "getPeakThreadCount()I", MEASUREMENTS "threadCount(I)I"),
 };
 
-enum {
-    CPU_READING_NS = 1000
-};
-
-static _Atomic jlong cpu_time_ns;
-
-static bool is_the_programs_reading(void) {
-    if (takt_order)
-        return takt_order_thread() != NULL;
-    const takt_thread *thread = takt_thread_current();
-    return takt_runner_current() && !thread->aside && !thread->is_setting_up;
-}
-
-static void JNICALL unrepeatable(JNIEnv *jni, jclass bridge) {
-    (void)jni, (void)bridge;
+void takt_measurement_name(takt_thread *thread) {
     /* The replay of an older trace has its causes from that trace. */
-    if (is_the_programs_reading() && takt_run_has(takt_run_current(), EVERY_ROAD))
+    if (takt_the_control->is_acting(thread) && takt_run_has(takt_run_current(), EVERY_ROAD))
         takt_run_uncontrolled(takt_run_current(), "measurement",
                               "the program reads the JVM's memory, load, threads or process id");
 }
 
-/* The JVM's own count has threads that come and go outside the schedule. */
+static void JNICALL unrepeatable(JNIEnv *jni, jclass bridge) {
+    (void)jni, (void)bridge;
+    takt_measurement_name(takt_thread_current());
+}
+
+static jlong told(takt_measure what, jlong real) {
+    return takt_the_control->measure(takt_thread_current(), what, real);
+}
+
 static jint JNICALL thread_count(JNIEnv *jni, jclass bridge, jint real) {
     (void)jni, (void)bridge;
-    const takt_runner *caller = takt_runner_enter();
-    if (!caller)
-        return real;
-    jint count = 0;
-    for (const takt_runner *runner = caller->serial->runners; runner; runner = runner->next)
-        count += runner->role != TAKT_RUNNER_CONDUCTOR && !runner->is_dismissed;
-    takt_serial_leave(caller->serial);
-    return count;
+    return (jint)told(TAKT_MEASURE_THREADS, real);
 }
 
-static jlong JNICALL uptime(JNIEnv *jni, jclass bridge, jlong real_ms) {
+static jlong JNICALL uptime(JNIEnv *jni, jclass bridge, jlong real) {
     (void)jni, (void)bridge;
-    uint64_t now_ns;
-    return takt_virtual_wall_clock(&now_ns)
-               ? (jlong)((now_ns - TAKT_VIRTUAL_START_NS) / TAKT_NS_PER_MS)
-               : real_ms;
+    return told(TAKT_MEASURE_UPTIME_MS, real);
 }
 
-static jlong JNICALL start_time(JNIEnv *jni, jclass bridge, jlong real_ms) {
+static jlong JNICALL start_time(JNIEnv *jni, jclass bridge, jlong real) {
     (void)jni, (void)bridge;
-    return takt_runner_current() ? (jlong)(TAKT_VIRTUAL_START_NS / TAKT_NS_PER_MS) : real_ms;
+    return told(TAKT_MEASURE_START_MS, real);
 }
 
-/* Computing takes no time, so only a reading does. Less than 0 means that there is no answer. */
-static jlong JNICALL cpu_time(JNIEnv *jni, jclass bridge, jlong real_ns) {
+static jlong JNICALL cpu_time(JNIEnv *jni, jclass bridge, jlong real) {
     (void)jni, (void)bridge;
-    if (real_ns < 0 || !takt_runner_current())
-        return real_ns;
-    if (is_the_programs_reading())
-        cpu_time_ns += CPU_READING_NS;
-    return cpu_time_ns;
+    return told(TAKT_MEASURE_CPU_NS, real);
 }
 
 static jboolean JNICALL is_this_process(JNIEnv *jni, jclass bridge, jlong pid) {
@@ -199,27 +172,19 @@ static const JNINativeMethod natives[] = {
     TAKT_NATIVE("isThisProcess", "(J)Z", is_this_process),
 };
 
-static jlong tell_heap(JNIEnv *jni, jlong real) {
-    if (takt_order)
-        return takt_order_input(TAKT_INPUT_MEASUREMENT, real);
-    unrepeatable(jni, NULL);
-    return real;
-}
-
 static jlong JNICALL free_memory(JNIEnv *jni, jobject runtime) {
-    (void)runtime;
-    return tell_heap(jni, takt_heap_free());
+    (void)jni, (void)runtime;
+    return told(TAKT_MEASURE_HEAP_USE, takt_heap_free());
 }
 
 static jlong JNICALL total_memory(JNIEnv *jni, jobject runtime) {
-    (void)runtime;
-    return tell_heap(jni, takt_heap_total());
+    (void)jni, (void)runtime;
+    return told(TAKT_MEASURE_HEAP_USE, takt_heap_total());
 }
 
 static jlong JNICALL max_memory(JNIEnv *jni, jobject runtime) {
     (void)jni, (void)runtime;
-    return takt_order ? takt_order_input(TAKT_INPUT_MEASUREMENT, takt_heap_limit())
-                      : takt_heap_limit();
+    return told(TAKT_MEASURE_HEAP_LIMIT, takt_heap_limit());
 }
 
 static void *native_bound(const takt_native_binding *binding) {
@@ -234,11 +199,10 @@ static void *native_bound(const takt_native_binding *binding) {
 }
 
 static bool load(takt_setup *setup) {
-    const takt_options *options = takt_setup_options(setup);
-    if (options->mode == TAKT_MODE_PROFILE || takt_options_have_window(options))
+    if (!takt_control_needs(TAKT_NEEDS_INPUTS))
         return false;
     takt_setup_hooks(setup, in_any_run, TAKT_COUNT(in_any_run));
-    if (options->parallel) {
+    if (takt_control_needs(TAKT_NEEDS_INPUTS_STORED)) {
         takt_setup_hooks(setup, in_parallel, TAKT_COUNT(in_parallel));
         takt_setup_hooks(setup, calls_in_parallel, TAKT_COUNT(calls_in_parallel));
     } else {
@@ -249,11 +213,4 @@ static bool load(takt_setup *setup) {
     return true;
 }
 
-static takt_error run_begin(takt_run *run, takt_thread *main_thread) {
-    (void)run, (void)main_thread;
-    cpu_time_ns = 0;
-    return TAKT_OK;
-}
-
-const takt_part takt_measurements_part = {
-    .load = load, .native_bound = native_bound, .run_begin = run_begin};
+const takt_part takt_measurements_part = {.load = load, .native_bound = native_bound};

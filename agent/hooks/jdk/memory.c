@@ -73,10 +73,6 @@ static bool is_cache(takt_caller user) {
            takt_glob_matches_any(CACHES, TAKT_COUNT(CACHES), user.class_name);
 }
 
-static bool is_recording(void) {
-    return takt_run_options(takt_run_current())->mode == TAKT_MODE_RECORD;
-}
-
 static jlong heap_in_use(void) {
     return takt_heap_total() - takt_heap_free();
 }
@@ -86,7 +82,7 @@ static jlong heap_in_use(void) {
 static jboolean JNICALL may_pin(JNIEnv *jni, jclass type) {
     (void)type;
     const takt_thread *thread = takt_thread_current();
-    return !is_recording() || (thread && thread->aside) ||
+    return takt_the_control->may_pause_jvm || (thread && thread->aside) ||
            user_of_reference(jni).group != TAKT_GROUP_APPLICATION;
 }
 
@@ -97,7 +93,7 @@ static jboolean JNICALL is_crowded(JNIEnv *jni, jclass type) {
 
 static void JNICALL collect(JNIEnv *jni, jclass type) {
     (void)jni, (void)type;
-    if (!is_recording())
+    if (takt_the_control->may_pause_jvm)
         (*takt_jvm.jvmti)->ForceGarbageCollection(takt_jvm.jvmti);
 }
 
@@ -118,8 +114,7 @@ static jboolean JNICALL note_cleared(JNIEnv *jni, jclass type) {
         takt_run_unsteady(run, "weak-reference",
                           "the JDK or a library met a weak or soft reference that the collector "
                           "had cleared, which may have moved a count");
-    return takt_run_options(run)->mode == TAKT_MODE_PROFILE &&
-           takt_run_options(run)->scope != TAKT_SCOPE_APP;
+    return !takt_the_control->has_schedule && takt_run_options(run)->scope != TAKT_SCOPE_APP;
 }
 
 static void JNICALL note_exhausted(JNIEnv *jni, jclass type, jboolean stack) {
@@ -237,7 +232,7 @@ static bool load(takt_setup *setup) {
     const takt_options *options = takt_setup_options(setup);
     if (!options->natural)
         takt_setup_hooks(setup, PINNING_ROWS, TAKT_COUNT(PINNING_ROWS));
-    if (options->mode != TAKT_MODE_PROFILE && !options->parallel)
+    if (takt_control_needs(TAKT_NEEDS_INPUTS_MADE_UP))
         takt_reference_threads_load(setup);
     return true;
 }

@@ -3,8 +3,6 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "agent/control/order/order.h"
-#include "agent/host/suites/suites.h"
 #include "agent/jvm/java.h"
 #include "base/text.h"
 
@@ -41,7 +39,8 @@ static void hash_lines(takt_thread *thread, const char *text, size_t size) {
         line_in_hand = (takt_bytes){(const uint8_t *)text, length};
         /* Short, to keep the trace small; a wrong replay seldom gets only one line wrong. */
         if (!is_in_stack_line)
-            takt_order->printed(thread, takt_hash_text(text, length) & UINT32_MAX);
+            takt_the_control->input(thread, TAKT_INPUT_PRINTED,
+                                    (int64_t)(takt_hash_text(text, length) & UINT32_MAX));
         if (newline)
             is_in_stack_line = false;
         text += length;
@@ -53,8 +52,8 @@ static void hash_lines(takt_thread *thread, const char *text, size_t size) {
 static void JNICALL printed(JNIEnv *jni, jclass bridge, jobject descriptor, jbyteArray bytes,
                             jint offset, jint length) {
     (void)bridge;
-    takt_thread *thread = takt_order_thread();
-    if (!thread)
+    takt_thread *thread = takt_thread_current();
+    if (!takt_the_control->is_acting(thread))
         return;
     int number = (*jni)->GetIntField(jni, descriptor, takt_java.descriptor_number);
     if (number != STDOUT_FILENO && number != STDERR_FILENO)
@@ -74,7 +73,7 @@ static const JNINativeMethod natives[] = {
 
 void takt_printing_load(takt_setup *setup) {
     /* What a suite prints may hold numbers that the suites before it have counted up. */
-    if (!takt_suites_are_hosted())
+    if (!takt_runs_are_suites())
         takt_setup_hooks(setup, hooks, TAKT_COUNT(hooks));
     takt_setup_natives(setup, "java/lang/TaktPoints", natives, TAKT_COUNT(natives));
 }

@@ -58,9 +58,9 @@ static bool load(takt_setup *setup) {
         return false;
     takt_setup_natives(setup, "java/lang/TaktRandom", NATIVES, TAKT_COUNT(NATIVES));
     takt_setup_hooks(setup, HIDDEN_ROWS, TAKT_COUNT(HIDDEN_ROWS));
-    if (options->mode != TAKT_MODE_PROFILE)
+    if (takt_control_needs(TAKT_NEEDS_EFFECTS))
         takt_setup_hooks(setup, SERIAL_ROWS, TAKT_COUNT(SERIAL_ROWS));
-    if (options->mode != TAKT_MODE_PROFILE && !options->parallel)
+    if (takt_control_needs(TAKT_NEEDS_INPUTS_MADE_UP))
         takt_setup_hooks(setup, UUID_ROWS, TAKT_COUNT(UUID_ROWS));
     return true;
 }

@@ -84,8 +84,6 @@ static const takt_hook bookkeeping[] = {
     TAKT_MACHINERY("com/typesafe/config/impl/PathBuilder", NULL),
     TAKT_MACHINERY("java/lang/Thread", "exit()V"),
     TAKT_MACHINERY("java/lang/Thread", "start(*"),
-    {TAKT_HOOK_ENTRY, "java/lang/Shutdown", "halt(I)V", .code = TAKT_ORDER "halting()V"},
-    {TAKT_HOOK_RETURN, "java/lang/Shutdown", "shutdown()V", .code = TAKT_ORDER "halting()V"},
 };
 
 static const takt_hook any_class[] = {
@@ -253,8 +251,7 @@ uint32_t takt_order_group_of(const char *class_name, uint32_t groups) {
 
 void takt_order_hooks_load(takt_setup *setup) {
     takt_setup_hooks(setup, bookkeeping, TAKT_COUNT(bookkeeping));
-    /* Nothing replays a window, so it needs no accesses and no inputs, nor their locks. */
-    if (takt_options_have_window(takt_setup_options(setup))) {
+    if (!takt_control_needs(TAKT_NEEDS_ACCESSES)) {
         takt_setup_hooks(setup, pools, TAKT_COUNT(pools));
         return;
     }

@@ -1,6 +1,5 @@
 #include "agent/hooks/jdk/sharing.h"
 
-#include "agent/control/serial/baton.h"
 #include "agent/jvm/java.h"
 
 #define CONCURRENT "java/util/concurrent/"
@@ -83,30 +82,14 @@ static const takt_hook hooks[] = {
     TAKT_JDK_FIELD("java/lang/Thread", "taktPolls:I"),
 };
 
-void takt_sharing_set_exposed(takt_runner *runner, bool exposed) {
-    if (runner->serial->is_exposed == exposed)
-        return;
-    runner->serial->is_exposed = exposed;
-    JNIEnv *jni = runner->thread->jni;
-    (*jni)->SetStaticBooleanField(jni, takt_java.serial, takt_java.exposed, exposed);
-}
-
 static void JNICALL expose(JNIEnv *jni, jclass bridge, jboolean may_pause) {
     (void)jni, (void)bridge;
-    takt_runner *runner = takt_runner_enter();
-    if (!runner)
-        return;
-    takt_runner_expose(runner, may_pause);
-    takt_serial_leave(runner->serial);
+    takt_the_control->publish(takt_thread_current(), may_pause);
 }
 
 static void JNICALL offer_baton(JNIEnv *jni, jclass bridge) {
     (void)jni, (void)bridge;
-    takt_runner *runner = takt_runner_enter();
-    if (!runner)
-        return;
-    takt_runner_poll(runner);
-    takt_serial_leave(runner->serial);
+    takt_the_control->poll(takt_thread_current());
 }
 
 static const JNINativeMethod natives[] = {

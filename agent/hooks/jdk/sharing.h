@@ -3,14 +3,11 @@
 #ifndef TAKT_AGENT_HOOKS_JDK_SHARING_H
 #define TAKT_AGENT_HOOKS_JDK_SHARING_H
 
-#include "agent/control/serial/serial.h"
+#include "agent/core/part.h"
 
 #define TAKT_CALL_EXPOSE "invokestatic java/lang/TaktSerial.expose()V"
 #define TAKT_CALL_POLL "invokestatic java/lang/TaktSerial.poll()V"
 
 void takt_sharing_load(takt_setup *setup);
-
-/* While this is false, those places cost the program no native call. */
-void takt_sharing_set_exposed(takt_runner *runner, bool exposed);
 
 #endif

@@ -53,7 +53,7 @@ static const takt_hook ROWS[] = {
 };
 
 static bool load(takt_setup *setup) {
-    if (takt_setup_options(setup)->mode != TAKT_MODE_PROFILE)
+    if (!takt_control_needs(TAKT_NEEDS_ONLY_TURNS))
         return false;
     takt_setup_hooks(setup, ROWS, TAKT_COUNT(ROWS));
     takt_setup_natives(setup, "java/lang/TaktUnseeded", NATIVES, TAKT_COUNT(NATIVES));

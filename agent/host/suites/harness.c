@@ -5,6 +5,7 @@
 #include <string.h>
 #include <sys/stat.h>
 
+#include "agent/core/control.h"
 #include "agent/host/suites/rerun.h"
 #include "agent/jvm/jvm.h"
 #include "base/glob.h"
@@ -103,12 +104,11 @@ static bool pom_forbids_forks(void) {
     return forbids;
 }
 
-static takt_harness as_tool(const known_main *tool, const char *command,
-                            const takt_options *options) {
+static takt_harness as_tool(const known_main *tool, const char *command) {
     const char *arguments =
         strstr(command, ".jar ") ? strstr(command, ".jar ") : strchr(command, ' ');
     /* Whoever profiles a build that runs none of their code wants a profile of the tool. */
-    if (options->mode == TAKT_MODE_PROFILE && !getenv(IN_BUILD_VARIABLE) &&
+    if (!takt_the_control->has_schedule && !getenv(IN_BUILD_VARIABLE) &&
         !takt_glob_matches_any(RUNS_CODE, TAKT_COUNT(RUNS_CODE), arguments))
         return (takt_harness){TAKT_HARNESS_NONE, NULL};
     setenv(IN_BUILD_VARIABLE, "1", true);
@@ -142,7 +142,7 @@ static takt_harness harness_of(const char *command, const takt_run *run) {
     const takt_options *options = takt_run_options(run);
     for (const known_main *tool = TOOLS; tool < TOOLS + TAKT_COUNT(TOOLS); tool++) {
         if (takt_glob_matches(tool->command, command, strlen(command)))
-            return as_tool(tool, command, options);
+            return as_tool(tool, command);
     }
     if (takt_glob_matches_any(WORKERS, TAKT_COUNT(WORKERS), command) ||
         (takt_glob_matches_any(RUNNERS, TAKT_COUNT(RUNNERS), command) && asks_for_suites(run)))

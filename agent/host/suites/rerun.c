@@ -159,7 +159,7 @@ static jboolean JNICALL await_end(JNIEnv *jni, jclass bridge) {
 
 static jboolean JNICALL is_standing_by(JNIEnv *jni, jclass bridge) {
     (void)jni, (void)bridge;
-    return takt_suites_are_hosted() && takt_suites_options()->standby;
+    return takt_runs_are_suites() && takt_suites_options()->standby;
 }
 
 static jboolean JNICALL is_commanded(JNIEnv *jni, jclass bridge) {
@@ -216,7 +216,7 @@ static const JNINativeMethod natives[] = {
 void takt_rerun_load(takt_setup *setup) {
     takt_setup_natives(setup, "java/lang/TaktRerun", natives, TAKT_COUNT(natives));
     sem_init(&rerun.ended, 0, 0);
-    const char *number = takt_suites_are_hosted() ? getenv(TAKT_WARM_CHANNEL_VARIABLE) : NULL;
+    const char *number = takt_runs_are_suites() ? getenv(TAKT_WARM_CHANNEL_VARIABLE) : NULL;
     uint64_t channel;
     if (number && takt_parse_integer(number, &channel) && channel <= INT_MAX &&
         fcntl((int)channel, F_SETFD, FD_CLOEXEC) == 0) {

@@ -169,13 +169,13 @@ static const takt_hook calls_of_the_tool[] = {
 void takt_suite_rows_load(takt_setup *setup) {
     const takt_options *options = takt_setup_options(setup);
     takt_setup_hooks(setup, scalatest_tests, TAKT_COUNT(scalatest_tests));
-    if (!takt_suites_are_hosted())
+    if (!takt_runs_are_suites())
         return;
     takt_setup_hooks(setup, suites, TAKT_COUNT(suites));
     takt_setup_hooks(setup, recipes, TAKT_COUNT(recipes));
     if (!options->standby)
         takt_setup_hooks(setup, one_at_a_time, TAKT_COUNT(one_at_a_time));
-    if (options->mode == TAKT_MODE_RECORD || options->parallel) {
+    if (takt_control_needs(TAKT_NEEDS_TASKS_WRAPPED)) {
         takt_setup_hooks(setup, suites_in_order, TAKT_COUNT(suites_in_order));
         takt_setup_hooks(setup, caches, TAKT_COUNT(caches));
         takt_setup_hooks(setup, counters, TAKT_COUNT(counters));

@@ -7,12 +7,13 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "agent/control/order/order.h"
 #include "agent/core/threads.h"
+#include "agent/host/suites/harness.h"
 #include "agent/host/suites/rerun.h"
 #include "agent/host/suites/tests.h"
 #include "agent/jvm/java.h"
 #include "agent/jvm/jvm.h"
+#include "agent/observe/counting/scope.h"
 #include "agent/observe/failures/throwable.h"
 
 static struct {
@@ -20,7 +21,6 @@ static struct {
     takt_run *standing_by;
     bool has_command; /* that started the JVM, and listens to its verdicts */
     sem_t turn;       /* taken for as long as a suite runs */
-    atomic_uint count;
 } suites;
 
 takt_error takt_suites_host(const char *option_text) {
@@ -29,6 +29,7 @@ takt_error takt_suites_host(const char *option_text) {
     suites.has_command = takt_verdict_is_awaited();
     sem_init(&suites.turn, 0, 1);
     takt_run_stand_by();
+    takt_scope_leave_out(takt_harness_owns);
     return suites.option_text ? TAKT_OK : takt_error_no_memory();
 }
 
@@ -36,16 +37,8 @@ const takt_options *takt_suites_options(void) {
     return takt_run_options(suites.standing_by);
 }
 
-bool takt_suites_are_hosted(void) {
-    return suites.option_text != NULL;
-}
-
-uint32_t takt_suites_count(void) {
-    return suites.count;
-}
-
 bool takt_suites_disown(JNIEnv *jni, jthread thread) {
-    if (!takt_suites_are_hosted() || takt_thread_of(jni, thread))
+    if (!takt_runs_are_suites() || takt_thread_of(jni, thread))
         return false;
     takt_buffer name = {0};
     takt_thread_append_name(&name, thread);
@@ -73,7 +66,6 @@ static bool start_run(JNIEnv *jni, const char *name, const char *option_text) {
     takt_run *run;
     takt_error error = takt_run_open(option_text, &run);
     if (!error) {
-        suites.count++;
         takt_tests_begin();
         takt_run_set_name(run, name);
         error = takt_run_begin(run, jni);
@@ -104,21 +96,21 @@ static jint JNICALL open_run(JNIEnv *jni, jclass bridge, jstring suite) {
     if (option_text && !has_begun)
         sem_post(&suites.turn);
     takt_buffer_free(&name);
-    return has_begun ? (jint)suites.count : 0;
+    return has_begun ? (jint)takt_suites_begun() : 0;
 }
 
 static jlong JNICALL random_seed(JNIEnv *jni, jclass bridge) {
     (void)jni, (void)bridge;
     const takt_run *run = takt_run_current();
     const takt_options *options = takt_run_options(run);
-    return options->natural || !takt_run_has_schedule(run)
+    return options->natural || !takt_the_control->has_schedule
                ? 0
                : (jlong)(takt_hash_pair(takt_run_random_seed(run), takt_hash_text("suite", 5)) | 1);
 }
 
 static jboolean JNICALL is_seeded(JNIEnv *jni, jclass bridge) {
     (void)jni, (void)bridge;
-    return !takt_order && takt_run_is_serial(takt_run_current());
+    return takt_control_needs(TAKT_NEEDS_INPUTS_MADE_UP);
 }
 
 bool takt_suites_clear(takt_run *run, JNIEnv *jni) {
@@ -133,9 +125,7 @@ bool takt_suites_clear(takt_run *run, JNIEnv *jni) {
 static jboolean JNICALL close_run(JNIEnv *jni, jclass bridge) {
     (void)bridge;
     takt_run *run = takt_run_current();
-    takt_thread *thread = takt_thread_current();
-    if (takt_order && takt_order->is_in_turn(thread))
-        takt_order->halting(thread);
+    takt_the_control->halt(takt_thread_current());
     takt_conclusion conclusion = {
         .outcome = TAKT_OUTCOME_DONE,
         .end = {.reason = TAKT_END_EXIT, .status = takt_tests_have_failed()}};
@@ -157,13 +147,8 @@ static void JNICALL lock_set_up(JNIEnv *jni, jclass bridge, jboolean is_taken) {
 }
 
 bool takt_suites_is_in_run(void) {
-    const takt_run *run = takt_run_current();
-    const takt_thread *thread = takt_thread_current();
-    if (!thread || !takt_run_is_active(run))
-        return false;
-    if (takt_order)
-        return takt_order->is_in_turn(thread);
-    return !takt_run_is_serial(run) || thread->scheduler;
+    return takt_run_is_active(takt_run_current()) &&
+           takt_the_control->is_in_run(takt_thread_current());
 }
 
 static jboolean JNICALL is_in_run(JNIEnv *jni, jclass bridge) {
@@ -179,7 +164,7 @@ static void JNICALL reached_back(JNIEnv *jni, jclass bridge) {
 
 static jboolean JNICALL is_hosting(JNIEnv *jni, jclass bridge) {
     (void)jni, (void)bridge;
-    return takt_suites_are_hosted();
+    return takt_runs_are_suites();
 }
 
 static const JNINativeMethod natives[] = {
@@ -199,7 +184,7 @@ static bool load(takt_setup *setup) {
     takt_tests_load(setup);
     takt_rerun_load(setup);
     takt_suite_rows_load(setup);
-    return takt_suites_are_hosted();
+    return takt_runs_are_suites();
 }
 
 /* This part is the last to have its say. */

@@ -12,13 +12,8 @@
 /* In Agent_OnLoad, before the parts load. Each suite's run gets these options. */
 takt_error takt_suites_host(const char *option_text);
 
-bool takt_suites_are_hosted(void);
-
 /* Whether a thread that has just started is the build tool's own. */
 bool takt_suites_disown(JNIEnv *jni, jthread thread);
-
-/* How many suites have begun. */
-uint32_t takt_suites_count(void);
 
 /* The rest is for this folder. */
 

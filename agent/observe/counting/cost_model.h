@@ -5,11 +5,6 @@
 
 #include "agent/core/part.h"
 
-/* Stored in traces. Raise it with any change here or in treatments.c that moves a count. */
-enum {
-    TAKT_COST_MODEL = 2
-};
-
 /* In Agent_OnLoad, if the JDK is counted. */
 takt_error takt_cost_model_load(takt_setup *setup);
 

@@ -1,4 +1,5 @@
-#include "agent/observe/counting/counting.h"
+/* The part that counts: it sets the scope, takes the samples and hands the totals to the trace. */
+#include "agent/core/part.h"
 
 #include "agent/core/counter.h"
 #include "agent/core/interval.h"
@@ -65,7 +66,8 @@ static void run_end(takt_run *run, JNIEnv *jni, takt_conclusion *conclusion) {
         takt_threads_visit(collect, jni);
 }
 
-void takt_counting_retire(takt_thread *thread) {
+/* Writes what the thread counted, and stops its counting. */
+static void retire(takt_thread *thread) {
     takt_counter_settle(thread);
     takt_counter_pause(thread);
     takt_totals_retire(thread);
@@ -73,5 +75,8 @@ void takt_counting_retire(takt_thread *thread) {
         takt_exact_write(thread->jni, thread);
 }
 
-const takt_part takt_counting_part = {
-    .load = load, .run_begin = run_begin, .run_flush = run_flush, .run_end = run_end};
+const takt_part takt_counting_part = {.load = load,
+                                      .thread_depart = retire,
+                                      .run_begin = run_begin,
+                                      .run_flush = run_flush,
+                                      .run_end = run_end};

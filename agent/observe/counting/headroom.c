@@ -3,6 +3,7 @@
 #include <stdarg.h>
 #include <unistd.h>
 
+#include "agent/core/part.h"
 #include "agent/jvm/flags.h"
 #include "agent/jvm/java.h"
 #include "agent/jvm/jvm.h"

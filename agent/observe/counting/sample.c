@@ -3,7 +3,6 @@
 #include "agent/core/counter.h"
 #include "agent/core/interval.h"
 #include "agent/core/overhead.h"
-#include "agent/core/region.h"
 #include "agent/core/threads.h"
 #include "agent/observe/counting/user_sampler.h"
 #include "agent/observe/counting/walk.h"

@@ -3,8 +3,6 @@
 #include <string.h>
 
 #include "agent/core/setup.h"
-#include "agent/host/suites/harness.h"
-#include "agent/host/suites/suites.h"
 #include "agent/jvm/bridge.h"
 #include "agent/jvm/jvm.h"
 #include "agent/jvm/names.h"
@@ -79,8 +77,14 @@ static bool any_matches(const char *const *globs, size_t count, const char *name
     return false;
 }
 
+static bool (*is_left_out)(const char *name);
+
+void takt_scope_leave_out(bool (*is_tools)(const char *name)) {
+    is_left_out = is_tools;
+}
+
 uint32_t takt_scope_groups(JNIEnv *jni, jobject loader, const char *name) {
-    if (takt_suites_are_hosted() && takt_harness_owns(name))
+    if (is_left_out && is_left_out(name))
         return 0;
     uint32_t group = takt_group_of(jni, loader, name);
     if (scope.counting == TAKT_COUNTING_NONE)

@@ -11,6 +11,9 @@
 /* In Agent_OnLoad, if the JVM profiles. */
 takt_error takt_scope_load(const takt_options *options);
 
+/* In Agent_OnLoad. Such classes are in no group. */
+void takt_scope_leave_out(bool (*is_tools)(const char *name));
+
 /* The TAKT_GROUP bits of the class that `loader` defines under an internal name. */
 uint32_t takt_scope_groups(JNIEnv *jni, jobject loader, const char *name);
 

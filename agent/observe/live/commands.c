@@ -98,7 +98,7 @@ static takt_error answer_plainly(takt_channel *channel, const takt_request *requ
     case TAKT__LIVE__COMMAND__VERB__INTERVAL:
         return set_interval(command->amount);
     case TAKT__LIVE__COMMAND__VERB__TOP:
-        if (!takt_run_has_schedule(takt_run_current()))
+        if (!takt_the_control->has_schedule)
             return takt_error_new("a run that only profiles has no turns; add the option record");
         return takt_top_answer(command->amount, &out->work.arena, &out->reply.top);
     case TAKT__LIVE__COMMAND__VERB__DUMP:
@@ -145,7 +145,7 @@ static void JNICALL keep_serving(jvmtiEnv *jvmti, JNIEnv *jni, void *argument) {
     if (!takt_thread_current())
         return;
     takt_thread_hide(takt_thread_current());
-    if (takt_run_is_serial(takt_run_current()))
+    if (takt_the_control->has_virtual_time)
         takt_steering_await_run();
     for (takt_request request = {0}; takt_channel_take(channel, &request);) {
         if (request.has_left) {

@@ -122,7 +122,7 @@ static takt_error begin(takt_run *run, takt_thread *main_thread) {
     if (!is_first)
         takt_say("another JVM listens at %s, so this one takes %s", options->listen,
                  takt_buffer_text(&live.path));
-    live.numbers_turns = takt_run_is_serial(run);
+    live.numbers_turns = takt_the_control->has_virtual_time;
     takt_trace_writer_tap(takt_run_writer(run), &tap);
     takt_steering_open(live.channel, options->paused && is_first);
     return takt_commands_start(main_thread->jni, live.channel);

@@ -7,7 +7,7 @@
 #define HASH_NONFATAL_OOM 1
 #include <uthash.h>
 
-#include "agent/hooks/akka/actor.h"
+#include "agent/core/actor.h"
 #include "agent/jvm/java.h"
 #include "agent/jvm/names.h"
 

@@ -5,9 +5,11 @@
 #include "agent/control/serial/crew.h"
 #include "agent/control/serial/ending.h"
 #include "agent/control/serial/hang.h"
+#include "agent/control/serial/pilot.h"
 #include "agent/control/serial/unscripted.h"
 #include "agent/jvm/jvm.h"
 #include "agent/jvm/names.h"
+#include "agent/observe/state/mailbox.h"
 #include "ipc/column.h"
 #include "replay/steer.h"
 
@@ -35,19 +37,13 @@ static struct {
     bool has_told_end;
 } steering;
 
-void takt_steering_open(takt_channel *channel, bool is_paused) {
-    steering.channel = channel;
-    steering.starts_paused = is_paused;
-    sem_init(&steering.has_begun, 0, 0);
-}
-
 static void hold_after(uint64_t turns) {
     steering.is_stepping = turns != TAKT_NEVER;
     takt_scheduler_hold_after(steering.serial->scheduler, turns);
 }
 
-void takt_steering_begin(takt_serial *serial) {
-    if (!steering.channel || steering.serial)
+static void begin(takt_serial *serial) {
+    if (steering.serial)
         return;
     steering.serial = serial;
     hold_after(steering.starts_paused ? 0 : TAKT_NEVER);
@@ -116,7 +112,7 @@ static void stand_at_script_end(takt_serial *serial) {
     takt_buffer_free(&sentence);
 }
 
-void takt_steering_hold(takt_serial *serial) {
+static void hold(takt_serial *serial) {
     /* A command may have come since the decision. */
     if (serial->order.expected && takt_scheduler_must_hold(serial->scheduler))
         stand_before(serial, BETWEEN_TURNS, serial->order.expected, serial->order.job);
@@ -124,8 +120,8 @@ void takt_steering_hold(takt_serial *serial) {
         stand_at_script_end(serial);
 }
 
-void takt_steering_turn_began(takt_serial *serial) {
-    const takt_step *turn = steering.channel ? takt_turn_held(serial->scheduler) : NULL;
+static void turn_began(takt_serial *serial) {
+    const takt_step *turn = takt_turn_held(serial->scheduler);
     if (turn)
         stand_before(serial, BEFORE_FIXED_TURN, turn, NULL);
 }
@@ -136,8 +132,8 @@ static bool is_watched_to_end(const takt_serial *serial) {
            !steering.is_quitting && !steering.has_told_end && !serial->is_held;
 }
 
-void takt_steering_at_end(takt_serial *serial, takt_outcome outcome, takt_end_reason reason,
-                          const char *sentence) {
+static void at_end(takt_serial *serial, takt_outcome outcome, takt_end_reason reason,
+                   const char *sentence) {
     if (!is_watched_to_end(serial))
         return;
     bool is_limit = reason == TAKT_END_UNTIL;
@@ -150,12 +146,20 @@ void takt_steering_at_end(takt_serial *serial, takt_outcome outcome, takt_end_re
     stand_at_end(serial, AT_END, why, sentence ? sentence : plain);
 }
 
-void takt_steering_at_rest(takt_serial *serial) {
+static void at_rest(takt_serial *serial) {
     if (!is_watched_to_end(serial))
         return;
     stand_at_end(serial, AT_END, TAKT__LIVE__PAUSED__WHY__IDLE,
                  "the program is idle, and will not end by itself");
     takt_serial_announce(serial);
+}
+
+void takt_steering_open(takt_channel *channel, bool is_paused) {
+    static const takt_pilot pilot = {begin, hold, turn_began, at_end, at_rest};
+    takt_the_pilot = &pilot;
+    steering.channel = channel;
+    steering.starts_paused = is_paused;
+    sem_init(&steering.has_begun, 0, 0);
 }
 
 void takt_steering_await_run(void) {
@@ -271,6 +275,13 @@ static takt_error find_work(takt_work_list *list, const Takt__Live__Command *com
                                         : "that is not ready to go next");
 }
 
+static bool has_mail(void *job) {
+    JNIEnv *jni = takt_jvm_jni();
+    jobject next = takt_mailbox_next(jni, ((takt_job *)job)->work);
+    (*jni)->DeleteLocalRef(jni, next);
+    return next != NULL;
+}
+
 static takt_error choose(JNIEnv *jni, const Takt__Live__Command *command) {
     takt_serial *serial = steering.serial;
     takt_work_list list = {.jni = jni, .omits_contents = true};
@@ -279,7 +290,7 @@ static takt_error choose(JNIEnv *jni, const Takt__Live__Command *command) {
     takt_work_list_free(&list);
     if (error)
         return error;
-    takt_serial_leave_script(serial);
+    takt_serial_leave_script(serial, has_mail);
     hold_after(steering.paused->turns + 1);
     if (command->verb == TAKT__LIVE__COMMAND__VERB__DROP)
         takt_scheduler_drop(serial->scheduler, &work);
@@ -296,7 +307,7 @@ static takt_error leave(void) {
     bool decides_anew = steering.serial->script &&
                         (steering.stance == BETWEEN_TURNS || steering.stance == AT_SCRIPT_END);
     if (steering.stance != AT_END)
-        takt_serial_leave_script(steering.serial);
+        takt_serial_leave_script(steering.serial, has_mail);
     steering.paused->has_left_trace = steering.serial->left_script != NULL;
     run_until(steering.paused->turns);
     steering.is_to_say_again = !decides_anew;

@@ -11,19 +11,6 @@
 /* Before the run begins. */
 void takt_steering_open(takt_channel *channel, bool is_paused);
 
-/* For the files of serial/. */
-
-/* Before turn 1. */
-void takt_steering_begin(takt_serial *serial);
-/* The scheduler has decided to HOLD. */
-void takt_steering_hold(takt_serial *serial);
-/* A turn has begun, perhaps with no decision, and has run nothing yet. */
-void takt_steering_turn_began(takt_serial *serial);
-/* The run is about to end, or is idle. A client that was stepping may look around first. */
-void takt_steering_at_end(takt_serial *serial, takt_outcome outcome, takt_end_reason reason,
-                          const char *sentence);
-void takt_steering_at_rest(takt_serial *serial);
-
 /* For the thread that takes commands. */
 
 /* Returns once a serial run has begun. */

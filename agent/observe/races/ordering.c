@@ -7,6 +7,7 @@
 #include <uthash.h>
 
 #include "agent/control/serial/baton.h"
+#include "agent/core/observer.h"
 #include "agent/jvm/java.h"
 #include "agent/jvm/jvm.h"
 #include "agent/jvm/names.h"
@@ -114,7 +115,9 @@ static void meet_monitors(JNIEnv *jni, takt_past **past) {
     monitors.count = kept;
 }
 
-void takt_ordering_effect(takt_serial *serial, takt_effect_kind kind, uint64_t ordinal) {
+static void hear_effect(uint32_t index, takt_effect_kind kind, uint64_t ordinal) {
+    (void)index;
+    const takt_serial *serial = takt_runner_on(takt_thread_current())->serial;
     const bearer *owner = owner_of(takt_turn_step(serial->scheduler));
     if (!owner || !owner->past || kind == TAKT_EFFECT_REPLY || kind == TAKT_EFFECT_DEAD_LETTER)
         return;
@@ -123,7 +126,7 @@ void takt_ordering_effect(takt_serial *serial, takt_effect_kind kind, uint64_t o
         takt_past_merge(&cause->past, owner->past);
 }
 
-void takt_ordering_step_ended(const takt_step *step) {
+static void hear_step(takt_step *step) {
     bearer *owner = takt_step_is_turn(step->kind) ? owner_of(step) : NULL;
     if (!owner)
         return;
@@ -137,7 +140,8 @@ void takt_ordering_step_ended(const takt_step *step) {
 
 takt_runner *takt_ordering_enter(void) {
     const takt_thread *thread = takt_thread_current();
-    takt_runner *runner = thread && !thread->aside ? takt_runner_enter() : NULL;
+    takt_runner *runner =
+        thread && !thread->aside ? takt_runner_enter(takt_thread_current()) : NULL;
     if (runner && !takt_runner_is_acting(runner)) {
         takt_serial_leave(runner->serial);
         return NULL;
@@ -278,6 +282,9 @@ static const JNINativeMethod natives[] = {
 };
 
 void takt_ordering_load(takt_setup *setup) {
+    static takt_observer observer = {.effect = hear_effect, .step_ended = hear_step};
+    takt_observers_add(&observer);
+    takt_observers_want_all = true;
     takt_setup_hooks(setup, hooks, TAKT_COUNT(hooks));
     takt_setup_natives(setup, "java/lang/TaktRaces", natives, TAKT_COUNT(natives));
 }

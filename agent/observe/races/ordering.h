@@ -12,11 +12,6 @@
 
 void takt_ordering_load(takt_setup *setup);
 
-/* For the files of serial/, if anything is watched. The running turn has had its effect number
- * `ordinal`; and a step has ended. */
-void takt_ordering_effect(takt_serial *serial, takt_effect_kind kind, uint64_t ordinal);
-void takt_ordering_step_ended(const takt_step *step);
-
 /* Call it without the lock. Returns the caller, with the lock, if it is running the program. */
 takt_runner *takt_ordering_enter(void);
 

@@ -20,8 +20,6 @@ enum {
                    1 << TAKT_DETAIL_PRINTED,
 };
 
-atomic_bool takt_detailing;
-
 static uint32_t stored_kinds;
 static bool names_waits;
 static atomic_uint wanted_kinds;
@@ -83,7 +81,8 @@ void takt_details_arrive(const char *text) {
     takt_buffer_append_text(&gathered.arrival, text);
 }
 
-void takt_details_of_effect(uint32_t index, takt_effect_kind kind) {
+static void hear_effect(uint32_t index, takt_effect_kind kind, uint64_t ordinal) {
+    (void)ordinal;
     add_arrival(index);
     const char *site = takt_details_are_wanted(TAKT_DETAIL_SITE) ? takt_site_of_caller(0) : NULL;
     if (site)
@@ -107,17 +106,19 @@ static const char *site_of_wait(takt_owner *owner) {
     return site;
 }
 
-bool takt_details_of_ending(const takt_step *step) {
+static bool may_have_details(const takt_step *step) {
     bool waits = names_waits && step->ending == TAKT_ENDING_BLOCKED &&
                  step->kind != TAKT_STEP_THREAD && step->kind != TAKT_STEP_SIGNAL;
     takt_thread *thread = waits ? takt_details_thread() : NULL;
     const char *site = thread && thread->acting ? site_of_wait(thread->acting) : NULL;
     if (site)
         add(TAKT_DETAIL_WAIT, 0, site);
-    return site || takt_details_are_on();
+    return site || takt_observers_want_all;
 }
 
-void takt_details_attach(takt_step *step) {
+static void hear_step(takt_step *step) {
+    if (!may_have_details(step))
+        return;
     size_t size = gathered.details.size;
     bool is_whole = !gathered.details.failed && !gathered.texts.failed;
     takt_detail *details = size && is_whole ? malloc(size + gathered.texts.size) : NULL;
@@ -180,7 +181,7 @@ static void JNICALL displaying(JNIEnv *jni, jclass bridge, jstring json) {
     const char *text = takt_details_thread() ? (*jni)->GetStringUTFChars(jni, json, NULL) : NULL;
     if (!text)
         return;
-    takt_detailing = true;
+    takt_observers_want_all = true;
     takt_details_add(TAKT_DETAIL_DISPLAY, text);
     (*jni)->ReleaseStringUTFChars(jni, json, text);
 }
@@ -218,7 +219,7 @@ static const JNINativeMethod natives[] = {
 
 static bool load(takt_setup *setup) {
     const takt_options *options = takt_setup_options(setup);
-    if (options->mode == TAKT_MODE_PROFILE)
+    if (!takt_the_control->has_schedule)
         return false;
     takt_setup_hooks(setup, &display_hook, 1);
     takt_remote_load(setup);
@@ -227,7 +228,10 @@ static bool load(takt_setup *setup) {
         takt_setup_hooks(setup, hooks, TAKT_COUNT(hooks));
     names_waits = options->profile || takt_options_have_window(options);
     stored_kinds = options->state ? STORED_KINDS : 0;
-    takt_detailing = options->state || options->listen || options->watch.count;
+    if (options->state || options->listen)
+        takt_observers_want_all = true;
+    static takt_observer observer = {.effect = hear_effect, .step_ended = hear_step};
+    takt_observers_add(&observer);
     return true;
 }
 

@@ -51,11 +51,12 @@ static void note(JNIEnv *jni, jstring route, takt_detail_kind kind) {
         return;
     takt_run *run = takt_run_current();
     takt_buffer detail = {0};
-    takt_buffer_printf(&detail, "%" PRIu64 "\n",
-                       takt_run_is_serial(run) ? 0 : takt_real_time_ns() - takt_run_start_ns(run));
+    takt_buffer_printf(
+        &detail, "%" PRIu64 "\n",
+        takt_the_control->has_virtual_time ? 0 : takt_real_time_ns() - takt_run_start_ns(run));
     takt_text_append_utf8(&detail, text);
     (*jni)->ReleaseStringUTFChars(jni, route, text);
-    takt_detailing = true;
+    takt_observers_want_all = true;
     if (kind == TAKT_DETAIL_ARRIVAL)
         takt_details_arrive(takt_buffer_text(&detail));
     else

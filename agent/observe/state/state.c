@@ -50,7 +50,7 @@ static bool load(takt_setup *setup) {
     const takt_options *options = takt_setup_options(setup);
     if (!options->state && !options->listen)
         return false;
-    if (options->mode != TAKT_MODE_PROFILE)
+    if (takt_the_control->has_schedule)
         takt_setup_hooks(setup, hooks, TAKT_COUNT(hooks));
     takt_setup_natives(setup, "java/lang/TaktState", natives, TAKT_COUNT(natives));
     /* Without this, lambdas only lack their names. */

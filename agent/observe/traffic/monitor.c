@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "agent/core/observer.h"
 #include "agent/core/part.h"
 #include "agent/observe/traffic/breaches.h"
 #include "base/real_time.h"
@@ -58,7 +59,7 @@ static void hear_steps(void *context, const takt_step *steps, size_t count) {
     pthread_mutex_lock(&monitor.lock);
     for (size_t i = 0; monitor.run == context && i < count; i++) {
         monitor.last_step_ns = steps[i].time_ns;
-        if (takt_run_is_serial(monitor.run))
+        if (takt_the_control->has_virtual_time)
             takt_traffic_add_step(&monitor.traffic, &steps[i], real_second());
         else
             put_off(&monitor.waiting, steps[i]);
@@ -118,7 +119,7 @@ static void settle(uint64_t time_ns) {
     monitor.second = time_ns / TAKT_NS_PER_SECOND;
 }
 
-void takt_monitor_settle(uint64_t time_ns) {
+static void hear_settled(uint64_t time_ns) {
     pthread_mutex_lock(&monitor.lock);
     if (monitor.run)
         settle(time_ns);
@@ -127,7 +128,7 @@ void takt_monitor_settle(uint64_t time_ns) {
 
 const takt_traffic *takt_monitor_lock(uint64_t *second) {
     pthread_mutex_lock(&monitor.lock);
-    *second = monitor.run && takt_run_is_serial(monitor.run) ? real_second() : monitor.second;
+    *second = monitor.run && takt_the_control->has_virtual_time ? real_second() : monitor.second;
     return &monitor.traffic;
 }
 
@@ -151,7 +152,7 @@ static takt_error begin(takt_run *run, takt_thread *main_thread) {
 
 static void end(takt_run *run, JNIEnv *jni, takt_conclusion *conclusion) {
     (void)run, (void)jni, (void)conclusion;
-    takt_monitor_settle(UINT64_MAX);
+    hear_settled(UINT64_MAX);
     pthread_mutex_lock(&monitor.lock);
     monitor.run = NULL;
     takt_breaches_end();
@@ -163,8 +164,10 @@ static void end(takt_run *run, JNIEnv *jni, takt_conclusion *conclusion) {
 }
 
 static bool load(takt_setup *setup) {
+    static takt_observer observer = {.steps_settled = hear_settled};
+    takt_observers_add(&observer);
     const takt_options *options = takt_setup_options(setup);
-    return options->mode != TAKT_MODE_PROFILE && (options->listen || options->objectives);
+    return takt_the_control->has_schedule && (options->listen || options->objectives);
 }
 
 const takt_part takt_monitor_part = {.load = load, .run_begin = begin, .run_end = end};

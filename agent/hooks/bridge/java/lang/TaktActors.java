@@ -62,7 +62,7 @@ public final class TaktActors {
         int name = message == null ? 0 : Takt.nameOf(message.getClass());
         int place = TaktStamp.place(carrier);
         boolean hasBegun =
-            beginTurn(thread.taktContext, actor, carrier, carrier == message, name,
+            beginTurn(thread.taktContext, actor, carrier == message, name,
                       TaktStamp.sender(carrier, place), TaktStamp.ordinal(carrier, place));
         return hasBegun ? actor : 0;
     }
@@ -82,10 +82,6 @@ public final class TaktActors {
             renameMessage(Takt.nameOf(message.getClass()));
     }
 
-    public static native long beginTask();
-
-    public static native void endTask(long account);
-
     private static native long create(String path, String system, int className);
 
     private static native long idOf(long actor);
@@ -94,7 +90,7 @@ public final class TaktActors {
 
     private static native int behaviourClass(Object arguments);
 
-    private static native boolean beginTurn(long context, long actor, Object carrier,
+    private static native boolean beginTurn(long context, long actor,
                                             boolean isSystem, int name, long sender, long ordinal);
 
     private static native void endTurn(long context, long actor, boolean hasStopped);

@@ -53,6 +53,11 @@ public final class TaktCarrier implements Runnable {
         return submit(owner, work, 0);
     }
 
+    /** The mailbox of an actor that has stopped is a task. */
+    private static boolean submit(Object pool, Object work, long actor) {
+        return actor != 0 ? TaktTask.submitMailbox(pool, work, actor) : TaktTask.submit(pool, work) != 0;
+    }
+
     private static boolean openFor(ForkJoinPool pool) {
         long saved = Takt.hide();
         try {
@@ -116,8 +121,6 @@ public final class TaktCarrier implements Runnable {
     native void open(Object owner, int width, boolean isOrdered);
 
     private static native void close(Object owner);
-
-    private static native boolean submit(Object pool, Object work, long actor);
 
     private static native boolean isBusy(Object pool);
 

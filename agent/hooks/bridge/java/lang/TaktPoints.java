@@ -315,8 +315,6 @@ public final class TaktPoints {
 
     public static native long threadId(long real);
 
-    public static native void halting();
-
     /** False in class loading, which may come inside any section. */
     static native boolean takesPoints();
 

@@ -3,13 +3,10 @@ package java.lang;
 import java.util.concurrent.Executor;
 import java.util.concurrent.ForkJoinPool;
 
-/**
- * Tasks, timers and dead letters in a parallel recording, and in its replay. The C side is
- * agent/control/record/record.c for the one, and agent/control/serial/retrace.c and dead_letters.c
- * for the other.
- */
+/** Tasks, timers and dead letters as turns. The C side is agent/hooks/jdk/pools.c. */
 public final class TaktTask implements Runnable {
-    private static boolean replaying;
+    /** The control runs all work itself, and no real pool sees it. */
+    private static boolean isTakenOver;
 
     private final Runnable work;
     private long id;
@@ -22,7 +19,7 @@ public final class TaktTask implements Runnable {
 
     /** Returns the Java half of the replay's one crew. */
     private static TaktCarrier beginReplay() {
-        replaying = true;
+        isTakenOver = true;
         return new TaktCarrier(null);
     }
 
@@ -38,11 +35,11 @@ public final class TaktTask implements Runnable {
     }
 
     public static void execute(Executor executor, Runnable work) {
-        if (replaying && submit(work))
+        if (isTakenOver && submit(null, work) != 0)
             return;
         TaktTask task = new TaktTask(work);
-        if (!replaying)
-            task.id = note(task, false);
+        if (!isTakenOver)
+            task.id = submit(executor, task);
         long counter = TaktCounter.pause();
         long saved = TaktPoints.enterMachinery();
         try {
@@ -54,7 +51,7 @@ public final class TaktTask implements Runnable {
     }
 
     public static void executeMailbox(Executor executor, Runnable mailbox, TaktCell cell) {
-        if (!replaying || TaktSuites.disowns(cell) || !submitMailbox(mailbox, cell.taktActor()))
+        if (!isTakenOver || TaktSuites.disowns(cell) || !submitMailbox(null, mailbox, cell.taktActor()))
             executor.execute(mailbox);
     }
 
@@ -71,9 +68,9 @@ public final class TaktTask implements Runnable {
     }
 
     public static void addTimer(Object timer, TaktWheel wheel, long delayNanos) {
-        long id = replaying ? setTimer(timer, delayNanos) : note(timer, true);
+        long id = setTimer(wheel, timer, delayNanos, 0);
         ((TaktTimer)timer).taktBind(id);
-        if (replaying && id != 0)
+        if (isTakenOver && id != 0)
             return;
         TaktPoints.hush();
         wheel.taktTakeBack(timer);
@@ -82,21 +79,23 @@ public final class TaktTask implements Runnable {
 
     /** A timer has been fired or cancelled; only one of the two succeeds. */
     public static void settled(boolean succeeded, long id) {
-        if (succeeded && replaying)
-            TaktTimers.cancel(id);
-        else if (succeeded && id != 0)
-            timerEnded();
+        if (succeeded)
+            cancelTimer(id);
     }
 
-    /** These two return what {@link #finish} needs. */
+    /** These three return what {@link #finish} needs. */
+    public static long beginPlain() {
+        return begin(null, 0, false);
+    }
+
     public static long fire(Object timer, long id) {
-        return replaying || id == 0 ? 0 : begin(timer, id, true);
+        return isTakenOver || id == 0 ? 0 : begin(timer, id, true);
     }
 
     public static long bury(Object cell, Object carrier) {
         if (cell instanceof TaktCell && TaktSuites.disowns((TaktCell)cell))
             return 0;
-        return replaying ? beginBounce(carrier) : begin(carrier, 0, false);
+        return begin(carrier, 0, false);
     }
 
     public static void finish(long turn) {
@@ -106,7 +105,7 @@ public final class TaktTask implements Runnable {
 
     /** Whether a replay keeps a message that is on its way to dead letters for a later step. */
     public static boolean holdsBack(Object cell, Object carrier, boolean isSystem) {
-        return replaying && cell instanceof TaktCell && holdBack(cell, carrier, isSystem);
+        return isTakenOver && cell instanceof TaktCell && holdBack(cell, carrier, isSystem);
     }
 
     /** Whether the message bounced in the recording, in which case it now has again. */
@@ -125,23 +124,19 @@ public final class TaktTask implements Runnable {
         ((TaktCell)cell).taktBury(envelope);
     }
 
-    private static native long note(Object work, boolean isTimer);
+    public static native void cancelTimer(long id);
+
+    static native long submit(Object executor, Object work);
+
+    static native boolean submitMailbox(Object executor, Object mailbox, long actor);
+
+    static native long setTimer(Object wheel, Object timer, long delayNanos, long tickNanos);
 
     private static native long begin(Object work, long id, boolean isTimer);
 
-    private static native void timerEnded();
-
     private static native void end(long turn);
 
-    private static native boolean submit(Object work);
-
-    private static native boolean submitMailbox(Object mailbox, long actor);
-
-    private static native long setTimer(Object timer, long delayNanos);
-
     private static native boolean isDueToBounce(Object carrier);
-
-    private static native long beginBounce(Object carrier);
 
     private static native boolean holdBack(Object cell, Object carrier, boolean isSystem);
 }

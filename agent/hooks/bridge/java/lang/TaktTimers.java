@@ -18,18 +18,14 @@ public final class TaktTimers {
     }
 
     public static void add(Object timer, TaktWheel wheel, long delayNanos) {
-        long id = set(wheel, timer, delayNanos, (long)(1e9 / wheel.taktFrequency() + 0.5));
+        long id = TaktTask.setTimer(wheel, timer, delayNanos, (long)(1e9 / wheel.taktFrequency() + 0.5));
         if (id != 0)
             ((TaktTimer)timer).taktBind(id);
         else
             wheel.taktTakeBack(timer);
     }
 
-    public static native void cancel(long id);
-
     public static native boolean rest(Object wheel);
 
     public static native void close(Object wheel);
-
-    private static native long set(Object wheel, Object timer, long delayNanos, long tickNanos);
 }

@@ -1,5 +1,4 @@
-#include "agent/core/region.h"
-
+/* The part behind takt.api.Profiler: regions, and the changing of the interval. */
 #include <pthread.h>
 
 #include "agent/core/counter.h"
@@ -8,8 +7,6 @@
 #include "agent/core/threads.h"
 #include "agent/jvm/bridge.h"
 #include "agent/jvm/jvm.h"
-
-atomic_bool takt_outside_regions;
 
 static struct {
     pthread_mutex_t lock;

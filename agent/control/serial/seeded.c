@@ -1,0 +1,53 @@
+/* The control of a run from a seed, and of its replay. */
+#include "agent/control/serial/baton.h"
+#include "agent/control/serial/slots.h"
+
+static uint32_t needs(const takt_options *options) {
+    (void)options;
+    return TAKT_NEEDS_EFFECTS | TAKT_NEEDS_OUTBOXES | TAKT_NEEDS_SINGLE_STEPS | TAKT_NEEDS_WAKES |
+           TAKT_NEEDS_INPUTS_MADE_UP;
+}
+
+static bool is_in_run(const takt_thread *thread) {
+    return takt_runner_on(thread) != NULL;
+}
+
+static void publish(takt_thread *thread, bool may_pause) {
+    takt_runner *runner = takt_runner_enter(thread);
+    if (!runner)
+        return;
+    takt_runner_expose(runner, may_pause);
+    takt_serial_leave(runner->serial);
+}
+
+static void offer_baton(takt_thread *thread) {
+    takt_runner *runner = takt_runner_enter(thread);
+    if (!runner)
+        return;
+    takt_runner_poll(runner);
+    takt_serial_leave(runner->serial);
+}
+
+static takt_id submit(takt_thread *thread, JNIEnv *jni, const takt_submission *submission) {
+    return (submission->kind == TAKT_STEP_TIMER ? takt_serial_set_timer
+                                                : takt_serial_submit)(thread, jni, submission);
+}
+
+const takt_control_ops takt_seeded_control = {
+    TAKT_SERIAL_SLOTS,
+    .needs = needs,
+    .is_in_run = is_in_run,
+    .is_acting = takt_serial_is_acting,
+    .submit = submit,
+    .publish = publish,
+    .poll = offer_baton,
+    .wait = takt_serial_wait,
+    .state_of = takt_serial_state_of,
+    .input = takt_serial_input,
+    .measure = takt_serial_measure,
+    .file_time = takt_serial_file_time,
+    .file_written = takt_serial_file_written,
+    .begin_io = takt_serial_begin_io,
+    .end_io = takt_serial_end_io,
+    .halt = takt_serial_halt,
+};

@@ -1,0 +1,89 @@
+#include "agent/hooks/jdk/pools.h"
+
+#define POOL "java/util/concurrent/ForkJoinPool"
+#define CARRIER "invokestatic java/lang/TaktCarrier."
+#define CLOSES(member_glob)                                                                        \
+    {                                                                                              \
+        .kind = TAKT_HOOK_ENTRY, .class_name = POOL, .member = (member_glob),                      \
+        .code = "aload_0 | " CARRIER "shuttingDown(L" POOL ";)V"                                   \
+    }
+#define MAKES_ROOM(class_glob, member_glob)                                                        \
+    {                                                                                              \
+        .kind = TAKT_HOOK_AROUND, .class_name = (class_glob), .member = (member_glob),             \
+        .code = "iconst_1 | " CARRIER "compensate(I)J",                                            \
+        .exit_code = "l2i | ineg | " CARRIER "compensate(I)J | pop2"                               \
+    }
+
+/* The actor libraries' own pools are in hooks/akka/rows.inc. */
+static const takt_hook hooks[] = {
+    {.kind = TAKT_HOOK_GUARD,
+     .class_name = POOL,
+     .member = "execute(Ljava/lang/Runnable;)V",
+     .code = "aload_0 | aload_1 | " CARRIER "takesShared(L" POOL ";Ljava/lang/Runnable;)Z"},
+    {.kind = TAKT_HOOK_ENTRY,
+     .class_name = POOL,
+     .member = "awaitQuiescence(*",
+     .code = "aload_0 | aload_3 | lload_1 | " CARRIER "awaitQuiet(L" POOL
+             ";Ljava/util/concurrent/TimeUnit;J)V"},
+    CLOSES("shutdown()V"),
+    CLOSES("shutdownNow(*"),
+    MAKES_ROOM(POOL, "managedBlock(*"),
+    MAKES_ROOM("scala/concurrent/BlockContext$DefaultBlockContext$", "blockOn(*"),
+};
+
+static takt_id submit(JNIEnv *jni, takt_submission submission) {
+    return takt_the_control->submit(takt_thread_current(), jni, &submission);
+}
+
+static jlong JNICALL submit_task(JNIEnv *jni, jclass bridge, jobject pool, jobject work) {
+    (void)bridge;
+    return (jlong)submit(jni, (takt_submission){TAKT_STEP_TASK, work, .executor = pool});
+}
+
+static jboolean JNICALL submit_mailbox(JNIEnv *jni, jclass bridge, jobject pool, jobject mailbox,
+                                       jlong actor) {
+    (void)bridge;
+    return submit(jni, (takt_submission){TAKT_STEP_MESSAGE, mailbox, pool,
+                                         .actor = takt_from_handle(actor)}) != 0;
+}
+
+static jlong JNICALL set_timer(JNIEnv *jni, jclass bridge, jobject wheel, jobject timer,
+                               jlong delay_ns, jlong tick_ns) {
+    (void)bridge;
+    return (jlong)submit(jni,
+                         (takt_submission){TAKT_STEP_TIMER, timer, wheel, NULL, delay_ns, tick_ns});
+}
+
+static void JNICALL cancel_timer(JNIEnv *jni, jclass bridge, jlong id) {
+    (void)bridge;
+    if (id)
+        takt_the_control->cancel_timer(takt_thread_current(), jni, (takt_id)id);
+}
+
+static jlong JNICALL begin_task(JNIEnv *jni, jclass bridge, jobject work, jlong id,
+                                jboolean is_timer) {
+    (void)bridge;
+    return takt_to_handle(
+        takt_the_control->begin_task(takt_thread_current(), jni, work, (takt_id)id,
+                                     is_timer ? TAKT_STEP_TIMER : TAKT_STEP_TASK));
+}
+
+static void JNICALL end_task(JNIEnv *jni, jclass bridge, jlong task) {
+    (void)jni, (void)bridge;
+    takt_the_control->end_task(takt_thread_current(), takt_from_handle(task));
+}
+
+static const JNINativeMethod natives[] = {
+    TAKT_NATIVE("submit", "(Ljava/lang/Object;Ljava/lang/Object;)J", submit_task),
+    TAKT_NATIVE("submitMailbox", "(Ljava/lang/Object;Ljava/lang/Object;J)Z", submit_mailbox),
+    TAKT_NATIVE("setTimer", "(Ljava/lang/Object;Ljava/lang/Object;JJ)J", set_timer),
+    TAKT_NATIVE("cancelTimer", "(J)V", cancel_timer),
+    TAKT_NATIVE("begin", "(Ljava/lang/Object;JZ)J", begin_task),
+    TAKT_NATIVE("end", "(J)V", end_task),
+};
+
+void takt_pools_load(takt_setup *setup) {
+    if (takt_control_needs(TAKT_NEEDS_OUTBOXES))
+        takt_setup_hooks(setup, hooks, TAKT_COUNT(hooks));
+    takt_setup_natives(setup, "java/lang/TaktTask", natives, TAKT_COUNT(natives));
+}
