@@ -58,7 +58,7 @@ void *takt_map_stack(size_t size);
 /* Has every thread of the process pass a full memory barrier, so that a path which runs often needs
  * only the compiler's. What a thread wrote before its barrier, the caller sees once this returns;
  * after its barrier, it sees what the caller wrote before the call. */
-void takt_os_fence(void);
+void takt_fence_all_threads(void);
 
 /* A process's first fence waits some 15 ms for the kernel. A thread with time to spare can call
  * this beforehand, and wait in its place. */

@@ -121,7 +121,7 @@ void takt_fence_prepare(void) {
     membarrier(MEMBARRIER_CMD_REGISTER_PRIVATE_EXPEDITED);
 }
 
-void takt_os_fence(void) {
+void takt_fence_all_threads(void) {
     takt_fence_prepare();
     if (membarrier(MEMBARRIER_CMD_PRIVATE_EXPEDITED))
         return;

@@ -9,12 +9,12 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/auxv.h>
 #include <unistd.h>
 
 #include "agent/jvm/flags.h"
 #include "agent/jvm/jvm.h"
 #include "base/buffer.h"
+#include "base/os.h"
 #include "ipc/block.h"
 #include "ipc/verdict.h"
 
@@ -43,9 +43,9 @@ static const void *library_of(const void *code) {
 
 /* The C library, in however many files it comes, and whatever stands in for a part of it. */
 static bool is_system(const void *library) {
-    // NOLINTNEXTLINE(performance-no-int-to-ptr): the kernel gives addresses as numbers.
-    const void *const parts[] = {(void *)getauxval(AT_SYSINFO_EHDR), (void *)getauxval(AT_BASE),
-                                 (void *)abort, (void *)malloc, (void *)pthread_mutex_lock};
+    takt_system_code code = takt_find_system_code();
+    const void *const parts[] = {code.kernel, code.loader, (void *)abort, (void *)malloc,
+                                 (void *)pthread_mutex_lock};
     for (size_t i = 0; i < TAKT_COUNT(parts); i++) {
         if (library_of(parts[i]) == library)
             return true;

@@ -4,7 +4,7 @@
 
 #include "agent/core/counter.h"
 #include "agent/jvm/jvm.h"
-#include "base/linux/self.h"
+#include "base/os.h"
 
 static void append_property(takt_buffer *text, const char *name) {
     char *value = NULL;

@@ -9,6 +9,7 @@
 #include "agent/jvm/jvm.h"
 #include "agent/jvm/structs.h"
 #include "base/buffer.h"
+#include "base/os.h"
 
 /* HotSpot's flags count guard zones in pages of this size, whatever the system's is. */
 enum {
@@ -123,11 +124,9 @@ void takt_stack_switch(JNIEnv *jni, size_t (*resize)(size_t), void (*function)(v
     pending.argument = argument;
     java_thread thread;
     size_t size = find_thread(jni, &thread) ? whole_pages(resize(*thread.size)) : 0;
-    char *memory = size ? mmap(NULL, size, PROT_READ | PROT_WRITE,
-                               MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | MAP_STACK, -1, 0)
-                        : MAP_FAILED;
-    if (memory == MAP_FAILED || !run_pending_on(&thread, memory, size))
+    char *memory = size ? takt_map_stack(size) : NULL;
+    if (!memory || !run_pending_on(&thread, memory, size))
         function(argument);
-    if (memory != MAP_FAILED)
+    if (memory)
         munmap(memory, size);
 }

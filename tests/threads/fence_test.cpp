@@ -37,7 +37,7 @@ size_t rounds_that_both_missed(uint64_t rounds) {
         for (uint64_t before = lap.load(RELAXED); lap.load(RELAXED) == before;)
             std::this_thread::yield();
         round.store(now, RELAXED);
-        takt_os_fence();
+        takt_fence_all_threads();
         lap_seen_after[now] = lap.load(RELAXED);
     }
     other.join();
@@ -83,7 +83,7 @@ TEST(Fence, LeavesTheCallerOnTheCoresThatItHad) {
             if (CPU_ISSET(core, &after))
                 CPU_SET(core, &before);
         ASSERT_EQ(sched_setaffinity(0, sizeof before, &before), 0);
-        takt_os_fence();
+        takt_fence_all_threads();
         ASSERT_EQ(sched_getaffinity(0, sizeof after, &after), 0);
         EXPECT_TRUE(CPU_EQUAL(&before, &after));
     });

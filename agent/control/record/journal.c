@@ -12,6 +12,7 @@
 #include "agent/core/observer.h"
 #include "agent/core/run.h"
 #include "base/background.h"
+#include "base/os.h"
 #include "base/real_time.h"
 
 enum {
@@ -125,6 +126,8 @@ static void drain(takt_journal *journal) {
 
 static void *keep_draining(void *argument) {
     takt_journal *journal = argument;
+    /* A parallel recording ends with a fence, for which the program would wait. */
+    takt_fence_prepare();
     pthread_mutex_lock(&journal->lock);
     while (!journal->is_finishing) {
         if (journal->full_count < CHUNKS_TO_WAKE &&

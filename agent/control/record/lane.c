@@ -11,6 +11,7 @@
 #include "agent/core/account.h"
 #include "agent/core/observer.h"
 #include "agent/jvm/jvm.h"
+#include "base/os.h"
 #include "base/real_time.h"
 
 static struct {

@@ -12,8 +12,6 @@
 enum {
     PATIENCE_SECONDS = 5,
     SPINS = 200,
-    /* Stores reach other cores within nanoseconds, and a preempted thread's at once. */
-    FENCE_NS = 1000000,
 };
 
 typedef struct access {
@@ -118,8 +116,4 @@ void takt_stripe_touch_monitor(takt_stripe *stripe, uint64_t time_ns) {
     uint_fast64_t last = takt_stripe_monitor_time(stripe);
     while (last < time_ns && !atomic_compare_exchange_weak(&stripe->monitor_ns, &last, time_ns))
         continue;
-}
-
-void takt_fence_all_threads(void) {
-    nanosleep(&(struct timespec){.tv_nsec = FENCE_NS}, NULL);
 }

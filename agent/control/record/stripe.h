@@ -34,7 +34,4 @@ takt_stripe *takt_stripe_successor(const takt_stripe *stripe);
 uint64_t takt_stripe_monitor_time(const takt_stripe *stripe);
 void takt_stripe_touch_monitor(takt_stripe *stripe, uint64_t time_ns);
 
-/* Once this returns, every other thread sees the caller's writes, and it theirs. */
-void takt_fence_all_threads(void);
-
 #endif

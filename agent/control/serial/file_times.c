@@ -10,6 +10,7 @@
 
 #include "agent/control/serial/slots.h"
 #include "agent/control/serial/virtual_time.h"
+#include "base/os.h"
 
 typedef struct takt_last_write {
     struct takt_file_id id;
@@ -24,8 +25,7 @@ static int64_t real_time(clockid_t clock) {
 }
 
 void takt_file_times_begin(takt_serial *serial) {
-    /* The kernel stamps files with this clock, which lags the fine one. */
-    serial->real_start_ns = real_time(CLOCK_REALTIME_COARSE);
+    serial->real_start_ns = real_time(takt_file_clock());
 }
 
 void takt_file_times_free(takt_serial *serial) {

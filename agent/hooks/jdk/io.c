@@ -1,10 +1,10 @@
 #include "agent/hooks/jdk/io.h"
 
 #include <sys/stat.h>
-#include <sys/sysmacros.h>
 #include <unistd.h>
 
 #include "agent/jvm/java.h"
+#include "base/os.h"
 
 /* The numbers that the snippets below push. */
 typedef enum source {
@@ -92,12 +92,6 @@ static void JNICALL before_input(JNIEnv *jni, jclass bridge, jint from) {
     go_outside((source)from);
 }
 
-/* /dev/random and /dev/urandom, by the numbers that Linux gives them. */
-static bool is_random_device(const struct stat *file) {
-    return S_ISCHR(file->st_mode) &&
-           (file->st_rdev == makedev(1, 8) || file->st_rdev == makedev(1, 9));
-}
-
 /* Whether the caller is a runner, or a thread that a parallel recording follows. */
 static bool is_managed(void) {
     return takt_thread_current() && takt_thread_current()->scheduler;
@@ -114,7 +108,7 @@ static void JNICALL before_read(JNIEnv *jni, jclass bridge, jobject descriptor) 
     else if (fstat(number, &file) == 0 && (S_ISFIFO(file.st_mode) || S_ISSOCK(file.st_mode) ||
                                            (S_ISCHR(file.st_mode) && isatty(number))))
         go_outside(PIPE);
-    else if (is_random_device(&file) && !takt_thread_current()->aside)
+    else if (takt_is_random_device(&file) && !takt_thread_current()->aside)
         takt_run_uncontrolled(takt_run_current(), "secure-random",
                               "the program read the system's random device");
 }

@@ -1,12 +1,9 @@
 #include "agent/hooks/jdk/reference_threads.h"
 
-#include <fcntl.h>
 #include <stdatomic.h>
-#include <stdio.h>
-#include <string.h>
 #include <time.h>
-#include <unistd.h>
 
+#include "base/os.h"
 #include "base/real_time.h"
 
 enum {
@@ -31,23 +28,15 @@ static void JNICALL note_thread(JNIEnv *jni, jclass bridge, jobject work) {
     if (thread && thread->scheduler)
         return;
     if (!number && (number = ++count) <= MOST_THREADS)
-        threads[number - 1].id = gettid();
+        threads[number - 1].id = takt_os_thread_id();
     if (number <= MOST_THREADS)
         threads[number - 1].has_work = work != NULL;
 }
 
 /* Only the kernel knows of a thread that has been woken and has yet to get a processor. */
 static bool is_busy(const listed_thread *thread) {
-    char text[128];
-    (void)snprintf(text, sizeof text, "/proc/self/task/%d/stat", (int)thread->id);
-    int file = open(text, O_RDONLY | O_CLOEXEC);
-    if (file < 0)
-        return false;
-    ssize_t size = read(file, text, sizeof text - 1);
-    close(file);
-    text[size > 0 ? size : 0] = 0;
-    const char *name_end = strrchr(text, ')');
-    return thread->has_work || (name_end && strncmp(name_end, ") S", 3) != 0);
+    takt_os_thread_state state = takt_os_thread_state_of(thread->id);
+    return state == TAKT_OS_THREAD_AWAKE || (state == TAKT_OS_THREAD_ASLEEP && thread->has_work);
 }
 
 static bool is_any_busy(void) {

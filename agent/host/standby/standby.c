@@ -25,6 +25,7 @@
 #include "agent/jvm/java.h"
 #include "agent/jvm/jvm.h"
 #include "agent/observe/counting/headroom.h"
+#include "base/os.h"
 #include "base/quantity.h"
 #include "ipc/warm_channel.h"
 #include "transform/statics.h"
@@ -130,14 +131,11 @@ static void *be_exit_thread(void *run) {
 
 /* With the stack that main would have: the launcher has sized the caller's. */
 static void start_thread(void *(*body)(void *), takt_run *run) {
+    size_t stack_size = takt_own_stack_size();
     pthread_attr_t attributes;
-    size_t stack_size = STACK_SIZE;
-    if (pthread_getattr_np(pthread_self(), &attributes) == 0) {
-        pthread_attr_getstacksize(&attributes, &stack_size);
-        pthread_attr_destroy(&attributes);
-    }
     pthread_attr_init(&attributes);
-    pthread_attr_setstacksize(&attributes, takt_headroom_stack_size(stack_size));
+    pthread_attr_setstacksize(&attributes,
+                              takt_headroom_stack_size(stack_size ? stack_size : STACK_SIZE));
     pthread_attr_setdetachstate(&attributes, PTHREAD_CREATE_DETACHED);
     pthread_t thread;
     int result = pthread_create(&thread, &attributes, body, run);

@@ -9,8 +9,7 @@
 
 #include "agent/observe/live/clients.h"
 #include "base/background.h"
-#include "base/linux/bell.h"
-#include "base/linux/peer.h"
+#include "base/os.h"
 #include "base/real_time.h"
 
 enum {

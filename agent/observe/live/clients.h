@@ -34,7 +34,7 @@ typedef struct takt_connection {
 
 struct takt_channel {
     takt_channel_settings settings;
-    int bell; /* an eventfd, which wakes the thread */
+    int bell; /* wakes the thread */
     pthread_t thread;
     atomic_uint topics;
     atomic_bool has_clients;
