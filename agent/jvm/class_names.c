@@ -6,11 +6,9 @@
 #include "agent/jvm/jvm.h"
 #include "agent/jvm/names.h"
 #include "base/glob.h"
+#include "base/packages.h"
 
 static const char LAMBDA[] = "$$Lambda";
-
-static const char *const LIBRARY_PREFIXES[] = {"scala/", "akka/", "org/apache/pekko/",
-                                               "com/typesafe/"};
 
 /* It reads nested jars in the JDK's place, with soft caches and cleaners as the JDK has. */
 static const char SPRING_LOADER[] = "org/springframework/boot/loader/";
@@ -122,10 +120,9 @@ uint32_t takt_group_of(JNIEnv *jni, jobject loader, const char *name) {
     if (!loader || strncmp(name, SPRING_LOADER, strlen(SPRING_LOADER)) == 0 ||
         is_platform_loader(jni, loader))
         return TAKT_GROUP_BOOT;
-    for (size_t i = 0; i < TAKT_COUNT(LIBRARY_PREFIXES); i++)
-        if (strncmp(name, LIBRARY_PREFIXES[i], strlen(LIBRARY_PREFIXES[i])) == 0)
-            return TAKT_GROUP_LIBRARY;
-    return TAKT_GROUP_APPLICATION;
+    takt_bytes bytes = {(const uint8_t *)name, strlen(name)};
+    return takt_internal_name_is_in(bytes, TAKT_PACKAGES_LIBRARIES) ? TAKT_GROUP_LIBRARY
+                                                                    : TAKT_GROUP_APPLICATION;
 }
 
 uint32_t takt_group_of_class(JNIEnv *jni, jclass type) {

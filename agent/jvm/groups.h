@@ -5,7 +5,7 @@
 /* Bits for takt_hook.groups. A row applies to a class that has any of the row's bits. */
 enum {
     TAKT_GROUP_BOOT = 1 << 0,    /* from the boot or platform loader, or Spring Boot's launcher */
-    TAKT_GROUP_LIBRARY = 1 << 1, /* scala., akka., org.apache.pekko. and com.typesafe. */
+    TAKT_GROUP_LIBRARY = 1 << 1, /* TAKT_PACKAGES_LIBRARIES */
     TAKT_GROUP_APPLICATION = 1 << 2,
     TAKT_GROUP_PROFILED = 1 << 3, /* every class, if this JVM profiles */
     TAKT_GROUP_COUNTED = 1 << 4,  /* a class in the profile's scope */

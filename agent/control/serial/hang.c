@@ -8,6 +8,7 @@
 #include "agent/jvm/jvm.h"
 #include "agent/jvm/names.h"
 #include "agent/jvm/stack.h"
+#include "base/packages.h"
 
 enum {
     SEARCHED_FRAMES = 32,
@@ -68,20 +69,10 @@ static void append_monitor(takt_buffer *text, const takt_runner *runner) {
     takt_runner_append_name(text, runner->monitor_holder);
 }
 
-static bool is_library_frame(const char *line) {
-    static const char *const packages[] = {"java.",  "jdk.",  "sun.",
-                                           "scala.", "akka.", "org.apache.pekko."};
-    for (size_t i = 0; i < TAKT_COUNT(packages); i++) {
-        if (strncmp(line, packages[i], strlen(packages[i])) == 0)
-            return true;
-    }
-    return false;
-}
-
 /* The frames from the program's own innermost one on. */
 static void append_frames(takt_buffer *text, const char *stack) {
     const char *line = stack;
-    while (is_library_frame(line))
+    while (takt_name_is_in(line, TAKT_PACKAGES_WAITING))
         line += strcspn(line, "\n") + 1;
     if (!*line)
         line = stack;

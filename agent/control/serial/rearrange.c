@@ -6,6 +6,7 @@
 #include "agent/core/stamp.h"
 #include "agent/jvm/java.h"
 #include "agent/jvm/names.h"
+#include "base/packages.h"
 
 typedef struct mailbox_calls {
     jmethodID dequeue, enqueue;
@@ -14,7 +15,7 @@ typedef struct mailbox_calls {
 static mailbox_calls find_calls(JNIEnv *jni, jobject mailbox) {
     jclass type = (*jni)->GetObjectClass(jni, mailbox);
     const char *name = takt_name_text(takt_name_of_class(jni, type));
-    bool is_akka = strncmp(name, "akka.", strlen("akka.")) == 0;
+    bool is_akka = takt_name_is_in(name, TAKT_PACKAGES_AKKA);
     mailbox_calls calls = {
         .dequeue = (*jni)->GetMethodID(jni, type, "dequeue",
                                        is_akka ? "()Lakka/dispatch/Envelope;"

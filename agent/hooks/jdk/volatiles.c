@@ -8,6 +8,7 @@
 #include "agent/jvm/resource.h"
 #include "base/glob.h"
 #include "base/numbering.h"
+#include "base/packages.h"
 #include "base/random.h"
 #include "transform/reader.h"
 #include "transform/rewrite.h"
@@ -69,7 +70,7 @@ static void read_ahead(const takt_rewritten_class *user, takt_bytes owner) {
 }
 
 static bool is_of_jdk(takt_bytes owner) {
-    return owner.size > strlen("java/") && memcmp(owner.data, "java/", strlen("java/")) == 0;
+    return takt_internal_name_is_in(owner, TAKT_PACKAGES_JAVA);
 }
 
 bool takt_volatile_is_declared(void *context, takt_bytes owner, takt_bytes name) {
