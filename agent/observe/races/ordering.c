@@ -14,6 +14,7 @@
 #include "agent/observe/races/object_map.h"
 #include "agent/observe/state/shape.h"
 #include "base/glob.h"
+#include "ipc/effect_map.h"
 
 enum {
     MOST_MONITORS = 16,
@@ -21,14 +22,21 @@ enum {
     HOOKED_FRAME = 2,
 };
 
-/* An owner, or a message or job that is on its way. */
+/* An owner. */
 typedef struct bearer {
     uint64_t key;
     takt_past *past;
     UT_hash_handle hh;
 } bearer;
 
-static bearer *owners, *causes;
+/* A message or job that is on its way. */
+typedef struct under_way {
+    takt_effect_id id;
+    takt_past *past;
+} under_way;
+
+static bearer *owners;
+static takt_effect_map causes; /* of under_way */
 
 /* What passed through objects that the map had no room for. Any that it lacks may be one. */
 static takt_past *unplaced;
@@ -49,31 +57,31 @@ static _Thread_local struct {
     uint64_t turn; /* in which it last took them */
 } monitors;
 
-static bearer *find(bearer **table, uint64_t key, bool adds) {
+static bearer *find_or_add(uint64_t key) {
     bearer *found;
-    HASH_FIND(hh, *table, &key, sizeof key, found);
-    if (found || !adds || !(found = calloc(1, sizeof *found)))
+    HASH_FIND(hh, owners, &key, sizeof key, found);
+    if (found || !(found = calloc(1, sizeof *found)))
         return found;
     found->key = key;
-    HASH_ADD(hh, *table, key, sizeof key, found);
+    HASH_ADD(hh, owners, key, sizeof key, found);
     if (found->hh.tbl)
         return found;
     free(found);
     return NULL;
 }
 
-static void forget(bearer **table, bearer *gone) {
-    HASH_DELETE(hh, *table, gone); // NOLINT(clang-analyzer-core.NullDereference): it is in there.
+static void forget(bearer *gone) {
+    HASH_DELETE(hh, owners, gone); // NOLINT(clang-analyzer-core.NullDereference): it is in there.
     takt_past_free(gone->past);
     free(gone);
 }
 
 static bearer *owner_of(const takt_step *step) {
-    bearer *owner = find(&owners, step->owner, true);
-    bearer *cause = find(&causes, takt_hash_pair(step->sender, step->ordinal), false);
-    if (owner && cause) {
-        takt_past_merge(&owner->past, cause->past);
-        forget(&causes, cause);
+    bearer *owner = find_or_add(step->owner);
+    under_way cause;
+    if (owner && takt_effect_map_take(&causes, takt_step_cause(step), &cause)) {
+        takt_past_merge(&owner->past, cause.past);
+        takt_past_free(cause.past);
     }
     return owner;
 }
@@ -121,7 +129,8 @@ static void hear_effect(uint32_t index, takt_effect_kind kind, uint64_t ordinal)
     const bearer *owner = owner_of(takt_turn_step(serial->scheduler));
     if (!owner || !owner->past || kind == TAKT_EFFECT_REPLY || kind == TAKT_EFFECT_DEAD_LETTER)
         return;
-    bearer *cause = find(&causes, takt_hash_pair(owner->key, ordinal), true);
+    under_way *cause =
+        takt_effect_map_add(&causes, (takt_effect_id){owner->key, ordinal}, sizeof *cause);
     if (cause)
         takt_past_merge(&cause->past, owner->past);
 }
@@ -135,7 +144,7 @@ static void hear_step(takt_step *step) {
     bool is_actor =
         step->kind == TAKT_STEP_MESSAGE || step->kind == TAKT_STEP_SYSTEM_MESSAGE || step->name;
     if (step->stops || (!is_actor && step->ending == TAKT_ENDING_DONE))
-        forget(&owners, owner);
+        forget(owner);
 }
 
 takt_runner *takt_ordering_enter(void) {

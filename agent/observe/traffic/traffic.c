@@ -6,7 +6,6 @@
 
 #include "agent/jvm/names.h"
 #include "base/numbering.h"
-#include "base/random.h"
 
 enum {
     FEWEST_TO_SWEEP = 4096,
@@ -15,13 +14,12 @@ enum {
 };
 
 /* An effect that has not been taken up yet; or the reverse, since a long turn is told late. */
-typedef struct takt_parcel {
-    uint64_t key;
+typedef struct parcel {
+    takt_effect_id id;
     takt_id receiver; /* 0 unless it is mail that is under way */
     bool is_receipt;
     uint64_t second;
     takt_sending sending;
-    UT_hash_handle hh;
 } parcel;
 
 takt_member *takt_traffic_member(const takt_traffic *traffic, takt_id id) {
@@ -58,52 +56,39 @@ void takt_traffic_add_owner(takt_traffic *traffic, const takt_owner_description 
     member->most_depth = 0;
 }
 
-static parcel *take_parcel(takt_traffic *traffic, uint64_t key) {
-    parcel *found;
-    HASH_FIND_BYHASHVALUE(hh, traffic->parcels, &key, sizeof key, (unsigned)key, found);
-    if (found)
-        HASH_DELETE(hh, traffic->parcels, found);
-    return found;
+typedef struct sweeping {
+    const takt_traffic *traffic;
+    uint64_t second;
+} sweeping;
+
+static bool is_awaited(void *context, void *record) {
+    const sweeping *now = context;
+    parcel *each = record;
+    if (each->receiver ? takt_traffic_member(now->traffic, each->receiver) != NULL
+                       : now->second < each->second + PATIENCE_SECONDS)
+        return true;
+    takt_chain_drop(&each->sending.chain);
+    return false;
 }
 
-static void free_parcel(parcel *done) {
-    if (done)
-        takt_chain_drop(&done->sending.chain);
-    free(done);
-}
-
-/* Builds the table anew, since the analyzer cannot follow deletions from it in a loop. */
 static void sweep(takt_traffic *traffic, uint64_t second) {
-    parcel *each = traffic->parcels;
-    HASH_CLEAR(hh, traffic->parcels);
-    for (parcel *next; each; each = next) {
-        next = each->hh.next;
-        bool is_awaited = each->receiver ? takt_traffic_member(traffic, each->receiver) != NULL
-                                         : second < each->second + PATIENCE_SECONDS;
-        if (is_awaited)
-            HASH_ADD_BYHASHVALUE(hh, traffic->parcels, key, sizeof each->key, (unsigned)each->key,
-                                 each);
-        if (!is_awaited || !each->hh.tbl)
-            free_parcel(each);
-    }
-    traffic->parcels_to_sweep = 2 * (size_t)HASH_COUNT(traffic->parcels) + FEWEST_TO_SWEEP;
+    takt_effect_map_sweep(&traffic->parcels, is_awaited, &(sweeping){traffic, second});
+    traffic->parcels_to_sweep = 2 * (size_t)traffic->parcels.count + FEWEST_TO_SWEEP;
 }
 
 static bool keep_parcel(takt_traffic *traffic, parcel contents) {
     if (traffic->parcels_to_sweep-- == 0)
         sweep(traffic, contents.second);
-    bool is_full = HASH_COUNT(traffic->parcels) >= TAKT_MOST_FOLLOWED;
+    bool is_full = traffic->parcels.count >= TAKT_MOST_FOLLOWED;
     traffic->has_lost_count |= is_full;
-    parcel *kept = is_full ? NULL : malloc(sizeof *kept);
+    parcel *kept =
+        is_full ? NULL : takt_effect_map_add(&traffic->parcels, contents.id, sizeof *kept);
     if (!kept)
         return false;
+    takt_chain_keep(contents.sending.chain);
+    takt_chain_drop(&kept->sending.chain);
     *kept = contents;
-    takt_chain_keep(kept->sending.chain);
-    HASH_ADD_BYHASHVALUE(hh, traffic->parcels, key, sizeof kept->key, (unsigned)kept->key, kept);
-    if (kept->hh.tbl)
-        return true;
-    free_parcel(kept);
-    return false;
+    return true;
 }
 
 static void tell(const takt_traffic *traffic, const takt_step *step, takt_answer answer) {
@@ -119,18 +104,19 @@ static bool is_mail(const takt_step *step) {
 /* Takes up what caused the step. Returns the chain that it carries on. */
 static takt_chain receive(takt_traffic *traffic, const takt_step *step, uint64_t second,
                           takt_load *load) {
-    uint64_t key = takt_hash_pair(step->sender, step->ordinal);
-    parcel *sent = take_parcel(traffic, key);
-    takt_member *receiver = sent ? takt_traffic_member(traffic, sent->receiver) : NULL;
+    parcel sent = {0};
+    bool is_known = takt_effect_map_take(&traffic->parcels, takt_step_cause(step), &sent);
+    takt_member *receiver = is_known ? takt_traffic_member(traffic, sent.receiver) : NULL;
     if (receiver && receiver->depth)
         receiver->depth--;
-    const takt_member *sender = sent ? NULL : takt_traffic_member(traffic, step->sender);
+    const takt_member *sender = is_known ? NULL : takt_traffic_member(traffic, step->sender);
     /* A message that comes back from a stash has been taken up before. */
-    if (!sent && is_mail(step) && !(sender && step->ordinal <= sender->effects))
-        keep_parcel(traffic, (parcel){.key = key, .is_receipt = true, .second = second});
+    if (!is_known && is_mail(step) && !(sender && step->ordinal <= sender->effects))
+        keep_parcel(traffic,
+                    (parcel){.id = takt_step_cause(step), .is_receipt = true, .second = second});
 
     takt_sending sending =
-        sent && !sent->is_receipt ? sent->sending : (takt_sending){.time_ns = step->time_ns};
+        is_known && !sent.is_receipt ? sent.sending : (takt_sending){.time_ns = step->time_ns};
     takt_chain chain = {0};
     if (step->kind == TAKT_STEP_MESSAGE) {
         load->waits = 1;
@@ -143,14 +129,15 @@ static takt_chain receive(takt_traffic *traffic, const takt_step *step, uint64_t
         tell(traffic, step,
              takt_chain_receive(&chain, &sending, step,
                                 traffic->watcher->follows(takt_step_message(step))));
-    free_parcel(sent);
+    takt_chain_drop(&sent.sending.chain);
     return chain;
 }
 
 static void send_mail(takt_traffic *traffic, const takt_step *step, parcel mail) {
-    parcel *receipt = take_parcel(traffic, mail.key);
-    takt_member *receiver = receipt ? NULL : takt_traffic_member(traffic, mail.receiver);
-    free_parcel(receipt);
+    parcel receipt = {0};
+    bool is_received = takt_effect_map_take(&traffic->parcels, mail.id, &receipt);
+    takt_member *receiver = is_received ? NULL : takt_traffic_member(traffic, mail.receiver);
+    takt_chain_drop(&receipt.sending.chain);
     if (receiver && keep_parcel(traffic, mail) && ++receiver->depth > receiver->most_depth &&
         traffic->watcher)
         traffic->watcher->deepened(step, receiver);
@@ -162,7 +149,7 @@ static void send_all(takt_traffic *traffic, const takt_step *step, uint64_t effe
         mail.sending.sets_timer |= step->effects[i].kind == TAKT_EFFECT_TIMER;
     for (uint32_t i = 0; i < step->effect_count; i++) {
         takt_effect_kind kind = step->effects[i].kind;
-        mail.key = takt_hash_pair(step->owner, effects_before + i + 1);
+        mail.id = (takt_effect_id){step->owner, effects_before + i + 1};
         mail.receiver = kind == TAKT_EFFECT_SEND ? step->effects[i].target : 0;
         if (kind == TAKT_EFFECT_SEND)
             send_mail(traffic, step, mail);
@@ -231,6 +218,7 @@ void takt_traffic_free(takt_traffic *traffic) {
         free_member(member);
     }
     sweep(traffic, UINT64_MAX);
+    takt_effect_map_free(&traffic->parcels);
     takt_buffer_free(&traffic->classes);
     takt_buffer_free(&traffic->messages);
     *traffic = (takt_traffic){0};

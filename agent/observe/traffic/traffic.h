@@ -11,6 +11,7 @@
 #include "agent/observe/traffic/meter.h"
 #include "agent/observe/traffic/requests.h"
 #include "base/buffer.h"
+#include "ipc/effect_map.h"
 #include "ipc/trace.h"
 
 enum {
@@ -43,7 +44,7 @@ typedef struct takt_traffic {
     takt_member *members;
     takt_buffer classes, messages; /* of takt_meter, by name; class 0 is that of tasks */
     bool has_lost_count;           /* more than TAKT_MOST_FOLLOWED were under way */
-    struct takt_parcel *parcels;
+    takt_effect_map parcels;
     size_t parcels_to_sweep;
 } takt_traffic;
 
