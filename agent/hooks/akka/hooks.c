@@ -7,6 +7,7 @@
 #include "agent/hooks/akka/rows.h"
 #include "agent/jvm/jvm.h"
 #include "base/glob.h"
+#include "base/packages.h"
 
 static const takt_actor_rows *const libraries[] = {takt_akka_rows, takt_pekko_rows, NULL};
 
@@ -122,11 +123,11 @@ typedef struct copy {
 bool takt_actor_hooks_are_unfit(const takt_rewritten_class *rewritten,
                                 const takt_class_source *classes) {
     static copy *_Atomic copies;
+    takt_bytes name = {(const uint8_t *)rewritten->name, strlen(rewritten->name)};
     const takt_actor_rows *library =
-        strncmp(rewritten->name, "akka/", strlen("akka/")) == 0 ? takt_akka_rows
-        : strncmp(rewritten->name, "org/apache/pekko/", strlen("org/apache/pekko/")) == 0
-            ? takt_pekko_rows
-            : NULL;
+        takt_internal_name_is_in(name, TAKT_PACKAGES_AKKA)    ? takt_akka_rows
+        : takt_internal_name_is_in(name, TAKT_PACKAGES_PEKKO) ? takt_pekko_rows
+                                                              : NULL;
     if (!library)
         return false;
     JNIEnv *jni = rewritten->jni;

@@ -19,6 +19,7 @@
 #include "agent/control/serial/threads.h"
 #include "agent/core/ending.h"
 #include "agent/core/thread_ids.h"
+#include "agent/host/loader.h"
 #include "agent/host/standby/reset.h"
 #include "agent/jvm/bridge.h"
 #include "agent/jvm/flags.h"
@@ -251,6 +252,7 @@ static bool load(takt_setup *setup) {
     /* The search's first run has verified the program, and so does the replay of any finding. */
     takt_flag_set("BytecodeVerificationRemote", false);
     takt_setup_hooks(setup, ROWS, TAKT_COUNT(ROWS));
+    takt_loader_load(setup);
     takt_setup_natives(setup, STANDBY, NATIVES, TAKT_COUNT(NATIVES));
     return true;
 }

@@ -12,6 +12,7 @@
 
 #include "agent/core/counter.h"
 #include "agent/core/totals.h"
+#include "agent/host/loader.h"
 #include "agent/host/suites/suites.h"
 #include "agent/host/suites/tests.h"
 #include "agent/observe/failures/throwable.h"
@@ -214,6 +215,7 @@ static const JNINativeMethod natives[] = {
 };
 
 void takt_rerun_load(takt_setup *setup) {
+    takt_loader_load(setup);
     takt_setup_natives(setup, "java/lang/TaktRerun", natives, TAKT_COUNT(natives));
     sem_init(&rerun.ended, 0, 0);
     const char *number = takt_runs_are_suites() ? getenv(TAKT_WARM_CHANNEL_VARIABLE) : NULL;

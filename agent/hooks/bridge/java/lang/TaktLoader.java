@@ -14,9 +14,9 @@ import java.util.Map;
  * start anew. Libraries come from the class path's loader, and keep their compiled code.
  */
 final class TaktLoader extends ClassLoader {
-    /** The actor libraries, what they depend on, and test frameworks. Each ends in a space. */
+    /** What the actor libraries depend on, and test frameworks. Each ends in a space. */
     private static final String SHARED =
-        "scala. akka. org.apache.pekko. com.typesafe. org.reactivestreams. org.slf4j. "
+        "org.reactivestreams. org.slf4j. "
         + "ch.qos.logback. org.apache.logging. org.apache.log4j. com.fasterxml.jackson. "
         + "com.thoughtworks.paranamer. com.google.protobuf. io.netty. org.agrona. io.aeron. "
         + "net.jpountz. com.hierynomus. org.parboiled2. spray.json. org.scalatest. org.scalactic. "
@@ -70,12 +70,15 @@ final class TaktLoader extends ClassLoader {
     }
 
     private boolean isLibrary(String name) {
-        for (int start = 0, end; (end = SHARED.indexOf(' ', start)) >= 0; start = end + 1) {
-            if (name.regionMatches(0, SHARED, start, end - start))
-                return !packageOf(name).equals(mainPackage);
-        }
-        return false;
+        boolean isShared = isKnownLibrary(name);
+        for (int start = 0, end; !isShared && (end = SHARED.indexOf(' ', start)) >= 0;
+             start = end + 1)
+            isShared = name.regionMatches(0, SHARED, start, end - start);
+        return isShared && !packageOf(name).equals(mainPackage);
     }
+
+    /** Whether the class is of Scala, Akka, Pekko or Config. */
+    private static native boolean isKnownLibrary(String name);
 
     private Source find(String name) throws IOException {
         Source source = new Source();

@@ -1,0 +1,22 @@
+#include "agent/host/loader.h"
+
+#include "agent/jvm/bridge.h"
+#include "base/packages.h"
+
+static jboolean JNICALL is_known_library(JNIEnv *jni, jclass type, jstring name) {
+    (void)type;
+    const char *text = (*jni)->GetStringUTFChars(jni, name, NULL);
+    if (!text)
+        return false;
+    bool is_known = takt_name_is_in(text, TAKT_PACKAGES_LIBRARIES);
+    (*jni)->ReleaseStringUTFChars(jni, name, text);
+    return is_known;
+}
+
+static const JNINativeMethod NATIVES[] = {
+    TAKT_NATIVE("isKnownLibrary", "(Ljava/lang/String;)Z", is_known_library),
+};
+
+void takt_loader_load(takt_setup *setup) {
+    takt_setup_natives(setup, "java/lang/TaktLoader", NATIVES, TAKT_COUNT(NATIVES));
+}
