@@ -33,6 +33,14 @@ TEST_P(Callbacks, MayWaitForAnotherThreadThatUsesTheSameClass) {
     EXPECT_EQ(record("initialiser").out, "1initialiser\n");
 }
 
+TEST_P(Callbacks, MayKeepWritersOfTheirBinWaiting) {
+    EXPECT_EQ(recorded_and_replayed("collide").out, "38\n");
+}
+
+TEST_P(Callbacks, AThreadMayEndWhileAnotherHoldsItsMonitor) {
+    EXPECT_EQ(recorded_and_replayed("outlast").out, "false\n");
+}
+
 TEST_P(Callbacks, UnderAContendedMonitorReplayAlsoIfTheyThrow) {
     for (int i = 0; i < by_tier(1, 2, 20); i++)
         EXPECT_EQ(lines_of(recorded_and_replayed("contend").out).size(), 1U);

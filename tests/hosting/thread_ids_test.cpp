@@ -34,6 +34,7 @@ class ThreadIds : public CommandFixture {
 TEST_F(ThreadIds, AThreadOfAnEarlierSuiteStillExcludesThoseOfALaterOne) {
     Result result = takt(Args{"record", "-o", "all/"} + suites({"StartsThePool", "SharesALock"}));
     EXPECT_EQ(result.status, 0) << result;
+    EXPECT_THAT(result.err, testing::Not(HasSubstr("the recording ends here")));
 }
 
 TEST_F(ThreadIds, SuitesShareNoneEvenIfOneRunsTwiceAndEachReplaysWithItsOwn) {

@@ -321,7 +321,9 @@ static void unblock(takt_thread *thread) {
     takt_lane *lane = thread->scheduler;
     if (lane->is_wait_timed)
         takt_limit_count_alarm(-1);
-    lane->section = lane->suspended ? take_or_successor(lane->suspended) : NULL;
+    /* A thread that outlives its suite's recording would never let go. */
+    lane->section =
+        lane->suspended && takt_lane_is_recorded(lane) ? take_or_successor(lane->suspended) : NULL;
     uint64_t after_ns = lane->section ? takt_stripe_conflict(lane->section, lane, true) : 0;
     lane->suspended = NULL;
     if (takt_lane_is_recorded(lane))

@@ -71,8 +71,7 @@ bool takt_monitors_refuse(takt_serial *serial) {
     return true;
 }
 
-/* The runner that keeps `monitor` between its turns; NULL if it is about to be free. */
-static takt_runner *holder_of(takt_serial *serial, JNIEnv *jni, jobject monitor) {
+takt_runner *takt_monitors_holder(takt_serial *serial, JNIEnv *jni, jobject monitor) {
     takt_runner *watcher;
     EACH_WATCHER(serial, watcher) {
         if ((*jni)->IsSameObject(jni, watcher->monitor, monitor))
@@ -97,7 +96,7 @@ void takt_monitors_contended(takt_thread *thread, jobject monitor) {
     takt_runner *runner = takt_runner_enter_to_block(thread);
     if (!runner)
         return;
-    takt_runner *holder = holder_of(runner->serial, thread->jni, monitor);
+    takt_runner *holder = takt_monitors_holder(runner->serial, thread->jni, monitor);
     if (holder && holder != runner && watch(runner, monitor, holder)) {
         if (!runner->serial->options->parallel)
             takt_runner_block(runner, TAKT_WAIT_MONITOR, TAKT_NEVER);

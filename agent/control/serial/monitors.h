@@ -8,6 +8,9 @@
 
 #include "agent/control/serial/serial.h"
 
+/* The runner that keeps `monitor` between its turns; NULL if it is about to be free. */
+takt_runner *takt_monitors_holder(takt_serial *serial, JNIEnv *jni, jobject monitor);
+
 /* Call it without the lock. */
 void takt_monitors_contended(takt_thread *thread, jobject monitor);
 

@@ -16,6 +16,7 @@
 
 /* A thread cannot finish dying while a paused runner holds its monitor. */
 #define BURIAL_PATIENCE_NS (5 * TAKT_NS_PER_SECOND)
+#define BURIAL_GLANCE_NS (2 * TAKT_NS_PER_MS)
 #define SERVICE_PATIENCE_NS (60 * TAKT_NS_PER_SECOND)
 
 enum {
@@ -255,16 +256,24 @@ bool takt_thread_is_alive(jthread thread) {
     return state & JVMTI_THREAD_STATE_ALIVE;
 }
 
+static bool dies_within(takt_serial *serial, uint64_t patience_ns) {
+    jthread dying = serial->dying;
+    takt_serial_leave(serial);
+    uint64_t limit = takt_real_time_ns() + patience_ns;
+    while (takt_thread_is_alive(dying) && takt_real_time_ns() < limit)
+        sched_yield();
+    pthread_mutex_lock(&serial->lock);
+    return !takt_thread_is_alive(dying);
+}
+
 void takt_threads_bury(takt_runner *conductor) {
     takt_serial *serial = conductor->serial;
     JNIEnv *jni = conductor->thread->jni;
     jthread dying = serial->dying;
-    takt_serial_leave(serial);
-    uint64_t limit = takt_real_time_ns() + BURIAL_PATIENCE_NS;
-    while (takt_thread_is_alive(dying) && takt_real_time_ns() < limit)
-        sched_yield();
-    pthread_mutex_lock(&serial->lock);
-    if (takt_thread_is_alive(dying))
+    /* A recorded `join` may pause with the monitor. Its trace says what it saw of the thread. */
+    bool is_settled = dies_within(serial, BURIAL_GLANCE_NS) ||
+                      (takt_order && takt_monitors_holder(serial, jni, dying));
+    if (!is_settled && !dies_within(serial, BURIAL_PATIENCE_NS))
         takt_run_uncontrolled(serial->run, "thread",
                               "a thread ended while another held its monitor");
     takt_monitors_notify(serial, jni, dying, true);

@@ -46,6 +46,10 @@ static const takt_hook rows[] = {
     CALLS("java/util/Arrays.sort([Ljava/lang/Object;*", true),
     CALLS("java/util/Arrays.toString([Ljava/lang/Object;)*", true),
     HAS_MONITORS("ConcurrentHashMap"),
+    /* A writer waits, with its bin's monitor, for readers, who may be in a callback. */
+    {TAKT_HOOK_AROUND_CALL, CONCURRENT "ConcurrentHashMap*", .call = "*/LockSupport.park*",
+     .code = CALLBACK "parking(Ljava/lang/Object;)I",
+     .exit_code = CALLBACK "parked(I)V", .is_static = true},
     HAS_MONITORS("CopyOnWriteArrayList*"),
     CLEANS_UP("ConcurrentHashMap", "compute*", "*.setTabAt(*"),
     CLEANS_UP("CopyOnWriteArrayList", NULL, "*.unlock()V"),

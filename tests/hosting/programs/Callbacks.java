@@ -244,9 +244,71 @@ public final class Callbacks {
         }
     }
 
+    /** All of these fall into one bin, which becomes a tree. */
+    static final class Colliding implements Comparable<Colliding> {
+        final int value;
+        final Runnable inEquals;
+
+        Colliding(int value, Runnable inEquals) {
+            this.value = value;
+            this.inEquals = inEquals;
+        }
+
+        @Override
+        public int hashCode() {
+            return 1;
+        }
+
+        @Override
+        public boolean equals(Object other) {
+            inEquals.run();
+            return ((Colliding)other).value == value;
+        }
+
+        @Override
+        public int compareTo(Colliding other) {
+            return value - other.value;
+        }
+    }
+
+    /** One writer parks for a reader, with the bin's monitor. A second wants that monitor. */
+    private static void collide() throws Exception {
+        Map<Colliding, Integer> map = new ConcurrentHashMap<>(256);
+        for (int i = 0; i < 40; i++)
+            map.put(new Colliding(i, () -> {}), i);
+        Thread[] writers = new Thread[2];
+        map.get(new Colliding(39, () -> {
+            for (int i = 0; i < writers.length && writers[i] == null; i++) {
+                Colliding key = new Colliding(i, () -> {});
+                (writers[i] = new Thread(() -> map.remove(key))).start();
+                while (writers[i].getState() == Thread.State.RUNNABLE)
+                    Thread.yield();
+            }
+        }));
+        for (Thread writer : writers)
+            writer.join();
+        System.out.println(map.size());
+    }
+
+    /** As a `join` may. */
+    private static void outlast() throws Exception {
+        Thread thread = new Thread(() -> isDone = true);
+        synchronized (thread) {
+            thread.start();
+            while (!isDone)
+                Thread.yield();
+        }
+        thread.join();
+        System.out.println(thread.isAlive());
+    }
+
     public static void main(String[] arguments) throws Exception {
         if (arguments[0].equals("contend")) {
             contend();
+        } else if (arguments[0].equals("outlast")) {
+            outlast();
+        } else if (arguments[0].equals("collide")) {
+            collide();
         } else if (arguments[0].equals("initialiser")) {
             scene("initialiser", () -> Late.raise(), () -> System.out.print(Late.flag));
         } else {

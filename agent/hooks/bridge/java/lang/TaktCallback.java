@@ -65,13 +65,32 @@ public final class TaktCallback {
         if (!TaktPoints.takesPoints())
             return 0;
         int stripe = thread.taktStripe & STRIPES - 1;
-        Object monitor = thread.taktMonitor;
-        boolean isLocked = monitor != null && Thread.holdsLock(monitor);
-        if (isLocked)
-            publish(thread.taktCallback = new TaktCallback(stripe, monitor, thread.taktCallback));
-        thread.taktMonitor = null;
+        boolean isLocked = publishMonitor(thread);
         TaktPoints.leave();
         return token(stripe, isLocked);
+    }
+
+    /** A park lets go of the stripe by itself. Returns what {@link #parked} needs. */
+    public static int parking(Object blocker) {
+        return TaktPoints.isInMethod() && TaktPoints.takesPoints() &&
+                publishMonitor(Thread.currentThread())
+            ? 1
+            : 0;
+    }
+
+    public static void parked(int token) {
+        if (token != 0)
+            withdraw(Thread.currentThread());
+    }
+
+    private static boolean publishMonitor(Thread thread) {
+        Object monitor = thread.taktMonitor;
+        thread.taktMonitor = null;
+        if (monitor == null || !Thread.holdsLock(monitor))
+            return false;
+        int stripe = thread.taktStripe & STRIPES - 1;
+        publish(thread.taktCallback = new TaktCallback(stripe, monitor, thread.taktCallback));
+        return true;
     }
 
     private static int token(int stripe, boolean isLocked) {
