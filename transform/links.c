@@ -104,7 +104,9 @@ static takt_bytes class_of_local(const linker *at, const takt_code *code, uint32
     uint32_t next = !code || !(code->method.access & TAKT_ACCESS_STATIC);
     if (slot < next)
         return at->own->name;
-    takt_bytes descriptor = code ? code->method.descriptor : (takt_bytes){0};
+    if (!code)
+        return (takt_bytes){0};
+    takt_bytes descriptor = code->method.descriptor;
     for (size_t offset = 1, size; (size = takt_type_length(descriptor, offset)); offset += size) {
         if (next == slot)
             return class_at(descriptor, offset);
