@@ -8,12 +8,16 @@ target_include_directories(takt_jdk_headers SYSTEM INTERFACE ${jdk}/include ${jd
 
 file(GLOB_RECURSE java_sources CONFIGURE_DEPENDS hooks/bridge/*.java hooks/stubs/*.java)
 set(bridge_classes ${CMAKE_CURRENT_BINARY_DIR}/bridge_classes.c)
-add_custom_command(OUTPUT ${bridge_classes}
-    COMMAND ${CMAKE_COMMAND} -DJAVAC=${jdk}/bin/javac -DSOURCE_DIR=${CMAKE_CURRENT_SOURCE_DIR}
-        -DWORK_DIR=${CMAKE_CURRENT_BINARY_DIR}/bridge -DOUTPUT=${bridge_classes}
-        -P ${CMAKE_CURRENT_SOURCE_DIR}/embed_bridge.cmake
+set(bridge_methods ${CMAKE_CURRENT_BINARY_DIR}/bridge_methods.txt)
+add_custom_command(OUTPUT ${bridge_classes} ${bridge_methods}
+    BYPRODUCTS ${CMAKE_CURRENT_BINARY_DIR}/bridge_natives.h
+    COMMAND ${CMAKE_COMMAND} -DJDK=${jdk} -DSOURCE_DIR=${CMAKE_CURRENT_SOURCE_DIR}
+        -DBINARY_DIR=${CMAKE_CURRENT_BINARY_DIR} -P ${CMAKE_CURRENT_SOURCE_DIR}/embed_bridge.cmake
     DEPENDS ${java_sources} embed_bridge.cmake
     COMMENT "Compiling the bridge" VERBATIM)
+
+add_custom_target(takt_bridge DEPENDS ${bridge_classes})
+add_dependencies(takt_jdk_headers takt_bridge)
 
 add_library(takt_bridge_classes OBJECT ${bridge_classes})
 add_library(takt_agent_libraries INTERFACE)
@@ -43,6 +47,11 @@ add_library(libtakt SHARED ${start_up})
 set_target_properties(libtakt PROPERTIES
     OUTPUT_NAME takt LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
 target_link_libraries(libtakt PRIVATE ${layers} takt_agent_libraries)
+
+add_custom_command(TARGET libtakt POST_BUILD
+    COMMAND ${CMAKE_COMMAND} -DLIBRARY=$<TARGET_FILE:libtakt> -DMETHODS=${bridge_methods}
+        -P ${CMAKE_CURRENT_SOURCE_DIR}/check_snippets.cmake
+    VERBATIM)
 
 # It is never unloaded under its own threads.
 target_link_options(libtakt PRIVATE LINKER:-z,nodelete)

@@ -55,11 +55,11 @@ static void JNICALL thread_failed(JNIEnv *jni, jclass type) {
         status = STATUS_OF_MAIN_THROWING;
 }
 
-static const JNINativeMethod NATIVES[] = {
-    TAKT_NATIVE("mainFound", "()V", main_found),
-    TAKT_NATIVE("signalArrived", "()V", signal_arrived),
-    TAKT_NATIVE("halting", "(I)V", halting),
-    TAKT_NATIVE("threadFailed", "()V", thread_failed),
+static const takt_native natives[] = {
+    TAKT_NATIVE(TaktEnding, mainFound, main_found),
+    TAKT_NATIVE(TaktEnding, signalArrived, signal_arrived),
+    TAKT_NATIVE(TaktEnding, halting, halting),
+    TAKT_NATIVE(TaktEnding, threadFailed, thread_failed),
 
 };
 
@@ -76,7 +76,7 @@ static const takt_hook ROWS[] = {
 
 static bool load(takt_setup *setup) {
     takt_setup_hooks(setup, ROWS, TAKT_COUNT(ROWS));
-    takt_setup_natives(setup, "java/lang/TaktEnding", NATIVES, TAKT_COUNT(NATIVES));
+    takt_setup_natives(setup, natives, TAKT_COUNT(natives));
     main_began = takt_jvm_is_embedded();
     return true;
 }

@@ -16,6 +16,7 @@
 #include "agent/jvm/fields.h"
 #include "agent/jvm/groups.h"
 #include "agent/jvm/java.h"
+#include "agent/jvm/native.h"
 #include "base/options.h"
 #include "transform/rewrite.h"
 
@@ -28,10 +29,6 @@
         .groups = TAKT_GROUP_PROFILED, .uncounted = true                                           \
     }
 
-/* One row of a JNINativeMethod table. */
-#define TAKT_NATIVE(name, descriptor, function)                                                    \
-    { (char *)(name), (char *)(descriptor), (void *)(function) }
-
 typedef struct takt_setup takt_setup;
 
 /* Whether the row's `since` and `before` fit this JVM's features. */
@@ -41,10 +38,8 @@ bool takt_setup_takes(const takt_setup *setup, const takt_hook *row);
  * does not take are left out. */
 void takt_setup_hooks(takt_setup *setup, const takt_hook *rows, size_t count);
 
-/* The natives of a bridge class, such as "java/lang/TaktSerial". They are bound when
- * java.lang.System is initialised, long before a run begins. */
-void takt_setup_natives(takt_setup *setup, const char *class_name, const JNINativeMethod *methods,
-                        size_t count);
+/* They are bound when java.lang.System is initialised, long before a run begins. */
+void takt_setup_natives(takt_setup *setup, const takt_native *natives, size_t count);
 
 /* Globs over `internal/Class.method`. A turn's stack begins at the innermost match. */
 void takt_setup_roots(takt_setup *setup, const char *const *globs, size_t count);

@@ -7,12 +7,6 @@
 #include "agent/jvm/fields.h"
 #include "base/glob.h"
 
-typedef struct natives {
-    const char *class_name;
-    const JNINativeMethod *methods;
-    size_t count;
-} natives;
-
 struct takt_setup {
     const takt_options *options;
     takt_buffer parts;   /* const takt_part * */
@@ -36,10 +30,8 @@ void takt_setup_hooks(takt_setup *setup, const takt_hook *rows, size_t count) {
             takt_buffer_append(&setup->rows, &row, sizeof(void *));
 }
 
-void takt_setup_natives(takt_setup *setup, const char *class_name, const JNINativeMethod *methods,
-                        size_t count) {
-    natives table = {class_name, methods, count};
-    takt_buffer_append(&setup->natives, &table, sizeof table);
+void takt_setup_natives(takt_setup *setup, const takt_native *natives, size_t count) {
+    takt_buffer_append(&setup->natives, natives, count * sizeof *natives);
 }
 
 void takt_setup_roots(takt_setup *setup, const char *const *globs, size_t count) {
@@ -116,12 +108,12 @@ bool takt_setup_is_root(const char *method) {
 }
 
 takt_error takt_setup_register_natives(JNIEnv *jni) {
-    const natives *tables = (const natives *)loaded.natives.data;
-    for (size_t i = 0; i < loaded.natives.size / sizeof *tables; i++) {
-        jclass type = takt_bridge_class(tables[i].class_name);
-        if (!type ||
-            (*jni)->RegisterNatives(jni, type, tables[i].methods, (jint)tables[i].count) != JNI_OK)
-            return takt_error_new("the natives of %s do not fit it", tables[i].class_name);
+    const takt_native *natives = (const takt_native *)loaded.natives.data;
+    for (size_t i = 0; i < loaded.natives.size / sizeof *natives; i++) {
+        const takt_native *native = &natives[i];
+        if ((*jni)->RegisterNatives(jni, takt_bridge_class(native->class_name), &native->method, 1))
+            return takt_error_new("the JVM refused to bind %s.%s", native->class_name,
+                                  native->method.name);
     }
     return TAKT_OK;
 }

@@ -122,7 +122,7 @@ static const takt_hook STANDBY_ROWS[] = {
     RESULT_OF("java/lang/Thread", "threadId()J", "shownId"),
 };
 
-static const JNINativeMethod NATIVES[] = {TAKT_NATIVE("nextId", "()J", next_id)};
+static const takt_native natives[] = {TAKT_NATIVE(TaktThreads, nextId, next_id)};
 
 void takt_thread_ids_load(takt_setup *setup) {
     ids.is_on_standby = takt_setup_options(setup)->standby;
@@ -131,5 +131,5 @@ void takt_thread_ids_load(takt_setup *setup) {
     if (takt_setup_options(setup)->natural)
         return;
     takt_setup_hooks(setup, ROWS, TAKT_COUNT(ROWS));
-    takt_setup_natives(setup, "java/lang/TaktThreads", NATIVES, TAKT_COUNT(NATIVES));
+    takt_setup_natives(setup, natives, TAKT_COUNT(natives));
 }

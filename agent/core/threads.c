@@ -218,10 +218,10 @@ static void JNICALL virtual_ends(JNIEnv *jni, jclass type, jlong context) {
     depart(takt_thread_at(jni, context));
 }
 
-static const JNINativeMethod NATIVES[] = {
-    TAKT_NATIVE("prepare", "(JLjava/lang/Thread;)V", prepare),
-    TAKT_NATIVE("virtualBegins", "(J)V", virtual_begins),
-    TAKT_NATIVE("virtualEnds", "(J)V", virtual_ends),
+static const takt_native natives[] = {
+    TAKT_NATIVE(TaktThreads, prepare, prepare),
+    TAKT_NATIVE(TaktThreads, virtualBegins, virtual_begins),
+    TAKT_NATIVE(TaktThreads, virtualEnds, virtual_ends),
 };
 
 static const takt_hook ROWS[] = {
@@ -237,7 +237,7 @@ static const takt_hook ROWS[] = {
 
 static bool load(takt_setup *setup) {
     takt_setup_hooks(setup, ROWS, TAKT_COUNT(ROWS));
-    takt_setup_natives(setup, "java/lang/TaktThreads", NATIVES, TAKT_COUNT(NATIVES));
+    takt_setup_natives(setup, natives, TAKT_COUNT(natives));
     takt_thread_ids_load(setup);
     return true;
 }

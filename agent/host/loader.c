@@ -13,10 +13,10 @@ static jboolean JNICALL is_known_library(JNIEnv *jni, jclass type, jstring name)
     return is_known;
 }
 
-static const JNINativeMethod NATIVES[] = {
-    TAKT_NATIVE("isKnownLibrary", "(Ljava/lang/String;)Z", is_known_library),
+static const takt_native natives[] = {
+    TAKT_NATIVE(TaktLoader, isKnownLibrary, is_known_library),
 };
 
 void takt_loader_load(takt_setup *setup) {
-    takt_setup_natives(setup, "java/lang/TaktLoader", NATIVES, TAKT_COUNT(NATIVES));
+    takt_setup_natives(setup, natives, TAKT_COUNT(natives));
 }

@@ -1,9 +1,9 @@
 /* The Java classes that are embedded in the library, and defined in java.lang at start-up.
  *
- * Every source under agent/bridge/ is compiled for Java 8 against agent/stubs/. The classes are
- * never counted or hooked. Their names begin with Takt. They have no static initialiser, since
- * hooks call them before the JDK is ready, and a class's name must sort after that of any bridge
- * class that it extends. */
+ * Every source under agent/hooks/bridge/ is compiled for Java 8 against agent/hooks/stubs/. The
+ * classes are never counted or hooked. Their names begin with Takt. They have no static
+ * initialiser, since hooks call them before the JDK is ready, and a class's name must sort after
+ * that of any bridge class that it extends. */
 #ifndef TAKT_AGENT_JVM_BRIDGE_H
 #define TAKT_AGENT_JVM_BRIDGE_H
 

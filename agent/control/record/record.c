@@ -302,14 +302,14 @@ const takt_control_ops takt_recording_control = {
     .halt = takt_order_halt,
 };
 
-static const JNINativeMethod natives[] = {TAKT_NATIVE("noteSend", "(JJJZI)J", note_send)};
+static const takt_native natives[] = {TAKT_NATIVE(TaktMail, noteSend, note_send)};
 
 static bool load(takt_setup *setup) {
     if (takt_the_control != &takt_recording_control)
         return false;
     takt_lanes_load();
     takt_order = &takt_recorder;
-    takt_setup_natives(setup, "java/lang/TaktMail", natives, TAKT_COUNT(natives));
+    takt_setup_natives(setup, natives, TAKT_COUNT(natives));
     return true;
 }
 

@@ -319,15 +319,13 @@ static jlong JNICALL compensate(JNIEnv *jni, jclass bridge, jint change) {
     return applies ? change : 0;
 }
 
-static const JNINativeMethod natives[] = {
-    TAKT_NATIVE("open", "(Ljava/lang/Object;IZ)V", open_crew),
-    TAKT_NATIVE("close", "(Ljava/lang/Object;)V", close_crew),
-    TAKT_NATIVE("isBusy", "(Ljava/lang/Object;)Z", is_busy),
-    TAKT_NATIVE("compensate", "(I)J", compensate),
-    TAKT_NATIVE("serve", "()V", serve),
+static const takt_native natives[] = {
+    TAKT_NATIVE(TaktCarrier, open, open_crew), TAKT_NATIVE(TaktCarrier, close, close_crew),
+    TAKT_NATIVE(TaktCarrier, isBusy, is_busy), TAKT_NATIVE(TaktCarrier, compensate, compensate),
+    TAKT_NATIVE(TaktCarrier, serve, serve),
 };
 
 void takt_crews_load(takt_setup *setup) {
     takt_setup_roots(setup, roots, TAKT_COUNT(roots));
-    takt_setup_natives(setup, "java/lang/TaktCarrier", natives, TAKT_COUNT(natives));
+    takt_setup_natives(setup, natives, TAKT_COUNT(natives));
 }

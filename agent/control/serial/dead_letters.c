@@ -103,11 +103,11 @@ void takt_serial_end_bounce(takt_thread *thread, void *handle) {
     free(running);
 }
 
-static const JNINativeMethod natives[] = {
-    TAKT_NATIVE("holdBack", "(Ljava/lang/Object;Ljava/lang/Object;Z)Z", hold_back),
-    TAKT_NATIVE("isDueToBounce", "(Ljava/lang/Object;)Z", is_due_to_bounce),
+static const takt_native natives[] = {
+    TAKT_NATIVE(TaktTask, holdBack, hold_back),
+    TAKT_NATIVE(TaktTask, isDueToBounce, is_due_to_bounce),
 };
 
 void takt_dead_letters_load(takt_setup *setup) {
-    takt_setup_natives(setup, "java/lang/TaktTask", natives, TAKT_COUNT(natives));
+    takt_setup_natives(setup, natives, TAKT_COUNT(natives));
 }

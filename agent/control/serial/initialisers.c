@@ -30,11 +30,11 @@ static void JNICALL end_initialiser(JNIEnv *jni, jclass bridge) {
     takt_serial_leave(runner->serial);
 }
 
-static const JNINativeMethod natives[] = {TAKT_NATIVE("endInitialiser", "()V", end_initialiser)};
+static const takt_native natives[] = {TAKT_NATIVE(TaktSerial, endInitialiser, end_initialiser)};
 
 void takt_initialisers_load(takt_setup *setup) {
     takt_setup_hooks(setup, hooks, TAKT_COUNT(hooks));
-    takt_setup_natives(setup, "java/lang/TaktSerial", natives, TAKT_COUNT(natives));
+    takt_setup_natives(setup, natives, TAKT_COUNT(natives));
 }
 
 static bool is_stopped_in_initialiser(const takt_runner *runner) {

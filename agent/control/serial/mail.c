@@ -318,13 +318,13 @@ void takt_serial_end_turn(takt_thread *thread, takt_actor *actor) {
         takt_serial_leave(serial);
 }
 
-static const JNINativeMethod natives[] = {
-    TAKT_NATIVE("hasDelivered", "()Z", has_delivered),
-    TAKT_NATIVE("isDelivering", "()Z", is_delivering),
-    TAKT_NATIVE("hasNestedTurns", "()Z", has_nested_turns),
-    TAKT_NATIVE("awaitingTermination", "()V", awaiting_termination),
+static const takt_native natives[] = {
+    TAKT_NATIVE(TaktMail, hasDelivered, has_delivered),
+    TAKT_NATIVE(TaktMail, isDelivering, is_delivering),
+    TAKT_NATIVE(TaktMail, hasNestedTurns, has_nested_turns),
+    TAKT_NATIVE(TaktMail, awaitingTermination, awaiting_termination),
 };
 
 void takt_mail_load(takt_setup *setup) {
-    takt_setup_natives(setup, "java/lang/TaktMail", natives, TAKT_COUNT(natives));
+    takt_setup_natives(setup, natives, TAKT_COUNT(natives));
 }

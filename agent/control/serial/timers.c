@@ -97,11 +97,11 @@ static void JNICALL close_wheel(JNIEnv *jni, jclass bridge, jobject wheel) {
     takt_serial_leave(serial);
 }
 
-static const JNINativeMethod natives[] = {
-    TAKT_NATIVE("rest", "(Ljava/lang/Object;)Z", rest),
-    TAKT_NATIVE("close", "(Ljava/lang/Object;)V", close_wheel),
+static const takt_native natives[] = {
+    TAKT_NATIVE(TaktTimers, rest, rest),
+    TAKT_NATIVE(TaktTimers, close, close_wheel),
 };
 
 void takt_timers_load(takt_setup *setup) {
-    takt_setup_natives(setup, "java/lang/TaktTimers", natives, TAKT_COUNT(natives));
+    takt_setup_natives(setup, natives, TAKT_COUNT(natives));
 }

@@ -143,9 +143,9 @@ void takt_virtual_threads_free(takt_serial *serial) {
         forget(serial, takt_jvm_jni(), serial->unmounted);
 }
 
-static const JNINativeMethod natives[] = {
-    TAKT_NATIVE("mounts", "(Ljava/lang/Thread;)V", mounts),
-    TAKT_NATIVE("awaitsMonitor", "(Ljava/lang/Thread;)V", awaits_monitor),
+static const takt_native natives[] = {
+    TAKT_NATIVE(TaktSerial, mounts, mounts),
+    TAKT_NATIVE(TaktSerial, awaitsMonitor, awaits_monitor),
 };
 
 static bool has_unblocker(void) {
@@ -157,7 +157,7 @@ void takt_virtual_threads_load(takt_setup *setup) {
     takt_setup_hooks(setup, hooks, TAKT_COUNT(hooks));
     if (has_unblocker())
         takt_setup_hooks(setup, unblocker_hooks, TAKT_COUNT(unblocker_hooks));
-    takt_setup_natives(setup, "java/lang/TaktSerial", natives, TAKT_COUNT(natives));
+    takt_setup_natives(setup, natives, TAKT_COUNT(natives));
 }
 
 void *takt_virtual_threads_bind(const takt_native_binding *binding) {

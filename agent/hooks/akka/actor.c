@@ -113,14 +113,14 @@ static void JNICALL rename_message(JNIEnv *jni, jclass bridge, jint message) {
         takt_the_control->unwrap(thread, account->message);
 }
 
-static const JNINativeMethod natives[] = {
-    TAKT_NATIVE("create", "(Ljava/lang/String;Ljava/lang/String;I)J", create),
-    TAKT_NATIVE("idOf", "(J)J", id_of),
-    TAKT_NATIVE("setClass", "(JI)V", set_class),
-    TAKT_NATIVE("behaviourClass", "(Ljava/lang/Object;)I", behaviour_class),
-    TAKT_NATIVE("beginTurn", "(JJZIJJ)Z", begin_turn),
-    TAKT_NATIVE("endTurn", "(JJZ)V", end_turn),
-    TAKT_NATIVE("renameMessage", "(I)V", rename_message),
+static const takt_native natives[] = {
+    TAKT_NATIVE(TaktActors, create, create),
+    TAKT_NATIVE(TaktActors, idOf, id_of),
+    TAKT_NATIVE(TaktActors, setClass, set_class),
+    TAKT_NATIVE(TaktActors, behaviourClass, behaviour_class),
+    TAKT_NATIVE(TaktActors, beginTurn, begin_turn),
+    TAKT_NATIVE(TaktActors, endTurn, end_turn),
+    TAKT_NATIVE(TaktActors, renameMessage, rename_message),
 };
 
 /* Returns whether the control has taken the message. */
@@ -146,16 +146,16 @@ static jlong JNICALL forwarding(JNIEnv *jni, jclass bridge, jint change) {
     return change ? takt_the_control->forward(takt_thread_current(), change) : 0;
 }
 
-static const JNINativeMethod mail_natives[] = {
-    TAKT_NATIVE("send", "(Ljava/lang/Object;Ljava/lang/Object;ZJI)Z", send),
-    TAKT_NATIVE("sendToNobody", "(ZI)V", send_to_nobody),
-    TAKT_NATIVE("forwarding", "(I)J", forwarding),
+static const takt_native mail_natives[] = {
+    TAKT_NATIVE(TaktMail, send, send),
+    TAKT_NATIVE(TaktMail, sendToNobody, send_to_nobody),
+    TAKT_NATIVE(TaktMail, forwarding, forwarding),
 };
 
 static bool load(takt_setup *setup) {
     takt_actor_hooks_load(setup);
-    takt_setup_natives(setup, "java/lang/TaktActors", natives, TAKT_COUNT(natives));
-    takt_setup_natives(setup, "java/lang/TaktMail", mail_natives, TAKT_COUNT(mail_natives));
+    takt_setup_natives(setup, natives, TAKT_COUNT(natives));
+    takt_setup_natives(setup, mail_natives, TAKT_COUNT(mail_natives));
     return true;
 }
 

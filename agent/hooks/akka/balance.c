@@ -171,11 +171,11 @@ static void JNICALL check(JNIEnv *jni, jclass bridge) {
     report(run, counted, queued, is_at_rest);
 }
 
-static const JNINativeMethod natives[] = {
-    TAKT_NATIVE("isTested", "(Ljava/lang/String;Ljava/lang/String;)Z", is_tested),
-    TAKT_NATIVE("remember", "(Ljava/lang/Object;)V", remember),
-    TAKT_NATIVE("add", "(I)V", add),
-    TAKT_NATIVE("check", "()V", check),
+static const takt_native natives[] = {
+    TAKT_NATIVE(TaktBalance, isTested, is_tested),
+    TAKT_NATIVE(TaktBalance, remember, remember),
+    TAKT_NATIVE(TaktBalance, add, add),
+    TAKT_NATIVE(TaktBalance, check, check),
 };
 
 #define EXITING "invokestatic java/lang/TaktBalance.exiting()V"
@@ -189,7 +189,7 @@ static bool load(takt_setup *setup) {
     if (!takt_control_needs(TAKT_NEEDS_EFFECTS))
         return false;
     takt_setup_hooks(setup, hooks, TAKT_COUNT(hooks));
-    takt_setup_natives(setup, "java/lang/TaktBalance", natives, TAKT_COUNT(natives));
+    takt_setup_natives(setup, natives, TAKT_COUNT(natives));
     return true;
 }
 

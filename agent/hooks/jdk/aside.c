@@ -112,19 +112,19 @@ static jint JNICALL look_up_group(JNIEnv *jni, jclass type, jclass subject) {
     return (jint)takt_group_of_class(jni, subject);
 }
 
-static const JNINativeMethod NATIVES[] = {
-    TAKT_NATIVE("pushAside", "(JZ)V", push_aside),
-    TAKT_NATIVE("pushInitialiser", "(JJZ)V", push_initialiser),
-    TAKT_NATIVE("popRole", "(J)V", pop_role),
-    TAKT_NATIVE("lookUpName", "(Ljava/lang/Class;)I", look_up_name),
-    TAKT_NATIVE("lookUpGroup", "(Ljava/lang/Class;)I", look_up_group),
+static const takt_native natives[] = {
+    TAKT_NATIVE(Takt, pushAside, push_aside),
+    TAKT_NATIVE(Takt, pushInitialiser, push_initialiser),
+    TAKT_NATIVE(Takt, popRole, pop_role),
+    TAKT_NATIVE(Takt, lookUpName, look_up_name),
+    TAKT_NATIVE(Takt, lookUpGroup, look_up_group),
 };
 
 static bool load(takt_setup *setup) {
     takt_setup_hooks(setup, ROWS, TAKT_COUNT(ROWS));
     if (takt_control_needs(TAKT_NEEDS_INPUTS_MADE_UP))
         takt_setup_hooks(setup, SEEDED_ROWS, TAKT_COUNT(SEEDED_ROWS));
-    takt_setup_natives(setup, "java/lang/Takt", NATIVES, TAKT_COUNT(NATIVES));
+    takt_setup_natives(setup, natives, TAKT_COUNT(natives));
     return true;
 }
 

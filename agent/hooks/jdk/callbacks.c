@@ -48,8 +48,8 @@ static const takt_hook rows[] = {
     HAS_MONITORS("ConcurrentHashMap"),
     /* A writer waits, with its bin's monitor, for readers, who may be in a callback. */
     {TAKT_HOOK_AROUND_CALL, CONCURRENT "ConcurrentHashMap*", .call = "*/LockSupport.park*",
-     .code = CALLBACK "parking(Ljava/lang/Object;)I",
-     .exit_code = CALLBACK "parked(I)V", .is_static = true},
+     .code = CALLBACK "parking(Ljava/lang/Object;)I", .exit_code = CALLBACK "parked(I)V",
+     .is_static = true},
     HAS_MONITORS("CopyOnWriteArrayList*"),
     CLEANS_UP("ConcurrentHashMap", "compute*", "*.setTabAt(*"),
     CLEANS_UP("CopyOnWriteArrayList", NULL, "*.unlock()V"),
@@ -151,10 +151,10 @@ static void JNICALL unblock(JNIEnv *jni, jclass bridge) {
     takt_the_control->unblock(takt_thread_current());
 }
 
-static const JNINativeMethod natives[] = {
-    TAKT_NATIVE("ownMethods", "(Ljava/lang/Class;)[I", own_methods),
-    TAKT_NATIVE("block", "()Z", block),
-    TAKT_NATIVE("unblock", "()V", unblock),
+static const takt_native natives[] = {
+    TAKT_NATIVE(TaktCallback, ownMethods, own_methods),
+    TAKT_NATIVE(TaktCallback, block, block),
+    TAKT_NATIVE(TaktCallback, unblock, unblock),
 };
 
 void takt_callbacks_load(takt_setup *setup) {
@@ -162,5 +162,5 @@ void takt_callbacks_load(takt_setup *setup) {
         takt_setup_hooks(setup, rows, TAKT_COUNT(rows));
     else
         takt_setup_hooks(setup, format_1_rows, TAKT_COUNT(format_1_rows));
-    takt_setup_natives(setup, "java/lang/TaktCallback", natives, TAKT_COUNT(natives));
+    takt_setup_natives(setup, natives, TAKT_COUNT(natives));
 }

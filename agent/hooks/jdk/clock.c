@@ -73,9 +73,9 @@ static jint JNICALL available_processors(JNIEnv *jni, jobject runtime) {
                : takt_processors;
 }
 
-static const JNINativeMethod natives[] = {
-    TAKT_NATIVE("nanoTime", "()J", nano_time),
-    TAKT_NATIVE("currentTimeMillis", "()J", current_time_millis),
+static const takt_native natives[] = {
+    TAKT_NATIVE(TaktSerial, nanoTime, nano_time),
+    TAKT_NATIVE(TaktSerial, currentTimeMillis, current_time_millis),
 };
 
 static const takt_native_swap swaps[] = {
@@ -85,7 +85,7 @@ static const takt_native_swap swaps[] = {
 
 void takt_clock_load(takt_setup *setup) {
     takt_setup_hooks(setup, hooks, TAKT_COUNT(hooks));
-    takt_setup_natives(setup, "java/lang/TaktSerial", natives, TAKT_COUNT(natives));
+    takt_setup_natives(setup, natives, TAKT_COUNT(natives));
 }
 
 /* Reflection, method handles, JNI and the JVM's own lambda classes all end up in these. */

@@ -85,12 +85,12 @@ static void JNICALL wrote(JNIEnv *jni, jclass bridge, jobject descriptor) {
 
 #define DESCRIPTOR "Ljava/io/FileDescriptor;"
 
-static const JNINativeMethod NATIVES[] = {
-    TAKT_NATIVE("tell", "(JJJJJ)J", tell),
-    TAKT_NATIVE("lastModified", "(JLjava/lang/String;)J", last_modified),
-    TAKT_NATIVE("opened", "(I)V", opened_number),
-    TAKT_NATIVE("opened", "(" DESCRIPTOR ")V", opened),
-    TAKT_NATIVE("wrote", "(" DESCRIPTOR ")V", wrote),
+static const takt_native natives[] = {
+    TAKT_NATIVE(TaktFileTimes, tell, tell),
+    TAKT_NATIVE(TaktFileTimes, lastModified, last_modified),
+    TAKT_NATIVE(TaktFileTimes, openedNumber, opened_number),
+    TAKT_NATIVE(TaktFileTimes, opened, opened),
+    TAKT_NATIVE(TaktFileTimes, wrote, wrote),
 };
 
 #define HELPER(member) "invokestatic java/lang/TaktFileTimes." member
@@ -129,7 +129,7 @@ static const takt_hook WRITING_ROWS[] = {
     ON_STREAM("RandomAccessFile", "write(*", "wrote(" DESCRIPTOR ")V"),
     ON_STREAM("RandomAccessFile", "write*s(Ljava/lang/String;)V", "wrote(" DESCRIPTOR ")V"),
     {TAKT_HOOK_RETURN, "sun/nio/fs/UnixNativeDispatcher", "open*II)I",
-     .code = "dup | " HELPER("opened(I)V")},
+     .code = "dup | " HELPER("openedNumber(I)V")},
     ON_CHANNEL("*write*"),
     ON_CHANNEL("truncate"),
 };
@@ -142,7 +142,7 @@ static bool load(takt_setup *setup) {
     takt_setup_hooks(setup, READING_ROWS, TAKT_COUNT(READING_ROWS));
     if (takt_control_needs(TAKT_NEEDS_INPUTS_MADE_UP))
         takt_setup_hooks(setup, WRITING_ROWS, TAKT_COUNT(WRITING_ROWS));
-    takt_setup_natives(setup, "java/lang/TaktFileTimes", NATIVES, TAKT_COUNT(NATIVES));
+    takt_setup_natives(setup, natives, TAKT_COUNT(natives));
     return true;
 }
 

@@ -55,7 +55,7 @@ static jlong JNICALL salt(JNIEnv *jni, jclass bridge) {
     return (jlong)takt_run_salt(takt_run_current()) + 1;
 }
 
-static const JNINativeMethod NATIVES[] = {TAKT_NATIVE("salt", "()J", salt)};
+static const takt_native natives[] = {TAKT_NATIVE(TaktRandom, salt, salt)};
 
 #define SALT_INSTEAD "pop2 | invokestatic java/lang/TaktRandom.salt()J"
 
@@ -74,7 +74,7 @@ static const takt_hook ROWS[] = {
 static bool load(takt_setup *setup) {
     if (!takt_setup_options(setup)->natural) {
         takt_setup_hooks(setup, ROWS, TAKT_COUNT(ROWS));
-        takt_setup_natives(setup, "java/lang/TaktRandom", NATIVES, TAKT_COUNT(NATIVES));
+        takt_setup_natives(setup, natives, TAKT_COUNT(natives));
     }
     return true;
 }

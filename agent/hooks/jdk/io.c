@@ -125,14 +125,14 @@ static void JNICALL cleaning(JNIEnv *jni, jclass bridge) {
                               "the collector set off a finalizer or cleaner of the program's");
 }
 
-static const JNINativeMethod natives[] = {
-    TAKT_NATIVE("cleaning", "()V", cleaning),
-    TAKT_NATIVE("beforeInput", "(I)V", before_input),
-    TAKT_NATIVE("beforeRead", "(Ljava/io/FileDescriptor;)V", before_read),
-    TAKT_NATIVE("afterInput", "()V", after_input),
+static const takt_native natives[] = {
+    TAKT_NATIVE(TaktSerial, cleaning, cleaning),
+    TAKT_NATIVE(TaktSerial, beforeInput, before_input),
+    TAKT_NATIVE(TaktSerial, beforeRead, before_read),
+    TAKT_NATIVE(TaktSerial, afterInput, after_input),
 };
 
 void takt_io_load(takt_setup *setup) {
     takt_setup_hooks(setup, hooks, TAKT_COUNT(hooks));
-    takt_setup_natives(setup, "java/lang/TaktSerial", natives, TAKT_COUNT(natives));
+    takt_setup_natives(setup, natives, TAKT_COUNT(natives));
 }

@@ -163,13 +163,13 @@ static jboolean JNICALL is_this_process(JNIEnv *jni, jclass bridge, jlong pid) {
     return pid == getpid();
 }
 
-static const JNINativeMethod natives[] = {
-    TAKT_NATIVE("unrepeatable", "()V", unrepeatable),
-    TAKT_NATIVE("threadCount", "(I)I", thread_count),
-    TAKT_NATIVE("uptime", "(J)J", uptime),
-    TAKT_NATIVE("startTime", "(J)J", start_time),
-    TAKT_NATIVE("cpuTime", "(J)J", cpu_time),
-    TAKT_NATIVE("isThisProcess", "(J)Z", is_this_process),
+static const takt_native natives[] = {
+    TAKT_NATIVE(TaktMeasurements, unrepeatable, unrepeatable),
+    TAKT_NATIVE(TaktMeasurements, threadCount, thread_count),
+    TAKT_NATIVE(TaktMeasurements, uptime, uptime),
+    TAKT_NATIVE(TaktMeasurements, startTime, start_time),
+    TAKT_NATIVE(TaktMeasurements, cpuTime, cpu_time),
+    TAKT_NATIVE(TaktMeasurements, isThisProcess, is_this_process),
 };
 
 static jlong JNICALL free_memory(JNIEnv *jni, jobject runtime) {
@@ -209,7 +209,7 @@ static bool load(takt_setup *setup) {
         takt_setup_hooks(setup, from_a_seed, TAKT_COUNT(from_a_seed));
         takt_setup_hooks(setup, calls_from_a_seed, TAKT_COUNT(calls_from_a_seed));
     }
-    takt_setup_natives(setup, "java/lang/TaktMeasurements", natives, TAKT_COUNT(natives));
+    takt_setup_natives(setup, natives, TAKT_COUNT(natives));
     return true;
 }
 

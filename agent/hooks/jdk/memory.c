@@ -158,12 +158,12 @@ uint64_t takt_memory_aftermath_ns(void) {
     return end > now ? end - now : 0;
 }
 
-static const JNINativeMethod NATIVES[] = {
-    TAKT_NATIVE("mayPin", "()Z", may_pin),
-    TAKT_NATIVE("isCrowded", "()Z", is_crowded),
-    TAKT_NATIVE("collect", "()V", collect),
-    TAKT_NATIVE("noteCleared", "()Z", note_cleared),
-    TAKT_NATIVE("noteExhausted", "(Z)V", note_exhausted),
+static const takt_native natives[] = {
+    TAKT_NATIVE(TaktMemory, mayPin, may_pin),
+    TAKT_NATIVE(TaktMemory, isCrowded, is_crowded),
+    TAKT_NATIVE(TaktMemory, collect, collect),
+    TAKT_NATIVE(TaktMemory, noteCleared, note_cleared),
+    TAKT_NATIVE(TaktMemory, noteExhausted, note_exhausted),
 };
 
 #define HELPER(member) "invokestatic java/lang/TaktMemory." member
@@ -227,7 +227,7 @@ static const takt_hook PINNING_ROWS[] = {
 };
 
 static bool load(takt_setup *setup) {
-    takt_setup_natives(setup, "java/lang/TaktMemory", NATIVES, TAKT_COUNT(NATIVES));
+    takt_setup_natives(setup, natives, TAKT_COUNT(natives));
     takt_setup_hooks(setup, WATCHING_ROWS, TAKT_COUNT(WATCHING_ROWS));
     const takt_options *options = takt_setup_options(setup);
     if (!options->natural)

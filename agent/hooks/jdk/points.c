@@ -106,24 +106,24 @@ static void JNICALL ran_on_close(JNIEnv *jni, jclass bridge) {
                           "a timer's task ran as its scheduler closed, which a replay leaves out");
 }
 
-static const JNINativeMethod natives[] = {
-    TAKT_NATIVE("beginSection", "(IZ)Z", begin_section),
-    TAKT_NATIVE("endSection", "()V", end_section),
-    TAKT_NATIVE("takesPoints", "()Z", takes_points),
-    TAKT_NATIVE("locked", "(Ljava/lang/Object;I)V", locked),
-    TAKT_NATIVE("nextStripe", "()I", new_stripe),
-    TAKT_NATIVE("lowLevel", "(Ljava/lang/String;)V", low_level),
-    TAKT_NATIVE("progress", "(J)J", progress),
-    TAKT_NATIVE("measurement", "(J)J", measurement),
-    TAKT_NATIVE("threadId", "(J)J", thread_id),
-    TAKT_NATIVE("uuidHalf", "(J)J", uuid_half),
-    TAKT_NATIVE("takesInput", "()Z", takes_input),
-    TAKT_NATIVE("textInput", "(Ljava/lang/String;)Ljava/lang/String;", text_input),
-    TAKT_NATIVE("catchUp", "()V", catch_up),
-    TAKT_NATIVE("forked", "()V", forking),
-    TAKT_NATIVE("ranOnClose", "()V", ran_on_close),
+static const takt_native natives[] = {
+    TAKT_NATIVE(TaktPoints, beginSection, begin_section),
+    TAKT_NATIVE(TaktPoints, endSection, end_section),
+    TAKT_NATIVE(TaktPoints, takesPoints, takes_points),
+    TAKT_NATIVE(TaktPoints, locked, locked),
+    TAKT_NATIVE(TaktPoints, nextStripe, new_stripe),
+    TAKT_NATIVE(TaktPoints, lowLevel, low_level),
+    TAKT_NATIVE(TaktPoints, progress, progress),
+    TAKT_NATIVE(TaktPoints, measurement, measurement),
+    TAKT_NATIVE(TaktPoints, threadId, thread_id),
+    TAKT_NATIVE(TaktPoints, uuidHalf, uuid_half),
+    TAKT_NATIVE(TaktPoints, takesInput, takes_input),
+    TAKT_NATIVE(TaktPoints, textInput, text_input),
+    TAKT_NATIVE(TaktPoints, catchUp, catch_up),
+    TAKT_NATIVE(TaktPoints, forked, forking),
+    TAKT_NATIVE(TaktPoints, ranOnClose, ran_on_close),
 };
 
 void takt_points_load(takt_setup *setup) {
-    takt_setup_natives(setup, "java/lang/TaktPoints", natives, TAKT_COUNT(natives));
+    takt_setup_natives(setup, natives, TAKT_COUNT(natives));
 }

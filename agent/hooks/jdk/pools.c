@@ -73,17 +73,17 @@ static void JNICALL end_task(JNIEnv *jni, jclass bridge, jlong task) {
     takt_the_control->end_task(takt_thread_current(), takt_from_handle(task));
 }
 
-static const JNINativeMethod natives[] = {
-    TAKT_NATIVE("submit", "(Ljava/lang/Object;Ljava/lang/Object;)J", submit_task),
-    TAKT_NATIVE("submitMailbox", "(Ljava/lang/Object;Ljava/lang/Object;J)Z", submit_mailbox),
-    TAKT_NATIVE("setTimer", "(Ljava/lang/Object;Ljava/lang/Object;JJ)J", set_timer),
-    TAKT_NATIVE("cancelTimer", "(J)V", cancel_timer),
-    TAKT_NATIVE("begin", "(Ljava/lang/Object;JZ)J", begin_task),
-    TAKT_NATIVE("end", "(J)V", end_task),
+static const takt_native natives[] = {
+    TAKT_NATIVE(TaktTask, submit, submit_task),
+    TAKT_NATIVE(TaktTask, submitMailbox, submit_mailbox),
+    TAKT_NATIVE(TaktTask, setTimer, set_timer),
+    TAKT_NATIVE(TaktTask, cancelTimer, cancel_timer),
+    TAKT_NATIVE(TaktTask, begin, begin_task),
+    TAKT_NATIVE(TaktTask, end, end_task),
 };
 
 void takt_pools_load(takt_setup *setup) {
     if (takt_control_needs(TAKT_NEEDS_OUTBOXES))
         takt_setup_hooks(setup, hooks, TAKT_COUNT(hooks));
-    takt_setup_natives(setup, "java/lang/TaktTask", natives, TAKT_COUNT(natives));
+    takt_setup_natives(setup, natives, TAKT_COUNT(natives));
 }

@@ -67,13 +67,13 @@ static void JNICALL printed(JNIEnv *jni, jclass bridge, jobject descriptor, jbyt
     takt_buffer_free(&copy);
 }
 
-static const JNINativeMethod natives[] = {
-    TAKT_NATIVE("printed", "(Ljava/io/FileDescriptor;[BII)V", printed),
+static const takt_native natives[] = {
+    TAKT_NATIVE(TaktPoints, printed, printed),
 };
 
 void takt_printing_load(takt_setup *setup) {
     /* What a suite prints may hold numbers that the suites before it have counted up. */
     if (!takt_runs_are_suites())
         takt_setup_hooks(setup, hooks, TAKT_COUNT(hooks));
-    takt_setup_natives(setup, "java/lang/TaktPoints", natives, TAKT_COUNT(natives));
+    takt_setup_natives(setup, natives, TAKT_COUNT(natives));
 }

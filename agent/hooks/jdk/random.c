@@ -16,9 +16,9 @@ static void JNICALL note_secure(JNIEnv *jni, jclass type, jlong context) {
                               "nor stores");
 }
 
-static const JNINativeMethod NATIVES[] = {
-    TAKT_NATIVE("draw", "(J)J", draw),
-    TAKT_NATIVE("noteSecure", "(J)V", note_secure),
+static const takt_native natives[] = {
+    TAKT_NATIVE(TaktRandom, draw, draw),
+    TAKT_NATIVE(TaktRandom, noteSecure, note_secure),
 };
 
 #define HELPER(member) "invokestatic java/lang/TaktRandom." member
@@ -56,7 +56,7 @@ static bool load(takt_setup *setup) {
     const takt_options *options = takt_setup_options(setup);
     if (options->natural)
         return false;
-    takt_setup_natives(setup, "java/lang/TaktRandom", NATIVES, TAKT_COUNT(NATIVES));
+    takt_setup_natives(setup, natives, TAKT_COUNT(natives));
     takt_setup_hooks(setup, HIDDEN_ROWS, TAKT_COUNT(HIDDEN_ROWS));
     if (takt_control_needs(TAKT_NEEDS_EFFECTS))
         takt_setup_hooks(setup, SERIAL_ROWS, TAKT_COUNT(SERIAL_ROWS));

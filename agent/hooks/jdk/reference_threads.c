@@ -55,8 +55,7 @@ void takt_reference_threads_await(JNIEnv *jni, uint64_t limit_ns) {
     }
 }
 
-static const JNINativeMethod NATIVES[] = {
-    TAKT_NATIVE("noteThread", "(Ljava/lang/Object;)V", note_thread)};
+static const takt_native natives[] = {TAKT_NATIVE(TaktMemory, noteThread, note_thread)};
 
 #define NOTE(kind, class_glob, member_glob, work)                                                  \
     {                                                                                              \
@@ -72,6 +71,6 @@ static const takt_hook ROWS[] = {
 };
 
 void takt_reference_threads_load(takt_setup *setup) {
-    takt_setup_natives(setup, "java/lang/TaktMemory", NATIVES, TAKT_COUNT(NATIVES));
+    takt_setup_natives(setup, natives, TAKT_COUNT(natives));
     takt_setup_hooks(setup, ROWS, TAKT_COUNT(ROWS));
 }

@@ -92,12 +92,12 @@ static void JNICALL offer_baton(JNIEnv *jni, jclass bridge) {
     takt_the_control->poll(takt_thread_current());
 }
 
-static const JNINativeMethod natives[] = {
-    TAKT_NATIVE("expose", "(Z)V", expose),
-    TAKT_NATIVE("offerBaton", "()V", offer_baton),
+static const takt_native natives[] = {
+    TAKT_NATIVE(TaktSerial, expose, expose),
+    TAKT_NATIVE(TaktSerial, offerBaton, offer_baton),
 };
 
 void takt_sharing_load(takt_setup *setup) {
     takt_setup_hooks(setup, hooks, TAKT_COUNT(hooks));
-    takt_setup_natives(setup, "java/lang/TaktSerial", natives, TAKT_COUNT(natives));
+    takt_setup_natives(setup, natives, TAKT_COUNT(natives));
 }

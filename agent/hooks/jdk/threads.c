@@ -101,10 +101,10 @@ static void JNICALL halting(JNIEnv *jni, jclass bridge) {
     takt_the_control->halt(takt_thread_current());
 }
 
-static const JNINativeMethod natives[] = {
-    TAKT_NATIVE("scheduledState", "(Ljava/lang/Thread;)I", state_of),
-    TAKT_NATIVE("beginExit", "(I)Z", exiting),
-    TAKT_NATIVE("halting", "()V", halting),
+static const takt_native natives[] = {
+    TAKT_NATIVE(TaktSerial, scheduledState, state_of),
+    TAKT_NATIVE(TaktSerial, beginExit, exiting),
+    TAKT_NATIVE(TaktSerial, halting, halting),
 };
 
 void takt_thread_hooks_load(takt_setup *setup) {
@@ -113,7 +113,7 @@ void takt_thread_hooks_load(takt_setup *setup) {
         takt_setup_roots(setup, roots, TAKT_COUNT(roots));
     if (takt_control_needs(TAKT_NEEDS_OUTBOXES))
         takt_setup_hooks(setup, &state_hook, 1);
-    takt_setup_natives(setup, "java/lang/TaktSerial", natives, TAKT_COUNT(natives));
+    takt_setup_natives(setup, natives, TAKT_COUNT(natives));
 }
 
 void *takt_thread_hooks_bind(const takt_native_binding *binding) {

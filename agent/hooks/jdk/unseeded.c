@@ -20,7 +20,7 @@ static void JNICALL note(JNIEnv *jni, jclass type, jint source) {
                           SOURCES[source].deed);
 }
 
-static const JNINativeMethod NATIVES[] = {TAKT_NATIVE("note", "(I)V", note)};
+static const takt_native natives[] = {TAKT_NATIVE(TaktUnseeded, note, note)};
 
 #define BEFORE(call_glob, source, group)                                                           \
     {                                                                                              \
@@ -56,7 +56,7 @@ static bool load(takt_setup *setup) {
     if (!takt_control_needs(TAKT_NEEDS_ONLY_TURNS))
         return false;
     takt_setup_hooks(setup, ROWS, TAKT_COUNT(ROWS));
-    takt_setup_natives(setup, "java/lang/TaktUnseeded", NATIVES, TAKT_COUNT(NATIVES));
+    takt_setup_natives(setup, natives, TAKT_COUNT(natives));
     return true;
 }
 

@@ -85,14 +85,14 @@ static const takt_hook hooks[] = {
      .code = "dup | iconst_1 | invokestatic java/lang/TaktSerial.notified(Ljava/lang/Object;Z)V"},
 };
 
-static const JNINativeMethod natives[] = {
-    TAKT_NATIVE("notifiedByHolder", "(Ljava/lang/Object;Z)V", notified),
+static const takt_native natives[] = {
+    TAKT_NATIVE(TaktSerial, notifiedByHolder, notified),
 };
 
 void takt_waiting_load(takt_setup *setup) {
     if (takt_control_needs(TAKT_NEEDS_WAKES))
         takt_setup_hooks(setup, hooks, TAKT_COUNT(hooks));
-    takt_setup_natives(setup, "java/lang/TaktSerial", natives, TAKT_COUNT(natives));
+    takt_setup_natives(setup, natives, TAKT_COUNT(natives));
 }
 
 #define SWAP(class_glob, name, function, member)                                                   \

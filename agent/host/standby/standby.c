@@ -207,9 +207,9 @@ static jboolean JNICALL halt(JNIEnv *jni, jclass type) {
     takt_run_abandon_thread();
 }
 
-static const JNINativeMethod NATIVES[] = {
-    TAKT_NATIVE("serve", "()V", serve),
-    TAKT_NATIVE("halt", "()Z", halt),
+static const takt_native natives[] = {
+    TAKT_NATIVE(TaktStandby, serve, serve),
+    TAKT_NATIVE(TaktStandby, halt, halt),
 };
 
 /* These come after the rows of the other parts, which see an exit as they do in any JVM. */
@@ -253,7 +253,7 @@ static bool load(takt_setup *setup) {
     takt_flag_set("BytecodeVerificationRemote", false);
     takt_setup_hooks(setup, ROWS, TAKT_COUNT(ROWS));
     takt_loader_load(setup);
-    takt_setup_natives(setup, STANDBY, NATIVES, TAKT_COUNT(NATIVES));
+    takt_setup_natives(setup, natives, TAKT_COUNT(natives));
     return true;
 }
 

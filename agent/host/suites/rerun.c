@@ -198,25 +198,25 @@ static jboolean JNICALL is_crowded(JNIEnv *jni, jclass bridge) {
     return rerun.remains.threads >= MOST_THREADS_LEFT_BY_TESTS;
 }
 
-static const JNINativeMethod natives[] = {
-    TAKT_NATIVE("isStandingBy", "()Z", is_standing_by),
-    TAKT_NATIVE("isCommanded", "()Z", is_commanded),
-    TAKT_NATIVE("bytecodes", "()J", bytecodes),
-    TAKT_NATIVE("awaitRequest", "()Z", await_request),
-    TAKT_NATIVE("answer", "(Z)V", answer),
-    TAKT_NATIVE("order", "(JLjava/lang/String;Ljava/lang/String;)V", order),
-    TAKT_NATIVE("takeOrder", "()V", take_order),
-    TAKT_NATIVE("announceEnd", "()V", announce_end),
-    TAKT_NATIVE("awaitEnd", "()Z", await_end),
-    TAKT_NATIVE("hasFailed", "()Z", has_failed),
-    TAKT_NATIVE("sentence", "()[B", sentence),
-    TAKT_NATIVE("wasStopped", "()Z", was_stopped),
-    TAKT_NATIVE("isCrowded", "()Z", is_crowded),
+static const takt_native natives[] = {
+    TAKT_NATIVE(TaktRerun, isStandingBy, is_standing_by),
+    TAKT_NATIVE(TaktRerun, isCommanded, is_commanded),
+    TAKT_NATIVE(TaktRerun, bytecodes, bytecodes),
+    TAKT_NATIVE(TaktRerun, awaitRequest, await_request),
+    TAKT_NATIVE(TaktRerun, answer, answer),
+    TAKT_NATIVE(TaktRerun, order, order),
+    TAKT_NATIVE(TaktRerun, takeOrder, take_order),
+    TAKT_NATIVE(TaktRerun, announceEnd, announce_end),
+    TAKT_NATIVE(TaktRerun, awaitEnd, await_end),
+    TAKT_NATIVE(TaktRerun, hasFailed, has_failed),
+    TAKT_NATIVE(TaktRerun, sentence, sentence),
+    TAKT_NATIVE(TaktRerun, wasStopped, was_stopped),
+    TAKT_NATIVE(TaktRerun, isCrowded, is_crowded),
 };
 
 void takt_rerun_load(takt_setup *setup) {
     takt_loader_load(setup);
-    takt_setup_natives(setup, "java/lang/TaktRerun", natives, TAKT_COUNT(natives));
+    takt_setup_natives(setup, natives, TAKT_COUNT(natives));
     sem_init(&rerun.ended, 0, 0);
     const char *number = takt_runs_are_suites() ? getenv(TAKT_WARM_CHANNEL_VARIABLE) : NULL;
     uint64_t channel;

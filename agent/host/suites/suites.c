@@ -167,20 +167,20 @@ static jboolean JNICALL is_hosting(JNIEnv *jni, jclass bridge) {
     return takt_runs_are_suites();
 }
 
-static const JNINativeMethod natives[] = {
-    TAKT_NATIVE("isHosting", "()Z", is_hosting),
-    TAKT_NATIVE("openRun", "(Ljava/lang/String;)I", open_run),
-    TAKT_NATIVE("randomSeed", "()J", random_seed),
-    TAKT_NATIVE("isSeeded", "()Z", is_seeded),
-    TAKT_NATIVE("closeRun", "()Z", close_run),
-    TAKT_NATIVE("letNextBegin", "()V", let_next_begin),
-    TAKT_NATIVE("lockSetUp", "(Z)V", lock_set_up),
-    TAKT_NATIVE("isInRun", "()Z", is_in_run),
-    TAKT_NATIVE("reachedBack", "()V", reached_back),
+static const takt_native natives[] = {
+    TAKT_NATIVE(TaktSuites, isHosting, is_hosting),
+    TAKT_NATIVE(TaktSuites, openRun, open_run),
+    TAKT_NATIVE(TaktSuites, randomSeed, random_seed),
+    TAKT_NATIVE(TaktSuites, isSeeded, is_seeded),
+    TAKT_NATIVE(TaktSuites, closeRun, close_run),
+    TAKT_NATIVE(TaktSuites, letNextBegin, let_next_begin),
+    TAKT_NATIVE(TaktSuites, lockSetUp, lock_set_up),
+    TAKT_NATIVE(TaktSuites, isInRun, is_in_run),
+    TAKT_NATIVE(TaktSuites, reachedBack, reached_back),
 };
 
 static bool load(takt_setup *setup) {
-    takt_setup_natives(setup, "java/lang/TaktSuites", natives, TAKT_COUNT(natives));
+    takt_setup_natives(setup, natives, TAKT_COUNT(natives));
     takt_tests_load(setup);
     takt_rerun_load(setup);
     takt_suite_rows_load(setup);

@@ -78,12 +78,11 @@ static jthrowable JNICALL note_failure(JNIEnv *jni, jclass bridge, jstring test,
     return (*jni)->PopLocalFrame(jni, thrown);
 }
 
-static const JNINativeMethod natives[] = {
-    TAKT_NATIVE("mark", "(ZLjava/lang/String;)Z", mark),
-    TAKT_NATIVE("noteFailure", "(Ljava/lang/String;Ljava/lang/Object;)Ljava/lang/Throwable;",
-                note_failure),
+static const takt_native natives[] = {
+    TAKT_NATIVE(TaktTests, mark, mark),
+    TAKT_NATIVE(TaktTests, noteFailure, note_failure),
 };
 
 void takt_tests_load(takt_setup *setup) {
-    takt_setup_natives(setup, "java/lang/TaktTests", natives, TAKT_COUNT(natives));
+    takt_setup_natives(setup, natives, TAKT_COUNT(natives));
 }

@@ -73,14 +73,14 @@ static jint JNICALL note_full(JNIEnv *jni, jclass type) {
     return takt_frames_add((takt_frame_description){.name = TAKT_CUT_FRAME});
 }
 
-static const JNINativeMethod NATIVES[] = {
-    TAKT_NATIVE("writeNode", "(JIIJ)V", write_node),
-    TAKT_NATIVE("rootOf", "(J)I", root_of),
-    TAKT_NATIVE("noteFull", "()I", note_full),
+static const takt_native natives[] = {
+    TAKT_NATIVE(TaktNode, writeNode, write_node),
+    TAKT_NATIVE(TaktNode, rootOf, root_of),
+    TAKT_NATIVE(TaktNode, noteFull, note_full),
 };
 
 void takt_exact_load(takt_setup *setup) {
-    takt_setup_natives(setup, NODE_CLASS, NATIVES, TAKT_COUNT(NATIVES));
+    takt_setup_natives(setup, natives, TAKT_COUNT(natives));
 }
 
 void takt_exact_begin(JNIEnv *jni) {

@@ -42,9 +42,9 @@ static void JNICALL change_interval(JNIEnv *jni, jclass type, jlong bytecodes) {
         takt_counter_restart(takt_thread_current());
 }
 
-static const JNINativeMethod NATIVES[] = {
-    TAKT_NATIVE("changeOpenRegions", "(I)V", change_open_regions),
-    TAKT_NATIVE("changeInterval", "(J)V", change_interval),
+static const takt_native natives[] = {
+    TAKT_NATIVE(TaktProfiler, changeOpenRegions, change_open_regions),
+    TAKT_NATIVE(TaktProfiler, changeInterval, change_interval),
 };
 
 enum {
@@ -65,7 +65,7 @@ static bool load(takt_setup *setup) {
     if (!takt_setup_options(setup)->profile)
         return false;
     takt_setup_hooks(setup, ROWS, TAKT_COUNT(ROWS));
-    takt_setup_natives(setup, "java/lang/TaktProfiler", NATIVES, TAKT_COUNT(NATIVES));
+    takt_setup_natives(setup, natives, TAKT_COUNT(natives));
     return true;
 }
 

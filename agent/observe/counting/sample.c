@@ -46,8 +46,8 @@ static jlong JNICALL sample(JNIEnv *jni, jclass type, jlong context, jlong count
     return thread->payer->countdown = next;
 }
 
-static const JNINativeMethod NATIVES[] = {TAKT_NATIVE("sample", "(JJI)J", sample)};
+static const takt_native natives[] = {TAKT_NATIVE(TaktCounter, sample, sample)};
 
 void takt_sample_load(takt_setup *setup) {
-    takt_setup_natives(setup, "java/lang/TaktCounter", NATIVES, TAKT_COUNT(NATIVES));
+    takt_setup_natives(setup, natives, TAKT_COUNT(natives));
 }

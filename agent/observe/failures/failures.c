@@ -214,7 +214,7 @@ static void JNICALL note(JNIEnv *jni, jclass type, jobject subject, jint kind) {
     (*jni)->PopLocalFrame(jni, NULL);
 }
 
-static const JNINativeMethod NATIVES[] = {TAKT_NATIVE("note", "(Ljava/lang/Object;I)V", note)};
+static const takt_native natives[] = {TAKT_NATIVE(TaktFailures, note, note)};
 
 #define FAILED(kind)                                                                               \
     " | bipush " #kind " | invokestatic java/lang/TaktFailures.failed(Ljava/lang/Object;I)V"
@@ -253,7 +253,7 @@ static const takt_hook ROWS[] = {
 
 static bool load(takt_setup *setup) {
     takt_setup_hooks(setup, ROWS, TAKT_COUNT(ROWS));
-    takt_setup_natives(setup, "java/lang/TaktFailures", NATIVES, TAKT_COUNT(NATIVES));
+    takt_setup_natives(setup, natives, TAKT_COUNT(natives));
     return true;
 }
 

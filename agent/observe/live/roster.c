@@ -130,9 +130,9 @@ void takt_roster_load(takt_setup *setup) {
         REVIEWS("*/actor/ActorCell", "<init>(*"),
         REVIEWS("*/actor/ActorCell", "systemInvoke(*"),
     };
-    static const JNINativeMethod natives[] = {
-        TAKT_NATIVE("review", "(Ljava/lang/Object;JJ)V", review),
+    static const takt_native natives[] = {
+        TAKT_NATIVE(TaktState, review, review),
     };
     takt_setup_hooks(setup, hooks, TAKT_COUNT(hooks));
-    takt_setup_natives(setup, "java/lang/TaktState", natives, TAKT_COUNT(natives));
+    takt_setup_natives(setup, natives, TAKT_COUNT(natives));
 }

@@ -285,9 +285,9 @@ static const takt_hook hooks[] = {
     ORDERS("java/lang/Thread", "join(*", PUBLIC_INSTANCE, 1),
 };
 
-static const JNINativeMethod natives[] = {
-    TAKT_NATIVE("useMonitor", "(Ljava/lang/Object;)V", use_monitor),
-    TAKT_NATIVE("useObject", "(Ljava/lang/Object;Z)V", use_object),
+static const takt_native natives[] = {
+    TAKT_NATIVE(TaktRaces, useMonitor, use_monitor),
+    TAKT_NATIVE(TaktRaces, useObject, use_object),
 };
 
 void takt_ordering_load(takt_setup *setup) {
@@ -295,5 +295,5 @@ void takt_ordering_load(takt_setup *setup) {
     takt_observers_add(&observer);
     takt_observers_want_all = true;
     takt_setup_hooks(setup, hooks, TAKT_COUNT(hooks));
-    takt_setup_natives(setup, "java/lang/TaktRaces", natives, TAKT_COUNT(natives));
+    takt_setup_natives(setup, natives, TAKT_COUNT(natives));
 }

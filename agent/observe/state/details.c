@@ -211,10 +211,10 @@ static const takt_hook display_hook = {
     TAKT_HOOK_ENTRY, "takt/api/Display", "show(Ljava/lang/String;)V",
     .code = "aload_0 | " STATE "displaying(Ljava/lang/String;)V"};
 
-static const JNINativeMethod natives[] = {
-    TAKT_NATIVE("sending", "(Ljava/lang/Object;)V", sending),
-    TAKT_NATIVE("printed", "(Ljava/io/FileDescriptor;[BII)V", printing),
-    TAKT_NATIVE("displaying", "(Ljava/lang/String;)V", displaying),
+static const takt_native natives[] = {
+    TAKT_NATIVE(TaktState, sending, sending),
+    TAKT_NATIVE(TaktState, printed, printing),
+    TAKT_NATIVE(TaktState, displaying, displaying),
 };
 
 static bool load(takt_setup *setup) {
@@ -223,7 +223,7 @@ static bool load(takt_setup *setup) {
         return false;
     takt_setup_hooks(setup, &display_hook, 1);
     takt_remote_load(setup);
-    takt_setup_natives(setup, "java/lang/TaktState", natives, TAKT_COUNT(natives));
+    takt_setup_natives(setup, natives, TAKT_COUNT(natives));
     if (options->state || options->listen)
         takt_setup_hooks(setup, hooks, TAKT_COUNT(hooks));
     names_waits = options->profile || takt_options_have_window(options);

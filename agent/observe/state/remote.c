@@ -79,13 +79,13 @@ static void JNICALL dispatched(JNIEnv *jni, jclass bridge) {
     takt_details_arrive("");
 }
 
-static const JNINativeMethod natives[] = {
-    TAKT_NATIVE("departed", "(Ljava/lang/String;)V", departed),
-    TAKT_NATIVE("arrived", "(Ljava/lang/String;)V", arrived),
-    TAKT_NATIVE("dispatched", "()V", dispatched),
+static const takt_native natives[] = {
+    TAKT_NATIVE(TaktRemote, departed, departed),
+    TAKT_NATIVE(TaktRemote, arrived, arrived),
+    TAKT_NATIVE(TaktRemote, dispatched, dispatched),
 };
 
 void takt_remote_load(takt_setup *setup) {
     takt_setup_hooks(setup, hooks, TAKT_COUNT(hooks));
-    takt_setup_natives(setup, "java/lang/TaktRemote", natives, TAKT_COUNT(natives));
+    takt_setup_natives(setup, natives, TAKT_COUNT(natives));
 }

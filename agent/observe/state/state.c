@@ -42,8 +42,8 @@ static const takt_hook hooks[] = {
     ENDS_TURN("systemInvoke(*"),
 };
 
-static const JNINativeMethod natives[] = {
-    TAKT_NATIVE("turnEnding", "(Ljava/lang/Object;J)J", turn_ending),
+static const takt_native natives[] = {
+    TAKT_NATIVE(TaktState, turnEnding, turn_ending),
 };
 
 static bool load(takt_setup *setup) {
@@ -52,7 +52,7 @@ static bool load(takt_setup *setup) {
         return false;
     if (takt_the_control->has_schedule)
         takt_setup_hooks(setup, hooks, TAKT_COUNT(hooks));
-    takt_setup_natives(setup, "java/lang/TaktState", natives, TAKT_COUNT(natives));
+    takt_setup_natives(setup, natives, TAKT_COUNT(natives));
     /* Without this, lambdas only lack their names. */
     TAKT_JVMTI(AddCapabilities, &(jvmtiCapabilities){.can_get_constant_pool = 1});
     return true;

@@ -26,7 +26,7 @@ public final class TaktFileTimes {
 
     public static native long lastModified(long realMillis, String path);
 
-    public static native void opened(int descriptor);
+    public static native void openedNumber(int descriptor);
 
     public static native void opened(FileDescriptor descriptor);
 
