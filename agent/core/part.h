@@ -38,6 +38,10 @@ bool takt_setup_takes(const takt_setup *setup, const takt_hook *row);
  * does not take are left out. */
 void takt_setup_hooks(takt_setup *setup, const takt_hook *rows, size_t count);
 
+/* For a row that is made as the parts load, and for its text. The setup keeps both. */
+void takt_setup_hook_copy(takt_setup *setup, const takt_hook *row);
+const char *takt_setup_text(takt_setup *setup, const char *format, ...) TAKT_PRINTF(2, 3);
+
 /* They are bound when java.lang.System is initialised, long before a run begins. */
 void takt_setup_natives(takt_setup *setup, const takt_native *natives, size_t count);
 

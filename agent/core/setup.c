@@ -1,10 +1,12 @@
 #include "agent/core/setup.h"
 
+#include <stdarg.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "agent/jvm/bridge.h"
 #include "agent/jvm/fields.h"
+#include "base/arena.h"
 #include "base/glob.h"
 
 struct takt_setup {
@@ -13,6 +15,7 @@ struct takt_setup {
     takt_buffer rows;    /* const takt_hook * */
     takt_buffer natives; /* natives */
     takt_buffer roots;   /* const char * */
+    takt_arena made;     /* rows and their text */
     takt_hook_set *hook_set;
 };
 
@@ -28,6 +31,26 @@ void takt_setup_hooks(takt_setup *setup, const takt_hook *rows, size_t count) {
     for (const takt_hook *row = rows; row < rows + count; row++)
         if (takt_setup_takes(setup, row))
             takt_buffer_append(&setup->rows, &row, sizeof(void *));
+}
+
+void takt_setup_hook_copy(takt_setup *setup, const takt_hook *row) {
+    takt_hook *copy = takt_arena_alloc(&setup->made, 1, sizeof *copy);
+    if (!copy)
+        return;
+    *copy = *row;
+    takt_setup_hooks(setup, copy, 1);
+}
+
+const char *takt_setup_text(takt_setup *setup, const char *format, ...) {
+    takt_buffer text = {0};
+    va_list arguments;
+    va_start(arguments, format);
+    takt_buffer_vprintf(&text, format, arguments);
+    va_end(arguments);
+    const char *kept = takt_arena_text(&setup->made, takt_buffer_text(&text), text.size);
+    setup->made.failed |= text.failed;
+    takt_buffer_free(&text);
+    return kept;
 }
 
 void takt_setup_natives(takt_setup *setup, const takt_native *natives, size_t count) {
@@ -64,7 +87,8 @@ takt_error takt_setup_load(const takt_options *options, const takt_part *const *
     for (size_t i = 0; i < count; i++)
         if (!parts[i]->load || parts[i]->load(&loaded))
             takt_buffer_append(&loaded.parts, &parts[i], sizeof(void *));
-    if (loaded.parts.failed || loaded.rows.failed || loaded.natives.failed || loaded.roots.failed)
+    if (loaded.parts.failed || loaded.rows.failed || loaded.natives.failed || loaded.roots.failed ||
+        loaded.made.failed)
         return takt_error_no_memory();
     return make_hook_set();
 }

@@ -1,5 +1,6 @@
 #include "agent/control/serial/footprints.h"
 
+#include "agent/hooks/jdk/shared_state.h"
 #include "agent/jvm/bridge.h"
 #include "agent/jvm/jvm.h"
 
@@ -14,34 +15,26 @@ static const takt_hook hooks[] = {
     {TAKT_HOOK_ENTRY, "*", .code = "invokestatic java/lang/TaktFootprints.run()V",
      .groups = TAKT_GROUP_APPLICATION},
     {TAKT_HOOK_AFTER_LOCK, "*", .code = "pop | " TOUCH, .groups = TAKT_GROUP_APPLICATION},
-    {TAKT_HOOK_ENTRY, "java/io/PrintStream", "print*", .code = TOUCH},
-    {TAKT_HOOK_ENTRY, "java/io/FileOutputStream", "write(*", .code = TOUCH},
-    {TAKT_HOOK_ENTRY, "java/lang/Runtime", "exit(I)V", .code = TOUCH},
-    {TAKT_HOOK_ENTRY, "java/lang/Runtime", "halt(I)V", .code = TOUCH},
-    CALLS("java/util/concurrent/atomic/*"),
-    CALLS("java/util/concurrent/locks/*"),
-    CALLS("java/util/concurrent/*Queue.*"),
-    CALLS("java/util/concurrent/*Deque.*"),
-    CALLS("java/util/concurrent/*Map.*"),
-    CALLS("java/util/concurrent/Co*"),
-    CALLS("java/util/concurrent/Semaphore.*"),
-    CALLS("java/util/Queue.*"),
-    CALLS("java/lang/StringBuffer.*"),
-    CALLS("scala/collection/concurrent/*"),
-    CALLS("scala/concurrent/Promise.try*"),
-    CALLS("scala/concurrent/Promise.isCompleted(*"),
-    CALLS("scala/concurrent/Future.isCompleted(*"),
-    CALLS("scala/concurrent/Future.value(*"),
     CALLS("*/EventStream.*"),
     CALLS("*/Cancellable.cancel(*"),
+};
+
+static const takt_shared_rule rules[] = {
+    {TAKT_SHARED_OUTPUT, {{TAKT_HOOK_ENTRY, .code = TOUCH}}},
+    {TAKT_SHARED_ATOMIC | TAKT_SHARED_COLLECTION | TAKT_SHARED_SYNCHRONIZER | TAKT_SHARED_HANDOVER |
+         TAKT_SHARED_BLOCKING | TAKT_SHARED_MONITOR | TAKT_SHARED_COMMON_MONITOR |
+         TAKT_SHARED_INTERFACE,
+     {CALLS(NULL)}},
 };
 
 static bool is_loaded;
 
 void takt_footprints_load(takt_setup *setup) {
     is_loaded = takt_setup_options(setup)->strategy == TAKT_STRATEGY_OPTION_EXHAUSTIVE;
-    if (is_loaded)
-        takt_setup_hooks(setup, hooks, TAKT_COUNT(hooks));
+    if (!is_loaded)
+        return;
+    takt_setup_hooks(setup, hooks, TAKT_COUNT(hooks));
+    takt_shared_state_hooks(setup, TAKT_FOR_SEARCH, rules, TAKT_COUNT(rules));
 }
 
 static bool take(JNIEnv *jni, const char *name) {

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "agent/hooks/jdk/callbacks.h"
+#include "agent/hooks/jdk/shared_state.h"
 #include "base/glob.h"
 
 #define CONCURRENT "java/util/concurrent/"
@@ -26,13 +27,6 @@
          .code = "aload_0 | " stripe " | putfield this.taktStripe:I"},                             \
         OWN_SECTION(class_glob, NULL, PUBLIC_INSTANCE)
 #define NEW_STRIPE TAKT_ORDER "newStripe()I"
-#define HAS_OWN_STRIPE(class_name) INSTANCE_SECTIONS(CONCURRENT class_name, NEW_STRIPE)
-/* A view or an iterator reaches into its collection without calling it. It is made inside one of
- * the collection's sections. */
-#define HAS_MAKERS_STRIPE(class_glob)                                                              \
-    INSTANCE_SECTIONS(CONCURRENT class_glob, TAKT_ORDER "currentStripe()I")
-
-#define BLOCKING(class_glob) TAKT_SECTION(CONCURRENT class_glob, NULL, TAKT_ON_BLOCKING, 1)
 
 #define INPUT_FROM(call_glob, function)                                                            \
     {                                                                                              \
@@ -55,13 +49,18 @@
 #define ORDERED_MONITORS(class_glob, member_glob)                                                  \
     { TAKT_HOOK_AFTER_LOCK, class_glob, member_glob, .code = TAKT_ORDER "locked(" OBJECT ")V" }
 
-/* The JDK uses these for itself all the time, and then nobody shares them. */
-#define ORDERED_IF_CALLED_DIRECTLY(class_name)                                                     \
-    TAKT_AROUND_CALL("*", NULL, class_name ".*", "iconst_1 | " TAKT_ORDER "expectLock(Z)V",        \
-                     "iconst_0 | " TAKT_ORDER "expectLock(Z)V", TAKT_GROUP_APPLICATION),           \
-    {                                                                                              \
-        TAKT_HOOK_AFTER_LOCK, class_name, .code = TAKT_ORDER "lockedIfExpected(" OBJECT ")V"       \
-    }
+static const takt_shared_rule rules[] = {
+    {TAKT_SHARED_ATOMIC | TAKT_SHARED_COLLECTION, {INSTANCE_SECTIONS(NULL, NEW_STRIPE)}},
+    /* It is made inside one of its collection's sections. */
+    {TAKT_SHARED_VIEW, {INSTANCE_SECTIONS(NULL, TAKT_ORDER "currentStripe()I")}},
+    {TAKT_SHARED_SYNCHRONIZER | TAKT_SHARED_HANDOVER | TAKT_SHARED_BLOCKING,
+     {TAKT_SECTION(NULL, NULL, TAKT_ON_BLOCKING, 1)}},
+    {TAKT_SHARED_MONITOR, {ORDERED_MONITORS(NULL, NULL)}},
+    {TAKT_SHARED_COMMON_MONITOR,
+     {TAKT_AROUND_CALL("*", NULL, NULL, "iconst_1 | " TAKT_ORDER "expectLock(Z)V",
+                       "iconst_0 | " TAKT_ORDER "expectLock(Z)V", TAKT_GROUP_APPLICATION),
+      {TAKT_HOOK_AFTER_LOCK, .code = TAKT_ORDER "lockedIfExpected(" OBJECT ")V"}}},
+};
 
 static const takt_hook bookkeeping[] = {
     TAKT_JDK_FIELD("java/lang/Thread", "taktStripe:I"),
@@ -98,34 +97,10 @@ static const takt_hook any_class[] = {
     WILL_REACH("java/lang/invoke/MethodHandles$Lookup.find*VarHandle(*", "dup2 | pop"),
 };
 
-static const takt_hook shared_objects[] = {
-    HAS_OWN_STRIPE("atomic/AtomicBoolean"),
-    HAS_OWN_STRIPE("atomic/AtomicInteger"),
-    HAS_OWN_STRIPE("atomic/AtomicLong"),
-    HAS_OWN_STRIPE("atomic/AtomicReference"),
-    HAS_OWN_STRIPE("atomic/AtomicIntegerArray"),
-    HAS_OWN_STRIPE("atomic/AtomicLongArray"),
-    HAS_OWN_STRIPE("atomic/AtomicReferenceArray"),
-    HAS_OWN_STRIPE("atomic/AtomicMarkableReference"),
-    HAS_OWN_STRIPE("atomic/AtomicStampedReference"),
-    HAS_OWN_STRIPE("atomic/LongAdder"),
-    HAS_OWN_STRIPE("atomic/LongAccumulator"),
-    HAS_OWN_STRIPE("atomic/DoubleAdder"),
-    HAS_OWN_STRIPE("atomic/DoubleAccumulator"),
-    HAS_OWN_STRIPE("ConcurrentHashMap"),
-    HAS_OWN_STRIPE("ConcurrentSkipListMap"),
-    HAS_OWN_STRIPE("ConcurrentLinkedQueue"),
-    HAS_OWN_STRIPE("ConcurrentLinkedDeque"),
-    HAS_OWN_STRIPE("CopyOnWriteArrayList"),
+/* What the rules leave out, because it depends on how one class is written. */
+static const takt_hook particulars[] = {
     OWN_SECTION(CONCURRENT "CopyOnWriteArrayList", "getArray()*", PLAIN),
     OWN_SECTION(CONCURRENT "ConcurrentSkipListMap", "*Spliterator()*", PLAIN),
-    HAS_MAKERS_STRIPE("ConcurrentHashMap$*terator"),
-    HAS_MAKERS_STRIPE("ConcurrentSkipListMap$*ter*"),
-    HAS_MAKERS_STRIPE("ConcurrentSkipListMap$*Set"),
-    HAS_MAKERS_STRIPE("ConcurrentSkipListMap$Values"),
-    HAS_MAKERS_STRIPE("ConcurrentSkipListMap$SubMap"),
-    HAS_MAKERS_STRIPE("ConcurrentLinked*$*Itr"),
-    HAS_MAKERS_STRIPE("ConcurrentLinked*$*Spliterator"),
     /* A set's only view is made with the map. */
     {TAKT_HOOK_AROUND, CONCURRENT "ConcurrentHashMap$*View", NULL,
      .code =
@@ -134,37 +109,8 @@ static const takt_hook shared_objects[] = {
      .exit_code = TAKT_ORDER "exit(J)V", .methods = TAKT_METHODS_PUBLIC_INSTANCE},
     {TAKT_HOOK_ADD_METHOD, CONCURRENT "ConcurrentHashMap", "taktStripe()I",
      .code = OWN_STRIPE " | ireturn", .access = JVM_ACC_SYNTHETIC},
-    ORDERED_MONITORS("java/util/Collections$Synchronized*", NULL),
-    ORDERED_MONITORS("java/util/Vector*", NULL),
-    ORDERED_MONITORS("java/util/Timer*", NULL),
-    ORDERED_IF_CALLED_DIRECTLY("java/lang/StringBuffer"),
-    ORDERED_IF_CALLED_DIRECTLY("java/util/Hashtable"),
-    ORDERED_IF_CALLED_DIRECTLY("java/io/ByteArrayOutputStream"),
-};
-
-/* From JDK 9 on these take their list's monitor, which a section must not find taken unseen. */
-static const takt_hook sublists[] = {HAS_MAKERS_STRIPE("CopyOnWriteArrayList$COWSubList"),
-                                     HAS_MAKERS_STRIPE("CopyOnWriteArrayList$Reversed")};
-
-static const takt_hook blocking_classes[] = {
     INSTANCE_SECTIONS(CONCURRENT "locks/ReentrantLock",
                       NEW_STRIPE " | " TAKT_ON_BLOCKING " | " TAKT_ORDER "ifOrdered(II)I"),
-    BLOCKING("locks/AbstractQueued*"),
-    BLOCKING("locks/LockSupport"),
-    BLOCKING("locks/ReentrantReadWriteLock*"),
-    BLOCKING("locks/StampedLock*"),
-    BLOCKING("*Blocking*"),
-    BLOCKING("CompletableFuture*"),
-    BLOCKING("CountDownLatch"),
-    BLOCKING("CyclicBarrier"),
-    BLOCKING("Delay*"),
-    BLOCKING("Exchanger"),
-    BLOCKING("FutureTask"),
-    BLOCKING("LinkedTransferQueue*"),
-    BLOCKING("Phaser"),
-    BLOCKING("Semaphore"),
-    BLOCKING("SynchronousQueue"),
-    BLOCKING("*ThreadPoolExecutor*"),
     TAKT_SECTION("java/lang/Thread", "interrupt*", TAKT_ON_BLOCKING, 1),
     TAKT_SECTION("java/lang/Thread", "isInterrupted()Z", TAKT_ON_BLOCKING, 0),
     {TAKT_HOOK_AFTER_CALL, "*", .call = "*.isAlive()Z", .code = TAKT_ORDER "stillAlive(Z)Z",
@@ -256,10 +202,8 @@ void takt_order_hooks_load(takt_setup *setup) {
         return;
     }
     takt_setup_hooks(setup, any_class, TAKT_COUNT(any_class));
-    takt_setup_hooks(setup, shared_objects, TAKT_COUNT(shared_objects));
-    if (takt_features_have(takt_setup_options(setup)->features, TAKT_FEATURE_CALLBACKS))
-        takt_setup_hooks(setup, sublists, TAKT_COUNT(sublists));
-    takt_setup_hooks(setup, blocking_classes, TAKT_COUNT(blocking_classes));
+    takt_shared_state_hooks(setup, TAKT_FOR_RECORDING, rules, TAKT_COUNT(rules));
+    takt_setup_hooks(setup, particulars, TAKT_COUNT(particulars));
     takt_callbacks_load(setup);
     takt_setup_hooks(setup, pools, TAKT_COUNT(pools));
     takt_setup_hooks(setup, inputs, TAKT_COUNT(inputs));

@@ -8,6 +8,7 @@
 
 #include "agent/control/serial/baton.h"
 #include "agent/core/observer.h"
+#include "agent/hooks/jdk/shared_state.h"
 #include "agent/jvm/java.h"
 #include "agent/jvm/jvm.h"
 #include "agent/jvm/names.h"
@@ -230,18 +231,13 @@ static void JNICALL use_object(JNIEnv *jni, jclass bridge, jobject object, jbool
     takt_serial_leave(runner->serial);
 }
 
-#define CONCURRENT "java/util/concurrent/"
 #define RACES "invokestatic java/lang/TaktRaces."
 #define USE(for_anyone) "aload_0 | iconst_" #for_anyone " | " RACES "using(Ljava/lang/Object;Z)V"
-#define ORDERS(class_glob, member_glob, which, for_anyone)                                         \
+#define ORDERS(which, for_anyone)                                                                  \
     {                                                                                              \
-        TAKT_HOOK_AROUND, class_glob, member_glob, .code = USE(for_anyone) " | lconst_0",          \
-                                                   .exit_code = "pop2 | " USE(for_anyone),         \
-                                                   .methods = TAKT_METHODS_##which                 \
+        TAKT_HOOK_AROUND, .code = USE(for_anyone) " | lconst_0",                                   \
+                          .exit_code = "pop2 | " USE(for_anyone), .methods = TAKT_METHODS_##which  \
     }
-#define ORDERS_FOR_APPLICATION(class_glob) ORDERS(class_glob, NULL, PUBLIC_INSTANCE, 0)
-#define ORDERS_FOR_ANYONE(class_glob) ORDERS(class_glob, NULL, PUBLIC_INSTANCE, 1)
-#define COMPLETES(member_glob) ORDERS(CONCURRENT "CompletableFuture", member_glob, PLAIN, 1)
 #define LOCKS(class_glob, group_bits)                                                              \
     {TAKT_HOOK_AFTER_LOCK, class_glob, .code = RACES "locking(Ljava/lang/Object;)V",               \
      .groups = (group_bits)},                                                                      \
@@ -252,37 +248,13 @@ static void JNICALL use_object(JNIEnv *jni, jclass bridge, jobject object, jbool
 
 /* What the libraries lock for themselves, such as a logger or a dispatcher, orders nothing that the
  * program may rely on. But futures, and the queues of executors, hand its work over. */
-static const takt_hook hooks[] = {
-    LOCKS("*", TAKT_GROUP_APPLICATION),
-    LOCKS("java/util/Collections$Synchronized*", 0),
-    LOCKS("java/util/Vector", 0),
-    LOCKS("java/util/Timer*", 0),
-    ORDERS_FOR_APPLICATION(CONCURRENT "atomic/*"),
-    ORDERS_FOR_APPLICATION(CONCURRENT "locks/*Lock"),
-    ORDERS_FOR_APPLICATION(CONCURRENT "locks/*$ConditionObject"),
-    ORDERS_FOR_APPLICATION(CONCURRENT "Concurrent*"),
-    ORDERS_FOR_APPLICATION(CONCURRENT "CopyOnWriteArray*"),
-    ORDERS_FOR_APPLICATION(CONCURRENT "CountDownLatch"),
-    ORDERS_FOR_APPLICATION(CONCURRENT "CyclicBarrier"),
-    ORDERS_FOR_APPLICATION(CONCURRENT "Exchanger"),
-    ORDERS_FOR_APPLICATION(CONCURRENT "Phaser"),
-    ORDERS_FOR_APPLICATION(CONCURRENT "Semaphore"),
-    ORDERS_FOR_APPLICATION("scala/collection/concurrent/TrieMap"),
-    ORDERS_FOR_ANYONE(CONCURRENT "*BlockingQueue"),
-    ORDERS_FOR_ANYONE(CONCURRENT "LinkedBlockingDeque"),
-    ORDERS_FOR_ANYONE(CONCURRENT "LinkedTransferQueue"),
-    ORDERS_FOR_ANYONE(CONCURRENT "SynchronousQueue"),
-    ORDERS_FOR_ANYONE(CONCURRENT "*Delay*Queue"),
-    ORDERS_FOR_ANYONE(CONCURRENT "FutureTask"),
-    ORDERS_FOR_ANYONE(CONCURRENT "CompletableFuture"),
-    ORDERS_FOR_ANYONE("scala/concurrent/impl/Promise$DefaultPromise"),
-    ORDERS(CONCURRENT "FutureTask", "set*", PLAIN, 1),
-    COMPLETES("internalComplete(*"),
-    COMPLETES("completeNull(*"),
-    COMPLETES("completeValue(*"),
-    COMPLETES("completeThrowable(*"),
-    COMPLETES("completeRelay(*"),
-    ORDERS("java/lang/Thread", "join(*", PUBLIC_INSTANCE, 1),
+static const takt_hook hooks[] = {LOCKS("*", TAKT_GROUP_APPLICATION)};
+static const takt_shared_rule rules[] = {
+    {TAKT_SHARED_MONITOR, {LOCKS(NULL, 0)}},
+    {TAKT_SHARED_ATOMIC | TAKT_SHARED_COLLECTION | TAKT_SHARED_SYNCHRONIZER,
+     {ORDERS(PUBLIC_INSTANCE, 0)}},
+    {TAKT_SHARED_HANDOVER, {ORDERS(PUBLIC_INSTANCE, 1)}},
+    {TAKT_SHARED_COMPLETES, {ORDERS(PLAIN, 1)}},
 };
 
 static const takt_native natives[] = {
@@ -295,5 +267,6 @@ void takt_ordering_load(takt_setup *setup) {
     takt_observers_add(&observer);
     takt_observers_want_all = true;
     takt_setup_hooks(setup, hooks, TAKT_COUNT(hooks));
+    takt_shared_state_hooks(setup, TAKT_FOR_RACES, rules, TAKT_COUNT(rules));
     takt_setup_natives(setup, natives, TAKT_COUNT(natives));
 }
