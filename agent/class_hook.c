@@ -80,9 +80,15 @@ static takt_error hand_over(const takt_buffer *bytes, jint *new_size, unsigned c
 
 static takt_bytes read_class(void *context, takt_bytes name) {
     const takt_rewritten_class *user = context;
-    takt_thread_hide(takt_thread_current());
+    takt_thread *thread = takt_thread_current();
+    takt_thread_hide(thread);
+    /* Whether the file has been read before must not move the hashes that class loading draws. */
+    takt_hash_state *state = thread ? thread->hash_state : NULL;
+    takt_hash_state saved = state ? *state : (takt_hash_state){0};
     takt_bytes file = takt_class_file_of(user->jni, user->loader, name);
-    takt_thread_unhide(takt_thread_current());
+    if (state)
+        *state = saved;
+    takt_thread_unhide(thread);
     return file;
 }
 

@@ -25,6 +25,8 @@ typedef enum takt_feature {
     TAKT_FEATURE_SCHEDULED_UNBLOCKER,
     /* A section ends at every call into the program's code, and keeps no stripe meanwhile. */
     TAKT_FEATURE_CALLBACKS,
+    /* The identity hash of a primitive type follows from its name, as that of a class does. */
+    TAKT_FEATURE_PRIMITIVE_HASHES,
     TAKT_FEATURE_COUNT,
 } takt_feature;
 

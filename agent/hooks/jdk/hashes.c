@@ -41,6 +41,20 @@ static void name_loaded_classes(JNIEnv *jni) {
     (*jni)->PopLocalFrame(jni, NULL);
 }
 
+/* Or class loading may be the first to hash one, after any number of other draws. */
+static void name_primitive_types(JNIEnv *jni) {
+    static const char *const boxes[] = {
+        "java/lang/Boolean", "java/lang/Byte",    "java/lang/Character",
+        "java/lang/Short",   "java/lang/Integer", "java/lang/Long",
+        "java/lang/Float",   "java/lang/Double",  "java/lang/Void"};
+    for (size_t i = 0; i < TAKT_COUNT(boxes); i++) {
+        jclass box = (*jni)->FindClass(jni, boxes[i]);
+        jfieldID type = box ? (*jni)->GetStaticFieldID(jni, box, "TYPE", "Ljava/lang/Class;") : 0;
+        if (!takt_java_threw(jni))
+            takt_hashes_name_class(jni, (*jni)->GetStaticObjectField(jni, box, type));
+    }
+}
+
 #define HASH_WHEN_BUILT(class_glob, group)                                                         \
     {                                                                                              \
         TAKT_HOOK_RETURN, class_glob, "<init>(*",                                                  \
@@ -83,6 +97,8 @@ static takt_error run_begin(takt_run *run, takt_thread *main_thread) {
     static bool are_named;
     if (found && !are_named)
         name_loaded_classes(main_thread->jni);
+    if (found && !are_named && takt_run_has(run, TAKT_FEATURE_PRIMITIVE_HASHES))
+        name_primitive_types(main_thread->jni);
     are_named = true;
     if (found)
         return TAKT_OK;

@@ -73,7 +73,7 @@ public final class Unsteady {
         case "enum":
             for (int i = 1; i < args.length; i++)
                 System.identityHashCode(new Object());
-            System.out.println(Colour.GREEN.hashCode() + " " +
+            System.out.println(Colour.GREEN.hashCode() + " " + double.class.hashCode() + " " +
                                System.identityHashCode(scala.None$.MODULE$));
             break;
         case "weak-map":
