@@ -9,6 +9,7 @@
 #include <utlist.h>
 
 #include "base/background.h"
+#include "base/lock.h"
 #include "base/real_time.h"
 #include "ipc/block.h"
 
@@ -23,7 +24,7 @@ typedef struct piece {
 struct takt_spool {
     int descriptor;
     pthread_t thread;
-    pthread_mutex_t lock; /* guards the rest */
+    takt_lock lock; /* guards the rest */
     pthread_cond_t changed;
     piece *pieces;
     size_t waiting; /* bytes */
@@ -40,7 +41,6 @@ static void destroy(takt_spool *spool) {
     }
     close(spool->descriptor);
     pthread_cond_destroy(&spool->changed);
-    pthread_mutex_destroy(&spool->lock);
     free(spool);
 }
 
@@ -48,9 +48,9 @@ static void write_first(takt_spool *spool) {
     piece *first = spool->pieces;
     DL_DELETE(spool->pieces, first);
     spool->is_writing = true;
-    pthread_mutex_unlock(&spool->lock);
+    takt_release(&spool->lock);
     int failure = takt_write_all(spool->descriptor, first->bytes, first->size) ? 0 : errno;
-    pthread_mutex_lock(&spool->lock);
+    takt_acquire(&spool->lock);
     spool->is_writing = false;
     spool->waiting -= first->size;
     if (failure)
@@ -61,15 +61,15 @@ static void write_first(takt_spool *spool) {
 
 static void *keep_writing(void *argument) {
     takt_spool *spool = argument;
-    pthread_mutex_lock(&spool->lock);
+    takt_acquire(&spool->lock);
     while (!spool->is_closing) {
         if (spool->pieces && !spool->failure)
             write_first(spool);
         else
-            pthread_cond_wait(&spool->changed, &spool->lock);
+            pthread_cond_wait(&spool->changed, &spool->lock.mutex);
     }
     bool is_orphan = spool->is_orphan;
-    pthread_mutex_unlock(&spool->lock);
+    takt_release(&spool->lock);
     if (is_orphan)
         destroy(spool);
     return NULL;
@@ -79,7 +79,7 @@ takt_spool *takt_spool_new(int descriptor) {
     takt_spool *spool = calloc(1, sizeof *spool);
     if (!spool)
         return NULL;
-    pthread_mutex_init(&spool->lock, NULL);
+    spool->lock = (takt_lock)TAKT_LOCK(SPOOL);
     takt_real_time_condition_init(&spool->changed);
     spool->descriptor = fcntl(descriptor, F_DUPFD_CLOEXEC, 0);
     if (spool->descriptor >= 0 &&
@@ -95,7 +95,7 @@ int takt_spool_add(takt_spool *spool, const void *data, size_t size, size_t most
         return ENOMEM;
     fresh->size = size;
     memcpy(fresh->bytes, data, size);
-    pthread_mutex_lock(&spool->lock);
+    takt_acquire(&spool->lock);
     int failure = spool->failure ? spool->failure : spool->waiting > most_waiting ? ENOBUFS : 0;
     if (failure) {
         free(fresh);
@@ -104,21 +104,21 @@ int takt_spool_add(takt_spool *spool, const void *data, size_t size, size_t most
         spool->waiting += size;
         pthread_cond_broadcast(&spool->changed);
     }
-    pthread_mutex_unlock(&spool->lock);
+    takt_release(&spool->lock);
     return failure;
 }
 
 int takt_spool_drain(takt_spool *spool) {
-    pthread_mutex_lock(&spool->lock);
+    takt_acquire(&spool->lock);
     while (spool->waiting && !spool->failure) {
         struct timespec until = takt_real_time_after(PATIENCE_NS);
         size_t before = spool->waiting;
-        if (pthread_cond_timedwait(&spool->changed, &spool->lock, &until) == ETIMEDOUT &&
+        if (pthread_cond_timedwait(&spool->changed, &spool->lock.mutex, &until) == ETIMEDOUT &&
             spool->waiting == before)
             spool->failure = ETIMEDOUT;
     }
     int failure = spool->failure;
-    pthread_mutex_unlock(&spool->lock);
+    takt_release(&spool->lock);
     return failure;
 }
 
@@ -126,11 +126,11 @@ void takt_spool_free(takt_spool *spool) {
     if (!spool)
         return;
     pthread_t thread = spool->thread;
-    pthread_mutex_lock(&spool->lock);
+    takt_acquire(&spool->lock);
     bool is_orphan = spool->is_orphan = spool->is_writing;
     spool->is_closing = true;
     pthread_cond_broadcast(&spool->changed);
-    pthread_mutex_unlock(&spool->lock);
+    takt_release(&spool->lock);
     if (is_orphan) {
         pthread_detach(thread);
     } else {

@@ -1,12 +1,12 @@
 #include "ipc/trace_header.h"
 
 #include <fcntl.h>
-#include <pthread.h>
 #include <stdlib.h>
 #include <sys/stat.h>
 #include <unistd.h>
 #include <xxhash.h>
 
+#include "base/lock.h"
 #include "base/numbering.h"
 #include "ipc/block.h"
 #include "ipc/column.h"
@@ -69,7 +69,7 @@ static uint64_t hash_tail(const char *path, uint64_t size) {
 
 /* A JVM that holds many runs reads each jar once, unless it changes. */
 static bool hash_jar(const char *path, uint64_t *hash) {
-    static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+    static takt_lock lock = TAKT_LOCK(HEADER);
     static takt_numbering versions;
     static takt_buffer hashes;
     struct stat status;
@@ -77,13 +77,13 @@ static bool hash_jar(const char *path, uint64_t *hash) {
         return false;
     const uint64_t version[] = {status.st_dev, status.st_ino, (uint64_t)status.st_size,
                                 (uint64_t)status.st_ctim.tv_sec, (uint64_t)status.st_ctim.tv_nsec};
-    pthread_mutex_lock(&lock);
+    takt_acquire(&lock);
     uint32_t number = takt_numbering_add(&versions, XXH3_64bits(version, sizeof version));
     uint64_t *known = number ? takt_array_at(&hashes, number - 1, sizeof *known) : NULL;
     if (known && !*known)
         *known = hash_tail(path, (uint64_t)status.st_size);
     *hash = known ? *known : 0;
-    pthread_mutex_unlock(&lock);
+    takt_release(&lock);
     return *hash != 0;
 }
 

@@ -1,11 +1,11 @@
 #include "ipc/trace_writer.h"
 
-#include <pthread.h>
 #include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
 
 #include "base/embed.h"
+#include "base/lock.h"
 #include "base/real_time.h"
 #include "ipc/block.h"
 #include "ipc/column.h"
@@ -45,7 +45,7 @@ typedef struct run_sum {
 struct takt_trace_writer {
     takt_trace_tap taps[MOST_TAPS];
     atomic_size_t tap_count;
-    pthread_mutex_t lock;  /* guards all the rest */
+    takt_lock lock;        /* guards all the rest */
     takt_trace_file *file; /* or NULL, and then it has stopped from the start */
     takt_block_packer packer;
     takt_error error;
@@ -255,20 +255,20 @@ static void write_sums(takt_trace_writer *writer) {
 
 static bool enter(takt_trace_writer *writer) {
     if (writer)
-        pthread_mutex_lock(&writer->lock);
+        takt_acquire(&writer->lock);
     return writer != NULL;
 }
 
 static void leave(takt_trace_writer *writer) {
     write_full_blocks(writer);
-    pthread_mutex_unlock(&writer->lock);
+    takt_release(&writer->lock);
 }
 
 static takt_trace_writer *new_writer(bool keeps_state) {
     takt_trace_writer *writer = calloc(1, sizeof *writer);
     if (!writer)
         return NULL;
-    pthread_mutex_init(&writer->lock, NULL);
+    writer->lock = (takt_lock)TAKT_LOCK(WRITER);
     writer->step_rows = FIRST_STEP_ROWS;
     writer->steps.omits_state = writer->late_steps.omits_state = !keeps_state;
     return writer;
@@ -293,14 +293,15 @@ takt_error takt_trace_writer_open(const takt_options *options, takt_trace_writer
 
 takt_error takt_trace_writer_open_like(takt_trace_writer *source, takt_trace_file *file,
                                        takt_trace_writer **out) {
-    pthread_mutex_lock(&source->lock);
+    takt_acquire(&source->lock);
     Takt__Pb__Header header = source->header;
-    pthread_mutex_unlock(&source->lock);
+    takt_release(&source->lock);
     takt_trace_writer *writer = *out = new_writer(header.state);
     if (!writer) {
         takt_trace_file_free(file);
         return takt_error_no_memory();
     }
+    writer->lock.rank = TAKT_RANK_COPYING_WRITER;
     writer->header = header;
     writer->file = file;
     writer->appears_late = writer->has_content = true;
@@ -309,16 +310,16 @@ takt_error takt_trace_writer_open_like(takt_trace_writer *source, takt_trace_fil
 }
 
 void takt_trace_writer_copy_tables(takt_trace_writer *writer, takt_trace_writer *source) {
-    pthread_mutex_lock(&writer->lock);
-    pthread_mutex_lock(&source->lock);
+    takt_acquire(&writer->lock);
+    takt_acquire(&source->lock);
     takt_table_rows_copy(&writer->tables, &source->tables);
-    pthread_mutex_unlock(&source->lock);
+    takt_release(&source->lock);
     leave(writer);
 }
 
 void takt_trace_writer_copy_block(takt_trace_writer *writer, takt_block block,
                                   const takt_buffer *framed) {
-    pthread_mutex_lock(&writer->lock);
+    takt_acquire(&writer->lock);
     write_tables(writer, false);
     write_start(writer);
     block.offset = file_size(writer);
@@ -335,7 +336,7 @@ void takt_trace_writer_copy_block(takt_trace_writer *writer, takt_block block,
 }
 
 void takt_trace_writer_unwind(takt_trace_writer *writer, takt_stack stack, takt_buffer *frames) {
-    pthread_mutex_lock(&writer->lock);
+    takt_acquire(&writer->lock);
     takt_table_rows_unwind(&writer->tables, stack, frames);
     leave(writer);
 }
@@ -611,6 +612,5 @@ void takt_trace_writer_free(takt_trace_writer *writer) {
     takt_step_encoder_free(&writer->late_steps);
     takt_buffer_free(&writer->stack_sums);
     takt_columns_free(writer->index, TAKT_COUNT(writer->index));
-    pthread_mutex_destroy(&writer->lock);
     free(writer);
 }

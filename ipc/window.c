@@ -1,6 +1,5 @@
 #include "ipc/window.h"
 
-#include <pthread.h>
 #include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
@@ -8,6 +7,7 @@
 #define HASH_NONFATAL_OOM 1
 #include <uthash.h>
 
+#include "base/lock.h"
 #include "ipc/count_rows.h"
 #include "ipc/step_encoder.h"
 #include "ipc/window_notes.h"
@@ -40,14 +40,14 @@ struct takt_window {
     size_t slice_rows;
 
     /* Held while compressing, so the program's threads seldom need it. Comes before `lock`. */
-    pthread_mutex_t packing;
+    takt_lock packing;
     takt_step_encoder steps;
     takt_slice gathered; /* its sums */
     takt_buffer ended;   /* of takt_id: the owners whose last steps are in `steps` */
     takt_count_rows owners;
     takt_block_packer packer;
 
-    pthread_mutex_t lock; /* guards the rest */
+    takt_lock lock; /* guards the rest */
     member *living;
     takt_buffer samples;
     uint64_t last_sample_ns;
@@ -72,8 +72,8 @@ takt_window *takt_window_new(takt_window_limit limit, bool keeps_state) {
     uint64_t rows = greater(window->most_bytes / WINDOW_BYTES_PER_ROW, FEWEST_ROWS);
     window->slice_rows = rows < MOST_ROWS ? rows : MOST_ROWS;
     window->steps.omits_state = !keeps_state;
-    pthread_mutex_init(&window->packing, NULL);
-    pthread_mutex_init(&window->lock, NULL);
+    window->packing = (takt_lock)TAKT_LOCK(PACKING);
+    window->lock = (takt_lock)TAKT_LOCK(WINDOW);
     return window;
 }
 
@@ -112,8 +112,6 @@ void takt_window_free(takt_window *window) {
     takt_block_packer_free(&window->packer);
     takt_buffer_free(&window->samples);
     takt_window_notes_free(&window->notes);
-    pthread_mutex_destroy(&window->packing);
-    pthread_mutex_destroy(&window->lock);
     free(window);
 }
 
@@ -153,25 +151,25 @@ void takt_window_add_owner(takt_window *window, const takt_owner_description *ow
     member *fresh = new_member(*owner);
     if (!fresh)
         return;
-    pthread_mutex_lock(&window->lock);
+    takt_acquire(&window->lock);
     forget(window, owner->id);
     HASH_ADD(hh, window->living, owner.id, sizeof(takt_id), fresh);
     if (!fresh->hh.tbl)
         free(fresh);
-    pthread_mutex_unlock(&window->lock);
+    takt_release(&window->lock);
 }
 
 void takt_window_describe(takt_window *window, const takt_step *step,
                           void (*describe)(void *context, const takt_owner_description *owner),
                           void *context) {
-    pthread_mutex_lock(&window->lock);
+    takt_acquire(&window->lock);
     for (size_t i = 0; i < step->effect_count + (size_t)2; i++) {
         takt_id id = i == 0 ? step->owner : i == 1 ? step->sender : step->effects[i - 2].target;
         const member *known = find(window, id);
         if (known)
             describe(context, &known->owner);
     }
-    pthread_mutex_unlock(&window->lock);
+    takt_release(&window->lock);
 }
 
 static void expire(takt_window *window, uint64_t now_ns) {
@@ -241,7 +239,7 @@ static bool pack_owners(takt_window *window, takt_packed_block *out) {
 
 /* Returns the samples. */
 static takt_buffer gather(takt_window *window) {
-    pthread_mutex_lock(&window->lock);
+    takt_acquire(&window->lock);
     for (size_t i = 0; i < window->steps.ids.count; i++) {
         const member *known = find(window, window->steps.ids.keys[i]);
         if (known)
@@ -253,7 +251,7 @@ static takt_buffer gather(takt_window *window) {
     window->samples = (takt_buffer){0};
     if (samples.size)
         window->gathered.last_ns = greater(window->gathered.last_ns, window->last_sample_ns);
-    pthread_mutex_unlock(&window->lock);
+    takt_release(&window->lock);
     takt_buffer_free(&window->ended);
     return samples;
 }
@@ -301,20 +299,20 @@ static void seal(takt_window *window) {
     if (!is_whole)
         start_afresh(window);
 
-    pthread_mutex_lock(&window->lock);
+    takt_acquire(&window->lock);
     window->added.slices++;
     if (is_whole)
         add_to_ring(window, fresh);
     else
         window->start_ns = greater(window->start_ns, last_ns + 1);
     expire(window, last_ns);
-    pthread_mutex_unlock(&window->lock);
+    takt_release(&window->lock);
     if (fresh && !is_whole)
         let_go(fresh);
 }
 
 void takt_window_add_steps(takt_window *window, const takt_step *steps, size_t count) {
-    pthread_mutex_lock(&window->packing);
+    takt_acquire(&window->packing);
     for (const takt_step *step = steps; step < steps + count; step++) {
         takt_step_encoder_add(&window->steps, step);
         window->gathered.last_ns =
@@ -325,36 +323,36 @@ void takt_window_add_steps(takt_window *window, const takt_step *steps, size_t c
         if (window->steps.rows >= window->slice_rows)
             seal(window);
     }
-    pthread_mutex_unlock(&window->packing);
+    takt_release(&window->packing);
 }
 
 void takt_window_add_sample(takt_window *window, takt_window_sample sample,
                             const takt_frame *frames) {
-    pthread_mutex_lock(&window->lock);
+    takt_acquire(&window->lock);
     takt_buffer_append(&window->samples, &sample, sizeof sample);
     takt_buffer_append(&window->samples, frames, sample.depth * sizeof *frames);
     window->last_sample_ns = greater(window->last_sample_ns, sample.time_ns);
     bool is_full = window->samples.size >= window->slice_rows * SAMPLE_BYTES_PER_ROW;
-    pthread_mutex_unlock(&window->lock);
+    takt_release(&window->lock);
     if (!is_full)
         return;
-    pthread_mutex_lock(&window->packing);
+    takt_acquire(&window->packing);
     seal(window);
-    pthread_mutex_unlock(&window->packing);
+    takt_release(&window->packing);
 }
 
 void takt_window_add_note(takt_window *window, const takt_note *note) {
-    pthread_mutex_lock(&window->lock);
+    takt_acquire(&window->lock);
     takt_window_notes_add(&window->notes, note);
-    pthread_mutex_unlock(&window->lock);
+    takt_release(&window->lock);
 }
 
 bool takt_window_look(takt_window *window, uint64_t now_ns, takt_window_mark seen,
                       takt_window_view *view) {
-    pthread_mutex_lock(&window->packing);
+    takt_acquire(&window->packing);
     seal(window);
-    pthread_mutex_lock(&window->lock);
-    pthread_mutex_unlock(&window->packing);
+    takt_acquire(&window->lock);
+    takt_release(&window->packing);
     expire(window, now_ns);
     window->added.notes = window->notes.added;
     *view = (takt_window_view){.limit = window->limit,
@@ -370,7 +368,7 @@ bool takt_window_look(takt_window *window, uint64_t now_ns, takt_window_mark see
     }
     view->has_gap = view->slices.size / sizeof(slice *) < window->added.slices - seen.slices;
     takt_window_notes_copy(&window->notes, seen.notes, &view->arena, &view->notes);
-    pthread_mutex_unlock(&window->lock);
+    takt_release(&window->lock);
     return !view->slices.failed && !view->notes.failed;
 }
 

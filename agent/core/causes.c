@@ -33,7 +33,7 @@ static takt_note *lowering(const takt_causes *causes, size_t *count) {
 }
 
 void takt_causes_init(takt_causes *causes) {
-    *causes = (takt_causes){.lock = PTHREAD_MUTEX_INITIALIZER};
+    *causes = (takt_causes){.lock = TAKT_LOCK(CAUSES)};
 }
 
 void takt_causes_free(takt_causes *causes) {
@@ -42,11 +42,11 @@ void takt_causes_free(takt_causes *causes) {
 }
 
 const char *takt_causes_why_partial(takt_causes *causes) {
-    pthread_mutex_lock(&causes->lock);
+    takt_acquire(&causes->lock);
     size_t count;
     const takt_note *notes = lowering(causes, &count);
     const char *why = count ? notes->detail : causes->is_partial ? "memory ran out" : NULL;
-    pthread_mutex_unlock(&causes->lock);
+    takt_release(&causes->lock);
     return why;
 }
 
@@ -68,13 +68,13 @@ static const takt_note *next_suspect(const takt_causes *causes, uint64_t turn,
 
 void takt_causes_explain(takt_causes *causes, uint64_t turn, takt_buffer *text) {
     const takt_note *named[NAMED_CAUSES + 1] = {0};
-    pthread_mutex_lock(&causes->lock);
+    takt_acquire(&causes->lock);
     for (size_t i = 0; i < NAMED_CAUSES && (named[i] = next_suspect(causes, turn, named)); i++) {
         takt_buffer_printf(text, "\ncontrol is partial: %s", named[i]->detail);
         if (named[i]->turn && named[i]->turn <= turn)
             takt_buffer_printf(text, " (turn %" PRIu64 ")", named[i]->turn);
     }
-    pthread_mutex_unlock(&causes->lock);
+    takt_release(&causes->lock);
 }
 
 static void remember(takt_causes *causes, const takt_note *note) {
@@ -92,10 +92,10 @@ static void remember(takt_causes *causes, const takt_note *note) {
 
 void takt_run_note(takt_run *run, const takt_note *note) {
     takt_causes *causes = takt_run_causes(run);
-    pthread_mutex_lock(&causes->lock);
+    takt_acquire(&causes->lock);
     if (note->lowers_control)
         remember(causes, note);
-    pthread_mutex_unlock(&causes->lock);
+    takt_release(&causes->lock);
     takt_note placed = *note;
     if (takt_run_is_active(run) && takt_the_control->has_schedule &&
         !takt_the_control->has_virtual_time && !note->time_ns) {
@@ -110,14 +110,14 @@ void takt_run_note(takt_run *run, const takt_note *note) {
 static bool is_new_cause(takt_causes *causes, const char *kind, const char *detail) {
     uint64_t hash =
         takt_hash_pair(takt_hash_text(kind, strlen(kind)), takt_hash_text(detail, strlen(detail)));
-    pthread_mutex_lock(&causes->lock);
+    takt_acquire(&causes->lock);
     size_t i = 0;
     while (i < causes->count && causes->hashes[i] != hash)
         i++;
     bool is_new = i == causes->count;
     if (is_new && causes->count < TAKT_REMEMBERED_CAUSES)
         causes->hashes[causes->count++] = hash;
-    pthread_mutex_unlock(&causes->lock);
+    takt_release(&causes->lock);
     return is_new;
 }
 

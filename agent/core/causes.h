@@ -4,16 +4,15 @@
 #ifndef TAKT_AGENT_CORE_CAUSES_H
 #define TAKT_AGENT_CORE_CAUSES_H
 
-#include <pthread.h>
-
 #include "agent/core/run.h"
+#include "base/lock.h"
 
 enum {
     TAKT_REMEMBERED_CAUSES = 1024
 };
 
 typedef struct takt_causes {
-    pthread_mutex_t lock;
+    takt_lock lock;
     uint64_t hashes[TAKT_REMEMBERED_CAUSES]; /* of their kinds and details */
     size_t count;
     takt_buffer lowering; /* of takt_note: the first that lowered control, with no stacks */

@@ -47,7 +47,7 @@ typedef struct takt_thread {
     uint32_t named_io_in;
     uint32_t stripes_made;
 
-    /* The rest is private to run/ and counting/. */
+    /* The rest is private to core/ and observe/counting/. */
     takt_owner *payer; /* `owner`, or an application's initialiser that has a count of its own */
     bool sealed;       /* aside, and so is any initialiser that it sets off */
     takt_owner scratch;

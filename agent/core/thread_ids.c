@@ -1,12 +1,12 @@
 #include "agent/core/thread_ids.h"
 
-#include <pthread.h>
 #include <stdatomic.h>
 #include <string.h>
 
 #include "agent/core/ending.h"
 #include "agent/jvm/jvm.h"
 #include "agent/jvm/method.h"
+#include "base/lock.h"
 #include "base/random.h"
 
 /* A run claims ids a block at a time. A suite's first block keeps them within an int. */
@@ -24,12 +24,12 @@ enum {
 
 static struct {
     bool is_on_standby;
-    pthread_mutex_t lock; /* guards the rest */
+    takt_lock lock; /* guards the rest */
     bool is_claimed[LOW_BLOCKS];
     jlong high_blocks;
     jlong next, others;
     jlong tag; /* of the run; 0 unless on standby */
-} ids = {.lock = PTHREAD_MUTEX_INITIALIZER};
+} ids = {.lock = TAKT_LOCK(THREAD_IDS)};
 
 /* Returns `wanted` if its block is free, and otherwise the first id of a later one. */
 static jlong claim(jlong wanted) {
@@ -55,13 +55,13 @@ static jlong wanted_first(const takt_run *run, const char *suite) {
 
 uint64_t takt_thread_ids_begin(const takt_run *run, const char *suite) {
     jlong first = wanted_first(run, suite);
-    pthread_mutex_lock(&ids.lock);
+    takt_acquire(&ids.lock);
     if (ids.is_on_standby)
         ids.tag = (ids.tag + (INT64_C(1) << SHOWN_BITS)) | TAGGED;
     else
         first = claim(first);
     ids.next = first;
-    pthread_mutex_unlock(&ids.lock);
+    takt_release(&ids.lock);
     return (uint64_t)first;
 }
 
@@ -100,9 +100,9 @@ static jlong JNICALL next_id(JNIEnv *jni, jclass bridge) {
     (void)bridge;
     const takt_thread *maker = takt_thread_current();
     bool is_of_run = maker && (!maker->aside || maker->makes_workers) && !is_made_by_jvm(jni);
-    pthread_mutex_lock(&ids.lock);
+    takt_acquire(&ids.lock);
     jlong id = is_of_run ? next_of_run() : FIRST_OF_OTHERS + ids.others++;
-    pthread_mutex_unlock(&ids.lock);
+    takt_release(&ids.lock);
     return id;
 }
 

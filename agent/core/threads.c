@@ -1,6 +1,5 @@
 #include "agent/core/threads.h"
 
-#include <pthread.h>
 #include <sched.h>
 #include <stdlib.h>
 #include <string.h>
@@ -14,6 +13,7 @@
 #include "agent/jvm/fields.h"
 #include "agent/jvm/jvm.h"
 #include "agent/jvm/names.h"
+#include "base/lock.h"
 #include "base/real_time.h"
 
 _Thread_local takt_thread *takt_thread_running;
@@ -23,10 +23,10 @@ enum {
 };
 
 static struct {
-    pthread_mutex_t lock;
+    takt_lock lock;
     takt_thread *first;
     uint64_t strangers[STRANGER_BUCKETS]; /* how many have come, by the hash of their names */
-} running = {.lock = PTHREAD_MUTEX_INITIALIZER};
+} running = {.lock = TAKT_LOCK(THREADS)};
 
 takt_thread *takt_thread_of(JNIEnv *jni, jthread object) {
     /* The JVM starts its first threads before the field has been looked up. */
@@ -38,9 +38,9 @@ takt_thread *takt_thread_of(JNIEnv *jni, jthread object) {
 /* A thread without a creator is named by its name, and by how many had that name before. */
 static takt_id stranger_id(const char *name) {
     uint64_t hash = takt_hash_text(name, strlen(name));
-    pthread_mutex_lock(&running.lock);
+    takt_acquire(&running.lock);
     uint64_t ordinal = ++running.strangers[hash % STRANGER_BUCKETS];
-    pthread_mutex_unlock(&running.lock);
+    takt_release(&running.lock);
     return takt_hash_pair(hash, ordinal);
 }
 
@@ -75,12 +75,12 @@ static void start_running(takt_thread *thread, JNIEnv *jni, bool counted) {
     thread->is_program = counted;
     takt_roles_start(thread);
     takt_counter_start(thread, counted);
-    pthread_mutex_lock(&running.lock);
+    takt_acquire(&running.lock);
     thread->next = running.first;
     if (running.first)
         running.first->previous = thread;
     running.first = thread;
-    pthread_mutex_unlock(&running.lock);
+    takt_release(&running.lock);
 }
 
 takt_thread *takt_threads_arrive(JNIEnv *jni, jthread object) {
@@ -114,11 +114,11 @@ static void depart(takt_thread *thread) {
     for (size_t i = takt_loaded_part_count(); i-- > 0;)
         if (takt_loaded_part(i)->thread_depart)
             takt_loaded_part(i)->thread_depart(thread);
-    pthread_mutex_lock(&running.lock);
+    takt_acquire(&running.lock);
     *(thread->previous ? &thread->previous->next : &running.first) = thread->next;
     if (thread->next)
         thread->next->previous = thread->previous;
-    pthread_mutex_unlock(&running.lock);
+    takt_release(&running.lock);
 
     if (takt_thread_running == thread)
         takt_thread_running = NULL;
@@ -132,9 +132,9 @@ static void depart(takt_thread *thread) {
 takt_thread *takt_threads_adopt_main(JNIEnv *jni) {
     if (takt_thread_running)
         depart(takt_thread_running);
-    pthread_mutex_lock(&running.lock);
+    takt_acquire(&running.lock);
     memset(running.strangers, 0, sizeof running.strangers);
-    pthread_mutex_unlock(&running.lock);
+    takt_release(&running.lock);
 
     jthread object = NULL;
     TAKT_JVMTI(GetCurrentThread, &object);
@@ -157,10 +157,10 @@ void takt_threads_end(takt_thread *thread) {
 }
 
 void takt_threads_visit(void (*visit)(takt_thread *thread, void *context), void *context) {
-    pthread_mutex_lock(&running.lock);
+    takt_acquire(&running.lock);
     for (takt_thread *thread = running.first; thread; thread = thread->next)
         visit(thread, context);
-    pthread_mutex_unlock(&running.lock);
+    takt_release(&running.lock);
 }
 
 static void note_if_leaving(takt_thread *thread, void *is_any) {

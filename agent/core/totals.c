@@ -1,12 +1,12 @@
 #include "agent/core/totals.h"
 
-#include <pthread.h>
 #include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "agent/core/counter.h"
 #include "agent/core/threads.h"
+#include "base/lock.h"
 
 /* One thread adds, and another may be writing out what was added. */
 typedef struct sum {
@@ -29,7 +29,7 @@ typedef struct takt_thread_totals {
 } takt_thread_totals;
 
 /* Guards the list of actors, the place of each thread's sums, and every `written`. */
-static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+static takt_lock lock = TAKT_LOCK(TOTALS);
 static takt_actor_totals *actors;
 static uint64_t retired_bytecodes; /* of threads that have ended */
 
@@ -57,12 +57,12 @@ takt_actor_totals *takt_actor_totals_new(takt_id actor) {
     if (!totals)
         return NULL;
     totals->actor = actor;
-    pthread_mutex_lock(&lock);
+    takt_acquire(&lock);
     totals->next = actors;
     if (actors)
         actors->previous = totals;
     actors = totals;
-    pthread_mutex_unlock(&lock);
+    takt_release(&lock);
     return totals;
 }
 
@@ -75,17 +75,17 @@ static void write_actor(takt_trace_writer *writer, takt_actor_totals *totals) {
 void takt_actor_totals_free(takt_actor_totals *totals) {
     if (!totals)
         return;
-    pthread_mutex_lock(&lock);
+    takt_acquire(&lock);
     write_actor(takt_run_writer(takt_run_current()), totals);
     *(totals->previous ? &totals->previous->next : &actors) = totals->next;
     if (totals->next)
         totals->next->previous = totals->previous;
-    pthread_mutex_unlock(&lock);
+    takt_release(&lock);
     free(totals);
 }
 
 static bool make_room(takt_thread *thread, takt_name message) {
-    pthread_mutex_lock(&lock);
+    takt_acquire(&lock);
     if (!thread->totals)
         thread->totals = calloc(1, sizeof *thread->totals);
     takt_thread_totals *totals = thread->totals;
@@ -100,7 +100,7 @@ static bool make_room(takt_thread *thread, takt_name message) {
         }
     }
     bool has_room = totals && message < totals->message_count;
-    pthread_mutex_unlock(&lock);
+    takt_release(&lock);
     return has_room;
 }
 
@@ -117,7 +117,7 @@ void takt_totals_add(takt_thread *thread, takt_actor_totals *actor, takt_name me
 }
 
 static void write_thread(takt_thread *thread, void *writer) {
-    pthread_mutex_lock(&lock);
+    takt_acquire(&lock);
     uint64_t turns = 0, cost;
     takt_thread_totals *totals = thread->totals;
     for (takt_name name = 1; totals && name < totals->message_count; name++)
@@ -129,15 +129,15 @@ static void write_thread(takt_thread *thread, void *writer) {
     thread->written += cost;
     if (turns || cost)
         takt_trace_writer_count_run(writer, turns, cost, 0);
-    pthread_mutex_unlock(&lock);
+    takt_release(&lock);
 }
 
 void takt_totals_write(takt_run *run, bool with_actors) {
     takt_threads_visit(write_thread, takt_run_writer(run));
-    pthread_mutex_lock(&lock);
+    takt_acquire(&lock);
     for (takt_actor_totals *totals = actors; with_actors && totals; totals = totals->next)
         write_actor(takt_run_writer(run), totals);
-    pthread_mutex_unlock(&lock);
+    takt_release(&lock);
 }
 
 typedef struct census {
@@ -154,19 +154,19 @@ static void count_thread(takt_thread *thread, void *context) {
 uint64_t takt_totals_bytecodes(JNIEnv *jni) {
     census all = {.jni = jni};
     takt_threads_visit(count_thread, &all);
-    pthread_mutex_lock(&lock);
+    takt_acquire(&lock);
     all.bytecodes += retired_bytecodes;
-    pthread_mutex_unlock(&lock);
+    takt_release(&lock);
     return all.bytecodes;
 }
 
 void takt_totals_retire(takt_thread *thread) {
     write_thread(thread, takt_run_writer(takt_run_current()));
-    pthread_mutex_lock(&lock);
+    takt_acquire(&lock);
     retired_bytecodes += thread->spent;
     if (thread->totals)
         free(thread->totals->messages);
     free(thread->totals);
     thread->totals = NULL;
-    pthread_mutex_unlock(&lock);
+    takt_release(&lock);
 }

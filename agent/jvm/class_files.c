@@ -1,11 +1,11 @@
 #include "agent/jvm/class_files.h"
 
-#include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
 #include <utlist.h>
 
 #include "agent/jvm/resource.h"
+#include "base/lock.h"
 
 typedef struct class_file {
     jweak loader;
@@ -14,9 +14,9 @@ typedef struct class_file {
 } class_file;
 
 static struct {
-    pthread_mutex_t lock;
+    takt_lock lock;
     class_file *files;
-} known = {.lock = PTHREAD_MUTEX_INITIALIZER};
+} known = {.lock = TAKT_LOCK(CLASS_FILES)};
 
 static void forget_those_of_dead_loaders(JNIEnv *jni) {
     class_file *file, *next;
@@ -32,12 +32,12 @@ static void forget_those_of_dead_loaders(JNIEnv *jni) {
 }
 
 static class_file *find(JNIEnv *jni, jobject loader, const char *path) {
-    pthread_mutex_lock(&known.lock);
+    takt_acquire(&known.lock);
     class_file *file = known.files;
     while (file && (strcmp(takt_buffer_text(&file->path), path) != 0 ||
                     !(*jni)->IsSameObject(jni, file->loader, loader)))
         file = file->next;
-    pthread_mutex_unlock(&known.lock);
+    takt_release(&known.lock);
     return file;
 }
 
@@ -48,10 +48,10 @@ static class_file *read_and_keep(JNIEnv *jni, jobject loader, const char *path) 
     file->loader = (*jni)->NewWeakGlobalRef(jni, loader);
     takt_buffer_append_text(&file->path, path);
     takt_resource_read(jni, loader, path, &file->bytes);
-    pthread_mutex_lock(&known.lock);
+    takt_acquire(&known.lock);
     forget_those_of_dead_loaders(jni);
     LL_PREPEND(known.files, file);
-    pthread_mutex_unlock(&known.lock);
+    takt_release(&known.lock);
     return file;
 }
 

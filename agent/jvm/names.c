@@ -1,7 +1,6 @@
 /* The table of names. class_names.c has the rest of names.h. */
 #include "agent/jvm/names.h"
 
-#include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -9,6 +8,7 @@
 #include <uthash.h>
 
 #include "base/arena.h"
+#include "base/lock.h"
 #include "base/random.h"
 #include "ipc/trace_writer.h"
 
@@ -26,13 +26,13 @@ typedef struct entry {
 } entry;
 
 static struct {
-    pthread_mutex_t lock;
+    takt_lock lock;
     takt_arena arena;
     entry *by_text;
     entry *pages[PAGE_COUNT];
     takt_name last;
     takt_trace_writer *mirror;
-} table = {.lock = PTHREAD_MUTEX_INITIALIZER};
+} table = {.lock = TAKT_LOCK(NAMES)};
 
 static entry *entry_of(takt_name name) {
     return &table.pages[name / PAGE_SIZE][name % PAGE_SIZE];
@@ -62,12 +62,12 @@ takt_name takt_name_of(const char *text) {
     size_t length = strlen(text);
     if (length == 0)
         return 0;
-    pthread_mutex_lock(&table.lock);
+    takt_acquire(&table.lock);
     entry *found;
     HASH_FIND(hh, table.by_text, text, length, found);
     if (!found)
         found = add(text, length);
-    pthread_mutex_unlock(&table.lock);
+    takt_release(&table.lock);
     return found ? found->name : 0;
 }
 
@@ -80,9 +80,9 @@ uint64_t takt_name_hash(takt_name name) {
 }
 
 void takt_names_mirror(takt_trace_writer *writer) {
-    pthread_mutex_lock(&table.lock);
+    takt_acquire(&table.lock);
     table.mirror = writer;
     for (takt_name name = 1; name <= table.last; name++)
         takt_trace_writer_name(writer, takt_name_text(name), strlen(takt_name_text(name)));
-    pthread_mutex_unlock(&table.lock);
+    takt_release(&table.lock);
 }

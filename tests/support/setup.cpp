@@ -39,12 +39,18 @@ std::string build_path(const std::string &relative) {
     return TAKT_BINARY_DIR "/" + relative;
 }
 
+static std::string product_path(const std::string &relative) {
+    const char *build = getenv("TAKT_TEST_PRODUCT");
+    return existing(build ? source_path(build) + "/" + relative : build_path(relative),
+                    "build it first");
+}
+
 std::string takt_command() {
-    return existing(build_path("bin/takt"), "build it first");
+    return product_path("bin/takt");
 }
 
 std::string agent_library() {
-    return existing(build_path("lib/libtakt.so"), "build it first");
+    return product_path("lib/libtakt.so");
 }
 
 std::string agent_flag(const std::string &options) {

@@ -12,6 +12,7 @@
 #include "agent/core/observer.h"
 #include "agent/core/run.h"
 #include "base/background.h"
+#include "base/lock.h"
 #include "base/os.h"
 #include "base/real_time.h"
 
@@ -56,7 +57,7 @@ struct takt_journal {
     atomic_uint_fast64_t turns;
     atomic_bool is_closed;
 
-    pthread_mutex_t lock; /* guards the rest */
+    takt_lock lock; /* guards the rest */
     pthread_cond_t work, room, drained;
     journal_chunk *filling, *full, *spare;
     size_t full_count;
@@ -105,21 +106,21 @@ static void drain(takt_journal *journal) {
     while (full) {
         chunk = full;
         DL_DELETE(full, chunk);
-        pthread_mutex_unlock(&journal->lock);
+        takt_release(&journal->lock);
         write_chunk(journal, chunk);
-        pthread_mutex_lock(&journal->lock);
+        takt_acquire(&journal->lock);
         LL_PREPEND(journal->spare, chunk);
         if (journal->full_count-- >= MOST_FULL_CHUNKS)
             pthread_cond_broadcast(&journal->room);
     }
-    pthread_mutex_unlock(&journal->lock);
+    takt_release(&journal->lock);
     LL_FOREACH2(filling, chunk, next_to_drain) {
         write_chunk(journal, chunk);
     }
     if (takt_trace_writer_failed(takt_run_writer(journal->run)))
         close_for(journal, "the trace could not be written");
     takt_observe_settled(start_ns);
-    pthread_mutex_lock(&journal->lock);
+    takt_acquire(&journal->lock);
     journal->drains_done++;
     pthread_cond_broadcast(&journal->drained);
 }
@@ -128,17 +129,17 @@ static void *keep_draining(void *argument) {
     takt_journal *journal = argument;
     /* A parallel recording ends with a fence, for which the program would wait. */
     takt_fence_prepare();
-    pthread_mutex_lock(&journal->lock);
+    takt_acquire(&journal->lock);
     while (!journal->is_finishing) {
         if (journal->full_count < CHUNKS_TO_WAKE &&
             journal->drains_wanted <= journal->drains_done) {
             struct timespec until = takt_real_time_after(DRAIN_PERIOD_NS);
-            pthread_cond_timedwait(&journal->work, &journal->lock, &until);
+            pthread_cond_timedwait(&journal->work, &journal->lock.mutex, &until);
         }
         drain(journal);
     }
     drain(journal);
-    pthread_mutex_unlock(&journal->lock);
+    takt_release(&journal->lock);
     return NULL;
 }
 
@@ -148,7 +149,7 @@ takt_error takt_journal_new(takt_run *run, void (*failed)(const char *reason), t
         return takt_error_no_memory();
     journal->run = run;
     journal->failed = failed;
-    pthread_mutex_init(&journal->lock, NULL);
+    journal->lock = (takt_lock)TAKT_LOCK(JOURNAL);
     takt_real_time_condition_init(&journal->work);
     takt_real_time_condition_init(&journal->room);
     takt_real_time_condition_init(&journal->drained);
@@ -163,14 +164,14 @@ takt_error takt_journal_new(takt_run *run, void (*failed)(const char *reason), t
 }
 
 void takt_journal_finish(takt_journal *journal) {
-    pthread_mutex_lock(&journal->lock);
+    takt_acquire(&journal->lock);
     journal->is_finishing = true;
     pthread_cond_signal(&journal->work);
-    pthread_mutex_unlock(&journal->lock);
+    takt_release(&journal->lock);
     pthread_join(journal->drainer, NULL);
     journal->is_closed = true;
 
-    pthread_mutex_lock(&journal->lock);
+    takt_acquire(&journal->lock);
     journal->is_finished = true;
     pthread_cond_broadcast(&journal->drained);
     while (journal->spare) {
@@ -178,16 +179,16 @@ void takt_journal_finish(takt_journal *journal) {
         journal->spare = chunk->next;
         free(chunk);
     }
-    pthread_mutex_unlock(&journal->lock);
+    takt_release(&journal->lock);
 }
 
 void takt_journal_catch_up(takt_journal *journal) {
-    pthread_mutex_lock(&journal->lock);
+    takt_acquire(&journal->lock);
     uint64_t wanted = journal->drains_wanted = journal->drains_begun + 1;
     pthread_cond_signal(&journal->work);
     while (journal->drains_done < wanted && !journal->is_finished)
-        pthread_cond_wait(&journal->drained, &journal->lock);
-    pthread_mutex_unlock(&journal->lock);
+        pthread_cond_wait(&journal->drained, &journal->lock.mutex);
+    takt_release(&journal->lock);
 }
 
 uint64_t takt_journal_turns(const takt_journal *journal) {
@@ -205,14 +206,14 @@ static void hand_in(takt_journal *journal, takt_journal_page *page) {
 }
 
 void takt_journal_release(takt_journal *journal, takt_journal_page *page) {
-    pthread_mutex_lock(&journal->lock);
+    takt_acquire(&journal->lock);
     if (journal->is_finished && page->chunk) {
         DL_DELETE(journal->filling, page->chunk);
         free(page->chunk);
         page->chunk = NULL;
     }
     hand_in(journal, page);
-    pthread_mutex_unlock(&journal->lock);
+    takt_release(&journal->lock);
 }
 
 /* Returns why the page has no chunk, or NULL. */
@@ -220,7 +221,7 @@ static const char *take_chunk(takt_journal *journal, takt_journal_page *page) {
     hand_in(journal, page);
     while (journal->full_count >= MOST_FULL_CHUNKS) {
         struct timespec until = takt_real_time_after(WRITER_PATIENCE_NS);
-        if (pthread_cond_timedwait(&journal->room, &journal->lock, &until) == ETIMEDOUT)
+        if (pthread_cond_timedwait(&journal->room, &journal->lock.mutex, &until) == ETIMEDOUT)
             return "the thread that writes the trace could not keep up";
     }
     journal_chunk *chunk = journal->spare;
@@ -245,9 +246,9 @@ static size_t step_count(const journal_chunk *chunk) {
 static bool turn_page(takt_journal *journal, takt_journal_page *page) {
     if (journal->is_closed)
         return false;
-    pthread_mutex_lock(&journal->lock);
+    takt_acquire(&journal->lock);
     const char *reason = take_chunk(journal, page);
-    pthread_mutex_unlock(&journal->lock);
+    takt_release(&journal->lock);
     if (reason)
         close_for(journal, reason);
     return !reason;

@@ -1,6 +1,5 @@
 #include "agent/control/record/lane.h"
 
-#include <pthread.h>
 #include <sched.h>
 #include <stdlib.h>
 #include <string.h>
@@ -11,6 +10,7 @@
 #include "agent/core/account.h"
 #include "agent/core/observer.h"
 #include "agent/jvm/jvm.h"
+#include "base/lock.h"
 #include "base/os.h"
 #include "base/real_time.h"
 
@@ -22,10 +22,10 @@ static struct {
     bool measures_durations;
     bool is_window;
     atomic_bool is_on;
-    pthread_mutex_t lock; /* guards the rest */
+    takt_lock lock; /* guards the rest */
     takt_lane *lanes;
     takt_journal_page page; /* for steps that are not the caller's own */
-} recording = {.lock = PTHREAD_MUTEX_INITIALIZER};
+} recording = {.lock = TAKT_LOCK(THREAD_LOGS)};
 
 bool takt_lanes_are_recording(void) {
     return atomic_load_explicit(&recording.is_on, memory_order_relaxed);
@@ -74,11 +74,11 @@ uint64_t takt_lanes_turns(void) {
 }
 
 bool takt_lanes_are_at_rest(void) {
-    pthread_mutex_lock(&recording.lock);
+    takt_acquire(&recording.lock);
     const takt_lane *lane = recording.lanes;
     while (lane && !(lane->is_open && takt_lane_is_recorded(lane)))
         lane = lane->next;
-    pthread_mutex_unlock(&recording.lock);
+    takt_release(&recording.lock);
     return !lane && takt_lanes_are_recording();
 }
 
@@ -97,17 +97,17 @@ takt_lane *takt_lane_of(takt_thread *thread) {
     }
     lane->thread = thread;
     lane->journal = recording.journal;
-    pthread_mutex_lock(&recording.lock);
+    takt_acquire(&recording.lock);
     DL_APPEND(recording.lanes, lane);
-    pthread_mutex_unlock(&recording.lock);
+    takt_release(&recording.lock);
     return thread->scheduler = lane;
 }
 
 void takt_lane_free(takt_lane *lane) {
     takt_journal_release(lane->journal, &lane->page);
-    pthread_mutex_lock(&recording.lock);
+    takt_acquire(&recording.lock);
     DL_DELETE(recording.lanes, lane);
-    pthread_mutex_unlock(&recording.lock);
+    takt_release(&recording.lock);
     lane->thread->scheduler = NULL;
     free(lane);
 }
@@ -344,10 +344,10 @@ static int64_t initialiser_input(takt_id initialiser, uint64_t index, takt_input
                       .ordinal = index,
                       .input_count = 1,
                       .inputs = &(takt_input){.kind = kind, .value = real}};
-    pthread_mutex_lock(&recording.lock);
+    takt_acquire(&recording.lock);
     if (takt_lanes_are_recording())
         takt_journal_add_step(recording.journal, &recording.page, &step);
-    pthread_mutex_unlock(&recording.lock);
+    takt_release(&recording.lock);
     return real;
 }
 
@@ -379,7 +379,7 @@ static bool copy_open_step(const takt_lane *lane, takt_step *step, takt_effect *
 }
 
 const takt_step *takt_lanes_catch_up(uint64_t now_ns, takt_arena *arena, size_t *count) {
-    pthread_mutex_lock(&recording.lock);
+    takt_acquire(&recording.lock);
     const takt_lane *lane;
     size_t lanes;
     DL_COUNT(recording.lanes, lane, lanes);
@@ -396,14 +396,14 @@ const takt_step *takt_lanes_catch_up(uint64_t now_ns, takt_arena *arena, size_t 
         effects = NULL;
         ++*count;
     }
-    pthread_mutex_unlock(&recording.lock);
+    takt_release(&recording.lock);
     if (recording.journal)
         takt_journal_catch_up(recording.journal);
     return steps;
 }
 
 void takt_lanes_stop(void) {
-    pthread_mutex_lock(&recording.lock);
+    takt_acquire(&recording.lock);
     if (atomic_exchange(&recording.is_on, false)) {
         takt_fence_all_threads();
         takt_lane *lane;
@@ -411,7 +411,7 @@ void takt_lanes_stop(void) {
             write_open_step(lane);
         }
     }
-    pthread_mutex_unlock(&recording.lock);
+    takt_release(&recording.lock);
 }
 
 /* Its last step comes after every other, so that a replay runs them all before it exits. */

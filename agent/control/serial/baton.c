@@ -74,7 +74,7 @@ void takt_baton_await(takt_runner *runner) {
     takt_serial_leave(runner->serial);
     while (sem_wait(&runner->baton) != 0 && errno == EINTR)
         continue;
-    pthread_mutex_lock(&runner->serial->lock);
+    takt_acquire(&runner->serial->lock);
 }
 
 void takt_baton_regain(takt_runner *runner) {

@@ -43,7 +43,7 @@ static void clear_runner(takt_runner *runner, JNIEnv *jni, takt_remains *remains
 }
 
 bool takt_serial_clear(takt_serial *serial, JNIEnv *jni, takt_remains *remains) {
-    pthread_mutex_lock(&serial->lock);
+    takt_acquire(&serial->lock);
     remains->are_astir |= serial->outsiders > 0 || serial->is_ended_by_watchdog;
     takt_runner *runner;
     DL_FOREACH(serial->runners, runner) {
@@ -53,8 +53,9 @@ bool takt_serial_clear(takt_serial *serial, JNIEnv *jni, takt_remains *remains) 
     pthread_cond_broadcast(&serial->changed);
     struct timespec limit = takt_real_time_after(PATIENCE_NS);
     while (serial->helpers && !remains->are_astir)
-        remains->are_astir = pthread_cond_timedwait(&serial->changed, &serial->lock, &limit) != 0;
-    pthread_mutex_unlock(&serial->lock);
+        remains->are_astir =
+            pthread_cond_timedwait(&serial->changed, &serial->lock.mutex, &limit) != 0;
+    takt_release(&serial->lock);
     if (!remains->are_astir)
         remains->are_astir = !takt_threads_await_departures(PATIENCE_NS);
     return !remains->threads && !remains->are_astir;

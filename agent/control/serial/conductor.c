@@ -24,9 +24,9 @@ static bool await_news(takt_serial *serial, uint64_t limit_ns) {
     if (serial->has_news)
         return true;
     if (limit_ns == TAKT_NEVER)
-        return pthread_cond_wait(&serial->news, &serial->lock) == 0;
+        return pthread_cond_wait(&serial->news, &serial->lock.mutex) == 0;
     struct timespec until = takt_real_time_after(limit_ns);
-    return pthread_cond_timedwait(&serial->news, &serial->lock, &until) != ETIMEDOUT;
+    return pthread_cond_timedwait(&serial->news, &serial->lock.mutex, &until) != ETIMEDOUT;
 }
 
 static void wait_in_replay(takt_serial *serial) {
@@ -92,7 +92,7 @@ static void raise_signal(takt_runner *conductor) {
         takt_serial_leave(serial);
         (*jni)->CallStaticVoidMethod(jni, takt_java.serial, takt_java.raise, signal);
         bool failed = takt_java_threw(jni);
-        pthread_mutex_lock(&serial->lock);
+        takt_acquire(&serial->lock);
         if (failed)
             takt_scheduler_fail(serial->scheduler);
     } else if (!await_news(serial, serial->options->stall_ns)) {
@@ -140,7 +140,7 @@ static void JNICALL conduct(jvmtiEnv *jvmti, JNIEnv *jni, void *argument) {
     takt_runner *conductor = argument;
     takt_serial *serial = conductor->serial;
     takt_thread *thread = takt_thread_current();
-    pthread_mutex_lock(&serial->lock);
+    takt_acquire(&serial->lock);
     if (serial->has_ended) {
         takt_serial_excuse_helper(serial);
         return;

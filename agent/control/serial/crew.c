@@ -93,7 +93,7 @@ void takt_crew_hire(takt_runner *conductor, takt_crew *crew) {
     takt_serial_leave(serial);
     (*jni)->CallVoidMethod(jni, crew->carrier, takt_java.spawn);
     takt_java_threw(jni);
-    pthread_mutex_lock(&serial->lock);
+    takt_acquire(&serial->lock);
     takt_runner *carrier = takt_crew_idle_carrier(crew);
     if (!carrier)
         takt_ending_by_failure(serial, "the JVM could not start another thread for a pool");
@@ -201,7 +201,7 @@ static void run_job(takt_runner *carrier, takt_job *job) {
         (*jni)->CallStaticVoidMethod(jni, takt_java.carrier, takt_java.perform, job->work);
     takt_java_threw(jni);
     if (!takt_runner_enter(takt_thread_current())) {
-        pthread_mutex_lock(&serial->lock);
+        takt_acquire(&serial->lock);
         return;
     }
 

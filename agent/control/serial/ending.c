@@ -14,7 +14,7 @@ static _Noreturn void end_jvm(takt_serial *serial, takt_outcome outcome, takt_en
                               const char *sentence) {
     serial->has_ended = true;
     TAKT_TELL_PILOT(at_end, serial, outcome, reason, sentence);
-    pthread_mutex_unlock(&serial->lock);
+    takt_release(&serial->lock);
     takt_run_exit(serial->run, outcome, reason, sentence);
 }
 

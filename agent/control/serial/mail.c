@@ -47,7 +47,7 @@ void takt_mail_deliver(takt_runner *runner, takt_parcel *parcel) {
     if (is_in_turn)
         takt_thread_unhide(runner->thread);
     letter_free(jni, letter);
-    pthread_mutex_lock(&runner->serial->lock);
+    takt_acquire(&runner->serial->lock);
     runner->delivering--;
     if (failed)
         takt_run_uncontrolled(runner->serial->run, "delivery",

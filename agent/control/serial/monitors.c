@@ -146,17 +146,17 @@ void takt_monitors_grant(takt_runner *conductor, takt_runner *waiter) {
     (*jni)->MonitorEnter(jni, monitor);
 
     /* The waiter reads its flag with the monitor held, so it cannot run before this is over. */
-    pthread_mutex_lock(&serial->lock);
+    takt_acquire(&serial->lock);
     waiter->is_granted = true;
     takt_baton_hand(serial, waiter);
-    pthread_mutex_unlock(&serial->lock);
+    takt_release(&serial->lock);
 
     (*jni)->CallVoidMethod(jni, monitor, takt_java.notify_all);
     takt_java_threw(jni);
     (*jni)->MonitorExit(jni, monitor);
     (*jni)->DeleteLocalRef(jni, monitor);
     conductor->thread->scheduler = conductor;
-    pthread_mutex_lock(&serial->lock);
+    takt_acquire(&serial->lock);
 }
 
 /* Waits inside the JVM, which alone can free the monitor. Until the grant the thread counts as an
@@ -179,7 +179,7 @@ static void await_grant(takt_runner *runner, jobject monitor) {
         takt_java_threw(jni);
     }
     takt_thread_unhide(thread);
-    pthread_mutex_lock(&runner->serial->lock);
+    takt_acquire(&runner->serial->lock);
 }
 
 void takt_monitors_pause(takt_runner *runner, jobject monitor, takt_ending ending) {

@@ -72,7 +72,7 @@ void takt_mailbox_rearrange(takt_runner *conductor) {
     conductor->delivering++;
     takt_serial_leave(serial);
     bool is_done = rearrange(conductor->thread->jni, job->work, &step);
-    pthread_mutex_lock(&serial->lock);
+    takt_acquire(&serial->lock);
     conductor->delivering--;
     if (!is_done)
         takt_run_uncontrolled(serial->run, "delivery",

@@ -30,6 +30,7 @@
 #include "agent/core/observer.h"
 #include "agent/jvm/java.h"
 #include "agent/jvm/jvm.h"
+#include "base/lock.h"
 
 const takt_pilot *takt_the_pilot;
 
@@ -45,9 +46,9 @@ takt_serial *takt_serial_enter(const takt_thread *thread, takt_runner **runner) 
     takt_serial *serial = *runner ? (*runner)->serial : atomic_load(&current);
     if (!serial)
         return NULL;
-    pthread_mutex_lock(&serial->lock);
+    takt_acquire(&serial->lock);
     if (serial->has_ended) {
-        pthread_mutex_unlock(&serial->lock);
+        takt_release(&serial->lock);
         return NULL;
     }
     if (*runner && serial->holder != *runner)
@@ -66,7 +67,7 @@ void takt_serial_leave(takt_serial *serial) {
         takt_ending_by_scheduler(serial);
     takt_runner *to_wake = serial->to_wake;
     serial->to_wake = NULL;
-    pthread_mutex_unlock(&serial->lock);
+    takt_release(&serial->lock);
     if (to_wake)
         sem_post(&to_wake->baton);
 }
@@ -104,7 +105,7 @@ takt_id takt_serial_next_id(takt_serial *serial, const takt_runner *runner) {
 void takt_serial_excuse_helper(takt_serial *serial) {
     serial->helpers--;
     pthread_cond_broadcast(&serial->changed);
-    pthread_mutex_unlock(&serial->lock);
+    takt_release(&serial->lock);
 }
 
 void takt_serial_announce(takt_serial *serial) {
@@ -198,7 +199,6 @@ static void serial_free(takt_serial *serial) {
     takt_script_free(serial->script);
     takt_script_free(serial->left_script);
     pthread_cond_destroy(&serial->news);
-    pthread_mutex_destroy(&serial->lock);
     free(serial);
 }
 
@@ -212,7 +212,7 @@ static takt_error serial_new(takt_run *run, takt_serial **out) {
     if (!serial->options->parallel)
         serial->clock_origins[TAKT_CLOCK_WALL] = TAKT_VIRTUAL_START_NS;
     takt_file_times_begin(serial);
-    pthread_mutex_init(&serial->lock, NULL);
+    serial->lock = (takt_lock)TAKT_LOCK(SERIAL);
     takt_real_time_condition_init(&serial->changed);
     takt_real_time_condition_init(&serial->news);
     takt_owner_init(&serial->machinery, takt_hash_text("machinery", 9), 0);
@@ -240,7 +240,7 @@ static takt_error begin(takt_run *run, takt_thread *main_thread) {
         return error;
 
     newest = serial;
-    pthread_mutex_lock(&serial->lock);
+    takt_acquire(&serial->lock);
     error = takt_conductor_start(serial, main_thread->jni);
     if (!error)
         error = takt_watchdog_start(serial, main_thread->jni);
@@ -261,13 +261,13 @@ static void end(takt_run *run, JNIEnv *jni, takt_conclusion *conclusion) {
     takt_serial *serial = atomic_exchange(&current, NULL);
     if (!serial || serial->run != run)
         return;
-    pthread_mutex_lock(&serial->lock);
+    takt_acquire(&serial->lock);
     if (!serial->has_ended)
         takt_ending_by_exit(serial, conclusion);
     if (serial->remarks.size)
         takt_error_free(takt_remarks_write(&serial->remarks, serial->options->course));
     pthread_cond_broadcast(&serial->changed);
-    pthread_mutex_unlock(&serial->lock);
+    takt_release(&serial->lock);
 }
 
 static void clear(takt_run *run, JNIEnv *jni, takt_remains *remains) {

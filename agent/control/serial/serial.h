@@ -11,11 +11,11 @@
 #ifndef TAKT_AGENT_CONTROL_SERIAL_SERIAL_H
 #define TAKT_AGENT_CONTROL_SERIAL_SERIAL_H
 
-#include <pthread.h>
 #include <semaphore.h>
 
 #include "agent/control/order/order.h"
 #include "agent/core/part.h"
+#include "base/lock.h"
 #include "base/real_time.h"
 #include "replay/scheduler.h"
 
@@ -78,7 +78,7 @@ typedef struct takt_runner {
 } takt_runner;
 
 struct takt_serial {
-    pthread_mutex_t lock;
+    takt_lock lock;
     takt_run *run;
     const takt_options *options;
     takt_scheduler *scheduler;

@@ -102,7 +102,7 @@ static void await_service(takt_runner *starter, jthread started) {
         takt_really_wait_on(thread->jni, started, NAP_MS);
         takt_java_threw(thread->jni);
         thread->scheduler = starter;
-        pthread_mutex_lock(&serial->lock);
+        takt_acquire(&serial->lock);
     }
 }
 
@@ -197,14 +197,14 @@ static void retire(takt_runner *runner) {
 /* The thread that ran a suite keeps the baton too, and goes on. */
 static void withdraw(takt_runner *runner) {
     takt_serial *serial = runner->serial;
-    pthread_mutex_lock(&serial->lock);
+    takt_acquire(&serial->lock);
     if (serial->running == runner) {
         takt_runner_detach(runner, runner->thread->jni);
         serial->running = serial->holder = NULL;
         runner->thread->scheduler = NULL;
         runner->thread = NULL;
     }
-    pthread_mutex_unlock(&serial->lock);
+    takt_release(&serial->lock);
 }
 
 void takt_threads_ended(takt_thread *thread) {
@@ -244,9 +244,9 @@ bool takt_threads_await_last(void) {
     if (!serial)
         return false;
     while (!serial->has_ended && (serial->dying || !takt_threads_are_settling(serial)))
-        pthread_cond_wait(&serial->changed, &serial->lock);
+        pthread_cond_wait(&serial->changed, &serial->lock.mutex);
     bool must_exit = !serial->has_ended;
-    pthread_mutex_unlock(&serial->lock);
+    takt_release(&serial->lock);
     return must_exit;
 }
 
@@ -262,7 +262,7 @@ static bool dies_within(takt_serial *serial, uint64_t patience_ns) {
     uint64_t limit = takt_real_time_ns() + patience_ns;
     while (takt_thread_is_alive(dying) && takt_real_time_ns() < limit)
         sched_yield();
-    pthread_mutex_lock(&serial->lock);
+    takt_acquire(&serial->lock);
     return !takt_thread_is_alive(dying);
 }
 

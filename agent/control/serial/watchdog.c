@@ -148,10 +148,10 @@ static bool is_debugged(const takt_serial *serial) {
 static void nap(takt_serial *serial, uint64_t nap_ns) {
     /* That wakes whoever has been given the baton. */
     takt_serial_leave(serial);
-    pthread_mutex_lock(&serial->lock);
+    takt_acquire(&serial->lock);
     struct timespec until = takt_real_time_after(nap_ns);
     while (!serial->has_ended &&
-           pthread_cond_timedwait(&serial->changed, &serial->lock, &until) == 0)
+           pthread_cond_timedwait(&serial->changed, &serial->lock.mutex, &until) == 0)
         continue;
 }
 
@@ -162,7 +162,7 @@ static void JNICALL watch(jvmtiEnv *jvmti, JNIEnv *jni, void *argument) {
     uint64_t usual_nap_ns = stall_ns / 4 < LONGEST_NAP_NS ? stall_ns / 4 + 1 : LONGEST_NAP_NS;
     hold held = {0};
     uint64_t stalled_ns = 0;
-    pthread_mutex_lock(&serial->lock);
+    takt_acquire(&serial->lock);
     while (!serial->has_ended) {
         bool is_watchful = takt_initialisers_are_open(serial) || serial->has_virtual_threads;
         uint64_t nap_ns = is_watchful ? WATCHFUL_NAP_NS : usual_nap_ns;

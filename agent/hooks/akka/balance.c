@@ -1,7 +1,6 @@
 #include "agent/hooks/akka/balance.h"
 
 #include <inttypes.h>
-#include <pthread.h>
 #include <stdalign.h>
 #include <stdatomic.h>
 #include <string.h>
@@ -15,6 +14,7 @@
 #include "agent/jvm/java.h"
 #include "agent/jvm/jvm.h"
 #include "base/glob.h"
+#include "base/lock.h"
 
 enum {
     /* Threads spread their counts over this many cache lines. */
@@ -29,11 +29,11 @@ static const char *const TESTED[] = {"Akka 2.6.*", "Pekko 1.0.*", "Pekko 1.1.*",
 static struct { alignas(64) atomic_uint_fast64_t counts[TAKT_TALLY_KINDS]; } shards[SHARDS];
 
 static struct {
-    pthread_mutex_t lock;
+    takt_lock lock;
     takt_buffer library; /* the first that is untested, such as "Pekko 1.2.1" */
     takt_buffer cells;   /* of jweak */
     size_t pruned_count;
-} watched = {.lock = PTHREAD_MUTEX_INITIALIZER};
+} watched = {.lock = TAKT_LOCK(BALANCE)};
 
 typedef struct tallies {
     uint64_t of[TAKT_TALLY_KINDS];
@@ -49,10 +49,10 @@ static jboolean JNICALL is_tested(JNIEnv *jni, jclass bridge, jstring class_name
     if (number)
         (*jni)->ReleaseStringUTFChars(jni, version, number);
     bool tested = takt_glob_matches_any(TESTED, TAKT_COUNT(TESTED), takt_buffer_text(&library));
-    pthread_mutex_lock(&watched.lock);
+    takt_acquire(&watched.lock);
     if (!tested && !watched.library.size)
         takt_buffer_append_text(&watched.library, takt_buffer_text(&library));
-    pthread_mutex_unlock(&watched.lock);
+    takt_release(&watched.lock);
     takt_buffer_free(&library);
     return tested;
 }
@@ -77,11 +77,11 @@ static void forget_collected_cells(JNIEnv *jni) {
 static void JNICALL remember(JNIEnv *jni, jclass bridge, jobject cell) {
     (void)bridge;
     jweak weak = (*jni)->NewWeakGlobalRef(jni, cell);
-    pthread_mutex_lock(&watched.lock);
+    takt_acquire(&watched.lock);
     if (cell_count() > 2 * watched.pruned_count)
         forget_collected_cells(jni);
     takt_buffer_append(&watched.cells, &weak, sizeof(jweak));
-    pthread_mutex_unlock(&watched.lock);
+    takt_release(&watched.lock);
 }
 
 static void JNICALL add(JNIEnv *jni, jclass bridge, jint tally) {
@@ -105,7 +105,7 @@ static uint64_t count_queued(JNIEnv *jni) {
     jmethodID queued_in = (*jni)->GetMethodID(jni, type, "taktQueued", "()I");
     uint64_t queued = 0;
     jobject last_queue = NULL;
-    pthread_mutex_lock(&watched.lock);
+    takt_acquire(&watched.lock);
     for (size_t i = 0; i < cell_count(); i++) {
         jobject cell = (*jni)->NewLocalRef(jni, ((jweak *)watched.cells.data)[i]);
         jint count = cell ? (*jni)->CallIntMethod(jni, cell, queued_in) : 0;
@@ -118,7 +118,7 @@ static uint64_t count_queued(JNIEnv *jni) {
         }
         (*jni)->DeleteLocalRef(jni, cell);
     }
-    pthread_mutex_unlock(&watched.lock);
+    takt_release(&watched.lock);
     (*jni)->DeleteLocalRef(jni, last_queue);
     return queued;
 }

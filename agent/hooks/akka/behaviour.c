@@ -1,7 +1,6 @@
 #include "agent/hooks/akka/behaviour.h"
 
 #include <classfile_constants.h>
-#include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -13,6 +12,7 @@
 #include "agent/jvm/jvm.h"
 #include "agent/jvm/names.h"
 #include "base/glob.h"
+#include "base/lock.h"
 
 enum {
     MOST_OBJECTS = 96,
@@ -40,7 +40,7 @@ typedef struct class_shape {
     UT_hash_handle hh;
 } class_shape;
 
-static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+static takt_lock lock = TAKT_LOCK(BEHAVIOURS);
 static class_shape *shapes;
 
 /* These lead away from the behaviour, into the rest of the program. */
@@ -189,9 +189,9 @@ takt_name takt_behaviour_class(JNIEnv *jni, jobject arguments) {
         takt_java_threw(jni);
         return 0;
     }
-    pthread_mutex_lock(&lock);
+    takt_acquire(&lock);
     takt_name name = search(jni, arguments);
-    pthread_mutex_unlock(&lock);
+    takt_release(&lock);
     (*jni)->PopLocalFrame(jni, NULL);
     return name;
 }

@@ -1,12 +1,12 @@
 #include "agent/hooks/jdk/volatiles.h"
 
-#include <pthread.h>
 #include <string.h>
 
 #include "agent/core/part.h"
 #include "agent/jvm/names.h"
 #include "agent/jvm/resource.h"
 #include "base/glob.h"
+#include "base/lock.h"
 #include "base/numbering.h"
 #include "base/packages.h"
 #include "base/random.h"
@@ -19,12 +19,12 @@ enum {
 };
 
 static struct {
-    pthread_mutex_t lock;
+    takt_lock lock;
     takt_numbering fields;
     takt_numbering classes;   /* that have been read ahead */
     takt_buffer superclasses; /* of uint32_t: for each of those, a number in `names`, or 0 */
     takt_text_numbering names;
-} known = {.lock = PTHREAD_MUTEX_INITIALIZER};
+} known = {.lock = TAKT_LOCK(VOLATILES)};
 
 static uint64_t hash_of(takt_bytes text) {
     return takt_hash_text((const char *)text.data, text.size);
@@ -32,9 +32,9 @@ static uint64_t hash_of(takt_bytes text) {
 
 void takt_volatile_declare(void *context, takt_bytes owner, takt_bytes name) {
     (void)context;
-    pthread_mutex_lock(&known.lock);
+    takt_acquire(&known.lock);
     takt_numbering_add(&known.fields, takt_hash_pair(hash_of(owner), hash_of(name)));
-    pthread_mutex_unlock(&known.lock);
+    takt_release(&known.lock);
 }
 
 /* A loader of the program's own might load classes to find a resource, or keep count. */
@@ -58,13 +58,13 @@ static void read_ahead(const takt_rewritten_class *user, takt_bytes owner) {
         takt_class_declare_volatiles((takt_bytes){file.data, file.size},
                                      &(takt_plan){.declare_volatile = takt_volatile_declare});
 
-    pthread_mutex_lock(&known.lock);
+    takt_acquire(&known.lock);
     uint32_t number = takt_numbering_add(&known.classes, hash_of(owner));
     uint32_t *slot = takt_array_at(&known.superclasses, number, sizeof *slot);
     if (number && slot && superclass.size)
         *slot =
             takt_text_numbering_add(&known.names, (const char *)superclass.data, superclass.size);
-    pthread_mutex_unlock(&known.lock);
+    takt_release(&known.lock);
     takt_buffer_free(&path);
     takt_buffer_free(&file);
 }
@@ -78,12 +78,12 @@ bool takt_volatile_is_declared(void *context, takt_bytes owner, takt_bytes name)
     if (takt_bytes_are(name, "MODULE$"))
         return false;
     bool is_declared = false;
-    pthread_mutex_lock(&known.lock);
+    takt_acquire(&known.lock);
     for (int i = 0; i < MOST_ANCESTORS && owner.size && !is_of_jdk(owner) && !is_declared; i++) {
         if (!takt_numbering_find(&known.classes, hash_of(owner)) && may_ask_loader(context)) {
-            pthread_mutex_unlock(&known.lock);
+            takt_release(&known.lock);
             read_ahead(context, owner);
-            pthread_mutex_lock(&known.lock);
+            takt_acquire(&known.lock);
         }
         is_declared =
             takt_numbering_find(&known.fields, takt_hash_pair(hash_of(owner), hash_of(name))) != 0;
@@ -92,7 +92,7 @@ bool takt_volatile_is_declared(void *context, takt_bytes owner, takt_bytes name)
         owner = superclass && *superclass ? takt_text_numbering_at(&known.names, *superclass)
                                           : (takt_bytes){0};
     }
-    pthread_mutex_unlock(&known.lock);
+    takt_release(&known.lock);
     return is_declared;
 }
 

@@ -26,6 +26,7 @@
 #include "agent/jvm/java.h"
 #include "agent/jvm/jvm.h"
 #include "agent/observe/counting/headroom.h"
+#include "base/lock.h"
 #include "base/os.h"
 #include "base/quantity.h"
 #include "ipc/warm_channel.h"
@@ -49,24 +50,24 @@ static struct {
     /* The last run's classes may have state, or have had their locks taken for good. */
     atomic_bool needs_new_classes;
 
-    pthread_mutex_t lock;
+    takt_lock lock;
     pthread_cond_t changed;
     bool has_begun; /* the current run */
     bool has_ended;
-} host = {.lock = PTHREAD_MUTEX_INITIALIZER, .changed = PTHREAD_COND_INITIALIZER};
+} host = {.lock = TAKT_LOCK(STANDBY), .changed = PTHREAD_COND_INITIALIZER};
 
 static void announce(bool *fact) {
-    pthread_mutex_lock(&host.lock);
+    takt_acquire(&host.lock);
     *fact = true;
     pthread_cond_signal(&host.changed);
-    pthread_mutex_unlock(&host.lock);
+    takt_release(&host.lock);
 }
 
 static void await_end_or(const bool *fact) {
-    pthread_mutex_lock(&host.lock);
+    takt_acquire(&host.lock);
     while (!*fact && !host.has_ended)
-        pthread_cond_wait(&host.changed, &host.lock);
-    pthread_mutex_unlock(&host.lock);
+        pthread_cond_wait(&host.changed, &host.lock.mutex);
+    takt_release(&host.lock);
 }
 
 static void announce_end(void) {

@@ -1,6 +1,5 @@
 #include "agent/observe/counting/frames.h"
 
-#include <pthread.h>
 #include <stdatomic.h>
 #include <string.h>
 
@@ -12,6 +11,7 @@
 #include "agent/jvm/method.h"
 #include "agent/jvm/names.h"
 #include "agent/observe/counting/scope.h"
+#include "base/lock.h"
 
 /* Pages never move, so whoever holds a number reads its entry without the lock. */
 enum {
@@ -31,7 +31,7 @@ typedef struct known_method {
 } known_method;
 
 static struct {
-    pthread_mutex_t lock; /* never held across a call into the JVM */
+    takt_lock lock; /* never held across a call into the JVM */
     takt_arena arena;
     entry *pages[PAGE_COUNT];
     takt_frame_id last;
@@ -39,7 +39,7 @@ static struct {
     const char *last_file; /* the methods of a class come together, and share their file */
     takt_trace_writer *writer;
     uint32_t run; /* from 1 */
-} table = {.lock = PTHREAD_MUTEX_INITIALIZER};
+} table = {.lock = TAKT_LOCK(FRAMES)};
 
 static entry *entry_of(takt_frame_id id) {
     return &table.pages[id / PAGE_SIZE][id % PAGE_SIZE];
@@ -63,9 +63,9 @@ static takt_frame_id add_locked(takt_frame_description description) {
 }
 
 takt_frame_id takt_frames_add(takt_frame_description description) {
-    pthread_mutex_lock(&table.lock);
+    takt_acquire(&table.lock);
     takt_frame_id id = add_locked(description);
-    pthread_mutex_unlock(&table.lock);
+    takt_release(&table.lock);
     return id;
 }
 
@@ -107,21 +107,21 @@ static takt_method_frame describe(JNIEnv *jni, jmethodID id) {
 }
 
 static void remember(jmethodID method, takt_method_frame frame) {
-    pthread_mutex_lock(&table.lock);
+    takt_acquire(&table.lock);
     known_method *known = takt_arena_alloc(&table.arena, 1, sizeof *known);
     if (known) {
         known->method = method;
         known->frame = frame;
         HASH_ADD_PTR(table.methods, method, known);
     }
-    pthread_mutex_unlock(&table.lock);
+    takt_release(&table.lock);
 }
 
 static takt_method_frame look_up(JNIEnv *jni, jmethodID method) {
-    pthread_mutex_lock(&table.lock);
+    takt_acquire(&table.lock);
     known_method *known;
     HASH_FIND_PTR(table.methods, &method, known);
-    pthread_mutex_unlock(&table.lock);
+    takt_release(&table.lock);
     if (known)
         return known->frame;
     takt_method_frame frame = describe(jni, method);
@@ -144,12 +144,12 @@ takt_method_frame takt_frames_of_method(takt_frame_cache *cache, JNIEnv *jni, jm
 }
 
 void takt_frames_begin_run(takt_trace_writer *writer) {
-    pthread_mutex_lock(&table.lock);
+    takt_acquire(&table.lock);
     table.run++;
     table.writer = writer;
     for (takt_frame_id id = 1; id <= table.last; id++)
         entry_of(id)->in_trace = 0;
-    pthread_mutex_unlock(&table.lock);
+    takt_release(&table.lock);
 }
 
 static takt_stack call_by_name(takt_stack caller, const char *name) {

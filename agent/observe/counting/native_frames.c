@@ -9,6 +9,7 @@
 #include "agent/jvm/jvm.h"
 #include "agent/jvm/names.h"
 #include "agent/observe/counting/exact.h"
+#include "base/lock.h"
 #include "base/numbering.h"
 
 /* What an address can be, besides a frame. */
@@ -22,10 +23,10 @@ static _Thread_local const takt_upcall *innermost;
 static int (*unwind)(void **addresses, int most);
 
 static struct {
-    pthread_mutex_t lock;
+    takt_lock lock;
     takt_numbering addresses;
     takt_buffer frames; /* of takt_frame_id, by an address's number */
-} known = {.lock = PTHREAD_MUTEX_INITIALIZER};
+} known = {.lock = TAKT_LOCK(NATIVE_FRAMES)};
 
 const takt_upcall *takt_native_frames_innermost(void) {
     return innermost;
@@ -54,13 +55,13 @@ static takt_frame_id name_address(const char *return_address) {
 
 /* Returns the frame that is known for `address`, which `found` becomes if it is not 0. */
 static takt_frame_id recall(const void *address, takt_frame_id found) {
-    pthread_mutex_lock(&known.lock);
+    takt_acquire(&known.lock);
     uint32_t number = takt_numbering_add(&known.addresses, (uintptr_t)address);
     takt_frame_id *frame = number ? takt_array_at(&known.frames, number, sizeof *frame) : NULL;
     if (frame && found)
         *frame = found;
     takt_frame_id result = frame ? *frame : found;
-    pthread_mutex_unlock(&known.lock);
+    takt_release(&known.lock);
     return result;
 }
 

@@ -1,5 +1,4 @@
 /* The part behind takt.api.Profiler: regions, and the changing of the interval. */
-#include <pthread.h>
 
 #include "agent/core/counter.h"
 #include "agent/core/interval.h"
@@ -7,12 +6,13 @@
 #include "agent/core/threads.h"
 #include "agent/jvm/bridge.h"
 #include "agent/jvm/jvm.h"
+#include "base/lock.h"
 
 static struct {
-    pthread_mutex_t lock;
+    takt_lock lock;
     int open;
     bool ever_opened;
-} regions = {.lock = PTHREAD_MUTEX_INITIALIZER};
+} regions = {.lock = TAKT_LOCK(REGIONS)};
 
 /* The exact profile counts in Java, so it has a copy of the flag there. */
 static void change_open(JNIEnv *jni, int change) {
@@ -20,12 +20,12 @@ static void change_open(JNIEnv *jni, int change) {
         takt_counter_settle(takt_thread_current());
     jclass node = takt_bridge_class("java/lang/TaktNode");
     jfieldID flag = (*jni)->GetStaticFieldID(jni, node, "outsideRegions", "Z");
-    pthread_mutex_lock(&regions.lock);
+    takt_acquire(&regions.lock);
     regions.open += change;
     regions.ever_opened |= change > 0;
     takt_outside_regions = regions.open == 0;
     (*jni)->SetStaticBooleanField(jni, node, flag, regions.open == 0);
-    pthread_mutex_unlock(&regions.lock);
+    takt_release(&regions.lock);
 }
 
 static void JNICALL change_open_regions(JNIEnv *jni, jclass type, jint change) {

@@ -8,6 +8,7 @@
 #include "agent/core/part.h"
 #include "agent/jvm/jvm.h"
 #include "base/background.h"
+#include "base/lock.h"
 #include "base/real_time.h"
 #include "ipc/excerpt.h"
 #include "ipc/trace_copy.h"
@@ -28,11 +29,11 @@ static struct {
     bool has_given_up;
     pthread_t dumper;
 
-    pthread_mutex_t lock; /* guards the rest, and the use of `window` by other threads */
+    takt_lock lock; /* guards the rest, and the use of `window` by other threads */
     pthread_cond_t wanted;
     atomic_bool is_dump_wanted;
     bool is_flying;
-} flight = {.lock = PTHREAD_MUTEX_INITIALIZER};
+} flight = {.lock = TAKT_LOCK(FLIGHT)};
 
 static uint64_t now_ns(void) {
     return takt_real_time_ns() - takt_run_start_ns(flight.run);
@@ -89,14 +90,14 @@ static takt_error dump_to(takt_trace_file *file, takt_buffer *path) {
 
 takt_error takt_flight_dump(int descriptor) {
     takt_trace_file *file = NULL;
-    pthread_mutex_lock(&flight.lock);
+    takt_acquire(&flight.lock);
     takt_error error = flight.is_flying
                            ? takt_trace_file_on(descriptor, "that is being dumped", &file)
                            : takt_error_new("the program keeps no window; start it with "
                                             "window=DURATION or window=SIZE");
     if (!error)
         error = dump_to(file, NULL);
-    pthread_mutex_unlock(&flight.lock);
+    takt_release(&flight.lock);
     return error;
 }
 
@@ -119,7 +120,7 @@ static void dump_for_failure(bool is_last) {
 
 static void *dump_on_failures(void *unused) {
     uint64_t earliest_ns = 0;
-    pthread_mutex_lock(&flight.lock);
+    takt_acquire(&flight.lock);
     for (int dumps = 0; dumps < MOST_DUMPS;) {
         if (flight.is_dump_wanted && (now_ns() >= earliest_ns || !flight.is_flying)) {
             flight.is_dump_wanted = false;
@@ -129,9 +130,9 @@ static void *dump_on_failures(void *unused) {
         if (!flight.is_flying)
             break;
         struct timespec until = takt_real_time_after(TAKT_NS_PER_SECOND);
-        pthread_cond_timedwait(&flight.wanted, &flight.lock, &until);
+        pthread_cond_timedwait(&flight.wanted, &flight.lock.mutex, &until);
     }
-    pthread_mutex_unlock(&flight.lock);
+    takt_release(&flight.lock);
     return unused;
 }
 
@@ -219,10 +220,10 @@ static takt_error begin(takt_run *run, takt_thread *main_thread) {
 
 static void end(takt_run *run, JNIEnv *jni, takt_conclusion *conclusion) {
     (void)jni;
-    pthread_mutex_lock(&flight.lock);
+    takt_acquire(&flight.lock);
     flight.is_flying = false;
     pthread_cond_signal(&flight.wanted);
-    pthread_mutex_unlock(&flight.lock);
+    takt_release(&flight.lock);
     if (takt_run_options(run)->dump)
         pthread_join(flight.dumper, NULL);
 

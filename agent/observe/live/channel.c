@@ -9,6 +9,7 @@
 
 #include "agent/observe/live/clients.h"
 #include "base/background.h"
+#include "base/lock.h"
 #include "base/os.h"
 #include "base/real_time.h"
 
@@ -187,15 +188,15 @@ static void *keep_serving(void *argument) {
     takt_channel *channel = argument;
     struct pollfd sockets[LISTENER + 1];
     uint64_t deadline_ns = UINT64_MAX;
-    pthread_mutex_lock(&channel->lock);
+    takt_acquire(&channel->lock);
     for (bool is_resting = false; takt_real_time_ns() < deadline_ns;) {
         int patience_ms = list_sockets(channel, sockets, is_resting);
         bool is_closing = channel->is_closing;
         if (is_closing && deadline_ns == UINT64_MAX)
             deadline_ns = takt_real_time_ns() + DRIVER_PARTING_MS * TAKT_NS_PER_MS;
-        pthread_mutex_unlock(&channel->lock);
+        takt_release(&channel->lock);
         int ready = poll(sockets, TAKT_COUNT(sockets), patience_ms);
-        pthread_mutex_lock(&channel->lock);
+        takt_acquire(&channel->lock);
         if (is_closing && ready <= 0)
             break;
         if (sockets[BELL].revents)
@@ -211,7 +212,7 @@ static void *keep_serving(void *argument) {
         if (connection->socket >= 0)
             part_from(channel, connection);
     }
-    pthread_mutex_unlock(&channel->lock);
+    takt_release(&channel->lock);
     return NULL;
 }
 
@@ -222,7 +223,7 @@ takt_error takt_channel_new(const takt_channel_settings *settings, takt_channel 
     if (bell >= 0) {
         channel->settings = *settings;
         channel->bell = bell;
-        pthread_mutex_init(&channel->lock, NULL);
+        channel->lock = (takt_lock)TAKT_LOCK(CHANNEL);
         pthread_cond_init(&channel->asked, NULL);
         pthread_cond_init(&channel->taken, NULL);
         failure = takt_background_start(&channel->thread, "takt-channel", keep_serving, channel);
@@ -241,7 +242,7 @@ void takt_channel_close(takt_channel *channel, Takt__Live__End *end) {
     Takt__Live__Event event = TAKT__LIVE__EVENT__INIT;
     event.what_case = TAKT__LIVE__EVENT__WHAT_END;
     event.end = end;
-    pthread_mutex_lock(&channel->lock);
+    takt_acquire(&channel->lock);
     TAKT_EACH_CONNECTION(channel) {
         takt_connection_add(connection, &event);
         connection->is_ending = true;
@@ -249,7 +250,7 @@ void takt_channel_close(takt_channel *channel, Takt__Live__End *end) {
     channel->is_closing = true;
     takt_channel_ring(channel);
     pthread_cond_signal(&channel->asked);
-    pthread_mutex_unlock(&channel->lock);
+    takt_release(&channel->lock);
     pthread_join(channel->thread, NULL);
     close(channel->settings.listener);
     close(channel->bell);
@@ -276,16 +277,16 @@ static bool find_request(takt_channel *channel, takt_request *request) {
 }
 
 bool takt_channel_take(takt_channel *channel, takt_request *request) {
-    pthread_mutex_lock(&channel->lock);
+    takt_acquire(&channel->lock);
     while (!channel->is_closing && !find_request(channel, request))
-        pthread_cond_wait(&channel->asked, &channel->lock);
+        pthread_cond_wait(&channel->asked, &channel->lock.mutex);
     bool is_open = !channel->is_closing;
-    pthread_mutex_unlock(&channel->lock);
+    takt_release(&channel->lock);
     return is_open;
 }
 
 void takt_channel_reply(takt_channel *channel, takt_client client, Takt__Live__Reply *reply) {
-    pthread_mutex_lock(&channel->lock);
+    takt_acquire(&channel->lock);
     takt_connection *connection = connection_of(channel, client);
     if (connection && !channel->is_closing) {
         takt_buffer shapes = {0};
@@ -296,21 +297,21 @@ void takt_channel_reply(takt_channel *channel, takt_client client, Takt__Live__R
         connection->awaits_reply = false;
         takt_channel_ring(channel);
     }
-    pthread_mutex_unlock(&channel->lock);
+    takt_release(&channel->lock);
 }
 
 void takt_channel_subscribe(takt_channel *channel, takt_client client, uint32_t topics) {
-    pthread_mutex_lock(&channel->lock);
+    takt_acquire(&channel->lock);
     takt_connection *connection = connection_of(channel, client);
     if (connection)
         connection->topics = topics;
     review_topics(channel);
-    pthread_mutex_unlock(&channel->lock);
+    takt_release(&channel->lock);
 }
 
 void takt_channel_set_driver(takt_channel *channel, takt_client client) {
-    pthread_mutex_lock(&channel->lock);
+    takt_acquire(&channel->lock);
     channel->driver = client;
     pthread_cond_broadcast(&channel->taken);
-    pthread_mutex_unlock(&channel->lock);
+    takt_release(&channel->lock);
 }

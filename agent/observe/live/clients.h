@@ -6,6 +6,7 @@
 #include <stdatomic.h>
 
 #include "agent/observe/live/channel.h"
+#include "base/lock.h"
 #include "ipc/live_frame.h"
 
 enum {
@@ -39,7 +40,7 @@ struct takt_channel {
     atomic_uint topics;
     atomic_bool has_clients;
 
-    pthread_mutex_t lock; /* guards the rest */
+    takt_lock lock;       /* guards the rest */
     pthread_cond_t asked; /* there is a request */
     pthread_cond_t taken; /* a backlog has shrunk */
     takt_connection connections[TAKT_MOST_CLIENTS];

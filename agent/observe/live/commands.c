@@ -42,7 +42,7 @@ static takt_error read_state(takt_id actor, answer *out) {
     takt_serial *serial = takt_steering_lock();
     bool is_paused = serial && takt_steering_is_paused();
     if (serial)
-        pthread_mutex_unlock(&serial->lock);
+        takt_release(&serial->lock);
     jobject cell = takt_roster_cell(out->work.jni, actor, NULL);
     if (cell)
         takt_actor_state_render(takt_thread_current(), &out->text, cell, is_paused);
@@ -123,7 +123,7 @@ static void serve(JNIEnv *jni, takt_channel *channel, const takt_request *reques
     takt_channel_reply(channel, request->client, &out.reply);
     if (serial) {
         takt_steering_settle();
-        pthread_mutex_unlock(&serial->lock);
+        takt_release(&serial->lock);
     }
     takt_error_free(error);
     takt_buffer_free(&out.text);
@@ -136,7 +136,7 @@ static void see_off(takt_client client) {
     if (!serial)
         return;
     takt_steering_forget(client);
-    pthread_mutex_unlock(&serial->lock);
+    takt_release(&serial->lock);
 }
 
 static void JNICALL keep_serving(jvmtiEnv *jvmti, JNIEnv *jni, void *argument) {

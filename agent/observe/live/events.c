@@ -29,7 +29,7 @@ static bool is_listening(const takt_connection *connection, uint32_t topic) {
 static bool finds_room(takt_channel *channel, takt_connection *connection, uint32_t topic) {
     while (is_listening(connection, topic) && connection->client == channel->driver &&
            takt_backlog_of(connection) >= TAKT_FULL_BACKLOG)
-        pthread_cond_wait(&channel->taken, &channel->lock);
+        pthread_cond_wait(&channel->taken, &channel->lock.mutex);
     if (!is_listening(connection, topic))
         return false;
     if (connection->missed || takt_backlog_of(connection) >= TAKT_FULL_BACKLOG) {
@@ -51,19 +51,19 @@ bool takt_channel_is_wanted(takt_channel *channel, uint32_t topic) {
 }
 
 void takt_channel_send(takt_channel *channel, uint32_t topic, const Takt__Live__Event *event) {
-    pthread_mutex_lock(&channel->lock);
+    takt_acquire(&channel->lock);
     TAKT_EACH_CONNECTION(channel) {
         if (finds_room(channel, connection, topic))
             takt_connection_add(connection, event);
     }
-    pthread_mutex_unlock(&channel->lock);
+    takt_release(&channel->lock);
 }
 
 void takt_channel_set_paused(takt_channel *channel, Takt__Live__Paused *paused) {
     Takt__Live__Event event = TAKT__LIVE__EVENT__INIT;
     event.what_case = TAKT__LIVE__EVENT__WHAT_PAUSED;
     event.paused = paused;
-    pthread_mutex_lock(&channel->lock);
+    takt_acquire(&channel->lock);
     channel->paused.size = 0;
     if (paused && !channel->is_closing) {
         takt_live_frame_append(&channel->paused, &event.base);
@@ -77,7 +77,7 @@ void takt_channel_set_paused(takt_channel *channel, Takt__Live__Paused *paused) 
         }
         takt_channel_ring(channel);
     }
-    pthread_mutex_unlock(&channel->lock);
+    takt_release(&channel->lock);
 }
 
 static void add_names(const takt_channel *channel, takt_connection *connection, takt_name last) {
@@ -205,10 +205,10 @@ void takt_channel_send_step(takt_channel *channel, const takt_step *step, uint64
     if (step->kind == TAKT_STEP_INITIALISER ||
         !takt_channel_is_wanted(channel, TAKT__LIVE__TOPIC__STEPS))
         return;
-    pthread_mutex_lock(&channel->lock);
+    takt_acquire(&channel->lock);
     TAKT_EACH_CONNECTION(channel) {
         if (finds_room(channel, connection, TAKT__LIVE__TOPIC__STEPS))
             add_step(channel, connection, step, turn);
     }
-    pthread_mutex_unlock(&channel->lock);
+    takt_release(&channel->lock);
 }

@@ -1,6 +1,5 @@
 #include "agent/observe/live/roster.h"
 
-#include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -10,6 +9,7 @@
 #include "agent/core/actor.h"
 #include "agent/jvm/java.h"
 #include "agent/jvm/names.h"
+#include "base/lock.h"
 
 typedef struct member {
     takt_id id;
@@ -21,7 +21,7 @@ typedef struct member {
     char path[];
 } member;
 
-static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+static takt_lock lock = TAKT_LOCK(ROSTER);
 static member *members;
 
 static member *find(takt_id id) {
@@ -53,23 +53,23 @@ static void strike_off(member *known) {
 }
 
 void takt_roster_add_thread(const takt_owner_description *thread) {
-    pthread_mutex_lock(&lock);
+    takt_acquire(&lock);
     if (!find(thread->id))
         enrol(thread->id, TAKT_OWNER_THREAD, (takt_cause){.sender = thread->creator}, thread->path);
-    pthread_mutex_unlock(&lock);
+    takt_release(&lock);
 }
 
 void takt_roster_remove_thread(takt_id thread) {
-    pthread_mutex_lock(&lock);
+    takt_acquire(&lock);
     strike_off(find(thread));
-    pthread_mutex_unlock(&lock);
+    takt_release(&lock);
 }
 
 /* The cell is new, or has handled a system message. `handle` is 0 if it has stopped. */
 static void JNICALL review(JNIEnv *jni, jclass bridge, jobject cell, jlong handle, jlong id) {
     (void)bridge;
     const takt_actor *actor = takt_from_handle(handle);
-    pthread_mutex_lock(&lock);
+    takt_acquire(&lock);
     member *known = find((takt_id)id);
     if (!known && actor)
         known = enrol((takt_id)id, TAKT_OWNER_ACTOR, (takt_cause){actor->creator, actor->creation},
@@ -85,21 +85,21 @@ static void JNICALL review(JNIEnv *jni, jclass bridge, jobject cell, jlong handl
     } else {
         strike_off(known);
     }
-    pthread_mutex_unlock(&lock);
+    takt_release(&lock);
 }
 
 jobject takt_roster_cell(JNIEnv *jni, takt_id actor, takt_cause *creation) {
-    pthread_mutex_lock(&lock);
+    takt_acquire(&lock);
     const member *known = find(actor);
     jobject cell = known && known->cell ? (*jni)->NewLocalRef(jni, known->cell) : NULL;
     if (known && creation)
         *creation = known->creation;
-    pthread_mutex_unlock(&lock);
+    takt_release(&lock);
     return cell;
 }
 
 takt_owner_description *takt_roster_list(takt_arena *arena, size_t *count) {
-    pthread_mutex_lock(&lock);
+    takt_acquire(&lock);
     takt_owner_description *list = takt_arena_alloc(arena, HASH_COUNT(members) + 1, sizeof *list);
     *count = 0;
     for (const member *known = members; list && known; known = known->hh.next)
@@ -111,7 +111,7 @@ takt_owner_description *takt_roster_list(takt_arena *arena, size_t *count) {
             .system = takt_name_text(known->system),
             .class_name = takt_name_text(known->class_name),
         };
-    pthread_mutex_unlock(&lock);
+    takt_release(&lock);
     return list;
 }
 

@@ -61,7 +61,7 @@ static void stand_still(takt_serial *serial, stance kind, Takt__Live__Paused *pa
     serial->is_held = true;
     takt_channel_set_paused(steering.channel, paused);
     while (!steering.is_released && (!serial->is_signalled || serial->has_ended))
-        pthread_cond_wait(&serial->news, &serial->lock);
+        pthread_cond_wait(&serial->news, &serial->lock.mutex);
     serial->is_held = false;
     if (!steering.is_released) {
         steering.stance = MOVING;
@@ -170,7 +170,7 @@ void takt_steering_await_run(void) {
 takt_serial *takt_steering_lock(void) {
     takt_serial *serial = steering.serial;
     if (serial)
-        pthread_mutex_lock(&serial->lock);
+        takt_acquire(&serial->lock);
     return serial;
 }
 

@@ -12,6 +12,7 @@
 #include "agent/observe/state/shape.h"
 #include "agent/observe/state/sites.h"
 #include "base/glob.h"
+#include "base/lock.h"
 #include "base/numbering.h"
 #include "base/spelling.h"
 
@@ -25,7 +26,7 @@ static jvmtiEnv *watcher;
 static takt_globs globs;
 static atomic_bool *has_matched; /* by glob */
 
-static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+static takt_lock lock = TAKT_LOCK(WATCH);
 static takt_numbering field_keys;
 static takt_buffer watched_fields;
 
@@ -36,13 +37,13 @@ static uint64_t key_of(JNIEnv *jni, jclass type, jfieldID field) {
 
 /* Returns what is known of the field; with `learnt`, that from now on. */
 static watched_field recall(uint64_t key, const watched_field *learnt) {
-    pthread_mutex_lock(&lock);
+    takt_acquire(&lock);
     uint32_t number = takt_numbering_add(&field_keys, key);
     watched_field *kept = number ? takt_array_at(&watched_fields, number, sizeof *kept) : NULL;
     if (kept && learnt)
         *kept = *learnt;
     watched_field field = kept ? *kept : (watched_field){0};
-    pthread_mutex_unlock(&lock);
+    takt_release(&lock);
     return field;
 }
 

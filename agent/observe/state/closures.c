@@ -1,8 +1,7 @@
 #include "agent/observe/state/closures.h"
 
-#include <pthread.h>
-
 #include "agent/jvm/instruction.h"
+#include "base/lock.h"
 #include "base/numbering.h"
 #include "transform/class_file.h"
 
@@ -11,7 +10,7 @@ enum {
     EXCEPTION_ENTRY_SIZE = 8,
 };
 
-static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+static takt_lock lock = TAKT_LOCK(CLOSURES);
 /* A key is `pkg.Class` for an anonymous class, and `pkg.Class method` for a method's parameters. */
 static takt_text_numbering keys;
 static takt_buffer sources; /* of takt_closure_source, by key */
@@ -43,14 +42,14 @@ static takt_closure_source *source_at(takt_bytes class_name, takt_bytes method) 
 }
 
 static void keep(takt_bytes class_name, takt_bytes body, takt_bytes method, takt_bytes parameters) {
-    pthread_mutex_lock(&lock);
+    takt_acquire(&lock);
     takt_closure_source *source = source_at(class_name, body);
     if (source) {
         source->method = takt_arena_text(&texts, (const char *)method.data, method.size);
         source->parameters =
             takt_arena_text(&texts, (const char *)parameters.data, parameters.size);
     }
-    pthread_mutex_unlock(&lock);
+    takt_release(&lock);
 }
 
 static bool contains(takt_bytes text, const char *part) {
@@ -133,11 +132,11 @@ void takt_closures_note(const takt_rewritten_class *rewritten) {
 }
 
 static takt_closure_source find(takt_bytes class_name, takt_bytes method) {
-    pthread_mutex_lock(&lock);
+    takt_acquire(&lock);
     const takt_closure_source *kept = source_at(class_name, method);
     bool is_known = kept && kept->method && kept->parameters;
     takt_closure_source source = is_known ? *kept : (takt_closure_source){"", ""};
-    pthread_mutex_unlock(&lock);
+    takt_release(&lock);
     return source;
 }
 

@@ -1,6 +1,5 @@
 #include "agent/observe/state/shape.h"
 
-#include <pthread.h>
 #include <stdatomic.h>
 #include <string.h>
 
@@ -12,6 +11,7 @@
 #include "agent/observe/state/collections.h"
 #include "agent/observe/state/scalars.h"
 #include "base/glob.h"
+#include "base/lock.h"
 #include "base/spelling.h"
 
 enum {
@@ -20,7 +20,7 @@ enum {
 
 static const takt_shape unreadable = {.name = "?", .label = "?", .group = TAKT_GROUP_BOOT};
 
-static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER; /* held while one is made */
+static takt_lock lock = TAKT_LOCK(SHAPES); /* held while one is made */
 static takt_arena arena;
 static takt_shape *newest;
 
@@ -173,10 +173,10 @@ static void mask_fields(takt_shape *shape, takt_globs masks) {
 }
 
 void takt_shapes_mask(takt_globs masks) {
-    pthread_mutex_lock(&lock);
+    takt_acquire(&lock);
     for (takt_shape *shape = newest; shape && masks.count; shape = shape->older)
         mask_fields(shape, masks);
-    pthread_mutex_unlock(&lock);
+    takt_release(&lock);
 }
 
 static void settle_fields(takt_shape *shape) {
@@ -263,9 +263,9 @@ const takt_shape *takt_shape_of(JNIEnv *jni, jobject object) {
     jclass type = (*jni)->GetObjectClass(jni, object);
     const takt_shape *shape = known_shape(jni, type);
     if (!shape) {
-        pthread_mutex_lock(&lock);
+        takt_acquire(&lock);
         shape = shape_of_class(jni, type);
-        pthread_mutex_unlock(&lock);
+        takt_release(&lock);
     }
     (*jni)->DeleteLocalRef(jni, type);
     return shape;

@@ -1,12 +1,11 @@
 #include "agent/observe/state/shown_shapes.h"
 
-#include <pthread.h>
-
 #include "agent/observe/state/render.h"
+#include "base/lock.h"
 #include "base/text.h"
 #include "ipc/masker.h"
 
-static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER; /* no other is taken inside it */
+static takt_lock lock = TAKT_LOCK(SHOWN_SHAPES); /* no other is taken inside it */
 static takt_text_numbering texts;
 
 static void spell(const takt_shape *shape, takt_shape_use use, takt_buffer *text) {
@@ -37,10 +36,10 @@ void takt_shape_show(const takt_shape *shape, takt_shape_use use) {
         return;
     takt_buffer text = {0};
     spell(shape, use, &text);
-    pthread_mutex_lock(&lock);
+    takt_acquire(&lock);
     bool is_kept =
         !text.failed && takt_text_numbering_add(&texts, takt_buffer_text(&text), text.size);
-    pthread_mutex_unlock(&lock);
+    takt_release(&lock);
     if (is_kept)
         store(takt_run_current(), takt_buffer_text(&text));
     ((takt_shape *)shape)->was_shown[use] = is_kept;
@@ -48,11 +47,11 @@ void takt_shape_show(const takt_shape *shape, takt_shape_use use) {
 }
 
 const char *takt_shown_shape(uint32_t number) {
-    pthread_mutex_lock(&lock);
+    takt_acquire(&lock);
     const char *text = number <= takt_text_numbering_count(&texts)
                            ? (const char *)takt_text_numbering_at(&texts, number).data
                            : NULL;
-    pthread_mutex_unlock(&lock);
+    takt_release(&lock);
     return text;
 }
 

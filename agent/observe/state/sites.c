@@ -1,6 +1,5 @@
 #include "agent/observe/state/sites.h"
 
-#include <pthread.h>
 #include <string.h>
 
 #include "agent/core/part.h"
@@ -8,6 +7,7 @@
 #include "agent/jvm/method.h"
 #include "agent/jvm/names.h"
 #include "base/glob.h"
+#include "base/lock.h"
 #include "base/numbering.h"
 #include "base/text.h"
 
@@ -17,7 +17,7 @@ enum {
     FAR_FRAMES = 64,
 };
 
-static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+static takt_lock lock = TAKT_LOCK(SITES);
 static takt_numbering places;
 static takt_buffer sites; /* by place; "" for one that is not the application's */
 static takt_arena texts;
@@ -57,7 +57,7 @@ static const char *describe(jvmtiFrameInfo frame) {
 
 static const char *first_site(const jvmtiFrameInfo *frames, jint count) {
     const char *found = NULL;
-    pthread_mutex_lock(&lock);
+    takt_acquire(&lock);
     for (jint i = 0; i < count && !found; i++) {
         uint64_t key = takt_hash_pair((uintptr_t)frames[i].method, (uint64_t)frames[i].location);
         uint32_t place = takt_numbering_add(&places, key);
@@ -66,7 +66,7 @@ static const char *first_site(const jvmtiFrameInfo *frames, jint count) {
             *site = describe(frames[i]);
         found = site && *site && **site ? *site : NULL;
     }
-    pthread_mutex_unlock(&lock);
+    takt_release(&lock);
     return found;
 }
 

@@ -1,12 +1,12 @@
 #include "agent/observe/traffic/monitor.h"
 
-#include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "agent/core/observer.h"
 #include "agent/core/part.h"
 #include "agent/observe/traffic/breaches.h"
+#include "base/lock.h"
 #include "base/real_time.h"
 #include "ipc/ask_timeout.h"
 
@@ -27,14 +27,14 @@ typedef struct place {
 } place;
 
 static struct {
-    pthread_mutex_t lock; /* guards the rest */
-    takt_run *run;        /* NULL unless it is on */
+    takt_lock lock; /* guards the rest */
+    takt_run *run;  /* NULL unless it is on */
     takt_traffic traffic;
     uint64_t second;
     uint64_t last_step_ns; /* stands in for the time of a serial run's note, which has none */
     backlog waiting, spare;
     takt_buffer order; /* of place */
-} monitor = {.lock = PTHREAD_MUTEX_INITIALIZER};
+} monitor = {.lock = TAKT_LOCK(TRAFFIC)};
 
 static void put_off(backlog *later, takt_step step) {
     waiting_step waiting = {step, later->effects.size / sizeof(takt_effect)};
@@ -56,7 +56,7 @@ static uint64_t real_second(void) {
 }
 
 static void hear_steps(void *context, const takt_step *steps, size_t count) {
-    pthread_mutex_lock(&monitor.lock);
+    takt_acquire(&monitor.lock);
     for (size_t i = 0; monitor.run == context && i < count; i++) {
         monitor.last_step_ns = steps[i].time_ns;
         if (takt_the_control->has_virtual_time)
@@ -64,24 +64,24 @@ static void hear_steps(void *context, const takt_step *steps, size_t count) {
         else
             put_off(&monitor.waiting, steps[i]);
     }
-    pthread_mutex_unlock(&monitor.lock);
+    takt_release(&monitor.lock);
 }
 
 static void hear_owner(void *context, const takt_owner_description *owner) {
-    pthread_mutex_lock(&monitor.lock);
+    takt_acquire(&monitor.lock);
     if (monitor.run == context)
         takt_traffic_add_owner(&monitor.traffic, owner);
-    pthread_mutex_unlock(&monitor.lock);
+    takt_release(&monitor.lock);
 }
 
 static void hear_note(void *context, const takt_note *note) {
     /* Before the lock, under which a breach is noted. */
     if (strcmp(note->kind, TAKT_FAILURE_OF_ASK) != 0)
         return;
-    pthread_mutex_lock(&monitor.lock);
+    takt_acquire(&monitor.lock);
     if (monitor.run == context)
         takt_breaches_hear_timeout(note, note->time_ns ? note->time_ns : monitor.last_step_ns);
-    pthread_mutex_unlock(&monitor.lock);
+    takt_release(&monitor.lock);
 }
 
 static int by_time(const void *a, const void *b) {
@@ -120,29 +120,29 @@ static void settle(uint64_t time_ns) {
 }
 
 static void hear_settled(uint64_t time_ns) {
-    pthread_mutex_lock(&monitor.lock);
+    takt_acquire(&monitor.lock);
     if (monitor.run)
         settle(time_ns);
-    pthread_mutex_unlock(&monitor.lock);
+    takt_release(&monitor.lock);
 }
 
 const takt_traffic *takt_monitor_lock(uint64_t *second) {
-    pthread_mutex_lock(&monitor.lock);
+    takt_acquire(&monitor.lock);
     *second = monitor.run && takt_the_control->has_virtual_time ? real_second() : monitor.second;
     return &monitor.traffic;
 }
 
 void takt_monitor_unlock(void) {
-    pthread_mutex_unlock(&monitor.lock);
+    takt_release(&monitor.lock);
 }
 
 static takt_error begin(takt_run *run, takt_thread *main_thread) {
     (void)main_thread;
-    pthread_mutex_lock(&monitor.lock);
+    takt_acquire(&monitor.lock);
     monitor.run = run;
     monitor.last_step_ns = 0;
     takt_error error = takt_breaches_begin(run, &monitor.traffic);
-    pthread_mutex_unlock(&monitor.lock);
+    takt_release(&monitor.lock);
     takt_trace_writer_tap(takt_run_writer(run), &(takt_trace_tap){.steps = hear_steps,
                                                                   .owner = hear_owner,
                                                                   .note = hear_note,
@@ -153,14 +153,14 @@ static takt_error begin(takt_run *run, takt_thread *main_thread) {
 static void end(takt_run *run, JNIEnv *jni, takt_conclusion *conclusion) {
     (void)run, (void)jni, (void)conclusion;
     hear_settled(UINT64_MAX);
-    pthread_mutex_lock(&monitor.lock);
+    takt_acquire(&monitor.lock);
     monitor.run = NULL;
     takt_breaches_end();
     takt_traffic_free(&monitor.traffic);
     empty(&monitor.waiting, false);
     empty(&monitor.spare, false);
     takt_buffer_free(&monitor.order);
-    pthread_mutex_unlock(&monitor.lock);
+    takt_release(&monitor.lock);
 }
 
 static bool load(takt_setup *setup) {

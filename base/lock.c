@@ -1,0 +1,21 @@
+#include "base/lock.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+/* A bit for each rank. */
+static _Thread_local uint64_t held;
+
+void takt_rank_enter(takt_rank rank) {
+    if (held >> rank) {
+        fprintf(stderr, "takt: lock %d is taken out of order, under the set 0x%" PRIx64 "\n", rank,
+                held);
+        abort();
+    }
+    held |= UINT64_C(1) << rank;
+}
+
+void takt_rank_leave(takt_rank rank) {
+    held &= ~(UINT64_C(1) << rank);
+}
