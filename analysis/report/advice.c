@@ -15,6 +15,7 @@ static const struct {
     {"pipe", "Read the data from a file, which reads the same again."},
     {"process", "Run the other process beforehand, and read its result from a file."},
     {"file", "Tell the program of changes by a message."},
+    {"file-time", "Write the file in the run, or set its time there."},
     {"clock", "Record from a seed, which makes the clocks virtual."},
     {"random", "Give the generator a seed, or record from one."},
     {"cores", "Pin the number with -XX:ActiveProcessorCount, or record from a seed."},

@@ -1,4 +1,5 @@
-takt_unit_tests(analysis diff_test.cpp outside_test.cpp report_test.cpp source_name_test.cpp why_test.cpp)
+takt_unit_tests(analysis advice_test.cpp diff_test.cpp outside_test.cpp report_test.cpp
+    source_name_test.cpp why_test.cpp)
 target_link_libraries(analysis_tests PRIVATE made_trace)
 
 takt_system_tests(viewer_tests SOURCES viewers_test.cpp USES takt_analysis made_trace)
