@@ -177,6 +177,14 @@ typedef struct takt_control_ops {
     /* Whether `input` would do more than hand back the real value. */
     bool (*takes_input)(const takt_thread *thread);
     void (*file_written)(takt_thread *thread, const takt_file_state *file);
+    /* What the disk gets for a time that the program sets. */
+    int64_t (*file_time_for_disk)(takt_thread *thread, int64_t told);
+    /* The program has set the time of the last write, or access, which the disk now has as `real`.
+     */
+    void (*file_time_set)(takt_thread *thread, const takt_file_state *file, bool is_access,
+                          int64_t real, int64_t told);
+    void (*file_times_copied)(takt_thread *thread, const takt_file_state *from,
+                              const takt_file_state *to);
     /* `end_io` is left out if the call throws. */
     void (*begin_io)(takt_thread *thread, const takt_io_source *source);
     void (*end_io)(takt_thread *thread);

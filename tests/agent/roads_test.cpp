@@ -34,6 +34,10 @@ class Roads : public testing::TestWithParam<int> {
         EXPECT_THAT(replayed.causes(), IsEmpty());
     }
 
+    int64_t seconds_on_disk(const std::string &name) const {
+        return std::stoll(output_of({"stat", "-c", "%Y", folder / name}));
+    }
+
     TempFolder folder;
 };
 
@@ -72,6 +76,27 @@ TEST_P(Roads, AnOlderFileKeepsItsAgeAndIsNamed) {
     Profiled recorded = run("record", {"age", path});
     write_file(path, "renewed");
     EXPECT_EQ(run("replay=" + recorded.trace(), {"age", path}).result.out, recorded.result.out);
+}
+
+TEST_P(Roads, ATimeThatIsSetIsRealOnTheDiskAndReadsBackAsItWasGiven) {
+    int64_t before = time(nullptr);
+    EXPECT_EQ(expect_repeated_by_a_seed({"stamps", folder.path()}),
+              "0 0 0 0 0 0\n0 0 0 0 0 0\n0\n");
+    for (std::string road : {"0", "1", "2", "3", "4"}) {
+        EXPECT_GE(seconds_on_disk("recent" + road), before - 501) << road;
+        EXPECT_LE(seconds_on_disk("recent" + road), time(nullptr) - 499) << road;
+        EXPECT_EQ(seconds_on_disk("date" + road), 1600000000) << road;
+    }
+    EXPECT_EQ(seconds_on_disk("copy"), seconds_on_disk("written"));
+}
+
+TEST_P(Roads, AnOlderFilesTimeIsPassedOnUnchanged) {
+    for (const char *date : {"100 days ago", "2024-12-30"}) {
+        output_of({"touch", "-d", date, folder / "old"});
+        EXPECT_EQ(run("seed=1", {"inherit", folder / "old"}).result.out, "0 0 0 0 0 0\n0\n");
+        for (std::string road : {"0", "1", "2", "3", "4", "5"})
+            EXPECT_EQ(seconds_on_disk("heir" + road), seconds_on_disk("old")) << date << road;
+    }
 }
 
 INSTANTIATE_TEST_SUITE_P(Jdks, Roads, testing::ValuesIn(tested_jdks()),

@@ -108,7 +108,7 @@ struct takt_serial {
     uint32_t awaiting_classes; /* runners with an `awaited_class` */
     jthread dying;             /* has left the schedule, and is not dead yet */
 
-    struct takt_last_write *writes; /* see file_times.c */
+    struct takt_file_note *file_notes; /* see file_times.c */
     int64_t real_start_ns;
     int64_t cpu_time_ns; /* as the program is told it */
 

@@ -42,6 +42,11 @@ void takt_serial_end_io(takt_thread *thread);
 int64_t takt_serial_file_time(takt_thread *thread, const takt_file_state *file, int64_t real,
                               int64_t unit_ns);
 void takt_serial_file_written(takt_thread *thread, const takt_file_state *file);
+int64_t takt_serial_file_time_for_disk(takt_thread *thread, int64_t told);
+void takt_serial_file_time_set(takt_thread *thread, const takt_file_state *file, bool is_access,
+                               int64_t real, int64_t told);
+void takt_serial_file_times_copied(takt_thread *thread, const takt_file_state *from,
+                                   const takt_file_state *to);
 
 /* threads.c and exit.c */
 void takt_serial_start_thread(takt_thread *thread, JNIEnv *jni, jthread started,

@@ -17,7 +17,7 @@ static takt_file_state state_of(const struct stat *file) {
         {(int64_t)file->st_dev, (int64_t)file->st_ino}, ns_of(file->st_mtim), ns_of(file->st_ctim)};
 }
 
-static bool is_the_programs_reading(JNIEnv *jni) {
+static bool is_the_programs_call(JNIEnv *jni) {
     static const char *const GO_BETWEENS[] = {"java.io.File", "java.nio.file.Files",
                                               "sun.nio.fs.*Attribute*", "sun.nio.fs.*Provider"};
     const takt_thread *thread = takt_thread_current();
@@ -25,29 +25,95 @@ static bool is_the_programs_reading(JNIEnv *jni) {
            takt_caller_find(jni, GO_BETWEENS, TAKT_COUNT(GO_BETWEENS)).group != TAKT_GROUP_BOOT;
 }
 
+/* The file whose time this thread read last, for the program or not. The JDK thus finds a file for
+ * takt, however a view names it. */
+static _Thread_local takt_file_state last_read;
+static _Thread_local takt_file_state copied;
+static _Thread_local bool has_read;
+
 static jlong JNICALL tell(JNIEnv *jni, jclass bridge, jlong real, jlong device, jlong inode,
                           jlong modified, jlong changed) {
     (void)bridge;
-    if (!is_the_programs_reading(jni))
-        return real;
-    return takt_the_control->file_time(
-        takt_thread_current(), &(takt_file_state){{device, inode}, modified, changed}, real, 1);
+    takt_file_state file = last_read = (takt_file_state){{device, inode}, modified, changed};
+    has_read = true;
+    return is_the_programs_call(jni)
+               ? takt_the_control->file_time(takt_thread_current(), &file, real, 1)
+               : real;
+}
+
+static bool find_file(JNIEnv *jni, jstring path, takt_file_state *file) {
+    const char *text = (*jni)->GetStringUTFChars(jni, path, NULL);
+    if (!text)
+        return false;
+    struct stat found;
+    bool exists = stat(text, &found) == 0;
+    if (exists)
+        *file = state_of(&found);
+    (*jni)->ReleaseStringUTFChars(jni, path, text);
+    return exists;
 }
 
 static jlong JNICALL last_modified(JNIEnv *jni, jclass bridge, jlong real_ms, jstring path) {
     (void)bridge;
-    if (!is_the_programs_reading(jni))
-        return real_ms;
-    const char *text = (*jni)->GetStringUTFChars(jni, path, NULL);
-    if (!text)
+    if (!is_the_programs_call(jni))
         return real_ms;
     /* Without the file's identity, only its time is left to go by. */
     takt_file_state file = {.modified = (int64_t)((uint64_t)real_ms * TAKT_NS_PER_MS)};
-    struct stat found;
-    if (real_ms && stat(text, &found) == 0)
-        file = state_of(&found);
-    (*jni)->ReleaseStringUTFChars(jni, path, text);
+    if (real_ms)
+        find_file(jni, path, &file);
     return takt_the_control->file_time(takt_thread_current(), &file, real_ms, TAKT_NS_PER_MS);
+}
+
+static jboolean JNICALL is_programs(JNIEnv *jni, jclass bridge) {
+    (void)bridge;
+    return is_the_programs_call(jni);
+}
+
+static jlong JNICALL for_disk(JNIEnv *jni, jclass bridge, jlong told) {
+    (void)jni, (void)bridge;
+    return takt_the_control->file_time_for_disk(takt_thread_current(), told);
+}
+
+static bool is_mapped(JNIEnv *jni, jlong ms) {
+    return ms >= 0 && ms <= INT64_MAX / (int64_t)TAKT_NS_PER_MS && is_the_programs_call(jni);
+}
+
+static jlong JNICALL millis_for_disk(JNIEnv *jni, jclass bridge, jlong ms) {
+    const int64_t unit = TAKT_NS_PER_MS;
+    return is_mapped(jni, ms) ? for_disk(jni, bridge, ms * unit) / unit : ms;
+}
+
+static void JNICALL millis_set(JNIEnv *jni, jclass bridge, jboolean is_set, jstring path,
+                               jlong ms) {
+    (void)bridge;
+    takt_file_state file;
+    if (is_set && is_mapped(jni, ms) && find_file(jni, path, &file))
+        takt_the_control->file_time_set(takt_thread_current(), &file, false, file.modified,
+                                        ms * (int64_t)TAKT_NS_PER_MS);
+}
+
+static void JNICALL time_set(JNIEnv *jni, jclass bridge, jboolean is_access, jlong real,
+                             jlong told) {
+    (void)jni, (void)bridge;
+    takt_the_control->file_time_set(takt_thread_current(), &last_read, is_access,
+                                    is_access ? real : last_read.modified, told);
+}
+
+static void JNICALL begin_copy(JNIEnv *jni, jclass bridge) {
+    (void)jni, (void)bridge;
+    has_read = false;
+}
+
+/* The JDK reads the source's times only to give them to the copy. */
+static jboolean JNICALL has_copied_times(JNIEnv *jni, jclass bridge) {
+    (void)jni, (void)bridge;
+    copied = last_read;
+    return has_read && takt_the_control->is_in_run(takt_thread_current());
+}
+
+static void JNICALL times_copied(JNIEnv *jni, jclass bridge) {
+    (void)jni, (void)bridge;
+    takt_the_control->file_times_copied(takt_thread_current(), &copied, &last_read);
 }
 
 /* Opening a file is a write if it leaves an empty one to be written. */
@@ -88,6 +154,14 @@ static void JNICALL wrote(JNIEnv *jni, jclass bridge, jobject descriptor) {
 static const takt_native natives[] = {
     TAKT_NATIVE(TaktFileTimes, tell, tell),
     TAKT_NATIVE(TaktFileTimes, lastModified, last_modified),
+    TAKT_NATIVE(TaktFileTimes, isPrograms, is_programs),
+    TAKT_NATIVE(TaktFileTimes, forDisk, for_disk),
+    TAKT_NATIVE(TaktFileTimes, millisForDisk, millis_for_disk),
+    TAKT_NATIVE(TaktFileTimes, millisSet, millis_set),
+    TAKT_NATIVE(TaktFileTimes, timeSet, time_set),
+    TAKT_NATIVE(TaktFileTimes, beginCopy, begin_copy),
+    TAKT_NATIVE(TaktFileTimes, hasCopiedTimes, has_copied_times),
+    TAKT_NATIVE(TaktFileTimes, timesCopied, times_copied),
     TAKT_NATIVE(TaktFileTimes, openedNumber, opened_number),
     TAKT_NATIVE(TaktFileTimes, opened, opened),
     TAKT_NATIVE(TaktFileTimes, wrote, wrote),
@@ -108,6 +182,29 @@ static const takt_hook READING_ROWS[] = {
     /* One time may stand in for another, and one that is not being set is read and put back. */
     TAKT_ASIDE(ATTRIBUTES, "*ime()" TIME),
     TAKT_ASIDE("sun/nio/fs/*", "setTimes(" TIME "*"),
+};
+
+#define PATH "Ljava/nio/file/Path;"
+#define ON_COPY(name)                                                                              \
+    {TAKT_HOOK_ENTRY, "sun/nio/fs/UnixFileSystemProvider", name "(" PATH PATH "*",                 \
+     .code = HELPER("beginCopy()V")},                                                              \
+    {                                                                                              \
+        TAKT_HOOK_RETURN, "sun/nio/fs/UnixFileSystemProvider", name "(" PATH PATH "*",             \
+            .code = "aload_2 | " HELPER("endCopy(" PATH ")V")                                      \
+    }
+
+/* They go ahead of the row that puts `setTimes` aside. */
+static const takt_hook SETTING_ROWS[] = {
+    {TAKT_HOOK_BEFORE_CALL, "java/io/File", "setLastModified(J)Z",
+     .call = "*.setLastModifiedTime(Ljava/io/File;J)Z", .code = HELPER("millisForDisk(J)J")},
+    {TAKT_HOOK_RETURN, "java/io/File", "setLastModified(J)Z",
+     .code = "dup | aload_0 | getfield this.path:Ljava/lang/String; | lload_1 | " HELPER(
+         "millisSet(ZLjava/lang/String;J)V")},
+    {TAKT_HOOK_GUARD, "sun/nio/fs/*", "setTimes(" TIME TIME TIME ")V",
+     .code = "aload_0 | aload_1 | aload_2 | aload_3 | " HELPER(
+         "setTimes(Ljava/nio/file/attribute/BasicFileAttributeView;" TIME TIME TIME ")Z")},
+    ON_COPY("copy"),
+    ON_COPY("move"),
 };
 
 #define ON_STREAM(class_name, member_glob, function)                                               \
@@ -139,9 +236,11 @@ static bool load(takt_setup *setup) {
     if (!takt_control_needs(TAKT_NEEDS_INPUTS) ||
         !takt_features_have(options->features, TAKT_FEATURE_EVERY_ROAD))
         return false;
-    takt_setup_hooks(setup, READING_ROWS, TAKT_COUNT(READING_ROWS));
-    if (takt_control_needs(TAKT_NEEDS_INPUTS_MADE_UP))
+    if (takt_control_needs(TAKT_NEEDS_INPUTS_MADE_UP)) {
+        takt_setup_hooks(setup, SETTING_ROWS, TAKT_COUNT(SETTING_ROWS));
         takt_setup_hooks(setup, WRITING_ROWS, TAKT_COUNT(WRITING_ROWS));
+    }
+    takt_setup_hooks(setup, READING_ROWS, TAKT_COUNT(READING_ROWS));
     takt_setup_natives(setup, natives, TAKT_COUNT(natives));
     return true;
 }

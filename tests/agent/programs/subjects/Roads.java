@@ -9,10 +9,15 @@ import java.lang.invoke.MethodHandles;
 import java.lang.invoke.MethodType;
 import java.lang.management.ManagementFactory;
 import java.lang.management.RuntimeMXBean;
+import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.Paths;
+import java.nio.file.SecureDirectoryStream;
+import java.nio.file.StandardCopyOption;
+import java.nio.file.attribute.BasicFileAttributeView;
 import java.nio.file.attribute.FileTime;
+import java.nio.file.attribute.PosixFileAttributeView;
 import java.util.function.LongSupplier;
 import javax.management.ObjectName;
 
@@ -126,6 +131,46 @@ public final class Roads {
                            new File(folder.toFile(), "none").lastModified());
     }
 
+    private static void setByEachRoad(Path folder, String name, FileTime time) throws Exception {
+        Path[] paths = new Path[5];
+        for (int i = 0; i < paths.length; i++)
+            paths[i] = Files.write(folder.resolve(name + i), new byte[1]);
+        paths[0].toFile().setLastModified(time.toMillis());
+        Files.setLastModifiedTime(paths[1], time);
+        Files.setAttribute(paths[2], "unix:lastModifiedTime", time);
+        Files.getFileAttributeView(paths[3], PosixFileAttributeView.class)
+            .setTimes(time, time, null);
+        try (DirectoryStream<Path> stream = Files.newDirectoryStream(folder)) {
+            ((SecureDirectoryStream<Path>)stream)
+                .getFileAttributeView(paths[4].getFileName(), BasicFileAttributeView.class)
+                .setTimes(time, null, null);
+        }
+        Thread.sleep(1000);
+        for (Path path : paths)
+            System.out.print(Files.getLastModifiedTime(path).toMillis() - time.toMillis() + " ");
+        FileTime accessed = (FileTime)Files.getAttribute(paths[3], "lastAccessTime");
+        System.out.println(accessed.toMillis() - time.toMillis());
+    }
+
+    private static void copy(Path from, String name) throws Exception {
+        Thread.sleep(2000);
+        Path to = Files.copy(from, from.resolveSibling(name), StandardCopyOption.COPY_ATTRIBUTES,
+                             StandardCopyOption.REPLACE_EXISTING);
+        System.out.println(to.toFile().lastModified() - from.toFile().lastModified());
+    }
+
+    private static void stamps(Path folder) throws Exception {
+        Thread.sleep(86_400_000);
+        setByEachRoad(folder, "recent", FileTime.fromMillis(System.currentTimeMillis() - 500_000));
+        setByEachRoad(folder, "date", FileTime.fromMillis(1_600_000_000_000L));
+        copy(Files.write(folder.resolve("written"), new byte[1]), "copy");
+    }
+
+    private static void inherit(Path old) throws Exception {
+        setByEachRoad(old.getParent(), "heir", Files.getLastModifiedTime(old));
+        copy(old, "heir5");
+    }
+
     public static void main(String[] args) throws Throwable {
         switch (args[0]) {
         case "clocks":
@@ -141,6 +186,12 @@ public final class Roads {
             break;
         case "files":
             files(Paths.get(args[1]));
+            break;
+        case "stamps":
+            stamps(Paths.get(args[1]));
+            break;
+        case "inherit":
+            inherit(Paths.get(args[1]));
             break;
         default:
             printAge(Paths.get(args[1]));
