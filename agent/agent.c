@@ -100,6 +100,9 @@ static void JNICALL on_vm_death(jvmtiEnv *jvmti, JNIEnv *jni) {
 static void JNICALL on_class_load(jvmtiEnv *jvmti, JNIEnv *jni, jthread thread, jclass type) {
     (void)jvmti, (void)thread;
     takt_hashes_name_class(jni, type);
+    for (size_t i = 0; i < takt_loaded_part_count(); i++)
+        if (takt_loaded_part(i)->class_loaded)
+            takt_loaded_part(i)->class_loaded(jni, type);
 }
 
 static void JNICALL on_thread_start(jvmtiEnv *jvmti, JNIEnv *jni, jthread object) {

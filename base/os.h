@@ -19,6 +19,10 @@ char *takt_own_executable(void);
 /* 0 if it is unknown. */
 unsigned takt_usable_cores(void);
 
+/* How many more bytes of writable memory it may map, under its own limits and the system's rule for
+ * overcommitting. SIZE_MAX if neither sets a bound. */
+size_t takt_mappable_memory(void);
+
 /* For a child, before exec: it is killed when the thread that forked it ends. */
 void takt_die_with_parent(void);
 

@@ -4,6 +4,7 @@
 #include <netinet/in.h>
 #include <sched.h>
 #include <stdatomic.h>
+#include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -11,7 +12,9 @@
 #include <sys/epoll.h>
 #include <sys/eventfd.h>
 #include <sys/mman.h>
+#include <sys/param.h>
 #include <sys/prctl.h>
+#include <sys/resource.h>
 #include <sys/signalfd.h>
 #include <sys/socket.h>
 #include <sys/syscall.h>
@@ -26,6 +29,7 @@
 
 enum {
     MOST_CORES = 8192, /* that a kernel can be built for */
+    STRICT_OVERCOMMIT = 2,
     /* Stores reach other cores within nanoseconds, and a preempted thread's at once. */
     STORES_DRAIN_NS = 1000000,
 };
@@ -37,6 +41,41 @@ char *takt_own_executable(void) {
 unsigned takt_usable_cores(void) {
     cpu_set_t cores;
     return sched_getaffinity(0, sizeof cores, &cores) == 0 ? (unsigned)CPU_COUNT(&cores) : 0;
+}
+
+/* The number after `label`, on the first line that begins with it; or 0. */
+static size_t number_in(const char *path, const char *label) {
+    FILE *file = fopen(path, "re");
+    if (!file)
+        return 0;
+    char line[128];
+    bool found = false;
+    while (!found && fgets(line, sizeof line, file))
+        found = strncmp(line, label, strlen(label)) == 0;
+    (void)fclose(file);
+    return found ? strtoull(line + strlen(label), NULL, 10) : 0;
+}
+
+static size_t left_of(size_t limit, const char *path, const char *kilobytes_used) {
+    size_t used = number_in(path, kilobytes_used) << 10;
+    return limit > used ? limit - used : 0;
+}
+
+static size_t left_under(int resource, const char *kilobytes_used) {
+    struct rlimit limit;
+    return getrlimit(resource, &limit) != 0 || limit.rlim_cur == RLIM_INFINITY
+               ? SIZE_MAX
+               : left_of(limit.rlim_cur, "/proc/self/status", kilobytes_used);
+}
+
+size_t takt_mappable_memory(void) {
+    size_t addresses = left_under(RLIMIT_AS, "VmSize:"), data = left_under(RLIMIT_DATA, "VmData:");
+    size_t own = MIN(addresses, data);
+    if (number_in("/proc/sys/vm/overcommit_memory", "") != STRICT_OVERCOMMIT)
+        return own;
+    size_t shared =
+        left_of(number_in("/proc/meminfo", "CommitLimit:") << 10, "/proc/meminfo", "Committed_AS:");
+    return MIN(own, shared);
 }
 
 void takt_die_with_parent(void) {

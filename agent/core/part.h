@@ -72,6 +72,8 @@ typedef struct takt_part {
     /* Before a class is rewritten. If true, it gets no row that names classes. */
     bool (*withholds_rows)(const takt_rewritten_class *rewritten, const takt_class_source *classes);
     void (*class_rewritten)(const takt_rewritten_class *rewritten);
+    /* The JVM has just defined `type`, or found it for another loader. */
+    void (*class_loaded)(JNIEnv *jni, jclass type);
     /* Returns the function to bind in place of `binding->address`, or NULL to leave it. */
     void *(*native_bound)(const takt_native_binding *binding);
 

@@ -33,6 +33,32 @@ TEST(Headroom, FollowsXssOnEveryJdkAndCoversVirtualThreads) {
                                 "profile,scope=app");
 }
 
+TEST(Headroom, NoClassIsLookedUpAtTheEndOfTheStack) {
+    for (int jdk : {17, 25}) {
+        std::string thrown =
+            Profiled("profile", Args{"-Xss256k", "-Xlog:exceptions"} + subject("Bottomless"), jdk)
+                .result.out;
+        EXPECT_TRUE(contains(thrown, "'fall'") && contains(thrown, "landed")) << jdk;
+        EXPECT_FALSE(contains(thrown, "'loadClass'")) << jdk;
+    }
+}
+
+TEST(Headroom, LeavesALimitedAddressSpaceToTheProgramsThreads) {
+    TempFolder folder;
+    for (std::string limit : {"-v", "-d"}) {
+        auto threads_with = [&](const Args &agent) {
+            return std::stoi(output_of(
+                Args{"bash", "-c", "ulimit " + limit + " 3000000; MALLOC_ARENA_MAX=1 exec \"$@\"",
+                     "bash", java(17), "-Xmx32m", "-XX:+UseSerialGC", "-Xlog:disable",
+                     "-XX:CompressedClassSpaceSize=32m"} +
+                agent + subject("Throng")));
+        };
+        EXPECT_GT(threads_with({agent_flag("profile,out=" + folder / "run.takt")}),
+                  threads_with({}) * 3 / 4)
+            << limit;
+    }
+}
+
 TEST(Headroom, AnExactProfileLeavesThreeQuartersOfTheHeap) {
     const Args heap = {"-Xmx32m", "-XX:+UseSerialGC", "-XX:-UseCompressedOops"};
     int most = std::stoi(output_of(Args{java(17)} + heap + subject("Crowded", {"1000000"})));

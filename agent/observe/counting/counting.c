@@ -5,6 +5,7 @@
 #include "agent/core/interval.h"
 #include "agent/core/threads.h"
 #include "agent/core/totals.h"
+#include "agent/jvm/jvm.h"
 #include "agent/observe/counting/cost_model.h"
 #include "agent/observe/counting/exact.h"
 #include "agent/observe/counting/frames.h"
@@ -19,6 +20,9 @@ enum {
 
 static takt_error load_error;
 static uint64_t flushes;
+/* Resolves a name as the code of `from` would, with its loader and its protection domain. */
+static jclass(JNICALL *find_class_from)(JNIEnv *, const char *name, jboolean initialise,
+                                        jclass from);
 
 static bool load(takt_setup *setup) {
     const takt_options *options = takt_setup_options(setup);
@@ -29,10 +33,26 @@ static bool load(takt_setup *setup) {
     takt_sample_load(setup);
     if (options->exact)
         takt_exact_load(setup);
+    else
+        find_class_from = takt_jvm_symbol("JVM_FindClassFromClass");
     load_error = takt_scope_load(options);
     if (!load_error && options->scope == TAKT_SCOPE_ALL)
         load_error = takt_cost_model_load(setup);
     return true;
+}
+
+/* Sampled code pays late, so it may first need the counter as a StackOverflowError unwinds it. A
+ * loader that is asked there overflows in frame after frame, and HotSpot walks the whole stack each
+ * time. So it is asked now, as it has just been for the superclass. */
+static void class_loaded(JNIEnv *jni, jclass type) {
+    jobject loader = NULL;
+    if (!find_class_from || TAKT_JVMTI(GetClassLoader, type, &loader) != JVMTI_ERROR_NONE ||
+        !loader)
+        return;
+    takt_thread_hide(takt_thread_current());
+    if (!find_class_from(jni, "java/lang/TaktCounter", JNI_FALSE, type))
+        (*jni)->ExceptionClear(jni);
+    takt_thread_unhide(takt_thread_current());
 }
 
 static takt_error run_begin(takt_run *run, takt_thread *main_thread) {
@@ -76,6 +96,7 @@ static void retire(takt_thread *thread) {
 }
 
 const takt_part takt_counting_part = {.load = load,
+                                      .class_loaded = class_loaded,
                                       .thread_depart = retire,
                                       .run_begin = run_begin,
                                       .run_flush = run_flush,

@@ -1,5 +1,6 @@
 #include "agent/observe/counting/headroom.h"
 
+#include <pthread.h>
 #include <stdarg.h>
 #include <unistd.h>
 
@@ -8,16 +9,21 @@
 #include "agent/jvm/java.h"
 #include "agent/jvm/jvm.h"
 #include "agent/jvm/stack_switch.h"
+#include "base/os.h"
 
 enum {
-    /* The frames of small methods under C1 grow the most: by 2 with hooks, 3.2 when sampled and 4.8
-     * when exact. A rewritten method may also reach C2 later. More is not better: a recursion
-     * without end must overflow before it fills the heap. */
-    FACTOR_FOR_HOOKS = 3,
-    FACTOR_FOR_SAMPLES = 5,
-    FACTOR_FOR_EXACT = 8,
+    /* What a stack gains, in halves of its size. Small methods' frames under C1 grow the most, by
+     * up to 1.9 with hooks, 2.2 when sampled and 3.7 when exact, and these leave them three
+     * quarters of their depth. More is not better: a recursion without end must overflow before it
+     * fills the heap. */
+    HALVES_FOR_HOOKS = 1,
+    HALVES_FOR_SAMPLES = 2,
+    HALVES_FOR_EXACT = 4,
     /* No stack grows by more than this share of the machine's memory, or it might be refused. */
     SHARE_OF_MEMORY = 4,
+    /* Where mappings are limited, stacks grow only until this share of what the JVM left is gone.
+     */
+    SHARE_OF_MAPPABLE = 16,
     /* The JVM rounds a smaller request up, to no more than this. */
     SMALLEST_STACK = 256 << 10,
     /* What -Xss0 stands for. */
@@ -25,14 +31,31 @@ enum {
     FIRST_JDK_WITH_FIELD_HOLDER = 19,
 };
 
-static size_t factor;
+static size_t halves;
 static size_t most_added;
 static size_t default_size;
 
+static size_t mappable_at_first;
+
+static void measure_mappable(void) {
+    mappable_at_first = takt_mappable_memory();
+}
+
+/* The first call comes once the JVM has reserved its heap. */
+static size_t spare_memory(void) {
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, measure_mappable);
+    if (mappable_at_first == SIZE_MAX)
+        return SIZE_MAX;
+    size_t kept = mappable_at_first - mappable_at_first / SHARE_OF_MAPPABLE;
+    size_t mappable = takt_mappable_memory();
+    return mappable > kept ? mappable - kept : 0;
+}
+
 size_t takt_headroom_stack_size(size_t size) {
-    if (size < SMALLEST_STACK)
-        size = SMALLEST_STACK;
-    return size < most_added / (factor - 1) ? size * factor : size + most_added;
+    size_t given = size < SMALLEST_STACK ? SMALLEST_STACK : size;
+    size_t grown = given + (given / 2 < most_added / halves ? given / 2 * halves : most_added);
+    return grown - size <= spare_memory() ? grown : size;
 }
 
 /* Threads that Java starts */
@@ -151,9 +174,9 @@ void takt_headroom_for_main(JNIEnv *jni) {
 
 static bool load(takt_setup *setup) {
     const takt_options *options = takt_setup_options(setup);
-    factor = options->exact     ? FACTOR_FOR_EXACT
-             : options->profile ? FACTOR_FOR_SAMPLES
-                                : FACTOR_FOR_HOOKS;
+    halves = options->exact     ? HALVES_FOR_EXACT
+             : options->profile ? HALVES_FOR_SAMPLES
+                                : HALVES_FOR_HOOKS;
     most_added = (size_t)sysconf(_SC_PHYS_PAGES) * (size_t)sysconf(_SC_PAGESIZE) / SHARE_OF_MEMORY;
     uint32_t kilobytes = 0;
     takt_flag_get("ThreadStackSize", &kilobytes, sizeof kilobytes);
