@@ -9,7 +9,7 @@
 #include "base/buffer.h"
 #include "replay/choices.h"
 
-/* Embedded in a timer or a strand. */
+/* Embedded in a timer or a thread. */
 typedef struct takt_alarm {
     takt_choice *choice; /* what it puts on offer */
     uint64_t deadline_ns;

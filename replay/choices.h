@@ -12,7 +12,7 @@
 typedef enum takt_choice_kind {
     TAKT_CHOICE_MOVE,
     TAKT_CHOICE_JOB,
-    TAKT_CHOICE_STRAND,
+    TAKT_CHOICE_THREAD,
 } takt_choice_kind;
 
 /* Embedded in whatever it stands for. */

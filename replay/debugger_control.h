@@ -33,10 +33,10 @@ bool takt_debugger_control_decide(takt_scheduler *scheduler, takt_decision *deci
 /* Takes what a strategy has picked, or holds the run before it. */
 takt_decision takt_debugger_control_take(takt_scheduler *scheduler, takt_choice *choice);
 
-/* unscripted.c: the decision of a run that has left a parallel script. */
-takt_decision takt_unscripted_decide(takt_scheduler *scheduler);
+/* off_trace.c: the decision of a run that has left a parallel recorded schedule. */
+takt_decision takt_off_trace_decide(takt_scheduler *scheduler);
 /* Takes a held message to its mailbox, as a step. */
-takt_decision takt_unscripted_move(takt_scheduler *scheduler, takt_parcel *parcel, takt_id sender,
-                                   uint64_t ordinal);
+takt_decision takt_off_trace_move(takt_scheduler *scheduler, takt_pending_message *pending,
+                                  takt_id sender, uint64_t ordinal);
 
 #endif

@@ -1,7 +1,7 @@
 /* Chooses the next step. */
 #include "replay/state.h"
 
-/* How many steps a strand that is back from outside waits for the others to rest. */
+/* How many steps a thread that is back from outside waits for the others to rest. */
 enum {
     RETURN_PATIENCE = 10000
 };
@@ -10,35 +10,35 @@ static void admit_returning(takt_scheduler *scheduler) {
     takt_choice *first = scheduler->returning.oldest;
     if (first &&
         (scheduler->steps - first->age >= RETURN_PATIENCE || !takt_offers_count(scheduler)))
-        takt_strand_make_ready(scheduler, first->subject);
+        takt_scheduled_make_ready(scheduler, first->subject);
 }
 
-static bool is_lost(takt_scheduler *scheduler, const takt_parcel *parcel) {
+static bool is_lost(takt_scheduler *scheduler, const takt_pending_message *pending) {
     if (scheduler->expected)
         return scheduler->expected->is_lost;
-    if (!parcel->may_be_lost)
+    if (!pending->may_be_lost)
         return false;
-    return scheduler->guide.is_leading ? takt_guide_loses(&scheduler->guide, parcel)
+    return scheduler->guide.is_leading ? takt_guide_loses(&scheduler->guide, pending)
                                        : takt_faults_lose(&scheduler->faults);
 }
 
-/* The decision has no parcel if the message is lost. */
+/* The decision has no pending message if the message is lost. */
 static takt_decision move(takt_scheduler *scheduler, takt_party *party) {
-    takt_parcel *parcel = party->outbox_head;
-    bool loses = is_lost(scheduler, parcel);
+    takt_pending_message *pending = party->outbox_head;
+    bool loses = is_lost(scheduler, pending);
     scheduler->guide.remark.flags |= loses ? TAKT_STEP_DEPARTED : 0;
     takt_scheduler_write(scheduler, &(takt_step){.kind = TAKT_STEP_MOVE,
                                                  .is_lost = loses,
                                                  .owner = party->id,
-                                                 .sender = parcel->sender,
-                                                 .ordinal = parcel->ordinal,
+                                                 .sender = pending->sender,
+                                                 .ordinal = pending->ordinal,
                                                  .time_ns = scheduler->now_ns});
     scheduler->expected = NULL;
     takt_outbox_pop(scheduler, party);
     takt_party_collect(scheduler, party);
-    if (loses && scheduler->settings.drop_parcel)
-        scheduler->settings.drop_parcel(scheduler->settings.context, parcel);
-    return (takt_decision){.kind = TAKT_DECISION_MOVE, .parcel = loses ? NULL : parcel};
+    if (loses && scheduler->settings.drop_pending)
+        scheduler->settings.drop_pending(scheduler->settings.context, pending);
+    return (takt_decision){.kind = TAKT_DECISION_MOVE, .pending = loses ? NULL : pending};
 }
 
 takt_decision takt_scheduler_take(takt_scheduler *scheduler, takt_choice *choice) {
@@ -50,10 +50,10 @@ takt_decision takt_scheduler_take(takt_scheduler *scheduler, takt_choice *choice
     if (choice->kind == TAKT_CHOICE_MOVE)
         return move(scheduler, choice->subject);
     takt_choice_withdraw(choice);
-    if (choice->kind == TAKT_CHOICE_STRAND) {
-        takt_strand *strand = choice->subject;
-        takt_turn_resume(scheduler, strand, false);
-        return (takt_decision){.kind = TAKT_DECISION_RESUME, .strand = strand->user};
+    if (choice->kind == TAKT_CHOICE_THREAD) {
+        takt_scheduled_thread *scheduled = choice->subject;
+        takt_turn_resume(scheduler, scheduled, false);
+        return (takt_decision){.kind = TAKT_DECISION_RESUME, .scheduled = scheduled->user};
     }
     takt_party *party = choice->subject;
     scheduler->starting = party;
@@ -121,13 +121,13 @@ static takt_decision pass_over(takt_scheduler *scheduler, const takt_step *step)
     return (takt_decision){.kind = TAKT_DECISION_MOVE};
 }
 
-static takt_parcel *take_held(takt_scheduler *scheduler, const takt_step *step) {
+static takt_pending_message *take_held(takt_scheduler *scheduler, const takt_step *step) {
     bool has_message = step->kind == TAKT_STEP_MESSAGE || step->kind == TAKT_STEP_SYSTEM_MESSAGE ||
                        step->kind == TAKT_STEP_DEAD_LETTER;
     return has_message ? takt_held_take(scheduler, step->sender, step->ordinal) : NULL;
 }
 
-static takt_decision decide_by_script(takt_scheduler *scheduler) {
+static takt_decision decide_by_trace(takt_scheduler *scheduler) {
     takt_scheduler_halt(scheduler, takt_scheduler_reached_limit(scheduler));
     const takt_step *expected = takt_follow_next(scheduler);
     if (scheduler->stop != TAKT_STOP_NONE)
@@ -135,11 +135,11 @@ static takt_decision decide_by_script(takt_scheduler *scheduler) {
     if (scheduler->settings.is_parallel && is_futile(scheduler, expected))
         return pass_over(scheduler, expected);
 
-    takt_parcel *parcel = take_held(scheduler, expected);
-    if (parcel) {
+    takt_pending_message *pending = take_held(scheduler, expected);
+    if (pending) {
         bool is_dead = expected->kind == TAKT_STEP_DEAD_LETTER;
         return (takt_decision){.kind = is_dead ? TAKT_DECISION_BURY : TAKT_DECISION_MOVE,
-                               .parcel = parcel,
+                               .pending = pending,
                                .expected = expected};
     }
     takt_choice *choice = takt_follow_choice(scheduler);
@@ -149,11 +149,12 @@ static takt_decision decide_by_script(takt_scheduler *scheduler) {
         return (takt_decision){.kind = TAKT_DECISION_SIGNAL, .signal = (int)expected->ordinal};
     if (scheduler->outside) {
         const takt_party *party = takt_party_find(scheduler, expected->owner);
-        bool is_outside = party && party->strand && party->strand->state == TAKT_STRAND_OUTSIDE;
+        bool is_outside =
+            party && party->scheduled && party->scheduled->state == TAKT_THREAD_OUTSIDE;
         return (takt_decision){.kind = TAKT_DECISION_WAIT,
                                .wait_ns = TAKT_NEVER,
                                .expected = expected,
-                               .strand = is_outside ? party->strand->user : NULL};
+                               .scheduled = is_outside ? party->scheduled->user : NULL};
     }
     takt_scheduler_give_up(scheduler);
     return (takt_decision){.kind = TAKT_DECISION_STOP};
@@ -168,15 +169,15 @@ static takt_decision decide_once(takt_scheduler *scheduler) {
     if (takt_debugger_control_decide(scheduler, &decision))
         return decision;
     if (takt_scheduler_follows(scheduler))
-        return decide_by_script(scheduler);
-    return scheduler->settings.is_parallel ? takt_unscripted_decide(scheduler)
+        return decide_by_trace(scheduler);
+    return scheduler->settings.is_parallel ? takt_off_trace_decide(scheduler)
                                            : decide_freely(scheduler);
 }
 
 takt_decision takt_scheduler_decide(takt_scheduler *scheduler) {
     while (scheduler->stop == TAKT_STOP_NONE) {
         takt_decision decision = decide_once(scheduler);
-        if (decision.kind != TAKT_DECISION_MOVE || decision.parcel)
+        if (decision.kind != TAKT_DECISION_MOVE || decision.pending)
             return decision;
     }
     return (takt_decision){.kind = TAKT_DECISION_STOP};

@@ -1,4 +1,5 @@
-/* Follows a script, and checks each turn against it. Costs and times are free to differ. */
+/* Follows a recorded schedule, and checks each turn against it. Costs and times are free to
+ * differ. */
 #include "replay/state.h"
 
 const takt_step *takt_follow_read(takt_scheduler *scheduler) {
@@ -13,7 +14,7 @@ const takt_step *takt_follow_read(takt_scheduler *scheduler) {
 
 const takt_step *takt_follow_next(takt_scheduler *scheduler) {
     if (!takt_follow_read(scheduler))
-        takt_scheduler_halt(scheduler, TAKT_STOP_SCRIPT_END);
+        takt_scheduler_halt(scheduler, TAKT_STOP_TRACE_END);
     return scheduler->expected;
 }
 
@@ -33,13 +34,13 @@ takt_choice *takt_follow_choice(takt_scheduler *scheduler) {
     takt_choice *choice = &party->start;
     if (expected->kind == TAKT_STEP_MOVE) {
         choice = &party->move;
-    } else if (party->strand) {
-        if (party->strand->top != party)
+    } else if (party->scheduled) {
+        if (party->scheduled->top != party)
             return NULL;
         /* Somebody outside may be about to end this wait in good time. */
         if (!scheduler->outside)
-            hurry(scheduler, &party->strand->alarm);
-        choice = &party->strand->resume;
+            hurry(scheduler, &party->scheduled->alarm);
+        choice = &party->scheduled->resume;
     } else {
         hurry(scheduler, &party->alarm);
     }

@@ -179,15 +179,16 @@ bool takt_guide_pauses(takt_scheduler *scheduler) {
     if (guide->hint->terms.pauses_often)
         return true;
     bool pauses = held_hint_step_of(guide, takt_event_keys_after_pause(&guide->keys, party->id));
-    for (const takt_parcel *parcel = party->outbox_head; parcel && !pauses; parcel = parcel->next)
-        pauses = parcel->kind == TAKT_PARCEL_MESSAGE && held_hint_step_of(guide, parcel->key);
+    for (const takt_pending_message *pending = party->outbox_head; pending && !pauses;
+         pending = pending->next)
+        pauses = pending->kind == TAKT_PENDING_MESSAGE && held_hint_step_of(guide, pending->key);
     if (!pauses && guide->postponing_odds)
         pauses = takt_random_below(&guide->dice, guide->postponing_odds) == 0;
     scheduler->running->resume.has_departed = pauses;
     return pauses;
 }
 
-bool takt_guide_loses(const takt_guide *guide, const takt_parcel *parcel) {
-    const takt_hint_step *hint_step = held_hint_step_of(guide, parcel->key);
+bool takt_guide_loses(const takt_guide *guide, const takt_pending_message *pending) {
+    const takt_hint_step *hint_step = held_hint_step_of(guide, pending->key);
     return hint_step && hint_step->is_lost;
 }

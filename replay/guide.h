@@ -1,6 +1,7 @@
-/* Picks steps by the steps of a schedule hint; see ipc/schedule_hint.h. Unlike a script, a hint
- * checks nothing. A step that it does not know ranks with the one before it, so what a changed
- * program adds happens right where it was caused. Only the files of replay/ include this. */
+/* Picks steps by the steps of a schedule hint; see ipc/schedule_hint.h. Unlike a recorded schedule,
+ * a hint checks nothing. A step that it does not know ranks with the one before it, so what a
+ * changed program adds happens right where it was caused. Only the files of replay/ include
+ * this. */
 #ifndef TAKT_REPLAY_GUIDE_H
 #define TAKT_REPLAY_GUIDE_H
 
@@ -41,6 +42,6 @@ void takt_guide_count_system_message(takt_scheduler *scheduler, takt_id actor, i
 /* Whether the running turn, which could let others in here, does. */
 bool takt_guide_pauses(takt_scheduler *scheduler);
 
-bool takt_guide_loses(const takt_guide *guide, const takt_parcel *parcel);
+bool takt_guide_loses(const takt_guide *guide, const takt_pending_message *pending);
 
 #endif

@@ -1,4 +1,5 @@
-/* The inputs of the running turn: a script serves or checks them, and the step keeps them. */
+/* The inputs of the running turn: a recorded schedule serves or checks them, and the step keeps
+ * them. */
 #include "replay/state.h"
 
 bool takt_turn_expect_input(takt_scheduler *scheduler, takt_input *input) {

@@ -1,4 +1,4 @@
-/* The steps that could be taken now: moves, strands, and the jobs of pools that have room. */
+/* The steps that could be taken now: moves, threads, and the jobs of pools that have room. */
 #include <utlist.h>
 
 #include "replay/state.h"
@@ -111,7 +111,7 @@ takt_offers takt_offers_list(takt_scheduler *scheduler) {
 }
 
 takt_party *takt_choice_party(const takt_choice *choice) {
-    return choice->kind == TAKT_CHOICE_STRAND ? ((takt_strand *)choice->subject)->top
+    return choice->kind == TAKT_CHOICE_THREAD ? ((takt_scheduled_thread *)choice->subject)->top
                                               : choice->subject;
 }
 

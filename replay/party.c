@@ -1,4 +1,4 @@
-/* Parties and strands, their outboxes, and how pending work comes to be on offer. */
+/* Parties and threads, their outboxes, and how pending work comes to be on offer. */
 #include <stdlib.h>
 #include <string.h>
 #include <utlist.h>
@@ -16,7 +16,7 @@ takt_party *takt_party_new(takt_scheduler *scheduler, takt_id id, takt_step_kind
     if (party) {
         party->id = id;
         party->kind = kind;
-        party->gate.kind = TAKT_PARCEL_JOB_GATE;
+        party->gate.kind = TAKT_PENDING_JOB_GATE;
         party->move = (takt_choice){.kind = TAKT_CHOICE_MOVE, .subject = party};
         party->start = (takt_choice){.kind = TAKT_CHOICE_JOB, .subject = party};
         party->alarm.choice = &party->start;
@@ -44,7 +44,8 @@ void takt_party_set_path(takt_scheduler *scheduler, takt_party *actor, const cha
 }
 
 void takt_party_collect(takt_scheduler *scheduler, takt_party *party) {
-    if (!party->is_retired || party->outbox_head || party->strand || party->is_gated || party->job)
+    if (!party->is_retired || party->outbox_head || party->scheduled || party->is_gated ||
+        party->job)
         return;
     // NOLINTNEXTLINE(clang-analyzer-core.NullDereference): the table holds the party.
     HASH_DELETE(hh, scheduler->parties, party);
@@ -60,70 +61,72 @@ void takt_party_retire(takt_scheduler *scheduler, takt_party *party) {
     takt_party_collect(scheduler, party);
 }
 
-takt_strand *takt_strand_new(takt_scheduler *scheduler, takt_party *party, void *user) {
-    takt_strand *strand = calloc(1, sizeof *strand);
-    if (!strand) {
+takt_scheduled_thread *takt_scheduled_new(takt_scheduler *scheduler, takt_party *party,
+                                          void *user) {
+    takt_scheduled_thread *scheduled = calloc(1, sizeof *scheduled);
+    if (!scheduled) {
         takt_scheduler_halt(scheduler, TAKT_STOP_NO_MEMORY);
         return NULL;
     }
-    strand->gate.kind = TAKT_PARCEL_STRAND_GATE;
-    strand->state = party ? TAKT_STRAND_BLOCKED : TAKT_STRAND_IDLE;
-    strand->top = party;
-    strand->resume = (takt_choice){.kind = TAKT_CHOICE_STRAND, .subject = strand};
-    strand->alarm.choice = &strand->resume;
-    strand->user = user;
+    scheduled->gate.kind = TAKT_PENDING_THREAD_GATE;
+    scheduled->state = party ? TAKT_THREAD_BLOCKED : TAKT_THREAD_IDLE;
+    scheduled->top = party;
+    scheduled->resume = (takt_choice){.kind = TAKT_CHOICE_THREAD, .subject = scheduled};
+    scheduled->alarm.choice = &scheduled->resume;
+    scheduled->user = user;
     if (party)
-        party->strand = strand;
-    DL_APPEND(scheduler->strands, strand);
-    return strand;
+        party->scheduled = scheduled;
+    DL_APPEND(scheduler->threads, scheduled);
+    return scheduled;
 }
 
-void takt_strand_free(takt_scheduler *scheduler, takt_strand *strand) {
-    DL_DELETE(scheduler->strands, strand);
-    free(strand);
+void takt_scheduled_free(takt_scheduler *scheduler, takt_scheduled_thread *scheduled) {
+    DL_DELETE(scheduler->threads, scheduled);
+    free(scheduled);
 }
 
-bool takt_strand_is_blocked(const takt_strand *strand) {
-    return strand->state == TAKT_STRAND_BLOCKED;
+bool takt_scheduled_is_blocked(const takt_scheduled_thread *scheduled) {
+    return scheduled->state == TAKT_THREAD_BLOCKED;
 }
 
-void takt_strand_make_ready(takt_scheduler *scheduler, takt_strand *strand) {
-    takt_choice_withdraw(&strand->resume);
-    strand->state = TAKT_STRAND_READY;
-    takt_scheduler_offer(scheduler, &scheduler->ready, &strand->resume);
+void takt_scheduled_make_ready(takt_scheduler *scheduler, takt_scheduled_thread *scheduled) {
+    takt_choice_withdraw(&scheduled->resume);
+    scheduled->state = TAKT_THREAD_READY;
+    takt_scheduler_offer(scheduler, &scheduler->ready, &scheduled->resume);
 }
 
-void takt_strand_ready_after(takt_scheduler *scheduler, takt_strand *strand, takt_party *party) {
+void takt_scheduled_ready_after(takt_scheduler *scheduler, takt_scheduled_thread *scheduled,
+                                takt_party *party) {
     if (party && party->outbox_head) {
-        strand->state = TAKT_STRAND_GATED;
-        takt_outbox_push(scheduler, party, &strand->gate);
+        scheduled->state = TAKT_THREAD_GATED;
+        takt_outbox_push(scheduler, party, &scheduled->gate);
     } else {
-        takt_strand_make_ready(scheduler, strand);
+        takt_scheduled_make_ready(scheduler, scheduled);
     }
 }
 
-void takt_strand_wake(takt_scheduler *scheduler, takt_strand *strand) {
-    if (strand->state != TAKT_STRAND_BLOCKED)
+void takt_scheduled_wake(takt_scheduler *scheduler, takt_scheduled_thread *scheduled) {
+    if (scheduled->state != TAKT_THREAD_BLOCKED)
         return;
-    takt_agenda_remove(&scheduler->agenda, &strand->alarm);
-    takt_strand_ready_after(scheduler, strand, strand->top);
+    takt_agenda_remove(&scheduler->agenda, &scheduled->alarm);
+    takt_scheduled_ready_after(scheduler, scheduled, scheduled->top);
 }
 
-void takt_strand_return(takt_scheduler *scheduler, takt_strand *strand) {
+void takt_scheduled_return(takt_scheduler *scheduler, takt_scheduled_thread *scheduled) {
     scheduler->outside--;
-    if (strand->top->outbox_head) {
-        takt_strand_ready_after(scheduler, strand, strand->top);
+    if (scheduled->top->outbox_head) {
+        takt_scheduled_ready_after(scheduler, scheduled, scheduled->top);
         return;
     }
-    strand->state = TAKT_STRAND_RETURNING;
-    if (!takt_choices_add(&scheduler->returning, &strand->resume, scheduler->steps))
+    scheduled->state = TAKT_THREAD_RETURNING;
+    if (!takt_choices_add(&scheduler->returning, &scheduled->resume, scheduler->steps))
         takt_scheduler_halt(scheduler, TAKT_STOP_NO_MEMORY);
 }
 
 void takt_alarm_ring(takt_scheduler *scheduler, takt_alarm *alarm) {
     takt_agenda_remove(&scheduler->agenda, alarm);
-    if (alarm->choice->kind == TAKT_CHOICE_STRAND) {
-        takt_strand_wake(scheduler, alarm->choice->subject);
+    if (alarm->choice->kind == TAKT_CHOICE_THREAD) {
+        takt_scheduled_wake(scheduler, alarm->choice->subject);
         return;
     }
     takt_party *timer = alarm->choice->subject;
@@ -146,21 +149,21 @@ static void release_job(takt_scheduler *scheduler, takt_party *party, takt_party
         takt_scheduler_offer(scheduler, &party->pool->ready, &party->start);
 }
 
-void takt_outbox_push(takt_scheduler *scheduler, takt_party *party, takt_parcel *parcel) {
-    parcel->next = NULL;
+void takt_outbox_push(takt_scheduler *scheduler, takt_party *party, takt_pending_message *pending) {
+    pending->next = NULL;
     if (party->outbox_head) {
-        party->outbox_tail->next = parcel;
+        party->outbox_tail->next = pending;
     } else {
-        party->outbox_head = parcel;
+        party->outbox_head = pending;
         takt_scheduler_offer(scheduler, &scheduler->ready, &party->move);
     }
-    party->outbox_tail = parcel;
+    party->outbox_tail = pending;
 }
 
-takt_parcel *takt_outbox_pop(takt_scheduler *scheduler, takt_party *party) {
-    takt_parcel *message = party->outbox_head;
-    takt_parcel *rest = message->next;
-    while (rest && rest->kind != TAKT_PARCEL_MESSAGE)
+takt_pending_message *takt_outbox_pop(takt_scheduler *scheduler, takt_party *party) {
+    takt_pending_message *message = party->outbox_head;
+    takt_pending_message *rest = message->next;
+    while (rest && rest->kind != TAKT_PENDING_MESSAGE)
         rest = rest->next;
     party->outbox_head = rest;
     if (message->is_system)
@@ -170,10 +173,10 @@ takt_parcel *takt_outbox_pop(takt_scheduler *scheduler, takt_party *party) {
     if (!rest)
         takt_choice_withdraw(&party->move);
 
-    for (takt_parcel *gate = message->next, *following; gate != rest; gate = following) {
+    for (takt_pending_message *gate = message->next, *following; gate != rest; gate = following) {
         following = gate->next;
-        if (gate->kind == TAKT_PARCEL_STRAND_GATE)
-            takt_strand_make_ready(scheduler, (takt_strand *)gate);
+        if (gate->kind == TAKT_PENDING_THREAD_GATE)
+            takt_scheduled_make_ready(scheduler, (takt_scheduled_thread *)gate);
         else
             release_job(scheduler, (takt_party *)gate, NULL);
     }
@@ -209,6 +212,7 @@ void takt_scheduler_cancel_timer(takt_scheduler *scheduler, takt_party *timer) {
     takt_party_retire(scheduler, timer);
 }
 
-void takt_scheduler_start_thread(takt_scheduler *scheduler, takt_strand *strand, bool behind) {
-    takt_strand_ready_after(scheduler, strand, party_ahead(scheduler, behind));
+void takt_scheduler_start_thread(takt_scheduler *scheduler, takt_scheduled_thread *scheduled,
+                                 bool behind) {
+    takt_scheduled_ready_after(scheduler, scheduled, party_ahead(scheduler, behind));
 }

@@ -31,10 +31,10 @@ takt_scheduler *takt_scheduler_new(const takt_scheduler_settings *settings) {
 }
 
 static void drop_pending(const takt_scheduler_settings *settings, takt_party *party) {
-    takt_parcel *parcel, *following;
-    LL_FOREACH_SAFE(party->outbox_head, parcel, following) {
-        if (parcel->kind == TAKT_PARCEL_MESSAGE && settings->drop_parcel)
-            settings->drop_parcel(settings->context, parcel);
+    takt_pending_message *pending, *following;
+    LL_FOREACH_SAFE(party->outbox_head, pending, following) {
+        if (pending->kind == TAKT_PENDING_MESSAGE && settings->drop_pending)
+            settings->drop_pending(settings->context, pending);
     }
     if (party->job && settings->drop_job)
         settings->drop_job(settings->context, party->job);
@@ -54,9 +54,9 @@ void takt_scheduler_free(takt_scheduler *scheduler) {
         free(parties);
         parties = following;
     }
-    takt_strand *strand, *following;
-    DL_FOREACH_SAFE(scheduler->strands, strand, following) {
-        free(strand);
+    takt_scheduled_thread *scheduled, *following;
+    DL_FOREACH_SAFE(scheduler->threads, scheduled, following) {
+        free(scheduled);
     }
     while (scheduler->pools)
         takt_job_pool_free(scheduler, scheduler->pools);

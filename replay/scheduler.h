@@ -1,26 +1,27 @@
 /* Who runs next in a serial run. A pure state machine: it knows no JVM, thread or real clock.
  *
- * A *party* is an actor, a task, a timer or a plain thread. A *strand* is a real thread, on which
- * parties take their turns. One strand at a time holds the baton. The rules:
+ * A *party* is an actor, a task, a timer or a plain thread. A *scheduled thread* is a real one, on
+ * which parties take their turns. One thread at a time holds the baton. The rules:
  *
  * 1. What a party sends waits in its own first-in, first-out outbox. Moving the head of an outbox
  *    into the real mailbox is a step of its own, so another sender's message can land in between.
  * 2. Tasks, timers and threads that a party starts queue behind its outbox, and so does its own
- *    next turn. Before it does anything else that others could see, it calls takt_turn_expose,
- *    which empties the outbox at once or pauses the turn until it is empty. Together these keep
- *    out every order that a parallel JVM could not produce.
+ *    next turn. Before it does anything else that others could see, it calls takt_turn_begin_flush,
+ *    which empties the outbox at once or pauses the turn until it is empty. Together these keep out
+ *    every order that a parallel JVM could not produce.
  * 3. A step is one of: move a message, start a job (a mailbox, task or timer) in a pool that has
- *    room, or resume a strand. The strategy (strategy.h) or a schedule hint's steps (guide.h)
- * choose; a script, if there is one, dictates.
+ *    room, or resume a thread. The strategy (strategy.h) or a schedule hint's steps (guide.h)
+ *    choose; a recorded schedule, if there is one, dictates.
  * 4. Virtual time moves by a seeded part of a tick at each step and by 1 us at each clock reading
  *    or poll. It jumps to the next deadline when nothing can run, unless somebody is outside, and
  *    now and then to a near one while something could (faults.h).
  *
- * A script from a parallel run replaces rules 1, 2 and 4. Every message is held until the script
- * names it, a mailbox's job stays with its party, and time and inputs come from the script.
+ * A recorded schedule from a parallel run replaces rules 1, 2 and 4. Every message is held until
+ * the recorded schedule names it, a mailbox's job stays with its party, and time and inputs come
+ * from the recorded schedule.
  *
  * Threads: no lock; the caller serialises all calls. Memory: the scheduler owns its parties,
- * strands and pools. When memory runs out it stops, with TAKT_STOP_NO_MEMORY. */
+ * threads and pools. When memory runs out it stops, with TAKT_STOP_NO_MEMORY. */
 #ifndef TAKT_REPLAY_SCHEDULER_H
 #define TAKT_REPLAY_SCHEDULER_H
 
@@ -34,20 +35,20 @@
 
 typedef struct takt_scheduler takt_scheduler;
 typedef struct takt_party takt_party;
-typedef struct takt_strand takt_strand;
+typedef struct takt_scheduled_thread takt_scheduled_thread;
 typedef struct takt_job_pool takt_job_pool;
 
 /* An outbox's link, which the caller puts first in its own record of a message. */
-typedef struct takt_parcel {
-    struct takt_parcel *next;
-    struct takt_parcel *older, *newer; /* while it is held */
+typedef struct takt_pending_message {
+    struct takt_pending_message *next;
+    struct takt_pending_message *older, *newer; /* while it is held */
     int kind;
     bool is_system;
     bool may_be_lost;
     takt_id sender, target;
     uint64_t ordinal;
     uint64_t key; /* under a guide */
-} takt_parcel;
+} takt_pending_message;
 
 typedef enum takt_picking {
     TAKT_PICK_RANDOM,
@@ -61,7 +62,7 @@ typedef enum takt_picking {
 typedef struct takt_scheduler_settings {
     uint64_t seed;
     takt_picking picking;
-    bool is_parallel; /* of the script */
+    bool is_parallel; /* of the recorded schedule */
     bool may_be_late;
     bool allows_timeouts;
     bool allows_remote; /* the program's messages keep their order only between two parties */
@@ -76,7 +77,7 @@ typedef struct takt_scheduler_settings {
     /* Receives each step once it has ended. */
     void (*write_step)(void *context, const takt_step *step);
     /* Optional. Release what is still pending when the scheduler is freed. */
-    void (*drop_parcel)(void *context, takt_parcel *parcel);
+    void (*drop_pending)(void *context, takt_pending_message *pending);
     void (*drop_job)(void *context, void *job);
 } takt_scheduler_settings;
 
@@ -84,7 +85,7 @@ typedef struct takt_scheduler_settings {
 takt_scheduler *takt_scheduler_new(const takt_scheduler_settings *settings);
 void takt_scheduler_free(takt_scheduler *scheduler);
 
-/* Parties, pools and strands. */
+/* Parties, pools and threads. */
 
 /* `kind` is that of its turns: MESSAGE for an actor, or TASK, TIMER, THREAD or SIGNAL. */
 takt_party *takt_party_new(takt_scheduler *scheduler, takt_id id, takt_step_kind kind);
@@ -104,15 +105,15 @@ bool takt_job_pool_is_quiet(const takt_job_pool *pool);
 /* Only a quiet pool with no timers left may be freed. */
 void takt_job_pool_free(takt_scheduler *scheduler, takt_job_pool *pool);
 
-/* A plain thread's strand is blocked until started or woken. A carrier's has no `party`. */
-takt_strand *takt_strand_new(takt_scheduler *scheduler, takt_party *party, void *user);
-void takt_strand_free(takt_scheduler *scheduler, takt_strand *strand);
-/* Lets a blocked strand run again; does nothing to any other. */
-void takt_strand_wake(takt_scheduler *scheduler, takt_strand *strand);
-/* A strand that was outside wants the baton. It waits until the others rest, or for a bounded
+/* A plain thread's thread is blocked until started or woken. A worker's has no `party`. */
+takt_scheduled_thread *takt_scheduled_new(takt_scheduler *scheduler, takt_party *party, void *user);
+void takt_scheduled_free(takt_scheduler *scheduler, takt_scheduled_thread *scheduled);
+/* Lets a blocked thread run again; does nothing to any other. */
+void takt_scheduled_wake(takt_scheduler *scheduler, takt_scheduled_thread *scheduled);
+/* A thread that was outside wants the baton. It waits until the others rest, or for a bounded
  * number of steps, so that the moment of its return matters as little as possible. */
-void takt_strand_return(takt_scheduler *scheduler, takt_strand *strand);
-bool takt_strand_is_blocked(const takt_strand *strand);
+void takt_scheduled_return(takt_scheduler *scheduler, takt_scheduled_thread *scheduled);
+bool takt_scheduled_is_blocked(const takt_scheduled_thread *scheduled);
 
 /* Work. With `behind`, it queues behind the outbox of the turn that is running. */
 
@@ -122,36 +123,37 @@ void takt_scheduler_set_timer(takt_scheduler *scheduler, takt_party *timer, takt
                               void *job, uint64_t deadline_ns, bool behind);
 /* Withdraws and retires a timer that has not started. */
 void takt_scheduler_cancel_timer(takt_scheduler *scheduler, takt_party *timer);
-void takt_scheduler_start_thread(takt_scheduler *scheduler, takt_strand *strand, bool behind);
+void takt_scheduler_start_thread(takt_scheduler *scheduler, takt_scheduled_thread *scheduled,
+                                 bool behind);
 
-/* With a parallel script: keeps a message until a step names its sender and ordinal. */
-void takt_scheduler_hold(takt_scheduler *scheduler, takt_parcel *parcel);
+/* With a parallel recorded schedule: keeps a message until a step names its sender and ordinal. */
+void takt_scheduler_hold(takt_scheduler *scheduler, takt_pending_message *pending);
 
 /* Decisions, asked for only between turns. */
 
 typedef enum takt_decision_kind {
-    TAKT_DECISION_MOVE,   /* deliver `parcel`, then ask again */
-    TAKT_DECISION_BURY,   /* submit a job, as `expected` has it, that takes `parcel` to dead letters
-                           */
-    TAKT_DECISION_START,  /* call takt_turn_start on a carrier of `pool`, and run `job` there */
-    TAKT_DECISION_RESUME, /* the turn of `strand` has begun: give it the baton */
-    TAKT_DECISION_WAIT,   /* wait up to `wait_ns` for somebody outside: `strand`, if known */
-    TAKT_DECISION_SIGNAL, /* the script needs the JVM to be sent `signal` */
-    TAKT_DECISION_QUIET,  /* nothing can ever run again unless somebody new arrives */
-    TAKT_DECISION_HOLD,   /* see steer.h */
+    TAKT_DECISION_MOVE,  /* deliver `pending`, then ask again */
+    TAKT_DECISION_BURY,  /* submit a job, as `expected` has it, that takes `pending` to dead letters
+                          */
+    TAKT_DECISION_START, /* call takt_turn_start on a worker of `pool`, and run `job` there */
+    TAKT_DECISION_RESUME,    /* the turn of `scheduled` has begun: give it the baton */
+    TAKT_DECISION_WAIT,      /* wait up to `wait_ns` for somebody outside: `scheduled`, if known */
+    TAKT_DECISION_SIGNAL,    /* the recorded schedule needs the JVM to be sent `signal` */
+    TAKT_DECISION_QUIET,     /* nothing can ever run again unless somebody new arrives */
+    TAKT_DECISION_HOLD,      /* see steer.h */
     TAKT_DECISION_REARRANGE, /* do the PROMOTE or DROP that is `expected` in the mailbox `job` */
     TAKT_DECISION_STOP,      /* see takt_scheduler_stop */
 } takt_decision_kind;
 
 typedef struct takt_decision {
     takt_decision_kind kind;
-    takt_parcel *parcel;
+    takt_pending_message *pending;
     void *job;
-    void *pool;   /* the `user` of a pool */
-    void *strand; /* the `user` of a strand */
+    void *pool;      /* the `user` of a pool */
+    void *scheduled; /* the `user` of a thread */
     uint64_t wait_ns;
     int signal;
-    const takt_step *expected; /* with BURY, and with a WAIT for a script's step */
+    const takt_step *expected; /* with BURY, and with a WAIT for a recorded schedule's step */
 } takt_decision;
 
 takt_decision takt_scheduler_decide(takt_scheduler *scheduler);
@@ -171,7 +173,7 @@ bool takt_scheduler_others_wait(const takt_scheduler *scheduler, uint64_t within
 
 /* Starts the job of the last decision. A task's or timer's turn begins here; an actor's begins
  * with takt_turn_enter, if its mailbox delivers anything. */
-void takt_turn_start(takt_scheduler *scheduler, takt_strand *carrier);
+void takt_turn_start(takt_scheduler *scheduler, takt_scheduled_thread *worker);
 /* The job, or the plain thread, is over. */
 void takt_turn_finish(takt_scheduler *scheduler);
 
@@ -179,10 +181,11 @@ void takt_turn_finish(takt_scheduler *scheduler);
  * outbox must then be empty. `cause` gives the kind, name, sender and ordinal. Returns whether it
  * is nested, in which case takt_turn_leave must follow. */
 bool takt_turn_enter(takt_scheduler *scheduler, takt_party *actor, const takt_step *cause);
-/* With a parallel script, a nested turn is a step like any other. This frees the baton, and the
- * turn begins when its strand is resumed. */
+/* With a parallel recorded schedule, a nested turn is a step like any other. This frees the baton,
+ * and the turn begins when its thread is resumed. */
 void takt_turn_announce(takt_scheduler *scheduler, takt_party *actor, const takt_step *cause);
-/* Whether a parallel script has this message go to dead letters now, inside its own send. */
+/* Whether a parallel recorded schedule has this message go to dead letters now, inside its own
+ * send. */
 bool takt_turn_bounces(const takt_scheduler *scheduler, takt_id sender, uint64_t ordinal);
 /* Ends a nested turn. With `pause` the baton is free; without, the outbox must be empty, and the
  * outer party goes straight on. */
@@ -193,7 +196,7 @@ uint64_t takt_turn_note(takt_scheduler *scheduler, takt_effect effect);
 /* The running step as far as it has come, without its effects and inputs. */
 const takt_step *takt_turn_step(const takt_scheduler *scheduler);
 /* Sends the message that was noted last. */
-void takt_turn_send(takt_scheduler *scheduler, takt_parcel *parcel);
+void takt_turn_send(takt_scheduler *scheduler, takt_pending_message *pending);
 void takt_turn_unwrap(takt_scheduler *scheduler, takt_name message);
 void takt_turn_charge(takt_scheduler *scheduler, uint64_t bytecodes);
 /* The running job enters (+1) or leaves (-1) a section in which it takes no room in its pool. */
@@ -201,32 +204,34 @@ void takt_turn_compensate(takt_scheduler *scheduler, int change);
 
 /* The turn is about to do something that others can see. True means pause first, which is
  * answered only with `may_pause`. Either way, take what takt_turn_flush gives before that. */
-bool takt_turn_expose(takt_scheduler *scheduler, bool may_pause);
+bool takt_turn_begin_flush(takt_scheduler *scheduler, bool may_pause);
 /* The turn is about to have an effect, or (`ending`) to block or end. True means pause first: it
- * has done a great deal already, or its script pauses at a place that the program has lost. */
+ * has done a great deal already, or its recorded schedule pauses at a place that the program has
+ * lost. */
 bool takt_turn_is_overdue(takt_scheduler *scheduler, bool ending);
 /* The next message to deliver within the turn, or NULL. */
-takt_parcel *takt_turn_flush(takt_scheduler *scheduler);
+takt_pending_message *takt_turn_flush(takt_scheduler *scheduler);
 bool takt_turn_has_pending_sends(const takt_scheduler *scheduler);
 /* The turn is polling for something. True means yield. */
 bool takt_turn_poll(takt_scheduler *scheduler);
 
-/* With a parallel script. The turn is about to access shared state; true means pause, and ask
- * again. */
+/* With a parallel recorded schedule. The turn is about to access shared state; true means pause,
+ * and ask again. */
 bool takt_turn_reach_access(takt_scheduler *scheduler);
 
-/* In any run. If there is a script, replaces `*input` by its next, which must be of the same kind;
- * a printed line is compared instead. If that goes well, the caller keeps what the program got. */
+/* In any run. If there is a recorded schedule, replaces `*input` by its next, which must be of the
+ * same kind; a printed line is compared instead. If that goes well, the caller keeps what the
+ * program got. */
 bool takt_turn_expect_input(takt_scheduler *scheduler, takt_input *input);
 void takt_turn_keep_input(takt_scheduler *scheduler, takt_input input); /* copies its bytes */
-/* Diverges, since the program asked for an input of another kind than the script has. */
+/* Diverges, since the program asked for an input of another kind than the recorded schedule has. */
 void takt_turn_refuse_input(takt_scheduler *scheduler, takt_input_kind expected,
                             takt_input_kind actual);
 
 /* Each of these frees the baton. */
 void takt_turn_pause(takt_scheduler *scheduler, takt_ending ending);
 void takt_turn_block(takt_scheduler *scheduler, uint64_t deadline_ns);
-/* The strand goes on outside, in real I/O (BLOCKED) or beside the others (STALLED). */
+/* The thread goes on outside, in real I/O (BLOCKED) or beside the others (STALLED). */
 void takt_turn_go_outside(takt_scheduler *scheduler, takt_ending ending);
 
 /* Time and progress. */
@@ -247,7 +252,7 @@ typedef enum takt_stop {
     TAKT_STOP_NONE,
     TAKT_STOP_UNTIL,
     TAKT_STOP_BOUND, /* of the hint */
-    TAKT_STOP_SCRIPT_END,
+    TAKT_STOP_TRACE_END,
     TAKT_STOP_DIVERGED,
     TAKT_STOP_NO_MEMORY,
 } takt_stop;
@@ -275,9 +280,9 @@ typedef struct takt_divergence {
 /* Any call may stop the scheduler. From then on it decides nothing and writes no step. */
 takt_stop takt_scheduler_stop(const takt_scheduler *scheduler);
 const takt_divergence *takt_scheduler_divergence(const takt_scheduler *scheduler);
-/* Whether the script's run ended within the running turn, as far as that has come. */
+/* Whether the recorded schedule's run ended within the running turn, as far as that has come. */
 bool takt_turn_is_last(const takt_scheduler *scheduler);
-/* The program is exiting: writes the running turn, and checks that no script is left. */
+/* The program is exiting: writes the running turn, and checks that no recorded schedule is left. */
 void takt_scheduler_close(takt_scheduler *scheduler);
 
 #endif

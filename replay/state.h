@@ -14,14 +14,14 @@
 #include "replay/strategy.h"
 
 /* An outbox holds messages and gates. A gate opens when it reaches the head. */
-enum takt_parcel_kind {
-    TAKT_PARCEL_MESSAGE,
-    TAKT_PARCEL_JOB_GATE,
-    TAKT_PARCEL_STRAND_GATE,
+enum takt_pending_kind {
+    TAKT_PENDING_MESSAGE,
+    TAKT_PENDING_JOB_GATE,
+    TAKT_PENDING_THREAD_GATE,
 };
 
 struct takt_party {
-    takt_parcel gate; /* first, so that an opened gate leads back here */
+    takt_pending_message gate; /* first, so that an opened gate leads back here */
     takt_id id;
     takt_step_kind kind;
     takt_id sender;
@@ -29,7 +29,7 @@ struct takt_party {
     uint64_t effects;
 
     /* The head is always a message. */
-    takt_parcel *outbox_head, *outbox_tail;
+    takt_pending_message *outbox_head, *outbox_tail;
     takt_choice move;
 
     void *job;
@@ -38,7 +38,7 @@ struct takt_party {
     takt_alarm alarm;
 
     /* While it has a turn under way: where, and the party whose turn it is nested in. */
-    takt_strand *strand;
+    takt_scheduled_thread *scheduled;
     takt_party *outer;
     takt_name message;
     takt_step_kind announced_kind;
@@ -53,26 +53,26 @@ struct takt_party {
     UT_hash_handle hh;
 };
 
-typedef enum takt_strand_state {
-    TAKT_STRAND_IDLE, /* a carrier with no job, or a thread that has ended */
-    TAKT_STRAND_RUNNING,
-    TAKT_STRAND_GATED,
-    TAKT_STRAND_READY,
-    TAKT_STRAND_BLOCKED,
-    TAKT_STRAND_OUTSIDE,
-    TAKT_STRAND_RETURNING,
-} takt_strand_state;
+typedef enum takt_scheduled_state {
+    TAKT_THREAD_IDLE, /* a worker with no job, or a thread that has ended */
+    TAKT_THREAD_RUNNING,
+    TAKT_THREAD_GATED,
+    TAKT_THREAD_READY,
+    TAKT_THREAD_BLOCKED,
+    TAKT_THREAD_OUTSIDE,
+    TAKT_THREAD_RETURNING,
+} takt_scheduled_state;
 
-struct takt_strand {
-    takt_parcel gate; /* first, as in a party */
-    takt_strand_state state;
+struct takt_scheduled_thread {
+    takt_pending_message gate; /* first, as in a party */
+    takt_scheduled_state state;
     takt_party *top;
     takt_job_pool *pool; /* of the job that it carries */
     int compensated;
     takt_choice resume;
     takt_alarm alarm;
     void *user;
-    takt_strand *prev, *next;
+    takt_scheduled_thread *prev, *next;
 };
 
 struct takt_job_pool {
@@ -87,8 +87,8 @@ struct takt_job_pool {
 
 /* Messages that wait to be named. The buckets are chained through `next`. */
 typedef struct takt_held {
-    takt_parcel *oldest;
-    takt_parcel **buckets;
+    takt_pending_message *oldest;
+    takt_pending_message **buckets;
     size_t count, bucket_count;
 } takt_held;
 
@@ -101,10 +101,10 @@ struct takt_scheduler {
     takt_debugger_control debugger_control;
     takt_party *parties;
     takt_held held;
-    takt_strand *strands;
+    takt_scheduled_thread *threads;
     takt_job_pool *pools;
 
-    takt_choices ready; /* moves and strands; jobs are in their pools */
+    takt_choices ready; /* moves and threads; jobs are in their pools */
     takt_choices returning;
     takt_agenda agenda;
     takt_buffer listed; /* for takt_offers_list */
@@ -117,18 +117,18 @@ struct takt_scheduler {
     uint64_t now_ns;
     uint64_t turns;
 
-    takt_strand *running;
+    takt_scheduled_thread *running;
     takt_party *starting; /* between a START decision and takt_turn_start */
     takt_step step;
     takt_buffer effects;
     takt_buffer inputs;
     takt_arena input_bytes;
     uint64_t polls;
-    uint64_t accesses; /* with a parallel script: since the last effect or input */
-    bool is_exposed;   /* it has done something that others could act on, since its last pause */
+    uint64_t accesses;  /* with a parallel recorded schedule: since the last effect or input */
+    bool has_unflushed; /* it has done something that others could act on, since its last pause */
     bool is_flushing;
 
-    const takt_step *expected; /* the script's step that is running, or waiting to */
+    const takt_step *expected; /* the recorded schedule's step that is running, or waiting to */
     takt_stop stop;
     takt_divergence divergence;
 };
@@ -158,11 +158,12 @@ takt_decision takt_scheduler_take(takt_scheduler *scheduler, takt_choice *choice
 /* party.c */
 takt_party *takt_party_find(const takt_scheduler *scheduler, takt_id id);
 void takt_party_collect(takt_scheduler *scheduler, takt_party *party);
-void takt_outbox_push(takt_scheduler *scheduler, takt_party *party, takt_parcel *parcel);
-takt_parcel *takt_outbox_pop(takt_scheduler *scheduler, takt_party *party);
-/* Makes `strand` ready once the outbox of `party` has emptied. */
-void takt_strand_ready_after(takt_scheduler *scheduler, takt_strand *strand, takt_party *party);
-void takt_strand_make_ready(takt_scheduler *scheduler, takt_strand *strand);
+void takt_outbox_push(takt_scheduler *scheduler, takt_party *party, takt_pending_message *pending);
+takt_pending_message *takt_outbox_pop(takt_scheduler *scheduler, takt_party *party);
+/* Makes `scheduled` ready once the outbox of `party` has emptied. */
+void takt_scheduled_ready_after(takt_scheduler *scheduler, takt_scheduled_thread *scheduled,
+                                takt_party *party);
+void takt_scheduled_make_ready(takt_scheduler *scheduler, takt_scheduled_thread *scheduled);
 void takt_alarm_ring(takt_scheduler *scheduler, takt_alarm *alarm);
 
 /* scheduler.c */
@@ -178,11 +179,11 @@ void takt_scheduler_write(takt_scheduler *scheduler, const takt_step *step);
 void takt_scheduler_renew(const takt_scheduler *scheduler, takt_choice *choice);
 
 /* turn.c */
-void takt_turn_resume(takt_scheduler *scheduler, takt_strand *strand, bool follows);
+void takt_turn_resume(takt_scheduler *scheduler, takt_scheduled_thread *scheduled, bool follows);
 void takt_turn_end(takt_scheduler *scheduler, takt_ending ending);
 
 /* held.c */
-takt_parcel *takt_held_take(takt_scheduler *scheduler, takt_id sender, uint64_t ordinal);
+takt_pending_message *takt_held_take(takt_scheduler *scheduler, takt_id sender, uint64_t ordinal);
 void takt_held_drop_all(takt_scheduler *scheduler);
 
 /* follow.c */
@@ -191,15 +192,15 @@ static inline bool takt_scheduler_follows(const takt_scheduler *scheduler) {
 }
 /* The step to come, read if need be, or NULL. Faults are passed on to `write_step`. */
 const takt_step *takt_follow_read(takt_scheduler *scheduler);
-/* The same, and the scheduler stops at the script's end. */
+/* The same, and the scheduler stops at the recorded schedule's end. */
 const takt_step *takt_follow_next(takt_scheduler *scheduler);
-/* What the script dictates, or NULL if that cannot run now. */
+/* What the recorded schedule dictates, or NULL if that cannot run now. */
 takt_choice *takt_follow_choice(takt_scheduler *scheduler);
 void takt_follow_check_start(takt_scheduler *scheduler);
 void takt_follow_check_effect(takt_scheduler *scheduler, takt_effect effect);
 void takt_follow_check_end(takt_scheduler *scheduler);
-/* Whether the running turn has had all its effects and inputs, and the script ends it with
- * `ending`. */
+/* Whether the running turn has had all its effects and inputs, and the recorded schedule ends it
+ * with `ending`. */
 bool takt_follow_ends_with(const takt_scheduler *scheduler, takt_ending ending);
 void takt_follow_diverge(takt_scheduler *scheduler, takt_divergence_kind kind);
 

@@ -32,21 +32,21 @@ const takt_step *takt_turn_held(takt_scheduler *scheduler) {
     return is_held && scheduler->stop == TAKT_STOP_NONE ? step : NULL;
 }
 
-void takt_scheduler_leave_script(takt_scheduler *scheduler, takt_mail_reader reader) {
+void takt_scheduler_leave_trace(takt_scheduler *scheduler, takt_mail_reader reader) {
     scheduler->settings.read_step = NULL;
     scheduler->expected = NULL;
     scheduler->debugger_control.reader = reader;
 }
 
-void takt_strand_put_to_sleep(takt_scheduler *scheduler, takt_strand *strand,
-                              uint64_t deadline_ns) {
-    if (strand->state != TAKT_STRAND_READY)
+void takt_scheduled_put_to_sleep(takt_scheduler *scheduler, takt_scheduled_thread *scheduled,
+                                 uint64_t deadline_ns) {
+    if (scheduled->state != TAKT_THREAD_READY)
         return;
-    takt_choice_withdraw(&strand->resume);
-    strand->state = TAKT_STRAND_BLOCKED;
-    strand->alarm.deadline_ns = deadline_ns;
+    takt_choice_withdraw(&scheduled->resume);
+    scheduled->state = TAKT_THREAD_BLOCKED;
+    scheduled->alarm.deadline_ns = deadline_ns;
     if (deadline_ns != TAKT_NEVER)
-        takt_scheduler_set_alarm(scheduler, &strand->alarm);
+        takt_scheduler_set_alarm(scheduler, &scheduled->alarm);
 }
 
 static void begin_action(takt_scheduler *scheduler, takt_debugger_action action,
@@ -71,8 +71,8 @@ void takt_scheduler_drop(takt_scheduler *scheduler, const takt_step *work) {
 static takt_step next_turn_of(const takt_party *party) {
     takt_step turn = {.kind = party->kind, .owner = party->id};
     bool is_thread = party->kind == TAKT_STEP_THREAD || party->kind == TAKT_STEP_SIGNAL;
-    bool resumes = party->strand && !party->is_announced && (party->has_run || !is_thread);
-    if (party->strand)
+    bool resumes = party->scheduled && !party->is_announced && (party->has_run || !is_thread);
+    if (party->scheduled)
         turn.name = party->message;
     if (party->is_announced)
         turn.kind = party->announced_kind;
@@ -86,45 +86,46 @@ static takt_step next_turn_of(const takt_party *party) {
 }
 
 static takt_choice *choice_of(takt_party *party) {
-    return party->strand ? &party->strand->resume : &party->start;
+    return party->scheduled ? &party->scheduled->resume : &party->start;
 }
 
 static takt_alarm *alarm_of(takt_party *party) {
-    return party->strand ? &party->strand->alarm : &party->alarm;
+    return party->scheduled ? &party->scheduled->alarm : &party->alarm;
 }
 
 static bool has_room(const takt_party *party) {
-    return party->strand ? party->strand->top == party
-                         : !party->pool || party->pool->busy < party->pool->width;
+    return party->scheduled ? party->scheduled->top == party
+                            : !party->pool || party->pool->busy < party->pool->width;
 }
 
 bool takt_scheduler_is_free(const takt_scheduler *scheduler, takt_id actor) {
     const takt_party *party = takt_party_find(scheduler, actor);
-    return party && party->pool && !party->is_retired && !party->strand && has_room(party);
+    return party && party->pool && !party->is_retired && !party->scheduled && has_room(party);
 }
 
 void takt_scheduler_visit_pending(const takt_scheduler *scheduler,
                                   void (*visit)(void *context, const takt_pending *pending),
                                   void *context) {
-    for (const takt_parcel *held = scheduler->held.oldest; held; held = held->newer)
-        visit(context, &(takt_pending){.parcel = held});
+    for (const takt_pending_message *held = scheduler->held.oldest; held; held = held->newer)
+        visit(context, &(takt_pending){.pending = held});
     for (takt_party *party = scheduler->parties; party; party = party->hh.next) {
-        for (const takt_parcel *parcel = party->outbox_head; parcel; parcel = parcel->next) {
-            if (parcel->kind == TAKT_PARCEL_MESSAGE)
-                visit(context, &(takt_pending){.parcel = parcel});
+        for (const takt_pending_message *pending = party->outbox_head; pending;
+             pending = pending->next) {
+            if (pending->kind == TAKT_PENDING_MESSAGE)
+                visit(context, &(takt_pending){.pending = pending});
         }
         const takt_alarm *alarm = alarm_of(party);
-        bool is_gated = party->strand ? party->strand->state == TAKT_STRAND_GATED
-                                      : party->is_gated && party->job;
-        bool is_mailbox = party->kind == TAKT_STEP_MESSAGE && !party->strand;
+        bool is_gated = party->scheduled ? party->scheduled->state == TAKT_THREAD_GATED
+                                         : party->is_gated && party->job;
+        bool is_mailbox = party->kind == TAKT_STEP_MESSAGE && !party->scheduled;
         if (is_mailbox || !has_room(party) ||
             !(choice_of(party)->set || alarm->position || is_gated))
             continue;
-        bool is_timed = alarm->position || (is_gated && !party->strand);
+        bool is_timed = alarm->position || (is_gated && !party->scheduled);
         bool is_later = is_timed && alarm->deadline_ns > scheduler->now_ns;
         visit(context,
               &(takt_pending){.turn = next_turn_of(party),
-                              .strand = party->strand ? party->strand->user : NULL,
+                              .scheduled = party->scheduled ? party->scheduled->user : NULL,
                               .due_in_ns = is_later ? alarm->deadline_ns - scheduler->now_ns : 0});
     }
 }
@@ -134,7 +135,7 @@ takt_decision takt_debugger_control_take(takt_scheduler *scheduler, takt_choice 
         return takt_scheduler_take(scheduler, choice);
     takt_debugger_control *control = &scheduler->debugger_control;
     const takt_party *party = takt_choice_party(choice);
-    bool is_mailbox = party->kind == TAKT_STEP_MESSAGE && !party->strand;
+    bool is_mailbox = party->kind == TAKT_STEP_MESSAGE && !party->scheduled;
     control->picked = party->id;
     control->told = next_turn_of(party);
     return (takt_decision){.kind = TAKT_DECISION_HOLD,
@@ -157,13 +158,15 @@ static takt_decision rearrange(takt_scheduler *scheduler, takt_step_kind kind,
 }
 
 /* Whose outbox has the action's message, or else `gate`. */
-static takt_party *party_in_the_way(const takt_scheduler *scheduler, const takt_parcel *gate) {
+static takt_party *party_in_the_way(const takt_scheduler *scheduler,
+                                    const takt_pending_message *gate) {
     const takt_step *work = &scheduler->debugger_control.work;
     for (takt_party *party = scheduler->parties; party; party = party->hh.next) {
-        for (const takt_parcel *parcel = party->outbox_head; parcel; parcel = parcel->next) {
-            if (parcel == gate ||
-                (is_message(work) && parcel->kind == TAKT_PARCEL_MESSAGE &&
-                 parcel->sender == work->sender && parcel->ordinal == work->ordinal))
+        for (const takt_pending_message *pending = party->outbox_head; pending;
+             pending = pending->next) {
+            if (pending == gate ||
+                (is_message(work) && pending->kind == TAKT_PENDING_MESSAGE &&
+                 pending->sender == work->sender && pending->ordinal == work->ordinal))
                 return party;
         }
     }
@@ -173,10 +176,10 @@ static takt_party *party_in_the_way(const takt_scheduler *scheduler, const takt_
 /* NULL if the action's owner cannot run, or last ran to no effect. */
 static takt_choice *make_ready(takt_scheduler *scheduler, takt_party *owner) {
     takt_debugger_control *control = &scheduler->debugger_control;
-    if (alarm_of(owner)->position && (!is_message(&control->work) || !owner->strand))
+    if (alarm_of(owner)->position && (!is_message(&control->work) || !owner->scheduled))
         takt_scheduler_advance(scheduler, alarm_of(owner)->deadline_ns);
     takt_party *ahead =
-        party_in_the_way(scheduler, owner->strand ? &owner->strand->gate : &owner->gate);
+        party_in_the_way(scheduler, owner->scheduled ? &owner->scheduled->gate : &owner->gate);
     if (ahead)
         return &ahead->move;
     if (!choice_of(owner)->set || !has_room(owner) || control->tried_at == scheduler->turns + 1)
@@ -211,7 +214,8 @@ static bool run_action(takt_scheduler *scheduler, takt_decision *decision) {
     return choice != NULL;
 }
 
-/* Holds before the script's next turn, and takes the steps that only a steered run has. */
+/* Holds before the recorded schedule's next turn, and takes the steps that only a steered run
+ * has. */
 static bool follow(takt_scheduler *scheduler, takt_decision *decision) {
     takt_debugger_control *control = &scheduler->debugger_control;
     const takt_step *step = takt_follow_read(scheduler);
@@ -228,10 +232,10 @@ static bool follow(takt_scheduler *scheduler, takt_decision *decision) {
         return false;
     takt_scheduler_advance(scheduler, step->time_ns);
     const takt_party *owner = takt_party_find(scheduler, step->owner);
-    takt_parcel *parcel =
+    takt_pending_message *pending =
         is_held_move ? takt_held_take(scheduler, step->sender, step->ordinal) : NULL;
-    if (parcel) {
-        *decision = takt_unscripted_move(scheduler, parcel, step->sender, step->ordinal);
+    if (pending) {
+        *decision = takt_off_trace_move(scheduler, pending, step->sender, step->ordinal);
     } else if (!is_held_move && owner && owner->job && owner->kind == TAKT_STEP_MESSAGE) {
         *decision = rearrange(scheduler, step->kind, step, owner);
     } else {

@@ -7,12 +7,12 @@ enum {
 };
 
 /* `step` gives the kind, message and cause. */
-static void begin(takt_scheduler *scheduler, takt_strand *strand, takt_step step) {
+static void begin(takt_scheduler *scheduler, takt_scheduled_thread *scheduled, takt_step step) {
     if (step.follows)
         takt_scheduler_halt(scheduler, takt_scheduler_reached_limit(scheduler));
     if (step.follows && takt_scheduler_follows(scheduler) && takt_follow_next(scheduler))
         takt_scheduler_advance(scheduler, scheduler->expected->time_ns);
-    step.owner = strand->top->id;
+    step.owner = scheduled->top->id;
     step.time_ns = scheduler->now_ns;
     scheduler->step = step;
     scheduler->effects.size = 0;
@@ -20,10 +20,10 @@ static void begin(takt_scheduler *scheduler, takt_strand *strand, takt_step step
         takt_arena_reset(&scheduler->input_bytes);
     scheduler->inputs.size = 0;
     scheduler->polls = scheduler->accesses = 0;
-    scheduler->is_exposed = false;
+    scheduler->has_unflushed = false;
     scheduler->is_flushing = false;
-    scheduler->running = strand;
-    strand->state = TAKT_STRAND_RUNNING;
+    scheduler->running = scheduled;
+    scheduled->state = TAKT_THREAD_RUNNING;
     if (scheduler->stop == TAKT_STOP_NONE && takt_step_is_turn(step.kind)) {
         scheduler->turns++;
         takt_follow_check_start(scheduler);
@@ -52,8 +52,8 @@ static takt_step first_step(takt_party *party) {
     return (takt_step){.kind = party->kind, .sender = party->sender, .ordinal = party->ordinal};
 }
 
-void takt_turn_resume(takt_scheduler *scheduler, takt_strand *strand, bool follows) {
-    takt_party *party = strand->top;
+void takt_turn_resume(takt_scheduler *scheduler, takt_scheduled_thread *scheduled, bool follows) {
+    takt_party *party = scheduled->top;
     bool is_thread = party->kind == TAKT_STEP_THREAD || party->kind == TAKT_STEP_SIGNAL;
     takt_step step = {.kind = is_thread ? TAKT_STEP_THREAD : TAKT_STEP_RESUME,
                       .name = party->message};
@@ -66,79 +66,78 @@ void takt_turn_resume(takt_scheduler *scheduler, takt_strand *strand, bool follo
         party->is_announced = false;
     }
     step.follows = follows;
-    begin(scheduler, strand, step);
+    begin(scheduler, scheduled, step);
 }
 
-static void push(takt_strand *strand, takt_party *party) {
-    party->outer = strand->top;
-    party->strand = strand;
-    strand->top = party;
+static void push(takt_scheduled_thread *scheduled, takt_party *party) {
+    party->outer = scheduled->top;
+    party->scheduled = scheduled;
+    scheduled->top = party;
 }
 
-static takt_party *pop(takt_strand *strand) {
-    takt_party *party = strand->top;
-    strand->top = party->outer;
-    party->strand = NULL;
+static takt_party *pop(takt_scheduled_thread *scheduled) {
+    takt_party *party = scheduled->top;
+    scheduled->top = party->outer;
+    party->scheduled = NULL;
     return party;
 }
 
-void takt_turn_start(takt_scheduler *scheduler, takt_strand *carrier) {
+void takt_turn_start(takt_scheduler *scheduler, takt_scheduled_thread *worker) {
     takt_party *party = scheduler->starting;
     bool is_mailbox = party->kind == TAKT_STEP_MESSAGE;
     if (!is_mailbox || !scheduler->settings.is_parallel)
         party->job = NULL;
-    carrier->pool = party->pool;
-    carrier->pool->busy++;
-    push(carrier, party);
-    begin(scheduler, carrier,
-          is_mailbox ? (takt_step){.kind = TAKT_STEP_EMPTY} : first_step(party));
+    worker->pool = party->pool;
+    worker->pool->busy++;
+    push(worker, party);
+    begin(scheduler, worker, is_mailbox ? (takt_step){.kind = TAKT_STEP_EMPTY} : first_step(party));
 }
 
 void takt_turn_finish(takt_scheduler *scheduler) {
-    takt_strand *strand = scheduler->running;
+    takt_scheduled_thread *scheduled = scheduler->running;
     takt_turn_end(scheduler, TAKT_ENDING_DONE);
-    if (strand->pool) {
-        strand->pool->busy--;
-        strand->pool->unfinished--;
-        strand->pool = NULL;
+    if (scheduled->pool) {
+        scheduled->pool->busy--;
+        scheduled->pool->unfinished--;
+        scheduled->pool = NULL;
     }
-    strand->state = TAKT_STRAND_IDLE;
-    takt_party *party = pop(strand);
+    scheduled->state = TAKT_THREAD_IDLE;
+    takt_party *party = pop(scheduled);
     if (scheduler->settings.is_parallel && party->job)
         takt_scheduler_submit(scheduler, party, party->pool, party->job, false);
     takt_party_collect(scheduler, party);
 }
 
 bool takt_turn_enter(takt_scheduler *scheduler, takt_party *actor, const takt_step *cause) {
-    takt_strand *strand = scheduler->running;
+    takt_scheduled_thread *scheduled = scheduler->running;
     takt_step step = {.kind = cause->kind,
                       .name = cause->name,
                       .sender = cause->sender,
                       .ordinal = cause->ordinal};
-    bool is_nested = strand->top != actor;
+    bool is_nested = scheduled->top != actor;
     step.follows = is_nested || scheduler->step.kind != TAKT_STEP_EMPTY;
     if (step.follows)
         takt_turn_end(scheduler, is_nested ? TAKT_ENDING_NESTED : TAKT_ENDING_DONE);
     if (is_nested)
-        push(strand, actor);
+        push(scheduled, actor);
     bool has_more = cause->kind == TAKT_STEP_SYSTEM_MESSAGE && actor->system_messages > 0;
     actor->system_messages = has_more ? actor->system_messages - 1 : 0;
     actor->message = cause->name;
-    begin(scheduler, strand, step);
+    begin(scheduler, scheduled, step);
     return is_nested;
 }
 
 void takt_turn_announce(takt_scheduler *scheduler, takt_party *actor, const takt_step *cause) {
-    takt_strand *strand = scheduler->running;
+    takt_scheduled_thread *scheduled = scheduler->running;
     bool bounces = cause->kind == TAKT_STEP_DEAD_LETTER;
     scheduler->step.bounces = bounces;
     takt_turn_end(scheduler, bounces ? TAKT_ENDING_PAUSED : TAKT_ENDING_NESTED);
-    push(strand, actor);
+    push(scheduled, actor);
     actor->is_announced = true;
     actor->announced_kind = cause->kind;
     actor->message = cause->name;
     takt_party_set_cause(actor, cause->sender, cause->ordinal);
-    takt_strand_make_ready(scheduler, strand);
+    takt_scheduled_make_ready(scheduler, scheduled);
 }
 
 bool takt_turn_bounces(const takt_scheduler *scheduler, takt_id sender, uint64_t ordinal) {
@@ -148,13 +147,13 @@ bool takt_turn_bounces(const takt_scheduler *scheduler, takt_id sender, uint64_t
 }
 
 void takt_turn_leave(takt_scheduler *scheduler, bool pause) {
-    takt_strand *strand = scheduler->running;
+    takt_scheduled_thread *scheduled = scheduler->running;
     takt_turn_end(scheduler, TAKT_ENDING_DONE);
-    takt_party *actor = pop(strand);
+    takt_party *actor = pop(scheduled);
     if (pause)
-        takt_strand_ready_after(scheduler, strand, actor);
+        takt_scheduled_ready_after(scheduler, scheduled, actor);
     else
-        takt_turn_resume(scheduler, strand, true);
+        takt_turn_resume(scheduler, scheduled, true);
     takt_party_collect(scheduler, actor);
 }
 
@@ -167,7 +166,7 @@ uint64_t takt_turn_note(takt_scheduler *scheduler, takt_effect effect) {
         scheduler->step.effect_count++;
     if (effect.kind != TAKT_EFFECT_TIMER && effect.kind != TAKT_EFFECT_REPLY &&
         effect.kind != TAKT_EFFECT_DEAD_LETTER)
-        scheduler->is_exposed = true;
+        scheduler->has_unflushed = true;
     scheduler->accesses = 0;
     /* It goes straight to its mailbox, unless takt_turn_send follows. */
     if (effect.kind == TAKT_EFFECT_SYSTEM_SEND)
@@ -199,7 +198,7 @@ static takt_party *link_between(takt_scheduler *scheduler, takt_id sender, takt_
     return link;
 }
 
-void takt_turn_send(takt_scheduler *scheduler, takt_parcel *parcel) {
+void takt_turn_send(takt_scheduler *scheduler, takt_pending_message *pending) {
     const takt_scheduler_settings *settings = &scheduler->settings;
     takt_party *sender = scheduler->running->top;
     takt_effect send = {0};
@@ -207,20 +206,20 @@ void takt_turn_send(takt_scheduler *scheduler, takt_parcel *parcel) {
         send = ((const takt_effect *)scheduler->effects.data)[scheduler->step.effect_count - 1];
     bool is_remote = (settings->allows_remote || settings->allows_loss) &&
                      may_be_remote(scheduler, sender, &send);
-    *parcel = (takt_parcel){.kind = TAKT_PARCEL_MESSAGE,
-                            .is_system = send.kind == TAKT_EFFECT_SYSTEM_SEND,
-                            .may_be_lost = is_remote && settings->allows_loss,
-                            .sender = sender->id,
-                            .target = send.target,
-                            .ordinal = sender->effects,
-                            .key = scheduler->guide.last_sent_key};
-    if (parcel->is_system)
+    *pending = (takt_pending_message){.kind = TAKT_PENDING_MESSAGE,
+                                      .is_system = send.kind == TAKT_EFFECT_SYSTEM_SEND,
+                                      .may_be_lost = is_remote && settings->allows_loss,
+                                      .sender = sender->id,
+                                      .target = send.target,
+                                      .ordinal = sender->effects,
+                                      .key = scheduler->guide.last_sent_key};
+    if (pending->is_system)
         takt_guide_count_system_message(scheduler, send.target, -1);
     takt_party *link = is_remote && settings->allows_remote
                            ? link_between(scheduler, sender->id, send.target)
                            : NULL;
     scheduler->is_flushing = false;
-    takt_outbox_push(scheduler, link ? link : sender, parcel);
+    takt_outbox_push(scheduler, link ? link : sender, pending);
 }
 
 void takt_turn_unwrap(takt_scheduler *scheduler, takt_name message) {
@@ -232,13 +231,13 @@ void takt_turn_charge(takt_scheduler *scheduler, uint64_t bytecodes) {
 }
 
 void takt_turn_compensate(takt_scheduler *scheduler, int change) {
-    takt_strand *strand = scheduler->running;
-    bool was_counted = strand->compensated == 0;
-    strand->compensated += change;
-    if (strand->pool && was_counted)
-        strand->pool->busy--;
-    if (strand->pool && strand->compensated == 0)
-        strand->pool->busy++;
+    takt_scheduled_thread *scheduled = scheduler->running;
+    bool was_counted = scheduled->compensated == 0;
+    scheduled->compensated += change;
+    if (scheduled->pool && was_counted)
+        scheduled->pool->busy--;
+    if (scheduled->pool && scheduled->compensated == 0)
+        scheduled->pool->busy++;
 }
 
 static bool chooses_to_pause(takt_scheduler *scheduler) {
@@ -248,12 +247,12 @@ static bool chooses_to_pause(takt_scheduler *scheduler) {
     return odds && takt_random_below(&scheduler->random, odds) == 0;
 }
 
-bool takt_turn_expose(takt_scheduler *scheduler, bool may_pause) {
-    bool was_exposed = scheduler->is_exposed;
-    scheduler->is_exposed = false;
+bool takt_turn_begin_flush(takt_scheduler *scheduler, bool may_pause) {
+    bool had_unflushed = scheduler->has_unflushed;
+    scheduler->has_unflushed = false;
     if (takt_scheduler_follows(scheduler))
         return may_pause && takt_follow_ends_with(scheduler, TAKT_ENDING_PAUSED);
-    bool pause = was_exposed && may_pause && chooses_to_pause(scheduler);
+    bool pause = had_unflushed && may_pause && chooses_to_pause(scheduler);
     scheduler->is_flushing = !pause;
     return pause;
 }
@@ -270,7 +269,7 @@ bool takt_turn_has_pending_sends(const takt_scheduler *scheduler) {
     return scheduler->running->top->outbox_head != NULL;
 }
 
-takt_parcel *takt_turn_flush(takt_scheduler *scheduler) {
+takt_pending_message *takt_turn_flush(takt_scheduler *scheduler) {
     /* No other party runs within a turn, so a replay may flush at any point of it. */
     bool is_due = scheduler->expected ? scheduler->step.flushed < scheduler->expected->flushed
                                       : scheduler->is_flushing;
@@ -291,23 +290,23 @@ bool takt_turn_poll(takt_scheduler *scheduler) {
 }
 
 void takt_turn_pause(takt_scheduler *scheduler, takt_ending ending) {
-    takt_strand *strand = scheduler->running;
+    takt_scheduled_thread *scheduled = scheduler->running;
     takt_turn_end(scheduler, ending);
-    takt_strand_ready_after(scheduler, strand, strand->top);
+    takt_scheduled_ready_after(scheduler, scheduled, scheduled->top);
 }
 
 void takt_turn_block(takt_scheduler *scheduler, uint64_t deadline_ns) {
-    takt_strand *strand = scheduler->running;
+    takt_scheduled_thread *scheduled = scheduler->running;
     takt_turn_end(scheduler, TAKT_ENDING_BLOCKED);
-    strand->state = TAKT_STRAND_BLOCKED;
-    strand->alarm.deadline_ns = deadline_ns;
+    scheduled->state = TAKT_THREAD_BLOCKED;
+    scheduled->alarm.deadline_ns = deadline_ns;
     if (deadline_ns != TAKT_NEVER)
-        takt_scheduler_set_alarm(scheduler, &strand->alarm);
+        takt_scheduler_set_alarm(scheduler, &scheduled->alarm);
 }
 
 void takt_turn_go_outside(takt_scheduler *scheduler, takt_ending ending) {
-    takt_strand *strand = scheduler->running;
+    takt_scheduled_thread *scheduled = scheduler->running;
     takt_turn_end(scheduler, ending);
-    strand->state = TAKT_STRAND_OUTSIDE;
+    scheduled->state = TAKT_THREAD_OUTSIDE;
     scheduler->outside++;
 }

@@ -9,5 +9,5 @@ const takt_control_ops *takt_control_for(const takt_options *options) {
         return &takt_no_control;
     if (options->mode == TAKT_MODE_RECORD)
         return &takt_recording_control;
-    return options->parallel ? &takt_retracing_control : &takt_seeded_control;
+    return options->parallel ? &takt_parallel_replay_control : &takt_seeded_control;
 }

@@ -153,7 +153,7 @@ typedef struct takt_control_ops {
     /* The stripe's fields may from now on be reached by Unsafe, a VarHandle or an updater. */
     void (*merge_low_level)(uint32_t stripe);
     /* Others are about to see how far the turn has come; or, unless it `may_pause`, already can. */
-    void (*publish)(takt_thread *thread, bool may_pause);
+    void (*flush_outbox)(takt_thread *thread, bool may_pause);
     /* The turn keeps looking at something that only another can change. */
     void (*poll)(takt_thread *thread);
 

@@ -13,14 +13,14 @@ typedef struct stamp_fields {
 
 /* A dozen classes for each copy of an actor library. */
 static _Atomic(stamp_fields *) known;
-/* Nearly every carrier is an Envelope, and of one class. */
+/* Nearly all that is stamped is of one class, Envelope. */
 static _Thread_local const stamp_fields *recent;
 
-static const stamp_fields *learn(JNIEnv *jni, jobject carrier) {
+static const stamp_fields *learn(JNIEnv *jni, jobject envelope) {
     stamp_fields *fields = calloc(1, sizeof *fields);
     if (!fields)
         return NULL;
-    jclass type = (*jni)->GetObjectClass(jni, carrier);
+    jclass type = (*jni)->GetObjectClass(jni, envelope);
     fields->type = (*jni)->NewWeakGlobalRef(jni, type);
     fields->sender = (*jni)->GetFieldID(jni, type, "taktSender", "J");
     fields->ordinal = fields->sender ? (*jni)->GetFieldID(jni, type, "taktOrdinal", "J") : NULL;
@@ -32,35 +32,35 @@ static const stamp_fields *learn(JNIEnv *jni, jobject carrier) {
     return fields;
 }
 
-static bool fits(JNIEnv *jni, const stamp_fields *fields, jobject carrier) {
+static bool fits(JNIEnv *jni, const stamp_fields *fields, jobject envelope) {
     jclass type = (*jni)->NewLocalRef(jni, fields->type);
-    bool is_instance = type && (*jni)->IsInstanceOf(jni, carrier, type);
+    bool is_instance = type && (*jni)->IsInstanceOf(jni, envelope, type);
     (*jni)->DeleteLocalRef(jni, type);
     return is_instance;
 }
 
-static const stamp_fields *fields_of(JNIEnv *jni, jobject carrier) {
+static const stamp_fields *fields_of(JNIEnv *jni, jobject envelope) {
     const stamp_fields *fields = recent;
-    if (!fields || !fits(jni, fields, carrier)) {
-        for (fields = known; fields && !fits(jni, fields, carrier);)
+    if (!fields || !fits(jni, fields, envelope)) {
+        for (fields = known; fields && !fits(jni, fields, envelope);)
             fields = fields->next;
-        recent = fields = fields ? fields : learn(jni, carrier);
+        recent = fields = fields ? fields : learn(jni, envelope);
     }
     return fields && fields->ordinal ? fields : NULL;
 }
 
-void takt_stamp_write(JNIEnv *jni, jobject carrier, takt_cause cause) {
-    const stamp_fields *fields = fields_of(jni, carrier);
+void takt_stamp_write(JNIEnv *jni, jobject envelope, takt_cause cause) {
+    const stamp_fields *fields = fields_of(jni, envelope);
     if (!fields)
         return;
-    (*jni)->SetLongField(jni, carrier, fields->sender, (jlong)cause.sender);
-    (*jni)->SetLongField(jni, carrier, fields->ordinal, (jlong)cause.ordinal);
+    (*jni)->SetLongField(jni, envelope, fields->sender, (jlong)cause.sender);
+    (*jni)->SetLongField(jni, envelope, fields->ordinal, (jlong)cause.ordinal);
 }
 
-takt_cause takt_stamp_read(JNIEnv *jni, jobject carrier) {
-    const stamp_fields *fields = fields_of(jni, carrier);
+takt_cause takt_stamp_read(JNIEnv *jni, jobject envelope) {
+    const stamp_fields *fields = fields_of(jni, envelope);
     if (!fields)
         return (takt_cause){0};
-    return (takt_cause){.sender = (takt_id)(*jni)->GetLongField(jni, carrier, fields->sender),
-                        .ordinal = (uint64_t)(*jni)->GetLongField(jni, carrier, fields->ordinal)};
+    return (takt_cause){.sender = (takt_id)(*jni)->GetLongField(jni, envelope, fields->sender),
+                        .ordinal = (uint64_t)(*jni)->GetLongField(jni, envelope, fields->ordinal)};
 }

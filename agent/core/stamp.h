@@ -12,7 +12,7 @@ typedef struct takt_cause {
     uint64_t ordinal;
 } takt_cause;
 
-void takt_stamp_write(JNIEnv *jni, jobject carrier, takt_cause cause);
-takt_cause takt_stamp_read(JNIEnv *jni, jobject carrier);
+void takt_stamp_write(JNIEnv *jni, jobject envelope, takt_cause cause);
+takt_cause takt_stamp_read(JNIEnv *jni, jobject envelope);
 
 #endif

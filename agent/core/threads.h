@@ -20,7 +20,8 @@ void takt_threads_visit(void (*visit)(takt_thread *thread, void *context), void 
 /* Waits until only threads that `stay` are left. False if that takes longer. */
 bool takt_threads_await_departures(uint64_t patience_ns);
 
-/* Whether the caller is a virtual thread. Its runner, if any, is the thread that carries it. */
+/* Whether the caller is a virtual thread. Its managed thread, if any, is the thread that carries
+ * it. */
 bool takt_thread_is_virtual(JNIEnv *jni);
 
 /* The context that bridge code passes to a native. A virtual thread's JNIEnv is its carrier's, so

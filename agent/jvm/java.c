@@ -51,7 +51,7 @@ takt_error takt_java_find(JNIEnv *jni) {
     takt_java_members *java = &takt_java;
 
     java->thread = (*jni)->NewGlobalRef(jni, (*jni)->FindClass(jni, "java/lang/Thread"));
-    java->runner = field(&in, java->thread, "taktRunner", "J");
+    java->managed = field(&in, java->thread, "taktManaged", "J");
     java->quiet = field(&in, java->thread, "taktQuiet", "I");
     java->holds_lock = function(&in, java->thread, "holdsLock", "(Ljava/lang/Object;)Z");
     java->interrupt = method(&in, java->thread, "interrupt", "()V");
@@ -60,13 +60,13 @@ takt_error takt_java_find(JNIEnv *jni) {
         field(&in, (*jni)->FindClass(jni, "java/io/FileDescriptor"), "fd", "I");
 
     java->serial = takt_bridge_class("java/lang/TaktSerial");
-    java->exposed =
-        found(&in, "exposed", (*jni)->GetStaticFieldID(jni, java->serial, "exposed", "Z"));
+    java->unflushed =
+        found(&in, "unflushed", (*jni)->GetStaticFieldID(jni, java->serial, "unflushed", "Z"));
     java->raise = function(&in, java->serial, "raise", "(I)V");
 
-    java->carrier = takt_bridge_class("java/lang/TaktCarrier");
-    java->spawn = method(&in, java->carrier, "spawn", "()V");
-    java->perform = function(&in, java->carrier, "perform", "(Ljava/lang/Object;)V");
+    java->worker = takt_bridge_class("java/lang/TaktWorker");
+    java->spawn = method(&in, java->worker, "spawn", "()V");
+    java->perform = function(&in, java->worker, "perform", "(Ljava/lang/Object;)V");
 
     jclass cell = takt_bridge_class("java/lang/TaktCell");
     java->deliver = method(&in, cell, "taktDeliver", "(Ljava/lang/Object;)V");

@@ -14,18 +14,18 @@
 
 typedef struct takt_java_members {
     jclass thread;
-    jfieldID runner; /* added to Thread: its takt_runner */
-    jfieldID quiet;  /* likewise; see TaktPoints.java */
+    jfieldID managed; /* added to Thread: its takt_managed_thread */
+    jfieldID quiet;   /* likewise; see TaktPoints.java */
     jmethodID holds_lock;
     jmethodID interrupt;
     jmethodID notify_all;
     jfieldID descriptor_number;
 
     jclass serial;
-    jfieldID exposed;
+    jfieldID unflushed;
     jmethodID raise;
 
-    jclass carrier;
+    jclass worker;
     jmethodID spawn;
     jmethodID perform;
 

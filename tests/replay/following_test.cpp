@@ -41,8 +41,8 @@ class Author {
         if (choice >= 5 && first_receiver < actors)
             return "tell a" + std::to_string(first_receiver + below(actors - first_receiver)) +
                    " go";
-        const Lines others = {"expose", "clock", "sleep " + delay, "await " + flag + " " + delay,
-                              "expose; open " + flag};
+        const Lines others = {"flush", "clock", "sleep " + delay, "await " + flag + " " + delay,
+                              "flush; open " + flag};
         return others[choice % others.size()];
     }
 
@@ -50,7 +50,7 @@ class Author {
         std::string name = "p" + std::to_string(++parties_);
         program_[name] = "mark " + name + ";" + code(0, generations);
         const Lines ways = {"task " + name, "thread " + name, "timer " + name + " " + delay,
-                            "timer " + name + " " + delay + "; expose; cancel " + name,
+                            "timer " + name + " " + delay + "; flush; cancel " + name,
                             "call " + name + " go"};
         program_[name + ":go"] = program_[name];
         return ways[below(int(ways.size()))];
@@ -73,14 +73,14 @@ TEST(Following, RepeatsAnyProgramStepForStep) {
         settings.tick_ns = 500;
         World original(program, settings);
         World replay(program, following(original.steps));
-        EXPECT_EQ(replay.stop(), TAKT_STOP_SCRIPT_END);
+        EXPECT_EQ(replay.stop(), TAKT_STOP_TRACE_END);
         EXPECT_EQ(describe(replay.steps), describe(original.steps));
         EXPECT_EQ(replay.story(), original.story());
     }
 }
 
 const Program locking = {{"main", repeated("tell a go; tell b go", 4)},
-                         {"a:go", "tell c 1; expose; tell c 2; expose"},
+                         {"a:go", "tell c 1; flush; tell c 2; flush"},
                          {"b:go", "tell c 3; tell c 4"}};
 
 Program changed(Program program, const std::string &entry, const std::string &code) {
@@ -92,7 +92,7 @@ void expect_same_story(const Program &before, const Program &after) {
     for (uint64_t seed = 0; seed < 50; seed++) {
         World original(before, seeded(seed));
         World replay(after, following(original.steps));
-        ASSERT_EQ(replay.stop(), TAKT_STOP_SCRIPT_END) << "seed " << seed;
+        ASSERT_EQ(replay.stop(), TAKT_STOP_TRACE_END) << "seed " << seed;
         ASSERT_EQ(replay.story(), original.story()) << "seed " << seed;
     }
 }
@@ -102,14 +102,13 @@ TEST(Following, SurvivesTheLossOfAPausePoint) {
 }
 
 TEST(Following, SurvivesANewPausePoint) {
-    expect_same_story(locking,
-                      changed(locking, "b:go", "expose; tell c 3; expose; tell c 4; expose"));
+    expect_same_story(locking, changed(locking, "b:go", "flush; tell c 3; flush; tell c 4; flush"));
 }
 
 TEST(Following, ServesTheBytesOfASeededRunsInputs) {
-    Program program = changed(locking, "a:go", "input one; tell c 1; expose; input two; input 3");
+    Program program = changed(locking, "a:go", "input one; tell c 1; flush; input two; input 3");
     expect_same_story(program,
-                      changed(program, "a:go", "input x; tell c 1; expose; input y; input z"));
+                      changed(program, "a:go", "input x; tell c 1; flush; input y; input z"));
 }
 
 TEST(Following, LosesTheMessagesThatItsScriptLost) {
@@ -131,12 +130,12 @@ TEST(Following, KeepsAFaultAndGoesOn) {
     Step faulty{};
     faulty.kind = TAKT_STEP_FAULT;
     faulty.fault = &fault;
-    Steps script;
+    Steps recorded;
     for (const Step &step : original.steps)
-        script.insert(script.end(), {faulty, step});
-    World replay(locking, following(script));
-    EXPECT_EQ(replay.stop(), TAKT_STOP_SCRIPT_END);
-    EXPECT_EQ(describe(replay.steps), describe(script));
+        recorded.insert(recorded.end(), {faulty, step});
+    World replay(locking, following(recorded));
+    EXPECT_EQ(replay.stop(), TAKT_STOP_TRACE_END);
+    EXPECT_EQ(describe(replay.steps), describe(recorded));
 }
 
 TEST(Following, SurvivesOtherDeadlines) {
@@ -156,7 +155,7 @@ TEST(Following, GivesTheNewCosts) {
     EXPECT_EQ(replay.steps.at(0).cost, 8);
 }
 
-TEST(Following, WaitsForAStrandThatIsOutsideUntilToldToGiveUp) {
+TEST(Following, WaitsForAThreadThatIsOutsideUntilToldToGiveUp) {
     Program program = {{"main", "read; mark back"}};
     World original(program);
     original.finish_reading("main");
@@ -164,7 +163,7 @@ TEST(Following, WaitsForAStrandThatIsOutsideUntilToldToGiveUp) {
 
     World patient(program, following(original.steps));
     ASSERT_EQ(patient.last.kind, TAKT_DECISION_WAIT);
-    EXPECT_NE(patient.last.strand, nullptr);
+    EXPECT_NE(patient.last.scheduled, nullptr);
     patient.finish_reading("main");
     patient.run();
     EXPECT_EQ(describe(patient.steps), describe(original.steps));
@@ -184,15 +183,15 @@ TEST(Following, AsksForTheSignalThatEndedTheRecording) {
     ASSERT_EQ(replay.last.kind, TAKT_DECISION_SIGNAL);
     replay.deliver_signal(replay.last.signal);
     replay.run();
-    EXPECT_EQ(replay.stop(), TAKT_STOP_SCRIPT_END);
+    EXPECT_EQ(replay.stop(), TAKT_STOP_TRACE_END);
     EXPECT_EQ(replay.story(), "a:go hooks");
 }
 
 /* Turn 1 is main's, 2 is a's, 3 is c's. */
 const Program relay = {{"main", "tell a go"}, {"a:go", "tell c one"}};
 
-takt_divergence divergence_of(const Program &program, const Steps &script = World(relay).steps) {
-    World replay(program, following(script));
+takt_divergence divergence_of(const Program &program, const Steps &recorded = World(relay).steps) {
+    World replay(program, following(recorded));
     EXPECT_EQ(replay.stop(), TAKT_STOP_DIVERGED);
     EXPECT_EQ(replay.last.kind == TAKT_DECISION_STOP,
               replay.divergence().kind != TAKT_DIVERGED_EXIT);
@@ -239,9 +238,9 @@ TEST(Divergence, NamesATurnThatEndsInAnotherWay) {
 }
 
 TEST(Divergence, NamesATurnThatBeginsWithAnotherMessage) {
-    Steps script = World(relay).steps;
-    script.back().name = name_of("two");
-    takt_divergence found = divergence_of(relay, script);
+    Steps recorded = World(relay).steps;
+    recorded.back().name = name_of("two");
+    takt_divergence found = divergence_of(relay, recorded);
     EXPECT_EQ(found.kind, TAKT_DIVERGED_START);
     EXPECT_EQ(found.turn, 3);
     EXPECT_EQ(found.actual.name, name_of("one"));
@@ -257,9 +256,9 @@ TEST(Divergence, NamesAThreadThatNobodyWoke) {
 
 TEST(Divergence, NamesAnExitWithStepsLeft) {
     Program program = {{"main", "exit"}};
-    Steps script = World(program).steps;
-    script.push_back(World(relay).steps.back());
-    takt_divergence found = divergence_of(program, script);
+    Steps recorded = World(program).steps;
+    recorded.push_back(World(relay).steps.back());
+    takt_divergence found = divergence_of(program, recorded);
     EXPECT_EQ(found.kind, TAKT_DIVERGED_EXIT);
     EXPECT_EQ(found.turn, 2);
 }

@@ -36,7 +36,7 @@ std::set<std::string> orders(const Program &program, const Lines &actors = {"c"}
             if (!found[picking].insert(order_in(world, actors)).second)
                 continue;
             Settings again = settings;
-            again.script = world.steps;
+            again.recorded = world.steps;
             EXPECT_EQ(World(program, again).story(), world.story());
         }
         EXPECT_EQ(found[picking], found[TAKT_PICK_RANDOM]) << "strategy " << picking;
@@ -98,7 +98,7 @@ TEST(Orders, WhoeverPassesALatchComesAfterTheSendsOfItsOpener) {
     for (const char *wait : {"await latch", "spin latch"}) {
         SCOPED_TRACE(wait);
         Program program = {{"main", both},
-                           {"a:go", "tell c a; expose; open latch"},
+                           {"a:go", "tell c a; flush; open latch"},
                            {"b:go", wait + std::string("; tell c b")}};
         EXPECT_THAT(orders(program), ElementsAre("a b"));
     }
@@ -113,7 +113,7 @@ TEST(Orders, AWokenThreadWaitsForItsOwnOutbox) {
 }
 
 TEST(Orders, AReceiverCanActBeforeItsSenderTakesALock) {
-    Program program = {{"main", "tell b go; expose; mark c:main"}, {"b:go", "mark c:b"}};
+    Program program = {{"main", "tell b go; flush; mark c:main"}, {"b:go", "mark c:b"}};
     EXPECT_THAT(orders(program), UnorderedElementsAre("b main", "main b"));
 }
 
@@ -190,7 +190,7 @@ TEST(Pools, AreQuietOnlyWhenNoJobWaitsOrRuns) {
 
 const Program busy = {{"main", repeated("tell a go; tell b go", 10)},
                       {"a:go", "tell c a; work 5"},
-                      {"b:go", "tell c b; expose; clock"}};
+                      {"b:go", "tell c b; flush; clock"}};
 
 TEST(Seeds, OneSeedGivesOneScheduleAndOthersGiveOthers) {
     std::set<Lines> schedules;
@@ -209,8 +209,7 @@ TEST(Seeds, TheScheduleOwesNothingToCosts) {
 }
 
 TEST(Seeds, PickingTheOldestGivesOneOrderWhateverTheSeed) {
-    Program program = {
-        {"main", both}, {"a:go", "tell c 1; expose; tell c 2"}, {"b:go", "tell c b"}};
+    Program program = {{"main", both}, {"a:go", "tell c 1; flush; tell c 2"}, {"b:go", "tell c b"}};
     for (uint64_t seed = 0; seed < 20; seed++) {
         Settings settings = seeded(seed);
         settings.picking = TAKT_PICK_OLDEST;
@@ -256,7 +255,7 @@ class ScheduleHint : public takt_schedule_hint {
 };
 
 const Program racing = {{"main", repeated("tell a go; tell b go", 3) + "timer t 1000000"},
-                        {"a:go", "tell c a; expose; mark c:A"},
+                        {"a:go", "tell c a; flush; mark c:A"},
                         {"b:go", "tell c b"},
                         {"t", "tell c t"}};
 
@@ -291,8 +290,8 @@ TEST(ScheduleHints, KeepTheOrderOfWhatAChangedProgramStillSends) {
 }
 
 TEST(ScheduleHints, KnowTheRestOfATurnThoughMoreWasDoneBeforeIt) {
-    const Program pausing = {{"main", "tell a go; expose; tell c 1; expose; tell b go; expose; "
-                                      "tell c 2; expose; tell c 3"},
+    const Program pausing = {{"main", "tell a go; flush; tell c 1; flush; tell b go; flush; "
+                                      "tell c 2; flush; tell c 3"},
                              {"a:go", "tell c a"},
                              {"b:go", "tell c b"}};
     Program changed = pausing;

@@ -173,12 +173,12 @@ std::string story_of_return(Program program, uint64_t seed) {
     return world.story();
 }
 
-TEST(Outside, AStrandThatReturnsLetsTheOthersFinish) {
+TEST(Outside, AThreadThatReturnsLetsTheOthersFinish) {
     for (uint64_t seed = 0; seed < 20; seed++)
         EXPECT_EQ(story_of_return({{"a:ball", "tell b ball"}}, seed), "a:ball b:ball back");
 }
 
-TEST(Outside, AStrandThatReturnsDoesNotWaitForEver) {
+TEST(Outside, AThreadThatReturnsDoesNotWaitForEver) {
     EXPECT_THAT(story_of_return(endless_rally, 1), testing::EndsWith(":ball back"));
 }
 

@@ -63,7 +63,7 @@ TEST(Turns, ASendingLoopPausesSoThatItsOutboxStaysSmall) {
 }
 
 TEST(Turns, OneThatHasSentNothingNeverPausesAtALock) {
-    EXPECT_EQ(World({{"main", repeated("expose", 100)}}).steps.size(), 1);
+    EXPECT_EQ(World({{"main", repeated("flush", 100)}}).steps.size(), 1);
 }
 
 TEST(Ending, ExitCutsTheRunningTurn) {

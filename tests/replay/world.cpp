@@ -41,9 +41,9 @@ Settings seeded(uint64_t seed) {
     return settings;
 }
 
-Settings following(const Steps &script) {
+Settings following(const Steps &recorded) {
     Settings settings = seeded(0);
-    settings.script = script;
+    settings.recorded = recorded;
     return settings;
 }
 
@@ -104,17 +104,17 @@ World::World(Program program, Settings settings)
         for (const takt_input &input : world.steps.back().kept_inputs)
             world.steps.back().kept_bytes.emplace_back(input.bytes, input.bytes + input.size);
     };
-    given.drop_parcel = [](void *context, takt_parcel *parcel) {
+    given.drop_pending = [](void *context, takt_pending_message *pending) {
         world_of(context).dropped_letters++;
-        delete static_cast<Letter *>(parcel);
+        delete static_cast<Letter *>(pending);
     };
     given.drop_job = [](void *context, void *) { world_of(context).dropped_jobs++; };
-    if (settings_.script) {
+    if (settings_.recorded) {
         given.read_step = [](void *context) -> const takt_step * {
             World &world = world_of(context);
-            if (world.steps_read_ == world.settings_.script->size())
+            if (world.steps_read_ == world.settings_.recorded->size())
                 return nullptr;
-            Step &step = (*world.settings_.script)[world.steps_read_++];
+            Step &step = (*world.settings_.recorded)[world.steps_read_++];
             step.effects = step.kept_effects.data();
             for (size_t i = 0; i < step.kept_inputs.size(); i++)
                 step.kept_inputs[i].bytes = bytes_of(step.kept_bytes[i]);
@@ -125,7 +125,7 @@ World::World(Program program, Settings settings)
     scheduler = takt_scheduler_new(&given);
     pool = takt_job_pool_new(scheduler, settings_.pool_width, false, nullptr);
     wheel_ = takt_job_pool_new(scheduler, 1, true, nullptr);
-    takt_strand_wake(scheduler, new_thread(new_party("main", TAKT_STEP_THREAD)).strand);
+    takt_scheduled_wake(scheduler, new_thread(new_party("main", TAKT_STEP_THREAD)).scheduled);
     run();
 }
 
@@ -142,11 +142,11 @@ void World::run() {
     while (!has_exited_) {
         last = takt_scheduler_decide(scheduler);
         if (last.kind == TAKT_DECISION_MOVE) {
-            deliver(last.parcel);
+            deliver(last.pending);
         } else if (last.kind == TAKT_DECISION_START) {
             start(*static_cast<Party *>(last.job));
         } else if (last.kind == TAKT_DECISION_RESUME) {
-            while (advance(*static_cast<Strand *>(last.strand)))
+            while (advance(*static_cast<Strand *>(last.scheduled)))
                 continue;
         } else {
             return;
@@ -155,16 +155,16 @@ void World::run() {
 }
 
 void World::finish_reading(const std::string &thread) {
-    for (Strand &strand : strands_) {
-        if (!strand.frames.empty() && strand.frames.back().party->name == thread)
-            takt_strand_return(scheduler, strand.strand);
+    for (Strand &scheduled : strands_) {
+        if (!scheduled.frames.empty() && scheduled.frames.back().party->name == thread)
+            takt_scheduled_return(scheduler, scheduled.scheduled);
     }
 }
 
 void World::deliver_signal(int number) {
     Party &party = new_party("signal", TAKT_STEP_SIGNAL);
     takt_party_set_cause(party.party, 0, number);
-    takt_strand_wake(scheduler, new_thread(party).strand);
+    takt_scheduled_wake(scheduler, new_thread(party).scheduled);
 }
 
 takt_stop World::stop() const {
@@ -214,11 +214,11 @@ World::Party &World::actor(const std::string &name) {
 }
 
 World::Strand &World::new_thread(Party &party) {
-    Strand &strand = strands_.emplace_back();
-    strand.strand = takt_strand_new(scheduler, party.party, &strand);
-    strand.frames.push_back(frame_of(party, party.name));
+    Strand &scheduled = strands_.emplace_back();
+    scheduled.scheduled = takt_scheduled_new(scheduler, party.party, &scheduled);
+    scheduled.frames.push_back(frame_of(party, party.name));
     takt_party_retire(scheduler, party.party);
-    return strand;
+    return scheduled;
 }
 
 World::Frame World::frame_of(Party &party, const std::string &entry) const {
@@ -246,8 +246,8 @@ World::Letter World::letter_of(const Lines &operation) {
     return {{}, operation[1], operation[2], takt_scheduler_owner(scheduler), ordinal};
 }
 
-void World::deliver(takt_parcel *parcel) {
-    auto *letter = static_cast<Letter *>(parcel);
+void World::deliver(takt_pending_message *pending) {
+    auto *letter = static_cast<Letter *>(pending);
     Party &receiver = actor(letter->receiver);
     auto place = letter->message == "urgent" ? receiver.mailbox.begin() : receiver.mailbox.end();
     receiver.mailbox.insert(place, *letter);
@@ -258,23 +258,23 @@ void World::deliver(takt_parcel *parcel) {
 }
 
 void World::flush() {
-    while (takt_parcel *parcel = takt_turn_flush(scheduler))
-        deliver(parcel);
+    while (takt_pending_message *pending = takt_turn_flush(scheduler))
+        deliver(pending);
 }
 
 void World::start(Party &party) {
-    Strand &carrier = strands_.emplace_back();
-    carrier.strand = takt_strand_new(scheduler, nullptr, &carrier);
-    takt_turn_start(scheduler, carrier.strand);
+    Strand &worker = strands_.emplace_back();
+    worker.scheduled = takt_scheduled_new(scheduler, nullptr, &worker);
+    takt_turn_start(scheduler, worker.scheduled);
     if (party.is_actor) {
-        carrier.frames.push_back(enter(party.mailbox.front()));
+        worker.frames.push_back(enter(party.mailbox.front()));
         party.mailbox.pop_front();
     } else {
-        carrier.frames.push_back(frame_of(party, party.name));
+        worker.frames.push_back(frame_of(party, party.name));
         takt_party_retire(scheduler, party.party);
         party.party = nullptr;
     }
-    while (advance(carrier))
+    while (advance(worker))
         continue;
 }
 
@@ -287,16 +287,16 @@ bool World::pause_if_overdue(bool ending) {
     return !is_overdue;
 }
 
-bool World::advance(Strand &strand) {
+bool World::advance(Strand &scheduled) {
     if (stop() != TAKT_STOP_NONE)
         return false;
-    std::deque<Lines> &code = strand.frames.back().code;
+    std::deque<Lines> &code = scheduled.frames.back().code;
     if (code.empty())
-        return pause_if_overdue(true) && end_frame(strand);
+        return pause_if_overdue(true) && end_frame(scheduled);
     Lines operation = code.front();
     const std::string &verb = operation[0];
     if (verb == "await")
-        return await(strand, operation);
+        return await(scheduled, operation);
     if (verb == "spin" && !spin(operation[1]))
         return false;
     bool is_effect = is_one_of(verb, {"tell", "call", "task", "thread", "timer"});
@@ -304,19 +304,19 @@ bool World::advance(Strand &strand) {
     if ((is_effect || is_ending) && !pause_if_overdue(is_ending))
         return false;
     code.pop_front();
-    if (is_ending || verb == "expose")
+    if (is_ending || verb == "flush")
         return give_way(operation);
     if (is_effect)
-        have_effect(strand, operation);
+        have_effect(scheduled, operation);
     else if (verb != "spin")
         compute(operation);
     return true;
 }
 
-bool World::end_frame(Strand &strand) {
-    Party &party = *strand.frames.back().party;
-    strand.frames.pop_back();
-    if (!strand.frames.empty()) {
+bool World::end_frame(Strand &scheduled) {
+    Party &party = *scheduled.frames.back().party;
+    scheduled.frames.pop_back();
+    if (!scheduled.frames.empty()) {
         bool pause = takt_turn_has_pending_sends(scheduler);
         takt_turn_leave(scheduler, pause);
         return !pause;
@@ -325,22 +325,22 @@ bool World::end_frame(Strand &strand) {
     if (party.is_scheduled)
         takt_scheduler_submit(scheduler, party.party, pool, &party, true);
     takt_turn_finish(scheduler);
-    takt_strand_free(scheduler, strand.strand);
-    strands_.remove_if([&](const Strand &other) { return &other == &strand; });
+    takt_scheduled_free(scheduler, scheduled.scheduled);
+    strands_.remove_if([&](const Strand &other) { return &other == &scheduled; });
     return false;
 }
 
-bool World::await(Strand &strand, const Lines &operation) {
+bool World::await(Strand &scheduled, const Lines &operation) {
     bool is_open = flags_.count(operation[1]);
-    if (is_open || !strand.awaited.empty()) {
+    if (is_open || !scheduled.awaited.empty()) {
         if (!is_open)
             log.emplace_back("timeout");
-        strand.awaited.clear();
-        strand.frames.back().code.pop_front();
+        scheduled.awaited.clear();
+        scheduled.frames.back().code.pop_front();
         return true;
     }
     if (pause_if_overdue(true)) {
-        strand.awaited = operation[1];
+        scheduled.awaited = operation[1];
         uint64_t now = takt_scheduler_now(scheduler);
         takt_turn_block(scheduler,
                         operation.size() > 2 ? now + std::stoull(operation[2]) : TAKT_NEVER);
@@ -372,7 +372,7 @@ bool World::give_way(const Lines &operation) {
         takt_scheduler_close(scheduler);
         has_exited_ = true;
     } else {
-        bool pause = takt_turn_expose(scheduler, true);
+        bool pause = takt_turn_begin_flush(scheduler, true);
         flush();
         if (!pause)
             return true;
@@ -381,15 +381,15 @@ bool World::give_way(const Lines &operation) {
     return false;
 }
 
-void World::have_effect(Strand &strand, const Lines &operation) {
+void World::have_effect(Strand &scheduled, const Lines &operation) {
     const std::string &verb = operation[0];
     const std::string &name = operation[1];
     if (verb == "tell") {
         takt_turn_send(scheduler, new Letter(letter_of(operation)));
     } else if (verb == "call") {
-        takt_turn_expose(scheduler, false);
+        takt_turn_begin_flush(scheduler, false);
         flush();
-        strand.frames.push_back(enter(letter_of(operation)));
+        scheduled.frames.push_back(enter(letter_of(operation)));
     } else if (verb == "task") {
         Party &task = create(name, TAKT_STEP_TASK, TAKT_EFFECT_TASK);
         takt_scheduler_submit(scheduler, task.party, pool, &task, true);
@@ -399,7 +399,7 @@ void World::have_effect(Strand &strand, const Lines &operation) {
         takt_scheduler_set_timer(scheduler, timer.party, wheel_, &timer, deadline, true);
     } else {
         Party &thread = create(name, TAKT_STEP_THREAD, TAKT_EFFECT_THREAD);
-        takt_scheduler_start_thread(scheduler, new_thread(thread).strand, true);
+        takt_scheduler_start_thread(scheduler, new_thread(thread).scheduled, true);
     }
 }
 
@@ -425,9 +425,9 @@ void World::compute(const Lines &operation) {
             takt_scheduler_cancel_timer(scheduler, timer);
     } else if (verb == "open") {
         flags_.insert(operation[1]);
-        for (const Strand &strand : strands_) {
-            if (strand.awaited == operation[1])
-                takt_strand_wake(scheduler, strand.strand);
+        for (const Strand &scheduled : strands_) {
+            if (scheduled.awaited == operation[1])
+                takt_scheduled_wake(scheduler, scheduled.scheduled);
         }
     } else {
         throw std::logic_error("no such operation: " + verb);

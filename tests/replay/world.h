@@ -6,12 +6,12 @@
  *   tell ACTOR MESSAGE   send; "urgent" jumps its mailbox's queue
  *   call ACTOR MESSAGE   run the handler at once, nested in this turn
  *   task NAME, thread NAME, timer NAME NS, cancel NAME
- *   expose               be about to do something that others can see
+ *   flush               be about to do something that others can see
  *   open FLAG            set a flag, and wake whoever awaits it
  *   await FLAG [NS]      block until then; logs "timeout" if it was too late
  *   spin FLAG            poll until then
  *   sleep NS, read (real I/O), room 1|-1 (leave the pool's room to others), work BYTECODES
- *   input TEXT           log the text, which is an input's bytes: a script has its own
+ *   input TEXT           log the text, which is an input's bytes: a recorded schedule has its own
  *   mark TEXT, clock     log the text; log the time
  *   exit
  *
@@ -53,11 +53,11 @@ struct Settings {
     uint32_t pool_width = 8;
     bool may_be_late = false, allows_timeouts = false, allows_remote = false, allows_loss = false;
     const takt_schedule_hint *hint = nullptr;
-    std::optional<Steps> script;
+    std::optional<Steps> recorded;
 };
 
 Settings seeded(uint64_t seed);
-Settings following(const Steps &script);
+Settings following(const Steps &recorded);
 takt_id id_of(const std::string &name);
 takt_name name_of(const std::string &message);
 /* One line for each step, with all that it holds but its cost. */
@@ -96,7 +96,7 @@ class World {
     int dropped_letters = 0, dropped_jobs = 0;
 
   private:
-    struct Letter : takt_parcel {
+    struct Letter : takt_pending_message {
         std::string receiver, message;
         takt_id sender;
         uint64_t ordinal;
@@ -112,7 +112,7 @@ class World {
         std::deque<Lines> code;
     };
     struct Strand {
-        takt_strand *strand = nullptr;
+        takt_scheduled_thread *scheduled = nullptr;
         std::vector<Frame> frames;
         std::string awaited;
     };
@@ -124,19 +124,19 @@ class World {
     Frame frame_of(Party &party, const std::string &entry) const;
     Frame enter(const Letter &letter);
     Letter letter_of(const Lines &operation);
-    void deliver(takt_parcel *parcel);
+    void deliver(takt_pending_message *pending);
     void start(Party &party);
     void flush();
 
-    /* These return whether the strand still has the baton. */
-    bool advance(Strand &strand);
+    /* These return whether the thread still has the baton. */
+    bool advance(Strand &scheduled);
     bool pause_if_overdue(bool ending);
-    bool end_frame(Strand &strand);
-    bool await(Strand &strand, const Lines &operation);
+    bool end_frame(Strand &scheduled);
+    bool await(Strand &scheduled, const Lines &operation);
     bool spin(const std::string &flag);
     bool give_way(const Lines &operation);
 
-    void have_effect(Strand &strand, const Lines &operation);
+    void have_effect(Strand &scheduled, const Lines &operation);
     void compute(const Lines &operation);
 
     Program program_;

@@ -1,6 +1,6 @@
 #include "agent/control/record/limit.h"
 
-#include "agent/control/record/lane.h"
+#include "agent/control/record/thread_log.h"
 
 static atomic_int alarms;
 
@@ -12,8 +12,8 @@ void takt_limit_count_alarm(int change) {
 static bool is_idle(void) {
     static uint64_t turns_at_rest = UINT64_MAX;
     uint64_t before = turns_at_rest;
-    bool is_at_rest = alarms <= 0 && takt_lanes_are_at_rest();
-    turns_at_rest = is_at_rest ? takt_lanes_turns() : UINT64_MAX;
+    bool is_at_rest = alarms <= 0 && takt_thread_logs_are_at_rest();
+    turns_at_rest = is_at_rest ? takt_thread_logs_turns() : UINT64_MAX;
     return is_at_rest && turns_at_rest == before;
 }
 
@@ -23,7 +23,7 @@ static bool is_reached(const takt_run *run) {
     case TAKT_UNTIL_IDLE:
         return is_idle();
     case TAKT_UNTIL_TURNS:
-        return takt_lanes_turns() >= until.amount;
+        return takt_thread_logs_turns() >= until.amount;
     default:
         return false;
     }

@@ -1,9 +1,9 @@
 /* The part that records a parallel run: its threads, and the turns of its actors and tasks. */
 #include <stdlib.h>
 
-#include "agent/control/record/lane.h"
 #include "agent/control/record/limit.h"
 #include "agent/control/record/record.h"
+#include "agent/control/record/thread_log.h"
 #include "agent/core/actor.h"
 #include "agent/core/stamp.h"
 #include "agent/core/threads.h"
@@ -23,7 +23,7 @@ typedef struct running_task {
 } running_task;
 
 static void intrusion(const char *what) {
-    if (!takt_lanes_are_recording())
+    if (!takt_thread_logs_are_recording())
         return;
     takt_buffer name = {0};
     takt_thread_append_name(&name, NULL);
@@ -34,26 +34,27 @@ static void intrusion(const char *what) {
 }
 
 static takt_cause note(takt_thread *thread, takt_effect effect) {
-    takt_lane *lane = thread->scheduler;
-    return (takt_cause){.sender = lane->turn->owner->id, .ordinal = takt_lane_note(lane, effect)};
+    takt_thread_log *log = thread->scheduler;
+    return (takt_cause){.sender = log->turn->owner->id,
+                        .ordinal = takt_thread_log_note(log, effect)};
 }
 
 static void describe(takt_thread *thread, const takt_owner_description *owner) {
-    takt_lane *lane = thread ? takt_lane_of(thread) : NULL;
-    if (lane)
-        takt_lane_describe(lane, owner);
+    takt_thread_log *log = thread ? takt_thread_log_of(thread) : NULL;
+    if (log)
+        takt_thread_log_describe(log, owner);
 }
 
-static void begin_thread(takt_lane *lane, takt_owner *owner, takt_step_kind kind) {
+static void begin_thread(takt_thread_log *log, takt_owner *owner, takt_step_kind kind) {
     takt_buffer name = {0};
     takt_thread_append_name(&name, NULL);
-    describe(lane->thread, &(takt_owner_description){.id = owner->id,
-                                                     .kind = TAKT_OWNER_THREAD,
-                                                     .creator = lane->thread->creator,
-                                                     .path = takt_buffer_text(&name)});
+    describe(log->thread, &(takt_owner_description){.id = owner->id,
+                                                    .kind = TAKT_OWNER_THREAD,
+                                                    .creator = log->thread->creator,
+                                                    .path = takt_buffer_text(&name)});
     takt_buffer_free(&name);
-    takt_step cause = {.kind = kind, .sender = lane->starter, .ordinal = lane->start_ordinal};
-    takt_lane_begin_turn(lane, &lane->own_turn, owner, &cause, TAKT_ENDING_PAUSED);
+    takt_step cause = {.kind = kind, .sender = log->starter, .ordinal = log->start_ordinal};
+    takt_thread_log_begin_turn(log, &log->own_turn, owner, &cause, TAKT_ENDING_PAUSED);
 }
 
 static void start_thread(takt_thread *creator, JNIEnv *jni, jthread object,
@@ -61,12 +62,12 @@ static void start_thread(takt_thread *creator, JNIEnv *jni, jthread object,
     takt_thread *thread = takt_thread_of(jni, object);
     bool is_effect = thread && thread->creator && takt_is_program_thread(thread) &&
                      takt_order_has_effect_of(creator);
-    takt_lane *lane = is_effect ? takt_lane_of(thread) : NULL;
-    if (lane) {
+    takt_thread_log *log = is_effect ? takt_thread_log_of(thread) : NULL;
+    if (log) {
         takt_cause cause =
             note(creator, (takt_effect){.kind = TAKT_EFFECT_THREAD, .target = thread->own.id});
-        lane->starter = cause.sender;
-        lane->start_ordinal = cause.ordinal;
+        log->starter = cause.sender;
+        log->start_ordinal = cause.ordinal;
     }
     start(jni, object);
 }
@@ -77,30 +78,31 @@ static void thread_start(takt_thread *thread) {
 }
 
 static void thread_end(takt_thread *thread) {
-    takt_lane *lane = thread->scheduler;
-    if (!lane)
+    takt_thread_log *log = thread->scheduler;
+    if (!log)
         return;
-    if (lane->turn)
-        takt_lane_end_turn(lane);
-    takt_lane_free(lane);
+    if (log->turn)
+        takt_thread_log_end_turn(log);
+    takt_thread_log_free(log);
 }
 
 static bool exiting(takt_thread *thread, int status) {
     static atomic_flag is_exiting = ATOMIC_FLAG_INIT;
     bool is_first = !atomic_flag_test_and_set(&is_exiting);
-    if (!is_first && !(thread && takt_recorder.is_in_turn(thread)) && takt_lanes_are_recording())
+    if (!is_first && !(thread && takt_recorder.is_in_turn(thread)) &&
+        takt_thread_logs_are_recording())
         takt_await_halt();
-    takt_lane *lane =
-        thread && is_first && takt_lanes_are_recording() ? takt_lane_of(thread) : NULL;
-    if (!lane || lane->turn)
+    takt_thread_log *log =
+        thread && is_first && takt_thread_logs_are_recording() ? takt_thread_log_of(thread) : NULL;
+    if (!log || log->turn)
         return false;
     int signal = takt_signal_of_status(status);
     if (!signal && status != TAKT_NO_STATUS)
         intrusion("ended the JVM");
-    takt_owner_init(&lane->adopted, takt_exit_id(signal), takt_root_thread("exit"));
-    takt_thread_enter(thread, &lane->adopted);
-    lane->start_ordinal = (uint64_t)signal;
-    begin_thread(lane, &lane->adopted, signal ? TAKT_STEP_SIGNAL : TAKT_STEP_THREAD);
+    takt_owner_init(&log->adopted, takt_exit_id(signal), takt_root_thread("exit"));
+    takt_thread_enter(thread, &log->adopted);
+    log->start_ordinal = (uint64_t)signal;
+    begin_thread(log, &log->adopted, signal ? TAKT_STEP_SIGNAL : TAKT_STEP_THREAD);
     return false;
 }
 
@@ -117,46 +119,47 @@ static bool spawn(takt_thread *creator, takt_actor *actor, takt_id *id) {
 }
 
 static void begin_turn(takt_thread *thread, takt_actor *actor, bool is_system, takt_name name) {
-    takt_lane *lane = takt_lane_of(thread);
-    actor->is_scheduled = lane != NULL;
-    if (!lane)
+    takt_thread_log *log = takt_thread_log_of(thread);
+    actor->is_scheduled = log != NULL;
+    if (!log)
         return;
     takt_step cause = takt_actor_cause(actor, is_system, name);
-    takt_lane_begin_turn(lane, &actor->turn, &actor->account.owner, &cause, TAKT_ENDING_NESTED);
+    takt_thread_log_begin_turn(log, &actor->turn, &actor->account.owner, &cause,
+                               TAKT_ENDING_NESTED);
 }
 
 static void end_turn(takt_thread *thread, takt_actor *actor) {
-    takt_lane *lane = thread->scheduler;
+    takt_thread_log *log = thread->scheduler;
     if (actor->is_scheduled && actor->is_dead) {
-        takt_lane_resume(lane);
-        lane->step.stops = true;
+        takt_thread_log_resume(log);
+        log->step.stops = true;
     }
     if (actor->is_scheduled)
-        takt_lane_end_turn(lane);
-    if (!takt_lanes_are_recording())
+        takt_thread_log_end_turn(log);
+    if (!takt_thread_logs_are_recording())
         takt_account_settle(thread);
     takt_thread_leave(thread);
     if (actor->is_scheduled)
-        takt_lane_resume(lane);
+        takt_thread_log_resume(log);
 }
 
 static void unwrap(takt_thread *thread, takt_name name) {
-    takt_lane *lane = thread->scheduler;
-    if (lane && lane->is_open)
-        lane->step.unwrapped = name;
+    takt_thread_log *log = thread->scheduler;
+    if (log && log->is_open)
+        log->step.unwrapped = name;
 }
 
-static bool send(takt_thread *thread, JNIEnv *jni, jobject cell, jobject carrier,
+static bool send(takt_thread *thread, JNIEnv *jni, jobject cell, jobject envelope,
                  takt_effect effect) {
     (void)cell;
     if (!takt_order_has_effect_of(thread)) {
         intrusion("sent a message");
         return false;
     }
-    const takt_lane *lane = thread->scheduler;
-    if (lane->forwarding && takt_stamp_read(jni, carrier).sender)
+    const takt_thread_log *log = thread->scheduler;
+    if (log->forwarding && takt_stamp_read(jni, envelope).sender)
         return false;
-    takt_stamp_write(jni, carrier, note(thread, effect));
+    takt_stamp_write(jni, envelope, note(thread, effect));
     return false;
 }
 
@@ -165,14 +168,14 @@ static jlong JNICALL note_send(JNIEnv *jni, jclass bridge, jlong context, jlong 
                                jlong target, jboolean is_system, jint name) {
     (void)jni, (void)bridge;
     const takt_thread *thread = takt_from_handle(context);
-    takt_lane *lane = thread ? thread->scheduler : NULL;
-    if (!lane || !lane->turn || lane->turn->owner->id != (takt_id)sender || lane->forwarding ||
-        thread->aside || thread->initialising || !takt_lane_is_recorded(lane))
+    takt_thread_log *log = thread ? thread->scheduler : NULL;
+    if (!log || !log->turn || log->turn->owner->id != (takt_id)sender || log->forwarding ||
+        thread->aside || thread->initialising || !takt_thread_log_is_recorded(log))
         return 0;
-    return (jlong)takt_lane_note(
-        lane, (takt_effect){.kind = is_system ? TAKT_EFFECT_SYSTEM_SEND : TAKT_EFFECT_SEND,
-                            .name = (takt_name)name,
-                            .target = (takt_id)target});
+    return (jlong)takt_thread_log_note(
+        log, (takt_effect){.kind = is_system ? TAKT_EFFECT_SYSTEM_SEND : TAKT_EFFECT_SEND,
+                           .name = (takt_name)name,
+                           .target = (takt_id)target});
 }
 
 static void send_to_nobody(takt_thread *thread, takt_effect effect) {
@@ -183,10 +186,10 @@ static void send_to_nobody(takt_thread *thread, takt_effect effect) {
 }
 
 static int forward(takt_thread *thread, int change) {
-    takt_lane *lane = thread ? thread->scheduler : NULL;
-    if (!lane)
+    takt_thread_log *log = thread ? thread->scheduler : NULL;
+    if (!log)
         return 0;
-    lane->forwarding += (uint32_t)change;
+    log->forwarding += (uint32_t)change;
     return change;
 }
 
@@ -196,12 +199,12 @@ static uint64_t mark_of_run(void) {
 }
 
 /* A pool may have had the thread since before the suite began. NULL for a virtual thread, which may
- * end a task on another carrier than it began on. */
+ * end a task on another thread than it began on. */
 static takt_thread *worker(takt_thread *thread, JNIEnv *jni) {
     if (takt_thread_is_virtual(jni))
         return NULL;
     jthread object;
-    if (!thread && takt_runs_are_suites() && takt_lanes_are_recording() &&
+    if (!thread && takt_runs_are_suites() && takt_thread_logs_are_recording() &&
         TAKT_JVMTI(GetCurrentThread, &object) == JVMTI_ERROR_NONE)
         return takt_threads_arrive(jni, object);
     return thread;
@@ -224,11 +227,11 @@ static takt_id submit(takt_thread *thread, JNIEnv *jni, const takt_submission *s
 
 /* Whether the message was turned away inside its own send. One to the sender itself may instead be
  * what its mailbox held as it stopped. */
-static bool has_bounced(const takt_lane *lane, takt_cause stamp) {
-    const takt_step *step = &lane->step;
-    return lane->turn && lane->is_open && takt_lane_is_recorded(lane) &&
-           takt_order_has(lane->thread) && step->owner == stamp.sender && step->effect_count &&
-           lane->turn->owner->effects == stamp.ordinal &&
+static bool has_bounced(const takt_thread_log *log, takt_cause stamp) {
+    const takt_step *step = &log->step;
+    return log->turn && log->is_open && takt_thread_log_is_recorded(log) &&
+           takt_order_has(log->thread) && step->owner == stamp.sender && step->effect_count &&
+           log->turn->owner->effects == stamp.ordinal &&
            step->effects[step->effect_count - 1].target != stamp.sender;
 }
 
@@ -236,35 +239,37 @@ static bool has_bounced(const takt_lane *lane, takt_cause stamp) {
 static void *begin_task(takt_thread *thread, JNIEnv *jni, jobject work, takt_id id,
                         takt_step_kind kind) {
     thread = worker(thread, jni);
-    takt_lane *lane = thread && takt_lanes_are_recording() ? takt_lane_of(thread) : NULL;
+    takt_thread_log *log =
+        thread && takt_thread_logs_are_recording() ? takt_thread_log_of(thread) : NULL;
     takt_cause stamp = takt_stamp_read(jni, work);
     if (id)
         stamp.ordinal ^= mark_of_run();
     bool is_of_run = stamp.sender && stamp.ordinal >> ORDINAL_BITS == 0;
-    running_task *running = lane && is_of_run ? malloc(sizeof *running) : NULL;
+    running_task *running = log && is_of_run ? malloc(sizeof *running) : NULL;
     if (!running)
         return NULL;
     takt_step cause = {.kind = kind, .sender = stamp.sender, .ordinal = stamp.ordinal};
-    running->has_bounced = !id && has_bounced(lane, stamp);
+    running->has_bounced = !id && has_bounced(log, stamp);
     if (running->has_bounced)
-        lane->step.bounces = true;
+        log->step.bounces = true;
     if (!id) {
         cause.kind = TAKT_STEP_DEAD_LETTER;
         id = takt_dead_letter_id(stamp.sender, stamp.ordinal);
     }
     takt_account_init(&running->account, id, takt_root_task());
-    takt_lane_begin_turn(lane, &running->turn, &running->account.owner, &cause, TAKT_ENDING_PAUSED);
+    takt_thread_log_begin_turn(log, &running->turn, &running->account.owner, &cause,
+                               TAKT_ENDING_PAUSED);
     takt_account_enter(&running->account, thread, 0);
     return running;
 }
 
 static void end_task(takt_thread *thread, void *handle) {
-    takt_lane_end_turn(thread->scheduler);
+    takt_thread_log_end_turn(thread->scheduler);
     takt_thread_leave(thread);
     /* A replay stops here too, so others must follow this point for the monitors that it holds. */
     running_task *running = handle;
     if (running->has_bounced)
-        takt_lane_resume(thread->scheduler);
+        takt_thread_log_resume(thread->scheduler);
     free(running);
 }
 
@@ -307,7 +312,7 @@ static const takt_native natives[] = {TAKT_NATIVE(TaktMail, noteSend, note_send)
 static bool load(takt_setup *setup) {
     if (takt_the_control != &takt_recording_control)
         return false;
-    takt_lanes_load();
+    takt_thread_logs_load();
     takt_order = &takt_recorder;
     takt_setup_natives(setup, natives, TAKT_COUNT(natives));
     return true;
@@ -316,19 +321,19 @@ static bool load(takt_setup *setup) {
 static takt_error begin(takt_run *run, takt_thread *main_thread) {
     takt_error error = takt_java_find(main_thread->jni);
     if (!error)
-        error = takt_lanes_begin(run);
-    takt_lane *lane = error ? NULL : takt_lane_of(main_thread);
-    if (!lane)
+        error = takt_thread_logs_begin(run);
+    takt_thread_log *log = error ? NULL : takt_thread_log_of(main_thread);
+    if (!log)
         return error ? error : takt_error_no_memory();
     if (takt_control_needs(TAKT_NEEDS_INPUTS))
         takt_order_settle_processors();
-    begin_thread(lane, &main_thread->own, TAKT_STEP_THREAD);
+    begin_thread(log, &main_thread->own, TAKT_STEP_THREAD);
     return TAKT_OK;
 }
 
 static void end(takt_run *run, JNIEnv *jni, takt_conclusion *conclusion) {
     (void)jni, (void)conclusion;
-    takt_run_set_turn(run, takt_lanes_finish());
+    takt_run_set_turn(run, takt_thread_logs_finish());
 }
 
 const takt_part takt_record_part = {

@@ -16,7 +16,7 @@ enum {
 
 typedef struct access {
     uint64_t time_ns;
-    const void *lane; /* NULL if several have that time */
+    const void *log; /* NULL if several have that time */
 } access;
 
 struct takt_stripe {
@@ -72,22 +72,22 @@ void takt_stripe_release(takt_stripe *stripe) {
     pthread_mutex_unlock(&stripe->lock);
 }
 
-static uint64_t time_of_other(const access *last, const void *lane) {
-    return last->lane == lane ? 0 : last->time_ns;
+static uint64_t time_of_other(const access *last, const void *log) {
+    return last->log == log ? 0 : last->time_ns;
 }
 
-uint64_t takt_stripe_conflict(const takt_stripe *stripe, const void *lane, bool is_write) {
-    uint64_t written = time_of_other(&stripe->write, lane);
-    uint64_t read = is_write ? time_of_other(&stripe->read, lane) : 0;
+uint64_t takt_stripe_conflict(const takt_stripe *stripe, const void *log, bool is_write) {
+    uint64_t written = time_of_other(&stripe->write, log);
+    uint64_t read = is_write ? time_of_other(&stripe->read, log) : 0;
     return written > read ? written : read;
 }
 
-void takt_stripe_touch(takt_stripe *stripe, const void *lane, uint64_t time_ns, bool is_write) {
+void takt_stripe_touch(takt_stripe *stripe, const void *log, uint64_t time_ns, bool is_write) {
     access *last = is_write ? &stripe->write : &stripe->read;
     if (time_ns > last->time_ns)
-        *last = (access){time_ns, lane};
-    else if (time_ns == last->time_ns && last->lane != lane)
-        last->lane = NULL;
+        *last = (access){time_ns, log};
+    else if (time_ns == last->time_ns && last->log != log)
+        last->log = NULL;
 }
 
 bool takt_stripe_merge(takt_stripe *stripe, takt_stripe *successor) {

@@ -21,9 +21,9 @@ takt_stripe *takt_stripe_at(takt_stripes *stripes, uint32_t number);
 bool takt_stripe_acquire(takt_stripe *stripe);
 void takt_stripe_release(takt_stripe *stripe);
 
-/* The time of the latest step of another `lane` that an access must follow, or 0. */
-uint64_t takt_stripe_conflict(const takt_stripe *stripe, const void *lane, bool is_write);
-void takt_stripe_touch(takt_stripe *stripe, const void *lane, uint64_t time_ns, bool is_write);
+/* The time of the latest step of another `log` that an access must follow, or 0. */
+uint64_t takt_stripe_conflict(const takt_stripe *stripe, const void *log, bool is_write);
+void takt_stripe_touch(takt_stripe *stripe, const void *log, uint64_t time_ns, bool is_write);
 
 /* Makes `successor` stand for `stripe` as well, but for its monitors. Takes both, and
  * fails if it cannot. */

@@ -7,47 +7,47 @@
 
 #define PATIENCE_NS (10 * TAKT_NS_PER_SECOND)
 
-/* Whether the runner goes on by itself, or keeps something that a later run could need. */
-static bool is_astir(const takt_runner *runner) {
-    bool runs_on = runner->serial->running == runner && !runner->thread->stays;
-    return runs_on || runner->wait == TAKT_WAIT_INPUT || runner->wait == TAKT_WAIT_STALLED ||
-           runner->thread->initialising;
+/* Whether the managed thread goes on by itself, or keeps something that a later run could need. */
+static bool is_astir(const takt_managed_thread *managed) {
+    bool runs_on = managed->serial->running == managed && !managed->thread->stays;
+    return runs_on || managed->wait == TAKT_WAIT_INPUT || managed->wait == TAKT_WAIT_STALLED ||
+           managed->thread->initialising;
 }
 
-static void leave_behind(takt_runner *runner, takt_remains *remains) {
-    remains->are_astir |= is_astir(runner);
+static void leave_behind(takt_managed_thread *managed, takt_remains *remains) {
+    remains->are_astir |= is_astir(managed);
     remains->threads++;
-    runner->thread->stays = true;
+    managed->thread->stays = true;
 }
 
-static void send_away(takt_runner *runner, JNIEnv *jni) {
-    if (runner->role == TAKT_RUNNER_CARRIER) {
-        takt_runner_detach(runner, jni);
-        runner->is_dismissed = true;
+static void send_away(takt_managed_thread *managed, JNIEnv *jni) {
+    if (managed->role == TAKT_MANAGED_WORKER) {
+        takt_managed_detach(managed, jni);
+        managed->is_dismissed = true;
     }
-    sem_post(&runner->baton);
+    sem_post(&managed->baton);
 }
 
-static void clear_runner(takt_runner *runner, JNIEnv *jni, takt_remains *remains) {
-    bool is_plain = runner->role == TAKT_RUNNER_THREAD;
-    if (is_plain && !runner->has_arrived) {
+static void clear_managed(takt_managed_thread *managed, JNIEnv *jni, takt_remains *remains) {
+    bool is_plain = managed->role == TAKT_MANAGED_THREAD;
+    if (is_plain && !managed->has_arrived) {
         /* It will find no run to wait in, and may have come and gone. */
         remains->are_astir = true;
-    } else if (runner->thread && !runner->is_dismissed &&
-               (is_plain || runner->is_busy || runner->thread->stays)) {
-        runner->serial->helpers -= runner->role == TAKT_RUNNER_CONDUCTOR;
-        leave_behind(runner, remains);
-    } else if (!is_plain && !runner->is_dismissed) {
-        send_away(runner, jni);
+    } else if (managed->thread && !managed->is_dismissed &&
+               (is_plain || managed->is_busy || managed->thread->stays)) {
+        managed->serial->helpers -= managed->role == TAKT_MANAGED_SCHEDULER_THREAD;
+        leave_behind(managed, remains);
+    } else if (!is_plain && !managed->is_dismissed) {
+        send_away(managed, jni);
     }
 }
 
 bool takt_serial_clear(takt_serial *serial, JNIEnv *jni, takt_remains *remains) {
     takt_acquire(&serial->lock);
     remains->are_astir |= serial->outsiders > 0 || serial->is_ended_by_watchdog;
-    takt_runner *runner;
-    DL_FOREACH(serial->runners, runner) {
-        clear_runner(runner, jni, remains);
+    takt_managed_thread *managed;
+    DL_FOREACH(serial->managed_threads, managed) {
+        clear_managed(managed, jni, remains);
     }
     takt_serial_announce(serial);
     pthread_cond_broadcast(&serial->changed);

@@ -4,8 +4,8 @@
 
 #include "agent/control/serial/serial.h"
 
-/* Call it without the lock, once the run has ended. takt's own threads end, and so do idle
- * carriers. Any other runner never gets the baton again. Returns whether no thread is left that
+/* Call it without the lock, once the run has ended. takt's own threads end, and so do idle workers.
+ * Any other managed thread never gets the baton again. Returns whether no thread is left that
  * refers to `serial`. */
 bool takt_serial_clear(takt_serial *serial, JNIEnv *jni, takt_remains *remains);
 

@@ -6,7 +6,7 @@
 #include "agent/control/serial/divergence.h"
 #include "agent/control/serial/hang.h"
 #include "agent/control/serial/pilot.h"
-#include "agent/control/serial/script.h"
+#include "agent/control/serial/recorded_schedule.h"
 #include "agent/jvm/jvm.h"
 #include "agent/jvm/stack.h"
 
@@ -101,8 +101,8 @@ void takt_ending_by_stuck_delivery(takt_serial *serial) {
     end_as_hang(serial, &sentence);
 }
 
-static _Noreturn void end_with_script(takt_serial *serial) {
-    takt_error error = takt_script_error(serial->script);
+static _Noreturn void end_with_trace(takt_serial *serial) {
+    takt_error error = takt_recorded_schedule_error(serial->recorded);
     if (error)
         takt_ending_by_failure(serial, takt_error_text(error));
     const takt_trace_summary *trace = recording(serial);
@@ -149,14 +149,14 @@ void takt_ending_by_scheduler(takt_serial *serial) {
     bool is_past_cut =
         stop == TAKT_STOP_DIVERGED && serial->options->parallel && !recording(serial)->complete &&
         !takt_divergence_is_within_turn(takt_scheduler_divergence(serial->scheduler));
-    if (stop == TAKT_STOP_SCRIPT_END || is_past_cut)
-        end_with_script(serial);
+    if (stop == TAKT_STOP_TRACE_END || is_past_cut)
+        end_with_trace(serial);
     if (stop == TAKT_STOP_NO_MEMORY)
         takt_ending_by_failure(serial, "the scheduler ran out of memory");
 
     takt_buffer sentence = {0};
     append_divergence(&sentence, serial);
-    if (serial->running && serial->running == takt_runner_on(takt_thread_current()) &&
+    if (serial->running && serial->running == takt_managed_on(takt_thread_current()) &&
         takt_divergence_is_within_turn(takt_scheduler_divergence(serial->scheduler)))
         takt_hang_append_caller(&sentence);
     end_jvm(serial, TAKT_OUTCOME_DIVERGED, TAKT_END_DIVERGED, takt_buffer_text(&sentence));
@@ -179,8 +179,8 @@ void takt_ending_by_exit(takt_serial *serial, takt_conclusion *conclusion) {
     }
     if (conclusion->outcome == TAKT_OUTCOME_FAILED)
         return;
-    if (serial->running && serial->running == takt_runner_on(takt_thread_current()))
-        takt_runner_charge(serial->running);
+    if (serial->running && serial->running == takt_managed_on(takt_thread_current()))
+        takt_managed_charge(serial->running);
     takt_scheduler_close(serial->scheduler);
     if (serial->is_signal_raised)
         conclusion->end.reason = TAKT_END_SIGNAL;
@@ -188,7 +188,7 @@ void takt_ending_by_exit(takt_serial *serial, takt_conclusion *conclusion) {
 
     if (takt_scheduler_stop(serial->scheduler) == TAKT_STOP_DIVERGED)
         append_divergence(&conclusion->sentence, serial);
-    else if (serial->script && has_other_status(serial, &conclusion->end))
+    else if (serial->recorded && has_other_status(serial, &conclusion->end))
         takt_buffer_printf(&conclusion->sentence,
                            "the replay diverged at turn %" PRIu64 ", its last\n"
                            "  expected: the JVM exits with status %d\n"

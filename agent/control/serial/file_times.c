@@ -139,27 +139,27 @@ static void note_told(takt_serial *serial, int64_t real, int64_t told) {
 
 int64_t takt_serial_file_time(takt_thread *thread, const takt_file_state *file, int64_t real,
                               int64_t unit_ns) {
-    takt_runner *runner = takt_runner_enter(thread);
-    if (!runner)
+    takt_managed_thread *managed = takt_managed_enter(thread);
+    if (!managed)
         return real;
     /* A coarser time is always that of the last write. */
     int64_t time = unit_ns == 1 ? real : file->modified;
-    note moment = moment_of(runner->serial, file, time);
+    note moment = moment_of(managed->serial, file, time);
     if (moment.is_foreign && !thread->is_setting_up)
-        takt_run_uncontrolled(runner->serial->run, "file-time",
+        takt_run_uncontrolled(managed->serial->run, "file-time",
                               "the program reads the time of a file that it did not write in "
                               "this run");
-    note_told(runner->serial, time, moment.told);
-    takt_serial_leave(runner->serial);
+    note_told(managed->serial, time, moment.told);
+    takt_serial_leave(managed->serial);
     return moment.told == time ? real : moment.told / unit_ns;
 }
 
 void takt_serial_file_written(takt_thread *thread, const takt_file_state *file) {
-    takt_runner *runner = takt_runner_enter(thread);
-    if (!runner)
+    takt_managed_thread *managed = takt_managed_enter(thread);
+    if (!managed)
         return;
-    note_write(runner->serial, file);
-    takt_serial_leave(runner->serial);
+    note_write(managed->serial, file);
+    takt_serial_leave(managed->serial);
 }
 
 static int64_t real_time_of(takt_serial *serial, int64_t told) {
@@ -175,35 +175,35 @@ static int64_t real_time_of(takt_serial *serial, int64_t told) {
 }
 
 int64_t takt_serial_file_time_for_disk(takt_thread *thread, int64_t told) {
-    takt_runner *runner = takt_runner_enter(thread);
-    if (!runner)
+    takt_managed_thread *managed = takt_managed_enter(thread);
+    if (!managed)
         return told;
-    int64_t real = real_time_of(runner->serial, told);
-    takt_serial_leave(runner->serial);
+    int64_t real = real_time_of(managed->serial, told);
+    takt_serial_leave(managed->serial);
     return real;
 }
 
 void takt_serial_file_time_set(takt_thread *thread, const takt_file_state *file, bool is_access,
                                int64_t real, int64_t told) {
-    takt_runner *runner = takt_runner_enter(thread);
-    if (!runner)
+    takt_managed_thread *managed = takt_managed_enter(thread);
+    if (!managed)
         return;
     /* A file system keeps its own limit in place of a time beyond it. */
-    if (is_cut_from(real, real_time_of(runner->serial, told), DISK_GRAIN))
-        keep(runner->serial, key_of(is_access ? LAST_ACCESS : LAST_WRITE, file),
+    if (is_cut_from(real, real_time_of(managed->serial, told), DISK_GRAIN))
+        keep(managed->serial, key_of(is_access ? LAST_ACCESS : LAST_WRITE, file),
              (note){.real = real, .told = told});
-    takt_serial_leave(runner->serial);
+    takt_serial_leave(managed->serial);
 }
 
 void takt_serial_file_times_copied(takt_thread *thread, const takt_file_state *from,
                                    const takt_file_state *to) {
-    takt_runner *runner = takt_runner_enter(thread);
-    if (!runner)
+    takt_managed_thread *managed = takt_managed_enter(thread);
+    if (!managed)
         return;
     if (is_cut_from(to->modified, from->modified, DISK_GRAIN)) {
-        note moment = moment_of(runner->serial, from, from->modified);
+        note moment = moment_of(managed->serial, from, from->modified);
         moment.real = to->modified;
-        keep(runner->serial, key_of(LAST_WRITE, to), moment);
+        keep(managed->serial, key_of(LAST_WRITE, to), moment);
     }
-    takt_serial_leave(runner->serial);
+    takt_serial_leave(managed->serial);
 }

@@ -49,24 +49,24 @@ static const wait_site *site_of(const char *stack) {
     return site;
 }
 
-void takt_runner_append_name(takt_buffer *text, const takt_runner *runner) {
-    const takt_account *account = takt_account_of(runner->thread);
+void takt_managed_append_name(takt_buffer *text, const takt_managed_thread *managed) {
+    const takt_account *account = takt_account_of(managed->thread);
     if (account && account->path) {
         takt_buffer_printf(text, "actor %s", account->path);
         return;
     }
     takt_buffer_append_text(text, account ? "a task on thread \"" : "thread \"");
-    takt_thread_append_name(text, runner->thread->object);
+    takt_thread_append_name(text, managed->thread->object);
     takt_buffer_append_text(text, "\"");
 }
 
-static void append_monitor(takt_buffer *text, const takt_runner *runner) {
+static void append_monitor(takt_buffer *text, const takt_managed_thread *managed) {
     JNIEnv *jni = takt_jvm_jni();
-    jclass type = (*jni)->GetObjectClass(jni, runner->monitor);
+    jclass type = (*jni)->GetObjectClass(jni, managed->monitor);
     takt_buffer_printf(text, "for the monitor of a %s, held by ",
                        takt_name_text(takt_name_of_class(jni, type)));
     (*jni)->DeleteLocalRef(jni, type);
-    takt_runner_append_name(text, runner->monitor_holder);
+    takt_managed_append_name(text, managed->monitor_holder);
 }
 
 /* The frames from the program's own innermost one on. */
@@ -90,35 +90,35 @@ void takt_hang_append_caller(takt_buffer *text) {
     takt_buffer_free(&frames);
 }
 
-static bool matters(const takt_serial *serial, const takt_runner *runner) {
-    bool waits = takt_strand_is_blocked(runner->strand) || runner->doze;
-    if (!waits || runner->wait == TAKT_WAIT_WHEEL)
+static bool matters(const takt_serial *serial, const takt_managed_thread *managed) {
+    bool waits = takt_scheduled_is_blocked(managed->scheduled) || managed->doze;
+    if (!waits || managed->wait == TAKT_WAIT_WHEEL)
         return false;
     /* `until=idle` is for programs that would not end, such as a server's main. */
-    bool waits_for_ever = runner->awaits_termination || runner->wait == TAKT_WAIT_SLEEP;
+    bool waits_for_ever = managed->awaits_termination || managed->wait == TAKT_WAIT_SLEEP;
     if (waits_for_ever && serial->options->until.kind != TAKT_UNTIL_EXIT)
         return false;
-    return runner->keeps_jvm_alive || takt_account_of(runner->thread) ||
-           (runner->monitor && runner->monitor_holder);
+    return managed->keeps_jvm_alive || takt_account_of(managed->thread) ||
+           (managed->monitor && managed->monitor_holder);
 }
 
-static bool append_waiter(takt_buffer *text, const takt_runner *runner) {
+static bool append_waiter(takt_buffer *text, const takt_managed_thread *managed) {
     takt_buffer frames = {0};
-    takt_stack_append(&frames, runner->thread->object, "", SEARCHED_FRAMES);
+    takt_stack_append(&frames, managed->thread->object, "", SEARCHED_FRAMES);
     const char *stack = takt_buffer_text(&frames);
     const wait_site *site = site_of(stack);
-    bool wants_monitor = runner->monitor && runner->monitor_holder;
+    bool wants_monitor = managed->monitor && managed->monitor_holder;
     if (site->object || wants_monitor) {
         takt_buffer_append_text(text, "\n  ");
-        takt_runner_append_name(text, runner);
+        takt_managed_append_name(text, managed);
         takt_buffer_append_text(text, " waits ");
         if (wants_monitor)
-            append_monitor(text, runner);
-        else if (runner->awaited_class)
+            append_monitor(text, managed);
+        else if (managed->awaited_class)
             takt_buffer_printf(
                 text, "for %s to be initialised",
-                takt_name_text(takt_name_of_class(takt_jvm_jni(), runner->awaited_class)));
-        else if (runner->awaits_termination)
+                takt_name_text(takt_name_of_class(takt_jvm_jni(), managed->awaited_class)));
+        else if (managed->awaits_termination)
             takt_buffer_append_text(text, "for an actor system to terminate");
         else
             takt_buffer_append_text(text, site->object);
@@ -130,23 +130,23 @@ static bool append_waiter(takt_buffer *text, const takt_runner *runner) {
 
 bool takt_hang_append(takt_buffer *text, const takt_serial *serial) {
     bool any = false;
-    const takt_runner *runner;
-    DL_FOREACH(serial->runners, runner) {
-        if (matters(serial, runner))
-            any |= append_waiter(text, runner);
+    const takt_managed_thread *managed;
+    DL_FOREACH(serial->managed_threads, managed) {
+        if (matters(serial, managed))
+            any |= append_waiter(text, managed);
     }
     return any;
 }
 
 void takt_hang_append_spinners(takt_buffer *text, const takt_serial *serial) {
-    const takt_runner *runner;
-    DL_FOREACH(serial->runners, runner) {
-        if (runner != serial->running && runner->wait != TAKT_WAIT_STALLED)
+    const takt_managed_thread *managed;
+    DL_FOREACH(serial->managed_threads, managed) {
+        if (managed != serial->running && managed->wait != TAKT_WAIT_STALLED)
             continue;
         takt_buffer frames = {0};
-        takt_stack_append(&frames, runner->thread->object, "", SEARCHED_FRAMES);
+        takt_stack_append(&frames, managed->thread->object, "", SEARCHED_FRAMES);
         takt_buffer_append_text(text, "\n  ");
-        takt_runner_append_name(text, runner);
+        takt_managed_append_name(text, managed);
         takt_buffer_append_text(text, " runs on and on without ending its turn");
         append_frames(text, takt_buffer_text(&frames));
         takt_buffer_free(&frames);

@@ -4,7 +4,7 @@
 
 #include "agent/control/serial/serial.h"
 
-/* When nothing can run: appends a paragraph for each runner that waits in vain, and returns
+/* When nothing can run: appends a paragraph for each managed thread that waits in vain, and returns
  * whether there was any. */
 bool takt_hang_append(takt_buffer *text, const takt_serial *serial);
 
@@ -12,9 +12,10 @@ bool takt_hang_append(takt_buffer *text, const takt_serial *serial);
 void takt_hang_append_caller(takt_buffer *text);
 
 /* `actor /user/a`, `thread "main"` or `a task on thread "…"`. */
-void takt_runner_append_name(takt_buffer *text, const takt_runner *runner);
+void takt_managed_append_name(takt_buffer *text, const takt_managed_thread *managed);
 
-/* The same for the runners that have a turn under way, stalled or not, and are not waiting. */
+/* The same for the managed threads that have a turn under way, stalled or not, and are not
+ * waiting. */
 void takt_hang_append_spinners(takt_buffer *text, const takt_serial *serial);
 
 #endif

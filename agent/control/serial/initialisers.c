@@ -22,12 +22,12 @@ static const takt_hook hooks[] = {
  * the outbox alone, so a schedule does not depend on whether the class was initialised before. */
 static void JNICALL end_initialiser(JNIEnv *jni, jclass bridge) {
     (void)jni, (void)bridge;
-    takt_runner *runner = takt_runner_enter(takt_thread_current());
-    if (!runner)
+    takt_managed_thread *managed = takt_managed_enter(takt_thread_current());
+    if (!managed)
         return;
-    if (runner->has_acted_in_initialiser)
-        takt_runner_expose(runner, false);
-    takt_serial_leave(runner->serial);
+    if (managed->has_acted_in_initialiser)
+        takt_managed_flush_outbox(managed, false);
+    takt_serial_leave(managed->serial);
 }
 
 static const takt_native natives[] = {TAKT_NATIVE(TaktSerial, endInitialiser, end_initialiser)};
@@ -37,24 +37,25 @@ void takt_initialisers_load(takt_setup *setup) {
     takt_setup_natives(setup, natives, TAKT_COUNT(natives));
 }
 
-static bool is_stopped_in_initialiser(const takt_runner *runner) {
-    return runner->wait != TAKT_WAIT_NONE && runner->wait != TAKT_WAIT_STALLED &&
-           runner->thread->initialising;
+static bool is_stopped_in_initialiser(const takt_managed_thread *managed) {
+    return managed->wait != TAKT_WAIT_NONE && managed->wait != TAKT_WAIT_STALLED &&
+           managed->thread->initialising;
 }
 
 bool takt_initialisers_are_open(const takt_serial *serial) {
-    const takt_runner *runner = serial->runners;
-    while (runner && !is_stopped_in_initialiser(runner))
-        runner = runner->next;
-    return runner != NULL;
+    const takt_managed_thread *managed = serial->managed_threads;
+    while (managed && !is_stopped_in_initialiser(managed))
+        managed = managed->next;
+    return managed != NULL;
 }
 
-/* A global reference to the class of that name if its initialiser is on the runner's stack. */
-static jclass initialised_by(const takt_runner *runner, JNIEnv *jni, const char *name) {
+/* A global reference to the class of that name if its initialiser is on the managed thread's
+ * stack. */
+static jclass initialised_by(const takt_managed_thread *managed, JNIEnv *jni, const char *name) {
     jint count = 0;
-    TAKT_JVMTI(GetFrameCount, runner->thread->object, &count);
+    TAKT_JVMTI(GetFrameCount, managed->thread->object, &count);
     jvmtiFrameInfo *frames = calloc((size_t)count + 1, sizeof *frames);
-    if (!frames || TAKT_JVMTI(GetStackTrace, runner->thread->object, 0, count, frames, &count))
+    if (!frames || TAKT_JVMTI(GetStackTrace, managed->thread->object, 0, count, frames, &count))
         count = 0;
     jclass type = NULL;
     for (jint i = 0; i < count && !type; i++) {
@@ -68,15 +69,16 @@ static jclass initialised_by(const takt_runner *runner, JNIEnv *jni, const char 
     return type;
 }
 
-/* The class, of another runner's, that `runner` cannot take its next instruction without. */
-static jclass class_awaited_by(const takt_runner *runner, JNIEnv *jni) {
+/* The class, of another managed thread's, that `managed` cannot take its next instruction
+ * without. */
+static jclass class_awaited_by(const takt_managed_thread *managed, JNIEnv *jni) {
     jvmtiFrameInfo top;
-    if (TAKT_JVMTI(GetFrameLocation, runner->thread->object, 0, &top.method, &top.location))
+    if (TAKT_JVMTI(GetFrameLocation, managed->thread->object, 0, &top.method, &top.location))
         return NULL;
     char *name = takt_instruction_initialises(jni, top);
     jclass type = NULL;
-    for (const takt_runner *other = runner->serial->runners; other && name && !type;
-         other = other->next) {
+    for (const takt_managed_thread *other = managed->serial->managed_threads;
+         other && name && !type; other = other->next) {
         if (is_stopped_in_initialiser(other))
             type = initialised_by(other, jni, name);
     }
@@ -84,31 +86,31 @@ static jclass class_awaited_by(const takt_runner *runner, JNIEnv *jni) {
     return type;
 }
 
-/* Only the runner itself could tell whether it has let go of such a monitor. */
-static bool held_a_watched_monitor(const takt_runner *runner) {
-    const takt_runner *watcher = runner->serial->watchers;
-    while (watcher && watcher->monitor_holder != runner)
+/* Only the managed thread itself could tell whether it has let go of such a monitor. */
+static bool held_a_watched_monitor(const takt_managed_thread *managed) {
+    const takt_managed_thread *watcher = managed->serial->watchers;
+    while (watcher && watcher->monitor_holder != managed)
         watcher = watcher->later_watcher;
     return watcher != NULL;
 }
 
 void takt_initialisers_inspect(takt_serial *serial, JNIEnv *jni) {
-    takt_runner *runner = serial->running;
-    if (!takt_runner_is_acting(runner) || runner->wait != TAKT_WAIT_NONE ||
-        held_a_watched_monitor(runner))
+    takt_managed_thread *managed = serial->running;
+    if (!takt_managed_is_acting(managed) || managed->wait != TAKT_WAIT_NONE ||
+        held_a_watched_monitor(managed))
         return;
-    jclass type = class_awaited_by(runner, jni);
+    jclass type = class_awaited_by(managed, jni);
     if (!type)
         return;
     /* Only one agent can have this power, so a debugger gets to ask first. */
     if (TAKT_JVMTI(AddCapabilities, &(jvmtiCapabilities){.can_suspend = 1}) ||
-        TAKT_JVMTI(SuspendThread, runner->thread->object)) {
+        TAKT_JVMTI(SuspendThread, managed->thread->object)) {
         (*jni)->DeleteGlobalRef(jni, type);
         return;
     }
-    runner->awaited_class = type;
-    runner->wait = TAKT_WAIT_CLASS;
-    runner->is_wait_timed = false;
+    managed->awaited_class = type;
+    managed->wait = TAKT_WAIT_CLASS;
+    managed->is_wait_timed = false;
     serial->awaiting_classes++;
     takt_turn_block(serial->scheduler, TAKT_NEVER);
     takt_baton_pass(serial, NULL);
@@ -117,25 +119,25 @@ void takt_initialisers_inspect(takt_serial *serial, JNIEnv *jni) {
 void takt_initialisers_review(takt_serial *serial) {
     if (!serial->awaiting_classes)
         return;
-    takt_runner *runner;
-    DL_FOREACH(serial->runners, runner) {
+    takt_managed_thread *managed;
+    DL_FOREACH(serial->managed_threads, managed) {
         jint status = 0;
-        if (runner->wait == TAKT_WAIT_CLASS)
-            TAKT_JVMTI(GetClassStatus, runner->awaited_class, &status);
+        if (managed->wait == TAKT_WAIT_CLASS)
+            TAKT_JVMTI(GetClassStatus, managed->awaited_class, &status);
         if (status & (JVMTI_CLASS_STATUS_INITIALIZED | JVMTI_CLASS_STATUS_ERROR))
-            takt_strand_wake(serial->scheduler, runner->strand);
+            takt_scheduled_wake(serial->scheduler, managed->scheduled);
     }
 }
 
-void takt_initialisers_resume(takt_runner *runner) {
+void takt_initialisers_resume(takt_managed_thread *managed) {
     JNIEnv *jni = takt_jvm_jni();
-    (*jni)->DeleteGlobalRef(jni, runner->awaited_class);
-    runner->awaited_class = NULL;
-    runner->wait = TAKT_WAIT_NONE;
-    runner->serial->awaiting_classes--;
+    (*jni)->DeleteGlobalRef(jni, managed->awaited_class);
+    managed->awaited_class = NULL;
+    managed->wait = TAKT_WAIT_NONE;
+    managed->serial->awaiting_classes--;
     /* The JVM wakes a class's waiters one by one, and the one ahead may still be suspended. */
-    takt_parking_nudge(jni, runner->thread->object);
+    takt_parking_nudge(jni, managed->thread->object);
     /* It must not run even one instruction of a turn that a replay or `until=` has refused. */
-    if (takt_scheduler_stop(runner->serial->scheduler) == TAKT_STOP_NONE)
-        TAKT_JVMTI(ResumeThread, runner->thread->object);
+    if (takt_scheduler_stop(managed->serial->scheduler) == TAKT_STOP_NONE)
+        TAKT_JVMTI(ResumeThread, managed->thread->object);
 }

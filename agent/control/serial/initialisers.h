@@ -1,4 +1,4 @@
-/* Waiting for a class that a blocked runner is still initialising.
+/* Waiting for a class that a blocked managed thread is still initialising.
  *
  * The JVM makes a thread wait for that inside itself, and tells nobody. But the thread stops at its
  * first use of the class in every run, so the watchdog can end its turn there, however late it
@@ -11,16 +11,16 @@
 
 void takt_initialisers_load(takt_setup *setup);
 
-/* Whether the running turn could come to wait for another runner's initialiser. */
+/* Whether the running turn could come to wait for another managed thread's initialiser. */
 bool takt_initialisers_are_open(const takt_serial *serial);
 
 /* For the watchdog: if the running turn does wait for one, blocks it and passes the baton. */
 void takt_initialisers_inspect(takt_serial *serial, JNIEnv *jni);
 
-/* Between turns: wakes the runners whose class is ready, or has failed. */
+/* Between turns: wakes the managed threads whose class is ready, or has failed. */
 void takt_initialisers_review(takt_serial *serial);
 
-/* Lets such a runner go on, once it holds the baton. */
-void takt_initialisers_resume(takt_runner *runner);
+/* Lets such a managed thread go on, once it holds the baton. */
+void takt_initialisers_resume(takt_managed_thread *managed);
 
 #endif

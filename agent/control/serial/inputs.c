@@ -14,7 +14,7 @@ enum {
 };
 
 bool takt_serial_is_acting(takt_thread *thread) {
-    return takt_runner_on(thread) && !thread->aside && !thread->is_setting_up;
+    return takt_managed_on(thread) && !thread->aside && !thread->is_setting_up;
 }
 
 int64_t takt_serial_input(takt_thread *thread, takt_input_kind kind, int64_t real) {
@@ -27,12 +27,12 @@ int64_t takt_serial_input(takt_thread *thread, takt_input_kind kind, int64_t rea
 
 /* The JVM's own count has threads that come and go outside the schedule. */
 static int64_t count_threads(takt_thread *thread, int64_t real) {
-    const takt_runner *caller = takt_runner_enter(thread), *runner;
+    const takt_managed_thread *caller = takt_managed_enter(thread), *managed;
     if (!caller)
         return real;
     int64_t count = 0;
-    DL_FOREACH(caller->serial->runners, runner) {
-        count += runner->role != TAKT_RUNNER_CONDUCTOR && !runner->is_dismissed;
+    DL_FOREACH(caller->serial->managed_threads, managed) {
+        count += managed->role != TAKT_MANAGED_SCHEDULER_THREAD && !managed->is_dismissed;
     }
     takt_serial_leave(caller->serial);
     return count;
@@ -40,7 +40,7 @@ static int64_t count_threads(takt_thread *thread, int64_t real) {
 
 /* Computing takes no time, so only a reading does. */
 static int64_t cpu_time(takt_thread *thread) {
-    takt_serial *serial = takt_runner_on(thread)->serial;
+    takt_serial *serial = takt_managed_on(thread)->serial;
     if (takt_serial_is_acting(thread))
         serial->cpu_time_ns += CPU_READING_NS;
     return serial->cpu_time_ns;
@@ -48,7 +48,7 @@ static int64_t cpu_time(takt_thread *thread) {
 
 int64_t takt_serial_measure(takt_thread *thread, takt_measure what, int64_t real) {
     uint64_t now_ns;
-    switch (takt_runner_on(thread) ? what : TAKT_MEASURE_HEAP_LIMIT) {
+    switch (takt_managed_on(thread) ? what : TAKT_MEASURE_HEAP_LIMIT) {
     case TAKT_MEASURE_HEAP_LIMIT:
         return real;
     case TAKT_MEASURE_THREADS:
@@ -69,16 +69,16 @@ int64_t takt_serial_measure(takt_thread *thread, takt_measure what, int64_t real
 }
 
 void takt_serial_begin_io(takt_thread *thread, const takt_io_source *source) {
-    takt_runner *runner = takt_runner_enter_to_block(thread);
-    if (!runner)
+    takt_managed_thread *managed = takt_managed_enter_to_block(thread);
+    if (!managed)
         return;
-    takt_run_uncontrolled(runner->serial->run, source->kind, "%s", source->detail);
-    takt_runner_go_outside(runner, source->is_stdin);
-    takt_serial_leave(runner->serial);
+    takt_run_uncontrolled(managed->serial->run, source->kind, "%s", source->detail);
+    takt_managed_go_outside(managed, source->is_stdin);
+    takt_serial_leave(managed->serial);
 }
 
 void takt_serial_end_io(takt_thread *thread) {
-    takt_runner *runner = takt_runner_enter(thread);
-    if (runner)
-        takt_serial_leave(runner->serial);
+    takt_managed_thread *managed = takt_managed_enter(thread);
+    if (managed)
+        takt_serial_leave(managed->serial);
 }

@@ -4,111 +4,113 @@
 
 #include "agent/control/order/order.h"
 #include "agent/control/serial/baton.h"
-#include "agent/control/serial/crew.h"
 #include "agent/control/serial/pilot.h"
+#include "agent/control/serial/pools.h"
 #include "agent/control/serial/slots.h"
 #include "agent/jvm/java.h"
 #include "agent/jvm/jvm.h"
 #include "agent/jvm/names.h"
 
 typedef struct posted_letter {
-    takt_parcel parcel;
-    jobject cell;    /* global references */
-    jobject carrier; /* an Envelope or a system message */
+    takt_pending_message pending;
+    jobject cell;     /* global references */
+    jobject envelope; /* an Envelope or a system message */
     bool is_system;
 } posted_letter;
 
 static void letter_free(JNIEnv *jni, posted_letter *letter) {
     (*jni)->DeleteGlobalRef(jni, letter->cell);
-    (*jni)->DeleteGlobalRef(jni, letter->carrier);
+    (*jni)->DeleteGlobalRef(jni, letter->envelope);
     free(letter);
 }
 
-void takt_mail_drop(void *serial, takt_parcel *parcel) {
+void takt_mail_drop(void *serial, takt_pending_message *pending) {
     (void)serial;
-    letter_free(takt_jvm_jni(), (posted_letter *)parcel);
+    letter_free(takt_jvm_jni(), (posted_letter *)pending);
 }
 
-void takt_mail_deliver(takt_runner *runner, takt_parcel *parcel) {
-    posted_letter *letter = (struct posted_letter *)parcel;
-    JNIEnv *jni = runner->thread->jni;
-    bool is_in_turn = runner->serial->running == runner;
-    runner->delivering++;
-    takt_serial_leave(runner->serial);
+void takt_mail_deliver(takt_managed_thread *managed, takt_pending_message *pending) {
+    posted_letter *letter = (struct posted_letter *)pending;
+    JNIEnv *jni = managed->thread->jni;
+    bool is_in_turn = managed->serial->running == managed;
+    managed->delivering++;
+    takt_serial_leave(managed->serial);
     if (is_in_turn)
-        takt_thread_hide(runner->thread);
-    bool made_workers = runner->thread->makes_workers;
-    runner->thread->makes_workers |=
-        takt_run_has(runner->serial->run, TAKT_FEATURE_STEADY_THREAD_IDS);
+        takt_thread_hide(managed->thread);
+    bool made_workers = managed->thread->makes_workers;
+    managed->thread->makes_workers |=
+        takt_run_has(managed->serial->run, TAKT_FEATURE_STEADY_THREAD_IDS);
     jmethodID deliver = letter->is_system ? takt_java.deliver_system : takt_java.deliver;
-    (*jni)->CallVoidMethod(jni, letter->cell, deliver, letter->carrier);
+    (*jni)->CallVoidMethod(jni, letter->cell, deliver, letter->envelope);
     bool failed = takt_java_threw(jni);
-    runner->thread->makes_workers = made_workers;
+    managed->thread->makes_workers = made_workers;
     if (is_in_turn)
-        takt_thread_unhide(runner->thread);
+        takt_thread_unhide(managed->thread);
     letter_free(jni, letter);
-    takt_acquire(&runner->serial->lock);
-    runner->delivering--;
+    takt_acquire(&managed->serial->lock);
+    managed->delivering--;
     if (failed)
-        takt_run_uncontrolled(runner->serial->run, "delivery",
+        takt_run_uncontrolled(managed->serial->run, "delivery",
                               "a mailbox refused a message after its sender had gone on");
 }
 
-takt_step takt_mail_turn_of(const takt_parcel *parcel) {
-    bool is_system = ((const posted_letter *)parcel)->is_system;
+takt_step takt_mail_turn_of(const takt_pending_message *pending) {
+    bool is_system = ((const posted_letter *)pending)->is_system;
     takt_step turn = {.kind = is_system ? TAKT_STEP_SYSTEM_MESSAGE : TAKT_STEP_MESSAGE,
-                      .owner = parcel->target,
-                      .sender = parcel->sender,
-                      .ordinal = parcel->ordinal};
-    if (!parcel->target) {
+                      .owner = pending->target,
+                      .sender = pending->sender,
+                      .ordinal = pending->ordinal};
+    if (!pending->target) {
         turn.kind = TAKT_STEP_DEAD_LETTER;
         turn.owner = takt_dead_letter_id(turn.sender, turn.ordinal);
     }
     return turn;
 }
 
-jobject takt_mail_carrier(const takt_parcel *parcel) {
-    return ((const posted_letter *)parcel)->carrier;
+jobject takt_mail_envelope(const takt_pending_message *pending) {
+    return ((const posted_letter *)pending)->envelope;
 }
 
-static void bury(JNIEnv *jni, jobject cell, jobject carrier, bool is_system) {
-    (*jni)->CallVoidMethod(jni, cell, is_system ? takt_java.bury_system : takt_java.bury, carrier);
+static void bury(JNIEnv *jni, jobject cell, jobject envelope, bool is_system) {
+    (*jni)->CallVoidMethod(jni, cell, is_system ? takt_java.bury_system : takt_java.bury, envelope);
 }
 
-void takt_mail_bury(JNIEnv *jni, const takt_parcel *parcel) {
-    const posted_letter *letter = (const posted_letter *)parcel;
-    bury(jni, letter->cell, letter->carrier, letter->is_system);
+void takt_mail_bury(JNIEnv *jni, const takt_pending_message *pending) {
+    const posted_letter *letter = (const posted_letter *)pending;
+    bury(jni, letter->cell, letter->envelope, letter->is_system);
 }
 
 /* Makes a send an effect of the running turn, and writes that on what carries the message. */
-static takt_cause note_send(takt_runner *runner, jobject carrier, takt_effect effect) {
-    takt_runner_catch_up_to_act(runner);
-    takt_cause cause = {.ordinal = takt_runner_note_at_once(runner, effect)};
-    cause.sender = takt_scheduler_owner(runner->serial->scheduler);
-    takt_stamp_write(runner->thread->jni, carrier, cause);
+static takt_cause note_send(takt_managed_thread *managed, jobject envelope, takt_effect effect) {
+    takt_managed_catch_up_to_act(managed);
+    takt_cause cause = {.ordinal = takt_managed_note_at_once(managed, effect)};
+    cause.sender = takt_scheduler_owner(managed->serial->scheduler);
+    takt_stamp_write(managed->thread->jni, envelope, cause);
     return cause;
 }
 
-static takt_parcel *letter_new(takt_runner *runner, jobject cell, jobject carrier, bool is_system) {
-    JNIEnv *jni = runner->thread->jni;
+static takt_pending_message *letter_new(takt_managed_thread *managed, jobject cell,
+                                        jobject envelope, bool is_system) {
+    JNIEnv *jni = managed->thread->jni;
     posted_letter *letter = malloc(sizeof *letter);
     if (!letter) {
-        takt_scheduler_fail(runner->serial->scheduler);
+        takt_scheduler_fail(managed->serial->scheduler);
         return NULL;
     }
     letter->cell = (*jni)->NewGlobalRef(jni, cell);
-    letter->carrier = (*jni)->NewGlobalRef(jni, carrier);
+    letter->envelope = (*jni)->NewGlobalRef(jni, envelope);
     letter->is_system = is_system;
-    return &letter->parcel;
+    return &letter->pending;
 }
 
-bool takt_mail_hold(takt_runner *runner, jobject cell, jobject carrier, bool is_system,
+bool takt_mail_hold(takt_managed_thread *managed, jobject cell, jobject envelope, bool is_system,
                     takt_cause cause, takt_id target) {
-    takt_parcel *parcel = letter_new(runner, cell, carrier, is_system);
-    if (!parcel)
+    takt_pending_message *pending = letter_new(managed, cell, envelope, is_system);
+    if (!pending)
         return false;
-    *parcel = (takt_parcel){.sender = cause.sender, .ordinal = cause.ordinal, .target = target};
-    takt_scheduler_hold(runner->serial->scheduler, parcel);
+    *pending =
+        (takt_pending_message){.sender = cause.sender, .ordinal = cause.ordinal, .target = target};
+    takt_scheduler_hold(managed->serial->scheduler, pending);
     return true;
 }
 
@@ -119,148 +121,150 @@ typedef enum fate {
     BOUNCED,
 } fate;
 
-static fate send_to_be_held(takt_runner *runner, jobject cell, jobject carrier,
+static fate send_to_be_held(takt_managed_thread *managed, jobject cell, jobject envelope,
                             takt_effect effect) {
     takt_cause cause = {0};
-    if (runner->forwarding)
-        cause = takt_stamp_read(runner->thread->jni, carrier);
+    if (managed->forwarding)
+        cause = takt_stamp_read(managed->thread->jni, envelope);
     if (!cause.sender)
-        cause = note_send(runner, carrier, effect);
+        cause = note_send(managed, envelope, effect);
     if (!cell)
         return LEFT_TO_SENDER;
-    if (takt_turn_bounces(runner->serial->scheduler, cause.sender, cause.ordinal))
+    if (takt_turn_bounces(managed->serial->scheduler, cause.sender, cause.ordinal))
         return BOUNCED;
     bool is_system = effect.kind == TAKT_EFFECT_SYSTEM_SEND;
-    return takt_mail_hold(runner, cell, carrier, is_system, cause, effect.target) ? TAKEN
-                                                                                  : LEFT_TO_SENDER;
+    return takt_mail_hold(managed, cell, envelope, is_system, cause, effect.target)
+               ? TAKEN
+               : LEFT_TO_SENDER;
 }
 
-static fate send_by_outbox(takt_runner *runner, jobject cell, jobject carrier, takt_effect effect) {
+static fate send_by_outbox(takt_managed_thread *managed, jobject cell, jobject envelope,
+                           takt_effect effect) {
     if (!cell)
-        takt_runner_expose(runner, true);
-    note_send(runner, carrier, effect);
-    takt_parcel *parcel =
-        cell ? letter_new(runner, cell, carrier, effect.kind == TAKT_EFFECT_SYSTEM_SEND) : NULL;
-    if (parcel)
-        takt_turn_send(runner->serial->scheduler, parcel);
-    return parcel ? TAKEN : LEFT_TO_SENDER;
+        takt_managed_flush_outbox(managed, true);
+    note_send(managed, envelope, effect);
+    takt_pending_message *pending =
+        cell ? letter_new(managed, cell, envelope, effect.kind == TAKT_EFFECT_SYSTEM_SEND) : NULL;
+    if (pending)
+        takt_turn_send(managed->serial->scheduler, pending);
+    return pending ? TAKEN : LEFT_TO_SENDER;
 }
 
-/* Whether what the runner does now is an effect of its turn. */
-static bool has_effects(const takt_runner *runner) {
-    return takt_runner_is_acting(runner) &&
-           (!takt_order || takt_order_has_effect_of(runner->thread));
+/* Whether what the managed thread does now is an effect of its turn. */
+static bool has_effects(const takt_managed_thread *managed) {
+    return takt_managed_is_acting(managed) &&
+           (!takt_order || takt_order_has_effect_of(managed->thread));
 }
 
 /* A router that starts passes what has waited for it on in new envelopes. Those are sends of the
  * turn that starts it, which has emptied its outbox and cannot pause. */
-static bool is_routed_at_start(const takt_runner *runner, jobject carrier) {
-    return runner && runner->serial->running == runner && runner->delivering &&
-           runner->delivering == runner->forwarding && !takt_order &&
-           !takt_stamp_read(runner->thread->jni, carrier).sender;
+static bool is_routed_at_start(const takt_managed_thread *managed, jobject envelope) {
+    return managed && managed->serial->running == managed && managed->delivering &&
+           managed->delivering == managed->forwarding && !takt_order &&
+           !takt_stamp_read(managed->thread->jni, envelope).sender;
 }
 
 /* Returns whether takt has taken the message. With no `cell`, the sender must deliver it itself,
  * which it may do once its outbox is empty. */
-bool takt_serial_send(takt_thread *thread, JNIEnv *jni, jobject cell, jobject carrier,
+bool takt_serial_send(takt_thread *thread, JNIEnv *jni, jobject cell, jobject envelope,
                       takt_effect effect) {
-    takt_runner *runner;
-    takt_serial *serial = takt_serial_enter(thread, &runner);
+    takt_managed_thread *managed;
+    takt_serial *serial = takt_serial_enter(thread, &managed);
     if (!serial)
         return false;
     bool is_system = effect.kind == TAKT_EFFECT_SYSTEM_SEND;
     fate outcome = LEFT_TO_SENDER;
-    if (has_effects(runner))
-        outcome = (takt_order ? send_to_be_held : send_by_outbox)(runner, cell, carrier, effect);
-    else if (!is_system && is_routed_at_start(runner, carrier))
-        note_send(runner, carrier, effect);
-    else if (!runner)
+    if (has_effects(managed))
+        outcome = (takt_order ? send_to_be_held : send_by_outbox)(managed, cell, envelope, effect);
+    else if (!is_system && is_routed_at_start(managed, envelope))
+        note_send(managed, envelope, effect);
+    else if (!managed)
         takt_serial_intrusion(serial, "sent a message");
     takt_serial_leave(serial);
     if (outcome == BOUNCED)
-        bury(jni, cell, carrier, is_system);
+        bury(jni, cell, envelope, is_system);
     return outcome != LEFT_TO_SENDER;
 }
 
 void takt_serial_send_to_nobody(takt_thread *thread, takt_effect effect) {
-    takt_runner *runner = takt_runner_enter(thread);
-    if (!runner)
+    takt_managed_thread *managed = takt_managed_enter(thread);
+    if (!managed)
         return;
-    if (has_effects(runner))
-        takt_runner_note(runner, effect);
-    takt_serial_leave(runner->serial);
+    if (has_effects(managed))
+        takt_managed_note(managed, effect);
+    takt_serial_leave(managed->serial);
 }
 
 /* Brackets library code that passes messages on, and must do so in one step. Returns the change
  * that it made, for the hook to undo. */
 int takt_serial_forward(takt_thread *thread, int change) {
-    takt_runner *runner = takt_runner_enter(thread);
-    if (!runner)
+    takt_managed_thread *managed = takt_managed_enter(thread);
+    if (!managed)
         return 0;
-    runner->forwarding += (uint32_t)change;
-    runner->delivering += takt_order ? 0 : (uint32_t)change;
-    takt_serial_leave(runner->serial);
+    managed->forwarding += (uint32_t)change;
+    managed->delivering += takt_order ? 0 : (uint32_t)change;
+    takt_serial_leave(managed->serial);
     return change;
 }
 
 /* A run of a mailbox hands over its system messages or one other message, never both. */
 static jboolean JNICALL has_delivered(JNIEnv *jni, jclass bridge) {
     (void)jni, (void)bridge;
-    const takt_runner *runner = takt_runner_on(takt_thread_current());
-    return runner && runner->is_busy && runner->has_delivered;
+    const takt_managed_thread *managed = takt_managed_on(takt_thread_current());
+    return managed && managed->is_busy && managed->has_delivered;
 }
 
 /* Whether this thread is moving a message from an outbox to its mailbox. */
 static jboolean JNICALL is_delivering(JNIEnv *jni, jclass bridge) {
     (void)jni, (void)bridge;
-    const takt_runner *runner = takt_runner_on(takt_thread_current());
-    return runner && runner->delivering && !runner->forwarding;
+    const takt_managed_thread *managed = takt_managed_on(takt_thread_current());
+    return managed && managed->delivering && !managed->forwarding;
 }
 
 static jboolean JNICALL has_nested_turns(JNIEnv *jni, jclass bridge) {
     (void)jni, (void)bridge;
-    const takt_runner *runner = takt_runner_on(takt_thread_current());
-    return runner && runner->serial->has_nested_turns;
+    const takt_managed_thread *managed = takt_managed_on(takt_thread_current());
+    return managed && managed->serial->has_nested_turns;
 }
 
 static void JNICALL awaiting_termination(JNIEnv *jni, jclass bridge) {
     (void)jni, (void)bridge;
-    takt_runner *runner = takt_runner_on(takt_thread_current());
-    if (runner)
-        runner->awaits_termination = true;
+    takt_managed_thread *managed = takt_managed_on(takt_thread_current());
+    if (managed)
+        managed->awaits_termination = true;
 }
 
 bool takt_serial_spawn(takt_thread *thread, takt_actor *actor, takt_id *id) {
-    takt_runner *runner;
-    takt_serial *serial = takt_serial_enter(thread, &runner);
+    takt_managed_thread *managed;
+    takt_serial *serial = takt_serial_enter(thread, &managed);
     if (!serial)
         return false;
-    *id = takt_serial_next_id(serial, runner);
-    if (has_effects(runner))
+    *id = takt_serial_next_id(serial, managed);
+    if (has_effects(managed))
         actor->creation =
-            takt_runner_note(runner, (takt_effect){.kind = TAKT_EFFECT_ACTOR, .target = *id});
-    actor->creator = runner ? takt_scheduler_owner(serial->scheduler) : 0;
+            takt_managed_note(managed, (takt_effect){.kind = TAKT_EFFECT_ACTOR, .target = *id});
+    actor->creator = managed ? takt_scheduler_owner(serial->scheduler) : 0;
     actor->party = takt_party_new(serial->scheduler, *id, TAKT_STEP_MESSAGE);
     if (actor->party)
         takt_party_set_path(serial->scheduler, actor->party, takt_name_text(actor->system),
                             actor->path);
-    if (!runner)
+    if (!managed)
         takt_serial_intrusion(serial, "created an actor");
     takt_serial_leave(serial);
     return true;
 }
 
-static void enter_turn(takt_runner *runner, takt_actor *actor, const takt_step *cause) {
-    takt_serial *serial = runner->serial;
+static void enter_turn(takt_managed_thread *managed, takt_actor *actor, const takt_step *cause) {
+    takt_serial *serial = managed->serial;
     actor->is_scheduled = true;
     actor->is_nested = takt_scheduler_owner(serial->scheduler) != actor->account.owner.id;
     if (actor->is_nested) {
         serial->has_nested_turns = true;
-        takt_runner_expose(runner, false);
-        takt_runner_catch_up(runner);
-        takt_runner_charge(runner);
+        takt_managed_flush_outbox(managed, false);
+        takt_managed_catch_up(managed);
+        takt_managed_charge(managed);
     } else {
-        runner->has_delivered = true;
+        managed->has_delivered = true;
     }
     serial->progress++;
     if (!actor->is_nested || !takt_order) {
@@ -268,41 +272,41 @@ static void enter_turn(takt_runner *runner, takt_actor *actor, const takt_step *
         TAKT_TELL_PILOT(turn_began, serial);
         return;
     }
-    takt_runner_await_nested_turn(runner, actor->party, cause);
+    takt_managed_await_nested_turn(managed, actor->party, cause);
 }
 
 void takt_serial_begin_turn(takt_thread *thread, takt_actor *actor, bool is_system,
                             takt_name name) {
-    takt_runner *runner = actor->party ? takt_runner_enter(thread) : NULL;
-    if (!runner)
+    takt_managed_thread *managed = actor->party ? takt_managed_enter(thread) : NULL;
+    if (!managed)
         return;
     /* An actor on the calling-thread dispatcher can be reached from inside a forwarding. What it
      * does there is part of that step. */
-    if (takt_runner_is_acting(runner)) {
+    if (takt_managed_is_acting(managed)) {
         takt_step cause = takt_actor_cause(actor, is_system, name);
-        enter_turn(runner, actor, &cause);
+        enter_turn(managed, actor, &cause);
     }
-    takt_serial_leave(runner->serial);
+    takt_serial_leave(managed->serial);
 }
 
 void takt_serial_unwrap(takt_thread *thread, takt_name name) {
-    takt_runner *runner;
-    takt_serial *serial = takt_serial_enter(thread, &runner);
+    takt_managed_thread *managed;
+    takt_serial *serial = takt_serial_enter(thread, &managed);
     if (!serial)
         return;
-    if (takt_runner_is_acting(runner))
+    if (takt_managed_is_acting(managed))
         takt_turn_unwrap(serial->scheduler, name);
     takt_serial_leave(serial);
 }
 
 void takt_serial_end_turn(takt_thread *thread, takt_actor *actor) {
-    takt_runner *runner;
-    takt_serial *serial = takt_serial_enter(thread, &runner);
+    takt_managed_thread *managed;
+    takt_serial *serial = takt_serial_enter(thread, &managed);
     bool is_scheduled = serial && actor->is_scheduled;
     actor->is_scheduled = false;
     if (is_scheduled) {
-        takt_runner_catch_up(runner);
-        takt_runner_charge(runner);
+        takt_managed_catch_up(managed);
+        takt_managed_charge(managed);
     } else {
         takt_account_settle(thread);
     }
@@ -311,7 +315,7 @@ void takt_serial_end_turn(takt_thread *thread, takt_actor *actor) {
     if (serial && actor->is_dead && actor->party)
         takt_party_retire(serial->scheduler, actor->party);
     if (is_scheduled && actor->is_nested)
-        takt_runner_leave_nested_turn(runner);
+        takt_managed_leave_nested_turn(managed);
     else
         takt_thread_leave(thread);
     if (serial)

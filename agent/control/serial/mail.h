@@ -9,19 +9,19 @@
 void takt_mail_load(takt_setup *setup);
 
 /* Puts a message from an outbox into its real mailbox, and frees it. */
-void takt_mail_deliver(takt_runner *runner, takt_parcel *parcel);
+void takt_mail_deliver(takt_managed_thread *managed, takt_pending_message *pending);
 /* For takt_scheduler_settings. */
-void takt_mail_drop(void *serial, takt_parcel *parcel);
+void takt_mail_drop(void *serial, takt_pending_message *pending);
 
 /* The kind, owner, sender and ordinal of the turn that a message will be. */
-takt_step takt_mail_turn_of(const takt_parcel *parcel);
-jobject takt_mail_carrier(const takt_parcel *parcel);
+takt_step takt_mail_turn_of(const takt_pending_message *pending);
+jobject takt_mail_envelope(const takt_pending_message *pending);
 
 /* In the replay of a parallel run. Keeps a message until the trace names `cause`. `target` is 0 for
  * one that is on its way to dead letters. */
-bool takt_mail_hold(takt_runner *runner, jobject cell, jobject carrier, bool is_system,
+bool takt_mail_hold(takt_managed_thread *managed, jobject cell, jobject envelope, bool is_system,
                     takt_cause cause, takt_id target);
 /* Hands a held message to dead letters. Call it without the lock. */
-void takt_mail_bury(JNIEnv *jni, const takt_parcel *parcel);
+void takt_mail_bury(JNIEnv *jni, const takt_pending_message *pending);
 
 #endif

@@ -13,57 +13,57 @@
 
 #define EACH_WATCHER(serial, watcher) DL_FOREACH2((serial)->watchers, watcher, later_watcher)
 
-static bool watch(takt_runner *runner, jobject monitor, takt_runner *holder) {
-    JNIEnv *jni = runner->thread->jni;
-    runner->monitor = (*jni)->NewGlobalRef(jni, monitor);
-    if (!runner->monitor)
+static bool watch(takt_managed_thread *managed, jobject monitor, takt_managed_thread *holder) {
+    JNIEnv *jni = managed->thread->jni;
+    managed->monitor = (*jni)->NewGlobalRef(jni, monitor);
+    if (!managed->monitor)
         return false;
-    runner->monitor_holder = holder;
-    runner->is_notified = false;
-    runner->is_refused = false;
-    runner->is_granted = false;
-    DL_APPEND2(runner->serial->watchers, runner, earlier_watcher, later_watcher);
+    managed->monitor_holder = holder;
+    managed->is_notified = false;
+    managed->is_refused = false;
+    managed->is_granted = false;
+    DL_APPEND2(managed->serial->watchers, managed, earlier_watcher, later_watcher);
     return true;
 }
 
-static void unwatch(takt_runner *runner) {
-    JNIEnv *jni = runner->thread->jni;
-    DL_DELETE2(runner->serial->watchers, runner, earlier_watcher, later_watcher);
-    (*jni)->DeleteGlobalRef(jni, runner->monitor);
-    runner->monitor = NULL;
+static void unwatch(takt_managed_thread *managed) {
+    JNIEnv *jni = managed->thread->jni;
+    DL_DELETE2(managed->serial->watchers, managed, earlier_watcher, later_watcher);
+    (*jni)->DeleteGlobalRef(jni, managed->monitor);
+    managed->monitor = NULL;
 }
 
-static void mark_free(takt_runner *watcher) {
+static void mark_free(takt_managed_thread *watcher) {
     watcher->monitor_holder = NULL;
     if (watcher->wait == TAKT_WAIT_MONITOR || watcher->is_refused)
-        takt_strand_wake(watcher->serial->scheduler, watcher->strand);
+        takt_scheduled_wake(watcher->serial->scheduler, watcher->scheduled);
 }
 
-void takt_monitors_review(takt_runner *runner) {
-    JNIEnv *jni = runner->thread->jni;
-    takt_runner *watcher;
-    EACH_WATCHER(runner->serial, watcher) {
-        if (watcher == runner)
+void takt_monitors_review(takt_managed_thread *managed) {
+    JNIEnv *jni = managed->thread->jni;
+    takt_managed_thread *watcher;
+    EACH_WATCHER(managed->serial, watcher) {
+        if (watcher == managed)
             continue;
-        bool is_released = runner->wait == TAKT_WAIT_NOTIFY &&
-                           (*jni)->IsSameObject(jni, runner->monitor, watcher->monitor);
+        bool is_released = managed->wait == TAKT_WAIT_NOTIFY &&
+                           (*jni)->IsSameObject(jni, managed->monitor, watcher->monitor);
         if (!is_released && takt_java_holds_lock(jni, watcher->monitor))
-            watcher->monitor_holder = runner;
-        else if (watcher->monitor_holder == runner)
+            watcher->monitor_holder = managed;
+        else if (watcher->monitor_holder == managed)
             mark_free(watcher);
     }
 }
 
-void takt_monitors_release(takt_runner *runner) {
-    takt_runner *watcher;
-    EACH_WATCHER(runner->serial, watcher) {
-        if (watcher->monitor_holder == runner)
+void takt_monitors_release(takt_managed_thread *managed) {
+    takt_managed_thread *watcher;
+    EACH_WATCHER(managed->serial, watcher) {
+        if (watcher->monitor_holder == managed)
             mark_free(watcher);
     }
 }
 
 bool takt_monitors_refuse(takt_serial *serial) {
-    takt_runner *chosen = serial->order.strand;
+    takt_managed_thread *chosen = serial->order.scheduled;
     if (serial->order.kind != TAKT_DECISION_RESUME || !chosen->monitor || !chosen->monitor_holder)
         return false;
     chosen->is_refused = true;
@@ -71,8 +71,8 @@ bool takt_monitors_refuse(takt_serial *serial) {
     return true;
 }
 
-takt_runner *takt_monitors_holder(takt_serial *serial, JNIEnv *jni, jobject monitor) {
-    takt_runner *watcher;
+takt_managed_thread *takt_monitors_holder(takt_serial *serial, JNIEnv *jni, jobject monitor) {
+    takt_managed_thread *watcher;
     EACH_WATCHER(serial, watcher) {
         if ((*jni)->IsSameObject(jni, watcher->monitor, monitor))
             return watcher->monitor_holder == serial->running ? NULL : watcher->monitor_holder;
@@ -82,9 +82,9 @@ takt_runner *takt_monitors_holder(takt_serial *serial, JNIEnv *jni, jobject moni
         takt_java_threw(jni);
         return NULL;
     }
-    takt_runner *holder = NULL;
+    takt_managed_thread *holder = NULL;
     if (TAKT_JVMTI(GetObjectMonitorUsage, monitor, &usage) == JVMTI_ERROR_NONE) {
-        holder = usage.owner ? takt_runner_of(jni, usage.owner) : NULL;
+        holder = usage.owner ? takt_managed_of(jni, usage.owner) : NULL;
         takt_jvm_release(usage.waiters);
         takt_jvm_release(usage.notify_waiters);
     }
@@ -93,31 +93,31 @@ takt_runner *takt_monitors_holder(takt_serial *serial, JNIEnv *jni, jobject moni
 }
 
 void takt_monitors_contended(takt_thread *thread, jobject monitor) {
-    takt_runner *runner = takt_runner_enter_to_block(thread);
-    if (!runner)
+    takt_managed_thread *managed = takt_managed_enter_to_block(thread);
+    if (!managed)
         return;
-    takt_runner *holder = takt_monitors_holder(runner->serial, thread->jni, monitor);
-    if (holder && holder != runner && watch(runner, monitor, holder)) {
-        if (!runner->serial->options->parallel)
-            takt_runner_block(runner, TAKT_WAIT_MONITOR, TAKT_NEVER);
-        else if (!takt_runner_step_aside(runner, TAKT_WAIT_MONITOR, TAKT_ENDING_PAUSED))
-            takt_baton_await(runner);
-        runner->wait = TAKT_WAIT_NONE;
-        unwatch(runner);
+    takt_managed_thread *holder = takt_monitors_holder(managed->serial, thread->jni, monitor);
+    if (holder && holder != managed && watch(managed, monitor, holder)) {
+        if (!managed->serial->options->parallel)
+            takt_managed_block(managed, TAKT_WAIT_MONITOR, TAKT_NEVER);
+        else if (!takt_managed_step_aside(managed, TAKT_WAIT_MONITOR, TAKT_ENDING_PAUSED))
+            takt_baton_await(managed);
+        managed->wait = TAKT_WAIT_NONE;
+        unwatch(managed);
     }
-    takt_serial_leave(runner->serial);
+    takt_serial_leave(managed->serial);
 }
 
 bool takt_monitors_notify(takt_serial *serial, JNIEnv *jni, jobject monitor, bool all) {
     bool any = false;
-    takt_runner *watcher;
+    takt_managed_thread *watcher;
     EACH_WATCHER(serial, watcher) {
         if (watcher->wait != TAKT_WAIT_NOTIFY || watcher->is_notified || watcher->is_refused ||
-            !takt_strand_is_blocked(watcher->strand) ||
+            !takt_scheduled_is_blocked(watcher->scheduled) ||
             !(*jni)->IsSameObject(jni, watcher->monitor, monitor))
             continue;
         watcher->is_notified = any = true;
-        takt_strand_wake(serial->scheduler, watcher->strand);
+        takt_scheduled_wake(serial->scheduler, watcher->scheduled);
         if (!all)
             break;
     }
@@ -125,24 +125,24 @@ bool takt_monitors_notify(takt_serial *serial, JNIEnv *jni, jobject monitor, boo
 }
 
 void takt_serial_notify(takt_thread *thread, JNIEnv *jni, jobject monitor, bool all) {
-    takt_runner *runner;
-    takt_serial *serial = takt_serial_enter(thread, &runner);
+    takt_managed_thread *managed;
+    takt_serial *serial = takt_serial_enter(thread, &managed);
     if (!serial)
         return;
     if (takt_monitors_notify(serial, jni, monitor, all)) {
-        takt_runner_expose(runner, false);
-        if (!runner)
+        takt_managed_flush_outbox(managed, false);
+        if (!managed)
             takt_serial_intrusion(serial, "woke a thread");
     }
     takt_serial_leave(serial);
 }
 
-void takt_monitors_grant(takt_runner *conductor, takt_runner *waiter) {
-    takt_serial *serial = conductor->serial;
-    JNIEnv *jni = conductor->thread->jni;
+void takt_monitors_grant(takt_managed_thread *scheduler_thread, takt_managed_thread *waiter) {
+    takt_serial *serial = scheduler_thread->serial;
+    JNIEnv *jni = scheduler_thread->thread->jni;
     jobject monitor = (*jni)->NewLocalRef(jni, waiter->monitor);
     takt_serial_leave(serial);
-    conductor->thread->scheduler = NULL;
+    scheduler_thread->thread->scheduler = NULL;
     (*jni)->MonitorEnter(jni, monitor);
 
     /* The waiter reads its flag with the monitor held, so it cannot run before this is over. */
@@ -155,50 +155,50 @@ void takt_monitors_grant(takt_runner *conductor, takt_runner *waiter) {
     takt_java_threw(jni);
     (*jni)->MonitorExit(jni, monitor);
     (*jni)->DeleteLocalRef(jni, monitor);
-    conductor->thread->scheduler = conductor;
+    scheduler_thread->thread->scheduler = scheduler_thread;
     takt_acquire(&serial->lock);
 }
 
 /* Waits inside the JVM, which alone can free the monitor. Until the grant the thread counts as an
  * outsider, since it runs without the baton. */
-static void await_grant(takt_runner *runner, jobject monitor) {
-    takt_thread *thread = runner->thread;
+static void await_grant(takt_managed_thread *managed, jobject monitor) {
+    takt_thread *thread = managed->thread;
     JNIEnv *jni = thread->jni;
     bool was_interrupted = false;
-    takt_serial_leave(runner->serial);
+    takt_serial_leave(managed->serial);
     takt_thread_hide(thread);
     thread->scheduler = NULL;
-    while (!runner->is_granted) {
+    while (!managed->is_granted) {
         takt_really_wait_on(jni, monitor, 0);
         was_interrupted |= takt_java_threw(jni);
     }
-    thread->scheduler = runner;
+    thread->scheduler = managed;
     if (was_interrupted) {
         (*jni)->CallNonvirtualVoidMethod(jni, thread->object, takt_java.thread,
                                          takt_java.interrupt);
         takt_java_threw(jni);
     }
     takt_thread_unhide(thread);
-    takt_acquire(&runner->serial->lock);
+    takt_acquire(&managed->serial->lock);
 }
 
-void takt_monitors_pause(takt_runner *runner, jobject monitor, takt_ending ending) {
-    if (!watch(runner, monitor, NULL)) {
-        takt_scheduler_fail(runner->serial->scheduler);
-        takt_ending_by_scheduler(runner->serial);
+void takt_monitors_pause(takt_managed_thread *managed, jobject monitor, takt_ending ending) {
+    if (!watch(managed, monitor, NULL)) {
+        takt_scheduler_fail(managed->serial->scheduler);
+        takt_ending_by_scheduler(managed->serial);
     }
-    if (!takt_runner_step_aside(runner, TAKT_WAIT_NOTIFY, ending))
-        await_grant(runner, monitor);
-    runner->wait = TAKT_WAIT_NONE;
-    unwatch(runner);
+    if (!takt_managed_step_aside(managed, TAKT_WAIT_NOTIFY, ending))
+        await_grant(managed, monitor);
+    managed->wait = TAKT_WAIT_NONE;
+    unwatch(managed);
 }
 
-bool takt_monitors_wait(takt_runner *runner, jobject monitor, uint64_t deadline_ns) {
-    if (!watch(runner, monitor, NULL))
+bool takt_monitors_wait(takt_managed_thread *managed, jobject monitor, uint64_t deadline_ns) {
+    if (!watch(managed, monitor, NULL))
         return true;
-    if (!takt_runner_stop(runner, TAKT_WAIT_NOTIFY, deadline_ns))
-        await_grant(runner, monitor);
-    runner->wait = TAKT_WAIT_NONE;
-    unwatch(runner);
-    return runner->is_notified;
+    if (!takt_managed_stop(managed, TAKT_WAIT_NOTIFY, deadline_ns))
+        await_grant(managed, monitor);
+    managed->wait = TAKT_WAIT_NONE;
+    unwatch(managed);
+    return managed->is_notified;
 }

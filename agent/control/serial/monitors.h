@@ -1,37 +1,38 @@
 /* Monitors on the baton: waiting to enter one, Object.wait and notify.
  *
- * The monitors stay real. A runner that waits on or for one is a *watcher*, and knows which
- * runner holds it between turns, because each runner checks as it gives up the baton. A watcher
- * is given the baton only when its monitor is free, so it never blocks inside the JVM with it. */
+ * The monitors stay real. A managed thread that waits on or for one is a *watcher*, and knows which
+ * managed thread holds it between turns, because each managed thread checks as it gives up the
+ * baton. A watcher is given the baton only when its monitor is free, so it never blocks inside the
+ * JVM with it. */
 #ifndef TAKT_AGENT_CONTROL_SERIAL_MONITORS_H
 #define TAKT_AGENT_CONTROL_SERIAL_MONITORS_H
 
 #include "agent/control/serial/serial.h"
 
-/* The runner that keeps `monitor` between its turns; NULL if it is about to be free. */
-takt_runner *takt_monitors_holder(takt_serial *serial, JNIEnv *jni, jobject monitor);
+/* The managed thread that keeps `monitor` between its turns; NULL if it is about to be free. */
+takt_managed_thread *takt_monitors_holder(takt_serial *serial, JNIEnv *jni, jobject monitor);
 
 /* Call it without the lock. */
 void takt_monitors_contended(takt_thread *thread, jobject monitor);
 
-/* `runner` is about to give up the baton: notes which watched monitors it holds. */
-void takt_monitors_review(takt_runner *runner);
-/* The same, for a runner that is known to hold none. */
-void takt_monitors_release(takt_runner *runner);
+/* `managed` is about to give up the baton: notes which watched monitors it holds. */
+void takt_monitors_review(takt_managed_thread *managed);
+/* The same, for a managed thread that is known to hold none. */
+void takt_monitors_release(takt_managed_thread *managed);
 
 /* If `serial->order` resumes a watcher whose monitor is held, blocks it again and says so. */
 bool takt_monitors_refuse(takt_serial *serial);
 
-/* For the conductor: gives the baton to a runner that is inside Object.wait. */
-void takt_monitors_grant(takt_runner *conductor, takt_runner *waiter);
+/* For the scheduler thread: gives the baton to a managed thread that is inside Object.wait. */
+void takt_monitors_grant(takt_managed_thread *scheduler_thread, takt_managed_thread *waiter);
 
 /* What Object.notify and notifyAll do for watchers. Returns whether any was waiting. */
 bool takt_monitors_notify(takt_serial *serial, JNIEnv *jni, jobject monitor, bool all);
 
 /* Blocks until `monitor`, which it lets go of, is notified. Returns whether it was. */
-bool takt_monitors_wait(takt_runner *runner, jobject monitor, uint64_t deadline_ns);
+bool takt_monitors_wait(takt_managed_thread *managed, jobject monitor, uint64_t deadline_ns);
 
 /* In the replay of a parallel run: pauses the turn, and lets go of `monitor` meanwhile. */
-void takt_monitors_pause(takt_runner *runner, jobject monitor, takt_ending ending);
+void takt_monitors_pause(takt_managed_thread *managed, jobject monitor, takt_ending ending);
 
 #endif

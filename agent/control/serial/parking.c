@@ -10,87 +10,88 @@
 #include "agent/jvm/java.h"
 #include "agent/jvm/jvm.h"
 
-takt_runner *takt_runner_enter_to_block(takt_thread *thread) {
-    takt_runner *runner = takt_runner_enter(thread);
-    if (!runner)
+takt_managed_thread *takt_managed_enter_to_block(takt_thread *thread) {
+    takt_managed_thread *managed = takt_managed_enter(thread);
+    if (!managed)
         return NULL;
-    if (runner->serial->running != runner) {
-        takt_serial_leave(runner->serial);
+    if (managed->serial->running != managed) {
+        takt_serial_leave(managed->serial);
         return NULL;
     }
-    return runner;
+    return managed;
 }
 
-bool takt_runner_is_interrupted(takt_runner *runner) {
+bool takt_managed_is_interrupted(takt_managed_thread *managed) {
     jint state = 0;
-    if (runner->may_be_interrupted)
+    if (managed->may_be_interrupted)
         TAKT_JVMTI(GetThreadState, NULL, &state);
-    runner->may_be_interrupted = state & JVMTI_THREAD_STATE_INTERRUPTED;
-    return runner->may_be_interrupted;
+    managed->may_be_interrupted = state & JVMTI_THREAD_STATE_INTERRUPTED;
+    return managed->may_be_interrupted;
 }
 
-static bool has_permit_for(const takt_runner *runner, const takt_wait *wait) {
-    return wait->kind == TAKT_WAIT_PARK && runner->has_permit;
+static bool has_permit_for(const takt_managed_thread *managed, const takt_wait *wait) {
+    return wait->kind == TAKT_WAIT_PARK && managed->has_permit;
 }
 
-bool takt_runner_must_wait(takt_runner *runner, const takt_wait *wait) {
-    return wait->kind != TAKT_WAIT_NONE && !has_permit_for(runner, wait) &&
-           !takt_runner_is_interrupted(runner);
+bool takt_managed_must_wait(takt_managed_thread *managed, const takt_wait *wait) {
+    return wait->kind != TAKT_WAIT_NONE && !has_permit_for(managed, wait) &&
+           !takt_managed_is_interrupted(managed);
 }
 
-bool takt_runner_wait(takt_runner *runner, const takt_wait *wait) {
-    uint64_t deadline_ns = takt_clock_deadline(runner->serial, wait);
+bool takt_managed_wait(takt_managed_thread *managed, const takt_wait *wait) {
+    uint64_t deadline_ns = takt_clock_deadline(managed->serial, wait);
     if (wait->kind == TAKT_WAIT_NOTIFY)
-        return takt_monitors_wait(runner, wait->receiver, deadline_ns);
-    takt_runner_block(runner, wait->kind, deadline_ns);
+        return takt_monitors_wait(managed, wait->receiver, deadline_ns);
+    takt_managed_block(managed, wait->kind, deadline_ns);
     return false;
 }
 
 /* Returns whether the wait is over; if not, the JVM's own has an exception to throw. */
-static bool wait_on_baton(takt_runner *runner, const takt_wait *wait) {
+static bool wait_on_baton(takt_managed_thread *managed, const takt_wait *wait) {
     bool has_expired = wait->amount < 0 || (wait->is_absolute && wait->amount == 0);
     bool is_notified = false;
     if (wait->kind == TAKT_WAIT_NONE || (wait->kind == TAKT_WAIT_SLEEP && wait->amount == 0)) {
-        takt_runner_poll(runner);
-    } else if (!has_expired && takt_runner_must_wait(runner, wait)) {
+        takt_managed_poll(managed);
+    } else if (!has_expired && takt_managed_must_wait(managed, wait)) {
         if (wait->kind == TAKT_WAIT_NOTIFY)
-            takt_runner_expose(runner, false);
+            takt_managed_flush_outbox(managed, false);
         /* That may pause, and a permit may come meanwhile. */
-        takt_runner_catch_up(runner);
-        is_notified = !has_permit_for(runner, wait) && takt_runner_wait(runner, wait);
+        takt_managed_catch_up(managed);
+        is_notified = !has_permit_for(managed, wait) && takt_managed_wait(managed, wait);
     }
     if (wait->kind == TAKT_WAIT_PARK)
-        runner->has_permit = false;
+        managed->has_permit = false;
     /* A notification must not be lost, so it wins over an interrupt. */
     return wait->kind == TAKT_WAIT_NONE || wait->kind == TAKT_WAIT_PARK || is_notified ||
-           !takt_runner_is_interrupted(runner);
+           !takt_managed_is_interrupted(managed);
 }
 
 bool takt_serial_wait(takt_thread *thread, JNIEnv *jni, const takt_wait *wait) {
-    takt_runner *runner = wait->kind == TAKT_WAIT_NONE ? takt_runner_enter(thread)
-                                                       : takt_runner_enter_to_block(thread);
-    if (!runner)
+    takt_managed_thread *managed = wait->kind == TAKT_WAIT_NONE
+                                       ? takt_managed_enter(thread)
+                                       : takt_managed_enter_to_block(thread);
+    if (!managed)
         return false;
     bool is_the_jvms = wait->kind == TAKT_WAIT_NOTIFY &&
                        (takt_thread_is_virtual(jni) || !takt_java_holds_lock(jni, wait->receiver));
-    bool is_over = !is_the_jvms && wait_on_baton(runner, wait);
-    takt_serial_leave(runner->serial);
+    bool is_over = !is_the_jvms && wait_on_baton(managed, wait);
+    takt_serial_leave(managed->serial);
     return is_over;
 }
 
 bool takt_serial_wake(takt_thread *thread, JNIEnv *jni, jthread woken, bool interrupt) {
-    takt_runner *caller;
+    takt_managed_thread *caller;
     takt_serial *serial = takt_serial_enter(thread, &caller);
     if (!serial)
         return false;
-    takt_runner_expose(caller, false);
-    takt_runner *target = takt_runner_of(jni, woken);
+    takt_managed_flush_outbox(caller, false);
+    takt_managed_thread *target = takt_managed_of(jni, woken);
     if (target) {
         target->has_permit = true;
         target->may_be_interrupted |= interrupt;
         bool is_interruptible = target->wait == TAKT_WAIT_SLEEP || target->wait == TAKT_WAIT_NOTIFY;
         if (target->wait == TAKT_WAIT_PARK || (interrupt && is_interruptible))
-            takt_strand_wake(serial->scheduler, target->strand);
+            takt_scheduled_wake(serial->scheduler, target->scheduled);
         if (!caller && !takt_order)
             takt_serial_intrusion(serial, "woke a thread");
     }

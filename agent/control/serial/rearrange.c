@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "agent/control/serial/crew.h"
+#include "agent/control/serial/pools.h"
 #include "agent/core/stamp.h"
 #include "agent/jvm/java.h"
 #include "agent/jvm/names.h"
@@ -65,15 +65,15 @@ static bool rearrange(JNIEnv *jni, jobject mailbox, const takt_step *step) {
     return is_done;
 }
 
-void takt_mailbox_rearrange(takt_runner *conductor) {
-    takt_serial *serial = conductor->serial;
+void takt_mailbox_rearrange(takt_managed_thread *scheduler_thread) {
+    takt_serial *serial = scheduler_thread->serial;
     const takt_job *job = serial->order.job;
     takt_step step = *serial->order.expected;
-    conductor->delivering++;
+    scheduler_thread->delivering++;
     takt_serial_leave(serial);
-    bool is_done = rearrange(conductor->thread->jni, job->work, &step);
+    bool is_done = rearrange(scheduler_thread->thread->jni, job->work, &step);
     takt_acquire(&serial->lock);
-    conductor->delivering--;
+    scheduler_thread->delivering--;
     if (!is_done)
         takt_run_uncontrolled(serial->run, "delivery",
                               "a message that a debugger chose could not be moved in its mailbox");

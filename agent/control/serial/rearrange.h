@@ -4,7 +4,7 @@
 
 #include "agent/control/serial/serial.h"
 
-/* For the conductor, with a REARRANGE in `serial->order`. */
-void takt_mailbox_rearrange(takt_runner *conductor);
+/* For the scheduler thread, with a REARRANGE in `serial->order`. */
+void takt_mailbox_rearrange(takt_managed_thread *scheduler_thread);
 
 #endif

@@ -9,23 +9,23 @@ static uint32_t needs(const takt_options *options) {
 }
 
 static bool is_in_run(const takt_thread *thread) {
-    return takt_runner_on(thread) != NULL;
+    return takt_managed_on(thread) != NULL;
 }
 
-static void publish(takt_thread *thread, bool may_pause) {
-    takt_runner *runner = takt_runner_enter(thread);
-    if (!runner)
+static void flush_outbox(takt_thread *thread, bool may_pause) {
+    takt_managed_thread *managed = takt_managed_enter(thread);
+    if (!managed)
         return;
-    takt_runner_expose(runner, may_pause);
-    takt_serial_leave(runner->serial);
+    takt_managed_flush_outbox(managed, may_pause);
+    takt_serial_leave(managed->serial);
 }
 
 static void offer_baton(takt_thread *thread) {
-    takt_runner *runner = takt_runner_enter(thread);
-    if (!runner)
+    takt_managed_thread *managed = takt_managed_enter(thread);
+    if (!managed)
         return;
-    takt_runner_poll(runner);
-    takt_serial_leave(runner->serial);
+    takt_managed_poll(managed);
+    takt_serial_leave(managed->serial);
 }
 
 static takt_id submit(takt_thread *thread, JNIEnv *jni, const takt_submission *submission) {
@@ -39,7 +39,7 @@ const takt_control_ops takt_seeded_control = {
     .is_in_run = is_in_run,
     .is_acting = takt_serial_is_acting,
     .submit = submit,
-    .publish = publish,
+    .flush_outbox = flush_outbox,
     .poll = offer_baton,
     .wait = takt_serial_wait,
     .state_of = takt_serial_state_of,

@@ -1,4 +1,5 @@
-/* The life of a serial run and of its runners, and the part that plugs them into the agent. */
+/* The life of a serial run and of its managed threads, and the part that plugs them into the
+ * agent. */
 #include "agent/control/serial/serial.h"
 
 #include <stdatomic.h>
@@ -9,17 +10,17 @@
 #include "agent/control/order/order.h"
 #include "agent/control/serial/baton.h"
 #include "agent/control/serial/clearing.h"
-#include "agent/control/serial/conductor.h"
-#include "agent/control/serial/crew.h"
 #include "agent/control/serial/ending.h"
 #include "agent/control/serial/file_times.h"
 #include "agent/control/serial/footprints.h"
 #include "agent/control/serial/initialisers.h"
 #include "agent/control/serial/mail.h"
 #include "agent/control/serial/monitors.h"
+#include "agent/control/serial/parallel_replay.h"
 #include "agent/control/serial/pilot.h"
-#include "agent/control/serial/retrace.h"
-#include "agent/control/serial/script.h"
+#include "agent/control/serial/pools.h"
+#include "agent/control/serial/recorded_schedule.h"
+#include "agent/control/serial/scheduler_thread.h"
 #include "agent/control/serial/slots.h"
 #include "agent/control/serial/threads.h"
 #include "agent/control/serial/timers.h"
@@ -41,9 +42,9 @@ takt_serial *takt_serial_current(void) {
     return atomic_load(&current);
 }
 
-takt_serial *takt_serial_enter(const takt_thread *thread, takt_runner **runner) {
-    *runner = takt_runner_on(thread);
-    takt_serial *serial = *runner ? (*runner)->serial : atomic_load(&current);
+takt_serial *takt_serial_enter(const takt_thread *thread, takt_managed_thread **managed) {
+    *managed = takt_managed_on(thread);
+    takt_serial *serial = *managed ? (*managed)->serial : atomic_load(&current);
     if (!serial)
         return NULL;
     takt_acquire(&serial->lock);
@@ -51,54 +52,57 @@ takt_serial *takt_serial_enter(const takt_thread *thread, takt_runner **runner) 
         takt_release(&serial->lock);
         return NULL;
     }
-    if (*runner && serial->holder != *runner)
-        takt_baton_regain(*runner);
+    if (*managed && serial->holder != *managed)
+        takt_baton_regain(*managed);
     return serial;
 }
 
-takt_runner *takt_runner_enter(const takt_thread *thread) {
-    takt_runner *runner = takt_runner_on(thread);
-    return runner && takt_serial_enter(thread, &runner) ? runner : NULL;
+takt_managed_thread *takt_managed_enter(const takt_thread *thread) {
+    takt_managed_thread *managed = takt_managed_on(thread);
+    return managed && takt_serial_enter(thread, &managed) ? managed : NULL;
 }
 
 void takt_serial_leave(takt_serial *serial) {
     takt_run_set_turn(serial->run, takt_scheduler_turns(serial->scheduler));
     if (takt_scheduler_stop(serial->scheduler) != TAKT_STOP_NONE && !serial->has_ended)
         takt_ending_by_scheduler(serial);
-    takt_runner *to_wake = serial->to_wake;
+    takt_managed_thread *to_wake = serial->to_wake;
     serial->to_wake = NULL;
     takt_release(&serial->lock);
     if (to_wake)
         sem_post(&to_wake->baton);
 }
 
-takt_runner *takt_runner_new(takt_serial *serial, takt_runner_role role, takt_party *party) {
-    takt_runner *runner = calloc(1, sizeof *runner);
-    takt_strand *strand = runner ? takt_strand_new(serial->scheduler, party, runner) : NULL;
-    if (!strand) {
-        free(runner);
+takt_managed_thread *takt_managed_new(takt_serial *serial, takt_managed_role role,
+                                      takt_party *party) {
+    takt_managed_thread *managed = calloc(1, sizeof *managed);
+    takt_scheduled_thread *scheduled =
+        managed ? takt_scheduled_new(serial->scheduler, party, managed) : NULL;
+    if (!scheduled) {
+        free(managed);
         takt_scheduler_fail(serial->scheduler);
         return NULL;
     }
-    *runner = (takt_runner){.serial = serial, .role = role, .strand = strand, .party = party};
-    runner->may_be_interrupted = true;
-    sem_init(&runner->baton, 0, 0);
-    DL_APPEND(serial->runners, runner);
-    return runner;
+    *managed = (takt_managed_thread){
+        .serial = serial, .role = role, .scheduled = scheduled, .party = party};
+    managed->may_be_interrupted = true;
+    sem_init(&managed->baton, 0, 0);
+    DL_APPEND(serial->managed_threads, managed);
+    return managed;
 }
 
-void takt_runner_free(takt_runner *runner) {
-    takt_serial *serial = runner->serial;
-    DL_DELETE(serial->runners, runner);
-    takt_strand_free(serial->scheduler, runner->strand);
-    sem_destroy(&runner->baton);
-    free(runner);
+void takt_managed_free(takt_managed_thread *managed) {
+    takt_serial *serial = managed->serial;
+    DL_DELETE(serial->managed_threads, managed);
+    takt_scheduled_free(serial->scheduler, managed->scheduled);
+    sem_destroy(&managed->baton);
+    free(managed);
 }
 
-takt_id takt_serial_next_id(takt_serial *serial, const takt_runner *runner) {
-    if (!runner)
+takt_id takt_serial_next_id(takt_serial *serial, const takt_managed_thread *managed) {
+    if (!managed)
         return takt_owner_next_id(&serial->intruders);
-    takt_owner *creator = takt_thread_creator(runner->thread);
+    takt_owner *creator = takt_thread_creator(managed->thread);
     return takt_owner_next_id(creator ? creator : &serial->machinery);
 }
 
@@ -131,7 +135,8 @@ static void write_step(void *context, const takt_step *step) {
         takt_buffer_append(&serial->remarks, &remark, sizeof remark);
     }
     takt_trace_writer *writer = takt_run_writer(serial->run);
-    /* A step that is copied from the script keeps none of the script's details. */
+    /* A step that is copied from the recorded schedule keeps none of the recorded schedule's
+     * details. */
     takt_step detailed = *step;
     detailed.details = NULL;
     detailed.detail_count = 0;
@@ -144,7 +149,7 @@ static void write_step(void *context, const takt_step *step) {
 
 static const takt_step *read_step(void *context) {
     const takt_serial *serial = context;
-    return takt_script_next(serial->script);
+    return takt_recorded_schedule_next(serial->recorded);
 }
 
 static takt_scheduler *new_scheduler(takt_serial *serial) {
@@ -176,9 +181,9 @@ static takt_scheduler *new_scheduler(takt_serial *serial) {
         .until_turns = until.kind == TAKT_UNTIL_TURNS ? until.amount : TAKT_NEVER,
         .until_ns = until.kind == TAKT_UNTIL_TIME ? until.amount : TAKT_NEVER,
         .context = serial,
-        .read_step = serial->script ? read_step : NULL,
+        .read_step = serial->recorded ? read_step : NULL,
         .write_step = write_step,
-        .drop_parcel = takt_mail_drop,
+        .drop_pending = takt_mail_drop,
         .drop_job = takt_job_drop,
     };
     return takt_scheduler_new(&settings);
@@ -186,18 +191,18 @@ static takt_scheduler *new_scheduler(takt_serial *serial) {
 
 /* Only for a run that no thread refers to. */
 static void serial_free(takt_serial *serial) {
-    takt_runner *runner, *next;
-    DL_FOREACH_SAFE(serial->runners, runner, next) {
-        takt_runner_free(runner);
+    takt_managed_thread *managed, *next;
+    DL_FOREACH_SAFE(serial->managed_threads, managed, next) {
+        takt_managed_free(managed);
     }
-    takt_crews_free(serial);
+    takt_serial_pools_free(serial);
     takt_file_times_free(serial);
     takt_virtual_threads_free(serial);
     takt_scheduler_free(serial->scheduler);
     takt_buffer_free(&serial->remarks);
     pthread_cond_destroy(&serial->changed);
-    takt_script_free(serial->script);
-    takt_script_free(serial->left_script);
+    takt_recorded_schedule_free(serial->recorded);
+    takt_recorded_schedule_free(serial->left_trace);
     pthread_cond_destroy(&serial->news);
     free(serial);
 }
@@ -220,7 +225,7 @@ static takt_error serial_new(takt_run *run, takt_serial **out) {
 
     takt_error error = TAKT_OK;
     if (takt_run_reader(run))
-        error = takt_script_new(run, &serial->script);
+        error = takt_recorded_schedule_new(run, &serial->recorded);
     if (!error && !(serial->scheduler = new_scheduler(serial)))
         error = takt_error_no_memory();
     if (error) {
@@ -241,11 +246,11 @@ static takt_error begin(takt_run *run, takt_thread *main_thread) {
 
     newest = serial;
     takt_acquire(&serial->lock);
-    error = takt_conductor_start(serial, main_thread->jni);
+    error = takt_scheduler_thread_start(serial, main_thread->jni);
     if (!error)
         error = takt_watchdog_start(serial, main_thread->jni);
     if (!error && serial->options->parallel)
-        error = takt_retrace_begin(serial, main_thread->jni);
+        error = takt_parallel_replay_begin(serial, main_thread->jni);
     if (!error) {
         TAKT_TELL_PILOT(begin, serial);
         takt_threads_begin(serial, main_thread);
@@ -278,14 +283,14 @@ static void clear(takt_run *run, JNIEnv *jni, takt_remains *remains) {
 }
 
 static bool load(takt_setup *setup) {
-    if (takt_the_control == &takt_retracing_control)
-        takt_retrace_load(setup);
+    if (takt_the_control == &takt_parallel_replay_control)
+        takt_parallel_replay_load(setup);
     else if (takt_the_control == &takt_seeded_control)
         takt_virtual_threads_load(setup);
     else
         return false;
     takt_initialisers_load(setup);
-    takt_crews_load(setup);
+    takt_serial_pools_load(setup);
     takt_timers_load(setup);
     takt_mail_load(setup);
     takt_footprints_load(setup);

@@ -1,9 +1,10 @@
 /* A serial run: the scheduler of replay/, joined to the real threads of a JVM.
  *
- * A *runner* is a thread that takt manages: main, any thread that a runner starts, the carriers
- * that stand in for fork-join workers, and the conductor, which does what needs a clean stack. A
- * runner executes Java only while it holds the baton. Any other thread is an *outsider*: it runs
- * freely, and the run becomes partial if it touches a runner or an actor.
+ * The *managed threads* are main, any thread that a managed thread starts,
+ * the workers that stand in for those of a pool, and the scheduler thread, which does what needs
+ * a clean stack. A managed thread executes Java only while it holds the baton. Any other thread is
+ * an *outsider*: it runs freely, and the run becomes partial if it touches a managed thread or an
+ * actor.
  *
  * Threads: one lock guards everything in this folder. A function expects it to be held unless it
  * says otherwise, and lets go of it only while it waits or calls Java.
@@ -21,17 +22,17 @@
 
 typedef struct takt_serial takt_serial;
 
-typedef enum takt_runner_role {
-    TAKT_RUNNER_THREAD,
-    TAKT_RUNNER_CARRIER,
-    TAKT_RUNNER_CONDUCTOR,
-} takt_runner_role;
+typedef enum takt_managed_role {
+    TAKT_MANAGED_THREAD,
+    TAKT_MANAGED_WORKER,
+    TAKT_MANAGED_SCHEDULER_THREAD,
+} takt_managed_role;
 
-typedef struct takt_runner {
+typedef struct takt_managed_thread {
     takt_serial *serial;
-    takt_runner_role role;
+    takt_managed_role role;
     takt_thread *thread; /* NULL once the thread that halts the JVM has ended */
-    takt_strand *strand;
+    takt_scheduled_thread *scheduled;
     takt_party *party;  /* a plain thread's own */
     takt_owner adopted; /* stands in for the owner of a thread that began as an outsider */
     sem_t baton;
@@ -60,31 +61,32 @@ typedef struct takt_runner {
 
     /* While it waits on or for a monitor; see monitors.c. */
     jobject monitor;
-    struct takt_runner *monitor_holder;
+    struct takt_managed_thread *monitor_holder;
     bool is_notified;
     bool is_refused; /* its turn came while the monitor was held */
     bool is_granted;
-    struct takt_runner *earlier_watcher, *later_watcher;
+    struct takt_managed_thread *earlier_watcher, *later_watcher;
 
     jthread mounted; /* the virtual thread that it carries just now */
 
-    /* A carrier's. */
-    struct takt_crew *crew;
+    /* A worker's. */
+    struct takt_pool *pool;
     bool is_busy;
     bool is_dismissed;
-    struct takt_runner *next_carrier;
+    struct takt_managed_thread *next_worker;
 
-    struct takt_runner *prev, *next;
-} takt_runner;
+    struct takt_managed_thread *prev, *next;
+} takt_managed_thread;
 
 struct takt_serial {
     takt_lock lock;
     takt_run *run;
     const takt_options *options;
     takt_scheduler *scheduler;
-    struct takt_script *script;              /* NULL unless replaying */
-    struct takt_script *left_script;         /* what `script` was, once a debugger has left it */
-    int64_t clock_origins[TAKT_CLOCK_KINDS]; /* see unscripted.h; 0 until the clock is read */
+    struct takt_recorded_schedule *recorded; /* NULL unless replaying */
+    struct takt_recorded_schedule
+        *left_trace;                         /* what `recorded` was, once a debugger has left it */
+    int64_t clock_origins[TAKT_CLOCK_KINDS]; /* see off_trace.h; 0 until the clock is read */
     bool is_held;                            /* by a debugger */
     const takt_schedule_hint *hint;          /* NULL outside a search */
     takt_buffer remarks;                     /* on each step, if the hint guides */
@@ -93,20 +95,20 @@ struct takt_serial {
     bool has_ended;
     bool is_ended_by_watchdog;
 
-    takt_runner *runners;
-    takt_runner *conductor;
-    takt_runner *holder;  /* of the baton */
-    takt_runner *running; /* the holder, if it is running a turn */
-    takt_runner *to_wake; /* posted once the lock is free */
-    takt_runner *spare;   /* the carrier that last became idle */
-    takt_decision order;  /* what the holder is to do */
-    uint64_t progress;    /* changes whenever the run moves on */
-    bool is_exposed;      /* mirrors TaktSerial.exposed */
+    takt_managed_thread *managed_threads;
+    takt_managed_thread *scheduler_thread;
+    takt_managed_thread *holder;  /* of the baton */
+    takt_managed_thread *running; /* the holder, if it is running a turn */
+    takt_managed_thread *to_wake; /* posted once the lock is free */
+    takt_managed_thread *spare;   /* the worker that last became idle */
+    takt_decision order;          /* what the holder is to do */
+    uint64_t progress;            /* changes whenever the run moves on */
+    bool has_unflushed;           /* mirrors TaktSerial.unflushed */
 
-    struct takt_crew *crews;
-    takt_runner *watchers;     /* runners with a `monitor`, in order of arrival */
-    uint32_t awaiting_classes; /* runners with an `awaited_class` */
-    jthread dying;             /* has left the schedule, and is not dead yet */
+    struct takt_pool *pools;
+    takt_managed_thread *watchers; /* managed threads with a `monitor`, in order of arrival */
+    uint32_t awaiting_classes;     /* managed threads with an `awaited_class` */
+    jthread dying;                 /* has left the schedule, and is not dead yet */
 
     struct takt_file_note *file_notes; /* see file_times.c */
     int64_t real_start_ns;
@@ -114,7 +116,7 @@ struct takt_serial {
 
     /* See virtual_threads.h. */
     bool has_virtual_threads;
-    takt_runner *unblocker;           /* while it is blocked */
+    takt_managed_thread *unblocker;   /* while it is blocked */
     struct takt_unmounted *unmounted; /* virtual threads that wait on or for a monitor */
     uint32_t unreviewed_steps;
 
@@ -123,18 +125,18 @@ struct takt_serial {
     /* For those who watch the run: its last thread that is no daemon has ended, or it has itself,
      * or one of the `helpers` has. */
     pthread_cond_t changed;
-    uint32_t helpers; /* the conductor and the watchdog, until they are done with the run */
+    uint32_t helpers; /* the scheduler thread and the watchdog, until they are done with the run */
     uint32_t outsiders;
     uint32_t stalled;
-    uint32_t reading_other; /* runners in real I/O other than standard input */
+    uint32_t reading_other; /* managed threads in real I/O other than standard input */
 
-    uint32_t keeping_alive; /* runners that are not daemons */
+    uint32_t keeping_alive; /* managed threads that are not daemons */
     bool is_exiting;
     bool is_signalled;     /* a signal's thread is waiting for its first turn */
     bool is_signal_raised; /* by a replay, as its trace demands */
     bool is_interrupted;   /* a replay got a signal that its trace lacks */
 
-    takt_owner machinery; /* creates what a runner makes while it is aside */
+    takt_owner machinery; /* creates what a managed thread makes while it is aside */
     takt_owner intruders; /* creates what outsiders make */
 };
 
@@ -146,13 +148,13 @@ takt_serial *takt_serial_current(void);
 /* Call these three with the caller's context, and without the lock. The first two take it, unless
  * they return NULL. */
 
-/* NULL unless a serial run is under way. `*runner` is the caller, who then holds the baton, or
+/* NULL unless a serial run is under way. `*managed` is the caller, who then holds the baton, or
  * NULL if the caller is an outsider. */
-takt_serial *takt_serial_enter(const takt_thread *thread, takt_runner **runner);
+takt_serial *takt_serial_enter(const takt_thread *thread, takt_managed_thread **managed);
 /* The caller, holding the baton; NULL for an outsider. */
-takt_runner *takt_runner_enter(const takt_thread *thread);
-/* The caller if it is a runner, whether or not it holds the baton. */
-static inline takt_runner *takt_runner_on(const takt_thread *thread) {
+takt_managed_thread *takt_managed_enter(const takt_thread *thread);
+/* The caller if it is a managed thread, whether or not it holds the baton. */
+static inline takt_managed_thread *takt_managed_on(const takt_thread *thread) {
     return thread ? thread->scheduler : NULL;
 }
 
@@ -160,16 +162,17 @@ static inline takt_runner *takt_runner_on(const takt_thread *thread) {
 void takt_serial_leave(takt_serial *serial);
 
 /* NULL when memory runs out, which stops the scheduler. `party` is NULL but for a plain thread. */
-takt_runner *takt_runner_new(takt_serial *serial, takt_runner_role role, takt_party *party);
-void takt_runner_free(takt_runner *runner);
+takt_managed_thread *takt_managed_new(takt_serial *serial, takt_managed_role role,
+                                      takt_party *party);
+void takt_managed_free(takt_managed_thread *managed);
 
-/* The id of the next thing that the calling thread creates. `runner` may be NULL. */
-takt_id takt_serial_next_id(takt_serial *serial, const takt_runner *runner);
+/* The id of the next thing that the calling thread creates. `managed` may be NULL. */
+takt_id takt_serial_next_id(takt_serial *serial, const takt_managed_thread *managed);
 
-/* The conductor's and the watchdog's last act, which frees the lock. */
+/* The scheduler thread's and the watchdog's last act, which frees the lock. */
 void takt_serial_excuse_helper(takt_serial *serial);
 
-/* Tells the conductor that something has come from outside. */
+/* Tells the scheduler thread that something has come from outside. */
 void takt_serial_announce(takt_serial *serial);
 
 /* An outsider has done `what` ("sent a message"), which makes the run partial. */

@@ -8,7 +8,7 @@
 /* A run from a seed, and the replay of one. */
 extern const takt_control_ops takt_seeded_control;
 /* The replay of a parallel trace. */
-extern const takt_control_ops takt_retracing_control;
+extern const takt_control_ops takt_parallel_replay_control;
 
 /* mail.c */
 bool takt_serial_spawn(takt_thread *thread, takt_actor *actor, takt_id *id);
@@ -20,7 +20,7 @@ bool takt_serial_send(takt_thread *thread, JNIEnv *jni, jobject cell, jobject en
 void takt_serial_send_to_nobody(takt_thread *thread, takt_effect effect);
 int takt_serial_forward(takt_thread *thread, int change);
 
-/* crew.c, timers.c and dead_letters.c */
+/* pools.c, timers.c and dead_letters.c */
 takt_id takt_serial_submit(takt_thread *thread, JNIEnv *jni, const takt_submission *submission);
 takt_id takt_serial_set_timer(takt_thread *thread, JNIEnv *jni, const takt_submission *timer);
 void takt_serial_cancel_timer(takt_thread *thread, JNIEnv *jni, takt_id id);

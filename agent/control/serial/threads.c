@@ -5,16 +5,16 @@
 
 #include "agent/control/order/order.h"
 #include "agent/control/serial/baton.h"
-#include "agent/control/serial/crew.h"
 #include "agent/control/serial/ending.h"
 #include "agent/control/serial/monitors.h"
+#include "agent/control/serial/pools.h"
 #include "agent/control/serial/slots.h"
 #include "agent/hooks/jdk/threads.h"
 #include "agent/hooks/jdk/waiting.h"
 #include "agent/jvm/java.h"
 #include "agent/jvm/jvm.h"
 
-/* A thread cannot finish dying while a paused runner holds its monitor. */
+/* A thread cannot finish dying while a paused managed thread holds its monitor. */
 #define BURIAL_PATIENCE_NS (5 * TAKT_NS_PER_SECOND)
 #define BURIAL_GLANCE_NS (2 * TAKT_NS_PER_MS)
 #define SERVICE_PATIENCE_NS (60 * TAKT_NS_PER_SECOND)
@@ -26,12 +26,13 @@ enum {
 /* Marks the context of an outsider that the scheduler waits for. */
 static _Thread_local takt_serial *counted_as_outsider;
 
-takt_runner *takt_runner_of(JNIEnv *jni, jthread thread) {
-    takt_runner *runner = takt_from_handle((*jni)->GetLongField(jni, thread, takt_java.runner));
-    if (runner && runner->serial != takt_serial_current() && takt_serial_current())
+takt_managed_thread *takt_managed_of(JNIEnv *jni, jthread thread) {
+    takt_managed_thread *managed =
+        takt_from_handle((*jni)->GetLongField(jni, thread, takt_java.managed));
+    if (managed && managed->serial != takt_serial_current() && takt_serial_current())
         takt_ending_by_failure(takt_serial_current(),
                                "the program needs a thread that an earlier run left behind");
-    return runner;
+    return managed;
 }
 
 static bool is_daemon(JNIEnv *jni, jthread thread) {
@@ -44,26 +45,27 @@ static bool is_daemon(JNIEnv *jni, jthread thread) {
     return info.is_daemon;
 }
 
-void takt_runner_attach(takt_runner *runner, JNIEnv *jni, takt_thread *thread) {
-    runner->thread = thread;
-    runner->keeps_jvm_alive = !is_daemon(jni, thread->object);
-    runner->serial->keeping_alive += runner->keeps_jvm_alive;
-    (*jni)->SetLongField(jni, thread->object, takt_java.runner, takt_to_handle(runner));
+void takt_managed_attach(takt_managed_thread *managed, JNIEnv *jni, takt_thread *thread) {
+    managed->thread = thread;
+    managed->keeps_jvm_alive = !is_daemon(jni, thread->object);
+    managed->serial->keeping_alive += managed->keeps_jvm_alive;
+    (*jni)->SetLongField(jni, thread->object, takt_java.managed, takt_to_handle(managed));
 }
 
-void takt_runner_detach(takt_runner *runner, JNIEnv *jni) {
-    runner->serial->keeping_alive -= runner->keeps_jvm_alive;
-    runner->keeps_jvm_alive = false;
-    (*jni)->SetLongField(jni, runner->thread->object, takt_java.runner, 0);
+void takt_managed_detach(takt_managed_thread *managed, JNIEnv *jni) {
+    managed->serial->keeping_alive -= managed->keeps_jvm_alive;
+    managed->keeps_jvm_alive = false;
+    (*jni)->SetLongField(jni, managed->thread->object, takt_java.managed, 0);
 }
 
-takt_runner *takt_threads_enlist(takt_serial *serial, JNIEnv *jni, takt_thread *thread, takt_id id,
-                                 takt_step_kind kind) {
+takt_managed_thread *takt_threads_enlist(takt_serial *serial, JNIEnv *jni, takt_thread *thread,
+                                         takt_id id, takt_step_kind kind) {
     takt_party *party = takt_party_new(serial->scheduler, id, kind);
-    takt_runner *runner = party ? takt_runner_new(serial, TAKT_RUNNER_THREAD, party) : NULL;
-    if (!runner)
+    takt_managed_thread *managed =
+        party ? takt_managed_new(serial, TAKT_MANAGED_THREAD, party) : NULL;
+    if (!managed)
         return NULL;
-    takt_runner_attach(runner, jni, thread);
+    takt_managed_attach(managed, jni, thread);
 
     takt_buffer name = {0};
     takt_thread_append_name(&name, thread->object);
@@ -73,24 +75,24 @@ takt_runner *takt_threads_enlist(takt_serial *serial, JNIEnv *jni, takt_thread *
                                           .path = takt_buffer_text(&name)};
     takt_trace_writer_owner(takt_run_writer(serial->run), &description);
     takt_buffer_free(&name);
-    return runner;
+    return managed;
 }
 
 void takt_threads_begin(takt_serial *serial, takt_thread *main_thread) {
-    takt_runner *runner = takt_threads_enlist(serial, main_thread->jni, main_thread,
-                                              main_thread->own.id, TAKT_STEP_THREAD);
-    if (!runner)
+    takt_managed_thread *managed = takt_threads_enlist(serial, main_thread->jni, main_thread,
+                                                       main_thread->own.id, TAKT_STEP_THREAD);
+    if (!managed)
         return;
-    main_thread->scheduler = runner;
-    runner->has_arrived = true;
-    takt_strand_wake(serial->scheduler, runner->strand);
-    if (!takt_baton_pass(serial, runner))
-        takt_baton_await(runner);
+    main_thread->scheduler = managed;
+    managed->has_arrived = true;
+    takt_scheduled_wake(serial->scheduler, managed->scheduled);
+    if (!takt_baton_pass(serial, managed))
+        takt_baton_await(managed);
 }
 
-/* A service thread is no runner, so its end would wake nobody who joins it. Its starter waits for
- * it here, within the turn. */
-static void await_service(takt_runner *starter, jthread started) {
+/* A service thread is no managed thread, so its end would wake nobody who joins it. Its starter
+ * waits for it here, within the turn. */
+static void await_service(takt_managed_thread *starter, jthread started) {
     takt_serial *serial = starter->serial;
     takt_thread *thread = starter->thread;
     uint64_t limit = takt_real_time_ns() + SERVICE_PATIENCE_NS;
@@ -106,22 +108,24 @@ static void await_service(takt_runner *starter, jthread started) {
     }
 }
 
-static void schedule_thread(takt_runner *creator, JNIEnv *jni, takt_thread *thread) {
+static void schedule_thread(takt_managed_thread *creator, JNIEnv *jni, takt_thread *thread) {
     takt_serial *serial = creator->serial;
     takt_id id = thread->creator ? thread->own.id : takt_serial_next_id(serial, creator);
-    takt_runner *runner = takt_threads_enlist(serial, jni, thread, id, TAKT_STEP_THREAD);
-    if (!runner)
+    takt_managed_thread *managed = takt_threads_enlist(serial, jni, thread, id, TAKT_STEP_THREAD);
+    if (!managed)
         return;
     takt_effect effect = {.kind = TAKT_EFFECT_THREAD, .target = id};
-    uint64_t ordinal = takt_runner_note(creator, effect);
-    takt_party_set_cause(runner->party, takt_scheduler_owner(serial->scheduler), ordinal);
-    takt_scheduler_start_thread(serial->scheduler, runner->strand, takt_runner_is_acting(creator));
+    uint64_t ordinal = takt_managed_note(creator, effect);
+    takt_party_set_cause(managed->party, takt_scheduler_owner(serial->scheduler), ordinal);
+    takt_scheduler_start_thread(serial->scheduler, managed->scheduled,
+                                takt_managed_is_acting(creator));
 }
 
-/* The lock is held throughout, so the new thread finds its runner when it first takes it. */
+/* The lock is held throughout, so the new thread finds its managed thread when it first takes
+ * it. */
 void takt_serial_start_thread(takt_thread *starter, JNIEnv *jni, jthread object,
                               takt_thread_starter *start) {
-    takt_runner *creator = takt_runner_enter(starter);
+    takt_managed_thread *creator = takt_managed_enter(starter);
     if (!creator) {
         start(jni, object);
         return;
@@ -130,19 +134,19 @@ void takt_serial_start_thread(takt_thread *starter, JNIEnv *jni, jthread object,
     takt_thread *thread = takt_thread_of(jni, object);
     bool is_managed = thread && takt_is_program_thread(thread);
     /* A delivery, whoever makes it, may start a worker of the receiver's executor. */
-    bool is_carrier = creator->role == TAKT_RUNNER_CONDUCTOR && !creator->delivering;
-    if (takt_order && !is_carrier)
+    bool is_worker = creator->role == TAKT_MANAGED_SCHEDULER_THREAD && !creator->delivering;
+    if (takt_order && !is_worker)
         is_managed = is_managed && thread->creator && takt_order_has_effect_of(starter);
     if (is_managed)
-        takt_runner_catch_up_to_act(creator);
+        takt_managed_catch_up_to_act(creator);
 
     /* A failed start builds an exception, whose hooks must not ask for the lock. */
     creator->thread->scheduler = NULL;
     start(jni, object);
     creator->thread->scheduler = creator;
     if (is_managed && !(*jni)->ExceptionCheck(jni)) {
-        if (is_carrier)
-            takt_crew_enlist(serial, jni, thread);
+        if (is_worker)
+            takt_pool_enlist(serial, jni, thread);
         else
             schedule_thread(creator, jni, thread);
     } else if (!(*jni)->ExceptionCheck(jni) && takt_is_joined_service_thread(object)) {
@@ -152,17 +156,17 @@ void takt_serial_start_thread(takt_thread *starter, JNIEnv *jni, jthread object,
 }
 
 void takt_threads_started(takt_thread *thread) {
-    takt_runner *none;
+    takt_managed_thread *none;
     takt_serial *serial = takt_serial_enter(thread, &none);
     if (!serial)
         return;
-    takt_runner *runner = takt_runner_of(thread->jni, thread->object);
-    if (runner && runner->role == TAKT_RUNNER_CARRIER) {
+    takt_managed_thread *managed = takt_managed_of(thread->jni, thread->object);
+    if (managed && managed->role == TAKT_MANAGED_WORKER) {
         takt_thread_hide(thread);
-    } else if (runner) {
-        thread->scheduler = runner;
-        runner->has_arrived = true;
-        takt_baton_await(runner);
+    } else if (managed) {
+        thread->scheduler = managed;
+        managed->has_arrived = true;
+        takt_baton_await(managed);
     } else if (!takt_order && takt_is_program_thread(thread)) {
         counted_as_outsider = serial;
         serial->outsiders++;
@@ -174,56 +178,56 @@ void takt_threads_started(takt_thread *thread) {
     takt_serial_leave(serial);
 }
 
-static void retire(takt_runner *runner) {
-    takt_serial *serial = runner->serial;
-    takt_thread *thread = runner->thread;
+static void retire(takt_managed_thread *managed) {
+    takt_serial *serial = managed->serial;
+    takt_thread *thread = managed->thread;
     JNIEnv *jni = thread->jni;
     /* Whoever joins it must find its messages in their mailboxes. */
-    takt_runner_catch_up(runner);
+    takt_managed_catch_up(managed);
     if (takt_turn_has_pending_sends(serial->scheduler))
-        takt_runner_pause(runner, TAKT_ENDING_PAUSED);
+        takt_managed_pause(managed, TAKT_ENDING_PAUSED);
 
-    takt_runner_charge(runner);
-    takt_monitors_release(runner);
+    takt_managed_charge(managed);
+    takt_monitors_release(managed);
     takt_turn_finish(serial->scheduler);
-    takt_party_retire(serial->scheduler, runner->party);
-    takt_runner_detach(runner, jni);
+    takt_party_retire(serial->scheduler, managed->party);
+    takt_managed_detach(managed, jni);
     thread->scheduler = NULL;
-    takt_runner_free(runner);
+    takt_managed_free(managed);
     serial->dying = (*jni)->NewGlobalRef(jni, thread->object);
     takt_baton_pass(serial, NULL);
 }
 
 /* The thread that ran a suite keeps the baton too, and goes on. */
-static void withdraw(takt_runner *runner) {
-    takt_serial *serial = runner->serial;
+static void withdraw(takt_managed_thread *managed) {
+    takt_serial *serial = managed->serial;
     takt_acquire(&serial->lock);
-    if (serial->running == runner) {
-        takt_runner_detach(runner, runner->thread->jni);
+    if (serial->running == managed) {
+        takt_managed_detach(managed, managed->thread->jni);
         serial->running = serial->holder = NULL;
-        runner->thread->scheduler = NULL;
-        runner->thread = NULL;
+        managed->thread->scheduler = NULL;
+        managed->thread = NULL;
     }
     takt_release(&serial->lock);
 }
 
 void takt_threads_ended(takt_thread *thread) {
-    takt_runner *runner;
-    takt_serial *serial = takt_serial_enter(thread, &runner);
-    if (!serial && runner && takt_runs_are_suites())
-        withdraw(runner);
+    takt_managed_thread *managed;
+    takt_serial *serial = takt_serial_enter(thread, &managed);
+    if (!serial && managed && takt_runs_are_suites())
+        withdraw(managed);
     if (!serial)
         return;
-    if (runner && runner->is_halting) {
+    if (managed && managed->is_halting) {
         /* The JVM reports the end of the thread that halts it, which keeps the baton for good. */
-        takt_runner_charge(runner);
+        takt_managed_charge(managed);
         serial->running = serial->holder = NULL;
-        runner->thread = NULL;
+        managed->thread = NULL;
         thread->scheduler = NULL;
-    } else if (runner && runner->role == TAKT_RUNNER_THREAD) {
-        retire(runner);
+    } else if (managed && managed->role == TAKT_MANAGED_THREAD) {
+        retire(managed);
     } else if (counted_as_outsider == serial) {
-        /* The JVM's own notifyAll will not reach a runner that joins it. */
+        /* The JVM's own notifyAll will not reach a managed thread that joins it. */
         takt_monitors_notify(serial, thread->jni, thread->object, true);
         counted_as_outsider = NULL;
         serial->outsiders--;
@@ -239,7 +243,7 @@ bool takt_threads_are_settling(const takt_serial *serial) {
 }
 
 bool takt_threads_await_last(void) {
-    takt_runner *none;
+    takt_managed_thread *none;
     takt_serial *serial = takt_serial_enter(takt_thread_current(), &none);
     if (!serial)
         return false;
@@ -266,9 +270,9 @@ static bool dies_within(takt_serial *serial, uint64_t patience_ns) {
     return !takt_thread_is_alive(dying);
 }
 
-void takt_threads_bury(takt_runner *conductor) {
-    takt_serial *serial = conductor->serial;
-    JNIEnv *jni = conductor->thread->jni;
+void takt_threads_bury(takt_managed_thread *scheduler_thread) {
+    takt_serial *serial = scheduler_thread->serial;
+    JNIEnv *jni = scheduler_thread->thread->jni;
     jthread dying = serial->dying;
     /* A recorded `join` may pause with the monitor. Its trace says what it saw of the thread. */
     bool is_settled = dies_within(serial, BURIAL_GLANCE_NS) ||
@@ -289,15 +293,15 @@ int takt_serial_state_of(takt_thread *thread, JNIEnv *jni, jthread target) {
         WAITING,
         TIMED_WAITING
     };
-    takt_runner *caller;
+    takt_managed_thread *caller;
     takt_serial *serial = takt_serial_enter(thread, &caller);
     if (!serial)
         return REAL;
-    const takt_runner *runner = takt_runner_of(jni, target);
-    jint state = runner ? RUNNABLE : REAL;
-    if (runner && takt_strand_is_blocked(runner->strand)) {
-        state = runner->is_wait_timed ? TIMED_WAITING : WAITING;
-        if (runner->wait == TAKT_WAIT_MONITOR || (runner->monitor && runner->is_refused))
+    const takt_managed_thread *managed = takt_managed_of(jni, target);
+    jint state = managed ? RUNNABLE : REAL;
+    if (managed && takt_scheduled_is_blocked(managed->scheduled)) {
+        state = managed->is_wait_timed ? TIMED_WAITING : WAITING;
+        if (managed->wait == TAKT_WAIT_MONITOR || (managed->monitor && managed->is_refused))
             state = BLOCKED;
     }
     takt_serial_leave(serial);

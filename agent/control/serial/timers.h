@@ -1,5 +1,5 @@
 /* An actor system's timers on virtual time. Its scheduler still builds each timer, but the timer
- * goes to a crew in place of the wheel, and the wheel's thread rests until the system ends. */
+ * goes to a pool in place of the wheel, and the wheel's thread rests until the system ends. */
 #ifndef TAKT_AGENT_CONTROL_SERIAL_TIMERS_H
 #define TAKT_AGENT_CONTROL_SERIAL_TIMERS_H
 

@@ -64,8 +64,8 @@ static void remember(takt_serial *serial, JNIEnv *jni, const takt_thread *thread
 
 static void JNICALL awaits_monitor(JNIEnv *jni, jclass bridge, jthread object) {
     (void)bridge;
-    takt_runner *runner;
-    takt_serial *serial = takt_serial_enter(takt_thread_current(), &runner);
+    takt_managed_thread *managed;
+    takt_serial *serial = takt_serial_enter(takt_thread_current(), &managed);
     if (!serial)
         return;
     const takt_thread *thread = takt_thread_of(jni, object);
@@ -77,13 +77,13 @@ static void JNICALL awaits_monitor(JNIEnv *jni, jclass bridge, jthread object) {
 /* `object` is NULL once it has left its carrier again. */
 static void JNICALL mounts(JNIEnv *jni, jclass bridge, jthread object) {
     (void)bridge;
-    takt_runner *runner = takt_runner_enter(takt_thread_current());
-    if (!runner)
+    takt_managed_thread *managed = takt_managed_enter(takt_thread_current());
+    if (!managed)
         return;
-    takt_serial *serial = runner->serial;
+    takt_serial *serial = managed->serial;
     serial->has_virtual_threads = true;
-    (*jni)->DeleteGlobalRef(jni, runner->mounted);
-    runner->mounted = (*jni)->NewGlobalRef(jni, object);
+    (*jni)->DeleteGlobalRef(jni, managed->mounted);
+    managed->mounted = (*jni)->NewGlobalRef(jni, object);
     takt_unmounted *waiter = object ? find(serial, takt_thread_of(jni, object)) : NULL;
     if (waiter)
         forget(serial, jni, waiter);
@@ -91,10 +91,10 @@ static void JNICALL mounts(JNIEnv *jni, jclass bridge, jthread object) {
 }
 
 bool takt_virtual_threads_block_turn(const takt_serial *serial) {
-    const takt_runner *runner = serial->running;
+    const takt_managed_thread *managed = serial->running;
     jint state = 0;
-    if (serial->has_virtual_threads && takt_runner_is_acting(runner) && !runner->wait)
-        TAKT_JVMTI(GetThreadState, runner->mounted ? runner->mounted : runner->thread->object,
+    if (serial->has_virtual_threads && takt_managed_is_acting(managed) && !managed->wait)
+        TAKT_JVMTI(GetThreadState, managed->mounted ? managed->mounted : managed->thread->object,
                    &state);
     return state &
            (JVMTI_THREAD_STATE_BLOCKED_ON_MONITOR_ENTER | JVMTI_THREAD_STATE_IN_OBJECT_WAIT);
@@ -112,27 +112,27 @@ void takt_virtual_threads_review(takt_serial *serial) {
     if (!serial->unblocker || !serial->unmounted)
         return;
     /* A look at all of them is paid for by as many steps, unless nothing else can run. */
-    bool is_due = serial->script || !takt_scheduler_others_wait(serial->scheduler, 0) ||
+    bool is_due = serial->recorded || !takt_scheduler_others_wait(serial->scheduler, 0) ||
                   ++serial->unreviewed_steps >= HASH_COUNT(serial->unmounted);
     if (!is_due)
         return;
     serial->unreviewed_steps = 0;
     if (is_any_listed(serial, takt_jvm_jni())) {
-        takt_strand_wake(serial->scheduler, serial->unblocker->strand);
+        takt_scheduled_wake(serial->scheduler, serial->unblocker->scheduled);
         serial->unblocker = NULL;
     }
 }
 
 static jobject JNICALL take_list(JNIEnv *jni, jclass type) {
-    takt_runner *runner = takt_runner_enter_to_block(takt_thread_current());
-    if (!runner)
+    takt_managed_thread *managed = takt_managed_enter_to_block(takt_thread_current());
+    if (!managed)
         return real_take(jni, type);
-    takt_serial *serial = runner->serial;
+    takt_serial *serial = managed->serial;
     is_listed = (*jni)->GetFieldID(jni, type, "onWaitingList", "Z");
-    takt_runner_catch_up(runner);
+    takt_managed_catch_up(managed);
     while (!is_any_listed(serial, jni)) {
-        serial->unblocker = runner;
-        takt_runner_block(runner, TAKT_WAIT_PARK, TAKT_NEVER);
+        serial->unblocker = managed;
+        takt_managed_block(managed, TAKT_WAIT_PARK, TAKT_NEVER);
     }
     takt_serial_leave(serial);
     return real_take(jni, type);

@@ -1,8 +1,10 @@
-/* Virtual threads and monitors. Carriers are runners, and their virtual threads run in their turns.
+/* Virtual threads and monitors. Carriers are managed threads, and their virtual threads run in
+ * their turns.
  *
  * From JDK 24 on, a virtual thread that waits for a monitor leaves its carrier. When the monitor is
  * free, the JVM puts it on a list, for which the JDK's *unblocker* thread waits inside the JVM.
- * Here the unblocker blocks like any runner, and is woken once the list is known to hold something.
+ * Here the unblocker blocks like any managed thread, and is woken once the list is known to hold
+ * something.
  *
  * The JVM does not say which virtual thread holds a monitor, nor that a pinned one waits. So a turn
  * can block where takt does not see it, and the watchdog looks for that. */

@@ -33,19 +33,19 @@ uint64_t takt_clock_epoch_ns(const takt_serial *serial) {
 }
 
 static bool read_clock(takt_thread *thread, uint64_t start_ns, uint64_t *now_ns) {
-    takt_runner *runner = takt_runner_enter(thread);
-    if (!runner)
+    takt_managed_thread *managed = takt_managed_enter(thread);
+    if (!managed)
         return false;
-    takt_scheduler *scheduler = runner->serial->scheduler;
+    takt_scheduler *scheduler = managed->serial->scheduler;
     /* Class loading reads the clock, and when it happens must not matter. */
-    if (runner->thread->aside || runner->thread->is_setting_up) {
+    if (managed->thread->aside || managed->thread->is_setting_up) {
         *now_ns = start_ns + takt_scheduler_now(scheduler);
     } else {
-        if (++runner->clock_readings % READINGS_PER_POLL == 0)
-            takt_runner_poll(runner);
+        if (++managed->clock_readings % READINGS_PER_POLL == 0)
+            takt_managed_poll(managed);
         *now_ns = start_ns + takt_scheduler_read_clock(scheduler);
     }
-    takt_serial_leave(runner->serial);
+    takt_serial_leave(managed->serial);
     return true;
 }
 

@@ -52,9 +52,9 @@ static void let_others_run(takt_serial *serial, uint64_t held_ns) {
 }
 
 static void stall(takt_serial *serial, const char *stack, uint64_t held_ns) {
-    takt_runner *runner = serial->running;
+    takt_managed_thread *managed = serial->running;
     takt_buffer detail = {0};
-    takt_runner_append_name(&detail, runner);
+    takt_managed_append_name(&detail, managed);
     takt_buffer_printf(&detail, " kept the others waiting, so they ran beside it");
     takt_note note = {.type = TAKT_NOTE_UNCONTROLLED,
                       .kind = "stall",
@@ -71,22 +71,22 @@ static void stall(takt_serial *serial, const char *stack, uint64_t held_ns) {
 
 static bool are_others_due(takt_serial *serial, uint64_t held_ns) {
     /* A replay is in no hurry, unless its recording let the others run here. */
-    if (serial->script)
+    if (serial->recorded)
         return takt_turn_is_overdue(serial->scheduler, true);
     return takt_scheduler_others_wait(serial->scheduler, held_ns);
 }
 
 static void inspect(takt_serial *serial, uint64_t held_ns) {
-    takt_runner *runner = serial->running;
-    if (!runner) {
+    takt_managed_thread *managed = serial->running;
+    if (!managed) {
         if (serial->holder && serial->holder->delivering)
             takt_ending_by_stuck_delivery(serial);
         return;
     }
-    if (runner->delivering || runner->wait != TAKT_WAIT_NONE || !are_others_due(serial, held_ns))
+    if (managed->delivering || managed->wait != TAKT_WAIT_NONE || !are_others_due(serial, held_ns))
         return;
     takt_buffer stack = {0};
-    takt_stack_append(&stack, runner->thread->object, "", STACK_FRAMES);
+    takt_stack_append(&stack, managed->thread->object, "", STACK_FRAMES);
     /* A slow reader of the program's output holds everybody up, and changes nothing. */
     static const char writing[] = "java.io.FileOutputStream.write";
     if (strncmp(takt_buffer_text(&stack), writing, sizeof writing - 1) != 0)
@@ -120,7 +120,7 @@ static bool measure(hold *held, const takt_serial *serial, uint64_t nap_ns) {
 static void end_if_endless(takt_serial *serial, const hold *held, uint64_t stalled_ns) {
     uint64_t stall_ns = serial->options->stall_ns;
     bool is_endless = false;
-    if (serial->running && serial->script)
+    if (serial->running && serial->recorded)
         is_endless =
             held->charged_ns >= stall_ns && takt_turn_is_last(serial->scheduler) &&
             takt_trace_reader_summary(takt_run_reader(serial->run))->end.reason == TAKT_END_HANG;

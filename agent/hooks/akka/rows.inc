@@ -86,15 +86,15 @@
                PROPS " | invokevirtual " LIB                                                       \
                      "actor/Props.args()Lscala/collection/immutable/Seq; | areturn")
 
-#define IS_STAMPED(carrier) FIELD(carrier, "taktSender:J"), FIELD(carrier, "taktOrdinal:J")
+#define IS_STAMPED(envelope) FIELD(envelope, "taktSender:J"), FIELD(envelope, "taktOrdinal:J")
 #define SYSTEM_MESSAGE_IS_STAMPED(name) IS_STAMPED(LIB "dispatch/sysmsg/" name)
 
-/* In `dispatch` and `systemDispatch`, the receiver's cell is local 1 and the carrier local 2. */
+/* In `dispatch` and `systemDispatch`, the receiver's cell is local 1 and the envelope local 2. */
 #define SENDS(dispatcher)                                                                          \
     AT(GUARD, dispatcher, "dispatch(*",                                                            \
        "aload_1 | aload_2 | " MESSAGE_OF(2) " | " MAIL "post(" TAKT_CELL OBJECT OBJECT ")Z")
-#define SENDS_DIRECTLY(cell_local, carrier_local, message)                                         \
-    "aload " #cell_local " | aload " #carrier_local " | " message " | " MAIL                       \
+#define SENDS_DIRECTLY(cell_local, envelope_local, message)                                         \
+    "aload " #cell_local " | aload " #envelope_local " | " message " | " MAIL                       \
     "sendDirectly(" TAKT_CELL OBJECT OBJECT ")V"
 #define RELAYS(member_glob, is_system)                                                             \
     AT(GUARD, LIB "testkit/CallingThreadDispatcher", member_glob,                                  \
@@ -210,13 +210,13 @@ static const takt_hook schedule[] = {
        "aload_1 | aload_2 | aload_2 | " MAIL "post(" TAKT_CELL OBJECT OBJECT ")Z"),
     RELAYS("dispatch(*", 0),
     RELAYS("systemDispatch(*", 1),
-    FORWARDS("replaceWith(*", TAKT_CALL_EXPOSE),
+    FORWARDS("replaceWith(*", TAKT_CALL_FLUSH),
     IMPLEMENTS(POOL, "TaktPool"),
     METHOD(POOL, "taktCellOf(" OBJECT ")" TAKT_CELL,
            "aload_1 | checkcast " MAILBOX " | invokevirtual " MAILBOX ".actor()L" CELL
            "; | areturn"),
     AT(GUARD, POOL, "execute(Ljava/lang/Runnable;)V",
-       "aload_0 | aload_1 | aload_1 | instanceof " MAILBOX " | invokestatic java/lang/TaktCarrier."
+       "aload_0 | aload_1 | aload_1 | instanceof " MAILBOX " | invokestatic java/lang/TaktWorker."
        "takes(Ljava/util/concurrent/ForkJoinPool;Ljava/lang/Runnable;Z)Z"),
 
     AT(RETURN, WHEEL, "<init>(*Ljava/util/concurrent/ThreadFactory;)V",
@@ -234,23 +234,23 @@ static const takt_hook schedule[] = {
 
 static const takt_hook schedule_details[] = {
     /* These look at mailboxes, or close one, which must come after the turn's own sends. */
-    AT(ENTRY, DISPATCHER, "detach(*", TAKT_CALL_EXPOSE),
-    AT(ENTRY, LIB "routing/SmallestMailboxRoutingLogic", "select(*", TAKT_CALL_EXPOSE),
-    AT(ENTRY, LIB "routing/DefaultResizer", "resize(*", TAKT_CALL_EXPOSE),
-    AT(ENTRY, EXPLORING_RESIZER, "reportMessageCount(*", TAKT_CALL_EXPOSE),
+    AT(ENTRY, DISPATCHER, "detach(*", TAKT_CALL_FLUSH),
+    AT(ENTRY, LIB "routing/SmallestMailboxRoutingLogic", "select(*", TAKT_CALL_FLUSH),
+    AT(ENTRY, LIB "routing/DefaultResizer", "resize(*", TAKT_CALL_FLUSH),
+    AT(ENTRY, EXPLORING_RESIZER, "reportMessageCount(*", TAKT_CALL_FLUSH),
     /* These let others see how far the turn has come. */
-    AT(ENTRY, LIB "pattern/PipeToSupport$Pipeable*", "pipeTo*", TAKT_CALL_EXPOSE),
-    AT(ENTRY, LIB "event/*Classification", "*subscribe(*", TAKT_CALL_EXPOSE),
-    AT_CALL(BEFORE_CALL, LIB "stream/*", NULL, NODE_QUEUE ".add(*", TAKT_CALL_EXPOSE),
+    AT(ENTRY, LIB "pattern/PipeToSupport$Pipeable*", "pipeTo*", TAKT_CALL_FLUSH),
+    AT(ENTRY, LIB "event/*Classification", "*subscribe(*", TAKT_CALL_FLUSH),
+    AT_CALL(BEFORE_CALL, LIB "stream/*", NULL, NODE_QUEUE ".add(*", TAKT_CALL_FLUSH),
     AT_CALL(BEFORE_CALL, LIB "stream/stage/*$ConcurrentAsyncCallback", NULL, "*.compareAndSet(*",
-            TAKT_CALL_EXPOSE),
-    AT(ENTRY, LIB "stream/scaladsl/BroadcastHub$BroadcastSinkLogic", "publish(*", TAKT_CALL_EXPOSE),
-    AT(ENTRY, LIB "stream/scaladsl/BroadcastHub$BroadcastSinkLogic", "complete(*", TAKT_CALL_EXPOSE),
-    AT(ENTRY, LIB "stream/scaladsl/*$PartitionQueueImpl", "offer(*", TAKT_CALL_EXPOSE),
+            TAKT_CALL_FLUSH),
+    AT(ENTRY, LIB "stream/scaladsl/BroadcastHub$BroadcastSinkLogic", "publish(*", TAKT_CALL_FLUSH),
+    AT(ENTRY, LIB "stream/scaladsl/BroadcastHub$BroadcastSinkLogic", "complete(*", TAKT_CALL_FLUSH),
+    AT(ENTRY, LIB "stream/scaladsl/*$PartitionQueueImpl", "offer(*", TAKT_CALL_FLUSH),
     AT_CALL(BEFORE_CALL, LIB "actor/ActorSystemImpl", "registerExtension(*", "*Map.replace(*",
-            TAKT_CALL_EXPOSE),
-    AT(ENTRY, LIB "dispatch/affinity/AffinityPool", "execute(*", TAKT_CALL_EXPOSE),
-    AT(ENTRY, LIB "pattern/CircuitBreaker", "*transition(*", TAKT_CALL_EXPOSE),
+            TAKT_CALL_FLUSH),
+    AT(ENTRY, LIB "dispatch/affinity/AffinityPool", "execute(*", TAKT_CALL_FLUSH),
+    AT(ENTRY, LIB "pattern/CircuitBreaker", "*transition(*", TAKT_CALL_FLUSH),
     AT(ENTRY, LIB "pattern/CircuitBreaker", "is*()Z", TAKT_CALL_POLL),
     AT(ENTRY, LIB "actor/*ActorRef", "isTerminated()Z", TAKT_CALL_POLL),
     AT(ENTRY, LIB "actor/ActorSystemImpl", "*henTerminated()*", MAIL "awaitingTermination()V"),

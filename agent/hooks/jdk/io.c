@@ -28,7 +28,8 @@ static const takt_io_source causes[] = {
                .is_stdin = true},
 };
 
-/* Only the native call itself is outside. If it throws, the runner comes back at its next hook. */
+/* Only the native call itself is outside. If it throws, the managed thread comes back at its next
+ * hook. */
 #define AROUND_CALL(class_glob, call_glob, before)                                                 \
     {.kind = TAKT_HOOK_BEFORE_CALL,                                                                \
      .class_name = (class_glob),                                                                   \
@@ -92,7 +93,7 @@ static void JNICALL before_input(JNIEnv *jni, jclass bridge, jint from) {
     go_outside((source)from);
 }
 
-/* Whether the caller is a runner, or a thread that a parallel recording follows. */
+/* Whether the caller is a managed thread, or a thread that a parallel recording follows. */
 static bool is_managed(void) {
     return takt_thread_current() && takt_thread_current()->scheduler;
 }

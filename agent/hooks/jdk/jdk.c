@@ -10,7 +10,7 @@
 #include "agent/hooks/jdk/waiting.h"
 
 static const takt_hook fields[] = {
-    TAKT_JDK_FIELD("java/lang/Thread", "taktRunner:J"),
+    TAKT_JDK_FIELD("java/lang/Thread", "taktManaged:J"),
     TAKT_JDK_FIELD("java/lang/Thread", "taktQuiet:I"),
     TAKT_JDK_FIELD("java/lang/Thread", "taktCallbacks:J"),
 };

@@ -1,17 +1,17 @@
 #include "agent/hooks/jdk/pools.h"
 
 #define POOL "java/util/concurrent/ForkJoinPool"
-#define CARRIER "invokestatic java/lang/TaktCarrier."
+#define WORKER "invokestatic java/lang/TaktWorker."
 #define CLOSES(member_glob)                                                                        \
     {                                                                                              \
         .kind = TAKT_HOOK_ENTRY, .class_name = POOL, .member = (member_glob),                      \
-        .code = "aload_0 | " CARRIER "shuttingDown(L" POOL ";)V"                                   \
+        .code = "aload_0 | " WORKER "shuttingDown(L" POOL ";)V"                                    \
     }
 #define MAKES_ROOM(class_glob, member_glob)                                                        \
     {                                                                                              \
         .kind = TAKT_HOOK_AROUND, .class_name = (class_glob), .member = (member_glob),             \
-        .code = "iconst_1 | " CARRIER "compensate(I)J",                                            \
-        .exit_code = "l2i | ineg | " CARRIER "compensate(I)J | pop2"                               \
+        .code = "iconst_1 | " WORKER "compensate(I)J",                                             \
+        .exit_code = "l2i | ineg | " WORKER "compensate(I)J | pop2"                                \
     }
 
 /* The actor libraries' own pools are in hooks/akka/rows.inc. */
@@ -19,11 +19,11 @@ static const takt_hook hooks[] = {
     {.kind = TAKT_HOOK_GUARD,
      .class_name = POOL,
      .member = "execute(Ljava/lang/Runnable;)V",
-     .code = "aload_0 | aload_1 | " CARRIER "takesShared(L" POOL ";Ljava/lang/Runnable;)Z"},
+     .code = "aload_0 | aload_1 | " WORKER "takesShared(L" POOL ";Ljava/lang/Runnable;)Z"},
     {.kind = TAKT_HOOK_ENTRY,
      .class_name = POOL,
      .member = "awaitQuiescence(*",
-     .code = "aload_0 | aload_3 | lload_1 | " CARRIER "awaitQuiet(L" POOL
+     .code = "aload_0 | aload_3 | lload_1 | " WORKER "awaitQuiet(L" POOL
              ";Ljava/util/concurrent/TimeUnit;J)V"},
     CLOSES("shutdown()V"),
     CLOSES("shutdownNow(*"),

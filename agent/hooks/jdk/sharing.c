@@ -3,30 +3,30 @@
 #include "agent/hooks/jdk/shared_state.h"
 #include "agent/jvm/java.h"
 
-#define CALL_EXPOSED "invokestatic java/lang/TaktSerial.exposedAlready()V"
+#define CALL_FLUSH_AT_ONCE "invokestatic java/lang/TaktSerial.flushOutboxAtOnce()V"
 #define IN_APPLICATION(hook_kind, snippet)                                                         \
     { TAKT_HOOK_##hook_kind, "*", .code = (snippet), .groups = TAKT_GROUP_APPLICATION }
 
 /* A turn pauses before it takes a lock rather than while it holds one. */
 static const takt_hook hooks[] = {
-    IN_APPLICATION(BEFORE_LOCK, TAKT_CALL_EXPOSE),
-    IN_APPLICATION(AFTER_UNLOCK, CALL_EXPOSED " | " TAKT_CALL_POLL),
+    IN_APPLICATION(BEFORE_LOCK, TAKT_CALL_FLUSH),
+    IN_APPLICATION(AFTER_UNLOCK, CALL_FLUSH_AT_ONCE " | " TAKT_CALL_POLL),
     TAKT_JDK_FIELD("java/lang/Thread", "taktPolls:I"),
 };
 
 static const takt_shared_rule rules[] = {
-    {TAKT_SHARED_ACQUIRES | TAKT_SHARED_WRITES, {{TAKT_HOOK_ENTRY, .code = TAKT_CALL_EXPOSE}}},
-    {TAKT_SHARED_RELEASES, {{TAKT_HOOK_ENTRY, .code = CALL_EXPOSED}}},
+    {TAKT_SHARED_ACQUIRES | TAKT_SHARED_WRITES, {{TAKT_HOOK_ENTRY, .code = TAKT_CALL_FLUSH}}},
+    {TAKT_SHARED_RELEASES, {{TAKT_HOOK_ENTRY, .code = CALL_FLUSH_AT_ONCE}}},
     {TAKT_SHARED_READS, {{TAKT_HOOK_ENTRY, .code = TAKT_CALL_POLL}}},
-    {TAKT_SHARED_ATOMIC, {IN_APPLICATION(BEFORE_CALL, TAKT_CALL_EXPOSE " | " TAKT_CALL_POLL)}},
+    {TAKT_SHARED_ATOMIC, {IN_APPLICATION(BEFORE_CALL, TAKT_CALL_FLUSH " | " TAKT_CALL_POLL)}},
     {TAKT_SHARED_CALL_READS, {IN_APPLICATION(BEFORE_CALL, TAKT_CALL_POLL)}},
-    {TAKT_SHARED_CALL_WRITES, {IN_APPLICATION(BEFORE_CALL, TAKT_CALL_EXPOSE)}},
+    {TAKT_SHARED_CALL_WRITES, {IN_APPLICATION(BEFORE_CALL, TAKT_CALL_FLUSH)}},
     {TAKT_SHARED_CALL_RELEASES, {IN_APPLICATION(AFTER_CALL, TAKT_CALL_POLL)}},
 };
 
-static void JNICALL expose(JNIEnv *jni, jclass bridge, jboolean may_pause) {
+static void JNICALL flush_outbox(JNIEnv *jni, jclass bridge, jboolean may_pause) {
     (void)jni, (void)bridge;
-    takt_the_control->publish(takt_thread_current(), may_pause);
+    takt_the_control->flush_outbox(takt_thread_current(), may_pause);
 }
 
 static void JNICALL offer_baton(JNIEnv *jni, jclass bridge) {
@@ -35,7 +35,7 @@ static void JNICALL offer_baton(JNIEnv *jni, jclass bridge) {
 }
 
 static const takt_native natives[] = {
-    TAKT_NATIVE(TaktSerial, expose, expose),
+    TAKT_NATIVE(TaktSerial, flushOutbox, flush_outbox),
     TAKT_NATIVE(TaktSerial, offerBaton, offer_baton),
 };
 

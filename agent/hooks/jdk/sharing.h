@@ -5,7 +5,7 @@
 
 #include "agent/core/part.h"
 
-#define TAKT_CALL_EXPOSE "invokestatic java/lang/TaktSerial.expose()V"
+#define TAKT_CALL_FLUSH "invokestatic java/lang/TaktSerial.flushOutbox()V"
 #define TAKT_CALL_POLL "invokestatic java/lang/TaktSerial.poll()V"
 
 void takt_sharing_load(takt_setup *setup);

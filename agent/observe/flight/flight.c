@@ -4,7 +4,7 @@
 #include <stdatomic.h>
 #include <string.h>
 
-#include "agent/control/record/lane.h"
+#include "agent/control/record/thread_log.h"
 #include "agent/core/part.h"
 #include "agent/jvm/jvm.h"
 #include "base/background.h"
@@ -77,7 +77,8 @@ static takt_error dump_to(takt_trace_file *file, takt_buffer *path) {
     takt_excerpt excerpt = new_excerpt();
     takt_arena arena = {0};
     excerpt.end_ns = now_ns();
-    excerpt.unfinished = takt_lanes_catch_up(excerpt.end_ns, &arena, &excerpt.unfinished_count);
+    excerpt.unfinished =
+        takt_thread_logs_catch_up(excerpt.end_ns, &arena, &excerpt.unfinished_count);
     takt_error error = takt_excerpt_begin(&excerpt, file, excerpt.end_ns);
     if (!error)
         error = takt_trace_writer_finish(excerpt.writer, &GOES_ON);

@@ -2,11 +2,11 @@
 
 #include <inttypes.h>
 
-#include "agent/control/serial/crew.h"
 #include "agent/control/serial/ending.h"
 #include "agent/control/serial/hang.h"
+#include "agent/control/serial/off_trace.h"
 #include "agent/control/serial/pilot.h"
-#include "agent/control/serial/unscripted.h"
+#include "agent/control/serial/pools.h"
 #include "agent/jvm/jvm.h"
 #include "agent/jvm/names.h"
 #include "agent/observe/state/mailbox.h"
@@ -54,7 +54,7 @@ static void stand_still(takt_serial *serial, stance kind, Takt__Live__Paused *pa
     if (steering.is_quitting)
         takt_ending_by_until(serial);
     paused->turns = takt_scheduler_turns(serial->scheduler) - (kind == BEFORE_FIXED_TURN);
-    paused->has_left_trace = serial->left_script != NULL;
+    paused->has_left_trace = serial->left_trace != NULL;
     steering.stance = kind;
     steering.paused = paused;
     steering.is_released = false;
@@ -93,11 +93,11 @@ static void stand_at_end(takt_serial *serial, stance kind, Takt__Live__Paused__W
     paused.ending = takt_column_text(&arena, sentence);
     stand_still(serial, kind, &paused);
     steering.has_told_end =
-        why != TAKT__LIVE__PAUSED__WHY__IDLE && (kind == AT_END || serial->script);
+        why != TAKT__LIVE__PAUSED__WHY__IDLE && (kind == AT_END || serial->recorded);
     takt_arena_free(&arena);
 }
 
-static void stand_at_script_end(takt_serial *serial) {
+static void stand_at_trace_end(takt_serial *serial) {
     const takt_trace_summary *trace = takt_trace_reader_summary(takt_run_reader(serial->run));
     takt_buffer sentence = {0};
     takt_buffer_printf(&sentence, "the run hangs after turn %" PRIu64 ": nothing can run, and",
@@ -117,7 +117,7 @@ static void hold(takt_serial *serial) {
     if (serial->order.expected && takt_scheduler_must_hold(serial->scheduler))
         stand_before(serial, BETWEEN_TURNS, serial->order.expected, serial->order.job);
     else if (!serial->order.expected && steering.is_stepping)
-        stand_at_script_end(serial);
+        stand_at_trace_end(serial);
 }
 
 static void turn_began(takt_serial *serial) {
@@ -290,7 +290,7 @@ static takt_error choose(JNIEnv *jni, const Takt__Live__Command *command) {
     takt_work_list_free(&list);
     if (error)
         return error;
-    takt_serial_leave_script(serial, has_mail);
+    takt_serial_leave_trace(serial, has_mail);
     hold_after(steering.paused->turns + 1);
     if (command->verb == TAKT__LIVE__COMMAND__VERB__DROP)
         takt_scheduler_drop(serial->scheduler, &work);
@@ -304,11 +304,11 @@ static takt_error leave(void) {
     takt_error error = check_is_paused();
     if (error)
         return error;
-    bool decides_anew = steering.serial->script &&
+    bool decides_anew = steering.serial->recorded &&
                         (steering.stance == BETWEEN_TURNS || steering.stance == AT_SCRIPT_END);
     if (steering.stance != AT_END)
-        takt_serial_leave_script(steering.serial, has_mail);
-    steering.paused->has_left_trace = steering.serial->left_script != NULL;
+        takt_serial_leave_trace(steering.serial, has_mail);
+    steering.paused->has_left_trace = steering.serial->left_trace != NULL;
     run_until(steering.paused->turns);
     steering.is_to_say_again = !decides_anew;
     if (decides_anew)

@@ -56,20 +56,20 @@ static bool is_first_of_pair(const mail_walk *walk, const takt_step *turn) {
            takt_numbering_add(walk->seen, pair_of(turn->kind, turn->owner, turn->sender)) > known;
 }
 
-static bool add_letter(void *context, jobject carrier) {
+static bool add_letter(void *context, jobject envelope) {
     mail_walk *walk = context;
     takt_work_list *list = walk->list;
     JNIEnv *jni = list->jni;
     takt_step turn = walk->turn;
-    turn.sender = (takt_id)takt_number_at(jni, carrier, "taktSender");
-    turn.ordinal = (uint64_t)takt_number_at(jni, carrier, "taktOrdinal");
+    turn.sender = (takt_id)takt_number_at(jni, envelope, "taktSender");
+    turn.ordinal = (uint64_t)takt_number_at(jni, envelope, "taktOrdinal");
     if (!turn.sender && turn.kind == TAKT_STEP_SYSTEM_MESSAGE) {
         turn.sender = walk->creation.sender;
         turn.ordinal = walk->creation.ordinal;
     }
     if (!is_first_of_pair(walk, &turn))
         return true;
-    jobject message = takt_message_in(jni, carrier);
+    jobject message = takt_message_in(jni, envelope);
     turn.name = message ? takt_name_of(takt_shape_of(jni, message)->name) : 0;
     Takt__Live__Work *work = add(list, &turn);
     if (work)
@@ -108,17 +108,17 @@ void takt_work_add_next_mail(takt_work_list *list, takt_id actor, jobject mailbo
     (*jni)->DeleteLocalRef(jni, next);
 }
 
-static void add_under_way(mail_walk *walk, const takt_parcel *parcel, takt_step turn) {
+static void add_under_way(mail_walk *walk, const takt_pending_message *pending, takt_step turn) {
     walk->turn = turn;
     walk->place = TAKT__LIVE__WORK__PLACE__UNDER_WAY;
-    add_letter(walk, takt_mail_carrier(parcel));
+    add_letter(walk, takt_mail_envelope(pending));
 }
 
 static void add_if_addressed(void *context, const takt_pending *pending) {
     mail_walk *walk = context;
-    takt_step turn = pending->parcel ? takt_mail_turn_of(pending->parcel) : pending->turn;
-    if (pending->parcel && turn.kind == TAKT_STEP_MESSAGE && turn.owner == walk->turn.owner)
-        add_under_way(walk, pending->parcel, turn);
+    takt_step turn = pending->pending ? takt_mail_turn_of(pending->pending) : pending->turn;
+    if (pending->pending && turn.kind == TAKT_STEP_MESSAGE && turn.owner == walk->turn.owner)
+        add_under_way(walk, pending->pending, turn);
 }
 
 bool takt_work_add_mailbox(takt_work_list *list, const takt_serial *serial, takt_id actor) {
@@ -159,29 +159,29 @@ bool takt_work_is_open(JNIEnv *jni, const takt_serial *serial, takt_id actor) {
     return takes_messages(jni, open_mailbox(&walk, actor));
 }
 
-static void add_ready_letter(mail_walk *walk, const takt_parcel *parcel) {
+static void add_ready_letter(mail_walk *walk, const takt_pending_message *pending) {
     JNIEnv *jni = walk->list->jni;
-    takt_step turn = takt_mail_turn_of(parcel);
+    takt_step turn = takt_mail_turn_of(pending);
     jobject mailbox = open_mailbox(walk, turn.owner);
     if (turn.kind == TAKT_STEP_SYSTEM_MESSAGE ? mailbox != NULL : takes_messages(jni, mailbox))
-        add_under_way(walk, parcel, turn);
+        add_under_way(walk, pending, turn);
     (*jni)->DeleteLocalRef(jni, mailbox);
 }
 
 static void add_pending(void *context, const takt_pending *pending) {
     mail_walk *walk = context;
-    if (pending->parcel) {
-        add_ready_letter(walk, pending->parcel);
+    if (pending->pending) {
+        add_ready_letter(walk, pending->pending);
         return;
     }
     /* To the replay of a parallel trace, a thread that waits is ready. */
-    const takt_runner *runner = pending->strand;
+    const takt_managed_thread *managed = pending->scheduled;
     uint64_t due_in_ns = pending->due_in_ns;
-    if (runner && walk->serial->script && runner->doze && !runner->has_permit) {
+    if (managed && walk->serial->recorded && managed->doze && !managed->has_permit) {
         uint64_t now_ns = takt_scheduler_now(walk->serial->scheduler);
-        if (runner->doze_until_ns == TAKT_NEVER)
+        if (managed->doze_until_ns == TAKT_NEVER)
             return;
-        due_in_ns = runner->doze_until_ns > now_ns ? runner->doze_until_ns - now_ns : 0;
+        due_in_ns = managed->doze_until_ns > now_ns ? managed->doze_until_ns - now_ns : 0;
     }
     Takt__Live__Work *work =
         is_first_of_pair(walk, &pending->turn) ? add(walk->list, &pending->turn) : NULL;

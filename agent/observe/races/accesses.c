@@ -36,7 +36,7 @@ typedef struct last_accesses {
 
 static void replace(kept_access **place, kept_access *access) {
     if (*place) {
-        takt_past_retire((*place)->number);
+        takt_vector_clock_retire((*place)->number);
         takt_buffer_free(&(*place)->who);
         free(*place);
     }
@@ -107,10 +107,10 @@ static void report(takt_run *run, takt_name field, kept_access *earlier, kept_ac
 }
 
 /* A read stands for those that it follows. With no room, the oldest makes way. */
-static void keep_read(last_accesses *last, const takt_past *past, kept_access *read) {
+static void keep_read(last_accesses *last, const takt_vector_clock *clock, kept_access *read) {
     kept_access **place = last->reads;
     for (kept_access **other = last->reads; other < last->reads + KEPT_READS; other++) {
-        if (*other && takt_past_has(past, (*other)->number))
+        if (*other && takt_vector_clock_has(clock, (*other)->number))
             replace(other, NULL);
         if (*place && (!*other || (*other)->number < (*place)->number))
             place = other;
@@ -118,29 +118,29 @@ static void keep_read(last_accesses *last, const takt_past *past, kept_access *r
     replace(place, read);
 }
 
-void takt_accesses_add(const takt_runner *runner, const takt_access *access) {
-    takt_past **past = takt_ordering_past(runner);
+void takt_accesses_add(const takt_managed_thread *managed, const takt_access *access) {
+    takt_vector_clock **clock = takt_ordering_clock(managed);
     last_accesses *last =
-        takt_object_map_find(&fields, runner->thread->jni, access->holder, access->field, true);
-    kept_access *fresh = past && last ? calloc(1, sizeof *fresh) : NULL;
+        takt_object_map_find(&fields, managed->thread->jni, access->holder, access->field, true);
+    kept_access *fresh = clock && last ? calloc(1, sizeof *fresh) : NULL;
     if (!fresh)
         return;
-    fresh->number = takt_past_add_new(past);
-    fresh->turn = takt_scheduler_turns(runner->serial->scheduler);
+    fresh->number = takt_vector_clock_add_new(clock);
+    fresh->turn = takt_scheduler_turns(managed->serial->scheduler);
     fresh->is_write = access->is_write;
     fresh->site = access->site;
-    append_who(&fresh->who, runner->thread);
+    append_who(&fresh->who, managed->thread);
     TAKT_JVMTI(GetStackTrace, NULL, 0, KEPT_FRAMES, fresh->frames, &fresh->frame_count);
 
-    if (last->write && !takt_past_has(*past, last->write->number))
-        report(runner->serial->run, access->field, last->write, fresh);
+    if (last->write && !takt_vector_clock_has(*clock, last->write->number))
+        report(managed->serial->run, access->field, last->write, fresh);
     if (!access->is_write) {
-        keep_read(last, *past, fresh);
+        keep_read(last, *clock, fresh);
         return;
     }
     for (size_t i = 0; i < KEPT_READS; i++) {
-        if (last->reads[i] && !takt_past_has(*past, last->reads[i]->number))
-            report(runner->serial->run, access->field, last->reads[i], fresh);
+        if (last->reads[i] && !takt_vector_clock_has(*clock, last->reads[i]->number))
+            report(managed->serial->run, access->field, last->reads[i], fresh);
     }
     forget(last, false);
     last->write = fresh;

@@ -14,6 +14,6 @@ typedef struct takt_access {
     bool is_write;
 } takt_access;
 
-void takt_accesses_add(const takt_runner *runner, const takt_access *access);
+void takt_accesses_add(const takt_managed_thread *managed, const takt_access *access);
 
 #endif

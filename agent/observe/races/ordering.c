@@ -26,30 +26,30 @@ enum {
 /* An owner. */
 typedef struct bearer {
     uint64_t key;
-    takt_past *past;
+    takt_vector_clock *clock;
     UT_hash_handle hh;
 } bearer;
 
 /* A message or job that is on its way. */
 typedef struct under_way {
     takt_effect_id id;
-    takt_past *past;
+    takt_vector_clock *clock;
 } under_way;
 
 static bearer *owners;
 static takt_effect_map causes; /* of under_way */
 
 /* What passed through objects that the map had no room for. Any that it lacks may be one. */
-static takt_past *unplaced;
+static takt_vector_clock *unplaced;
 
 static void drop_meeting(void *value, bool is_crowded_out) {
-    takt_past **past = value;
+    takt_vector_clock **clock = value;
     if (is_crowded_out)
-        takt_past_merge(&unplaced, *past);
-    takt_past_free(*past);
+        takt_vector_clock_merge(&unplaced, *clock);
+    takt_vector_clock_free(*clock);
 }
 
-static takt_object_map meetings = {.value_size = sizeof(takt_past *), .drop = drop_meeting};
+static takt_object_map meetings = {.value_size = sizeof(takt_vector_clock *), .drop = drop_meeting};
 
 /* The monitors that the thread may hold, as global references. */
 static _Thread_local struct {
@@ -73,7 +73,7 @@ static bearer *find_or_add(uint64_t key) {
 
 static void forget(bearer *gone) {
     HASH_DELETE(hh, owners, gone); // NOLINT(clang-analyzer-core.NullDereference): it is in there.
-    takt_past_free(gone->past);
+    takt_vector_clock_free(gone->clock);
     free(gone);
 }
 
@@ -81,41 +81,44 @@ static bearer *owner_of(const takt_step *step) {
     bearer *owner = find_or_add(step->owner);
     under_way cause;
     if (owner && takt_effect_map_take(&causes, takt_step_cause(step), &cause)) {
-        takt_past_merge(&owner->past, cause.past);
-        takt_past_free(cause.past);
+        takt_vector_clock_merge(&owner->clock, cause.clock);
+        takt_vector_clock_free(cause.clock);
     }
     return owner;
 }
 
-takt_past **takt_ordering_past(const takt_runner *runner) {
-    bearer *owner = owner_of(takt_turn_step(runner->serial->scheduler));
-    return owner ? &owner->past : NULL;
+takt_vector_clock **takt_ordering_clock(const takt_managed_thread *managed) {
+    bearer *owner = owner_of(takt_turn_step(managed->serial->scheduler));
+    return owner ? &owner->clock : NULL;
 }
 
-static void meet(JNIEnv *jni, takt_past **past, jobject object, uint64_t key, bool passes_on) {
+static void meet(JNIEnv *jni, takt_vector_clock **clock, jobject object, uint64_t key,
+                 bool passes_on) {
     key = takt_hash_pair(key, (uintptr_t)takt_shape_of(jni, object));
-    takt_past **left = takt_object_map_find(&meetings, jni, object, key, passes_on && *past);
-    takt_past_merge(past, left && *left ? *left : unplaced);
+    takt_vector_clock **left =
+        takt_object_map_find(&meetings, jni, object, key, passes_on && *clock);
+    takt_vector_clock_merge(clock, left && *left ? *left : unplaced);
     if (left && passes_on) {
-        takt_past_free(*left);
+        takt_vector_clock_free(*left);
         *left = NULL;
-        takt_past_merge(left, *past);
+        takt_vector_clock_merge(left, *clock);
     }
 }
 
-void takt_ordering_meet(const takt_runner *runner, jobject object, uint64_t key, bool passes_on) {
-    takt_past **past = takt_ordering_past(runner);
-    if (past)
-        meet(runner->thread->jni, past, object, key, passes_on);
+void takt_ordering_meet(const takt_managed_thread *managed, jobject object, uint64_t key,
+                        bool passes_on) {
+    takt_vector_clock **clock = takt_ordering_clock(managed);
+    if (clock)
+        meet(managed->thread->jni, clock, object, key, passes_on);
 }
 
 /* Nobody else can take a monitor before it is let go, so passing on too early does no harm. That
  * covers Object.wait, and an exception that leaves a synchronized method. */
-static void meet_monitors(JNIEnv *jni, takt_past **past) {
+static void meet_monitors(JNIEnv *jni, takt_vector_clock **clock) {
     size_t kept = 0;
     for (size_t i = 0; i < monitors.count; i++) {
         jobject monitor = monitors.objects[i];
-        meet(jni, past, monitor, 0, true);
+        meet(jni, clock, monitor, 0, true);
         if (takt_java_holds_lock(jni, monitor))
             monitors.objects[kept++] = monitor;
         else
@@ -126,14 +129,14 @@ static void meet_monitors(JNIEnv *jni, takt_past **past) {
 
 static void hear_effect(uint32_t index, takt_effect_kind kind, uint64_t ordinal) {
     (void)index;
-    const takt_serial *serial = takt_runner_on(takt_thread_current())->serial;
+    const takt_serial *serial = takt_managed_on(takt_thread_current())->serial;
     const bearer *owner = owner_of(takt_turn_step(serial->scheduler));
-    if (!owner || !owner->past || kind == TAKT_EFFECT_REPLY || kind == TAKT_EFFECT_DEAD_LETTER)
+    if (!owner || !owner->clock || kind == TAKT_EFFECT_REPLY || kind == TAKT_EFFECT_DEAD_LETTER)
         return;
     under_way *cause =
         takt_effect_map_add(&causes, (takt_effect_id){owner->key, ordinal}, sizeof *cause);
     if (cause)
-        takt_past_merge(&cause->past, owner->past);
+        takt_vector_clock_merge(&cause->clock, owner->clock);
 }
 
 static void hear_step(takt_step *step) {
@@ -141,54 +144,54 @@ static void hear_step(takt_step *step) {
     if (!owner)
         return;
     if (monitors.count)
-        meet_monitors(takt_jvm_jni(), &owner->past);
+        meet_monitors(takt_jvm_jni(), &owner->clock);
     bool is_actor =
         step->kind == TAKT_STEP_MESSAGE || step->kind == TAKT_STEP_SYSTEM_MESSAGE || step->name;
     if (step->stops || (!is_actor && step->ending == TAKT_ENDING_DONE))
         forget(owner);
 }
 
-takt_runner *takt_ordering_enter(void) {
+takt_managed_thread *takt_ordering_enter(void) {
     const takt_thread *thread = takt_thread_current();
-    takt_runner *runner =
-        thread && !thread->aside ? takt_runner_enter(takt_thread_current()) : NULL;
-    if (runner && !takt_runner_is_acting(runner)) {
-        takt_serial_leave(runner->serial);
+    takt_managed_thread *managed =
+        thread && !thread->aside ? takt_managed_enter(takt_thread_current()) : NULL;
+    if (managed && !takt_managed_is_acting(managed)) {
+        takt_serial_leave(managed->serial);
         return NULL;
     }
-    uint64_t turn = runner ? takt_scheduler_turns(runner->serial->scheduler) : 0;
-    takt_past **past =
-        runner && monitors.count && monitors.turn != turn ? takt_ordering_past(runner) : NULL;
-    if (past) {
+    uint64_t turn = managed ? takt_scheduler_turns(managed->serial->scheduler) : 0;
+    takt_vector_clock **clock =
+        managed && monitors.count && monitors.turn != turn ? takt_ordering_clock(managed) : NULL;
+    if (clock) {
         monitors.turn = turn;
-        meet_monitors(thread->jni, past);
+        meet_monitors(thread->jni, clock);
     }
-    return runner;
+    return managed;
 }
 
 void takt_ordering_thread_end(takt_thread *thread) {
-    takt_runner *runner = takt_ordering_enter();
-    if (!runner)
+    takt_managed_thread *managed = takt_ordering_enter();
+    if (!managed)
         return;
-    takt_ordering_meet(runner, thread->object, 0, true);
-    takt_serial_leave(runner->serial);
+    takt_ordering_meet(managed, thread->object, 0, true);
+    takt_serial_leave(managed->serial);
 }
 
 /* With no `monitor`, one has been let go, or is about to be. */
 static void JNICALL use_monitor(JNIEnv *jni, jclass bridge, jobject monitor) {
     (void)bridge;
-    takt_runner *runner = takt_ordering_enter();
-    if (!runner)
+    takt_managed_thread *managed = takt_ordering_enter();
+    if (!managed)
         return;
-    takt_past **past = takt_ordering_past(runner);
+    takt_vector_clock **clock = takt_ordering_clock(managed);
     bool is_known = !monitor;
     for (size_t i = 0; i < monitors.count; i++)
         is_known |= (*jni)->IsSameObject(jni, monitors.objects[i], monitor);
     if (!is_known && monitors.count < MOST_MONITORS)
         monitors.objects[monitors.count++] = (*jni)->NewGlobalRef(jni, monitor);
-    if (past)
-        meet_monitors(jni, past);
-    takt_serial_leave(runner->serial);
+    if (clock)
+        meet_monitors(jni, clock);
+    takt_serial_leave(managed->serial);
 }
 
 static bool is_called_by_application(JNIEnv *jni, jmethodID caller) {
@@ -220,15 +223,15 @@ static void JNICALL use_object(JNIEnv *jni, jclass bridge, jobject object, jbool
         TAKT_JVMTI(GetStackTrace, NULL, HOOKED_FRAME, 2, frames, &count) || count < 2 ||
         !(for_anyone || is_called_by_application(jni, frames[1].method)))
         return;
-    takt_runner *runner = takt_ordering_enter();
-    if (!runner)
+    takt_managed_thread *managed = takt_ordering_enter();
+    if (!managed)
         return;
     static const char *const shared_parts[] = {"sync", "this$0", "map"};
     jobject shared = NULL;
     for (size_t i = 0; i < TAKT_COUNT(shared_parts) && !shared; i++)
         shared = takt_object_at(jni, object, shared_parts[i]);
-    takt_ordering_meet(runner, shared ? shared : object, 0, !only_looks(frames[0].method));
-    takt_serial_leave(runner->serial);
+    takt_ordering_meet(managed, shared ? shared : object, 0, !only_looks(frames[0].method));
+    takt_serial_leave(managed->serial);
 }
 
 #define RACES "invokestatic java/lang/TaktRaces."

@@ -107,10 +107,10 @@ static bool is_accessor(jmethodID method, jclass type, jfieldID field) {
 }
 
 /* A loop says each thing once a turn. */
-static void tell(const takt_runner *runner, const takt_access *access) {
+static void tell(const takt_managed_thread *managed, const takt_access *access) {
     static takt_numbering told;
     static uint64_t told_in;
-    uint64_t turn = takt_scheduler_turns(runner->serial->scheduler);
+    uint64_t turn = takt_scheduler_turns(managed->serial->scheduler);
     if (told_in != turn)
         takt_numbering_clear(&told);
     told_in = turn;
@@ -130,23 +130,23 @@ static void accessed(JNIEnv *jni, jmethodID method, jclass type, jobject object,
     /* takt's own reading of state comes here too. */
     jboolean is_native = true;
     TAKT_JVMTI(IsMethodNative, method, &is_native);
-    takt_runner *runner = is_native ? NULL : takt_ordering_enter();
-    if (!runner)
+    takt_managed_thread *managed = is_native ? NULL : takt_ordering_enter();
+    if (!managed)
         return;
     uint64_t key = key_of(jni, type, id);
     watched_field field = recall(key, NULL);
     takt_access access = {object ? object : type, field.name, NULL, is_write};
     if (field.is_volatile)
-        takt_ordering_meet(runner, access.holder, key, is_write);
+        takt_ordering_meet(managed, access.holder, key, is_write);
     if (field.name) {
         const char *site = takt_site_of_caller(is_accessor(method, type, id));
         access.site = site ? site : "a library's code";
-        tell(runner, &access);
+        tell(managed, &access);
     }
     /* The JVM orders a class's initialiser before every use of the class. */
-    if (field.name && !field.is_volatile && !runner->thread->initialising)
-        takt_accesses_add(runner, &access);
-    takt_serial_leave(runner->serial);
+    if (field.name && !field.is_volatile && !managed->thread->initialising)
+        takt_accesses_add(managed, &access);
+    takt_serial_leave(managed->serial);
 }
 
 static void JNICALL field_read(jvmtiEnv *jvmti, JNIEnv *jni, jthread thread, jmethodID method,

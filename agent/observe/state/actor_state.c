@@ -262,12 +262,12 @@ typedef struct stash_line {
     size_t count;
 } stash_line;
 
-static bool put_stashed(void *context, jobject carrier) {
+static bool put_stashed(void *context, jobject envelope) {
     stash_line *line = context;
     if (line->count == TAKT_MOST_ELEMENTS || line->text->size - line->start > TAKT_LONGEST_VALUE)
         return false;
     takt_buffer_append_text(line->text, line->count++ ? ", " : "\nstash: [");
-    takt_render(line->jni, line->text, takt_value_of(carrier));
+    takt_render(line->jni, line->text, takt_value_of(envelope));
     return true;
 }
 

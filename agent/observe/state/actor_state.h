@@ -15,8 +15,8 @@ enum {
  * actor has an instance, which it lacks before it starts and once it has stopped. */
 bool takt_actor_state_render(takt_thread *thread, takt_buffer *text, jobject cell, bool may_call);
 
-/* `carrier` is an Envelope, a system message, or in a typed actor's stash the message itself. */
-typedef bool takt_letter_visitor(void *context, jobject carrier);
+/* `envelope` is an Envelope, a system message, or in a typed actor's stash the message itself. */
+typedef bool takt_letter_visitor(void *context, jobject envelope);
 
 void takt_actor_stash_walk(JNIEnv *jni, jobject cell, takt_letter_visitor *visit, void *context);
 

@@ -137,13 +137,13 @@ static void hear_step(takt_step *step) {
     }
 }
 
-static void JNICALL sending(JNIEnv *jni, jclass bridge, jobject carrier) {
+static void JNICALL sending(JNIEnv *jni, jclass bridge, jobject envelope) {
     (void)bridge;
     if (!takt_details_thread())
         return;
     gathered.message.size = 0;
     if (takt_details_are_wanted(TAKT_DETAIL_CONTENTS))
-        takt_render_message(jni, &gathered.message, takt_message_in(jni, carrier));
+        takt_render_message(jni, &gathered.message, takt_message_in(jni, envelope));
 }
 
 static void add_printed(takt_buffer *line, const char *text, size_t size) {

@@ -20,9 +20,9 @@ jobject takt_mailbox_of(JNIEnv *jni, jobject cell) {
                : takt_object_at(jni, cell, "_mailboxDoNotCallMeDirectly");
 }
 
-jobject takt_message_in(JNIEnv *jni, jobject carrier) {
-    return is_library_class(jni, carrier, "Envelope") ? takt_object_at(jni, carrier, "message")
-                                                      : (*jni)->NewLocalRef(jni, carrier);
+jobject takt_message_in(JNIEnv *jni, jobject envelope) {
+    return is_library_class(jni, envelope, "Envelope") ? takt_object_at(jni, envelope, "message")
+                                                       : (*jni)->NewLocalRef(jni, envelope);
 }
 
 typedef struct queue_walk {
@@ -97,9 +97,9 @@ typedef struct first_letter {
     jobject kept; /* a global reference, since the walk ends its local ones */
 } first_letter;
 
-static bool keep_first(void *context, jobject carrier) {
+static bool keep_first(void *context, jobject envelope) {
     first_letter *first = context;
-    first->kept = (*first->jni)->NewGlobalRef(first->jni, carrier);
+    first->kept = (*first->jni)->NewGlobalRef(first->jni, envelope);
     return false;
 }
 

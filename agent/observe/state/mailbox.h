@@ -22,6 +22,6 @@ jobject takt_mailbox_first_system(JNIEnv *jni, jobject mailbox);
 jobject takt_mailbox_next(JNIEnv *jni, jobject mailbox);
 
 /* What an Envelope holds; anything else is its own message. */
-jobject takt_message_in(JNIEnv *jni, jobject carrier);
+jobject takt_message_in(JNIEnv *jni, jobject envelope);
 
 #endif

@@ -14,13 +14,13 @@ enum {
 };
 
 /* An effect that has not been taken up yet; or the reverse, since a long turn is told late. */
-typedef struct parcel {
+typedef struct pending {
     takt_effect_id id;
     takt_id receiver; /* 0 unless it is mail that is under way */
     bool is_receipt;
     uint64_t second;
     takt_sending sending;
-} parcel;
+} pending;
 
 takt_member *takt_traffic_member(const takt_traffic *traffic, takt_id id) {
     takt_member *found;
@@ -63,7 +63,7 @@ typedef struct sweeping {
 
 static bool is_awaited(void *context, void *record) {
     const sweeping *now = context;
-    parcel *each = record;
+    pending *each = record;
     if (each->receiver ? takt_traffic_member(now->traffic, each->receiver) != NULL
                        : now->second < each->second + PATIENCE_SECONDS)
         return true;
@@ -72,17 +72,17 @@ static bool is_awaited(void *context, void *record) {
 }
 
 static void sweep(takt_traffic *traffic, uint64_t second) {
-    takt_effect_map_sweep(&traffic->parcels, is_awaited, &(sweeping){traffic, second});
-    traffic->parcels_to_sweep = 2 * (size_t)traffic->parcels.count + FEWEST_TO_SWEEP;
+    takt_effect_map_sweep(&traffic->pending, is_awaited, &(sweeping){traffic, second});
+    traffic->pending_to_sweep = 2 * (size_t)traffic->pending.count + FEWEST_TO_SWEEP;
 }
 
-static bool keep_parcel(takt_traffic *traffic, parcel contents) {
-    if (traffic->parcels_to_sweep-- == 0)
+static bool keep_pending(takt_traffic *traffic, pending contents) {
+    if (traffic->pending_to_sweep-- == 0)
         sweep(traffic, contents.second);
-    bool is_full = traffic->parcels.count >= TAKT_MOST_FOLLOWED;
+    bool is_full = traffic->pending.count >= TAKT_MOST_FOLLOWED;
     traffic->has_lost_count |= is_full;
-    parcel *kept =
-        is_full ? NULL : takt_effect_map_add(&traffic->parcels, contents.id, sizeof *kept);
+    pending *kept =
+        is_full ? NULL : takt_effect_map_add(&traffic->pending, contents.id, sizeof *kept);
     if (!kept)
         return false;
     takt_chain_keep(contents.sending.chain);
@@ -104,16 +104,16 @@ static bool is_mail(const takt_step *step) {
 /* Takes up what caused the step. Returns the chain that it carries on. */
 static takt_chain receive(takt_traffic *traffic, const takt_step *step, uint64_t second,
                           takt_load *load) {
-    parcel sent = {0};
-    bool is_known = takt_effect_map_take(&traffic->parcels, takt_step_cause(step), &sent);
+    pending sent = {0};
+    bool is_known = takt_effect_map_take(&traffic->pending, takt_step_cause(step), &sent);
     takt_member *receiver = is_known ? takt_traffic_member(traffic, sent.receiver) : NULL;
     if (receiver && receiver->depth)
         receiver->depth--;
     const takt_member *sender = is_known ? NULL : takt_traffic_member(traffic, step->sender);
     /* A message that comes back from a stash has been taken up before. */
     if (!is_known && is_mail(step) && !(sender && step->ordinal <= sender->effects))
-        keep_parcel(traffic,
-                    (parcel){.id = takt_step_cause(step), .is_receipt = true, .second = second});
+        keep_pending(traffic,
+                     (pending){.id = takt_step_cause(step), .is_receipt = true, .second = second});
 
     takt_sending sending =
         is_known && !sent.is_receipt ? sent.sending : (takt_sending){.time_ns = step->time_ns};
@@ -133,18 +133,18 @@ static takt_chain receive(takt_traffic *traffic, const takt_step *step, uint64_t
     return chain;
 }
 
-static void send_mail(takt_traffic *traffic, const takt_step *step, parcel mail) {
-    parcel receipt = {0};
-    bool is_received = takt_effect_map_take(&traffic->parcels, mail.id, &receipt);
+static void send_mail(takt_traffic *traffic, const takt_step *step, pending mail) {
+    pending receipt = {0};
+    bool is_received = takt_effect_map_take(&traffic->pending, mail.id, &receipt);
     takt_member *receiver = is_received ? NULL : takt_traffic_member(traffic, mail.receiver);
     takt_chain_drop(&receipt.sending.chain);
-    if (receiver && keep_parcel(traffic, mail) && ++receiver->depth > receiver->most_depth &&
+    if (receiver && keep_pending(traffic, mail) && ++receiver->depth > receiver->most_depth &&
         traffic->watcher)
         traffic->watcher->deepened(step, receiver);
 }
 
 static void send_all(takt_traffic *traffic, const takt_step *step, uint64_t effects_before,
-                     parcel mail) {
+                     pending mail) {
     for (uint32_t i = 0; i < step->effect_count; i++)
         mail.sending.sets_timer |= step->effects[i].kind == TAKT_EFFECT_TIMER;
     for (uint32_t i = 0; i < step->effect_count; i++) {
@@ -158,7 +158,7 @@ static void send_all(takt_traffic *traffic, const takt_step *step, uint64_t effe
         else if (kind == TAKT_EFFECT_ACTOR)
             admit(traffic, step->effects[i].target);
         else if (kind != TAKT_EFFECT_DEAD_LETTER && mail.sending.chain.serves)
-            keep_parcel(traffic, mail);
+            keep_pending(traffic, mail);
     }
 }
 
@@ -184,8 +184,9 @@ void takt_traffic_add_step(takt_traffic *traffic, const takt_step *step, uint64_
     }
     chain.cost += step->cost;
     if (owner) {
-        send_all(traffic, step, owner->effects,
-                 (parcel){.second = second, .sending = {chain, step->time_ns + step->duration_ns}});
+        send_all(
+            traffic, step, owner->effects,
+            (pending){.second = second, .sending = {chain, step->time_ns + step->duration_ns}});
         owner->effects += step->effect_count;
         bool blocks = step->ending == TAKT_ENDING_BLOCKED && step->duration_ns;
         owner->blocked_ns = blocks ? step->time_ns + step->duration_ns : 0;
@@ -218,7 +219,7 @@ void takt_traffic_free(takt_traffic *traffic) {
         free_member(member);
     }
     sweep(traffic, UINT64_MAX);
-    takt_effect_map_free(&traffic->parcels);
+    takt_effect_map_free(&traffic->pending);
     takt_buffer_free(&traffic->classes);
     takt_buffer_free(&traffic->messages);
     *traffic = (takt_traffic){0};

@@ -44,8 +44,8 @@ typedef struct takt_traffic {
     takt_member *members;
     takt_buffer classes, messages; /* of takt_meter, by name; class 0 is that of tasks */
     bool has_lost_count;           /* more than TAKT_MOST_FOLLOWED were under way */
-    takt_effect_map parcels;
-    size_t parcels_to_sweep;
+    takt_effect_map pending;
+    size_t pending_to_sweep;
 } takt_traffic;
 
 void takt_traffic_add_owner(takt_traffic *traffic, const takt_owner_description *owner);

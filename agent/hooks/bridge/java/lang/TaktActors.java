@@ -51,19 +51,19 @@ public final class TaktActors {
         return type.getName().endsWith(TYPED_ADAPTER);
     }
 
-    /** A system message is its own carrier. Returns what {@link #leave} needs. */
+    /** A system message is its own envelope. Returns what {@link #leave} needs. */
     @ForceInline
-    public static long enter(TaktCell cell, Object carrier, Object message) {
+    public static long enter(TaktCell cell, Object envelope, Object message) {
         long actor = TaktSuites.actorOf(cell);
         if (actor == 0)
             return 0;
         Thread thread = Thread.currentThread();
         thread.taktLastSender = cell.taktId();
         int name = message == null ? 0 : Takt.nameOf(message.getClass());
-        int place = TaktStamp.place(carrier);
+        int place = TaktStamp.place(envelope);
         boolean hasBegun =
-            beginTurn(thread.taktContext, actor, carrier == message, name,
-                      TaktStamp.sender(carrier, place), TaktStamp.ordinal(carrier, place));
+            beginTurn(thread.taktContext, actor, envelope == message, name,
+                      TaktStamp.sender(envelope, place), TaktStamp.ordinal(envelope, place));
         return hasBegun ? actor : 0;
     }
 
@@ -90,8 +90,8 @@ public final class TaktActors {
 
     private static native int behaviourClass(Object arguments);
 
-    private static native boolean beginTurn(long context, long actor,
-                                            boolean isSystem, int name, long sender, long ordinal);
+    private static native boolean beginTurn(long context, long actor, boolean isSystem, int name,
+                                            long sender, long ordinal);
 
     private static native void endTurn(long context, long actor, boolean hasStopped);
 

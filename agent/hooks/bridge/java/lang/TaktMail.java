@@ -12,43 +12,43 @@ public final class TaktMail {
 
     private TaktMail() {}
 
-    /** Returns whether the message went to an outbox. A system message is its own carrier. */
-    public static boolean post(TaktCell cell, Object carrier, Object message) {
+    /** Returns whether the message went to an outbox. A system message is its own envelope. */
+    public static boolean post(TaktCell cell, Object envelope, Object message) {
         if (TaktSuites.disowns(cell))
             return false;
-        boolean isSystem = carrier == message;
+        boolean isSystem = envelope == message;
         boolean mayWait = mayWait(cell.taktQueue().getClass(), isSystem);
-        return send(mayWait ? cell : null, carrier, isSystem, cell.taktId(), nameOf(message));
+        return send(mayWait ? cell : null, envelope, isSystem, cell.taktId(), nameOf(message));
     }
 
     /** The same in the replay of a parallel recording. */
-    public static boolean hold(TaktCell cell, Object carrier, Object message) {
+    public static boolean hold(TaktCell cell, Object envelope, Object message) {
         return !TaktSuites.disowns(cell) &&
-            send(cell, carrier, carrier == message, cell.taktId(), nameOf(message));
+            send(cell, envelope, envelope == message, cell.taktId(), nameOf(message));
     }
 
     /** A parallel recording only notes the send. The thread guesses on whose behalf it runs. */
     @ForceInline
-    public static void note(TaktCell cell, Object carrier, Object message) {
+    public static void note(TaktCell cell, Object envelope, Object message) {
         if (TaktSuites.disowns(cell))
             return;
         Thread thread = Thread.currentThread();
         long sender = thread.taktLastSender;
-        int place = TaktStamp.place(carrier);
+        int place = TaktStamp.place(envelope);
         long ordinal = place == 0 ? 0
                                   : noteSend(thread.taktContext, sender, cell.taktId(),
-                                             carrier == message, nameOf(message));
+                                             envelope == message, nameOf(message));
         if (ordinal != 0) {
-            TaktStamp.write(carrier, place, sender, ordinal);
+            TaktStamp.write(envelope, place, sender, ordinal);
         } else {
-            hold(cell, carrier, message);
-            thread.taktLastSender = TaktStamp.sender(carrier, place);
+            hold(cell, envelope, message);
+            thread.taktLastSender = TaktStamp.sender(envelope, place);
         }
     }
 
-    public static void sendDirectly(TaktCell cell, Object carrier, Object message) {
+    public static void sendDirectly(TaktCell cell, Object envelope, Object message) {
         if (!TaktSuites.disowns(cell))
-            send(null, carrier, carrier == message, cell.taktId(), nameOf(message));
+            send(null, envelope, envelope == message, cell.taktId(), nameOf(message));
     }
 
     public static void reply(Object message) {
@@ -92,7 +92,7 @@ public final class TaktMail {
 
     private static native boolean hasNestedTurns();
 
-    private static native boolean send(Object cell, Object carrier, boolean isSystem, long target,
+    private static native boolean send(Object cell, Object envelope, boolean isSystem, long target,
                                        int name);
 
     private static native long noteSend(long context, long sender, long target, boolean isSystem,

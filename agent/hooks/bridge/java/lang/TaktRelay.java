@@ -7,25 +7,25 @@ package java.lang;
  */
 public final class TaktRelay implements Runnable {
     private final TaktCell cell;
-    private final Object carrier;
+    private final Object envelope;
     private final boolean isSystem;
 
-    private TaktRelay(TaktCell cell, Object carrier, boolean isSystem) {
+    private TaktRelay(TaktCell cell, Object envelope, boolean isSystem) {
         this.cell = cell;
-        this.carrier = carrier;
+        this.envelope = envelope;
         this.isSystem = isSystem;
     }
 
-    public static boolean takes(TaktCell cell, Object carrier, boolean isSystem) {
+    public static boolean takes(TaktCell cell, Object envelope, boolean isSystem) {
         return TaktMail.isDelivering() &&
-            TaktCarrier.takesInOrder(TaktRelay.class, new TaktRelay(cell, carrier, isSystem));
+            TaktWorker.takesInOrder(TaktRelay.class, new TaktRelay(cell, envelope, isSystem));
     }
 
     @Override
     public void run() {
         if (isSystem)
-            cell.taktDeliverSystem(carrier);
+            cell.taktDeliverSystem(envelope);
         else
-            cell.taktDeliver(carrier);
+            cell.taktDeliver(envelope);
     }
 }

@@ -10,7 +10,7 @@ public final class TaktSerial implements Runnable {
     private static final int APPLICATION_GROUP = 4;
 
     /** Whether the running turn may have sent something that has not arrived. Set from C. */
-    private static boolean exposed;
+    private static boolean unflushed;
 
     private final int signal;
 
@@ -20,21 +20,21 @@ public final class TaktSerial implements Runnable {
 
     /** The turn is about to do something that another thread can see. */
     @ForceInline
-    public static void expose() {
-        if (exposed)
-            expose(true);
+    public static void flushOutbox() {
+        if (unflushed)
+            flushOutbox(true);
     }
 
     /** The turn has done so, or holds a lock, so it is too late to let others go first. */
     @ForceInline
-    public static void exposedAlready() {
-        if (exposed)
-            expose(false);
+    public static void flushOutboxAtOnce() {
+        if (unflushed)
+            flushOutbox(false);
     }
 
     /** One of the program's class initialisers is about to return. */
     public static void initialised() {
-        if (exposed)
+        if (unflushed)
             endInitialiser();
     }
 
@@ -109,7 +109,7 @@ public final class TaktSerial implements Runnable {
 
     private static native void awaitsMonitor(Thread virtual);
 
-    private static native void expose(boolean mayPause);
+    private static native void flushOutbox(boolean mayPause);
 
     private static native void endInitialiser();
 

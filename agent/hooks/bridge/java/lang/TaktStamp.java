@@ -6,7 +6,7 @@ import jdk.internal.vm.annotation.Stable;
 
 /**
  * The stamp of agent/core/stamp.h, for the paths that every message takes: JNI needs longer to
- * reach its fields than an actor to handle a message. Accessors would change the carrier's
+ * reach its fields than an actor to handle a message. Accessors would change the envelope's
  * serialVersionUID, so this goes by offsets.
  */
 final class TaktStamp {
@@ -17,29 +17,29 @@ final class TaktStamp {
 
     private TaktStamp() {}
 
-    /** Returns what the other methods need, or 0 if the carrier takes no stamp. */
+    /** Returns what the other methods need, or 0 if the envelope takes no stamp. */
     @ForceInline
-    static int place(Object carrier) {
-        int place = carrier.getClass().taktStampPlace;
+    static int place(Object envelope) {
+        int place = envelope.getClass().taktStampPlace;
         if (place == 0 || unsafe == null)
-            place = lookUp(carrier.getClass());
+            place = lookUp(envelope.getClass());
         return place == NOWHERE ? 0 : place;
     }
 
     @ForceInline
-    static long sender(Object carrier, int place) {
-        return place == 0 ? 0 : unsafe.getLong(carrier, place >>> HALF);
+    static long sender(Object envelope, int place) {
+        return place == 0 ? 0 : unsafe.getLong(envelope, place >>> HALF);
     }
 
     @ForceInline
-    static long ordinal(Object carrier, int place) {
-        return place == 0 ? 0 : unsafe.getLong(carrier, (char)place);
+    static long ordinal(Object envelope, int place) {
+        return place == 0 ? 0 : unsafe.getLong(envelope, (char)place);
     }
 
     @ForceInline
-    static void write(Object carrier, int place, long sender, long ordinal) {
-        unsafe.putLong(carrier, place >>> HALF, sender);
-        unsafe.putLong(carrier, (char)place, ordinal);
+    static void write(Object envelope, int place, long sender, long ordinal) {
+        unsafe.putLong(envelope, place >>> HALF, sender);
+        unsafe.putLong(envelope, (char)place, ordinal);
     }
 
     private static int lookUp(Class<?> type) {

@@ -11,7 +11,7 @@ public final class TaktState {
             printed(descriptor, bytes, offset, length);
     }
 
-    public static native void sending(Object carrier);
+    public static native void sending(Object envelope);
 
     public static native void displaying(String json);
 

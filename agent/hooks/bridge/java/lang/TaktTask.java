@@ -17,10 +17,10 @@ public final class TaktTask implements Runnable {
         this.work = work;
     }
 
-    /** Returns the Java half of the replay's one crew. */
-    private static TaktCarrier beginReplay() {
+    /** Returns the Java half of the replay's one pool. */
+    private static TaktWorker beginReplay() {
         isTakenOver = true;
-        return new TaktCarrier(null);
+        return new TaktWorker(null);
     }
 
     /** Does nothing, but a row that calls it links only for the JDK's pool. */
@@ -51,7 +51,8 @@ public final class TaktTask implements Runnable {
     }
 
     public static void executeMailbox(Executor executor, Runnable mailbox, TaktCell cell) {
-        if (!isTakenOver || TaktSuites.disowns(cell) || !submitMailbox(null, mailbox, cell.taktActor()))
+        if (!isTakenOver || TaktSuites.disowns(cell) ||
+            !submitMailbox(null, mailbox, cell.taktActor()))
             executor.execute(mailbox);
     }
 
@@ -92,10 +93,10 @@ public final class TaktTask implements Runnable {
         return isTakenOver || id == 0 ? 0 : begin(timer, id, true);
     }
 
-    public static long bury(Object cell, Object carrier) {
+    public static long bury(Object cell, Object envelope) {
         if (cell instanceof TaktCell && TaktSuites.disowns((TaktCell)cell))
             return 0;
-        return begin(carrier, 0, false);
+        return begin(envelope, 0, false);
     }
 
     public static void finish(long turn) {
@@ -104,18 +105,18 @@ public final class TaktTask implements Runnable {
     }
 
     /** Whether a replay keeps a message that is on its way to dead letters for a later step. */
-    public static boolean holdsBack(Object cell, Object carrier, boolean isSystem) {
-        return isTakenOver && cell instanceof TaktCell && holdBack(cell, carrier, isSystem);
+    public static boolean holdsBack(Object cell, Object envelope, boolean isSystem) {
+        return isTakenOver && cell instanceof TaktCell && holdBack(cell, envelope, isSystem);
     }
 
     /** Whether the message bounced in the recording, in which case it now has again. */
-    public static boolean bounces(TaktCell cell, Object carrier, boolean isSystem) {
-        if (!isDueToBounce(carrier))
+    public static boolean bounces(TaktCell cell, Object envelope, boolean isSystem) {
+        if (!isDueToBounce(envelope))
             return false;
         if (isSystem)
-            cell.taktBurySystem(carrier);
+            cell.taktBurySystem(envelope);
         else
-            cell.taktBury(carrier);
+            cell.taktBury(envelope);
         return true;
     }
 
@@ -136,7 +137,7 @@ public final class TaktTask implements Runnable {
 
     private static native void end(long turn);
 
-    private static native boolean isDueToBounce(Object carrier);
+    private static native boolean isDueToBounce(Object envelope);
 
-    private static native boolean holdBack(Object cell, Object carrier, boolean isSystem);
+    private static native boolean holdBack(Object cell, Object envelope, boolean isSystem);
 }

@@ -11,14 +11,15 @@ public final class TaktTimers {
         try {
             // A subclass may have a clock of its own, so it turns its wheel like any other thread.
             if (wheel.getClass().getName().endsWith(".actor.LightArrayRevolverScheduler"))
-                new TaktCarrier(threads).open(wheel, 1, true);
+                new TaktWorker(threads).open(wheel, 1, true);
         } finally {
             Takt.unhide(saved);
         }
     }
 
     public static void add(Object timer, TaktWheel wheel, long delayNanos) {
-        long id = TaktTask.setTimer(wheel, timer, delayNanos, (long)(1e9 / wheel.taktFrequency() + 0.5));
+        long id =
+            TaktTask.setTimer(wheel, timer, delayNanos, (long)(1e9 / wheel.taktFrequency() + 0.5));
         if (id != 0)
             ((TaktTimer)timer).taktBind(id);
         else

@@ -1,15 +1,15 @@
-#include "agent/control/serial/conductor.h"
+#include "agent/control/serial/scheduler_thread.h"
 
 #include <errno.h>
 
 #include "agent/control/order/order.h"
 #include "agent/control/serial/baton.h"
-#include "agent/control/serial/crew.h"
 #include "agent/control/serial/ending.h"
 #include "agent/control/serial/hang.h"
 #include "agent/control/serial/mail.h"
 #include "agent/control/serial/monitors.h"
 #include "agent/control/serial/pilot.h"
+#include "agent/control/serial/pools.h"
 #include "agent/control/serial/rearrange.h"
 #include "agent/control/serial/threads.h"
 #include "agent/hooks/jdk/memory.h"
@@ -32,7 +32,7 @@ static bool await_news(takt_serial *serial, uint64_t limit_ns) {
 static void wait_in_replay(takt_serial *serial) {
     bool may_come =
         serial->outsiders || serial->stalled || serial->order.expected->owner == takt_exit_id(0);
-    if (serial->order.strand)
+    if (serial->order.scheduled)
         await_news(serial, TAKT_NEVER);
     else if (!may_come || !await_news(serial, serial->options->stall_ns))
         takt_scheduler_give_up(serial->scheduler);
@@ -51,14 +51,14 @@ static void wait_for_outside(takt_serial *serial) {
     takt_scheduler_waited(serial->scheduler, takt_real_time_ns() - start);
 }
 
-static void wait_for_step(takt_runner *conductor) {
-    takt_serial *serial = conductor->serial;
+static void wait_for_step(takt_managed_thread *scheduler_thread) {
+    takt_serial *serial = scheduler_thread->serial;
     if (serial->dying) {
-        takt_threads_bury(conductor);
+        takt_threads_bury(scheduler_thread);
     } else if (serial->has_news || takt_threads_are_settling(serial)) {
         pthread_cond_broadcast(&serial->changed);
         await_news(serial, TAKT_NEVER);
-    } else if (serial->script) {
+    } else if (serial->recorded) {
         wait_in_replay(serial);
     } else {
         wait_for_outside(serial);
@@ -83,9 +83,9 @@ static void wait_in_silence(takt_serial *serial) {
     await_news(serial, TAKT_NEVER);
 }
 
-static void raise_signal(takt_runner *conductor) {
-    takt_serial *serial = conductor->serial;
-    JNIEnv *jni = conductor->thread->jni;
+static void raise_signal(takt_managed_thread *scheduler_thread) {
+    takt_serial *serial = scheduler_thread->serial;
+    JNIEnv *jni = scheduler_thread->thread->jni;
     if (!serial->is_signal_raised) {
         serial->is_signal_raised = true;
         jint signal = serial->order.signal;
@@ -100,24 +100,24 @@ static void raise_signal(takt_runner *conductor) {
     }
 }
 
-/* Returns whether the conductor still has the baton. */
-static bool carry_out(takt_runner *conductor) {
-    takt_serial *serial = conductor->serial;
+/* Returns whether the scheduler thread still has the baton. */
+static bool carry_out(takt_managed_thread *scheduler_thread) {
+    takt_serial *serial = scheduler_thread->serial;
     switch (serial->order.kind) {
     case TAKT_DECISION_MOVE:
-        takt_mail_deliver(conductor, serial->order.parcel);
+        takt_mail_deliver(scheduler_thread, serial->order.pending);
         break;
     case TAKT_DECISION_START:
-        takt_crew_hire(conductor, serial->order.pool);
+        takt_pool_hire(scheduler_thread, serial->order.pool);
         return false;
     case TAKT_DECISION_RESUME:
-        takt_monitors_grant(conductor, serial->order.strand);
+        takt_monitors_grant(scheduler_thread, serial->order.scheduled);
         return false;
     case TAKT_DECISION_WAIT:
-        wait_for_step(conductor);
+        wait_for_step(scheduler_thread);
         break;
     case TAKT_DECISION_SIGNAL:
-        raise_signal(conductor);
+        raise_signal(scheduler_thread);
         break;
     case TAKT_DECISION_QUIET:
         wait_in_silence(serial);
@@ -126,19 +126,19 @@ static bool carry_out(takt_runner *conductor) {
         TAKT_TELL_PILOT(hold, serial);
         break;
     case TAKT_DECISION_REARRANGE:
-        takt_mailbox_rearrange(conductor);
+        takt_mailbox_rearrange(scheduler_thread);
         break;
     case TAKT_DECISION_BURY:
     case TAKT_DECISION_STOP:
         return false;
     }
-    return !serial->has_ended && takt_baton_pass(serial, conductor);
+    return !serial->has_ended && takt_baton_pass(serial, scheduler_thread);
 }
 
 static void JNICALL conduct(jvmtiEnv *jvmti, JNIEnv *jni, void *argument) {
     (void)jvmti, (void)jni;
-    takt_runner *conductor = argument;
-    takt_serial *serial = conductor->serial;
+    takt_managed_thread *scheduler_thread = argument;
+    takt_serial *serial = scheduler_thread->serial;
     takt_thread *thread = takt_thread_current();
     takt_acquire(&serial->lock);
     if (serial->has_ended) {
@@ -150,21 +150,21 @@ static void JNICALL conduct(jvmtiEnv *jvmti, JNIEnv *jni, void *argument) {
     thread->stays = false;
     takt_thread_hide(thread);
     thread->makes_workers = true;
-    conductor->thread = thread;
-    thread->scheduler = conductor;
+    scheduler_thread->thread = thread;
+    thread->scheduler = scheduler_thread;
     while (!serial->has_ended) {
-        takt_baton_await(conductor);
-        while (!serial->has_ended && carry_out(conductor))
+        takt_baton_await(scheduler_thread);
+        while (!serial->has_ended && carry_out(scheduler_thread))
             continue;
     }
     thread->scheduler = NULL;
     takt_serial_excuse_helper(serial);
 }
 
-takt_error takt_conductor_start(takt_serial *serial, JNIEnv *jni) {
-    serial->conductor = takt_runner_new(serial, TAKT_RUNNER_CONDUCTOR, NULL);
-    if (!serial->conductor)
+takt_error takt_scheduler_thread_start(takt_serial *serial, JNIEnv *jni) {
+    serial->scheduler_thread = takt_managed_new(serial, TAKT_MANAGED_SCHEDULER_THREAD, NULL);
+    if (!serial->scheduler_thread)
         return takt_error_no_memory();
     serial->helpers++;
-    return takt_java_start_helper(jni, "takt-conductor", conduct, serial->conductor);
+    return takt_java_start_helper(jni, "takt-scheduler", conduct, serial->scheduler_thread);
 }

@@ -6,23 +6,23 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 
 /**
- * The Java half of a crew, whose threads stand in for a pool's. See agent/control/serial/crew.c.
+ * The Java half of a pool, whose threads stand in for a pool's. See agent/control/serial/pool.c.
  */
-public final class TaktCarrier implements Runnable {
+public final class TaktWorker implements Runnable {
     private static final long QUIET_POLL_NANOS = 1_000_000;
 
-    /** The pool's own, so that carriers get its names and settings; null for the common pool. */
+    /** The pool's own, so that workers get its names and settings; null for the common pool. */
     private final ThreadFactory threads;
     private final ClassLoader loader;
     private int spawned;
 
-    TaktCarrier(ThreadFactory threads) {
+    TaktWorker(ThreadFactory threads) {
         this.threads = threads;
         loader = threads != null ? Thread.currentThread().getContextClassLoader()
                                  : ClassLoader.getSystemClassLoader();
     }
 
-    /** Whether a crew took the work of a dispatcher's pool. */
+    /** Whether a pool took the work of a dispatcher's pool. */
     public static boolean takes(ForkJoinPool pool, Runnable work, boolean isMailbox) {
         if (work == null)
             return false;
@@ -45,17 +45,18 @@ public final class TaktCarrier implements Runnable {
         }
     }
 
-    /** Gives work of takt's own to a crew of one. False once the run has ended. */
+    /** Gives work of takt's own to a pool of one. False once the run has ended. */
     static boolean takesInOrder(Object owner, Runnable work) {
         if (submit(owner, work, 0))
             return true;
-        new TaktCarrier(null).open(owner, 1, true);
+        new TaktWorker(null).open(owner, 1, true);
         return submit(owner, work, 0);
     }
 
     /** The mailbox of an actor that has stopped is a task. */
     private static boolean submit(Object pool, Object work, long actor) {
-        return actor != 0 ? TaktTask.submitMailbox(pool, work, actor) : TaktTask.submit(pool, work) != 0;
+        return actor != 0 ? TaktTask.submitMailbox(pool, work, actor)
+                          : TaktTask.submit(pool, work) != 0;
     }
 
     private static boolean openFor(ForkJoinPool pool) {
@@ -65,7 +66,7 @@ public final class TaktCarrier implements Runnable {
             boolean isCommon = pool == ForkJoinPool.commonPool();
             if (pool.isShutdown() || !(isCommon || factory instanceof ThreadFactory))
                 return false;
-            new TaktCarrier(isCommon ? null : (ThreadFactory)factory)
+            new TaktWorker(isCommon ? null : (ThreadFactory)factory)
                 .open(pool, pool.getParallelism(), false);
             return true;
         } finally {
@@ -78,15 +79,15 @@ public final class TaktCarrier implements Runnable {
             close(pool);
     }
 
-    /** The real pool knows nothing of its crew's work, so this waits for that first. */
+    /** The real pool knows nothing of its pool's work, so this waits for that first. */
     public static void awaitQuiet(ForkJoinPool pool, TimeUnit unit, long timeout) {
         for (long left = unit.toNanos(timeout); left > 0 && isBusy(pool); left -= QUIET_POLL_NANOS)
             LockSupport.parkNanos(QUIET_POLL_NANOS);
     }
 
     private void spawn() {
-        // A new thread inherits these two from the conductor, where the real one would from its
-        // pool's first user.
+        // A new thread inherits these two from the scheduler thread, where the real one would from
+        // its pool's first user.
         Thread.currentThread().setContextClassLoader(loader);
         Thread thread = threads != null
                             ? threads.newThread(this)

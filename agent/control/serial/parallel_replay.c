@@ -1,38 +1,39 @@
-#include "agent/control/serial/retrace.h"
+#include "agent/control/serial/parallel_replay.h"
 
 #include "agent/control/order/order.h"
 #include "agent/control/serial/baton.h"
-#include "agent/control/serial/crew.h"
 #include "agent/control/serial/dead_letters.h"
 #include "agent/control/serial/monitors.h"
-#include "agent/control/serial/script.h"
+#include "agent/control/serial/off_trace.h"
+#include "agent/control/serial/pools.h"
+#include "agent/control/serial/recorded_schedule.h"
 #include "agent/control/serial/slots.h"
-#include "agent/control/serial/unscripted.h"
 #include "agent/control/serial/virtual_time.h"
 #include "agent/core/actor.h"
 #include "agent/jvm/bridge.h"
 #include "agent/jvm/java.h"
 
-/* The script of the run that is under way, for initialisers, which may run on any thread. */
-static takt_script *script;
+/* The recorded schedule of the run that is under way, for initialisers, which may run on any
+ * thread. */
+static takt_recorded_schedule *recorded;
 
 static bool is_in_turn(const takt_thread *thread) {
-    const takt_runner *runner = thread->scheduler;
-    return runner && !runner->delivering && runner->role != TAKT_RUNNER_CONDUCTOR &&
-           (runner->role == TAKT_RUNNER_THREAD || takt_account_of(thread));
+    const takt_managed_thread *managed = thread->scheduler;
+    return managed && !managed->delivering && managed->role != TAKT_MANAGED_SCHEDULER_THREAD &&
+           (managed->role == TAKT_MANAGED_THREAD || takt_account_of(thread));
 }
 
 static void reach_access(takt_thread *thread, jobject monitor) {
-    takt_runner *runner = takt_runner_enter(thread);
-    if (!runner)
+    takt_managed_thread *managed = takt_managed_enter(thread);
+    if (!managed)
         return;
-    while (takt_turn_reach_access(runner->serial->scheduler)) {
+    while (takt_turn_reach_access(managed->serial->scheduler)) {
         if (monitor)
-            takt_monitors_pause(runner, monitor, TAKT_ENDING_PAUSED);
+            takt_monitors_pause(managed, monitor, TAKT_ENDING_PAUSED);
         else
-            takt_runner_pause(runner, TAKT_ENDING_PAUSED);
+            takt_managed_pause(managed, TAKT_ENDING_PAUSED);
     }
-    takt_serial_leave(runner->serial);
+    takt_serial_leave(managed->serial);
 }
 
 static void begin_section(takt_thread *thread, uint32_t stripe, bool is_write) {
@@ -53,44 +54,44 @@ static void locked(takt_thread *thread, jobject monitor, uint32_t stripe) {
 static int64_t exchange(takt_serial *serial, int64_t value, takt_input_kind kind) {
     takt_input input = {.kind = kind, .value = value};
     if (takt_turn_expect_input(serial->scheduler, &input)) {
-        if (kind == TAKT_INPUT_NAME && serial->script)
-            input.value = takt_script_name(serial->script, input.value);
+        if (kind == TAKT_INPUT_NAME && serial->recorded)
+            input.value = takt_recorded_schedule_name(serial->recorded, input.value);
         takt_turn_keep_input(serial->scheduler, input);
     }
     return input.value;
 }
 
 static int64_t input(takt_thread *thread, takt_input_kind kind, int64_t real) {
-    takt_runner *runner = takt_runner_enter(thread);
-    if (!runner)
+    takt_managed_thread *managed = takt_managed_enter(thread);
+    if (!managed)
         return real;
-    takt_runner_catch_up_to_act(runner);
-    int64_t value = exchange(runner->serial, real, kind);
-    takt_serial_leave(runner->serial);
+    takt_managed_catch_up_to_act(managed);
+    int64_t value = exchange(managed->serial, real, kind);
+    takt_serial_leave(managed->serial);
     return value;
 }
 
 static int64_t read_clock(takt_thread *thread, takt_clock_kind clock, int64_t real) {
-    takt_runner *runner = takt_runner_enter(thread);
-    if (!runner)
+    takt_managed_thread *managed = takt_managed_enter(thread);
+    if (!managed)
         return real;
-    takt_serial *serial = runner->serial;
-    takt_runner_catch_up_to_act(runner);
+    takt_serial *serial = managed->serial;
+    takt_managed_catch_up_to_act(managed);
     int64_t value =
-        exchange(serial, serial->script ? real : takt_unscripted_clock(serial, clock, real),
+        exchange(serial, serial->recorded ? real : takt_off_trace_clock(serial, clock, real),
                  takt_clock_input(clock));
-    takt_unscripted_note_clock(serial, clock, value);
+    takt_off_trace_note_clock(serial, clock, value);
     takt_serial_leave(serial);
     return value;
 }
 
 static bool block(takt_thread *thread, const takt_wait *wait) {
-    takt_runner *runner = takt_runner_enter(thread);
-    if (!runner)
+    takt_managed_thread *managed = takt_managed_enter(thread);
+    if (!managed)
         return true;
-    takt_runner_catch_up(runner);
-    bool must_throw = takt_unscripted_block(runner, wait);
-    takt_serial_leave(runner->serial);
+    takt_managed_catch_up(managed);
+    bool must_throw = takt_off_trace_block(managed, wait);
+    takt_serial_leave(managed->serial);
     return must_throw;
 }
 
@@ -99,18 +100,19 @@ static void halting(takt_thread *thread) {
 }
 
 static void refuse_input(takt_input_kind expected, takt_input_kind actual) {
-    takt_runner *runner = takt_runner_enter(takt_thread_current());
-    if (!runner)
+    takt_managed_thread *managed = takt_managed_enter(takt_thread_current());
+    if (!managed)
         return;
-    takt_turn_refuse_input(runner->serial->scheduler, expected, actual);
-    takt_serial_leave(runner->serial);
+    takt_turn_refuse_input(managed->serial->scheduler, expected, actual);
+    takt_serial_leave(managed->serial);
 }
 
 static int64_t initialiser_input(takt_id initialiser, uint64_t index, takt_input_kind kind,
                                  int64_t real) {
-    if (!script || !takt_run_is_active(takt_run_current()))
+    if (!recorded || !takt_run_is_active(takt_run_current()))
         return real;
-    const takt_input *stored = takt_script_initialiser_input(script, initialiser, index);
+    const takt_input *stored =
+        takt_recorded_schedule_initialiser_input(recorded, initialiser, index);
     if (stored && takt_input_fits(stored->kind, kind))
         return stored->value;
     if (stored)
@@ -129,7 +131,7 @@ static void merge_low_level(uint32_t stripe) {
     (void)stripe;
 }
 
-static const takt_order_backend retracer = {
+static const takt_order_backend parallel_replay = {
     .is_in_turn = is_in_turn,
     .begin_section = begin_section,
     .end_section = ignore,
@@ -146,19 +148,20 @@ static const takt_order_backend retracer = {
 
 /* Returns its id, or 0 if the work is no part of the order. */
 static takt_id submit_task(takt_thread *thread, JNIEnv *jni, const takt_submission *task) {
-    takt_runner *runner = takt_order_has_effect_of(thread) ? takt_runner_enter(thread) : NULL;
-    if (!runner)
+    takt_managed_thread *managed =
+        takt_order_has_effect_of(thread) ? takt_managed_enter(thread) : NULL;
+    if (!managed)
         return 0;
-    takt_serial *serial = runner->serial;
-    takt_job *job = takt_job_new(serial, runner, jni, task->work, task->kind);
+    takt_serial *serial = managed->serial;
+    takt_job *job = takt_job_new(serial, managed, jni, task->work, task->kind);
     takt_id id = job ? job->account.owner.id : 0;
     /* A deadline matters only to a run that may leave its trace. */
     uint64_t deadline_ns =
         serial->options->listen ? takt_clock_after(serial, (uint64_t)task->delay_ns, 1) : 0;
     if (job && job->is_timer)
-        takt_crew_set_timer(serial, serial->crews, job, deadline_ns, false);
+        takt_pool_set_timer(serial, serial->pools, job, deadline_ns, false);
     else if (job)
-        takt_scheduler_submit(serial->scheduler, job->party, serial->crews->pool, job, false);
+        takt_scheduler_submit(serial->scheduler, job->party, serial->pools->jobs, job, false);
     takt_serial_leave(serial);
     return id;
 }
@@ -167,14 +170,14 @@ static takt_id submit_task(takt_thread *thread, JNIEnv *jni, const takt_submissi
 static bool submit_mailbox(takt_thread *thread, JNIEnv *jni, jobject mailbox, takt_actor *actor) {
     if (!actor || actor->job)
         return true;
-    takt_runner *runner;
-    takt_serial *serial = takt_serial_enter(thread, &runner);
+    takt_managed_thread *managed;
+    takt_serial *serial = takt_serial_enter(thread, &managed);
     if (!serial)
         return false;
     actor->job = takt_mailbox_job_new(serial, jni, mailbox, actor->party);
     if (actor->job) {
         actor->job->is_kept = true;
-        takt_scheduler_submit(serial->scheduler, actor->party, serial->crews->pool, actor->job,
+        takt_scheduler_submit(serial->scheduler, actor->party, serial->pools->jobs, actor->job,
                               false);
     }
     takt_serial_leave(serial);
@@ -199,7 +202,7 @@ static uint32_t needs(const takt_options *options) {
            (options->listen ? TAKT_NEEDS_WAKES : 0);
 }
 
-const takt_control_ops takt_retracing_control = {
+const takt_control_ops takt_parallel_replay_control = {
     TAKT_SERIAL_SLOTS,
     TAKT_ORDER_SLOTS,
     .needs = needs,
@@ -209,19 +212,19 @@ const takt_control_ops takt_retracing_control = {
     .halt = halt,
 };
 
-void takt_retrace_load(takt_setup *setup) {
-    takt_order = &retracer;
+void takt_parallel_replay_load(takt_setup *setup) {
+    takt_order = &parallel_replay;
     takt_dead_letters_load(setup);
 }
 
-takt_error takt_retrace_begin(takt_serial *serial, JNIEnv *jni) {
-    script = serial->script;
+takt_error takt_parallel_replay_begin(takt_serial *serial, JNIEnv *jni) {
+    recorded = serial->recorded;
     takt_order_settle_processors();
     jclass bridge = takt_bridge_class("java/lang/TaktTask");
     jmethodID begin =
-        (*jni)->GetStaticMethodID(jni, bridge, "beginReplay", "()Ljava/lang/TaktCarrier;");
-    jobject carrier = begin ? (*jni)->CallStaticObjectMethod(jni, bridge, begin) : NULL;
-    if (takt_java_threw(jni) || !takt_crew_new(serial, jni, bridge, carrier, UINT32_MAX, false))
+        (*jni)->GetStaticMethodID(jni, bridge, "beginReplay", "()Ljava/lang/TaktWorker;");
+    jobject worker = begin ? (*jni)->CallStaticObjectMethod(jni, bridge, begin) : NULL;
+    if (takt_java_threw(jni) || !takt_pool_new(serial, jni, bridge, worker, UINT32_MAX, false))
         return takt_error_no_memory();
     /* The JVM brings the thread that ends it in its own time. */
     takt_scheduler_count_outsiders(serial->scheduler, 1);

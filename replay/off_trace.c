@@ -1,42 +1,42 @@
-/* Goes on where a parallel script was left, first come first served, in virtual time. The steps are
- * still those of a parallel trace, with a MOVE for each message besides. */
+/* Goes on where a parallel recorded schedule was left, first come first served, in virtual time.
+ * The steps are still those of a parallel trace, with a MOVE for each message besides. */
 #include "replay/state.h"
 
 enum {
     STEP_NS = 1000
 };
 
-takt_decision takt_unscripted_move(takt_scheduler *scheduler, takt_parcel *parcel, takt_id sender,
-                                   uint64_t ordinal) {
+takt_decision takt_off_trace_move(takt_scheduler *scheduler, takt_pending_message *pending,
+                                  takt_id sender, uint64_t ordinal) {
     takt_scheduler_write(scheduler, &(takt_step){.kind = TAKT_STEP_MOVE,
                                                  .owner = sender,
                                                  .sender = sender,
                                                  .ordinal = ordinal,
                                                  .time_ns = scheduler->now_ns});
     scheduler->expected = NULL;
-    return (takt_decision){.kind = TAKT_DECISION_MOVE, .parcel = parcel};
+    return (takt_decision){.kind = TAKT_DECISION_MOVE, .pending = pending};
 }
 
 /* A mailbox keeps its job, and is taken off offer here while it is empty. */
 static bool is_resting(const takt_party *party) {
-    return party && party->kind == TAKT_STEP_MESSAGE && party->job && !party->strand &&
+    return party && party->kind == TAKT_STEP_MESSAGE && party->job && !party->scheduled &&
            !party->start.set;
 }
 
 static takt_decision release_oldest(takt_scheduler *scheduler) {
     takt_step *turn = &scheduler->debugger_control.told;
     *turn = scheduler->debugger_control.reader.turn_of(scheduler->held.oldest);
-    takt_parcel *parcel = takt_held_take(scheduler, turn->sender, turn->ordinal);
-    if (!parcel) {
+    takt_pending_message *pending = takt_held_take(scheduler, turn->sender, turn->ordinal);
+    if (!pending) {
         takt_scheduler_fail(scheduler);
         return (takt_decision){.kind = TAKT_DECISION_STOP};
     }
     if (turn->kind == TAKT_STEP_DEAD_LETTER)
-        return (takt_decision){.kind = TAKT_DECISION_BURY, .parcel = parcel, .expected = turn};
+        return (takt_decision){.kind = TAKT_DECISION_BURY, .pending = pending, .expected = turn};
     takt_party *receiver = takt_party_find(scheduler, turn->owner);
     if (is_resting(receiver))
         takt_scheduler_offer(scheduler, &receiver->pool->ready, &receiver->start);
-    return takt_unscripted_move(scheduler, parcel, turn->sender, turn->ordinal);
+    return takt_off_trace_move(scheduler, pending, turn->sender, turn->ordinal);
 }
 
 static takt_choice *oldest_with_work(takt_scheduler *scheduler) {
@@ -58,10 +58,10 @@ static void rouse_mailboxes(takt_scheduler *scheduler) {
     }
 }
 
-takt_decision takt_unscripted_decide(takt_scheduler *scheduler) {
+takt_decision takt_off_trace_decide(takt_scheduler *scheduler) {
     takt_scheduler_advance(scheduler, scheduler->now_ns);
     while (scheduler->returning.oldest)
-        takt_strand_make_ready(scheduler, scheduler->returning.oldest->subject);
+        takt_scheduled_make_ready(scheduler, scheduler->returning.oldest->subject);
     while (takt_scheduler_reached_limit(scheduler) == TAKT_STOP_NONE) {
         if (scheduler->held.oldest)
             return release_oldest(scheduler);

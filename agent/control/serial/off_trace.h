@@ -4,22 +4,22 @@
  * waited, and has had its clocks from the trace. From here on its threads block until they are
  * woken, and its clocks go on from their last readings in virtual time. What it writes is still a
  * parallel trace. All of this needs `listen=`, without which a replay keeps to its trace. */
-#ifndef TAKT_AGENT_CONTROL_SERIAL_UNSCRIPTED_H
-#define TAKT_AGENT_CONTROL_SERIAL_UNSCRIPTED_H
+#ifndef TAKT_AGENT_CONTROL_SERIAL_OFF_TRACE_H
+#define TAKT_AGENT_CONTROL_SERIAL_OFF_TRACE_H
 
 #include "agent/control/order/order.h"
 #include "agent/control/serial/serial.h"
 
-void takt_serial_leave_script(takt_serial *serial, bool (*has_mail)(void *job));
+void takt_serial_leave_trace(takt_serial *serial, bool (*has_mail)(void *job));
 
 /* The rest is for the replay of a parallel trace. */
 
 /* Ends the step. Returns whether the JVM's own wait must follow, to throw for an interrupt. */
-bool takt_unscripted_block(takt_runner *runner, const takt_wait *wait);
+bool takt_off_trace_block(takt_managed_thread *managed, const takt_wait *wait);
 
 /* What the program is to be told of a clock that the trace does not give. */
-int64_t takt_unscripted_clock(takt_serial *serial, takt_clock_kind clock, int64_t real);
+int64_t takt_off_trace_clock(takt_serial *serial, takt_clock_kind clock, int64_t real);
 /* The program has been told this. */
-void takt_unscripted_note_clock(takt_serial *serial, takt_clock_kind clock, int64_t told);
+void takt_off_trace_note_clock(takt_serial *serial, takt_clock_kind clock, int64_t told);
 
 #endif

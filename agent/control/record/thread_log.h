@@ -1,10 +1,11 @@
-/* A lane: one thread's part of a parallel recording. It holds the turns that are under way on the
- * thread and the step that is open. A step is stamped with the real time of its beginning, which is
- * later than that of every step that it depends on; see order/order.h.
+/* A thread log: one thread's part of a parallel recording. It holds the turns that are under way on
+ * the thread and the step that is open. A step is stamped with the real time of its beginning,
+ * which is later than that of every step that it depends on; see order/order.h.
  *
- * Threads: a lane belongs to its thread, but for takt_lanes_stop. Memory: it lives as long. */
-#ifndef TAKT_AGENT_CONTROL_RECORD_LANE_H
-#define TAKT_AGENT_CONTROL_RECORD_LANE_H
+ * Threads: a thread log belongs to its thread, but for takt_thread_logs_stop. Memory: it lives as
+ * long. */
+#ifndef TAKT_AGENT_CONTROL_RECORD_THREAD_LOG_H
+#define TAKT_AGENT_CONTROL_RECORD_THREAD_LOG_H
 
 #include <stdatomic.h>
 
@@ -18,7 +19,7 @@ enum {
     TAKT_REMEMBERED_MONITORS = 8,
 };
 
-typedef struct takt_lane {
+typedef struct takt_thread_log {
     takt_thread *thread;
     takt_journal *journal; /* of its run, which may be an earlier suite's */
     takt_open_turn *turn;  /* the innermost, or NULL */
@@ -42,42 +43,42 @@ typedef struct takt_lane {
     uint32_t forwarding;
     bool is_wait_timed;
 
-    struct takt_lane *prev, *next;
-} takt_lane;
+    struct takt_thread_log *prev, *next;
+} takt_thread_log;
 
 extern const takt_order_backend takt_recorder;
 
-void takt_lanes_load(void);
-takt_error takt_lanes_begin(takt_run *run);
+void takt_thread_logs_load(void);
+takt_error takt_thread_logs_begin(takt_run *run);
 /* Ends the recording; the steps that are open are written as far as they have come. */
-void takt_lanes_stop(void);
+void takt_thread_logs_stop(void);
 /* Stops it, and writes everything. Returns how many turns there were. */
-uint64_t takt_lanes_finish(void);
+uint64_t takt_thread_logs_finish(void);
 /* Waits until the steps that have ended are written. Returns those that were open, as if they had
  * ended at `now_ns`, in `arena`. */
-const takt_step *takt_lanes_catch_up(uint64_t now_ns, takt_arena *arena, size_t *count);
-bool takt_lanes_are_recording(void);
+const takt_step *takt_thread_logs_catch_up(uint64_t now_ns, takt_arena *arena, size_t *count);
+bool takt_thread_logs_are_recording(void);
 /* Whether no thread has a step open. */
-bool takt_lanes_are_at_rest(void);
+bool takt_thread_logs_are_at_rest(void);
 /* How many turns have been written so far. */
-uint64_t takt_lanes_turns(void);
+uint64_t takt_thread_logs_turns(void);
 
-/* The thread's lane, made if need be. NULL when memory runs out, which ends the recording, and
- * for a thread that is still in a turn of an earlier run. */
-takt_lane *takt_lane_of(takt_thread *thread);
-bool takt_lane_is_recorded(const takt_lane *lane);
-void takt_lane_free(takt_lane *lane);
+/* The thread's thread log, made if need be. NULL when memory runs out, which ends the recording,
+ * and for a thread that is still in a turn of an earlier run. */
+takt_thread_log *takt_thread_log_of(takt_thread *thread);
+bool takt_thread_log_is_recorded(const takt_thread_log *log);
+void takt_thread_log_free(takt_thread_log *log);
 
 /* `cause` gives the kind, name, sender and ordinal. The turn that it interrupts, if there is one,
  * ends its step with `interruption`. */
-void takt_lane_begin_turn(takt_lane *lane, takt_open_turn *turn, takt_owner *owner,
-                          const takt_step *cause, takt_ending interruption);
-void takt_lane_end_turn(takt_lane *lane);
+void takt_thread_log_begin_turn(takt_thread_log *log, takt_open_turn *turn, takt_owner *owner,
+                                const takt_step *cause, takt_ending interruption);
+void takt_thread_log_end_turn(takt_thread_log *log);
 /* Begins a step for the innermost turn now, and not at its next point. */
-void takt_lane_resume(takt_lane *lane);
+void takt_thread_log_resume(takt_thread_log *log);
 
 /* Returns the effect's ordinal. */
-uint64_t takt_lane_note(takt_lane *lane, takt_effect effect);
-void takt_lane_describe(takt_lane *lane, const takt_owner_description *owner);
+uint64_t takt_thread_log_note(takt_thread_log *log, takt_effect effect);
+void takt_thread_log_describe(takt_thread_log *log, const takt_owner_description *owner);
 
 #endif
