@@ -30,8 +30,7 @@ extern const takt_part takt_unseeded_part;
 extern const takt_part takt_watch_part;
 
 /* Parts end in reverse, so counting sees whatever the others have charged, and the flight
- * recorder all that they have noted. The rows of
- * live and details must lie outside those of actors, and the rows of state inside. */
+ * recorder all that they have noted. */
 const takt_part *const takt_parts[] = {
     &takt_suites_part,       &takt_flight_part,        &takt_monitor_part,  &takt_threads_part,
     &takt_aside_part,        &takt_counting_part,      &takt_ending_part,   &takt_hashes_part,

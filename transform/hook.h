@@ -79,6 +79,21 @@ typedef enum takt_hook_methods {
     TAKT_METHODS_PUBLIC_INSTANCE, /* of those, the public ones that are not static */
 } takt_hook_methods;
 
+/* For whoever gathers the table, which is sorted by this: the outermost first. */
+typedef enum takt_hook_depth {
+    TAKT_DEPTH_USUAL,          /* the depth of the part that gives the row */
+    TAKT_DEPTH_HOST,           /* begins or ends a run, so all else happens inside it */
+    TAKT_DEPTH_ASIDE,          /* hides a method from every row below */
+    TAKT_DEPTH_RUN,            /* what any run has: threads, counts, hashes, its ending */
+    TAKT_DEPTH_OUTSIDE_EFFECT, /* sees a send before a control can take it, or a turn once over */
+    TAKT_DEPTH_EFFECT,         /* makes a send an effect, or a method a turn */
+    TAKT_DEPTH_INSIDE_EFFECT,  /* is part of that turn */
+    TAKT_DEPTH_INPUT,          /* stores or replaces what is read from outside */
+    TAKT_DEPTH_ACCESS,         /* orders an access, or lets others go first */
+    TAKT_DEPTH_CONTROL,        /* one control's own */
+    TAKT_DEPTH_INNERMOST,      /* sees only what really happens, once its thread may go on */
+} takt_hook_depth;
+
 typedef struct takt_hook {
     takt_hook_kind kind;
     /* A glob over internal names, such as `java/lang/Thread`. */
@@ -105,6 +120,7 @@ typedef struct takt_hook {
     /* For whoever gathers the table: the row is only for runs that have the feature `since`, and
      * that lack the feature `before`. Either may be left out. */
     takt_feature since, before;
+    takt_hook_depth depth;
 } takt_hook;
 
 /* Rows, checked and indexed. Threads: immutable, so shared freely. */

@@ -89,4 +89,5 @@ static takt_error run_begin(takt_run *run, takt_thread *main_thread) {
     return TAKT_OK;
 }
 
-const takt_part takt_ending_part = {.load = load, .run_begin = run_begin};
+const takt_part takt_ending_part = {
+    .name = "ending", .depth = TAKT_DEPTH_RUN, .load = load, .run_begin = run_begin};

@@ -34,8 +34,9 @@ typedef struct takt_setup takt_setup;
 /* Whether the row's `since` and `before` fit this JVM's features. */
 bool takt_setup_takes(const takt_setup *setup, const takt_hook *row);
 
-/* Rows apply in the order of the parts, and within a part in the order given. Those that the setup
- * does not take are left out. */
+/* Rows nest by their depth, and a part's rows of one depth in the order given. Two parts' rows that
+ * can meet need different depths; the order of the parts plays no role. Those that the setup does
+ * not take are left out. */
 void takt_setup_hooks(takt_setup *setup, const takt_hook *rows, size_t count);
 
 /* For a row that is made as the parts load, and for its text. The setup keeps both. */
@@ -67,6 +68,10 @@ typedef struct takt_rewritten_class {
 
 /* Any callback may be NULL. */
 typedef struct takt_part {
+    /* A part that gives rows needs both. The depth is for those that state none. */
+    const char *name;
+    takt_hook_depth depth;
+
     /* Returns whether the part takes part in this JVM; if not, it hears no more. */
     bool (*load)(takt_setup *setup);
     /* Before a class is rewritten. If true, it gets no row that names classes. */

@@ -9,13 +9,21 @@
 #include "base/arena.h"
 #include "base/glob.h"
 
+typedef struct placed_row {
+    const takt_hook *row;
+    takt_hook_depth depth;
+    const char *part;
+    size_t index;
+} placed_row;
+
 struct takt_setup {
     const takt_options *options;
     takt_buffer parts;   /* const takt_part * */
-    takt_buffer rows;    /* const takt_hook * */
+    takt_buffer rows;    /* placed_row */
     takt_buffer natives; /* natives */
     takt_buffer roots;   /* const char * */
     takt_arena made;     /* rows and their text */
+    const takt_part *loading;
     takt_hook_set *hook_set;
 };
 
@@ -27,10 +35,17 @@ bool takt_setup_takes(const takt_setup *setup, const takt_hook *row) {
            !(row->before && takt_features_have(features, row->before));
 }
 
+static size_t row_count(void) {
+    return loaded.rows.size / sizeof(placed_row);
+}
+
 void takt_setup_hooks(takt_setup *setup, const takt_hook *rows, size_t count) {
-    for (const takt_hook *row = rows; row < rows + count; row++)
+    const takt_part *part = setup->loading;
+    for (const takt_hook *row = rows; row < rows + count; row++) {
+        placed_row placed = {row, row->depth ? row->depth : part->depth, part->name, row_count()};
         if (takt_setup_takes(setup, row))
-            takt_buffer_append(&setup->rows, &row, sizeof(void *));
+            takt_buffer_append(&setup->rows, &placed, sizeof placed);
+    }
 }
 
 void takt_setup_hook_copy(takt_setup *setup, const takt_hook *row) {
@@ -65,11 +80,21 @@ const takt_options *takt_setup_options(const takt_setup *setup) {
     return setup->options;
 }
 
-static size_t row_count(void) {
-    return loaded.rows.size / sizeof(void *);
+static int compare_rows(const void *left, const void *right) {
+    const placed_row *a = left, *b = right;
+    if (a->depth != b->depth)
+        return a->depth < b->depth ? -1 : 1;
+    int by_part = strcmp(a->part, b->part);
+    return by_part ? by_part : (a->index > b->index) - (a->index < b->index);
 }
 
 static takt_error make_hook_set(void) {
+    placed_row *placed = (placed_row *)loaded.rows.data;
+    for (size_t i = 0; i < row_count(); i++)
+        if (!placed[i].depth || !placed[i].part)
+            return takt_error_new("the hook on %s has no depth, or its part has no name",
+                                  placed[i].row->class_name);
+    qsort(placed, row_count(), sizeof *placed, compare_rows);
     takt_buffer rows = {0};
     for (size_t i = 0; i < row_count(); i++)
         takt_buffer_append(&rows, takt_setup_row(i), sizeof(takt_hook));
@@ -82,11 +107,15 @@ static takt_error make_hook_set(void) {
 
 takt_error takt_setup_load(const takt_options *options, const takt_part *const *parts,
                            size_t count) {
+    static const takt_part fields = {.name = "fields", .depth = TAKT_DEPTH_HOST};
     loaded.options = options;
+    loaded.loading = &fields;
     takt_setup_hooks(&loaded, takt_field_rows, takt_field_row_count);
-    for (size_t i = 0; i < count; i++)
+    for (size_t i = 0; i < count; i++) {
+        loaded.loading = parts[i];
         if (!parts[i]->load || parts[i]->load(&loaded))
             takt_buffer_append(&loaded.parts, &parts[i], sizeof(void *));
+    }
     if (loaded.parts.failed || loaded.rows.failed || loaded.natives.failed || loaded.roots.failed ||
         loaded.made.failed)
         return takt_error_no_memory();
@@ -106,7 +135,7 @@ const takt_hook_set *takt_setup_hook_set(void) {
 }
 
 const takt_hook *takt_setup_row(size_t index) {
-    return ((const takt_hook **)loaded.rows.data)[index];
+    return ((const placed_row *)loaded.rows.data)[index].row;
 }
 
 static bool matches(const char *glob, const char *text) {

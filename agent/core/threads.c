@@ -242,4 +242,4 @@ static bool load(takt_setup *setup) {
     return true;
 }
 
-const takt_part takt_threads_part = {.load = load};
+const takt_part takt_threads_part = {.name = "threads", .depth = TAKT_DEPTH_RUN, .load = load};

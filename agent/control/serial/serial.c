@@ -302,6 +302,8 @@ static void *native_bound(const takt_native_binding *binding) {
 }
 
 const takt_part takt_serial_part = {
+    .name = "serial",
+    .depth = TAKT_DEPTH_CONTROL,
     .load = load,
     .class_rewritten = takt_watchdog_class_loaded,
     .native_bound = native_bound,

@@ -159,7 +159,9 @@ static bool load(takt_setup *setup) {
     return true;
 }
 
-const takt_part takt_actors_part = {.load = load,
+const takt_part takt_actors_part = {.name = "actors",
+                                    .depth = TAKT_DEPTH_EFFECT,
+                                    .load = load,
                                     .run_begin = takt_actor_hooks_check_trace,
                                     .withholds_rows = takt_actor_hooks_are_unfit,
                                     .class_rewritten = takt_actor_hooks_check};

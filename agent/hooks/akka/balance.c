@@ -193,4 +193,4 @@ static bool load(takt_setup *setup) {
     return true;
 }
 
-const takt_part takt_balance_part = {.load = load};
+const takt_part takt_balance_part = {.name = "balance", .depth = TAKT_DEPTH_EFFECT, .load = load};

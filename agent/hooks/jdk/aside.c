@@ -128,4 +128,4 @@ static bool load(takt_setup *setup) {
     return true;
 }
 
-const takt_part takt_aside_part = {.load = load};
+const takt_part takt_aside_part = {.name = "aside", .depth = TAKT_DEPTH_ASIDE, .load = load};

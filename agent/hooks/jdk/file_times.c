@@ -245,4 +245,5 @@ static bool load(takt_setup *setup) {
     return true;
 }
 
-const takt_part takt_file_times_part = {.load = load};
+const takt_part takt_file_times_part = {
+    .name = "file_times", .depth = TAKT_DEPTH_INPUT, .load = load};

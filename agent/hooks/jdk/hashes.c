@@ -111,4 +111,5 @@ static takt_error run_begin(takt_run *run, takt_thread *main_thread) {
     return TAKT_OK;
 }
 
-const takt_part takt_hashes_part = {.load = load, .run_begin = run_begin};
+const takt_part takt_hashes_part = {
+    .name = "hashes", .depth = TAKT_DEPTH_RUN, .load = load, .run_begin = run_begin};

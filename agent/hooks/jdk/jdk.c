@@ -42,4 +42,5 @@ static void *native_bound(const takt_native_binding *binding) {
     return replacement ? replacement : takt_waiting_bind(binding);
 }
 
-const takt_part takt_jdk_part = {.load = load, .native_bound = native_bound};
+const takt_part takt_jdk_part = {
+    .name = "jdk", .depth = TAKT_DEPTH_ACCESS, .load = load, .native_bound = native_bound};

@@ -213,4 +213,5 @@ static bool load(takt_setup *setup) {
     return true;
 }
 
-const takt_part takt_measurements_part = {.load = load, .native_bound = native_bound};
+const takt_part takt_measurements_part = {
+    .name = "measurements", .depth = TAKT_DEPTH_INPUT, .load = load, .native_bound = native_bound};

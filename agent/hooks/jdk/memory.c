@@ -264,7 +264,9 @@ static void run_flush(takt_run *run) {
     takt_jvm_end_visit();
 }
 
-const takt_part takt_memory_part = {.load = load,
+const takt_part takt_memory_part = {.name = "memory",
+                                    .depth = TAKT_DEPTH_OUTSIDE_EFFECT,
+                                    .load = load,
                                     .native_bound = native_bound,
                                     .run_begin = run_begin,
                                     .run_flush = run_flush,

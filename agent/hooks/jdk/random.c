@@ -65,4 +65,4 @@ static bool load(takt_setup *setup) {
     return true;
 }
 
-const takt_part takt_random_part = {.load = load};
+const takt_part takt_random_part = {.name = "random", .depth = TAKT_DEPTH_RUN, .load = load};

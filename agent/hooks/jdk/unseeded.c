@@ -60,4 +60,4 @@ static bool load(takt_setup *setup) {
     return true;
 }
 
-const takt_part takt_unseeded_part = {.load = load};
+const takt_part takt_unseeded_part = {.name = "unseeded", .depth = TAKT_DEPTH_RUN, .load = load};

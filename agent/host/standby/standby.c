@@ -258,4 +258,7 @@ static bool load(takt_setup *setup) {
     return true;
 }
 
-const takt_part takt_standby_part = {.load = load, .class_rewritten = inspect_class};
+const takt_part takt_standby_part = {.name = "standby",
+                                     .depth = TAKT_DEPTH_INNERMOST,
+                                     .load = load,
+                                     .class_rewritten = inspect_class};

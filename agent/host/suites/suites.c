@@ -193,5 +193,8 @@ static void run_end(takt_run *run, JNIEnv *jni, takt_conclusion *conclusion) {
     takt_rerun_note_ending(conclusion->outcome, takt_buffer_text(&conclusion->sentence));
 }
 
-const takt_part takt_suites_part = {
-    .load = load, .run_end = run_end, .run_concluded = takt_rerun_note_control};
+const takt_part takt_suites_part = {.name = "suites",
+                                    .depth = TAKT_DEPTH_HOST,
+                                    .load = load,
+                                    .run_end = run_end,
+                                    .run_concluded = takt_rerun_note_control};

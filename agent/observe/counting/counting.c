@@ -95,7 +95,9 @@ static void retire(takt_thread *thread) {
         takt_exact_write(thread->jni, thread);
 }
 
-const takt_part takt_counting_part = {.load = load,
+const takt_part takt_counting_part = {.name = "counting",
+                                      .depth = TAKT_DEPTH_RUN,
+                                      .load = load,
                                       .class_loaded = class_loaded,
                                       .thread_depart = retire,
                                       .run_begin = run_begin,

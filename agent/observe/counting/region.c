@@ -83,5 +83,8 @@ static void run_end(takt_run *run, JNIEnv *jni, takt_conclusion *conclusion) {
                  "profiled");
 }
 
-const takt_part takt_region_part = {
-    .load = load, .class_rewritten = class_rewritten, .run_end = run_end};
+const takt_part takt_region_part = {.name = "region",
+                                    .depth = TAKT_DEPTH_RUN,
+                                    .load = load,
+                                    .class_rewritten = class_rewritten,
+                                    .run_end = run_end};

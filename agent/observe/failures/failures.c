@@ -273,4 +273,8 @@ static void run_flush(takt_run *run) {
         kinds[i].count = 0;
 }
 
-const takt_part takt_failures_part = {.run_flush = run_flush, .load = load, .run_begin = run_begin};
+const takt_part takt_failures_part = {.name = "failures",
+                                      .depth = TAKT_DEPTH_EFFECT,
+                                      .run_flush = run_flush,
+                                      .load = load,
+                                      .run_begin = run_begin};

@@ -147,4 +147,8 @@ static bool load(takt_setup *setup) {
     return true;
 }
 
-const takt_part takt_live_part = {.load = load, .run_begin = begin, .run_concluded = concluded};
+const takt_part takt_live_part = {.name = "live",
+                                  .depth = TAKT_DEPTH_OUTSIDE_EFFECT,
+                                  .load = load,
+                                  .run_begin = begin,
+                                  .run_concluded = concluded};

@@ -222,5 +222,9 @@ static void end(takt_run *run, JNIEnv *jni, takt_conclusion *conclusion) {
     }
 }
 
-const takt_part takt_watch_part = {
-    .load = load, .run_begin = begin, .run_end = end, .thread_end = takt_ordering_thread_end};
+const takt_part takt_watch_part = {.name = "watch",
+                                   .depth = TAKT_DEPTH_INNERMOST,
+                                   .load = load,
+                                   .run_begin = begin,
+                                   .run_end = end,
+                                   .thread_end = takt_ordering_thread_end};

@@ -248,4 +248,5 @@ static void thread_end(takt_thread *thread) {
     takt_buffer_free(&gathered.lines[1]);
 }
 
-const takt_part takt_details_part = {.load = load, .thread_end = thread_end};
+const takt_part takt_details_part = {
+    .name = "details", .depth = TAKT_DEPTH_OUTSIDE_EFFECT, .load = load, .thread_end = thread_end};

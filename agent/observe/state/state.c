@@ -65,5 +65,8 @@ static takt_error run_begin(takt_run *run, takt_thread *main_thread) {
     return TAKT_OK;
 }
 
-const takt_part takt_state_part = {
-    .load = load, .run_begin = run_begin, .class_rewritten = takt_closures_note};
+const takt_part takt_state_part = {.name = "state",
+                                   .depth = TAKT_DEPTH_INSIDE_EFFECT,
+                                   .load = load,
+                                   .run_begin = run_begin,
+                                   .class_rewritten = takt_closures_note};
