@@ -6,7 +6,7 @@ find_package(Threads REQUIRED)
 add_library(takt_jdk_headers INTERFACE)
 target_include_directories(takt_jdk_headers SYSTEM INTERFACE ${jdk}/include ${jdk}/include/linux)
 
-file(GLOB_RECURSE java_sources CONFIGURE_DEPENDS hooks/bridge/*.java hooks/stubs/*.java)
+file(GLOB_RECURSE java_sources CONFIGURE_DEPENDS hooks/*.java)
 set(bridge_classes ${CMAKE_CURRENT_BINARY_DIR}/bridge_classes.c)
 set(bridge_methods ${CMAKE_CURRENT_BINARY_DIR}/bridge_methods.txt)
 add_custom_command(OUTPUT ${bridge_classes} ${bridge_methods}

@@ -4,8 +4,7 @@
 
 set(WORK_DIR ${BINARY_DIR}/bridge)
 file(REMOVE_RECURSE ${WORK_DIR})
-file(GLOB_RECURSE sources RELATIVE ${SOURCE_DIR} ${SOURCE_DIR}/hooks/bridge/*.java
-    ${SOURCE_DIR}/hooks/stubs/*.java)
+file(GLOB_RECURSE sources RELATIVE ${SOURCE_DIR} ${SOURCE_DIR}/hooks/*.java)
 
 # Appends the table `name` to `code`, with the JIT's annotations and Unsafe in the given packages.
 function(embed name annotations misc)

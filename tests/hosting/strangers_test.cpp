@@ -18,6 +18,21 @@ class Strangers : public CommandFixture {
                 "hosting.Echo"};
     }
 
+    /* A class path on which every class of Akka spells the name with another last letter. */
+    std::string akka_renaming(const std::string &member) {
+        std::string original = split(jars("akka-actor"), ':').at(0), changed = folder / "akka";
+        EXPECT_THAT(original, HasSubstr("akka-actor"));
+        std::filesystem::create_directory(changed);
+        output_of({jdk_home(17) + "/bin/jar", "xf", original}, {changed});
+        const std::string name = std::string{'\0', static_cast<char>(member.size())} + member;
+        for (const auto &entry : std::filesystem::recursive_directory_iterator(changed)) {
+            std::string bytes = entry.is_regular_file() ? read_file(entry.path()) : "";
+            if (contains(bytes, name))
+                write_file(entry.path(), bytes.replace(bytes.find(name) + name.size() - 1, 1, "z"));
+        }
+        return class_path({changed, jars("akka-actor")});
+    }
+
     void expect_refusal(const Args &words, const Args &command) {
         Result result = takt(words + command);
         EXPECT_EQ(result.status, 125) << result;
@@ -43,17 +58,7 @@ TEST_F(Strangers, AnOldAkkaIsProfiledAndRecordedUnharmedAndGetsNoSchedule) {
 
 /* Every class of the jar has a method of Props renamed, as a later version might. */
 TEST_F(Strangers, AnAkkaThatLacksWhatARequiredHookCallsRunsWithNoneOfThem) {
-    std::string original = split(jars("akka-actor"), ':').at(0), changed = folder / "akka";
-    ASSERT_THAT(original, HasSubstr("akka-actor"));
-    std::filesystem::create_directory(changed);
-    output_of({jdk_home(17) + "/bin/jar", "xf", original}, {changed});
-    for (const auto &entry : std::filesystem::recursive_directory_iterator(changed)) {
-        const std::string name("\0\4args", 6);
-        std::string bytes = entry.is_regular_file() ? read_file(entry.path()) : "";
-        if (contains(bytes, name))
-            write_file(entry.path(), bytes.replace(bytes.find(name) + 2, 4, "argz"));
-    }
-    Args command = echo(class_path({changed, jars("akka-actor")}));
+    Args command = echo(akka_renaming("args"));
     for (const Args &words : {Args{"profile"}, Args{"record", "--state"}}) {
         Result result = takt(words + command);
         EXPECT_EQ(result.status, 0) << result;
@@ -61,6 +66,32 @@ TEST_F(Strangers, AnAkkaThatLacksWhatARequiredHookCallsRunsWithNoneOfThem) {
         EXPECT_THAT(result.err, HasSubstr("it lacks akka.actor.Props.args"));
     }
     expect_refusal({"record", "--seed=1"}, command);
+}
+
+TEST_F(Strangers, AnObserversHookThatFindsNoPlaceIsReportedAndTheRunGoesOn) {
+    Result result = takt(Args{"record", "--seed=1"} + echo(akka_renaming("faultRecreate")));
+    EXPECT_EQ(result.status, 0) << result;
+    EXPECT_EQ(result.out, "hello\n");
+    const std::string report =
+        "the hook on faultRecreate found no place in akka.actor.dungeon.FaultHandling";
+    EXPECT_THAT(result.err, HasSubstr(report));
+    EXPECT_THAT(info("run.takt").dump(), HasSubstr(report));
+}
+
+TEST_F(Strangers, InATestedVersionEveryHookFindsItsPlace) {
+    const std::string hooked =
+        "(akka|org/apache/pekko)/(actor|dispatch|event|pattern|routing|testkit)/.*";
+    for (const char *set : {"akka", "pekko-1.7"}) {
+        for (const Args &words : {Args{"record"}, Args{"record", "--seed=1"}}) {
+            Result result =
+                takt(words + Args{"--state", "--profile", "--", java(), "-XX:TieredStopAtLevel=1",
+                                  "-cp", class_path({program("loads-library"), jars(set)}),
+                                  "hosting.LoadsLibrary", hooked});
+            ASSERT_EQ(result.status, 0) << result;
+            EXPECT_GT(std::stoi(result.out), 1000);
+            EXPECT_THAT(result.err, testing::Not(HasSubstr("found no place"))) << set;
+        }
+    }
 }
 
 TEST_F(Strangers, ASecondCopyOfTheAgentSaysOneLineAndDoesNothing) {

@@ -5,18 +5,11 @@
 #include "agent/jvm/jvm.h"
 
 #define TOUCH "invokestatic java/lang/TaktFootprints.touch()V"
-#define CALLS(call_glob)                                                                           \
-    {                                                                                              \
-        .kind = TAKT_HOOK_BEFORE_CALL, .class_name = "*", .call = (call_glob), .code = TOUCH,      \
-        .groups = TAKT_GROUP_APPLICATION                                                           \
-    }
 
 static const takt_hook hooks[] = {
     {TAKT_HOOK_ENTRY, "*", .code = "invokestatic java/lang/TaktFootprints.run()V",
      .groups = TAKT_GROUP_APPLICATION},
     {TAKT_HOOK_AFTER_LOCK, "*", .code = "pop | " TOUCH, .groups = TAKT_GROUP_APPLICATION},
-    CALLS("*/EventStream.*"),
-    CALLS("*/Cancellable.cancel(*"),
 };
 
 static const takt_shared_rule rules[] = {
@@ -24,7 +17,7 @@ static const takt_shared_rule rules[] = {
     {TAKT_SHARED_ATOMIC | TAKT_SHARED_COLLECTION | TAKT_SHARED_SYNCHRONIZER | TAKT_SHARED_HANDOVER |
          TAKT_SHARED_BLOCKING | TAKT_SHARED_MONITOR | TAKT_SHARED_COMMON_MONITOR |
          TAKT_SHARED_INTERFACE,
-     {CALLS(NULL)}},
+     {{TAKT_HOOK_BEFORE_CALL, "*", .code = TOUCH, .groups = TAKT_GROUP_APPLICATION}}},
 };
 
 static bool is_loaded;

@@ -4,6 +4,7 @@
 
 #include "agent/control/serial/pools.h"
 #include "agent/core/stamp.h"
+#include "agent/hooks/akka/names/names.h"
 #include "agent/jvm/java.h"
 #include "agent/jvm/names.h"
 #include "base/packages.h"
@@ -16,15 +17,9 @@ static mailbox_calls find_calls(JNIEnv *jni, jobject mailbox) {
     jclass type = (*jni)->GetObjectClass(jni, mailbox);
     const char *name = takt_name_text(takt_name_of_class(jni, type));
     bool is_akka = takt_name_is_in(name, TAKT_PACKAGES_AKKA);
-    mailbox_calls calls = {
-        .dequeue = (*jni)->GetMethodID(jni, type, "dequeue",
-                                       is_akka ? "()Lakka/dispatch/Envelope;"
-                                               : "()Lorg/apache/pekko/dispatch/Envelope;")};
+    mailbox_calls calls = {.dequeue = (*jni)->GetMethodID(jni, type, TAKT_AKKA_DEQUEUE(is_akka))};
     if (calls.dequeue)
-        calls.enqueue = (*jni)->GetMethodID(
-            jni, type, "enqueue",
-            is_akka ? "(Lakka/actor/ActorRef;Lakka/dispatch/Envelope;)V"
-                    : "(Lorg/apache/pekko/actor/ActorRef;Lorg/apache/pekko/dispatch/Envelope;)V");
+        calls.enqueue = (*jni)->GetMethodID(jni, type, TAKT_AKKA_ENQUEUE(is_akka));
     (*jni)->DeleteLocalRef(jni, type);
     return takt_java_threw(jni) ? (mailbox_calls){0} : calls;
 }

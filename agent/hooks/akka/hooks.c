@@ -17,32 +17,58 @@ static const char *const roots[] = {
     "*/dispatch/TaskInvocation.run",
 };
 
-void takt_actor_hooks_load(takt_setup *setup) {
+static uint32_t added_topics; /* a bit for each; fixed once the parts have loaded */
+
+static bool is_in_use(const takt_actor_rows *table) {
+    return (added_topics >> table->topic & 1) && takt_control_needs(table->needs);
+}
+
+void takt_actor_hooks_add(takt_setup *setup, takt_actor_topic topic) {
+    added_topics |= 1U << topic;
     for (const takt_actor_rows *const *library = libraries; *library; library++) {
         for (const takt_actor_rows *table = *library; table->rows; table++) {
-            if (takt_control_needs(table->needs))
+            if (table->topic == topic && is_in_use(table))
                 takt_setup_hooks(setup, table->rows, table->count);
         }
     }
+}
+
+void takt_actor_hooks_load(takt_setup *setup) {
+    takt_actor_hooks_add(setup, TAKT_ACTOR_CONTROL);
     takt_setup_roots(setup, roots, TAKT_COUNT(roots));
 }
 
-static bool is_missing(const takt_hook *row, const takt_rewritten_class *rewritten) {
-    if (!takt_glob_matches(row->class_name, rewritten->name, strlen(rewritten->name)))
-        return false;
+static bool found_place(const takt_hook *rows, size_t count,
+                        const takt_rewritten_class *rewritten) {
     for (size_t i = 0; i < rewritten->row_count; i++) {
-        if (rewritten->rows[i] == row)
-            return false;
+        for (const takt_hook *row = rows; row < rows + count; row++)
+            if (rewritten->rows[i] == row)
+                return true;
     }
-    return true;
+    return false;
 }
 
-static const takt_hook *first_missing(const takt_rewritten_class *rewritten) {
+static bool is_missing(const takt_actor_rows *table, const takt_hook *row,
+                       const takt_rewritten_class *rewritten) {
+    bool names_class =
+        table->check == TAKT_ROWS_REQUIRED
+            ? takt_glob_matches(row->class_name, rewritten->name, strlen(rewritten->name))
+            : strcmp(row->class_name, rewritten->name) == 0;
+    if (!names_class || table->check == TAKT_ROWS_SPARE || row->is_optional ||
+        (row->groups && !(row->groups & rewritten->groups)))
+        return false;
+    return table->check == TAKT_ROWS_ALTERNATIVES
+               ? !found_place(table->rows, table->count, rewritten)
+               : !found_place(row, 1, rewritten);
+}
+
+static const takt_hook *first_missing(const takt_rewritten_class *rewritten, bool is_required) {
     for (const takt_actor_rows *const *library = libraries; *library; library++) {
         for (const takt_actor_rows *table = *library; table->rows; table++) {
-            for (size_t i = 0;
-                 table->is_required && takt_control_needs(table->needs) && i < table->count; i++) {
-                if (is_missing(&table->rows[i], rewritten))
+            if ((table->check == TAKT_ROWS_REQUIRED) != is_required || !is_in_use(table))
+                continue;
+            for (size_t i = 0; i < table->count; i++) {
+                if (is_missing(table, &table->rows[i], rewritten))
                     return &table->rows[i];
             }
         }
@@ -85,10 +111,20 @@ static void declare_unsupported(const char *class_name, takt_buffer *reason) {
     takt_buffer_free(reason);
 }
 
+static void declare_incomplete(takt_buffer *reason) {
+    takt_say("%s, so the results may be incomplete", takt_buffer_text(reason));
+    takt_run_note(takt_run_current(), &(takt_note){.type = TAKT_NOTE_UNCONTROLLED,
+                                                   .kind = "hook",
+                                                   .detail = takt_buffer_text(reason)});
+    takt_buffer_free(reason);
+}
+
 void takt_actor_hooks_check(const takt_rewritten_class *rewritten) {
     if (!(rewritten->groups & TAKT_GROUP_LIBRARY) || rewritten->is_spared)
         return;
-    const takt_hook *row = first_missing(rewritten);
+    const takt_hook *required = first_missing(rewritten, true);
+    const takt_hook *row =
+        required || rewritten->failed ? required : first_missing(rewritten, false);
     if (!row)
         return;
     takt_buffer reason = {0};
@@ -96,7 +132,10 @@ void takt_actor_hooks_check(const takt_rewritten_class *rewritten) {
     append_dotted(&reason, row->call ? row->call : row->member);
     takt_buffer_append_text(&reason, " found no place in ");
     append_dotted(&reason, rewritten->name);
-    declare_unsupported(rewritten->name, &reason);
+    if (required)
+        declare_unsupported(rewritten->name, &reason);
+    else
+        declare_incomplete(&reason);
 }
 
 static takt_error link_required_rows(const takt_actor_rows *library,
@@ -104,7 +143,7 @@ static takt_error link_required_rows(const takt_actor_rows *library,
     takt_error lack = TAKT_OK;
     for (const takt_actor_rows *table = library; table->rows && !lack; table++) {
         takt_hook_set *set = NULL;
-        if (table->is_required && takt_control_needs(table->needs))
+        if (table->check == TAKT_ROWS_REQUIRED && is_in_use(table))
             takt_error_free(takt_hook_set_new(table->rows, table->count, &set));
         lack = set ? takt_hook_set_links(set, classes) : TAKT_OK;
         takt_hook_set_free(set);

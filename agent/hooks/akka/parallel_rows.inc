@@ -182,19 +182,28 @@ static const takt_hook parallel_details[] = {
     TAKT_ACCESS(LIB "stream/*", NODE_QUEUE ".peek(*", TAKT_ON_LOW_LEVEL, 0, 0),
     TAKT_ACCESS(LIB "stream/*", NODE_QUEUE ".isEmpty(*", TAKT_ON_LOW_LEVEL, 0, 0),
     TAKT_ACCESS(LIB "stream/*", NODE_QUEUE ".size(*", TAKT_ON_LOW_LEVEL, 0, 0),
-    TAKT_ACCESSES(LIB "actor/dungeon/Children", "aload_0 | " TAKT_ORDER "stripeOf(" OBJECT ")I", 0),
-    TAKT_ACCESSES(CELL, "aload_0 | " TAKT_ORDER "stripeOf(" OBJECT ")I", 0),
     IS_INPUT(LIB "actor/LocalActorRef", "isTerminated()Z", "over(Z)Z"),
     IS_INPUT(REPOINTABLE, "isTerminated()Z", "over(Z)Z"),
     IS_INPUT(REPOINTABLE, "isStarted()Z", "over(Z)Z"),
-    /* A new child is suspended as often as its parent is. Some builds inline the first call. */
-    AT_CALL(AFTER_CALL, LIB "actor/dungeon/Children", NULL, MAILBOX ".suspendCount()I",
-            TAKT_ORDER "number(I)I"),
-    AT_CALL(AFTER_CALL, LIB "actor/dungeon/Children", NULL, MAILBOX ".currentStatus()I",
-            TAKT_ORDER "number(I)I"),
     IS_INPUT(SMALLEST, "is*(*)Z", "flag(Z)Z"),
     IS_INPUT(SMALLEST, "hasMessages(*)Z", "flag(Z)Z"),
     IS_INPUT(SMALLEST, "numberOfMessages(*)I", "number(I)I"),
     IS_INPUT(LIB "routing/DefaultResizer", "pressure(*)I", "number(I)I"),
     IS_INPUT(EXPLORING_RESIZER, "*(L" LIB "routing/Routee;)I", "number(I)I"),
+};
+
+/* Each version reaches an actor's children in its own way. */
+static const takt_hook children[] = {
+    TAKT_ACCESSES(LIB "actor/dungeon/Children", "aload_0 | " TAKT_ORDER "stripeOf(" OBJECT ")I", 0),
+};
+static const takt_hook inlined_children[] = {
+    TAKT_ACCESSES(CELL, "aload_0 | " TAKT_ORDER "stripeOf(" OBJECT ")I", 0),
+};
+
+/* A new child is suspended as often as its parent is. Some builds inline the first call. */
+static const takt_hook suspensions[] = {
+    AT_CALL(AFTER_CALL, LIB "actor/dungeon/Children", NULL, MAILBOX ".suspendCount()I",
+            TAKT_ORDER "number(I)I"),
+    AT_CALL(AFTER_CALL, LIB "actor/dungeon/Children", NULL, MAILBOX ".currentStatus()I",
+            TAKT_ORDER "number(I)I"),
 };

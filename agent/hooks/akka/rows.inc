@@ -259,6 +259,7 @@ static const takt_hook schedule_details[] = {
 };
 
 #include "agent/hooks/akka/parallel_rows.inc"
+#include "agent/hooks/akka/topic_rows.inc"
 
 /* Last, so that a message that a guard takes is counted only once it is really delivered. */
 static const takt_hook balance[] = {
@@ -285,24 +286,37 @@ static const takt_hook overflows[] = {
 };
 
 #define ANY_CONTROL UINT32_MAX
-#define TABLE(rows, needs, is_required)                                                            \
-    { rows, TAKT_COUNT(rows), needs, is_required }
+#define TABLE(rows, needs, check)                                                                  \
+    { rows, TAKT_COUNT(rows), TAKT_ACTOR_CONTROL, needs, TAKT_ROWS_##check }
+#define TOPIC(rows, topic, check)                                                                  \
+    { rows, TAKT_COUNT(rows), TAKT_ACTOR_##topic, ANY_CONTROL, TAKT_ROWS_##check }
 
 const takt_actor_rows ROWS[] = {
-    TABLE(machinery, ANY_CONTROL, false),
-    TABLE(turns, ANY_CONTROL, true),
-    TABLE(wrapped_messages, ANY_CONTROL, false),
-    TABLE(tasks, TAKT_NEEDS_ONLY_TURNS, false),
-    TABLE(traced, TAKT_NEEDS_EFFECTS, true),
-    TABLE(stamps, TAKT_NEEDS_EFFECTS, false),
-    TABLE(single_steps, TAKT_NEEDS_SINGLE_STEPS, true),
-    TABLE(schedule, TAKT_NEEDS_OUTBOXES, true),
-    TABLE(schedule_details, TAKT_NEEDS_OUTBOXES, false),
-    TABLE(noted_sends, TAKT_NEEDS_SENDS_NOTED, true),
-    TABLE(held_sends, TAKT_NEEDS_SENDS_HELD, true),
-    TABLE(parallel, TAKT_NEEDS_TASKS_WRAPPED, true),
-    TABLE(parallel_details, TAKT_NEEDS_TASKS_WRAPPED, false),
-    TABLE(balance, TAKT_NEEDS_EFFECTS, false),
-    TABLE(overflows, TAKT_NEEDS_OUTBOXES, false),
+    TABLE(machinery, ANY_CONTROL, EXPECTED),
+    TABLE(turns, ANY_CONTROL, REQUIRED),
+    TABLE(wrapped_messages, ANY_CONTROL, EXPECTED),
+    TABLE(tasks, TAKT_NEEDS_ONLY_TURNS, EXPECTED),
+    TABLE(traced, TAKT_NEEDS_EFFECTS, REQUIRED),
+    TABLE(stamps, TAKT_NEEDS_EFFECTS, EXPECTED),
+    TABLE(single_steps, TAKT_NEEDS_SINGLE_STEPS, REQUIRED),
+    TABLE(schedule, TAKT_NEEDS_OUTBOXES, REQUIRED),
+    TABLE(schedule_details, TAKT_NEEDS_OUTBOXES, EXPECTED),
+    TABLE(noted_sends, TAKT_NEEDS_SENDS_NOTED, REQUIRED),
+    TABLE(held_sends, TAKT_NEEDS_SENDS_HELD, REQUIRED),
+    TABLE(parallel, TAKT_NEEDS_TASKS_WRAPPED, REQUIRED),
+    TABLE(parallel_details, TAKT_NEEDS_TASKS_WRAPPED, EXPECTED),
+    TABLE(children, TAKT_NEEDS_TASKS_WRAPPED, ALTERNATIVES),
+    TABLE(inlined_children, TAKT_NEEDS_TASKS_WRAPPED, SPARE),
+    TABLE(suspensions, TAKT_NEEDS_TASKS_WRAPPED, ALTERNATIVES),
+    TABLE(balance, TAKT_NEEDS_EFFECTS, EXPECTED),
+    TABLE(overflows, TAKT_NEEDS_OUTBOXES, EXPECTED),
+    TOPIC(failures, FAILURES, EXPECTED),
+    TOPIC(messages, MESSAGES, EXPECTED),
+    TOPIC(states, STATES, EXPECTED),
+    TOPIC(roster, ROSTER, EXPECTED),
+    TOPIC(remote, REMOTE, EXPECTED),
+    TOPIC(systems, SYSTEMS, EXPECTED),
+    TOPIC(counters, COUNTERS, ALTERNATIVES),
+    TOPIC(warm_starts, WARM_STARTS, EXPECTED),
     {0},
 };

@@ -2,6 +2,7 @@
 
 #include "agent/core/roles.h"
 #include "agent/core/threads.h"
+#include "agent/hooks/akka/names/names.h"
 #include "agent/jvm/names.h"
 
 #define ASIDE(class_glob, member_glob)                                                             \
@@ -79,7 +80,7 @@ static const takt_hook ROWS[] = {
 /* A warm JVM does these for its first run only, so a seed's schedule must owe them nothing. */
 static const takt_hook SEEDED_ROWS[] = {
     TAKT_LASTING_CACHES(SETS_UP),
-    SETS_UP("*/util/ManifestInfo$", "createExtension(*"),
+    SETS_UP(TAKT_AKKA_MANIFESTS, TAKT_AKKA_READ_MANIFESTS),
     SETS_UP("org/slf4j/LoggerFactory", "performInitialization(*"),
     SETS_UP("org/slf4j/*", "<clinit>()V"),
     SETS_UP("ch/qos/logback/*", "<clinit>()V"),

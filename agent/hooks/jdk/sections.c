@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "agent/hooks/akka/names/names.h"
 #include "agent/hooks/jdk/callbacks.h"
 #include "agent/hooks/jdk/shared_state.h"
 #include "base/glob.h"
@@ -174,14 +175,9 @@ static const takt_hook printing[] = {
      .code = TAKT_ORDER "locked(" OBJECT ")V | " TAKT_ORDER "hush()V"},
 };
 
-/* Their shared state is a mailbox's or a dispatcher's own, or has rows of its own. */
+/* Their shared state is machinery, or has rows of its own. */
 static const char *const unordered_classes[] = {
-    "akka/dispatch/*",
-    "org/apache/pekko/dispatch/*",
-    "*/actor/ActorCell",
-    "*/actor/dungeon/*",
-    "*/actor/RepointableActorRef",
-    "*/actor/UnstartedCell",
+    TAKT_AKKA_UNORDERED_CLASSES,
     "scala/concurrent/impl/ExecutionContextImpl*",
     "com/typesafe/config/*",
 };

@@ -1,5 +1,7 @@
 #include "agent/hooks/jdk/shared_state.h"
 
+#include "agent/hooks/akka/names/names.h"
+
 typedef struct entry {
     takt_shared_kind kind;
     const char *class_name, *member; /* globs; no member means all */
@@ -157,6 +159,9 @@ static const entry table[] = {
     IS(COMMON_MONITOR, "java/lang/StringBuffer"),
     IS(COMMON_MONITOR, "java/util/Hashtable"),
     IS(COMMON_MONITOR, "java/io/ByteArrayOutputStream"),
+
+    IS(INTERFACE, TAKT_AKKA_EVENT_STREAM),
+    IS(INTERFACE, TAKT_AKKA_CANCEL),
 
     IS(OUTPUT, "java/io/PrintStream", "print*"),
     IS(OUTPUT, "java/io/FileOutputStream", "write(*"),

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "agent/core/part.h"
+#include "agent/hooks/akka/names/names.h"
 #include "agent/jvm/names.h"
 #include "agent/jvm/resource.h"
 #include "base/glob.h"
@@ -96,14 +97,11 @@ bool takt_volatile_is_declared(void *context, takt_bytes owner, takt_bytes name)
     return is_declared;
 }
 
+#define FIELD(class_glob, name)                                                                    \
+    { class_glob, name }
+
 const char *takt_racy_field_of(const char *class_name) {
-    static const char *const fields[][2] = {
-        /* A Future's thread stores the result, and the stream looks before it has been told. */
-        {"*/stream/impl/fusing/MapAsync$Holder", "elem"},
-        {"*/stream/MapAsyncPartitioned$Holder", "out"},
-        /* Any sender reads it, and stopping replaces it. */
-        {"*/actor/FunctionRef", "messageHandler"},
-    };
+    static const char *const fields[][2] = {TAKT_AKKA_RACY_FIELDS(FIELD)};
     for (size_t i = 0; i < TAKT_COUNT(fields); i++) {
         if (takt_glob_matches(fields[i][0], class_name, strlen(class_name)))
             return fields[i][1];

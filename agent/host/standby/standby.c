@@ -19,6 +19,7 @@
 #include "agent/control/serial/threads.h"
 #include "agent/core/ending.h"
 #include "agent/core/thread_ids.h"
+#include "agent/hooks/akka/hooks.h"
 #include "agent/host/loader.h"
 #include "agent/host/standby/reset.h"
 #include "agent/jvm/bridge.h"
@@ -224,13 +225,6 @@ static const takt_hook ROWS[] = {
      "*.getOrElseUpdate(*",
      .code = "pop2 | invokestatic " STANDBY
              ".asCacheKey(Ljava/lang/ClassLoader;)Ljava/lang/ClassLoader; | aload_1 | aload_2"},
-    /* An actor system reads every jar's manifest to see that the versions agree, which is an eighth
-     * of a short run. A search's first run has a fresh JVM, and has seen to that. */
-    {TAKT_HOOK_REPLACE_CALL, "*/util/ManifestInfo", .call = "java/lang/ClassLoader.getResources(*",
-     .code = "pop2 | invokestatic java/util/Collections.emptyEnumeration()Ljava/util/Enumeration;"},
-    /* The same goes for comparing its settings with the reference's. */
-    {TAKT_HOOK_REPLACE_CALL, "*/actor/ActorSystem$Settings",
-     .call = "com/typesafe/config/Config.checkValid(*", .code = "pop2 | pop"},
 };
 
 static void inspect_class(const takt_rewritten_class *loaded) {
@@ -253,6 +247,7 @@ static bool load(takt_setup *setup) {
     /* The search's first run has verified the program, and so does the replay of any finding. */
     takt_flag_set("BytecodeVerificationRemote", false);
     takt_setup_hooks(setup, ROWS, TAKT_COUNT(ROWS));
+    takt_actor_hooks_add(setup, TAKT_ACTOR_WARM_STARTS);
     takt_loader_load(setup);
     takt_setup_natives(setup, natives, TAKT_COUNT(natives));
     return true;

@@ -1,4 +1,5 @@
 /* Where test frameworks begin a suite, report on a test, and call the build tool. */
+#include "agent/hooks/akka/hooks.h"
 #include "agent/hooks/jdk/aside.h"
 #include "agent/hooks/jdk/sections.h"
 #include "agent/host/suites/suites.h"
@@ -8,7 +9,6 @@
 #define STRING "Ljava/lang/String;"
 #define OBJECT "Ljava/lang/Object;"
 #define ENGINE "org/junit/platform/engine/"
-#define ATOMIC "java/util/concurrent/atomic/Atomic"
 #define JUNIT_NODE ENGINE "support/hierarchical/NodeTestTask"
 #define JUNIT_LISTENER "org/junit/platform/launcher/core/*ExecutionListenerAdapter"
 #define JUNIT4_RUNNER "org/junit/runners/ParentRunner"
@@ -65,7 +65,6 @@
 
 static const takt_hook suites[] = {
     SUITE_METHODS(RUNS_SUITE),
-    {TAKT_HOOK_ENTRY, "*/actor/ActorSystemImpl", "<init>(*", .code = SUITES "systemStarting()V"},
     {TAKT_HOOK_ENTRY, "java/lang/ApplicationShutdownHooks", "add(Ljava/lang/Thread;)V",
      .code = "aload_0 | " SUITES "hookAdded(Ljava/lang/Thread;)V"},
 };
@@ -97,26 +96,6 @@ static const takt_hook caches[] = {
     TAKT_MACHINERY("java/lang/management/ManagementFactory", "getPlatformMBeanServer(*"),
     TAKT_MACHINERY("java/net/InetAddress", "getAllByName(*"),
     TAKT_MACHINERY("java/net/InetAddress", "getLocalHost(*"),
-};
-
-#define NAMES_BY_COUNTER(class_name)                                                               \
-    {TAKT_HOOK_AFTER_CALL, class_name, .call = ATOMIC "Integer.*ncrement*()I",                     \
-     .code = TAKT_ORDER "number(I)I", .groups = TAKT_GROUP_LIBRARY},                               \
-    {                                                                                              \
-        TAKT_HOOK_AFTER_CALL, class_name, .call = ATOMIC "Long.*ncrement*()J",                     \
-                                          .code = TAKT_ORDER "progress(J)J",                       \
-                                          .groups = TAKT_GROUP_LIBRARY                             \
-    }
-
-/* Earlier suites have advanced these counters, and children stop in the order of their names. A
- * parallel run stores them, since an earlier suite's actors may live on. A seeded one zeroes them;
- * see TaktLibraries. */
-static const takt_hook counters[] = {
-    NAMES_BY_COUNTER("*/event/*Unsubscriber$"),
-    NAMES_BY_COUNTER("*/stream/impl/SeqActorNameImpl"),
-    NAMES_BY_COUNTER("*/testkit/TestKitBase*"),
-    NAMES_BY_COUNTER("*/testkit/TestActorRef$"),
-    NAMES_BY_COUNTER("*/testkit/typed/internal/TestProbeImpl"),
 };
 
 static const takt_hook junit_tests[] = {
@@ -172,13 +151,14 @@ void takt_suite_rows_load(takt_setup *setup) {
     if (!takt_runs_are_suites())
         return;
     takt_setup_hooks(setup, suites, TAKT_COUNT(suites));
+    takt_actor_hooks_add(setup, TAKT_ACTOR_SYSTEMS);
     takt_setup_hooks(setup, recipes, TAKT_COUNT(recipes));
     if (!options->standby)
         takt_setup_hooks(setup, one_at_a_time, TAKT_COUNT(one_at_a_time));
     if (takt_control_needs(TAKT_NEEDS_TASKS_WRAPPED)) {
         takt_setup_hooks(setup, suites_in_order, TAKT_COUNT(suites_in_order));
         takt_setup_hooks(setup, caches, TAKT_COUNT(caches));
-        takt_setup_hooks(setup, counters, TAKT_COUNT(counters));
+        takt_actor_hooks_add(setup, TAKT_ACTOR_COUNTERS);
     }
     takt_setup_hooks(setup, junit_tests, TAKT_COUNT(junit_tests));
     takt_setup_hooks(setup, calls_of_the_tool, TAKT_COUNT(calls_of_the_tool));

@@ -5,6 +5,8 @@
 
 #include "agent/core/account.h"
 #include "agent/core/part.h"
+#include "agent/hooks/akka/hooks.h"
+#include "agent/hooks/akka/names/names.h"
 #include "agent/jvm/jvm.h"
 #include "agent/jvm/names.h"
 #include "agent/jvm/stack.h"
@@ -55,7 +57,7 @@ static void describe_uncaught(failure *f) {
 /* This is how the library closes a socket whose handler has stopped. */
 static bool closes_socket(const char *exception) {
     static const char SOCKETS[] = "/system/IO-";
-    return ends_with(exception, ".actor.DeathPactException") &&
+    return ends_with(exception, TAKT_AKKA_DEATH_PACT) &&
            strncmp(actor_path(), SOCKETS, strlen(SOCKETS)) == 0;
 }
 
@@ -88,9 +90,10 @@ static jobject recipient_of(JNIEnv *jni, jobject event, jclass type) {
     if (TAKT_JVMTI(GetClassSignature, type, &signature, NULL) != JVMTI_ERROR_NONE)
         return NULL;
     takt_buffer descriptor = {0};
-    takt_buffer_printf(&descriptor, "%.*s/ActorRef;", (int)(strrchr(signature, '/') - signature),
-                       signature);
-    jfieldID field = (*jni)->GetFieldID(jni, type, "recipient", takt_buffer_text(&descriptor));
+    takt_buffer_printf(&descriptor, "%.*s/" TAKT_AKKA_REFERENCE_NAME ";",
+                       (int)(strrchr(signature, '/') - signature), signature);
+    jfieldID field =
+        (*jni)->GetFieldID(jni, type, TAKT_AKKA_EVENT_RECIPIENT, takt_buffer_text(&descriptor));
     (*jni)->ExceptionClear(jni);
     takt_buffer_free(&descriptor);
     takt_jvm_release(signature);
@@ -100,7 +103,7 @@ static jobject recipient_of(JNIEnv *jni, jobject event, jclass type) {
 /* The path in `Actor[akka://system/user/a#123]`. */
 static void append_path(takt_buffer *text, JNIEnv *jni, jobject reference) {
     /* Asking an ask for its path would make it register one. */
-    if (!reference || ends_with(class_name_of(jni, reference), "PromiseActorRef")) {
+    if (!reference || ends_with(class_name_of(jni, reference), TAKT_AKKA_ASK_REFERENCE)) {
         takt_buffer_append_text(text, "an ask that had ended");
         return;
     }
@@ -120,7 +123,7 @@ static void append_path(takt_buffer *text, JNIEnv *jni, jobject reference) {
 static void describe_message(failure *f) {
     JNIEnv *jni = f->jni;
     jclass type = (*jni)->GetObjectClass(jni, f->subject);
-    jfieldID message = (*jni)->GetFieldID(jni, type, "message", "Ljava/lang/Object;");
+    jfieldID message = (*jni)->GetFieldID(jni, type, TAKT_AKKA_EVENT_MESSAGE, "Ljava/lang/Object;");
     if (!message) {
         (*jni)->ExceptionClear(jni);
         return;
@@ -216,43 +219,15 @@ static void JNICALL note(JNIEnv *jni, jclass type, jobject subject, jint kind) {
 
 static const takt_native natives[] = {TAKT_NATIVE(TaktFailures, note, note)};
 
-#define FAILED(kind)                                                                               \
-    " | bipush " #kind " | invokestatic java/lang/TaktFailures.failed(Ljava/lang/Object;I)V"
-#define ON_EVENT(lib, event, kind)                                                                 \
-    {                                                                                              \
-        TAKT_HOOK_ENTRY, lib "event/EventStream", "publish(Ljava/lang/Object;)V",                  \
-            .code = "aload_1 | dup | instanceof " lib "actor/" event " | bipush " #kind            \
-                    " | invokestatic java/lang/TaktFailures.failedIf(Ljava/lang/Object;ZI)V",      \
-            .is_optional = true                                                                    \
-    }
-
-#define LIBRARY_ROWS(lib)                                                                          \
-    {TAKT_HOOK_ENTRY, lib "actor/dungeon/FaultHandling", "handleInvokeFailure(*",                  \
-     .code = "aload_2" FAILED(1)},                                                                 \
-        {TAKT_HOOK_ENTRY, lib "actor/typed/internal/AbstractSupervisor", "log(*Throwable;I)V",     \
-         .code = "aload_2" FAILED(1)},                                                             \
-        {TAKT_HOOK_ENTRY, lib "actor/dungeon/FaultHandling", "faultRecreate(*",                    \
-         .code = "aload_1" FAILED(2)},                                                             \
-        {TAKT_HOOK_RETURN, lib "actor/typed/internal/RestartSupervisor", "*prepareRestart(*",      \
-         .code = "aload_2" FAILED(2)},                                                             \
-        {TAKT_HOOK_AFTER_CALL, lib "pattern/PromiseActorRef$", .call = "scala/Function1.apply(*",  \
-         .code = "dup" FAILED(3)},                                                                 \
-        {TAKT_HOOK_BEFORE_CALL, lib "dispatch/affinity/*",                                         \
-         .call = "java/lang/Thread.interrupt()V",                                                  \
-         .code = "dup | invokestatic java/lang/TaktFailures.stopping(Ljava/lang/Thread;)V"},       \
-        ON_EVENT(lib, "DeadLetter", 4), ON_EVENT(lib, "UnhandledMessage", 5),                      \
-        ON_EVENT(lib, "Dropped", 6)
-
 static const takt_hook ROWS[] = {
     TAKT_JDK_FIELD("java/lang/Thread", "taktIsStopping:Z"),
     {TAKT_HOOK_ENTRY, "java/lang/Thread", "dispatchUncaughtException(*",
-     .code = "aload_1" FAILED(0)},
-    LIBRARY_ROWS("akka/"),
-    LIBRARY_ROWS("org/apache/pekko/"),
+     .code = "aload_1" TAKT_FAILED(0)},
 };
 
 static bool load(takt_setup *setup) {
     takt_setup_hooks(setup, ROWS, TAKT_COUNT(ROWS));
+    takt_actor_hooks_add(setup, TAKT_ACTOR_FAILURES);
     takt_setup_natives(setup, natives, TAKT_COUNT(natives));
     return true;
 }

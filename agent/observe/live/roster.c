@@ -7,6 +7,7 @@
 #include <uthash.h>
 
 #include "agent/core/actor.h"
+#include "agent/hooks/akka/hooks.h"
 #include "agent/jvm/java.h"
 #include "agent/jvm/names.h"
 #include "base/lock.h"
@@ -115,24 +116,10 @@ takt_owner_description *takt_roster_list(takt_arena *arena, size_t *count) {
     return list;
 }
 
-#define REVIEWS(class_glob, member_glob)                                                           \
-    {                                                                                              \
-        TAKT_HOOK_RETURN, class_glob, member_glob,                                                 \
-            .code = "aload_0 | aload_0 | getfield this.taktActor:J | aload_0"                      \
-                    " | getfield this.taktId:J"                                                    \
-                    " | invokestatic java/lang/TaktState.review(Ljava/lang/Object;JJ)V",           \
-            .groups = TAKT_GROUP_LIBRARY                                                           \
-    }
-
 void takt_roster_load(takt_setup *setup) {
-    static const takt_hook hooks[] = {
-        REVIEWS("*/actor/UnstartedCell", "<init>(*"),
-        REVIEWS("*/actor/ActorCell", "<init>(*"),
-        REVIEWS("*/actor/ActorCell", "systemInvoke(*"),
-    };
     static const takt_native natives[] = {
         TAKT_NATIVE(TaktState, review, review),
     };
-    takt_setup_hooks(setup, hooks, TAKT_COUNT(hooks));
+    takt_actor_hooks_add(setup, TAKT_ACTOR_ROSTER);
     takt_setup_natives(setup, natives, TAKT_COUNT(natives));
 }

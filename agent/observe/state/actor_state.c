@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "agent/hooks/akka/names/names.h"
 #include "agent/observe/state/collections.h"
 #include "agent/observe/state/primitives.h"
 #include "agent/observe/state/shown_shapes.h"
@@ -59,8 +60,9 @@ static void add_holder(holders *found, jobject object, bool is_actor) {
 /* Not through an interceptor itself: a supervisor keeps the first behaviour, for restarts. */
 static jobject inside_interceptors(JNIEnv *jni, jobject behaviour) {
     jobject nested;
-    for (int i = 0;
-         i < MOST_SEARCHED && (nested = takt_object_at(jni, behaviour, "nestedBehavior")); i++)
+    for (int i = 0; i < MOST_SEARCHED &&
+                    (nested = takt_object_at(jni, behaviour, TAKT_AKKA_INTERCEPTED_BEHAVIOUR));
+         i++)
         behaviour = nested;
     return behaviour;
 }
@@ -100,18 +102,20 @@ static jobject find_holders(JNIEnv *jni, jobject cell, holders *found) {
         (*jni)->ExceptionClear(jni);
         return NULL;
     }
-    jobject actor = takt_object_at(jni, cell, "_actor");
+    jobject actor = takt_object_at(jni, cell, TAKT_AKKA_CELL_ACTOR);
     if (!actor) {
         (*jni)->PopLocalFrame(jni, NULL);
         return NULL;
     }
     const takt_shape *shape = takt_shape_of(jni, actor);
-    bool is_typed = shape->group == TAKT_GROUP_LIBRARY && strcmp(shape->label, "ActorAdapter") == 0;
-    jobject root = is_typed ? inside_interceptors(jni, takt_object_at(jni, actor, "behavior"))
-                            : takt_object_at(jni, cell, "behaviorStack.head");
+    bool is_typed =
+        shape->group == TAKT_GROUP_LIBRARY && strcmp(shape->label, TAKT_AKKA_TYPED_ADAPTER) == 0;
+    jobject root =
+        is_typed ? inside_interceptors(jni, takt_object_at(jni, actor, TAKT_AKKA_ADAPTER_BEHAVIOUR))
+                 : takt_object_at(jni, cell, TAKT_AKKA_CELL_BEHAVIOUR);
     if (!is_typed) {
         add_holder(found, actor, true);
-        found->machine = takt_object_at(jni, actor, "currentState.stateName");
+        found->machine = takt_object_at(jni, actor, TAKT_AKKA_FSM_STATE_NAME);
     }
     search_behaviour(found, root);
     if (!found->behaviour)
@@ -284,7 +288,7 @@ bool takt_actor_state_render(takt_thread *thread, takt_buffer *text, jobject cel
     if (!may_call || !put_view(thread, text, &found, limit)) {
         if (found.machine) {
             put_named(jni, text, "stateName", takt_value_of(found.machine));
-            put_named(jni, text, "stateData", takt_value_at(jni, actor, "currentState.stateData"));
+            put_named(jni, text, "stateData", takt_value_at(jni, actor, TAKT_AKKA_FSM_STATE_DATA));
         }
         put_fields(text, &found, limit);
     }

@@ -4,6 +4,7 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "agent/hooks/akka/hooks.h"
 #include "agent/jvm/java.h"
 #include "agent/observe/state/mailbox.h"
 #include "agent/observe/state/remote.h"
@@ -187,21 +188,8 @@ static void JNICALL displaying(JNIEnv *jni, jclass bridge, jstring json) {
 }
 
 #define STATE "invokestatic java/lang/TaktState."
-#define SENDS(class_glob, member_glob, local)                                                      \
-    {                                                                                              \
-        TAKT_HOOK_ENTRY, class_glob, member_glob,                                                  \
-            .code = "aload_" #local " | " STATE "sending(Ljava/lang/Object;)V",                    \
-            .groups = TAKT_GROUP_LIBRARY                                                           \
-    }
 
-/* Each comes just before the row of actors/ that makes the send an effect. */
 static const takt_hook hooks[] = {
-    SENDS("*Dispatcher", "dispatch(L*/ActorCell;*", 2),
-    SENDS("*Dispatcher", "systemDispatch(L*/ActorCell;*", 2),
-    SENDS("*/actor/UnstartedCell", "sendMessage(L*/Envelope;)V", 1),
-    SENDS("*/actor/UnstartedCell", "sendSystemMessage(*", 1),
-    SENDS("*/pattern/PromiseActorRef", "$bang(*", 1),
-    SENDS("*/actor/DeadLetterActorRef", "$bang(*", 1),
     {TAKT_HOOK_ENTRY, "java/io/FileOutputStream", "write([BII)V",
      .code = "aload_0 | getfield this.fd:Ljava/io/FileDescriptor; | aload_1 | iload_2 | iload_3 "
              "| " STATE "printing(Ljava/io/FileDescriptor;[BII)V"},
@@ -224,8 +212,10 @@ static bool load(takt_setup *setup) {
     takt_setup_hooks(setup, &display_hook, 1);
     takt_remote_load(setup);
     takt_setup_natives(setup, natives, TAKT_COUNT(natives));
-    if (options->state || options->listen)
+    if (options->state || options->listen) {
         takt_setup_hooks(setup, hooks, TAKT_COUNT(hooks));
+        takt_actor_hooks_add(setup, TAKT_ACTOR_MESSAGES);
+    }
     names_waits = options->profile || takt_options_have_window(options);
     stored_kinds = options->state ? STORED_KINDS : 0;
     if (options->state || options->listen)

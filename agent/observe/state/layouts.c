@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "agent/hooks/akka/names/names.h"
 #include "base/glob.h"
 
 #define IMMUTABLE "scala.collection.immutable."
@@ -115,13 +116,7 @@ static const takt_layout layouts[] = {
     NODE(CONCURRENT "ConcurrentSkipListMap$Index", "node"),
     NODE(CONCURRENT "ConcurrentSkipListMap$Node", "key>val|value next"),
 
-    JAVA("*.dispatch.Abstract*NodeQueue", "_tailDoNotCallMeDirectly|_deqDoNotCallMeDirectly"),
-    NODE("*.dispatch.Abstract*NodeQueue$Node", "?value _nextDoNotCallMeDirectly"),
-    JAVA("*.dispatch.*ControlAwareMailbox$MessageQueue", "controlQueue queue"),
-    JAVA("*.util.BoundedBlockingQueue", "backing"),
-    JAVA("*.util.StablePriority*Queue", "backingQueue"),
-    SCALA("*.typed.internal.StashBufferImpl", "StashBuffer", "@_size _first"),
-    NODE("*.typed.internal.StashBufferImpl$Node", "=message next"),
+    TAKT_AKKA_LAYOUTS(JAVA, SCALA, NODE),
 };
 
 const takt_layout *takt_layout_of(const char *class_name) {

@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "agent/hooks/akka/names/names.h"
 #include "agent/observe/state/collections.h"
 
 enum {
@@ -15,14 +16,15 @@ static bool is_library_class(JNIEnv *jni, jobject object, const char *label) {
 }
 
 jobject takt_mailbox_of(JNIEnv *jni, jobject cell) {
-    return is_library_class(jni, cell, "UnstartedCell")
+    return is_library_class(jni, cell, TAKT_AKKA_UNSTARTED_CELL)
                ? (*jni)->NewLocalRef(jni, cell)
-               : takt_object_at(jni, cell, "_mailboxDoNotCallMeDirectly");
+               : takt_object_at(jni, cell, TAKT_AKKA_CELL_MAILBOX);
 }
 
 jobject takt_message_in(JNIEnv *jni, jobject envelope) {
-    return is_library_class(jni, envelope, "Envelope") ? takt_object_at(jni, envelope, "message")
-                                                       : (*jni)->NewLocalRef(jni, envelope);
+    return is_library_class(jni, envelope, TAKT_AKKA_ENVELOPE)
+               ? takt_object_at(jni, envelope, TAKT_AKKA_ENVELOPE_MESSAGE)
+               : (*jni)->NewLocalRef(jni, envelope);
 }
 
 typedef struct queue_walk {
@@ -35,7 +37,7 @@ static bool visit_element(void *context, takt_value key, takt_value value) {
     (void)key;
     const queue_walk *walk = context;
     /* A stable priority queue numbers its elements. */
-    jobject inner = takt_object_at(walk->jni, value.as.l, "element");
+    jobject inner = takt_object_at(walk->jni, value.as.l, TAKT_AKKA_QUEUED_ELEMENT);
     bool goes_on = !value.as.l || walk->visit(walk->context, inner ? inner : value.as.l);
     (*walk->jni)->DeleteLocalRef(walk->jni, inner);
     return goes_on;
@@ -43,8 +45,9 @@ static bool visit_element(void *context, takt_value key, takt_value value) {
 
 /* The program's own kind of queue usually keeps one of the JDK's. NULL if none is known. */
 static jobject queue_of(JNIEnv *jni, jobject mailbox) {
-    bool is_unstarted = is_library_class(jni, mailbox, "UnstartedCell");
-    jobject queue = takt_object_at(jni, mailbox, is_unstarted ? "queue" : "messageQueue");
+    bool is_unstarted = is_library_class(jni, mailbox, TAKT_AKKA_UNSTARTED_CELL);
+    jobject queue = takt_object_at(
+        jni, mailbox, is_unstarted ? TAKT_AKKA_UNSTARTED_QUEUE : TAKT_AKKA_MAILBOX_QUEUE);
     const takt_shape *shape = queue ? takt_shape_of(jni, queue) : NULL;
     if (!shape || shape->collection)
         return queue;
@@ -73,18 +76,19 @@ void takt_mailbox_walk(JNIEnv *jni, jobject mailbox, takt_letter_visitor *visit,
 }
 
 bool takt_mailbox_is_suspended(JNIEnv *jni, jobject mailbox) {
-    return (takt_number_at(jni, mailbox, "_statusDoNotCallMeDirectly") & ~SCHEDULED) != 0;
+    return (takt_number_at(jni, mailbox, TAKT_AKKA_MAILBOX_STATUS) & ~SCHEDULED) != 0;
 }
 
 /* They are linked from the latest. */
 jobject takt_mailbox_first_system(JNIEnv *jni, jobject mailbox) {
-    jobject message = takt_object_at(jni, mailbox, "_systemQueueDoNotCallMeDirectly");
-    if (is_library_class(jni, message, "NoMessage")) {
+    jobject message = takt_object_at(jni, mailbox, TAKT_AKKA_MAILBOX_SYSTEM_QUEUE);
+    if (is_library_class(jni, message, TAKT_AKKA_NO_SYSTEM_MESSAGE)) {
         (*jni)->DeleteLocalRef(jni, message);
         return NULL;
     }
     jobject earlier;
-    for (int i = 0; i < MOST_SYSTEM_MESSAGES && (earlier = takt_object_at(jni, message, "next"));
+    for (int i = 0; i < MOST_SYSTEM_MESSAGES &&
+                    (earlier = takt_object_at(jni, message, TAKT_AKKA_NEXT_SYSTEM_MESSAGE));
          i++) {
         (*jni)->DeleteLocalRef(jni, message);
         message = earlier;

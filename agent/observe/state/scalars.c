@@ -5,6 +5,7 @@
 #include <string.h>
 #include <time.h>
 
+#include "agent/hooks/akka/names/names.h"
 #include "agent/jvm/names.h"
 #include "agent/observe/state/primitives.h"
 #include "agent/observe/state/shown_shapes.h"
@@ -268,13 +269,13 @@ static void scala_duration(takt_renderer *out, jobject object, const char *unuse
 }
 
 static void put_path(takt_renderer *out, jobject path, int depth) {
-    jobject parent = takt_object_at(out->jni, path, "parent");
+    jobject parent = takt_object_at(out->jni, path, TAKT_AKKA_PATH_PARENT);
     if (parent && depth < DEEPEST_PATH)
         put_path(out, parent, depth + 1);
     if (parent || depth == 0)
         put(out, "/");
     if (parent)
-        bare(out, path, "name");
+        bare(out, path, TAKT_AKKA_PATH_NAME);
 }
 
 static void actor_path(takt_renderer *out, jobject object, const char *unused) {
@@ -286,7 +287,7 @@ static void actor_path(takt_renderer *out, jobject object, const char *unused) {
 
 /* An ask's reference gets its path only when somebody looks. */
 static void actor_ref(takt_renderer *out, jobject object, const char *unused) {
-    jobject path = takt_object_at(out->jni, object, "path");
+    jobject path = takt_object_at(out->jni, object, TAKT_AKKA_REFERENCE_PATH);
     put(out, "Actor[");
     if (path)
         actor_path(out, path, unused);
@@ -324,7 +325,7 @@ static const takt_scalar scalars[] = {
     {"java.util.concurrent.atomic.AtomicLong", boxed, "value", true},
     {"java.util.concurrent.CompletableFuture", future, "result", false},
     {"scala.concurrent.impl.Promise$DefaultPromise", future, "value", false},
-    {"*.dispatch.AbstractNodeQueue", NULL, NULL, false},
+    {TAKT_AKKA_NODE_QUEUE, NULL, NULL, false},
     {"java.util.concurrent.atomic.AtomicReference", boxed, "value", false},
     {"scala.runtime.BoxedUnit", constant, "()", true},
     {"scala.runtime.Lazy*", boxed, "_value", false},
@@ -337,11 +338,11 @@ static const takt_scalar scalars[] = {
     {"scala.collection.mutable.StringBuilder", boxed, "underlying", false},
     {"scala.collection.immutable.Range$Inclusive", filled, "{start} to {end} by {step}", true},
     {"scala.collection.immutable.Range", filled, "{start} until {end} by {step}", true},
-    {"*.actor.typed.internal.adapter.ActorRefAdapter", boxed, "classicRef", false},
-    {"*.actor.ActorRef", actor_ref, NULL, false},
-    {"*.actor.*ActorPath", actor_path, NULL, false},
-    {"*.dispatch.Envelope", boxed, "message", false},
-    {"*.util.ByteString$ByteString1C", filled, "ByteString({bytes})", false},
+    {TAKT_AKKA_TYPED_REFERENCE, boxed, TAKT_AKKA_TYPED_REFERENCE_CLASSIC, false},
+    {TAKT_AKKA_REFERENCE, actor_ref, NULL, false},
+    {TAKT_AKKA_PATH, actor_path, NULL, false},
+    {TAKT_AKKA_ENVELOPE_CLASS, boxed, TAKT_AKKA_ENVELOPE_MESSAGE, false},
+    {TAKT_AKKA_BYTE_STRING, filled, TAKT_AKKA_BYTE_STRING_TEXT, false},
 };
 
 const takt_scalar *takt_scalar_for(const takt_shape *shape) {

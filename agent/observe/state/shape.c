@@ -3,6 +3,7 @@
 #include <stdatomic.h>
 #include <string.h>
 
+#include "agent/hooks/akka/names/names.h"
 #include "agent/jvm/fields.h"
 #include "agent/jvm/java.h"
 #include "agent/jvm/jvm.h"
@@ -25,28 +26,18 @@ static takt_arena arena;
 static takt_shape *newest;
 
 static const char *const machinery_names[] = {
-    "akka$*", "org$apache$pekko$*", "bitmap$*", "*bitmap$?", "$init*", "$jacoco*",
+    TAKT_AKKA_PRIVATE_MEMBERS, "bitmap$*", "*bitmap$?", "$init*", "$jacoco*",
 };
 
 static const char *const machinery_types[] = {
-    "*/ActorContext;",
-    "*/AbstractActor$ActorContext;",
-    "*/TimerScheduler;",
-    "*/SupervisorStrategy;",
-    "*/LoggingAdapter;",
+    TAKT_AKKA_MACHINERY_TYPES,
     "Lorg/slf4j/Logger;",
-    "*/actor/FSM$*$;",
     "Lscala/concurrent/ExecutionContext*",
-    "*/dispatch/*MessageQueueSemantics;",
 };
 
 static const char *const behaviour_wrappers[] = {
-    "*.typed.*Behavior*",
+    TAKT_AKKA_BEHAVIOUR_WRAPPERS,
     "scala.collection.immutable.$colon$colon",
-    "*.typed.javadsl.*",
-    "*.typed.scaladsl.*",
-    "*.japi.pf.*",
-    "*.AbstractActor$Receive",
     "scala.PartialFunction$*",
 };
 
@@ -73,13 +64,13 @@ static void learn_field(const takt_shape *shape, jclass type, takt_field *field)
         field->dimensions = (uint8_t)strspn(signature, "[");
         field->type = field->dimensions ? 'L' : signature[0];
         field->group = shape->group;
-        field->is_stash = (field->type == 'L' && strcmp(field->name, "theStash") == 0) ||
-                          matches("*/typed/*dsl/StashBuffer;", signature);
+        field->is_stash = (field->type == 'L' && strcmp(field->name, TAKT_AKKA_STASH) == 0) ||
+                          matches(TAKT_AKKA_STASH_TYPE, signature);
         field->is_machinery =
             field->is_stash || (strncmp(name, "takt", 4) == 0 && (modifiers & JVM_ACC_TRANSIENT)) ||
             takt_glob_matches_any(machinery_names, TAKT_COUNT(machinery_names), name) ||
             takt_glob_matches_any(machinery_types, TAKT_COUNT(machinery_types), signature) ||
-            (strcmp(name, "self") == 0 && matches("*/actor/ActorRef;", signature));
+            (strcmp(name, TAKT_AKKA_SELF) == 0 && matches(TAKT_AKKA_REFERENCE_TYPE, signature));
     }
     takt_jvm_release(name);
     takt_jvm_release(signature);
@@ -149,7 +140,7 @@ static bool is_among(const char *name, const char *names) {
  * tuple, which has its fields twice and uses the later. */
 static void mark_parameters(takt_shape *shape) {
     const char *names = takt_case_class_parameters(shape->name);
-    bool is_system = matches("*.dispatch.sysmsg.*", shape->name);
+    bool is_system = matches(TAKT_AKKA_SYSTEM_MESSAGES, shape->name);
     size_t inherited = shape->parent ? shape->parent->field_count : 0;
     size_t left = shape->parameter_count;
     for (size_t i = 0; i < shape->field_count; i++) {

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "agent/core/part.h"
+#include "agent/hooks/akka/names/names.h"
 #include "agent/jvm/jvm.h"
 #include "agent/jvm/method.h"
 #include "agent/jvm/names.h"
@@ -23,9 +24,7 @@ static takt_buffer sites; /* by place; "" for one that is not the application's 
 static takt_arena texts;
 
 /* Scala copies these from a library's traits into the application's class. */
-static const char *const forwarders[] = {
-    "around*", "akka$*", "org$apache$pekko$*", "unhandled", "stash", "unstash*",
-};
+static const char *const forwarders[] = {TAKT_AKKA_FORWARDERS, TAKT_AKKA_PRIVATE_MEMBERS};
 
 static void append_site(takt_buffer *site, JNIEnv *jni, jvmtiFrameInfo frame) {
     takt_method method;

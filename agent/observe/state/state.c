@@ -1,4 +1,5 @@
 /* The part that lets state be read, and adds an actor's to each turn that changed it. */
+#include "agent/hooks/akka/hooks.h"
 #include "agent/jvm/java.h"
 #include "agent/jvm/jvm.h"
 #include "agent/observe/state/actor_state.h"
@@ -22,26 +23,6 @@ static jlong JNICALL turn_ending(JNIEnv *jni, jclass bridge, jobject cell, jlong
     return hash;
 }
 
-#define CELL "*/actor/ActorCell"
-#define ENDS_TURN(member_glob)                                                                     \
-    {                                                                                              \
-        TAKT_HOOK_AROUND, CELL, member_glob,                                                       \
-            .code = "lconst_0",                                                                    \
-            .exit_code = "pop2 | aload_0 | dup | dup | getfield this.taktState:J"                  \
-                         " | invokestatic java/lang/TaktState.turnEnding(Ljava/lang/Object;J)J"    \
-                         " | putfield this.taktState:J",                                           \
-            .groups = TAKT_GROUP_LIBRARY                                                           \
-    }
-
-/* These come inside the rows of actors/ that begin and end a turn. */
-static const takt_hook hooks[] = {
-    {TAKT_HOOK_ADD_FIELD, CELL, "taktState:J",
-     .access = JVM_ACC_PRIVATE | JVM_ACC_TRANSIENT | JVM_ACC_SYNTHETIC,
-     .groups = TAKT_GROUP_LIBRARY},
-    ENDS_TURN("invoke(*"),
-    ENDS_TURN("systemInvoke(*"),
-};
-
 static const takt_native natives[] = {
     TAKT_NATIVE(TaktState, turnEnding, turn_ending),
 };
@@ -51,7 +32,7 @@ static bool load(takt_setup *setup) {
     if (!options->state && !options->listen)
         return false;
     if (takt_the_control->has_schedule)
-        takt_setup_hooks(setup, hooks, TAKT_COUNT(hooks));
+        takt_actor_hooks_add(setup, TAKT_ACTOR_STATES);
     takt_setup_natives(setup, natives, TAKT_COUNT(natives));
     /* Without this, lambdas only lack their names. */
     TAKT_JVMTI(AddCapabilities, &(jvmtiCapabilities){.can_get_constant_pool = 1});

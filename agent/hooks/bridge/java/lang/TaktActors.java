@@ -4,8 +4,6 @@ import jdk.internal.vm.annotation.ForceInline;
 
 /** Actors and their turns, in every mode. The C side is agent/hooks/akka/actor.c. */
 public final class TaktActors {
-    private static final String TYPED_ADAPTER = ".actor.typed.internal.adapter.ActorAdapter";
-
     private TaktActors() {}
 
     /** {@code earlier} is the cell that this one replaces, if there is one. */
@@ -48,7 +46,7 @@ public final class TaktActors {
     }
 
     private static boolean isTypedAdapter(Class<?> type) {
-        return type.getName().endsWith(TYPED_ADAPTER);
+        return type.getName().endsWith(TaktAkka.TYPED_ADAPTER);
     }
 
     /** A system message is its own envelope. Returns what {@link #leave} needs. */

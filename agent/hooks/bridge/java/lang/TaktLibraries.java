@@ -18,12 +18,8 @@ final class TaktLibraries {
 
     /** Those that end up in the names of actors. */
     static void zeroCounters(ClassLoader loader) throws IllegalAccessException {
-        String[] counting = {
-            "event.EventStreamUnsubscriber$", "event.ActorClassificationUnsubscriber$",
-            "stream.impl.StreamSupervisor$",  "testkit.TestKit$",
-            "testkit.TestActorRef$",          "actor.testkit.typed.internal.TestProbeImpl$"};
-        for (String library : new String[] {"akka.", "org.apache.pekko."}) {
-            for (String name : counting)
+        for (String library : TaktAkka.packages()) {
+            for (String name : TaktAkka.counting())
                 zeroCountersOf(objectNamed(loader, library.concat(name)));
         }
     }
@@ -49,7 +45,7 @@ final class TaktLibraries {
                 ((AtomicInteger)value).set(0);
             else if (value instanceof AtomicLong)
                 ((AtomicLong)value).set(0);
-            else if (value != null && value.getClass().getName().endsWith(".SeqActorNameImpl"))
+            else if (value != null && value.getClass().getName().endsWith(TaktAkka.NAME_SEQUENCE))
                 zeroCountersOf(value);
         }
     }

@@ -68,10 +68,10 @@ public final class TaktMail {
         if (Takt.nameOf(queue) == approvedQueue)
             return true;
         String name = queue.getName();
-        if (name.contains(".dispatch.Mailboxes$"))
+        if (name.contains(TaktAkka.DEAD_QUEUE))
             return !hasNestedTurns();
-        if (Takt.groupOf(queue) != Takt.LIBRARY_GROUP || name.contains("Bounded") ||
-            name.contains("Priority"))
+        if (Takt.groupOf(queue) != Takt.LIBRARY_GROUP || name.contains(TaktAkka.BOUNDED_QUEUE) ||
+            name.contains(TaktAkka.PRIORITY_QUEUE))
             return isSystem;
         approvedQueue = Takt.nameOf(queue);
         return true;

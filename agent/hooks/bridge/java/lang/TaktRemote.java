@@ -30,7 +30,7 @@ public final class TaktRemote {
             String type = message.getClass().getName();
             String path = localPath.toString();
             int start = path.indexOf('/', path.indexOf("//") + 2);
-            if (start < 0 || type.contains(".dispatch.sysmsg."))
+            if (start < 0 || type.contains(TaktAkka.SYSTEM_MESSAGES))
                 return;
             route = ((TaktPeer)peer).taktAddress() + "\n" + ((TaktPeer)peer).taktOwnAddress() +
                     path.substring(start) + "\n" + type;
