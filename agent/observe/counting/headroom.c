@@ -13,12 +13,12 @@
 
 enum {
     /* What a stack gains, in halves of its size. Small methods' frames under C1 grow the most, by
-     * up to 1.9 with hooks, 2.2 when sampled and 3.7 when exact, and these leave them three
-     * quarters of their depth. More is not better: a recursion without end must overflow before it
+     * up to 1.9 with hooks, 2.2 when sampled and 3.7 when exact, and these leave them their
+     * depth. More is not better: a recursion without end must overflow before it
      * fills the heap. */
-    HALVES_FOR_HOOKS = 1,
-    HALVES_FOR_SAMPLES = 2,
-    HALVES_FOR_EXACT = 4,
+    HALVES_FOR_HOOKS = 2,
+    HALVES_FOR_SAMPLES = 3,
+    HALVES_FOR_EXACT = 6,
     /* No stack grows by more than this share of the machine's memory, or it might be refused. */
     SHARE_OF_MEMORY = 4,
     /* Where mappings are limited, stacks grow only until this share of what the JVM left is gone.
