@@ -53,8 +53,8 @@ TEST(Headroom, LeavesALimitedAddressSpaceToTheProgramsThreads) {
                      "-XX:CompressedClassSpaceSize=32m"} +
                 agent + subject("Throng")));
         };
-        EXPECT_GT(threads_with({agent_flag("profile,out=" + folder / "run.takt")}),
-                  threads_with({}) * 3 / 4)
+        EXPECT_EQ(threads_with({agent_flag("profile,out=" + folder / "run.takt")}),
+                  threads_with({}))
             << limit;
     }
 }
