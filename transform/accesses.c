@@ -1,12 +1,16 @@
-#include "transform/volatiles.h"
+#include "transform/accesses.h"
+
+#include "base/packages.h"
 
 typedef enum field_sort {
-    FIELD_PLAIN,
+    FIELD_CONSTANT,
+    FIELD_OWN_PLAIN,
+    FIELD_FOREIGN_PLAIN,
     FIELD_OWN_VOLATILE,
     FIELD_FOREIGN_VOLATILE,
 } field_sort;
 
-struct takt_volatiles {
+struct takt_accesses {
     uint32_t count;
     /* A field_sort for each index of the pool. */
     uint8_t sorts[];
@@ -29,58 +33,56 @@ static bool is_racy(const takt_plan *plan, takt_bytes name) {
 static field_sort sort_of(const takt_class_file *file, const takt_plan *plan, uint32_t index) {
     takt_member_name wanted = takt_pool_member(&file->pool, index);
     takt_member field = takt_class_file_field(file, wanted);
+    if (field.bytes.size && (field.access & TAKT_ACCESS_VOLATILE || is_racy(plan, field.name)))
+        return FIELD_OWN_VOLATILE;
     if (field.bytes.size)
-        return field.access & TAKT_ACCESS_VOLATILE || is_racy(plan, field.name) ? FIELD_OWN_VOLATILE
-                                                                                : FIELD_PLAIN;
+        return field.access & TAKT_ACCESS_FINAL ? FIELD_CONSTANT : FIELD_OWN_PLAIN;
     if (takt_bytes_equal(wanted.owner, file->name))
         wanted.owner = takt_pool_class_name(&file->pool, file->super_class);
-    return plan->is_volatile && plan->is_volatile(plan->field_context, wanted.owner, wanted.name)
-               ? FIELD_FOREIGN_VOLATILE
-               : FIELD_PLAIN;
+    if (plan->is_volatile && plan->is_volatile(plan->field_context, wanted.owner, wanted.name))
+        return FIELD_FOREIGN_VOLATILE;
+    /* A Scala object; and nearly all that the JDK shows, such as System.out. */
+    return takt_bytes_are(wanted.name, "MODULE$") ||
+                   takt_internal_name_is_in(wanted.owner, TAKT_PACKAGES_JAVA)
+               ? FIELD_CONSTANT
+               : FIELD_FOREIGN_PLAIN;
 }
 
-const takt_volatiles *takt_volatiles_find(const takt_class_file *file, const takt_plan *plan,
-                                          takt_arena *arena, bool *failed) {
-    takt_volatiles *found = NULL;
-    for (uint32_t index = 1; index < file->pool.count; index++) {
-        if (takt_pool_tag_at(&file->pool, index) != TAKT_POOL_FIELD)
-            continue;
-        field_sort sort = sort_of(file, plan, index);
-        if (sort == FIELD_PLAIN)
-            continue;
-        if (!found)
-            found = takt_arena_alloc(arena, sizeof *found + file->pool.count, 1);
-        if (!found) {
-            *failed = true;
-            break;
-        }
+const takt_accesses *takt_accesses_find(const takt_class_file *file, const takt_plan *plan,
+                                        takt_arena *arena, bool *failed) {
+    takt_accesses *found = takt_arena_alloc(arena, sizeof *found + file->pool.count, 1);
+    *failed |= !found;
+    for (uint32_t index = 1; found && index < file->pool.count; index++) {
         found->count = file->pool.count;
-        found->sorts[index] = (uint8_t)sort;
+        if (takt_pool_tag_at(&file->pool, index) == TAKT_POOL_FIELD)
+            found->sorts[index] = (uint8_t)sort_of(file, plan, index);
     }
     return found;
 }
 
-bool takt_volatiles_hooked_at(const takt_volatiles *volatiles, const takt_code *code,
-                              takt_hook_kind kind, uint32_t pc) {
+bool takt_accesses_hooked_at(const takt_accesses *accesses, const takt_code *code,
+                             takt_hook_kind kind, uint32_t pc) {
     const uint8_t *at = code->bytes.data + pc;
-    bool writes = kind == TAKT_HOOK_VOLATILE_WRITE;
-    if (*at != (writes ? TAKT_OP_PUTFIELD : TAKT_OP_GETFIELD) &&
-        *at != (writes ? TAKT_OP_PUTSTATIC : TAKT_OP_GETSTATIC))
+    bool writes = kind == TAKT_HOOK_VOLATILE_WRITE || kind == TAKT_HOOK_PLAIN_WRITE;
+    bool is_plain = kind == TAKT_HOOK_PLAIN_READ || kind == TAKT_HOOK_PLAIN_WRITE;
+    if (!takt_opcode_is_access(*at) || takt_access_is_write(*at) != writes)
         return false;
+    bool is_initialiser = takt_bytes_are(code->method.name, "<clinit>");
+    if (*at < TAKT_OP_GETSTATIC)
+        return is_plain && !is_initialiser;
     uint16_t index = takt_u16(at + 1);
-    field_sort sort = index < volatiles->count ? volatiles->sorts[index] : FIELD_PLAIN;
-    if (sort != FIELD_OWN_VOLATILE)
-        return sort == FIELD_FOREIGN_VOLATILE;
+    field_sort sort = index < accesses->count ? accesses->sorts[index] : FIELD_CONSTANT;
+    if (sort != (is_plain ? FIELD_OWN_PLAIN : FIELD_OWN_VOLATILE))
+        return sort == (is_plain ? FIELD_FOREIGN_PLAIN : FIELD_FOREIGN_VOLATILE);
     /* No other thread can see a class, or an object, that is still being set up. */
-    return !takt_bytes_are(code->method.name, "<clinit>") &&
-           !(*at == TAKT_OP_PUTFIELD && takt_code_is_constructor(code));
+    return !is_initialiser && !(*at == TAKT_OP_PUTFIELD && takt_code_is_constructor(code));
 }
 
-bool takt_volatiles_hooked_in(const takt_volatiles *volatiles, const takt_code *code,
-                              takt_hook_kind kind) {
+bool takt_accesses_hooked_in(const takt_accesses *accesses, const takt_code *code,
+                             takt_hook_kind kind) {
     for (uint32_t pc = 0, size = 1; pc < code->bytes.size && size; pc += size) {
         size = takt_instruction_size(code->bytes, pc);
-        if (size && takt_volatiles_hooked_at(volatiles, code, kind, pc))
+        if (size && takt_accesses_hooked_at(accesses, code, kind, pc))
             return true;
     }
     return false;

@@ -18,8 +18,11 @@ typedef struct takt_assembler {
     uint32_t max_locals;
     /* The most stack slots that inserted code puts on top of the method's own. */
     uint32_t headroom;
-    /* The pool index of the field that `ldc_field_hash` stands for. */
-    uint16_t field;
+    /* For `ldc_field_hash` and `ldc_site`: the instruction in hand, the pool index of the member
+     * that it names or 0, and the name of its method. */
+    uint8_t opcode;
+    uint16_t member;
+    takt_bytes method_name;
 } takt_assembler;
 
 void takt_assembler_begin(takt_assembler *assembler, uint32_t max_locals);

@@ -28,9 +28,9 @@ static bool applies(const body *method, const takt_selected *selected, takt_hook
     if (kind == TAKT_HOOK_CATCH)
         return takt_code_catches(method->code, selected->row->call.text,
                                  method->code->instructions[index].pc);
-    if (selected->volatiles)
-        return takt_volatiles_hooked_at(selected->volatiles, method->code, kind,
-                                        method->code->instructions[index].pc);
+    if (selected->accesses)
+        return takt_accesses_hooked_at(selected->accesses, method->code, kind,
+                                       method->code->instructions[index].pc);
     if (!selected->calls)
         return true;
     uint16_t callee = takt_code_constant(method->code, index);
@@ -80,7 +80,6 @@ static void write_bare_call(body *method, uint32_t index) {
         copy_instruction(method, index);
         return;
     }
-    assembler->field = takt_code_constant(method->code, index);
     uint32_t spare_locals = takt_receiver_offer(assembler, method->code, index, &row->code);
     if (method->spare_locals < spare_locals)
         method->spare_locals = spare_locals;
@@ -113,20 +112,21 @@ static void initialise_owner(body *method, uint16_t field) {
     takt_emit(method->assembler, slots == 2 ? TAKT_OP_POP2 : TAKT_OP_POP);
 }
 
-static void write_field_access(body *method, uint32_t index) {
+static void write_access(body *method, uint32_t index) {
     uint8_t opcode = method->code->instructions[index].opcode;
-    takt_hook_kind kind = opcode == TAKT_OP_GETFIELD || opcode == TAKT_OP_GETSTATIC
-                              ? TAKT_HOOK_VOLATILE_READ
-                              : TAKT_HOOK_VOLATILE_WRITE;
+    bool writes = takt_access_is_write(opcode);
+    takt_hook_kind kind = writes ? TAKT_HOOK_VOLATILE_WRITE : TAKT_HOOK_VOLATILE_READ;
+    takt_hook_kind plain = writes ? TAKT_HOOK_PLAIN_WRITE : TAKT_HOOK_PLAIN_READ;
     takt_method_rows hooks = method->insertions->hooks;
-    method->assembler->field = takt_code_constant(method->code, index);
+    bool is_static = opcode == TAKT_OP_GETSTATIC || opcode == TAKT_OP_PUTSTATIC;
     bool initialises = false;
-    for (size_t i = 0; opcode <= TAKT_OP_PUTSTATIC && i < hooks.count; i++)
+    for (size_t i = 0; is_static && i < hooks.count; i++)
         initialises |=
             hooks.rows[i]->row->initialises && applies(method, hooks.rows[i], kind, index);
     if (initialises)
-        initialise_owner(method, method->assembler->field);
-    write_rows(method, kind, index);
+        initialise_owner(method, method->assembler->member);
+    if (!write_rows(method, kind, index))
+        write_rows(method, kind = plain, index);
     copy_instruction(method, index);
     for (size_t i = hooks.count; i--;) {
         if (applies(method, hooks.rows[i], kind, index))
@@ -150,10 +150,14 @@ static void write_lock(body *method, uint32_t index) {
 static void write_hookable(body *method, uint32_t index) {
     const takt_instruction *instruction = &method->code->instructions[index];
     method->site_stack = 0;
+    bool names_member =
+        instruction->opcode >= TAKT_OP_GETSTATIC && instruction->opcode <= TAKT_OP_INVOKEINTERFACE;
+    method->assembler->opcode = instruction->opcode;
+    method->assembler->member = names_member ? takt_code_constant(method->code, index) : 0;
     if (instruction->traits & TAKT_CALLS)
         write_call(method, index);
-    else if (instruction->opcode >= TAKT_OP_GETSTATIC && instruction->opcode <= TAKT_OP_PUTFIELD)
-        write_field_access(method, index);
+    else if (takt_opcode_is_access(instruction->opcode))
+        write_access(method, index);
     else if (instruction->opcode == TAKT_OP_MONITORENTER)
         write_lock(method, index);
     else
@@ -195,6 +199,9 @@ static void write_fall_through(body *method, uint32_t index) {
 static void write_code(body *method) {
     takt_assembler *assembler = method->assembler;
     const takt_frame **frames = method->insertions->frames->at;
+    assembler->method_name = method->code->method.name;
+    assembler->opcode = 0;
+    assembler->member = 0;
     takt_jumps_write_head(&method->jumps);
     takt_layers_enter(&method->layers);
     method->places[0].boundary = takt_assembler_pc(assembler);

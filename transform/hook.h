@@ -10,7 +10,9 @@
  * cast; an added method's ends by returning. A static method of an interface is called with
  * `invokestatic interface owner.name(descriptor)`. `ldc` takes an int; `ldc_class_name` pushes the
  * rewritten class's internal name as a String, and `ldc_class_hash` pushes takt_hash_text of it as
- * a long. Snippets never branch, are never counted, and are never hooked themselves.
+ * a long. `ldc_site` pushes 16 bits that follow from the class, the method's name, and the hooked
+ * instruction with the member that it names. Snippets never branch, are never counted, and are
+ * never hooked themselves.
  *
  * Rows that meet at one place apply in table order, the first outermost: a guard that returns
  * skips later rows and leaves through earlier ones. On the way out of a method, a load of an
@@ -64,6 +66,10 @@ typedef enum takt_hook_kind {
      * <clinit>, nor are its constructors' writes to its instance fields. */
     TAKT_HOOK_VOLATILE_READ,
     TAKT_HOOK_VOLATILE_WRITE,
+    /* The same for array elements outside <clinit>, and for other fields that are not known to be
+     * final. For an element, `ldc_field_hash` pushes 0. */
+    TAKT_HOOK_PLAIN_READ,
+    TAKT_HOOK_PLAIN_WRITE,
     /* `member` is `name:descriptor`. */
     TAKT_HOOK_ADD_FIELD,
     /* `member` is `name(descriptor)`; `code` is the body, or NULL for a native method. */
@@ -77,6 +83,7 @@ typedef enum takt_hook_methods {
     TAKT_METHODS_ALL,
     TAKT_METHODS_PLAIN,           /* neither constructors nor <clinit> */
     TAKT_METHODS_PUBLIC_INSTANCE, /* of those, the public ones that are not static */
+    TAKT_METHODS_SYNCHRONIZED,
 } takt_hook_methods;
 
 /* For whoever gathers the table, which is sorted by this: the outermost first. */
@@ -115,6 +122,8 @@ typedef struct takt_hook {
     bool is_static;
     /* If it does not link, it is left out and not reported. */
     bool is_optional;
+    /* A method that would grow too large does without it, and that is not reported. */
+    bool is_expendable;
     /* For the volatile kinds: a static field's class is initialised before `code` runs. */
     bool initialises;
     /* For whoever gathers the table: the row is only for runs that have the feature `since`, and

@@ -92,6 +92,7 @@ static takt_error prepare_row(takt_row *row, const takt_hook *hook, takt_arena *
         .methods = hook->methods,
         .is_static = hook->is_static,
         .is_optional = hook->is_optional,
+        .is_expendable = hook->is_expendable,
         .initialises = hook->initialises,
     };
     if (failed)

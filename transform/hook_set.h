@@ -24,6 +24,7 @@ typedef struct takt_row {
     takt_hook_methods methods;
     bool is_static;
     bool is_optional;
+    bool is_expendable;
     bool initialises;
 } takt_row;
 
@@ -38,7 +39,7 @@ static inline bool takt_row_is_on_calls(const takt_row *row) {
 }
 
 static inline bool takt_row_is_on_fields(const takt_row *row) {
-    return row->kind == TAKT_HOOK_VOLATILE_READ || row->kind == TAKT_HOOK_VOLATILE_WRITE;
+    return row->kind >= TAKT_HOOK_VOLATILE_READ && row->kind <= TAKT_HOOK_PLAIN_WRITE;
 }
 
 static inline bool takt_row_adds(const takt_row *row) {

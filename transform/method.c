@@ -136,12 +136,26 @@ static takt_body_result write_method(method *at, bool counts, bool hooks, takt_b
     return result;
 }
 
+/* Returns whether there were any. */
+static bool drop_expendable_rows(takt_method_rows *hooks) {
+    size_t count = hooks->count;
+    hooks->count = 0;
+    for (size_t i = 0; i < count; i++)
+        if (!hooks->rows[i]->row->is_expendable)
+            hooks->rows[hooks->count++] = hooks->rows[i];
+    return hooks->count < count;
+}
+
 /* Hooks come before counts: a schedule needs every one, while a profile only runs low. */
 static takt_error write_what_fits(method *at, takt_buffer *out) {
     bool counts = at->choice.treatment != TAKT_METHOD_LEFT_ALONE;
     bool hooks = at->job->method_rows.count > 0;
     takt_body_result result =
         counts || hooks ? write_method(at, counts, hooks, out) : TAKT_BODY_WRITTEN;
+    if (result == TAKT_BODY_TOO_LARGE && drop_expendable_rows(&at->job->method_rows)) {
+        hooks = at->job->method_rows.count > 0;
+        result = write_method(at, counts, hooks, out);
+    }
     if (result == TAKT_BODY_WRITTEN || result == TAKT_BODY_NO_MEMORY)
         return result == TAKT_BODY_WRITTEN ? TAKT_OK : takt_error_no_memory();
     takt_skip skip = {.reason = result == TAKT_BODY_TOO_LARGE ? TAKT_SKIP_TOO_LARGE

@@ -1,9 +1,9 @@
 #include "transform/rewrite.h"
 
+#include "transform/accesses.h"
 #include "transform/additions.h"
 #include "transform/handles.h"
 #include "transform/method.h"
-#include "transform/volatiles.h"
 
 /* A table of the class: what the old one becomes, then what rows add. */
 typedef struct new_table {

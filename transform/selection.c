@@ -22,12 +22,12 @@ static bool find_targets(takt_selection *selection, const takt_plan *plan,
     }
     if (!takt_row_is_on_fields(selected->row))
         return true;
-    if (!selection->has_sought_volatiles)
-        selection->volatiles = takt_volatiles_find(selection->file, plan, selection->arena,
-                                                   &selection->scratch.failed);
-    selection->has_sought_volatiles = true;
-    selected->volatiles = selection->volatiles;
-    return selected->volatiles != NULL;
+    if (!selection->has_sought_accesses)
+        selection->accesses =
+            takt_accesses_find(selection->file, plan, selection->arena, &selection->scratch.failed);
+    selection->has_sought_accesses = true;
+    selected->accesses = selection->accesses;
+    return selected->accesses != NULL;
 }
 
 void takt_selection_begin(takt_selection *selection, const takt_class_file *file,
@@ -57,8 +57,8 @@ static bool has_place_for(const takt_code *code, const takt_selected *selected) 
         return takt_code_calls_any(code, selected->calls);
     if (selected->row->kind == TAKT_HOOK_CATCH)
         return takt_code_catches(code, selected->row->call.text, -1);
-    if (selected->volatiles)
-        return takt_volatiles_hooked_in(selected->volatiles, code, selected->row->kind);
+    if (selected->accesses)
+        return takt_accesses_hooked_in(selected->accesses, code, selected->row->kind);
     if (selected->row->kind == TAKT_HOOK_BEFORE_LOCK)
         return takt_code_has_opcode(code, TAKT_OP_MONITORENTER);
     if (selected->row->kind == TAKT_HOOK_AFTER_LOCK ||
@@ -73,6 +73,8 @@ static bool has_place_for(const takt_code *code, const takt_selected *selected) 
 static bool is_among(takt_hook_methods methods, const takt_member *method) {
     if (methods == TAKT_METHODS_ALL)
         return true;
+    if (methods == TAKT_METHODS_SYNCHRONIZED)
+        return method->access & TAKT_ACCESS_SYNCHRONIZED;
     if (method->name.size && method->name.data[0] == '<')
         return false;
     return methods == TAKT_METHODS_PLAIN ||

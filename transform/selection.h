@@ -4,15 +4,15 @@
 #ifndef TAKT_TRANSFORM_SELECTION_H
 #define TAKT_TRANSFORM_SELECTION_H
 
+#include "transform/accesses.h"
 #include "transform/hook_set.h"
-#include "transform/volatiles.h"
 
 typedef struct takt_selected {
     const takt_row *row;
     /* For the call kinds, a flag for each index of the pool. */
     const bool *calls;
-    /* For the volatile kinds. */
-    const takt_volatiles *volatiles;
+    /* For the kinds on accesses. */
+    const takt_accesses *accesses;
     bool applied;
 } takt_selected;
 
@@ -24,8 +24,8 @@ typedef struct takt_selection {
     size_t count;
     /* Listed when first needed. */
     takt_callees callees;
-    const takt_volatiles *volatiles;
-    bool has_sought_volatiles;
+    const takt_accesses *accesses;
+    bool has_sought_accesses;
     /* Failed if memory ran out in any function here. */
     takt_buffer scratch;
 } takt_selection;

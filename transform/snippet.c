@@ -18,6 +18,7 @@ static const struct {
     {"ldc_class_name", TAKT_OPERAND_OWN_NAME, 1},
     {"ldc_class_hash", TAKT_OPERAND_OWN_HASH, 2},
     {"ldc_field_hash", TAKT_OPERAND_FIELD_HASH, 1},
+    {"ldc_site", TAKT_OPERAND_SITE, 1},
 };
 
 static int find_opcode(const char *name) {

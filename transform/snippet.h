@@ -20,6 +20,7 @@ typedef enum takt_operand {
     TAKT_OPERAND_OWN_NAME,
     TAKT_OPERAND_OWN_HASH,
     TAKT_OPERAND_FIELD_HASH,
+    TAKT_OPERAND_SITE,
 } takt_operand;
 
 typedef struct takt_operation {

@@ -31,6 +31,9 @@ static const takt_hook rows[] = {
     {TAKT_HOOK_VOLATILE_READ, "*", .code = "ldc_field_hash | pop", .exit_code = IDLE "pass()V"},
     {TAKT_HOOK_VOLATILE_WRITE, "*", .code = IDLE "pass()V", .exit_code = "ldc_field_hash | pop",
      .initialises = true},
+    {TAKT_HOOK_PLAIN_READ, "*", .code = "ldc_site | pop", .is_expendable = true},
+    {TAKT_HOOK_PLAIN_WRITE, "*", .code = "ldc_field_hash | pop", .exit_code = "ldc_site | pop",
+     .is_expendable = true},
     {TAKT_HOOK_AFTER_UNLOCK, "*", .code = IDLE "pass()V"},
     {TAKT_HOOK_CATCH, "*", .call = "*", .code = "dup | " IDLE "see(Ljava/lang/Object;)V"},
 };
