@@ -57,6 +57,8 @@ const takt_option_row TAKT_OPTION_TABLE[TAKT_OPTION_COUNT] = {
                            FIELD(state, SWITCH), .needs_schedule = true},
     [TAKT_OPTION_MASK] = {"mask", "GLOB", "hide the values of these fields; repeatable",
                           FIELD(mask, GLOBS)},
+    [TAKT_OPTION_RACES] = {"races", NULL, "list the data races on fields and array elements",
+                           FIELD(races, SWITCH)},
     [TAKT_OPTION_WATCH] = {"watch", "CLASS.FIELD",
                            "list the accesses to this field that nothing orders; repeatable",
                            FIELD(watch, GLOBS)},

@@ -133,7 +133,9 @@ static takt_error check_applies(const takt_options *options, takt_option option)
                    : takt_error_new(
                          "option 'until' takes only a duration in a run with no schedule");
     bool is_serial = options->mode == TAKT_MODE_SEED || options->mode == TAKT_MODE_REPLAY;
-    if ((option == TAKT_OPTION_PAUSED || option == TAKT_OPTION_WATCH) && !is_serial)
+    bool is_of_a_serial_run =
+        option == TAKT_OPTION_PAUSED || option == TAKT_OPTION_RACES || option == TAKT_OPTION_WATCH;
+    if (is_of_a_serial_run && !is_serial)
         return takt_error_new("option '%s' applies only to a run with a seed, or a replay",
                               row->name);
     if (option == TAKT_OPTION_PAUSED && !options->listen)

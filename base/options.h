@@ -104,6 +104,7 @@ typedef enum takt_option {
     TAKT_OPTION_NATURAL,
     TAKT_OPTION_STATE,
     TAKT_OPTION_MASK,
+    TAKT_OPTION_RACES,
     TAKT_OPTION_WATCH,
     TAKT_OPTION_LISTEN,
     TAKT_OPTION_PAUSED,
@@ -144,6 +145,7 @@ typedef struct takt_options {
     takt_globs mask;    /* field names, bare or after their class's */
     takt_globs watch;   /* likewise */
     const char *listen; /* or NULL */
+    bool races;
     bool paused;
 
     takt_window_limit window;
