@@ -6,7 +6,8 @@ file(GLOB bug_sources CONFIGURE_DEPENDS programs/*)
 takt_jvm_program(bugs SOURCES ${bug_sources} JARS pekko-1.0)
 
 takt_system_tests(explore_tests SOURCES explore_test.cpp USES GTest::gmock
-    NEEDS takt libtakt program_bugs program_actors-pekko jars_pekko-1.1 jars_pekko-remote)
+    NEEDS takt libtakt program_bugs program_actors-pekko jars_pekko-1.1 jars_pekko-remote
+        jars_workloads)
 
 add_library(sabotage MODULE sabotage.c)
 target_link_libraries(sabotage PRIVATE ${CMAKE_DL_LIBS})

@@ -21,6 +21,7 @@
 #include "agent/core/thread_ids.h"
 #include "agent/hooks/akka/hooks.h"
 #include "agent/host/loader.h"
+#include "agent/host/standby/registries.h"
 #include "agent/host/standby/reset.h"
 #include "agent/jvm/bridge.h"
 #include "agent/jvm/flags.h"
@@ -249,6 +250,7 @@ static bool load(takt_setup *setup) {
     takt_setup_hooks(setup, ROWS, TAKT_COUNT(ROWS));
     takt_actor_hooks_add(setup, TAKT_ACTOR_WARM_STARTS);
     takt_loader_load(setup);
+    takt_registries_load(setup);
     takt_setup_natives(setup, natives, TAKT_COUNT(natives));
     return true;
 }

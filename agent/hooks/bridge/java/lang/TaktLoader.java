@@ -3,15 +3,18 @@ package java.lang;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.net.JarURLConnection;
 import java.net.URL;
 import java.security.CodeSource;
 import java.security.ProtectionDomain;
 import java.security.cert.Certificate;
 import java.util.Map;
+import java.util.jar.Attributes;
+import java.util.jar.Manifest;
 
 /**
- * Loads the program's own classes afresh for one run of a warm JVM, so that their static fields
- * start anew. Libraries come from the class path's loader, and keep their compiled code.
+ * Loads the program and its jars afresh for one run of a warm JVM, so that their static fields
+ * start anew. Shared libraries come from the class path's loader, and keep their compiled code.
  */
 final class TaktLoader extends ClassLoader {
     /** What the actor libraries depend on, and test frameworks. Each ends in a space. */
@@ -26,6 +29,7 @@ final class TaktLoader extends ClassLoader {
     static final class Source {
         byte[] bytes;
         ProtectionDomain domain;
+        Manifest manifest; /* of its jar, if there is one */
     }
 
     private final Map<String, Source> sources;
@@ -59,14 +63,28 @@ final class TaktLoader extends ClassLoader {
         }
         if (source.bytes == null)
             return getParent().loadClass(name);
-        declare(packageOf(name));
+        declare(packageOf(name), source.manifest);
         return defineClass(name, source.bytes, 0, source.bytes.length, source.domain);
     }
 
     @SuppressWarnings("deprecation") // JDK 8 has nothing newer.
-    private void declare(String name) {
-        if (!name.isEmpty() && getPackage(name) == null)
-            definePackage(name, null, null, null, null, null, null, null);
+    private void declare(String name, Manifest manifest) {
+        if (name.isEmpty() || getPackage(name) != null)
+            return;
+        definePackage(name, attribute(manifest, name, "Specification-Title"),
+                      attribute(manifest, name, "Specification-Version"),
+                      attribute(manifest, name, "Specification-Vendor"),
+                      attribute(manifest, name, "Implementation-Title"),
+                      attribute(manifest, name, "Implementation-Version"),
+                      attribute(manifest, name, "Implementation-Vendor"), null);
+    }
+
+    private static String attribute(Manifest manifest, String packageName, String key) {
+        if (manifest == null)
+            return null;
+        Attributes own = manifest.getAttributes(packageName.replace('.', '/').concat("/"));
+        String value = own == null ? null : own.getValue(key);
+        return value != null ? value : manifest.getMainAttributes().getValue(key);
     }
 
     private boolean isLibrary(String name) {
@@ -91,6 +109,8 @@ final class TaktLoader extends ClassLoader {
         if (isInJar && (isLibrary(name) || (above != null && above.getResource(path) != null)))
             return source;
         source.bytes = read(url);
+        if (isInJar)
+            source.manifest = ((JarURLConnection)url.openConnection()).getManifest();
         source.domain = new ProtectionDomain(
             new CodeSource(rootOf(url, path, isInJar), (Certificate[])null), null);
         return source;

@@ -45,7 +45,7 @@ public final class TaktStandby {
     }
 
     /** On a run's main thread, before the run begins. Returns the class to start. */
-    private static Class<?> prepare(boolean reloads) throws ClassNotFoundException {
+    private static Class<?> prepare(boolean reloads) throws ReflectiveOperationException {
         System.setProperties((Properties)properties.clone());
         System.setIn(in);
         System.setOut(out);
@@ -54,6 +54,7 @@ public final class TaktStandby {
             Locale.setDefault(locale);
         Thread.setDefaultUncaughtExceptionHandler(null);
         TaktMemory.release();
+        TaktRegistries.reset();
         exitLock = new Object();
         if (reloads || programLoader == null)
             programLoader = new TaktLoader(ClassLoader.getSystemClassLoader(), sources, mainClass);

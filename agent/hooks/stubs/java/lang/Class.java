@@ -26,5 +26,9 @@ public final class Class<T> {
 
     public native java.lang.reflect.Method getMethod(String name, Class<?>... parameters);
 
+    public native java.lang.reflect.Method getDeclaredMethod(String name, Class<?>... parameters);
+
+    public native java.lang.reflect.Constructor<T> getDeclaredConstructor(Class<?>... parameters);
+
     public native java.lang.reflect.Field getDeclaredField(String name) throws NoSuchFieldException;
 }
