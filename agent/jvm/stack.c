@@ -1,5 +1,6 @@
 #include "agent/jvm/stack.h"
 
+#include <classfile_constants.h>
 #include <stdlib.h>
 
 #include "agent/jvm/bridge.h"
@@ -48,12 +49,33 @@ void takt_stack_append_frames(takt_buffer *text, const jvmtiFrameInfo *frames, j
         limit -= append_frame(text, takt_jvm_jni(), frames[i], indent);
 }
 
+/* The interpreter steps past a monitorenter before it waits there. */
+static void step_back_to_monitorenter(jvmtiFrameInfo *top) {
+    jint size = 0;
+    unsigned char *code = NULL;
+    if (top->location <= 0 || TAKT_JVMTI(GetBytecodes, top->method, &size, &code))
+        return;
+    if (top->location < size && code[top->location] != JVM_OPC_monitorenter &&
+        code[top->location - 1] == JVM_OPC_monitorenter)
+        top->location--;
+    takt_jvm_release(code);
+}
+
+static bool is_entering_monitor(jthread thread) {
+    jint state = 0;
+    TAKT_JVMTI(GetThreadState, thread, &state);
+    return state & JVMTI_THREAD_STATE_BLOCKED_ON_MONITOR_ENTER;
+}
+
 void takt_stack_append(takt_buffer *text, jthread thread, const char *indent, int limit) {
     JNIEnv *jni = takt_jvm_jni();
     jint room = limit + SKIPPED_ALLOWANCE;
     jvmtiFrameInfo *frames = jni ? calloc((size_t)room, sizeof *frames) : NULL;
     jint count = 0;
-    if (frames && TAKT_JVMTI(GetStackTrace, thread, 0, room, frames, &count) == JVMTI_ERROR_NONE)
+    if (frames && TAKT_JVMTI(GetStackTrace, thread, 0, room, frames, &count) == JVMTI_ERROR_NONE) {
+        if (count && thread && is_entering_monitor(thread))
+            step_back_to_monitorenter(frames);
         takt_stack_append_frames(text, frames, count, indent, limit);
+    }
     free(frames);
 }

@@ -3,6 +3,7 @@
 #include <string.h>
 #include <utlist.h>
 
+#include "agent/control/serial/deadlock.h"
 #include "agent/core/account.h"
 #include "agent/jvm/java.h"
 #include "agent/jvm/jvm.h"
@@ -69,13 +70,15 @@ static void append_monitor(takt_buffer *text, const takt_managed_thread *managed
     takt_managed_append_name(text, managed->monitor_holder);
 }
 
-/* The frames from the program's own innermost one on. */
-static void append_frames(takt_buffer *text, const char *stack) {
+const char *takt_hang_own_frames(const char *stack) {
     const char *line = stack;
     while (takt_name_is_in(line, TAKT_PACKAGES_WAITING))
         line += strcspn(line, "\n") + 1;
-    if (!*line)
-        line = stack;
+    return *line ? line : stack;
+}
+
+static void append_frames(takt_buffer *text, const char *stack) {
+    const char *line = takt_hang_own_frames(stack);
     for (int shown = 0; *line && shown < SHOWN_FRAMES; shown++) {
         int length = (int)strcspn(line, "\n");
         takt_buffer_printf(text, "\n      at %.*s", length, line);
@@ -135,6 +138,8 @@ bool takt_hang_append(takt_buffer *text, const takt_serial *serial) {
         if (matters(serial, managed))
             any |= append_waiter(text, managed);
     }
+    if (any)
+        takt_deadlocks_append(text, serial);
     return any;
 }
 

@@ -4,9 +4,12 @@
 
 #include "agent/control/serial/serial.h"
 
-/* When nothing can run: appends a paragraph for each managed thread that waits in vain, and returns
- * whether there was any. */
+/* When nothing can run: appends a paragraph for each managed thread that waits in vain and for
+ * each deadlock, and returns whether there was any. */
 bool takt_hang_append(takt_buffer *text, const takt_serial *serial);
+
+/* The lines of `stack` from the program's own innermost frame on; all of them if it has none. */
+const char *takt_hang_own_frames(const char *stack);
 
 /* Appends the program's own innermost frames on the calling thread, each on a new line. */
 void takt_hang_append_caller(takt_buffer *text);

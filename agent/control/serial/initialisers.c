@@ -69,6 +69,20 @@ static jclass initialised_by(const takt_managed_thread *managed, JNIEnv *jni, co
     return type;
 }
 
+bool takt_initialisers_is_running(const takt_managed_thread *managed, jclass type) {
+    JNIEnv *jni = takt_jvm_jni();
+    char *signature = NULL;
+    if (!is_stopped_in_initialiser(managed) ||
+        TAKT_JVMTI(GetClassSignature, type, &signature, NULL))
+        return false;
+    signature[strlen(signature) - 1] = 0;
+    jclass found = initialised_by(managed, jni, signature + 1);
+    bool is_running = (*jni)->IsSameObject(jni, found, type);
+    (*jni)->DeleteGlobalRef(jni, found);
+    takt_jvm_release(signature);
+    return is_running;
+}
+
 /* The class, of another managed thread's, that `managed` cannot take its next instruction
  * without. */
 static jclass class_awaited_by(const takt_managed_thread *managed, JNIEnv *jni) {

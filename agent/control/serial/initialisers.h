@@ -14,6 +14,9 @@ void takt_initialisers_load(takt_setup *setup);
 /* Whether the running turn could come to wait for another managed thread's initialiser. */
 bool takt_initialisers_are_open(const takt_serial *serial);
 
+/* Whether the initialiser of `type` is on the stack of `managed`, which stands still. */
+bool takt_initialisers_is_running(const takt_managed_thread *managed, jclass type);
+
 /* For the watchdog: if the running turn does wait for one, blocks it and passes the baton. */
 void takt_initialisers_inspect(takt_serial *serial, JNIEnv *jni);
 

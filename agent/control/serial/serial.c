@@ -29,6 +29,7 @@
 #include "agent/control/serial/watchdog.h"
 #include "agent/core/account.h"
 #include "agent/core/observer.h"
+#include "agent/jvm/held_monitors.h"
 #include "agent/jvm/java.h"
 #include "agent/jvm/jvm.h"
 #include "base/lock.h"
@@ -289,6 +290,7 @@ static bool load(takt_setup *setup) {
         takt_virtual_threads_load(setup);
     else
         return false;
+    takt_held_monitors_enable();
     takt_initialisers_load(setup);
     takt_serial_pools_load(setup);
     takt_timers_load(setup);
