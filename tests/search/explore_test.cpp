@@ -285,10 +285,11 @@ TEST_F(Explore, NoRunSeesWhatAnotherLeftInStaticFields) {
 
 TEST_F(Explore, NoRunSeesWhatALibraryRegisteredWithTheJdkInAnother) {
     for (int jdk : by_tier<std::vector<int>>({8, 17}, {11, 21}, {8, 11, 17, 21, 25})) {
-        Search runs = explore({"--outcomes", "--runs", "6"},
-                              {java(jdk), "-cp", class_path({program("bugs"), jars("workloads")}),
-                               "bugs.Registrar"});
+        Search runs = explore(
+            {"--outcomes", "--runs", "6"},
+            {java(jdk), "-cp", class_path({program("bugs"), jars("workloads")}), "bugs.Registrar"});
         EXPECT_TRUE(runs.json["warm"].boolean()) << jdk << runs;
+        EXPECT_THAT(runs.json["uncontrolled"].items(), IsEmpty()) << jdk << runs;
         EXPECT_THAT(runs.outcomes(),
                     ElementsAre("drivers 1, version 2.2.224\nhandlers 1, filter null\n"
                                 "provider true\nclosed"))

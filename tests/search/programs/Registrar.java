@@ -21,6 +21,9 @@ public final class Registrar {
 
     @SuppressWarnings({"deprecation", "serial"}) // JDK 8 has no other constructor of a provider.
     public static void main(String[] args) throws Exception {
+        /* A logger that the last run dropped must not be met as a cleared reference. */
+        System.gc();
+        Logger.getLogger("dropped");
         useDatabase();
         System.out.println("handlers " + Logger.getLogger("").getHandlers().length + ", filter " +
                            LOG.getFilter());

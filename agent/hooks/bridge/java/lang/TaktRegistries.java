@@ -6,9 +6,11 @@ import java.lang.reflect.Method;
 import java.net.URL;
 import java.security.Provider;
 import java.security.Security;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.Enumeration;
+import java.util.List;
 import java.util.Map;
 
 /**
@@ -24,6 +26,9 @@ public final class TaktRegistries {
 
     /** The current run has yet to do what the class's initialiser did for an earlier one. */
     private static boolean isLoggingStale, areDriversStale;
+
+    /** The manager holds them weakly, and a run that met a cleared reference would be partial. */
+    private static List<Object> loggers;
 
     private TaktRegistries() {}
 
@@ -60,6 +65,8 @@ public final class TaktRegistries {
     /** Before a run begins. */
     static void reset() throws ReflectiveOperationException {
         isLoggingStale = areDriversStale = false;
+        if (hasLogging)
+            clearLoggers();
         if (hasDrivers)
             forgetDrivers();
         if (hasBeans)
@@ -130,25 +137,27 @@ public final class TaktRegistries {
             field(type, "deathImminent").setBoolean(manager, false);
         else
             field(type, "globalHandlersState").setInt(manager, 0);
-        clearLoggers(type, manager);
         type.getMethod("readConfiguration").invoke(manager);
     }
 
-    /** Of what reading the configuration leaves as it is. */
-    private static void clearLoggers(Class<?> type, Object manager)
-        throws ReflectiveOperationException {
-        Class<?> loggerType = jdkClass("java.util.logging.Logger");
+    /** Clears what reading the configuration leaves as it is. */
+    private static void clearLoggers() throws ReflectiveOperationException {
+        Class<?> type = jdkClass(LOG_MANAGER), loggerType = jdkClass("java.util.logging.Logger");
+        Object manager = field(type, "manager").get(null);
         Method find = type.getMethod("getLogger", String.class);
         Method setFilter = loggerType.getMethod("setFilter", jdkClass("java.util.logging.Filter"));
         Method inherit = loggerType.getMethod("setUseParentHandlers", boolean.class);
         Enumeration<?> names = (Enumeration<?>)type.getMethod("getLoggerNames").invoke(manager);
+        List<Object> found = new ArrayList<>();
         for (Object name : Collections.list(names)) {
             Object logger = find.invoke(manager, name);
             if (logger != null) {
                 setFilter.invoke(logger, (Object)null);
                 inherit.invoke(logger, true);
+                found.add(logger);
             }
         }
+        loggers = found;
     }
 
     private static boolean isOfARun(Object object) {
