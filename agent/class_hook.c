@@ -110,7 +110,8 @@ static void rewrite(takt_rewritten_class class, jint *new_size, unsigned char **
         plan.classes = &classes;
         plan.takes_only_general_rows = class.is_spared = are_rows_withheld(&class, &classes);
     }
-    if (takt_control_needs(TAKT_NEEDS_TASKS_WRAPPED) && (class.groups & TAKT_GROUP_ORDERED)) {
+    if (takt_control_needs(TAKT_NEEDS_TASKS_WRAPPED | TAKT_NEEDS_SYNC_POINTS) &&
+        (class.groups & TAKT_GROUP_ORDERED)) {
         plan.field_context = &class;
         plan.racy_field = takt_racy_field_of(class.name);
         plan.declare_volatile = takt_volatile_declare;

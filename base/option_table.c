@@ -37,6 +37,9 @@ const takt_option_row TAKT_OPTION_TABLE[TAKT_OPTION_COUNT] = {
         {"strategy", "random|pct|pos|delay|fifo|exhaustive",
          "the seed's order (default: one of the first four; the last is explore's)",
          FIELD(strategy, STRATEGY), .needs_schedule = true},
+    [TAKT_OPTION_SWITCH] = {"switch", "turns|sync|fields",
+                            "where another party may run (default turns; a search uses all)",
+                            FIELD(switch_level, LEVEL), .needs_schedule = true},
     [TAKT_OPTION_ALLOW] = {"allow", "timeouts|remote|loss",
                            "orders that one quiet JVM would not give; repeatable",
                            FIELD(allow, ALLOW), .needs_schedule = true},
@@ -81,12 +84,17 @@ static const char *const SCOPES[] = {"app", "libs", "all", NULL};
 /* In the order of takt_strategy_option, from its second value. */
 static const char *const STRATEGIES[] = {"random",     "fifo",  "pct", "pos",
                                          "exhaustive", "delay", NULL};
+static const char *const LEVELS[] = {"turns", "sync", "fields", NULL};
 /* In the order of their bits. */
 static const char *const ALLOWANCES[] = {"timeouts", "remote", "loss", NULL};
 
 static const uint64_t LONGEST_INTERVAL = UINT64_C(1000000000000);
 static const uint64_t SMALLEST_WINDOW = 1000;
 static const uint64_t LONGEST_DURATION_NS = UINT64_C(36500) * 86400 * 1000000000;
+
+const char *takt_switch_level_name(takt_switch_level level) {
+    return LEVELS[level];
+}
 
 static const char *strategy_name(takt_strategy_option strategy) {
     return STRATEGIES[strategy - 1];
@@ -208,6 +216,10 @@ takt_error takt_option_read(const takt_option_row *row, const char *value, takt_
         if (!(error = read_choice(row, value, STRATEGIES, &index)))
             options->strategy = (takt_strategy_option)(index + 1);
         return error;
+    case TAKT_OPTION_IS_LEVEL:
+        if (!(error = read_choice(row, value, LEVELS, &index)))
+            options->switch_level = (takt_switch_level)index;
+        return error;
     case TAKT_OPTION_IS_ALLOW:
         if (!(error = read_choice(row, value, ALLOWANCES, &index)))
             options->allow |= 1U << index;
@@ -286,6 +298,9 @@ void takt_option_write(const takt_option_row *row, const takt_options *options, 
         break;
     case TAKT_OPTION_IS_STRATEGY:
         takt_buffer_append_text(text, strategy_name(options->strategy));
+        break;
+    case TAKT_OPTION_IS_LEVEL:
+        takt_buffer_append_text(text, LEVELS[options->switch_level]);
         break;
     case TAKT_OPTION_IS_ALLOW:
         for (unsigned bit = 0; ALLOWANCES[bit]; bit++) {

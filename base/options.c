@@ -121,7 +121,8 @@ static takt_error choose_mode(takt_options *options) {
 static takt_error check_applies(const takt_options *options, takt_option option) {
     const takt_option_row *row = &TAKT_OPTION_TABLE[option];
     bool is_of_a_seed = option == TAKT_OPTION_STRATEGY || option == TAKT_OPTION_TICK ||
-                        option == TAKT_OPTION_ALLOW || option == TAKT_OPTION_COURSE;
+                        option == TAKT_OPTION_SWITCH || option == TAKT_OPTION_ALLOW ||
+                        option == TAKT_OPTION_COURSE;
     if (is_of_a_seed && (options->mode == TAKT_MODE_PROFILE || options->parallel))
         return takt_error_new("option '%s' applies only to a run with a seed", row->name);
     if (option == TAKT_OPTION_STRATEGY && options->strategy == TAKT_STRATEGY_OPTION_EXHAUSTIVE &&
@@ -221,6 +222,7 @@ takt_error takt_options_inherit(takt_options *options, const takt_options *recor
     options->seed = recorded->seed;
     options->parallel = recorded->parallel;
     options->strategy = recorded->strategy;
+    options->switch_level = recorded->switch_level;
     options->allow = recorded->allow;
     options->tick_ns = recorded->tick_ns;
     options->natural |= recorded->natural;

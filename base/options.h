@@ -52,6 +52,16 @@ typedef enum takt_strategy_option {
     TAKT_STRATEGY_OPTION_DELAY = 6,
 } takt_strategy_option;
 
+/* The finest place at which a seed lets another party run. Stored in traces. */
+typedef enum takt_switch_level {
+    TAKT_SWITCH_TURNS = 0,
+    TAKT_SWITCH_SYNC = 1,
+    TAKT_SWITCH_FIELDS = 2,
+} takt_switch_level;
+
+/* As the option spells it. */
+const char *takt_switch_level_name(takt_switch_level level);
+
 /* Bits of `allow`, stored in traces. */
 enum {
     TAKT_ALLOW_TIMEOUTS = 1 << 0,
@@ -96,6 +106,7 @@ typedef enum takt_option {
     TAKT_OPTION_EXCLUDE,
     TAKT_OPTION_SAMPLER,
     TAKT_OPTION_STRATEGY,
+    TAKT_OPTION_SWITCH,
     TAKT_OPTION_ALLOW,
     TAKT_OPTION_COURSE,
     TAKT_OPTION_UNTIL,
@@ -134,6 +145,7 @@ typedef struct takt_options {
     const char *sampler; /* or NULL */
 
     takt_strategy_option strategy;
+    takt_switch_level switch_level;
     uint32_t allow;
     const char *course; /* see ipc/schedule_hint.h; NULL outside a search */
     takt_until until;
@@ -181,9 +193,9 @@ static inline bool takt_options_have_window(const takt_options *options) {
 /* Adds those that it lacks. */
 takt_error takt_options_add_masks(takt_options *options, takt_globs masks);
 
-/* Gives a replay the recording's features, masks, seed, strategy, `allow`, `parallel`, `until`,
- * `tick` and `natural`, and each profile setting that it was not given itself. Never `sampler`: a
- * trace is data, and names no code to run. */
+/* Gives a replay the recording's features, masks, seed, strategy, `switch`, `allow`, `parallel`,
+ * `until`, `tick` and `natural`, and each profile setting that it was not given itself. Never
+ * `sampler`: a trace is data, and names no code to run. */
 takt_error takt_options_inherit(takt_options *options, const takt_options *recorded);
 
 /* Appends the agent string of what was given, without `config`. It holds no white

@@ -17,8 +17,8 @@ enum {
                       BIT(UNTIL) | BIT(LISTEN) | BIT(MASK),
     REPLAY_OPTIONS = PROFILE_OPTIONS | BIT(STALL) | BIT(STATE) | BIT(RACES) | BIT(WATCH) |
                      BIT(PAUSED) | BIT(OBJECTIVES),
-    RECORD_OPTIONS = REPLAY_OPTIONS | BIT(SEED) | BIT(STRATEGY) | BIT(ALLOW) | BIT(TICK) |
-                     BIT(WINDOW) | BIT(DUMP),
+    RECORD_OPTIONS = REPLAY_OPTIONS | BIT(SEED) | BIT(STRATEGY) | BIT(SWITCH) | BIT(ALLOW) |
+                     BIT(TICK) | BIT(WINDOW) | BIT(DUMP),
 };
 
 static uint32_t profiling_bits(void) {

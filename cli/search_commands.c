@@ -23,7 +23,8 @@
 enum {
     SHRINK_OPTIONS = BIT(UNTIL) | BIT(STALL) | BIT(CONFIG) | BIT(STATE) | BIT(MASK),
     COUNTING_OPTIONS = BIT(SCOPE) | BIT(INCLUDE) | BIT(EXCLUDE),
-    EXPLORE_OPTIONS = SHRINK_OPTIONS | COUNTING_OPTIONS | BIT(STRATEGY) | BIT(ALLOW) | BIT(TICK),
+    EXPLORE_OPTIONS =
+        SHRINK_OPTIONS | COUNTING_OPTIONS | BIT(STRATEGY) | BIT(SWITCH) | BIT(ALLOW) | BIT(TICK),
     DEFAULT_RUNS = 1000,
     STATUS_FOUND = 1,
 };
@@ -155,18 +156,20 @@ static void append_criteria(takt_buffer *flags, const takt_arguments *arguments)
     }
 }
 
-static void suggest_for_crash(const takt_arguments *arguments, const takt_trial *trial) {
+static void suggest_seed(const takt_arguments *arguments, const takt_trial *trial) {
     takt_options options = arguments->options;
     options.seed = trial->seed;
-    options.given = (options.given & (BIT(STRATEGY) | BIT(ALLOW) | BIT(TICK))) | BIT(SEED);
+    options.switch_level = trial->switch_level;
+    options.given &= BIT(STRATEGY) | BIT(ALLOW) | BIT(TICK) | BIT(UNTIL);
+    options.given |= BIT(SEED) | (trial->switch_level == TAKT_SWITCH_TURNS ? 0 : BIT(SWITCH));
     takt_buffer list = {0}, flags = {0};
     takt_options_format(&options, &list);
     for (const char *item = takt_buffer_text(&list); *item; item += *item == ',') {
         takt_buffer_printf(&flags, " --%.*s", (int)strcspn(item, ","), item);
         item += strcspn(item, ",");
     }
-    takt_suggest_command("run it again", "record", NULL, takt_buffer_text(&flags),
-                         arguments->program);
+    takt_suggest_command(trial->has_crashed ? "run it again" : "record it anew", "record", NULL,
+                         takt_buffer_text(&flags), arguments->program);
     takt_buffer_free(&list);
     takt_buffer_free(&flags);
 }
@@ -184,11 +187,11 @@ static void say_files(takt_finding *finding) {
 static void suggest_for_finding(const takt_arguments *arguments, takt_finding *finding) {
     const char *trace = takt_buffer_text(&finding->trace);
     say_files(finding);
-    if (finding->trial.has_crashed) {
-        if (!finding->trial.hint.terms.is_guided)
-            suggest_for_crash(arguments, &finding->trial);
+    const takt_trial *trial = &finding->trial;
+    if (finding->has_seed || (trial->has_crashed && !trial->hint.terms.is_guided))
+        suggest_seed(arguments, trial);
+    if (trial->has_crashed)
         return;
-    }
     if (!finding->is_confirmed) {
         takt_suggest_command("see what happened", "info", trace, "", NULL);
         takt_suggest_command("go through its turns", "debug", trace, "", NULL);

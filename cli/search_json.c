@@ -40,6 +40,7 @@ static void add_finding(takt_buffer *text, takt_finding *finding, uint64_t run) 
     takt_buffer_printf(text, ", \"confirmed\": %s", takt_json_truth(finding->is_confirmed));
     takt_buffer_printf(text, ", \"run\": %" PRIu64 ", \"seed\": %" PRIu64, run,
                        finding->trial.seed);
+    takt_json_member(text, ", ", "switch", takt_switch_level_name(finding->trial.switch_level));
     add_optional(text, "trace", takt_short_path(takt_buffer_text(&finding->trace)));
     add_optional(text, "output", takt_short_path(takt_buffer_text(&finding->output)));
     add_optional(text, "crash_log", takt_short_path(takt_buffer_text(&finding->crash_log)));
@@ -58,7 +59,16 @@ static void add_finding(takt_buffer *text, takt_finding *finding, uint64_t run) 
 
 static void add_tally(takt_buffer *text, const takt_tally *tally) {
     const takt_gap *gaps = (const takt_gap *)tally->gaps.data;
-    takt_buffer_append_text(text, ",\n \"uncontrolled\": [");
+    const char *separator = "";
+    takt_buffer_append_text(text, ",\n \"switches\": [");
+    for (takt_switch_level level = 0; level <= TAKT_SWITCH_FIELDS; level++) {
+        /* Each level has the points of those before it. */
+        if (!(tally->switch_levels >> level))
+            break;
+        takt_buffer_printf(text, "%s\"%s\"", separator, takt_switch_level_name(level));
+        separator = ", ";
+    }
+    takt_buffer_append_text(text, "],\n \"uncontrolled\": [");
     for (size_t i = 0; i < tally->gaps.size / sizeof *gaps; i++) {
         takt_json_member(text, i ? ",\n  {" : "{", "kind", gaps[i].kind);
         takt_json_member(text, ", ", "detail", gaps[i].detail);
@@ -68,8 +78,10 @@ static void add_tally(takt_buffer *text, const takt_tally *tally) {
     takt_buffer_append_text(text, "],\n \"outcomes\": [");
     for (size_t i = 0; i < tally->outcomes.size / sizeof *outcomes; i++) {
         takt_json_member(text, i ? ",\n  {" : "{", "stdout", outcomes[i].output);
-        takt_buffer_printf(text, ", \"status\": %d, \"runs\": %" PRIu64 ", \"seed\": %" PRIu64 "}",
+        takt_buffer_printf(text, ", \"status\": %d, \"runs\": %" PRIu64 ", \"seed\": %" PRIu64,
                            outcomes[i].status, outcomes[i].runs, outcomes[i].seed);
+        takt_json_member(text, ", ", "switch", takt_switch_level_name(outcomes[i].switch_level));
+        takt_buffer_append_text(text, "}");
     }
     takt_buffer_append_text(text, "]");
 }

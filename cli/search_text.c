@@ -129,11 +129,18 @@ static void add_dead_letters(takt_buffer *text, const takt_schedule *schedule) {
     }
 }
 
+static void add_seed(takt_buffer *text, uint64_t seed, takt_switch_level level) {
+    takt_buffer_printf(text, "seed %" PRIu64, seed);
+    if (level != TAKT_SWITCH_TURNS)
+        takt_buffer_printf(text, ", switch %s", takt_switch_level_name(level));
+}
+
 static void add_finding(takt_buffer *text, takt_exploration *result) {
     takt_finding *finding = &result->finding;
     takt_trial *witness = takt_finding_witness(finding);
-    takt_buffer_printf(text, "Run %s (seed %" PRIu64 ") fails",
-                       takt_grouped(result->finding_run).text, finding->trial.seed);
+    takt_buffer_printf(text, "Run %s (", takt_grouped(result->finding_run).text);
+    add_seed(text, finding->trial.seed, finding->trial.switch_level);
+    takt_buffer_append_text(text, ") fails");
     if (witness->symptom.turn)
         takt_buffer_printf(text, " in turn %" PRIu64, witness->symptom.turn);
     takt_buffer_printf(text,
@@ -153,9 +160,11 @@ static void add_outcomes(takt_buffer *text, const takt_tally *tally) {
     size_t count = tally->outcomes.size / sizeof *outcomes;
     takt_buffer_printf(text, "%s outcome%s:\n", takt_grouped(count).text, takt_plural(count));
     for (size_t i = 0; i < count && i < SHOWN_OUTCOMES; i++) {
-        takt_buffer_printf(text, "  %s run%s with status %d, first with seed %" PRIu64 "\n",
+        takt_buffer_printf(text, "  %s run%s with status %d, first with ",
                            takt_grouped(outcomes[i].runs).text, takt_plural(outcomes[i].runs),
-                           outcomes[i].status, outcomes[i].seed);
+                           outcomes[i].status);
+        add_seed(text, outcomes[i].seed, outcomes[i].switch_level);
+        takt_buffer_append_text(text, "\n");
         add_lines(text, "    | ", outcomes[i].output, (size_t)2 * SHOWN_LINES, false);
     }
     if (count > SHOWN_OUTCOMES)
@@ -180,17 +189,35 @@ static void add_costliest(takt_buffer *text, const takt_explore_plan *plan,
         takt_grouped(result->least.value).text);
 }
 
+static void add_switches(takt_buffer *text, const takt_explore_plan *plan, uint32_t levels) {
+    takt_buffer_append_text(text, "It could switch ");
+    if (levels >> TAKT_SWITCH_FIELDS)
+        takt_buffer_append_text(text, "between turns, at locks, atomics and volatile fields, and "
+                                      "at the program's plain fields.\n");
+    else if (!(levels >> TAKT_SWITCH_SYNC))
+        takt_buffer_append_text(text, "only between turns, and not at locks, atomics or fields.\n");
+    else if (plan->options->strategy == TAKT_STRATEGY_OPTION_EXHAUSTIVE)
+        takt_buffer_append_text(
+            text, "between turns and at the program's own locks, atomics and volatile fields,\nbut "
+                  "not at plain fields or inside Scala, Akka, Pekko and the JDK.\n");
+    else
+        takt_buffer_append_text(
+            text,
+            "between turns and at locks, atomics and volatile fields, but not at plain fields.\n");
+}
+
 static void add_reservations(takt_buffer *text, const takt_explore_plan *plan,
                              const takt_exploration *result) {
     const takt_tally *tally = &result->tally;
     if (result->has_covered_all)
-        takt_buffer_append_text(
-            text,
-            "The search is complete: every order is covered, unless actors share a plain field.\n");
+        takt_buffer_append_text(text, "The search is complete: every order is covered, for the "
+                                      "places at which it could switch.\n");
     else if (plan->options->strategy == TAKT_STRATEGY_OPTION_EXHAUSTIVE &&
              !takt_finding_exists(&result->finding))
         takt_buffer_append_text(text,
                                 "The search is incomplete: it may have missed some orders.\n");
+    if (!takt_finding_exists(&result->finding))
+        add_switches(text, plan, tally->switch_levels);
     if (result->turns_followed)
         takt_buffer_printf(text, "The first run took %s of the trace's %s turns.\n",
                            takt_grouped(result->turns_followed).text,

@@ -129,6 +129,7 @@ typedef struct takt_seen_turn {
     size_t effect_count;
     const char *printed;  /* whole lines, if they are known; likewise `accesses` */
     const char *accesses; /* to watched fields */
+    const char *pause;    /* the site of the switch point at which it paused, or "" */
     /* Only from _trace_turns, _causes and _effects. */
     uint64_t cause;         /* the turn that sent or started it, or 0 */
     const char *site;       /* where that turn did so, or "" */

@@ -110,6 +110,7 @@ static void gather(gathering *all, uint64_t number, const takt_step *step,
         .effect_count = step->effect_count,
         .printed = copy_details(all, step, TAKT_DETAIL_PRINTED),
         .accesses = copy_details(all, step, TAKT_DETAIL_ACCESS),
+        .pause = copy_line(all, takt_step_detail(step, TAKT_DETAIL_SITE, step->effect_count)),
         .site = "",
         .contents = "",
     };

@@ -181,6 +181,7 @@ void takt_lines_doings(takt_console *console, int indent, const takt_seen_turn *
         takt_line(console, "%*sand %zu more", indent, "", count - MOST_EFFECTS_SHOWN);
     lines_after(console, indent, "", turn->accesses);
     lines_after(console, indent, "prints ", turn->printed);
+    lines_after(console, indent, "pauses at ", turn->pause);
     if (turn->stops)
         takt_line(console, "%*sstops", indent, "");
 }

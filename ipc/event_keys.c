@@ -20,6 +20,7 @@ typedef struct progress {
     uint64_t last_effect; /* its key, which one effect more or less before it seldom changes */
     uint64_t repeats[STAGE_COUNT]; /* steps that have moved none of those */
     stage next;
+    uint64_t after_point; /* the key of its next step, if it has paused at a switch point */
 } progress;
 
 static void *element(takt_event_keys *keys, takt_numbering *numbering, takt_buffer *array,
@@ -65,6 +66,8 @@ uint64_t takt_event_keys_next(takt_event_keys *keys, takt_id owner, bool is_syst
     const progress *so_far = progress_of(keys, label);
     if (!so_far)
         return 0;
+    if (so_far->after_point)
+        return so_far->after_point;
     return key_of(label, so_far,
                   so_far->next == BEGINS && is_system ? BEGINS_SYSTEM : so_far->next);
 }
@@ -73,6 +76,11 @@ uint64_t takt_event_keys_after_pause(takt_event_keys *keys, takt_id owner) {
     uint64_t label = label_of(keys, owner);
     const progress *so_far = progress_of(keys, label);
     return so_far ? key_of(label, so_far, ENDS_PAUSE) : 0;
+}
+
+uint64_t takt_event_keys_after_point(const takt_event_keys *keys, takt_id owner, uint32_t site,
+                                     uint64_t visits) {
+    return takt_hash_pair(takt_hash_pair(label_of(keys, owner), ~(uint64_t)site), visits);
 }
 
 uint64_t takt_event_keys_effect(takt_event_keys *keys, takt_id owner, takt_effect effect) {
@@ -98,7 +106,9 @@ void takt_event_keys_end(takt_event_keys *keys, const takt_step *step) {
     progress *so_far = is_owners ? progress_of(keys, label_of(keys, step->owner)) : NULL;
     if (!so_far)
         return;
-    if (so_far->next == BEGINS && step->kind == TAKT_STEP_SYSTEM_MESSAGE) {
+    if (so_far->after_point) {
+        /* The part before the point has been counted. */
+    } else if (so_far->next == BEGINS && step->kind == TAKT_STEP_SYSTEM_MESSAGE) {
         so_far->system_turns++;
     } else if (so_far->next == BEGINS && step->kind != TAKT_STEP_EMPTY) {
         so_far->count++;
@@ -106,6 +116,8 @@ void takt_event_keys_end(takt_event_keys *keys, const takt_step *step) {
     } else if (so_far->next == BEGINS || !step->effect_count) {
         so_far->repeats[so_far->next]++;
     }
+    so_far->after_point =
+        step->site ? takt_event_keys_after_point(keys, step->owner, step->site, step->visits) : 0;
     so_far->next = step->ending == TAKT_ENDING_DONE     ? BEGINS
                    : step->ending == TAKT_ENDING_PAUSED ? ENDS_PAUSE
                                                         : ENDS_WAIT;

@@ -4,7 +4,8 @@
  * Ids and ordinals shift as soon as a party creates or sends one thing more. So an actor goes by
  * its path, and a task, timer or thread by its creator and how many of its kind that had made. A
  * message is the n-th of its sender to its receiver, and an actor's turn its n-th with a system
- * message, or its n-th with another. The rest of a turn goes by the effect before it.
+ * message, or its n-th with another. The rest of a turn goes by the effect before it,
+ * or by the switch point at which it paused.
  *
  * Tell it of each step in order: _next for the key, _effect for each effect, and then _end.
  * Threads: no lock. Memory: a zeroed value is empty and ready. It grows with the parties, and sets
@@ -32,6 +33,10 @@ uint64_t takt_event_keys_next(takt_event_keys *keys, takt_id owner, bool is_syst
 
 /* What that would be if the running step of `owner` paused now. */
 uint64_t takt_event_keys_after_pause(takt_event_keys *keys, takt_id owner);
+
+/* The same for a pause at a switch point. */
+uint64_t takt_event_keys_after_point(const takt_event_keys *keys, takt_id owner, uint32_t site,
+                                     uint64_t visits);
 
 /* For a send, returns the key of the message's move into its mailbox. */
 uint64_t takt_event_keys_effect(takt_event_keys *keys, takt_id owner, takt_effect effect);

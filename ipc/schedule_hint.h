@@ -37,8 +37,9 @@ typedef struct takt_schedule_hint_terms {
     takt_bounds bounds;
     /* If not 0, seeds departures from the hint steps, and the strategy that goes on after them. */
     uint64_t variation;
-    uint32_t is_guided;    /* the hint steps decide, even if there are none */
-    uint32_t pauses_often; /* a turn lets others in wherever it can */
+    uint32_t is_guided; /* the hint steps decide, even if there are none */
+    /* A turn lets others in wherever it can; but of switch points, only at those of the hint. */
+    uint32_t pauses_often;
 } takt_schedule_hint_terms;
 
 typedef struct takt_schedule_hint {

@@ -153,8 +153,12 @@ typedef struct takt_step {
     /* In a turn that yielded: how many chances to yield it had, the last of which it took. */
     uint64_t polls;
     /* In a parallel step that paused: its accesses to shared state since its last effect or input.
-     */
+     * With a `site`: how often the step had come there. */
     uint64_t accesses;
+    /* In a seeded step that paused at a switch point: how often its owner had come to that site in
+     * all, and the site. A detail may give its line, as that of the effect after the last. */
+    uint64_t visits;
+    uint32_t site;
     uint32_t flushed; /* how many messages left the owner's outbox before the turn ended */
     uint32_t effect_count;
     const takt_effect *effects;

@@ -102,6 +102,8 @@ static takt_step take_step(decoder *from, size_t row) {
         .flushed = (uint32_t)RARE(message, step_flushed, row),
         .polls = RARE(message, step_polls, row),
         .accesses = RARE(message, step_accesses, row),
+        .site = (uint32_t)RARE(message, step_site, row),
+        .visits = RARE(message, step_visits, row),
         .bounces = RARE(message, step_bounces, row) != 0,
         .is_lost = RARE(message, step_is_lost, row) != 0,
         .effect_count = message->step_effects[row],

@@ -36,6 +36,8 @@ enum {
     IS_LOST = 28,
     INPUT_SIZE = 29,
     FAULTS = 30,
+    SITE = 31,
+    VISITS = 32,
 };
 
 enum {
@@ -176,6 +178,8 @@ static void put_rare_fields(takt_step_encoder *encoder, const takt_step *step) {
     put_rare(encoder, FLUSHED, step->flushed);
     put_rare(encoder, POLLS, step->polls);
     put_rare(encoder, ACCESSES, step->accesses);
+    put_rare(encoder, SITE, step->site);
+    put_rare(encoder, VISITS, step->visits);
     put_rare(encoder, BOUNCES, step->bounces);
     put_rare(encoder, IS_LOST, step->is_lost);
     put_rare(encoder, INPUTS, step->input_count);
@@ -207,7 +211,7 @@ void takt_step_encoder_add(takt_step_encoder *encoder, const takt_step *step) {
     }
     if (step->cost | step->flushed | step->polls | step->input_count | step->stops |
         step->detail_count | step->unwrapped | step->duration_ns | step->accesses | step->bounces |
-        step->is_lost)
+        step->is_lost | step->site | step->visits)
         put_rare_fields(encoder, step);
     if (step->kind == TAKT_STEP_FAULT)
         put_fault(encoder, step->fault);

@@ -12,7 +12,7 @@
 #include "ipc/step_coding.h"
 
 enum {
-    TAKT_STEP_FIELD_LIMIT = 31,
+    TAKT_STEP_FIELD_LIMIT = 33,
     TAKT_RECENT_ID_COUNT = 1024
 };
 

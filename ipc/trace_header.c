@@ -39,6 +39,7 @@ bool takt_header_init(Takt__Pb__Header *header, const takt_options *options, tak
     header->n_exclude = options->exclude.count;
     header->sampler = takt_column_text(arena, options->sampler);
     header->strategy = options->strategy;
+    header->switch_level = options->switch_level;
     header->allow = options->allow;
     header->until_kind = options->until.kind;
     header->until_amount = options->until.amount;
@@ -127,6 +128,7 @@ static takt_options options_of(const Takt__Pb__Header *header) {
         .exclude = {(const char **)header->exclude, header->n_exclude},
         .sampler = *header->sampler ? header->sampler : NULL,
         .strategy = (takt_strategy_option)header->strategy,
+        .switch_level = (takt_switch_level)header->switch_level,
         .allow = header->allow,
         .until = {(takt_until_kind)header->until_kind, header->until_amount},
         .tick_ns = header->tick_ns,
@@ -143,7 +145,8 @@ bool takt_header_read(const Takt__Pb__Header *header, takt_trace_summary *summar
                       takt_arena *arena) {
     if (header->mode > TAKT_MODE_RECORD || header->scope > TAKT_SCOPE_ALL ||
         header->strategy > TAKT_STRATEGY_OPTION_DELAY || header->until_kind > TAKT_UNTIL_TURNS ||
-        header->interval == 0 || header->n_jar_name != header->n_jar_hash)
+        header->switch_level > TAKT_SWITCH_FIELDS || header->interval == 0 ||
+        header->n_jar_name != header->n_jar_hash)
         return false;
     takt_jar *jars = takt_arena_alloc(arena, header->n_jar_name + 1, sizeof *jars);
     for (size_t i = 0; jars && i < header->n_jar_name; i++)

@@ -84,6 +84,7 @@ static void rest(takt_scheduler *scheduler) {
 
 static takt_decision decide_freely(takt_scheduler *scheduler) {
     takt_scheduler_advance(scheduler, scheduler->now_ns);
+    takt_switching_admit(scheduler, false);
     admit_returning(scheduler);
     while (takt_scheduler_reached_limit(scheduler) == TAKT_STOP_NONE) {
         bool is_idle = takt_offers_count(scheduler) == 0;

@@ -188,6 +188,22 @@ bool takt_guide_pauses(takt_scheduler *scheduler) {
     return pauses;
 }
 
+bool takt_guide_pauses_at_point(takt_scheduler *scheduler) {
+    takt_guide *guide = &scheduler->guide;
+    const takt_switching *point = &scheduler->switching;
+    uint64_t rank;
+    const takt_hint_step *hint_step =
+        hint_step_of(guide,
+                     takt_event_keys_after_point(&guide->keys, scheduler->step.owner, point->site,
+                                                 point->in_all),
+                     &rank);
+    if (guide->hint->terms.pauses_often)
+        return hint_step != NULL;
+    return (hint_step && hint_step->is_held) ||
+           (guide->postponing_odds && takt_scheduler_others_wait(scheduler, 0) &&
+            takt_random_below(&guide->dice, guide->postponing_odds) == 0);
+}
+
 bool takt_guide_loses(const takt_guide *guide, const takt_pending_message *pending) {
     const takt_hint_step *hint_step = held_hint_step_of(guide, pending->key);
     return hint_step && hint_step->is_lost;

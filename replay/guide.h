@@ -41,6 +41,7 @@ void takt_guide_count_system_message(takt_scheduler *scheduler, takt_id actor, i
 
 /* Whether the running turn, which could let others in here, does. */
 bool takt_guide_pauses(takt_scheduler *scheduler);
+bool takt_guide_pauses_at_point(takt_scheduler *scheduler);
 
 bool takt_guide_loses(const takt_guide *guide, const takt_pending_message *pending);
 

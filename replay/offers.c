@@ -120,5 +120,6 @@ bool takt_scheduler_others_wait(const takt_scheduler *scheduler, uint64_t within
     if (alarm && (alarm->deadline_ns <= scheduler->now_ns ||
                   alarm->deadline_ns - scheduler->now_ns <= within_ns))
         return true;
-    return scheduler->returning.oldest || takt_offers_count(scheduler) > 0;
+    return scheduler->returning.oldest || scheduler->switching.delayed.oldest ||
+           takt_offers_count(scheduler) > 0;
 }

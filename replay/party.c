@@ -49,6 +49,7 @@ void takt_party_collect(takt_scheduler *scheduler, takt_party *party) {
         return;
     // NOLINTNEXTLINE(clang-analyzer-core.NullDereference): the table holds the party.
     HASH_DELETE(hh, scheduler->parties, party);
+    takt_visits_free(&party->visits);
     free(party);
 }
 
@@ -92,7 +93,11 @@ bool takt_scheduled_is_blocked(const takt_scheduled_thread *scheduled) {
 void takt_scheduled_make_ready(takt_scheduler *scheduler, takt_scheduled_thread *scheduled) {
     takt_choice_withdraw(&scheduled->resume);
     scheduled->state = TAKT_THREAD_READY;
-    takt_scheduler_offer(scheduler, &scheduler->ready, &scheduled->resume);
+    if (!scheduled->is_delayed)
+        takt_scheduler_offer(scheduler, &scheduler->ready, &scheduled->resume);
+    else if (!takt_choices_add(&scheduler->switching.delayed, &scheduled->resume, scheduler->steps))
+        takt_scheduler_fail(scheduler);
+    scheduled->is_delayed = false;
 }
 
 void takt_scheduled_ready_after(takt_scheduler *scheduler, takt_scheduled_thread *scheduled,

@@ -23,6 +23,7 @@ takt_scheduler *takt_scheduler_new(const takt_scheduler_settings *settings) {
     takt_random dice = {takt_hash_pair(scheduler->random.state, takt_hash_text("strategy", 8))};
     scheduler->strategy = takt_strategy_make(settings->picking, &dice);
     scheduler->faults = takt_faults_make(settings, (takt_random){takt_random_next(&dice)});
+    scheduler->switching = takt_switching_make(settings, (takt_random){~dice.state});
     if (hint && hint->terms.is_guided && !takt_guide_init(&scheduler->guide, hint, dice)) {
         takt_scheduler_free(scheduler);
         return NULL;
@@ -51,6 +52,7 @@ void takt_scheduler_free(takt_scheduler *scheduler) {
     HASH_CLEAR(hh, scheduler->parties);
     while (parties) {
         takt_party *following = parties->hh.next;
+        takt_visits_free(&parties->visits);
         free(parties);
         parties = following;
     }
@@ -62,6 +64,7 @@ void takt_scheduler_free(takt_scheduler *scheduler) {
         takt_job_pool_free(scheduler, scheduler->pools);
     takt_choices_free(&scheduler->ready);
     takt_choices_free(&scheduler->returning);
+    takt_choices_free(&scheduler->switching.delayed);
     takt_agenda_free(&scheduler->agenda);
     takt_strategy_free(&scheduler->strategy);
     takt_guide_free(&scheduler->guide);
@@ -172,6 +175,8 @@ takt_stop takt_scheduler_reached_limit(const takt_scheduler *scheduler) {
     if (scheduler->turns >= settings->until_turns || scheduler->now_ns >= settings->until_ns)
         return TAKT_STOP_UNTIL;
     takt_bounds bounds = settings->hint ? settings->hint->terms.bounds : (takt_bounds){0};
+    /* A pause at a switch point adds a turn, and may make somebody wait. */
+    bounds.turns += bounds.turns ? 3 * scheduler->switching.pauses : 0;
     return is_past(scheduler->turns, bounds.turns) || is_past(scheduler->rests, bounds.rests)
                ? TAKT_STOP_BOUND
                : TAKT_STOP_NONE;

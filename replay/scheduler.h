@@ -64,6 +64,7 @@ typedef struct takt_scheduler_settings {
     takt_picking picking;
     bool is_parallel; /* of the recorded schedule */
     bool may_be_late;
+    bool pauses_at_every_point;
     bool allows_timeouts;
     bool allows_remote; /* the program's messages keep their order only between two parties */
     bool allows_loss;
@@ -214,6 +215,13 @@ takt_pending_message *takt_turn_flush(takt_scheduler *scheduler);
 bool takt_turn_has_pending_sends(const takt_scheduler *scheduler);
 /* The turn is polling for something. True means yield. */
 bool takt_turn_poll(takt_scheduler *scheduler);
+
+/* The turn has come to a switch point (switching.h), whose `site` is not 0. True means pause, and
+ * call takt_turn_take_point just before. The caller leaves out the step's next `*skips` visits of
+ * this site. `may_spin` says that a loop could wait here for another party. */
+bool takt_turn_reach_point(takt_scheduler *scheduler, uint32_t site, bool may_spin,
+                           uint32_t *skips);
+void takt_turn_take_point(takt_scheduler *scheduler);
 
 /* With a parallel recorded schedule. The turn is about to access shared state; true means pause,
  * and ask again. */

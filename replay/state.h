@@ -12,6 +12,7 @@
 #include "replay/id_table.h"
 #include "replay/scheduler.h"
 #include "replay/strategy.h"
+#include "replay/switching.h"
 
 /* An outbox holds messages and gates. A gate opens when it reaches the head. */
 enum takt_pending_kind {
@@ -44,6 +45,7 @@ struct takt_party {
     takt_step_kind announced_kind;
     bool is_announced; /* its next step begins a turn, with `sender` and `ordinal` as the cause */
 
+    takt_visits visits;
     uint64_t priority;   /* for the strategy */
     int system_messages; /* for the guide: how many wait in an actor's mailbox */
     bool is_programs;    /* an actor of the program's own, and not of its actor system's */
@@ -69,6 +71,7 @@ struct takt_scheduled_thread {
     takt_party *top;
     takt_job_pool *pool; /* of the job that it carries */
     int compensated;
+    bool is_delayed; /* when it is next made ready */
     takt_choice resume;
     takt_alarm alarm;
     void *user;
@@ -96,6 +99,7 @@ struct takt_scheduler {
     takt_scheduler_settings settings;
     takt_random random;
     takt_strategy strategy;
+    takt_switching switching;
     takt_faults faults;
     takt_guide guide;
     takt_debugger_control debugger_control;

@@ -251,7 +251,8 @@ bool takt_turn_begin_flush(takt_scheduler *scheduler, bool may_pause) {
     bool had_unflushed = scheduler->has_unflushed;
     scheduler->has_unflushed = false;
     if (takt_scheduler_follows(scheduler))
-        return may_pause && takt_follow_ends_with(scheduler, TAKT_ENDING_PAUSED);
+        return may_pause && takt_follow_ends_with(scheduler, TAKT_ENDING_PAUSED) &&
+               !scheduler->expected->site;
     bool pause = had_unflushed && may_pause && chooses_to_pause(scheduler);
     scheduler->is_flushing = !pause;
     return pause;
@@ -292,6 +293,9 @@ bool takt_turn_poll(takt_scheduler *scheduler) {
 void takt_turn_pause(takt_scheduler *scheduler, takt_ending ending) {
     takt_scheduled_thread *scheduled = scheduler->running;
     takt_turn_end(scheduler, ending);
+    /* It may be waiting for one of them. */
+    if (ending == TAKT_ENDING_YIELDED)
+        takt_switching_admit(scheduler, true);
     takt_scheduled_ready_after(scheduler, scheduled, scheduled->top);
 }
 

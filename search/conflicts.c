@@ -107,7 +107,9 @@ static void add_accesses(analysis *a, uint32_t number) {
     uint32_t flags = takt_trial_remark(a->trial, number).flags;
     if (has_message)
         add_access(a, LIFE, event->owner, subject, false);
-    if ((flags & TAKT_STEP_TOUCHED_SHARED) || number == a->last_word)
+    const takt_event *earlier = takt_event_at(schedule, event->earlier);
+    bool is_after_point = earlier && earlier->is_at_point;
+    if ((flags & TAKT_STEP_TOUCHED_SHARED) || is_after_point || number == a->last_word)
         add_access(a, SHARED_STATE, 0, subject, true);
     /* Every actor is built and stopped, and that seldom touches what a task can reach. */
     if ((flags & TAKT_STEP_RAN_PROGRAM) && !is_main && event->kind != TAKT_STEP_SYSTEM_MESSAGE)

@@ -33,6 +33,8 @@ typedef struct explorer {
     takt_buffer model;
     uint64_t model_seed;
     takt_liveness liveness;
+    bool mixes_levels;
+    bool has_only_threads; /* no actor had a turn in its first run */
     bool is_calibrated;
     unsigned unconfirmed_in_a_row;
 } explorer;
@@ -62,6 +64,28 @@ static takt_error load_model(explorer *e) {
     return error;
 }
 
+/* Without the option, a search goes as fine as its kind can afford. */
+static void choose_finest_level(explorer *e) {
+    takt_options *options = e->plan->options;
+    if (takt_options_given(options, TAKT_OPTION_SWITCH) ||
+        e->plan->measure.kind != TAKT_MEASURE_NOTHING)
+        return;
+    e->mixes_levels = options->strategy != TAKT_STRATEGY_OPTION_EXHAUSTIVE &&
+                      options->strategy != TAKT_STRATEGY_OPTION_FIFO;
+    options->switch_level = e->mixes_levels                                  ? TAKT_SWITCH_FIELDS
+                            : options->strategy == TAKT_STRATEGY_OPTION_FIFO ? TAKT_SWITCH_TURNS
+                                                                             : TAKT_SWITCH_SYNC;
+}
+
+/* The order of messages finds most bugs of actors, so those get half of the runs at turns. */
+static takt_switch_level level_of(const explorer *e, uint64_t seed) {
+    if (!e->mixes_levels)
+        return e->plan->options->switch_level;
+    if (seed % (e->has_only_threads ? 16 : 2) == 1)
+        return TAKT_SWITCH_TURNS;
+    return seed % 6 == 4 || seed % 6 == 5 ? TAKT_SWITCH_FIELDS : TAKT_SWITCH_SYNC;
+}
+
 /* False if there is no further run, for now. */
 static bool plan_run(explorer *e, takt_trial *trial) {
     const takt_explore_plan *plan = e->plan;
@@ -72,7 +96,8 @@ static bool plan_run(explorer *e, takt_trial *trial) {
     takt_schedule_hint *hint = &trial->hint;
     /* Half of a search for the costliest order goes to varying the best so far. */
     bool is_climbing = e->model.size && run > plan->runs / 8 && e->result->tally.runs % 2 == 0;
-    *trial = (takt_trial){.seed = seed, .hint.terms.bounds = e->search.bounds};
+    *trial = (takt_trial){
+        .seed = seed, .switch_level = level_of(e, seed), .hint.terms.bounds = e->search.bounds};
     if (e->exhaustive) {
         trial->seed = plan->first_seed;
         hint->terms.is_guided = hint->terms.pauses_often = true;
@@ -112,9 +137,25 @@ static takt_error explain(explorer *e) {
         return TAKT_OK;
     if (finding->trial.hint.terms.bounds.must_end)
         e->search.bounds = finding->trial.hint.terms.bounds;
+    e->search.switch_level = finding->trial.switch_level;
     takt_error error = calibrate(e, &finding->trial);
     return error ? error
                  : takt_race_find(&e->search, &finding->trial, &finding->replayed, &finding->race);
+}
+
+/* A warm JVM and a fresh one may differ in their switch points. */
+static takt_error check_seed(explorer *e) {
+    const takt_trial *failed = &e->result->finding.trial;
+    if (failed->hint.terms.is_guided || failed->switch_level == TAKT_SWITCH_TURNS)
+        return TAKT_OK;
+    takt_trial fresh = {0};
+    takt_trial_copy_request(&fresh, failed);
+    fresh.is_fresh = true;
+    takt_error error = failed->is_fresh ? TAKT_OK : takt_search_run(&e->search, &fresh);
+    e->result->finding.has_seed =
+        failed->is_fresh || fresh.symptom.signature == failed->symptom.signature;
+    takt_trial_free(&fresh);
+    return error;
 }
 
 static takt_error note_cost(explorer *e, takt_trial *trial, uint64_t run) {
@@ -244,6 +285,9 @@ static takt_error run_first(explorer *e) {
     if (!plan_run(e, &first))
         return TAKT_OK;
     takt_error error = takt_search_probe(&e->search, &first);
+    e->has_only_threads = true;
+    for (uint32_t i = 1; i <= takt_event_count(&first.schedule); i++)
+        e->has_only_threads &= takt_event_at(&first.schedule, i)->kind != TAKT_STEP_SYSTEM_MESSAGE;
     bool may_be_last =
         run_count(e->plan) == 1 || (first.symptom.kind != TAKT_SYMPTOM_NONE && !e->plan->runs_all);
     /* A run that crashes or spins tells nothing of a warm JVM, and would be slow to repeat. */
@@ -330,6 +374,8 @@ static takt_error conclude(explorer *e) {
     takt_finding *finding = &result->finding;
     takt_error error =
         result->costliest_run && !takt_finding_exists(finding) ? replay_costliest(e) : TAKT_OK;
+    if (!error && finding->is_confirmed)
+        error = check_seed(e);
     if (error)
         return error;
     if (takt_finding_exists(finding))
@@ -362,6 +408,7 @@ takt_error takt_explore(const takt_explore_plan *plan, takt_exploration *result)
     takt_error error = takt_check_out(plan->out, plan->from);
     if (!error && plan->from)
         error = load_model(&e);
+    choose_finest_level(&e);
     if (!error && plan->options->strategy == TAKT_STRATEGY_OPTION_EXHAUSTIVE &&
         !(e.exhaustive = takt_exhaustive_new()))
         error = takt_error_no_memory();

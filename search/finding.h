@@ -9,6 +9,7 @@
 typedef struct takt_finding {
     takt_trial trial;    /* its symptom's kind is NONE if nothing was found */
     takt_trial replayed; /* in a fresh JVM; not done if that was interrupted */
+    bool has_seed;       /* its seed and switch level were seen to repeat it in a fresh JVM */
     bool is_confirmed;   /* the replay failed in the same way */
     takt_race race;
     /* Where these were kept; empty if there is none. */

@@ -93,9 +93,16 @@ static bool say_own_site(takt_buffer *text, const takt_schedule *schedule, const
 
 static void say_site(takt_buffer *text, const takt_schedule *schedule, const takt_event *event) {
     bool goes_on = event->kind == TAKT_STEP_RESUME || event->kind == TAKT_STEP_THREAD;
+    const takt_event *earlier = takt_event_at(schedule, event->earlier);
+    const char *from = earlier ? earlier->pause_site : "";
+    if (*from || *event->pause_site) {
+        takt_buffer_printf(text, "%s%s%s%s%s", *from ? "from " : "", from,
+                           *from && *event->pause_site ? " " : "",
+                           *event->pause_site ? "up to " : "", event->pause_site);
+        return;
+    }
     if (goes_on && say_own_site(text, schedule, event, "to"))
         return;
-    const takt_event *earlier = takt_event_at(schedule, event->earlier);
     if (goes_on && earlier && say_own_site(text, schedule, earlier, "after"))
         return;
     for (int i = 0; event && i < MOST_CAUSES; i++, event = maker_of(schedule, event)) {

@@ -16,6 +16,7 @@ typedef struct hunt {
     uint64_t seed;
     uint64_t signature;
     takt_buffer failing, passing; /* hint steps */
+    takt_buffer points;           /* the switch points at which every order pauses, not held */
     takt_buffer order;            /* the one to try next */
     takt_trial trial;
     takt_error error;
@@ -36,8 +37,12 @@ static bool goes_on(const hunt *h) {
 /* Turns pause wherever they can, so that every step that could race is one of its own. */
 static bool fails(hunt *h, const takt_buffer *order, uint64_t variation) {
     takt_schedule_hint_terms terms = {.variation = variation, .pauses_often = true};
+    takt_buffer steps = {0};
+    takt_buffer_append(&steps, order->data, order->size);
+    takt_buffer_append(&steps, h->points.data, h->points.size);
     if (!h->error)
-        h->error = takt_search_follow(h->search, h->seed, terms, order, &h->trial);
+        h->error = takt_search_follow(h->search, h->seed, terms, &steps, &h->trial);
+    takt_buffer_free(&steps);
     return h->trial.symptom.signature == h->signature;
 }
 
@@ -45,6 +50,16 @@ static void take_order(hunt *h, const takt_trial *trial, takt_buffer *hint_steps
     hint_steps->size = 0;
     if (!h->error && takt_schedule_summary(&trial->schedule))
         h->error = takt_schedule_to_hint_steps(&trial->schedule, hint_steps);
+}
+
+static void take_points(hunt *h, const takt_schedule *schedule) {
+    for (uint32_t i = 1; i <= takt_event_count(schedule); i++) {
+        const takt_event *event = takt_event_at(schedule, i);
+        const takt_event *earlier = takt_event_at(schedule, event->earlier);
+        if (earlier && earlier->is_at_point && event->kind != TAKT_STEP_MOVE)
+            takt_buffer_append(&h->points, &(takt_hint_step){.key = event->key},
+                               sizeof(takt_hint_step));
+    }
 }
 
 /* First-come order, and then by turns orders near the failing one and orders anywhere. */
@@ -75,14 +90,23 @@ static void add_missing(hunt *h, takt_numbering *taken, const takt_buffer *from,
 }
 
 /* The first `count` of the failing order, and then the rest as the passing order has them. What
- * only the failing order has comes last, or it would not wait for that beginning. */
+ * only the failing order has lies between: it waits for that beginning, but not for a later
+ * deadline, and makes none pass early. */
 static void splice(hunt *h, size_t count) {
-    takt_numbering taken = {0};
+    takt_numbering taken = {0}, passing = {0};
     h->order.size = 0;
     add_missing(h, &taken, &h->failing, count);
+    for (size_t i = 0; i < length_of(&h->passing); i++)
+        h->order.failed |= !takt_numbering_add(&passing, hint_step_at(&h->passing, i)->key);
+    for (size_t i = count; i < length_of(&h->failing); i++) {
+        takt_hint_step step = *hint_step_at(&h->failing, i);
+        step.time_ns = 0;
+        if (!takt_numbering_find(&passing, step.key))
+            add_missing(h, &taken, &(takt_buffer){.data = (uint8_t *)&step}, 1);
+    }
     add_missing(h, &taken, &h->passing, length_of(&h->passing));
-    add_missing(h, &taken, &h->failing, length_of(&h->failing));
     takt_numbering_free(&taken);
+    takt_numbering_free(&passing);
     if (h->order.failed && !h->error)
         h->error = takt_error_no_memory();
 }
@@ -177,6 +201,17 @@ static void lend_sites(const takt_schedule *replayed, const takt_schedule *run) 
     takt_numbering_free(&keys);
 }
 
+/* A pause is known by the step that follows it. */
+static void lend_pause_site(const takt_schedule *replayed, const takt_schedule *run,
+                            const takt_event *next) {
+    takt_event *paused = takt_event_at(run, next->earlier);
+    if (!paused || !paused->is_at_point)
+        return;
+    const takt_event *same = takt_event_at(replayed, takt_schedule_find(replayed, next->key));
+    if (same && same->earlier)
+        paused->pause_site = takt_event_at(replayed, same->earlier)->pause_site;
+}
+
 /* The replay's turn for an event of another run; 0 if it does not happen there. */
 static uint64_t turn_in(const takt_schedule *replayed, const takt_schedule *run,
                         const takt_event *event) {
@@ -197,6 +232,10 @@ static bool tell(hunt *h, takt_telling *telling, uint64_t key, const takt_schedu
     if (!event)
         return false;
     lend_sites(replayed, run);
+    for (uint32_t i = event; i <= takt_event_count(run); i++) {
+        if (i == event || takt_event_at(run, i)->earlier == event)
+            lend_pause_site(replayed, run, takt_event_at(run, i));
+    }
     takt_telling_free(telling);
     takt_tell(telling, run, event);
     telling->turn = turn_in(replayed, run, takt_event_at(run, event));
@@ -247,6 +286,7 @@ takt_error takt_race_find(takt_search *search, const takt_trial *failed, const t
                           takt_race *race) {
     hunt h = {.search = search, .seed = failed->seed, .signature = failed->symptom.signature};
     take_order(&h, failed, &h.order);
+    take_points(&h, &failed->schedule);
     if (fails(&h, &h.order, 0)) {
         take_order(&h, &h.trial, &h.failing);
         drop_repeats(&h);
@@ -261,6 +301,7 @@ takt_error takt_race_find(takt_search *search, const takt_trial *failed, const t
     }
     takt_buffer_free(&h.failing);
     takt_buffer_free(&h.passing);
+    takt_buffer_free(&h.points);
     takt_buffer_free(&h.order);
     takt_trial_free(&h.trial);
     return h.error;

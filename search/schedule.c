@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "analysis/history/details.h"
 #include "base/random.h"
 #include "ipc/effect_map.h"
 #include "ipc/event_keys.h"
@@ -100,16 +101,22 @@ static bool add_event(loading *load, const takt_step *step) {
                         .earlier = tally->last_event,
                         .first_deed = takt_deed_count(schedule) + 1,
                         .deed_count = step->effect_count,
-                        .message = step->name};
+                        .message = step->name,
+                        .is_at_point = step->site != 0,
+                        .pause_site = ""};
     if (step->kind != TAKT_STEP_MOVE) {
         event.key =
             takt_event_keys_next(&load->keys, step->owner, step->kind == TAKT_STEP_SYSTEM_MESSAGE);
         tally->last_event = number;
     }
+    const char *site = takt_step_detail(step, TAKT_DETAIL_SITE, step->effect_count);
+    if (site && !(event.pause_site = takt_arena_text(&schedule->arena, site, strlen(site))))
+        return false;
     join_to_cause(load, step, &event, number);
     takt_buffer_append(&schedule->events, &event, sizeof event);
     schedule->hash = takt_hash_pair(takt_hash_pair(schedule->hash, step->owner),
                                     takt_hash_pair(step->kind, step->ordinal));
+    schedule->hash += step->site ? takt_hash_pair(step->site, step->visits) : 0;
     bool is_added = !schedule->events.failed && add_deeds(load, step, number, tally) &&
                     add_details(schedule, step, event.first_deed);
     takt_event_keys_end(&load->keys, step);

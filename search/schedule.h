@@ -22,6 +22,8 @@ typedef struct takt_event {
     uint32_t earlier; /* the owner's step before this one */
     uint32_t first_deed, deed_count;
     takt_name message;
+    bool is_at_point;       /* it paused at a switch point */
+    const char *pause_site; /* of that point; "" unless the run had the option `state` */
 } takt_event;
 
 /* An effect of a turn. */

@@ -16,7 +16,8 @@ enum {
 
 takt_error takt_search_open(takt_search *search, const takt_options *options,
                             const takt_criteria *criteria, char *const *command) {
-    *search = (takt_search){.criteria = criteria, .bounds = FIRST_BOUNDS};
+    *search = (takt_search){
+        .criteria = criteria, .bounds = FIRST_BOUNDS, .switch_level = options->switch_level};
     search->compares_output = takt_criteria_regex(criteria) != NULL;
     /* A limit of the user's own is the only one. */
     if (options->until.kind == TAKT_UNTIL_TIME || options->until.kind == TAKT_UNTIL_TURNS)
@@ -91,6 +92,14 @@ static takt_error compare_warm(takt_search *search, const takt_trial *first, tak
         *is_alike = ends_alike(search, first, again);
         return TAKT_OK;
     }
+    /* A library's first use has switch points that a warm JVM lacks, but not the reverse. */
+    if (first->switch_level != TAKT_SWITCH_TURNS && again->trace.size) {
+        takt_trial replayed = {.replay = takt_buffer_text(&again->trace), .is_fresh = true};
+        error = takt_search_run(search, &replayed);
+        *is_alike = ends_alike(search, again, &replayed);
+        takt_trial_move(again, &replayed);
+        return error;
+    }
     /* A library's first use may shift what a seed picks, and yet leave every order possible. */
     again->replay = (const char *)first->trace.data;
     error = takt_search_run(search, again);
@@ -118,6 +127,7 @@ takt_error takt_search_follow(takt_search *search, uint64_t seed, takt_schedule_
                               const takt_buffer *hint_steps, takt_trial *trial) {
     takt_trial_free(trial);
     trial->seed = seed;
+    trial->switch_level = search->switch_level;
     trial->hint.terms = terms;
     trial->hint.terms.is_guided = true;
     takt_buffer_append(&trial->hint.steps, hint_steps->data, hint_steps->size);
@@ -194,6 +204,8 @@ static bool lacks(takt_options *options, takt_option option, bool was_recorded) 
 }
 
 takt_error takt_search_inherit(takt_options *options, const takt_options *recorded) {
+    if (lacks(options, TAKT_OPTION_SWITCH, true))
+        options->switch_level = recorded->switch_level;
     if (lacks(options, TAKT_OPTION_ALLOW, recorded->allow != 0))
         options->allow = recorded->allow;
     if (lacks(options, TAKT_OPTION_TICK, !recorded->parallel && recorded->tick_ns != 0))

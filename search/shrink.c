@@ -173,7 +173,8 @@ static takt_error learn_failure(shrinker *s, takt_trial *original) {
 }
 
 static takt_error prepare_warm_jvm(shrinker *s, const takt_schedule *recorded) {
-    takt_trial first = {.seed = s->seed, .hint.terms.is_guided = true};
+    takt_trial first = {
+        .seed = s->seed, .switch_level = s->search.switch_level, .hint.terms.is_guided = true};
     const takt_trace_summary *run = takt_schedule_summary(recorded);
     if (takt_note_on_endless_run(run->notes, run->note_count))
         s->search.bounds = takt_search_last_bounds(&s->search);

@@ -25,6 +25,7 @@ static bool add_outcome(takt_tally *tally, takt_trial *trial) {
                               : "(not kept)";
         outcome->status = trial->status;
         outcome->seed = trial->seed;
+        outcome->switch_level = trial->switch_level;
     }
     return outcome && outcome->output;
 }
@@ -52,6 +53,7 @@ static bool add_gap(takt_tally *tally, const takt_note *note) {
 takt_error takt_tally_add(takt_tally *tally, takt_trial *trial) {
     const takt_trace_summary *run = takt_schedule_summary(&trial->schedule);
     tally->runs++;
+    tally->switch_levels |= 1U << trial->switch_level;
     tally->cut_short += trial->is_cut_short;
     bool has_room = (!run || takt_numbering_add(&tally->schedules, trial->schedule.hash)) &&
                     (!tally->groups_outcomes || add_outcome(tally, trial));
@@ -64,6 +66,7 @@ takt_error takt_tally_add(takt_tally *tally, takt_trial *trial) {
 
 takt_error takt_tally_absorb(takt_tally *tally, const takt_tally *other) {
     tally->runs += other->runs;
+    tally->switch_levels |= other->switch_levels;
     tally->cut_short += other->cut_short;
     bool has_room = true;
     /* No schedule of one program is another's, so only their number matters. */

@@ -12,6 +12,7 @@ typedef struct takt_run_outcome {
     int status;
     uint64_t runs;
     uint64_t seed; /* of the first */
+    takt_switch_level switch_level;
 } takt_run_outcome;
 
 /* Something that takt did not control, by its kind. */
@@ -26,6 +27,7 @@ typedef struct takt_tally {
     bool groups_outcomes;
     uint64_t runs;
     uint64_t cut_short;
+    uint32_t switch_levels; /* a bit for each that a run had */
     takt_numbering schedules;
     takt_numbering outcome_keys;
     takt_buffer outcomes, gaps; /* in the order in which they first came */

@@ -17,6 +17,7 @@ void takt_trial_clear(takt_trial *trial) {
     takt_buffer_free(&trial->symptom.detail);
     takt_buffer_free(&trial->symptom.stack);
     *trial = (takt_trial){.seed = trial->seed,
+                          .switch_level = trial->switch_level,
                           .hint = trial->hint,
                           .replay = trial->replay,
                           .is_fresh = trial->is_fresh,
@@ -32,7 +33,10 @@ void takt_trial_free(takt_trial *trial) {
 
 void takt_trial_copy_request(takt_trial *to, const takt_trial *from) {
     takt_trial_free(to);
-    *to = (takt_trial){.seed = from->seed, .hint.terms = from->hint.terms, .replay = from->replay};
+    *to = (takt_trial){.seed = from->seed,
+                       .switch_level = from->switch_level,
+                       .hint.terms = from->hint.terms,
+                       .replay = from->replay};
     takt_buffer_append(&to->hint.steps, from->hint.steps.data, from->hint.steps.size);
 }
 

@@ -33,8 +33,9 @@ typedef struct takt_symptom {
 
 typedef struct takt_trial {
     uint64_t seed;
+    takt_switch_level switch_level; /* no finer than that of the search's options */
     takt_schedule_hint hint;
-    const char *replay; /* a trace to follow, in place of those two */
+    const char *replay; /* a trace to follow, in place of those three */
     bool is_fresh;      /* it needs a JVM of its own; the worker pool may also decide that */
     bool wants_sites;
     int wanted_jvm; /* the process of a warm JVM that is to run it, if that still lives; or 0 */

@@ -30,12 +30,13 @@ static takt_options options_for(const takt_workshop *shop, const takt_trial *tri
     options.given |= BIT(OUT) | (trial->wants_sites ? BIT(STATE) : 0);
     if (trial->replay) {
         options.replay = trial->replay;
-        options.given &= ~(BIT(STRATEGY) | BIT(ALLOW) | BIT(TICK) | BIT(UNTIL));
+        options.given &= ~(BIT(STRATEGY) | BIT(SWITCH) | BIT(ALLOW) | BIT(TICK) | BIT(UNTIL));
         options.given |= BIT(REPLAY);
     } else {
         options.seed = trial->seed;
+        options.switch_level = trial->switch_level;
         options.course = hint;
-        options.given |= BIT(SEED) | BIT(COURSE);
+        options.given |= BIT(SWITCH) | BIT(SEED) | BIT(COURSE);
     }
     return options;
 }
@@ -53,7 +54,7 @@ static takt_error start_process(takt_worker *worker, takt_workshop *shop,
 static takt_error ask_warm_jvm(takt_worker *worker, takt_workshop *shop,
                                const takt_options *options) {
     takt_options standby = *shop->options;
-    standby.given |= BIT(STANDBY);
+    standby.given |= BIT(STANDBY) | BIT(SWITCH);
     takt_error error = worker->child.pid ? TAKT_OK : start_process(worker, shop, &standby);
     takt_buffer line = {0};
     takt_options_format(options, &line);

@@ -39,7 +39,25 @@ typedef enum takt_need {
     TAKT_NEEDS_INPUTS = TAKT_NEEDS_INPUTS_STORED | TAKT_NEEDS_INPUTS_MADE_UP,
     /* The program is told the machine's real number of processors. */
     TAKT_NEEDS_REAL_PROCESSORS = 1 << 11,
+
+    /* Switch points: at locks, atomics and the like; and at plain fields and array elements. */
+    TAKT_NEEDS_SYNC_POINTS = 1 << 12,
+    TAKT_NEEDS_FIELD_POINTS = 1 << 13,
 } takt_need;
+
+typedef enum takt_point_kind {
+    TAKT_POINT_SYNC = 1 << 0,
+    TAKT_POINT_LIBRARY_SYNC = 1 << 1, /* inside Scala, Akka or Pekko */
+    TAKT_POINT_FIELD = 1 << 2,
+    /* No point has this kind. Without it, the calls of a Thread are no points. */
+    TAKT_POINT_THREADS = 1 << 3,
+} takt_point_kind;
+
+typedef struct takt_switch_point {
+    takt_point_kind kind;
+    uint32_t site;   /* never 0 */
+    jobject monitor; /* NULL, or that of a synchronized method, which has been entered already */
+} takt_switch_point;
 
 /* Why a thread does not run. A hook gives one of the first four. */
 typedef enum takt_wait_kind {
@@ -156,6 +174,8 @@ typedef struct takt_control_ops {
     void (*flush_outbox)(takt_thread *thread, bool may_pause);
     /* The turn keeps looking at something that only another can change. */
     void (*poll)(takt_thread *thread);
+    /* Returns how many of the step's next visits of the site to leave out. */
+    uint32_t (*reach_point)(takt_thread *thread, const takt_switch_point *point);
 
     /* Returns whether the wait is over. If not, the JVM's own follows. */
     bool (*wait)(takt_thread *thread, JNIEnv *jni, const takt_wait *wait);

@@ -14,3 +14,7 @@ target_link_libraries(sabotage PRIVATE ${CMAKE_DL_LIBS})
 jvm_library(crashing_sampler crashing_sampler.c)
 takt_system_tests(blame_tests SOURCES blame_test.cpp USES GTest::gmock
     NEEDS takt libtakt program_bugs sabotage crashing_sampler)
+
+takt_jvm_program(interleaved SOURCES threads/Interleaved.java)
+takt_system_tests(switch_tests SOURCES switch_test.cpp USES GTest::gmock
+    NEEDS takt libtakt program_interleaved program_actors-pekko jars_pekko-1.1)

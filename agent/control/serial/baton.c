@@ -181,7 +181,7 @@ static void set_unflushed(takt_managed_thread *managed, bool unflushed) {
     (*jni)->SetStaticBooleanField(jni, takt_java.serial, takt_java.unflushed, unflushed);
 }
 
-static void flush(takt_managed_thread *managed) {
+void takt_managed_deliver_flushed(takt_managed_thread *managed) {
     takt_pending_message *pending;
     while ((pending = takt_turn_flush(managed->serial->scheduler)))
         takt_mail_deliver(managed, pending);
@@ -190,7 +190,7 @@ static void flush(takt_managed_thread *managed) {
 static void pause_if_overdue(takt_managed_thread *managed, bool ending) {
     while (takt_managed_may_pause(managed) &&
            takt_turn_is_overdue(managed->serial->scheduler, ending)) {
-        flush(managed);
+        takt_managed_deliver_flushed(managed);
         takt_managed_pause(managed, TAKT_ENDING_PAUSED);
     }
 }
@@ -221,7 +221,7 @@ void takt_managed_catch_up(takt_managed_thread *managed) {
     if (!managed->serial->recorded || !takt_managed_is_acting(managed))
         return;
     pause_if_overdue(managed, true);
-    flush(managed);
+    takt_managed_deliver_flushed(managed);
 }
 
 void takt_managed_flush_outbox(takt_managed_thread *managed, bool may_pause) {
@@ -230,7 +230,7 @@ void takt_managed_flush_outbox(takt_managed_thread *managed, bool may_pause) {
         return;
     bool pause = takt_turn_begin_flush(managed->serial->scheduler,
                                        may_pause && takt_managed_may_pause(managed));
-    flush(managed);
+    takt_managed_deliver_flushed(managed);
     if (pause)
         takt_managed_pause(managed, TAKT_ENDING_PAUSED);
     set_unflushed(managed, false);
@@ -243,7 +243,7 @@ void takt_managed_poll(takt_managed_thread *managed) {
     /* A turn that polls lets the others go first, so the watchdog has no quarrel with it. */
     managed->serial->progress += takt_scheduler_others_wait(managed->serial->scheduler, TAKT_NEVER);
     if (takt_turn_poll(managed->serial->scheduler)) {
-        flush(managed);
+        takt_managed_deliver_flushed(managed);
         takt_managed_pause(managed, TAKT_ENDING_YIELDED);
     }
 }

@@ -22,6 +22,9 @@ bool takt_managed_may_pause(const takt_managed_thread *managed);
 /* Adds what the managed thread has spent to its turn. */
 void takt_managed_charge(takt_managed_thread *managed);
 
+/* Delivers what the scheduler lets out of the turn's outbox. */
+void takt_managed_deliver_flushed(takt_managed_thread *managed);
+
 /* Records an effect of the managed thread's turn, with no pause before it. Returns its ordinal. */
 uint64_t takt_managed_note_at_once(takt_managed_thread *managed, takt_effect effect);
 

@@ -239,6 +239,7 @@ bool takt_serial_spawn(takt_thread *thread, takt_actor *actor, takt_id *id) {
     takt_serial *serial = takt_serial_enter(thread, &managed);
     if (!serial)
         return false;
+    serial->has_actors = true;
     *id = takt_serial_next_id(serial, managed);
     if (has_effects(managed))
         actor->creation =

@@ -71,23 +71,32 @@ bool takt_monitors_refuse(takt_serial *serial) {
     return true;
 }
 
+/* Its owner is a local reference. */
+static jvmtiMonitorUsage usage_of(jobject monitor) {
+    jvmtiMonitorUsage usage;
+    if (TAKT_JVMTI(GetObjectMonitorUsage, monitor, &usage) != JVMTI_ERROR_NONE)
+        return (jvmtiMonitorUsage){0};
+    takt_jvm_release(usage.waiters);
+    takt_jvm_release(usage.notify_waiters);
+    return (jvmtiMonitorUsage){.owner = usage.owner, .entry_count = usage.entry_count};
+}
+
+int takt_monitors_entries(jobject monitor) {
+    return usage_of(monitor).entry_count;
+}
+
 takt_managed_thread *takt_monitors_holder(takt_serial *serial, JNIEnv *jni, jobject monitor) {
     takt_managed_thread *watcher;
     EACH_WATCHER(serial, watcher) {
         if ((*jni)->IsSameObject(jni, watcher->monitor, monitor))
             return watcher->monitor_holder == serial->running ? NULL : watcher->monitor_holder;
     }
-    jvmtiMonitorUsage usage;
     if ((*jni)->PushLocalFrame(jni, 16) != 0) {
         takt_java_threw(jni);
         return NULL;
     }
-    takt_managed_thread *holder = NULL;
-    if (TAKT_JVMTI(GetObjectMonitorUsage, monitor, &usage) == JVMTI_ERROR_NONE) {
-        holder = usage.owner ? takt_managed_of(jni, usage.owner) : NULL;
-        takt_jvm_release(usage.waiters);
-        takt_jvm_release(usage.notify_waiters);
-    }
+    jthread owner = usage_of(monitor).owner;
+    takt_managed_thread *holder = owner ? takt_managed_of(jni, owner) : NULL;
     (*jni)->PopLocalFrame(jni, NULL);
     return holder;
 }

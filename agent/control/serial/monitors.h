@@ -12,6 +12,9 @@
 /* The managed thread that keeps `monitor` between its turns; NULL if it is about to be free. */
 takt_managed_thread *takt_monitors_holder(takt_serial *serial, JNIEnv *jni, jobject monitor);
 
+/* How often its holder has entered it. It leaves local references behind. */
+int takt_monitors_entries(jobject monitor);
+
 /* Call it without the lock. */
 void takt_monitors_contended(takt_thread *thread, jobject monitor);
 
@@ -32,7 +35,7 @@ bool takt_monitors_notify(takt_serial *serial, JNIEnv *jni, jobject monitor, boo
 /* Blocks until `monitor`, which it lets go of, is notified. Returns whether it was. */
 bool takt_monitors_wait(takt_managed_thread *managed, jobject monitor, uint64_t deadline_ns);
 
-/* In the replay of a parallel run: pauses the turn, and lets go of `monitor` meanwhile. */
+/* Pauses the turn, and lets go of `monitor` meanwhile. */
 void takt_monitors_pause(takt_managed_thread *managed, jobject monitor, takt_ending ending);
 
 #endif

@@ -1,11 +1,13 @@
 /* The control of a run from a seed, and of its replay. */
 #include "agent/control/serial/baton.h"
 #include "agent/control/serial/slots.h"
+#include "agent/control/serial/switching.h"
 
 static uint32_t needs(const takt_options *options) {
-    (void)options;
     return TAKT_NEEDS_EFFECTS | TAKT_NEEDS_OUTBOXES | TAKT_NEEDS_SINGLE_STEPS | TAKT_NEEDS_WAKES |
-           TAKT_NEEDS_INPUTS_MADE_UP;
+           TAKT_NEEDS_INPUTS_MADE_UP |
+           (options->switch_level >= TAKT_SWITCH_SYNC ? TAKT_NEEDS_SYNC_POINTS : 0) |
+           (options->switch_level >= TAKT_SWITCH_FIELDS ? TAKT_NEEDS_FIELD_POINTS : 0);
 }
 
 static bool is_in_run(const takt_thread *thread) {
@@ -41,6 +43,7 @@ const takt_control_ops takt_seeded_control = {
     .submit = submit,
     .flush_outbox = flush_outbox,
     .poll = offer_baton,
+    .reach_point = takt_serial_reach_point,
     .wait = takt_serial_wait,
     .state_of = takt_serial_state_of,
     .input = takt_serial_input,

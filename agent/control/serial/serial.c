@@ -22,6 +22,7 @@
 #include "agent/control/serial/recorded_schedule.h"
 #include "agent/control/serial/scheduler_thread.h"
 #include "agent/control/serial/slots.h"
+#include "agent/control/serial/switching.h"
 #include "agent/control/serial/threads.h"
 #include "agent/control/serial/timers.h"
 #include "agent/control/serial/virtual_threads.h"
@@ -129,6 +130,7 @@ void takt_serial_intrusion(takt_serial *serial, const char *what) {
 
 static void write_step(void *context, const takt_step *step) {
     takt_serial *serial = context;
+    takt_switching_end_step(serial);
     if (serial->hint && serial->hint->terms.is_guided) {
         takt_step_remark remark = takt_scheduler_remark(serial->scheduler);
         uint32_t footprints = takt_footprints_take();
@@ -136,8 +138,7 @@ static void write_step(void *context, const takt_step *step) {
         takt_buffer_append(&serial->remarks, &remark, sizeof remark);
     }
     takt_trace_writer *writer = takt_run_writer(serial->run);
-    /* A step that is copied from the recorded schedule keeps none of the recorded schedule's
-     * details. */
+    /* A step that is copied from a trace keeps none of its details. */
     takt_step detailed = *step;
     detailed.details = NULL;
     detailed.detail_count = 0;
@@ -172,6 +173,7 @@ static takt_scheduler *new_scheduler(takt_serial *serial) {
         .seed = options->seed,
         .picking = PICKINGS[options->strategy],
         .may_be_late = PICKINGS[options->strategy] != TAKT_PICK_OLDEST,
+        .pauses_at_every_point = options->strategy == TAKT_STRATEGY_OPTION_EXHAUSTIVE,
         .allows_timeouts = options->allow & TAKT_ALLOW_TIMEOUTS,
         .allows_remote = options->allow & TAKT_ALLOW_REMOTE,
         .allows_loss = options->allow & TAKT_ALLOW_LOSS,
@@ -253,6 +255,7 @@ static takt_error begin(takt_run *run, takt_thread *main_thread) {
     if (!error && serial->options->parallel)
         error = takt_parallel_replay_begin(serial, main_thread->jni);
     if (!error) {
+        takt_switching_begin(serial, main_thread->jni);
         TAKT_TELL_PILOT(begin, serial);
         takt_threads_begin(serial, main_thread);
         atomic_store(&current, serial);

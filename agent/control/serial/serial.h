@@ -91,6 +91,8 @@ struct takt_serial {
     const takt_schedule_hint *hint;          /* NULL outside a search */
     takt_buffer remarks;                     /* on each step, if the hint guides */
     bool has_nested_turns;                   /* an actor has run on its caller's thread */
+    bool has_skips; /* the running step leaves out visits of a hot switch point */
+    bool has_actors;
     bool has_told_idle;
     bool has_ended;
     bool is_ended_by_watchdog;

@@ -6,6 +6,7 @@
 #include "agent/hooks/jdk/printing.h"
 #include "agent/hooks/jdk/sections.h"
 #include "agent/hooks/jdk/sharing.h"
+#include "agent/hooks/jdk/switch_points.h"
 #include "agent/hooks/jdk/threads.h"
 #include "agent/hooks/jdk/waiting.h"
 
@@ -28,6 +29,8 @@ static bool load(takt_setup *setup) {
     takt_waiting_load(setup);
     if (takt_control_needs(TAKT_NEEDS_OUTBOXES))
         takt_sharing_load(setup);
+    if (takt_control_needs(TAKT_NEEDS_SYNC_POINTS))
+        takt_switch_points_load(setup);
     takt_thread_hooks_load(setup);
     if (takt_control_needs(TAKT_NEEDS_INPUTS))
         takt_clock_load(setup);

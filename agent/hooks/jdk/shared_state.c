@@ -1,5 +1,9 @@
 #include "agent/hooks/jdk/shared_state.h"
 
+#include <string.h>
+
+#include "base/glob.h"
+
 #include "agent/hooks/akka/names/names.h"
 
 typedef struct entry {
@@ -168,6 +172,24 @@ static const entry table[] = {
     IS(OUTPUT, "java/lang/Runtime", "exit(I)V"),
     IS(OUTPUT, "java/lang/Runtime", "halt(I)V"),
 };
+
+bool takt_class_is_shared_state(const char *name) {
+    const uint32_t kinds = TAKT_SHARED_ATOMIC | TAKT_SHARED_COLLECTION | TAKT_SHARED_SYNCHRONIZER |
+                           TAKT_SHARED_HANDOVER | TAKT_SHARED_BLOCKING | TAKT_SHARED_MONITOR |
+                           TAKT_SHARED_COMMON_MONITOR | TAKT_SHARED_OUTPUT;
+    takt_buffer internal = {0};
+    for (; *name; name++)
+        takt_buffer_append(&internal, *name == '.' ? "/" : name, 1);
+    const char *text = takt_buffer_text(&internal);
+    bool is_shared = false;
+    /* A nested class, such as an iterator, works on the state of its outer one. */
+    for (const entry *shared = table; shared < table + TAKT_COUNT(table) && !is_shared; shared++)
+        is_shared = shared->kind & kinds &&
+                    (takt_glob_matches(shared->class_name, text, strlen(text)) ||
+                     takt_glob_matches(shared->class_name, text, strcspn(text, "$")));
+    takt_buffer_free(&internal);
+    return is_shared;
+}
 
 static void add_row(takt_setup *setup, takt_shared_user user, const entry *shared, takt_hook row) {
     const char *nested = shared->nested & user ? "*" : "";

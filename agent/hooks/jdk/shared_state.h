@@ -60,6 +60,9 @@ typedef struct takt_shared_rule {
     takt_hook rows[TAKT_MOST_ROWS_OF_A_RULE];
 } takt_shared_rule;
 
+/* Whether an object of just this class is shared state. The name is dotted. Any thread may ask. */
+bool takt_class_is_shared_state(const char *name);
+
 /* Adds the rows, rule by rule. */
 void takt_shared_state_hooks(takt_setup *setup, takt_shared_user user,
                              const takt_shared_rule *rules, size_t count);

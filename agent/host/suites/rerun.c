@@ -130,7 +130,8 @@ static void JNICALL order(JNIEnv *jni, jclass bridge, jlong seed, jstring trace,
     options.seed = (uint64_t)seed;
     options.replay = takt_buffer_text(&trace_path);
     options.out = takt_buffer_text(&pattern);
-    options.given &= ~(BIT(STANDBY) | (trace ? BIT(STRATEGY) | BIT(ALLOW) | BIT(TICK) : 0));
+    options.given &=
+        ~(BIT(STANDBY) | (trace ? BIT(STRATEGY) | BIT(SWITCH) | BIT(ALLOW) | BIT(TICK) : 0));
     options.given |= (trace ? BIT(REPLAY) : BIT(SEED)) | BIT(OUT);
     begin_order();
     takt_options_format(&options, &rerun.order);

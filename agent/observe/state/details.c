@@ -120,6 +120,10 @@ static bool may_have_details(const takt_step *step) {
 static void hear_step(takt_step *step) {
     if (!may_have_details(step))
         return;
+    const char *pause =
+        step->site && takt_details_are_wanted(TAKT_DETAIL_SITE) ? takt_site_of_caller(0) : NULL;
+    if (pause)
+        add(TAKT_DETAIL_SITE, step->effect_count, pause);
     size_t size = gathered.details.size;
     bool is_whole = !gathered.details.failed && !gathered.texts.failed;
     takt_detail *details = size && is_whole ? malloc(size + gathered.texts.size) : NULL;

@@ -4,6 +4,7 @@ package java.lang;
 public final class Class<T> {
     int taktName;
     int taktGroup;
+    int taktSharing;
     int taktStampPlace;
     int[] taktOwnMethods;
 

@@ -1,0 +1,81 @@
+#include "agent/hooks/jdk/switch_points.h"
+
+#include "agent/hooks/jdk/shared_state.h"
+#include "agent/jvm/bridge.h"
+#include "agent/jvm/jvm.h"
+#include "agent/jvm/names.h"
+
+#define BRIDGE "java/lang/TaktSwitch"
+#define CALL(method) "invokestatic " BRIDGE "." method
+
+#define POINT(hook_kind, group, snippet, ...)                                                      \
+    {                                                                                              \
+        TAKT_HOOK_##hook_kind, "*", .code = "ldc_site | " snippet, .groups = (group),              \
+                                    .is_expendable = true, __VA_ARGS__                             \
+    }
+/* `kind` pushes a takt_point_kind. Only a call's receiver tells whether it is shared state. */
+#define SYNC_POINTS(group, kind, calls)                                                            \
+    POINT(BEFORE_LOCK, group, kind CALL("reach(II)V"), ),                                          \
+        POINT(AFTER_LOCK, group, kind CALL("entered(Ljava/lang/Object;II)V"),                      \
+              .methods = TAKT_METHODS_SYNCHRONIZED),                                               \
+        POINT(VOLATILE_READ, group, kind CALL("reach(II)V"), ),                                    \
+        POINT(VOLATILE_WRITE, group, kind CALL("write(II)V"), ),                                   \
+        POINT(BEFORE_CALL, group, kind CALL("write(II)V"),                                         \
+              .call = "java/lang/invoke/VarHandle.*"),                                             \
+        POINT(BEFORE_CALL, group, kind CALL("write(II)V"),                                         \
+              .call = "sun/misc/Unsafe.*(Ljava/lang/Object;J*"),                                   \
+        POINT(BEFORE_CALL, group, kind CALL("reach(II)V"),                                         \
+              .call = "java/util/concurrent/locks/LockSupport.*"),                                 \
+        POINT(AROUND_CALL, group, kind CALL("call(Ljava/lang/Object;II)I"), .call = (calls),       \
+              .exit_code = "pop")
+
+static const takt_hook sync_rows[] = {
+    TAKT_JDK_FIELD("java/lang/Class", "taktSharing:I"),
+    SYNC_POINTS(TAKT_GROUP_APPLICATION, "iconst_1 | ", "*"),
+    SYNC_POINTS(TAKT_GROUP_ORDERED_LIBRARY, "iconst_2 | ", "java/util/*"),
+};
+
+static const takt_hook field_rows[] = {
+    POINT(PLAIN_READ, TAKT_GROUP_APPLICATION, "iconst_4 | " CALL("reach(II)V"), ),
+    POINT(PLAIN_WRITE, TAKT_GROUP_APPLICATION, "iconst_4 | " CALL("reach(II)V"), ),
+};
+
+static jint JNICALL reached(JNIEnv *jni, jclass bridge, jint site, jint kind, jobject monitor) {
+    (void)jni, (void)bridge;
+    takt_switch_point point = {(takt_point_kind)kind, (uint16_t)site + 1U, monitor};
+    return (jint)takt_the_control->reach_point(takt_thread_current(), &point);
+}
+
+static jboolean JNICALL is_shared(JNIEnv *jni, jclass bridge, jclass type) {
+    (void)bridge;
+    for (; type; type = (*jni)->GetSuperclass(jni, type))
+        if (takt_class_is_shared_state(takt_name_text(takt_name_of_class(jni, type))))
+            return true;
+    return false;
+}
+
+static const takt_native natives[] = {
+    TAKT_NATIVE(TaktSwitch, reached, reached),
+    TAKT_NATIVE(TaktSwitch, isShared, is_shared),
+};
+
+void takt_switch_points_load(takt_setup *setup) {
+    TAKT_JVMTI(AddCapabilities, &(jvmtiCapabilities){.can_get_owned_monitor_info = 1});
+    takt_setup_hooks(setup, sync_rows, TAKT_COUNT(sync_rows));
+    if (takt_control_needs(TAKT_NEEDS_FIELD_POINTS))
+        takt_setup_hooks(setup, field_rows, TAKT_COUNT(field_rows));
+    takt_setup_natives(setup, natives, TAKT_COUNT(natives));
+}
+
+void takt_switch_points_choose(JNIEnv *jni, uint32_t kinds) {
+    jclass bridge = takt_bridge_class(BRIDGE);
+    (*jni)->SetStaticIntField(jni, bridge, (*jni)->GetStaticFieldID(jni, bridge, "kinds", "I"),
+                              (jint)kinds);
+    takt_switch_points_forget_skips(jni);
+}
+
+void takt_switch_points_forget_skips(JNIEnv *jni) {
+    jclass bridge = takt_bridge_class(BRIDGE);
+    (*jni)->SetStaticObjectField(jni, bridge, (*jni)->GetStaticFieldID(jni, bridge, "skips", "[I"),
+                                 NULL);
+}
