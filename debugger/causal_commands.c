@@ -11,8 +11,6 @@ enum {
     MOST_EFFECTS = 25,
     MOST_PENDING = 10,
     RACE_FRAMES = 64,
-    /* A longer run is not replayed unasked for its source lines. */
-    LONGEST_RUN_TO_LEARN = 300000,
 };
 
 /* Both commands work without source lines, so their lack is no error. */
@@ -21,10 +19,7 @@ static takt_error read_turn(takt_request *request, uint64_t *turn, bool must_hav
     bool is_beyond = status.position > status.last_turn && (must_have_run || status.has_ended);
     *turn = is_beyond && status.last_turn ? status.last_turn : status.position;
     takt_error error = takt_read_number(request->words[0], "a turn", turn);
-    if (!error && status.can_steer && status.last_turn <= LONGEST_RUN_TO_LEARN && *turn &&
-        *turn <= status.last_turn + 1)
-        error = takt_session_learn(request->session, TAKT_KNOW_DETAILS);
-    return error;
+    return error || !*turn || *turn > status.last_turn + 1 ? error : takt_learn_sites(request);
 }
 
 static void line_about_sites(takt_request *request) {

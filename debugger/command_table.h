@@ -32,4 +32,7 @@ extern const takt_text_command TAKT_MOVING_COMMANDS[], TAKT_STOPPING_COMMANDS[],
 /* `*number` keeps its value if `word` is NULL. `what` is as in "a number of turns". */
 takt_error takt_read_number(const char *word, const char *what, uint64_t *number);
 
+/* Runs the command for the turns' source lines, unless there is none or the run is long. */
+takt_error takt_learn_sites(takt_request *request);
+
 #endif

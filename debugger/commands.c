@@ -108,6 +108,14 @@ static takt_error run_help(takt_request *request) {
     return TAKT_OK;
 }
 
+takt_error takt_learn_sites(takt_request *request) {
+    const uint64_t longest_run = 300000;
+    takt_session_status status = takt_session_status_of(request->session);
+    return status.can_steer && status.last_turn <= longest_run
+               ? takt_session_learn(request->session, TAKT_KNOW_DETAILS)
+               : TAKT_OK;
+}
+
 takt_error takt_read_number(const char *word, const char *what, uint64_t *number) {
     return !word || takt_parse_count(word, number)
                ? TAKT_OK

@@ -148,13 +148,20 @@ static takt_error run_mailbox(takt_request *request) {
     return error;
 }
 
+/* A turn that pauses at a switch point says little without its line. */
+static takt_error learn_pauses(takt_request *request) {
+    return takt_session_status_of(request->session).has_switch_points ? takt_learn_sites(request)
+                                                                      : TAKT_OK;
+}
+
 static takt_error run_history(takt_request *request) {
     uint64_t count = USUAL_HISTORY;
     takt_seen_turns turns;
     takt_error error = takt_read_number(request->words[0], "a number of turns", &count);
-    if (error || (error = takt_session_history(request->session,
-                                               count < LONGEST_HISTORY ? count : LONGEST_HISTORY,
-                                               request->arena, &turns)))
+    if (error || (error = learn_pauses(request)) ||
+        (error = takt_session_history(request->session,
+                                      count < LONGEST_HISTORY ? count : LONGEST_HISTORY,
+                                      request->arena, &turns)))
         return error;
     if (turns.count == LONGEST_HISTORY && count > LONGEST_HISTORY)
         takt_line(request->console, "these are the last %d; takt export gives all",
@@ -241,8 +248,9 @@ static takt_error run_cost(takt_request *request) {
 static takt_error run_where(takt_request *request) {
     takt_seen_turns turns;
     uint64_t position = takt_session_status_of(request->session).position;
-    takt_error error =
-        takt_session_trace_turns(request->session, position, 1, request->arena, &turns);
+    takt_error error = learn_pauses(request);
+    if (!error)
+        error = takt_session_trace_turns(request->session, position, 1, request->arena, &turns);
     if (error || !turns.count)
         return error ? error : takt_console_arrive(request->console);
     takt_line_turn(request->console, 0, turns.items);

@@ -100,6 +100,7 @@ takt_error takt_session_adopt(takt_session *session, const char *path) {
     takt_samples_free(&session->samples);
     session->status.has_costs = run->options.profile;
     session->status.has_details = run->options.state;
+    session->status.has_switch_points = run->options.switch_level != TAKT_SWITCH_TURNS;
     session->status.has_masks = run->options.mask.count > 0;
     session->status.hides_text = run->hides_text;
     if (!(session->status.main_class = takt_session_keep(session, run->facts.main_class)))

@@ -64,6 +64,7 @@ typedef struct takt_session_status {
     bool has_costs;
     bool has_details; /* see takt_session_learn */
     bool has_state;   /* stored, or from a JVM */
+    bool has_switch_points;
     bool has_masks;
     bool hides_text;       /* exceptions' messages and printed lines, because of those */
     bool can_steer;        /* whether ready, deliver and drop can work */

@@ -70,8 +70,9 @@ TEST_F(Switching, AFindingRepeatsFromItsSeedShrinksAndShowsItsLine) {
         Result replayed = takt(Args{"replay", "shrunk.takt"} + command);
         EXPECT_THAT(replayed.err, HasSubstr("with no divergence, control full"));
         EXPECT_EQ(replayed.out, "1\n");
-        EXPECT_THAT(takt(Args{"debug", "shrunk.takt", "-ex", "effects 1"} + command).out,
-                    ContainsRegex("pauses at .*Account\\.set\\(Interleaved\\.java:"));
+        EXPECT_THAT(
+            takt(Args{"debug", "shrunk.takt", "-ex", "continue", "-ex", "history"} + command).out,
+            ContainsRegex("pauses at .*Account\\.set\\(Interleaved\\.java:"));
     }
 }
 
