@@ -7,6 +7,7 @@
 #include "agent/core/overhead.h"
 #include "agent/core/setup.h"
 #include "agent/hooks/jdk/sections.h"
+#include "agent/hooks/jdk/switch_points.h"
 #include "agent/hooks/jdk/volatiles.h"
 #include "agent/jvm/bridge.h"
 #include "agent/jvm/class_files.h"
@@ -104,6 +105,7 @@ static void rewrite(takt_rewritten_class class, jint *new_size, unsigned char **
     uint64_t start_ns = takt_real_time_ns();
     class.groups = takt_scope_groups(class.jni, class.loader, class.name);
     class.groups |= takt_order_group_of(class.name, class.groups);
+    class.groups |= takt_switch_group_of(class.name, class.groups);
     takt_plan plan = {.hooks = takt_setup_hook_set(), .groups = class.groups};
     takt_class_source classes = {read_class, &class};
     if (class.jni && !(class.groups & TAKT_GROUP_BOOT)) {

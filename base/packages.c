@@ -15,6 +15,8 @@ static const struct {
     {"akka.", TAKT_PACKAGES_AKKA},
     {"org.apache.pekko.", TAKT_PACKAGES_PEKKO},
     {"com.typesafe.", TAKT_PACKAGES_TYPESAFE},
+    {"org.slf4j.", TAKT_PACKAGES_LOGGERS},
+    {"ch.qos.logback.", TAKT_PACKAGES_LOGGERS},
 };
 
 /* A terminator ends `name` too, since no prefix has one. */

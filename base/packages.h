@@ -17,13 +17,14 @@ typedef enum takt_packages {
     TAKT_PACKAGES_AKKA = 1 << 4,
     TAKT_PACKAGES_PEKKO = 1 << 5,
     TAKT_PACKAGES_TYPESAFE = 1 << 6, /* Config, and what else is in com.typesafe */
+    TAKT_PACKAGES_LOGGERS = 1 << 7,  /* those that the actor libraries call: SLF4J, Logback */
 
     TAKT_PACKAGES_ACTORS = TAKT_PACKAGES_AKKA | TAKT_PACKAGES_PEKKO,
     /* What only the JDK has, so that the name is enough where the class loader is unknown. */
     TAKT_PACKAGES_JDK_ONLY = TAKT_PACKAGES_JAVA | TAKT_PACKAGES_JDK_INTERNAL,
     /* The libraries without the JDK, which the agent tells by its class loaders. What is hooked
      * depends on this set, so a change to it needs a feature. The runs of a warm JVM share these,
-     * and some more that TaktLoader names. */
+     * the loggers, and some more that TaktLoader names. */
     TAKT_PACKAGES_LIBRARIES = TAKT_PACKAGES_SCALA | TAKT_PACKAGES_ACTORS | TAKT_PACKAGES_TYPESAFE,
     /* All that reports do not count as the program's own. */
     TAKT_PACKAGES_ALL =

@@ -199,7 +199,7 @@ static void add_switches(takt_buffer *text, const takt_explore_plan *plan, uint3
     else if (plan->options->strategy == TAKT_STRATEGY_OPTION_EXHAUSTIVE)
         takt_buffer_append_text(
             text, "between turns and at the program's own locks, atomics and volatile fields,\nbut "
-                  "not at plain fields or inside Scala, Akka, Pekko and the JDK.\n");
+                  "not at plain fields or inside Scala, Akka, Pekko, loggers and the JDK.\n");
     else
         takt_buffer_append_text(
             text,

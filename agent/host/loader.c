@@ -8,7 +8,7 @@ static jboolean JNICALL is_known_library(JNIEnv *jni, jclass type, jstring name)
     const char *text = (*jni)->GetStringUTFChars(jni, name, NULL);
     if (!text)
         return false;
-    bool is_known = takt_name_is_in(text, TAKT_PACKAGES_LIBRARIES);
+    bool is_known = takt_name_is_in(text, TAKT_PACKAGES_LIBRARIES | TAKT_PACKAGES_LOGGERS);
     (*jni)->ReleaseStringUTFChars(jni, name, text);
     return is_known;
 }

@@ -188,7 +188,7 @@ uint32_t takt_order_group_of(const char *class_name, uint32_t groups) {
     if (!(groups & TAKT_GROUP_LIBRARY) ||
         takt_glob_matches_any(unordered_classes, TAKT_COUNT(unordered_classes), class_name))
         return 0;
-    return TAKT_GROUP_ORDERED | TAKT_GROUP_ORDERED_LIBRARY;
+    return TAKT_GROUP_ORDERED;
 }
 
 void takt_order_hooks_load(takt_setup *setup) {

@@ -1,9 +1,12 @@
 #include "agent/hooks/jdk/switch_points.h"
 
+#include <string.h>
+
 #include "agent/hooks/jdk/shared_state.h"
 #include "agent/jvm/bridge.h"
 #include "agent/jvm/jvm.h"
 #include "agent/jvm/names.h"
+#include "base/packages.h"
 
 #define BRIDGE "java/lang/TaktSwitch"
 #define CALL(method) "invokestatic " BRIDGE "." method
@@ -31,13 +34,13 @@
 
 static const takt_hook sync_rows[] = {
     TAKT_JDK_FIELD("java/lang/Class", "taktSharing:I"),
-    SYNC_POINTS(TAKT_GROUP_APPLICATION, "iconst_1 | ", "*"),
-    SYNC_POINTS(TAKT_GROUP_ORDERED_LIBRARY, "iconst_2 | ", "java/util/*"),
+    SYNC_POINTS(TAKT_GROUP_OWN_POINTS, "iconst_1 | ", "*"),
+    SYNC_POINTS(TAKT_GROUP_LIBRARY_POINTS, "iconst_2 | ", "java/util/*"),
 };
 
 static const takt_hook field_rows[] = {
-    POINT(PLAIN_READ, TAKT_GROUP_APPLICATION, "iconst_4 | " CALL("reach(II)V"), ),
-    POINT(PLAIN_WRITE, TAKT_GROUP_APPLICATION, "iconst_4 | " CALL("reach(II)V"), ),
+    POINT(PLAIN_READ, TAKT_GROUP_OWN_POINTS, "iconst_4 | " CALL("reach(II)V"), ),
+    POINT(PLAIN_WRITE, TAKT_GROUP_OWN_POINTS, "iconst_4 | " CALL("reach(II)V"), ),
 };
 
 static jint JNICALL reached(JNIEnv *jni, jclass bridge, jint site, jint kind, jobject monitor) {
@@ -58,6 +61,15 @@ static const takt_native natives[] = {
     TAKT_NATIVE(TaktSwitch, reached, reached),
     TAKT_NATIVE(TaktSwitch, isShared, is_shared),
 };
+
+uint32_t takt_switch_group_of(const char *class_name, uint32_t groups) {
+    if (!(groups & TAKT_GROUP_ORDERED))
+        return 0;
+    takt_bytes name = {(const uint8_t *)class_name, strlen(class_name)};
+    return groups & TAKT_GROUP_LIBRARY || takt_internal_name_is_in(name, TAKT_PACKAGES_LOGGERS)
+               ? TAKT_GROUP_LIBRARY_POINTS
+               : TAKT_GROUP_OWN_POINTS;
+}
 
 void takt_switch_points_load(takt_setup *setup) {
     TAKT_JVMTI(AddCapabilities, &(jvmtiCapabilities){.can_get_owned_monitor_info = 1});

@@ -9,6 +9,9 @@
 
 void takt_switch_points_load(takt_setup *setup);
 
+/* Whose points a class has, if any. `groups` says whether it is TAKT_GROUP_ORDERED. */
+uint32_t takt_switch_group_of(const char *class_name, uint32_t groups);
+
 /* As a run begins: the takt_point_kind bits that reach its control. */
 void takt_switch_points_choose(JNIEnv *jni, uint32_t kinds);
 

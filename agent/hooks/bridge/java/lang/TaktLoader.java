@@ -19,8 +19,7 @@ import java.util.jar.Manifest;
 final class TaktLoader extends ClassLoader {
     /** What the actor libraries depend on, and test frameworks. Each ends in a space. */
     private static final String SHARED =
-        "org.reactivestreams. org.slf4j. "
-        + "ch.qos.logback. org.apache.logging. org.apache.log4j. com.fasterxml.jackson. "
+        "org.reactivestreams. org.apache.logging. org.apache.log4j. com.fasterxml.jackson. "
         + "com.thoughtworks.paranamer. com.google.protobuf. io.netty. org.agrona. io.aeron. "
         + "net.jpountz. com.hierynomus. org.parboiled2. spray.json. org.scalatest. org.scalactic. "
         + "org.junit. junit. org.hamcrest. org.opentest4j. sbt.testing. kotlin. ";
