@@ -27,6 +27,8 @@ typedef enum takt_feature {
     TAKT_FEATURE_CALLBACKS,
     /* The identity hash of a primitive type follows from its name, as that of a class does. */
     TAKT_FEATURE_PRIMITIVE_HASHES,
+    /* Under a seed, a loop over a synchronized method lets in those who wait for its monitor. */
+    TAKT_FEATURE_FAIR_MONITORS,
     TAKT_FEATURE_COUNT,
 } takt_feature;
 

@@ -47,7 +47,7 @@ typedef enum takt_need {
 
 typedef enum takt_point_kind {
     TAKT_POINT_SYNC = 1 << 0,
-    TAKT_POINT_LIBRARY_SYNC = 1 << 1, /* inside Scala, Akka or Pekko */
+    TAKT_POINT_LIBRARY_SYNC = 1 << 1, /* inside Scala, Akka, Pekko or their loggers */
     TAKT_POINT_FIELD = 1 << 2,
     /* No point has this kind. Without it, the calls of a Thread are no points. */
     TAKT_POINT_THREADS = 1 << 3,
@@ -172,8 +172,9 @@ typedef struct takt_control_ops {
     void (*merge_low_level)(uint32_t stripe);
     /* Others are about to see how far the turn has come; or, unless it `may_pause`, already can. */
     void (*flush_outbox)(takt_thread *thread, bool may_pause);
-    /* The turn keeps looking at something that only another can change. */
-    void (*poll)(takt_thread *thread);
+    /* The turn keeps looking at something that only another can change; or keeps taking `monitor`,
+     * which it has just done again. */
+    void (*poll)(takt_thread *thread, jobject monitor);
     /* Returns how many of the step's next visits of the site to leave out. */
     uint32_t (*reach_point)(takt_thread *thread, const takt_switch_point *point);
 

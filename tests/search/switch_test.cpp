@@ -89,6 +89,18 @@ TEST_F(Switching, ASpinOnAVolatileFieldGivesWay) {
     EXPECT_EQ(search["finding"].dump() + search["uncontrolled"].dump(), "null[]");
 }
 
+TEST_F(Switching, ALoopOverAMonitorLetsItsWaiterIn) {
+    for (const std::string name : {"getter", "block"}) {
+        Json search = explore(Args{"--runs=150"} + scene({name}));
+        EXPECT_EQ(search["finding"].dump() + search["uncontrolled"].dump(), "null[]") << name;
+    }
+    for (const std::string seed : {"1", "2", "3"}) {
+        takt(Args{"record", "--seed", seed} + scene({"getter"}));
+        EXPECT_THAT(takt(Args{"replay", "run.takt"} + scene({"getter"})).err,
+                    HasSubstr("with no divergence, control full"));
+    }
+}
+
 TEST_F(Switching, ActorsRunAndReplayWithPointsInsideTheirLibrary) {
     for (const std::string name : {"actors.Typed", "actors.Streaming"}) {
         Args command = {"--", java(17), "-cp",

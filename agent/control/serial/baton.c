@@ -240,6 +240,8 @@ void takt_managed_flush_outbox(takt_managed_thread *managed, bool may_pause) {
 void takt_managed_poll(takt_managed_thread *managed) {
     if (!takt_managed_may_pause(managed))
         return;
+    /* It may have let go of a monitor that one of the others waits for. */
+    takt_monitors_review(managed);
     /* A turn that polls lets the others go first, so the watchdog has no quarrel with it. */
     managed->serial->progress += takt_scheduler_others_wait(managed->serial->scheduler, TAKT_NEVER);
     if (takt_turn_poll(managed->serial->scheduler)) {

@@ -81,8 +81,8 @@ static jvmtiMonitorUsage usage_of(jobject monitor) {
     return (jvmtiMonitorUsage){.owner = usage.owner, .entry_count = usage.entry_count};
 }
 
-int takt_monitors_entries(jobject monitor) {
-    return usage_of(monitor).entry_count;
+bool takt_monitors_can_let_go(const takt_managed_thread *managed, jobject monitor) {
+    return !managed->mounted && usage_of(monitor).entry_count == 1;
 }
 
 takt_managed_thread *takt_monitors_holder(takt_serial *serial, JNIEnv *jni, jobject monitor) {
@@ -200,6 +200,24 @@ void takt_monitors_pause(takt_managed_thread *managed, jobject monitor, takt_end
         await_grant(managed, monitor);
     managed->wait = TAKT_WAIT_NONE;
     unwatch(managed);
+}
+
+void takt_monitors_offer(takt_managed_thread *managed, jobject monitor) {
+    takt_serial *serial = managed->serial;
+    JNIEnv *jni = managed->thread->jni;
+    bool is_wanted = false;
+    takt_managed_thread *watcher;
+    EACH_WATCHER(serial, watcher) {
+        is_wanted |= (watcher->wait == TAKT_WAIT_MONITOR || watcher->is_refused) &&
+                     (*jni)->IsSameObject(jni, watcher->monitor, monitor);
+    }
+    if (!is_wanted || !takt_managed_may_pause(managed) ||
+        !takt_monitors_can_let_go(managed, monitor))
+        return;
+    if (takt_turn_poll(serial->scheduler) || !serial->recorded) {
+        takt_managed_deliver_flushed(managed);
+        takt_monitors_pause(managed, monitor, TAKT_ENDING_YIELDED);
+    }
 }
 
 bool takt_monitors_wait(takt_managed_thread *managed, jobject monitor, uint64_t deadline_ns) {

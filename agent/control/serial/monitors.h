@@ -12,8 +12,9 @@
 /* The managed thread that keeps `monitor` between its turns; NULL if it is about to be free. */
 takt_managed_thread *takt_monitors_holder(takt_serial *serial, JNIEnv *jni, jobject monitor);
 
-/* How often its holder has entered it. It leaves local references behind. */
-int takt_monitors_entries(jobject monitor);
+/* Whether takt_monitors_pause may let go of a monitor that `managed` has just entered: not if an
+ * outer frame holds it too. It leaves local references behind. */
+bool takt_monitors_can_let_go(const takt_managed_thread *managed, jobject monitor);
 
 /* Call it without the lock. */
 void takt_monitors_contended(takt_thread *thread, jobject monitor);
@@ -34,6 +35,9 @@ bool takt_monitors_notify(takt_serial *serial, JNIEnv *jni, jobject monitor, boo
 
 /* Blocks until `monitor`, which it lets go of, is notified. Returns whether it was. */
 bool takt_monitors_wait(takt_managed_thread *managed, jobject monitor, uint64_t deadline_ns);
+
+/* `managed` has just entered `monitor`. If another waits for that, it yields as if it had not. */
+void takt_monitors_offer(takt_managed_thread *managed, jobject monitor);
 
 /* Pauses the turn, and lets go of `monitor` meanwhile. */
 void takt_monitors_pause(takt_managed_thread *managed, jobject monitor, takt_ending ending);

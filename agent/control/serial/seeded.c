@@ -1,5 +1,6 @@
 /* The control of a run from a seed, and of its replay. */
 #include "agent/control/serial/baton.h"
+#include "agent/control/serial/monitors.h"
 #include "agent/control/serial/slots.h"
 #include "agent/control/serial/switching.h"
 
@@ -22,11 +23,14 @@ static void flush_outbox(takt_thread *thread, bool may_pause) {
     takt_serial_leave(managed->serial);
 }
 
-static void offer_baton(takt_thread *thread) {
+static void offer_baton(takt_thread *thread, jobject monitor) {
     takt_managed_thread *managed = takt_managed_enter(thread);
     if (!managed)
         return;
-    takt_managed_poll(managed);
+    if (monitor)
+        takt_monitors_offer(managed, monitor);
+    else
+        takt_managed_poll(managed);
     takt_serial_leave(managed->serial);
 }
 

@@ -62,9 +62,8 @@ static bool holds_librarys_monitor(takt_thread *thread, const takt_switch_point 
 }
 
 static bool can_pause(takt_managed_thread *managed, const takt_switch_point *point) {
-    /* The pause belongs before the monitor was taken, so the thread lets go of it meanwhile. That
-     * would also let go for an outer frame. */
-    if (point->monitor && (managed->mounted || takt_monitors_entries(point->monitor) != 1))
+    /* The pause belongs before the monitor was taken, so the thread lets go of it meanwhile. */
+    if (point->monitor && !takt_monitors_can_let_go(managed, point->monitor))
         return false;
     return !managed->serial->has_actors || !holds_librarys_monitor(managed->thread, point);
 }

@@ -11,7 +11,13 @@
 static const takt_hook hooks[] = {
     IN_APPLICATION(BEFORE_LOCK, TAKT_CALL_FLUSH),
     IN_APPLICATION(AFTER_UNLOCK, CALL_FLUSH_AT_ONCE " | " TAKT_CALL_POLL),
+    /* The hook above still has the monitor of a synchronized method. */
+    {TAKT_HOOK_AFTER_LOCK, "*",
+     .code = "invokestatic java/lang/TaktSerial.entered(Ljava/lang/Object;)V",
+     .groups = TAKT_GROUP_APPLICATION, .methods = TAKT_METHODS_SYNCHRONIZED,
+     .since = TAKT_FEATURE_FAIR_MONITORS},
     TAKT_JDK_FIELD("java/lang/Thread", "taktPolls:I"),
+    TAKT_JDK_FIELD("java/lang/Thread", "taktEntries:I"),
 };
 
 static const takt_shared_rule rules[] = {
@@ -29,9 +35,9 @@ static void JNICALL flush_outbox(JNIEnv *jni, jclass bridge, jboolean may_pause)
     takt_the_control->flush_outbox(takt_thread_current(), may_pause);
 }
 
-static void JNICALL offer_baton(JNIEnv *jni, jclass bridge) {
+static void JNICALL offer_baton(JNIEnv *jni, jclass bridge, jobject monitor) {
     (void)jni, (void)bridge;
-    takt_the_control->poll(takt_thread_current());
+    takt_the_control->poll(takt_thread_current(), monitor);
 }
 
 static const takt_native natives[] = {

@@ -122,16 +122,35 @@ public final class Interleaved {
         case "crowd":
             together(40, () -> second = first = 1, () -> plain = first - second);
             return plain;
-        default:
-            spin();
-            return first;
+        case "getter":
+            together(1, () -> {
+                while (account.get() == 0)
+                    continue;
+            }, account::raise);
+            return account.get();
+        case "block":
+            together(1, () -> {
+                for (int seen = 0; seen == 0;) {
+                    synchronized (account) {
+                        seen = plain;
+                    }
+                }
+            }, () -> {
+                synchronized (account) {
+                    plain = 1;
         }
-    }
+    });
+    return plain;
+default:
+    spin();
+    return first;
+}
+}
 
-    public static void main(String[] arguments) throws InterruptedException {
-        String outcome = new Interleaved().play(arguments[0]).toString();
-        System.out.println(outcome);
-        if (arguments.length > 1 && outcome.equals(arguments[1]))
-            throw new AssertionError(outcome);
-    }
+public static void main(String[] arguments) throws InterruptedException {
+    String outcome = new Interleaved().play(arguments[0]).toString();
+    System.out.println(outcome);
+    if (arguments.length > 1 && outcome.equals(arguments[1]))
+        throw new AssertionError(outcome);
+}
 }

@@ -42,7 +42,14 @@ public final class TaktSerial implements Runnable {
     @ForceInline
     public static void poll() {
         if (Takt.started && ++Thread.currentThread().taktPolls % POLLS_PER_OFFER == 0)
-            offerBaton();
+            offerBaton(null);
+    }
+
+    /** A synchronized method begins. */
+    @ForceInline
+    public static void entered(Object monitor) {
+        if (Takt.started && ++Thread.currentThread().taktEntries % POLLS_PER_OFFER == 0)
+            offerBaton(monitor);
     }
 
     public static void notified(Object monitor, boolean all) {
@@ -113,7 +120,7 @@ public final class TaktSerial implements Runnable {
 
     private static native void endInitialiser();
 
-    private static native void offerBaton();
+    private static native void offerBaton(Object monitor);
 
     private static native void cleaning();
 

@@ -7,6 +7,7 @@ public class Thread implements Runnable {
     long taktHeld;
     long taktLastSender;
     int taktPolls;
+    int taktEntries;
     int taktQuiet;
     int taktStripe;
     boolean taktExpectsLock;
