@@ -27,7 +27,7 @@ extern const takt_part takt_state_part;
 extern const takt_part takt_suites_part;
 extern const takt_part takt_threads_part;
 extern const takt_part takt_unseeded_part;
-extern const takt_part takt_watch_part;
+extern const takt_part takt_races_part;
 
 /* Parts end in reverse, so counting sees whatever the others have charged, and the flight
  * recorder all that they have noted. */
@@ -38,7 +38,7 @@ const takt_part *const takt_parts[] = {
     &takt_region_part,       &takt_native_frames_part, &takt_failures_part, &takt_live_part,
     &takt_details_part,      &takt_actors_part,        &takt_state_part,    &takt_balance_part,
     &takt_measurements_part, &takt_file_times_part,    &takt_jdk_part,      &takt_serial_part,
-    &takt_watch_part,        &takt_record_part,        &takt_standby_part,  &takt_headroom_part,
+    &takt_races_part,        &takt_record_part,        &takt_standby_part,  &takt_headroom_part,
 };
 
 const size_t takt_part_count = TAKT_COUNT(takt_parts);

@@ -106,7 +106,7 @@ static takt_error run_waits(takt_request *request) {
 
 static bool is_race_on(const takt_note *failure, const char *field) {
     const char *words = strstr(failure->detail, "accesses to ");
-    return strcmp(failure->kind, "race") == 0 &&
+    return strcmp(failure->kind, TAKT_NOTE_OF_RACE) == 0 &&
            (!field || !words || takt_access_is_to(field, words + strlen("accesses ")));
 }
 

@@ -71,8 +71,8 @@ static takt_error set_path(takt_session *session, takt_options *options, const c
     return error;
 }
 
-/* Whether or not it succeeds, end with takt_options_free. `more` continues an agent string. Only
- * one agent may watch fields, so a JVM for a Java debugger follows none. */
+/* Whether or not it succeeds, end with takt_options_free. `more` continues an agent string. A JVM
+ * for a Java debugger follows no fields, so that stepping meets no hooks at them. */
 static takt_error make_options(takt_session *session, const char *more, bool follows_fields,
                                takt_options *options) {
     takt_buffer text = {0};

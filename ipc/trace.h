@@ -63,6 +63,10 @@ typedef enum takt_note_type {
 /* Of the note that says where a window begins; and of the failure that is a breached objective. */
 #define TAKT_NOTE_OF_WINDOW "window"
 #define TAKT_NOTE_OF_BREACH "objective"
+/* Of the failure that is a data race. Its detail has the field between these words and a colon. Its
+ * stack has for each access a line "the read by WHO in turn N:", and the frames, indented. */
+#define TAKT_NOTE_OF_RACE "race"
+#define TAKT_RACE_BEFORE_FIELD "two accesses to "
 
 typedef struct takt_note {
     takt_note_type type;

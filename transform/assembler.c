@@ -2,10 +2,6 @@
 
 #include "base/random.h"
 
-enum {
-    FIRST_VERSION_WITH_CLASS_CONSTANTS = 49
-};
-
 void takt_assembler_begin(takt_assembler *assembler, uint32_t max_locals) {
     assembler->bytes.size = 0;
     assembler->frames.size = 0;
@@ -112,7 +108,7 @@ void takt_emit_own_class(takt_assembler *assembler) {
                                             .name = "forName",
                                             .descriptor = "(Ljava/lang/String;)Ljava/lang/Class;"};
     takt_class_file *file = assembler->file;
-    if (file->major_version >= FIRST_VERSION_WITH_CLASS_CONSTANTS) {
+    if (file->major_version >= TAKT_FIRST_VERSION_WITH_CLASS_CONSTANTS) {
         takt_emit_u16(assembler, TAKT_OP_LDC_W, file->this_class);
         return;
     }
@@ -124,6 +120,14 @@ void takt_emit_own_class(takt_assembler *assembler) {
                   takt_pool_add_string(&file->pool, takt_written(&dotted)));
     takt_emit_u16(assembler, TAKT_OP_INVOKESTATIC, takt_assembler_member(assembler, &for_name));
     takt_buffer_free(&dotted);
+}
+
+void takt_emit_initialise_owner(takt_assembler *assembler) {
+    takt_bytes type = takt_pool_member(&assembler->file->pool, assembler->member).descriptor;
+    uint32_t slots = type.size ? takt_kind_slots(takt_kind_of(type.data[0])) : 1;
+    takt_assembler_need_stack(assembler, slots);
+    takt_emit_u16(assembler, TAKT_OP_GETSTATIC, assembler->member);
+    takt_emit(assembler, slots == 2 ? TAKT_OP_POP2 : TAKT_OP_POP);
 }
 
 static uint64_t hash_of(takt_bytes name) {

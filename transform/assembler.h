@@ -8,6 +8,10 @@
 #include "transform/snippet.h"
 #include "transform/writer.h"
 
+enum {
+    TAKT_FIRST_VERSION_WITH_CLASS_CONSTANTS = 49
+};
+
 typedef struct takt_assembler {
     takt_class_file *file;
     takt_buffer bytes;
@@ -54,6 +58,8 @@ void takt_emit_int(takt_assembler *assembler, int32_t value);
 void takt_emit_load(takt_assembler *assembler, takt_kind kind, uint32_t slot);
 void takt_emit_store(takt_assembler *assembler, takt_kind kind, uint32_t slot);
 void takt_emit_own_class(takt_assembler *assembler);
+/* Initialises the class of the static field in hand, by reading it. */
+void takt_emit_initialise_owner(takt_assembler *assembler);
 void takt_emit_increment(takt_assembler *assembler, uint32_t slot, int32_t amount);
 
 /* Stores the top of the stack in a new local, and returns its slot. */

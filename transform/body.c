@@ -2,6 +2,7 @@
 
 #include "transform/debug_tables.h"
 #include "transform/jumps.h"
+#include "transform/operands.h"
 #include "transform/receiver.h"
 
 typedef struct body {
@@ -11,6 +12,7 @@ typedef struct body {
     takt_arena *arena;
     takt_layers layers;
     takt_jumps jumps;
+    takt_operands operands;
     /* One for each instruction, and one for the end. */
     takt_place *places;
     /* A takt_stage for each instruction; NULL unless handlers are added to a constructor. */
@@ -63,6 +65,22 @@ static void copy_instruction(body *method, uint32_t index) {
              (size_t)(instruction[1].pc - instruction->pc));
 }
 
+static void use_spare_locals(body *method, uint32_t count) {
+    if (method->spare_locals < count)
+        method->spare_locals = count;
+}
+
+/* Writes the rows that see the instruction at `index`, and then the instruction. */
+static void show_and_copy(body *method, takt_hook_kind kind, uint32_t index) {
+    takt_method_rows hooks = method->insertions->hooks;
+    for (size_t i = 0; i < hooks.count; i++) {
+        if (applies(method, hooks.rows[i], kind, index))
+            use_spare_locals(method, takt_operands_show(&method->operands, hooks.rows[i]->row,
+                                                        index, method->site_stack));
+    }
+    copy_instruction(method, index);
+}
+
 static const takt_row *row_around_call(const body *method, uint32_t index) {
     takt_method_rows hooks = method->insertions->hooks;
     for (size_t i = 0; i < hooks.count; i++) {
@@ -77,15 +95,13 @@ static void write_bare_call(body *method, uint32_t index) {
     takt_assembler *assembler = method->assembler;
     const takt_row *row = row_around_call(method, index);
     if (!row) {
-        copy_instruction(method, index);
+        show_and_copy(method, TAKT_HOOK_SEE_CALL, index);
         return;
     }
-    uint32_t spare_locals = takt_receiver_offer(assembler, method->code, index, &row->code);
-    if (method->spare_locals < spare_locals)
-        method->spare_locals = spare_locals;
+    use_spare_locals(method, takt_receiver_offer(assembler, method->code, index, &row->code));
     takt_assembler_need_stack(assembler, method->site_stack + 1 +
                                              (uint32_t)(row->code.peak + row->exit_code.peak));
-    copy_instruction(method, index);
+    show_and_copy(method, TAKT_HOOK_SEE_CALL, index);
     takt_emit_load(assembler, TAKT_KIND_INT, assembler->max_locals);
     takt_emit_snippet(assembler, &row->exit_code, NULL);
 }
@@ -104,14 +120,6 @@ static void write_call(body *method, uint32_t index) {
     write_rows(method, TAKT_HOOK_AFTER_CALL, index);
 }
 
-static void initialise_owner(body *method, uint16_t field) {
-    takt_bytes type = takt_pool_member(&method->code->file->pool, field).descriptor;
-    uint32_t slots = type.size ? takt_kind_slots(takt_kind_of(type.data[0])) : 1;
-    takt_assembler_need_stack(method->assembler, slots);
-    takt_emit_u16(method->assembler, TAKT_OP_GETSTATIC, field);
-    takt_emit(method->assembler, slots == 2 ? TAKT_OP_POP2 : TAKT_OP_POP);
-}
-
 static void write_access(body *method, uint32_t index) {
     uint8_t opcode = method->code->instructions[index].opcode;
     bool writes = takt_access_is_write(opcode);
@@ -124,10 +132,10 @@ static void write_access(body *method, uint32_t index) {
         initialises |=
             hooks.rows[i]->row->initialises && applies(method, hooks.rows[i], kind, index);
     if (initialises)
-        initialise_owner(method, method->assembler->member);
+        takt_emit_initialise_owner(method->assembler);
     if (!write_rows(method, kind, index))
         write_rows(method, kind = plain, index);
-    copy_instruction(method, index);
+    show_and_copy(method, TAKT_HOOK_SEE_ACCESS, index);
     for (size_t i = hooks.count; i--;) {
         if (applies(method, hooks.rows[i], kind, index))
             takt_emit_snippet(method->assembler, &hooks.rows[i]->row->exit_code, NULL);
@@ -324,6 +332,7 @@ takt_body_result takt_body_write(const takt_insertions *insertions, takt_assembl
                    .code = code,
                    .assembler = assembler,
                    .arena = arena,
+                   .operands = {code, insertions->frames, assembler, arena},
                    .places = takt_arena_alloc(arena, code->count + 1, sizeof *method.places)};
     if (!method.places ||
         !takt_jumps_begin(&method.jumps, code, insertions->frames, assembler, arena))

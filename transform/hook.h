@@ -23,6 +23,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#include "base/buffer.h"
 #include "base/error.h"
 #include "base/features.h"
 
@@ -70,6 +71,14 @@ typedef enum takt_hook_kind {
      * final. For an element, `ldc_field_hash` pushes 0. */
     TAKT_HOOK_PLAIN_READ,
     TAKT_HOOK_PLAIN_WRITE,
+    /* `code` runs last before each access of any field or array element that `number_site` wants.
+     * It consumes the object, an index and the site's number. A field's index is 0, and a static
+     * field's object is the class that the instruction names, initialised by then. Left out are
+     * writes to an object that is not yet built, and static fields in files from before Java 5. */
+    TAKT_HOOK_SEE_ACCESS,
+    /* The same for virtual and interface calls that match `call` and are not replaced. It consumes
+     * the receiver, the first argument or null if that is no reference, and the site's number. */
+    TAKT_HOOK_SEE_CALL,
     /* `member` is `name:descriptor`. */
     TAKT_HOOK_ADD_FIELD,
     /* `member` is `name(descriptor)`; `code` is the body, or NULL for a native method. */
@@ -101,6 +110,19 @@ typedef enum takt_hook_depth {
     TAKT_DEPTH_INNERMOST,      /* sees only what really happens, once its thread may go on */
 } takt_hook_depth;
 
+/* An instruction that a row may see. The texts last only as long as the call. */
+typedef struct takt_site {
+    uint64_t id; /* follows from the class, the method and the place in it */
+    takt_bytes method;
+    takt_bytes owner, name; /* of the field or the callee; empty for an element */
+    bool is_write, is_static;
+    bool is_own;         /* the rewritten class declares the field */
+    uint16_t own_access; /* and gives it these flags */
+} takt_site;
+
+/* A negative number leaves the site alone. It is called on any thread, and often twice a site. */
+typedef int32_t takt_site_numbering(const takt_site *site);
+
 typedef struct takt_hook {
     takt_hook_kind kind;
     /* A glob over internal names, such as `java/lang/Thread`. */
@@ -130,6 +152,8 @@ typedef struct takt_hook {
      * that lack the feature `before`. Either may be left out. */
     takt_feature since, before;
     takt_hook_depth depth;
+    /* For the kinds that see. */
+    takt_site_numbering *number_site;
 } takt_hook;
 
 /* Rows, checked and indexed. Threads: immutable, so shared freely. */

@@ -65,6 +65,10 @@ static takt_error check_insertion(const takt_row *row) {
         return takt_error_new("this kind of row has no exit code");
     } else if (row->kind == TAKT_HOOK_AFTER_LOCK) {
         effect = -1;
+    } else if (row->kind == TAKT_HOOK_SEE_ACCESS || row->kind == TAKT_HOOK_SEE_CALL) {
+        if (!row->number_site)
+            return takt_error_new("it does not number its sites");
+        effect = -3;
     } else if (takt_row_is_on_calls(row)) {
         effect = row->code.effect;
     }
@@ -94,6 +98,7 @@ static takt_error prepare_row(takt_row *row, const takt_hook *hook, takt_arena *
         .is_optional = hook->is_optional,
         .is_expendable = hook->is_expendable,
         .initialises = hook->initialises,
+        .number_site = hook->number_site,
     };
     if (failed)
         return takt_error_no_memory();

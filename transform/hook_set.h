@@ -26,6 +26,7 @@ typedef struct takt_row {
     bool is_optional;
     bool is_expendable;
     bool initialises;
+    takt_site_numbering *number_site;
 } takt_row;
 
 struct takt_hook_set {
@@ -35,7 +36,8 @@ struct takt_hook_set {
 };
 
 static inline bool takt_row_is_on_calls(const takt_row *row) {
-    return row->kind >= TAKT_HOOK_BEFORE_CALL && row->kind <= TAKT_HOOK_AROUND_CALL;
+    return (row->kind >= TAKT_HOOK_BEFORE_CALL && row->kind <= TAKT_HOOK_AROUND_CALL) ||
+           row->kind == TAKT_HOOK_SEE_CALL;
 }
 
 static inline bool takt_row_is_on_fields(const takt_row *row) {

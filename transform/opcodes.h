@@ -30,6 +30,7 @@ enum {
     TAKT_OP_POP = 87,
     TAKT_OP_POP2 = 88,
     TAKT_OP_DUP = 89,
+    TAKT_OP_DUP2 = 92,
     TAKT_OP_IADD = 96,
     TAKT_OP_LADD = 97,
     TAKT_OP_IINC = 132,

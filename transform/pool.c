@@ -71,6 +71,10 @@ takt_bytes takt_pool_class_name(const takt_pool *pool, uint32_t index) {
     return takt_pool_text(pool, is_class ? link_of(pool, index, 0) : 0);
 }
 
+uint16_t takt_pool_member_class(const takt_pool *pool, uint32_t index) {
+    return link_of(pool, index, 0);
+}
+
 takt_member_name takt_pool_member(const takt_pool *pool, uint32_t index) {
     takt_bytes nothing = takt_pool_text(pool, 0);
     takt_member_name member = {nothing, nothing, nothing};

@@ -18,25 +18,32 @@ bool takt_receiver_is_offered(const takt_code *code, uint32_t index, bool is_sta
            !takt_bytes_are(callee.owner, "java/lang/invoke/MethodHandle");
 }
 
-uint32_t takt_receiver_offer(takt_assembler *assembler, const takt_code *code, uint32_t index,
-                             const takt_snippet *snippet) {
+void takt_arguments_put_aside(takt_assembler *assembler, const takt_code *code, uint32_t index,
+                              takt_arguments_aside *aside) {
     takt_bytes descriptor = callee_of(code, index).descriptor;
     size_t at = 1;
     if (code->instructions[index].opcode == TAKT_OP_INVOKESTATIC)
         at += takt_type_length(descriptor, at);
-    takt_kind kinds[TAKT_MOST_ARGUMENT_SLOTS];
-    size_t count = 0;
-    for (; descriptor.data[at] != ')'; at += takt_type_length(descriptor, at))
-        kinds[count++] = takt_kind_of(descriptor.data[at]);
+    for (aside->count = 0; descriptor.data[at] != ')'; at += takt_type_length(descriptor, at))
+        aside->kinds[aside->count++] = takt_kind_of(descriptor.data[at]);
+    aside->end = assembler->max_locals + 1;
+    for (size_t i = aside->count; i-- > 0; aside->end += takt_kind_slots(aside->kinds[i]))
+        takt_emit_store(assembler, aside->kinds[i], aside->end);
+}
 
-    uint32_t slot = assembler->max_locals + 1;
-    for (size_t i = count; i-- > 0; slot += takt_kind_slots(kinds[i]))
-        takt_emit_store(assembler, kinds[i], slot);
-    uint32_t used = slot - assembler->max_locals;
+uint32_t takt_arguments_put_back(takt_assembler *assembler, const takt_arguments_aside *aside) {
+    uint32_t slot = aside->end;
+    for (size_t i = 0; i < aside->count; i++)
+        takt_emit_load(assembler, aside->kinds[i], slot -= takt_kind_slots(aside->kinds[i]));
+    return aside->end - assembler->max_locals;
+}
+
+uint32_t takt_receiver_offer(takt_assembler *assembler, const takt_code *code, uint32_t index,
+                             const takt_snippet *snippet) {
+    takt_arguments_aside aside;
+    takt_arguments_put_aside(assembler, code, index, &aside);
     takt_emit(assembler, TAKT_OP_DUP);
     takt_emit_snippet(assembler, snippet, NULL);
     takt_emit_store(assembler, TAKT_KIND_INT, assembler->max_locals);
-    for (size_t i = 0; i < count; i++)
-        takt_emit_load(assembler, kinds[i], slot -= takt_kind_slots(kinds[i]));
-    return used;
+    return takt_arguments_put_back(assembler, &aside);
 }

@@ -8,6 +8,12 @@
 
 #define IDLE "invokestatic java/lang/Idle."
 
+static int32_t number_site(const takt_site *site) {
+    return site->id % 8 ? (int32_t)(site->id >> 48) : -1;
+}
+
+#define SEES_OBJECT IDLE "see(Ljava/lang/Object;)V"
+
 /* No row matches finalize(): were Object's not empty, every object would wait for a finalizer. */
 static const takt_hook rows[] = {
     {TAKT_HOOK_AROUND, "*", "*o*(*", .code = IDLE "suspend()J", .exit_code = IDLE "resume(J)V"},
@@ -34,6 +40,11 @@ static const takt_hook rows[] = {
     {TAKT_HOOK_PLAIN_READ, "*", .code = "ldc_site | pop", .is_expendable = true},
     {TAKT_HOOK_PLAIN_WRITE, "*", .code = "ldc_field_hash | pop", .exit_code = "ldc_site | pop",
      .is_expendable = true},
+    {TAKT_HOOK_SEE_ACCESS, "java/util/*", .code = "pop2 | " SEES_OBJECT, .is_expendable = true,
+     .number_site = number_site},
+    {TAKT_HOOK_SEE_CALL, "java/util/*", .call = "*.*t*(*",
+     .code = "pop | " SEES_OBJECT " | " SEES_OBJECT, .is_expendable = true,
+     .number_site = number_site},
     {TAKT_HOOK_AFTER_UNLOCK, "*", .code = IDLE "pass()V"},
     {TAKT_HOOK_CATCH, "*", .call = "*", .code = "dup | " IDLE "see(Ljava/lang/Object;)V"},
 };

@@ -7,51 +7,62 @@
 #include "agent/core/account.h"
 #include "agent/jvm/java.h"
 #include "agent/jvm/jvm.h"
-#include "agent/jvm/names.h"
 #include "agent/jvm/stack.h"
 #include "agent/observe/races/object_map.h"
-#include "agent/observe/races/ordering.h"
+#include "agent/observe/state/shape.h"
+#include "agent/observe/state/sites.h"
 
 enum {
     KEPT_FRAMES = 24,
     /* Of the reads since a write that do not follow one another. */
-    KEPT_READS = 8,
+    KEPT_READS = 5,
+    /* In one moment and turn. After that a loop's accesses share the last stack. */
+    STACKS_OF_A_SITE = 32,
+    /* With more than either, all is forgotten. That may hide a race, and never makes one up. */
+    MOST_PLACES = 1 << 21,
+    MOST_KEPT_ACCESSES = 1 << 18,
+    /* They must leave the trace room for other failures. */
+    MOST_RACES = 100,
 };
 
-typedef struct kept_access {
-    uint64_t number;
+typedef struct takt_kept_access {
+    size_t holders;
+    takt_moment moment;
     uint64_t turn;
     bool is_write;
-    const char *site;
+    const char *line; /* is never freed */
     takt_buffer who;
     jint frame_count;
     jvmtiFrameInfo frames[KEPT_FRAMES];
 } kept_access;
 
-/* Of one field of one object. */
+/* Of one field or element. */
 typedef struct last_accesses {
     kept_access *write;
     kept_access *reads[KEPT_READS];
 } last_accesses;
 
+static size_t kept_count;
+
 static void replace(kept_access **place, kept_access *access) {
-    if (*place) {
-        takt_vector_clock_retire((*place)->number);
+    if (access)
+        access->holders++;
+    if (*place && --(*place)->holders == 0) {
         takt_buffer_free(&(*place)->who);
         free(*place);
+        kept_count--;
     }
     *place = access;
 }
 
-static void forget(void *value, bool is_crowded_out) {
-    (void)is_crowded_out;
+static void forget(void *value) {
     last_accesses *last = value;
     replace(&last->write, NULL);
     for (size_t i = 0; i < KEPT_READS; i++)
         replace(&last->reads[i], NULL);
 }
 
-static takt_object_map fields = {.value_size = sizeof(last_accesses), .drop = forget};
+static takt_object_map places = {.value_size = sizeof(last_accesses), .drop = forget};
 static takt_numbering reported; /* pairs of lines */
 
 static void append_who(takt_buffer *text, const takt_thread *thread) {
@@ -62,6 +73,8 @@ static void append_who(takt_buffer *text, const takt_thread *thread) {
     }
     takt_buffer_append_text(text, "thread \"");
     takt_thread_append_name(text, NULL);
+    for (size_t i = 0; i < text->size; i++)
+        text->data[i] = text->data[i] == '\n' ? ' ' : text->data[i];
     takt_buffer_append_text(text, "\"");
 }
 
@@ -77,25 +90,33 @@ static void append_stack(takt_buffer *text, kept_access *access) {
     takt_stack_append_frames(text, access->frames, access->frame_count, "  ", KEPT_FRAMES);
 }
 
-static uint64_t hash_of(takt_name field, const char *site) {
-    return takt_hash_pair(field, takt_hash_text(site, strlen(site)));
+static uint64_t hash_of(const char *name, const char *line) {
+    return takt_hash_pair(takt_hash_text(name, strlen(name)), takt_hash_text(line, strlen(line)));
 }
 
-static void report(takt_run *run, takt_name field, kept_access *earlier, kept_access *later) {
-    uint64_t sites = hash_of(field, earlier->site) + hash_of(field, later->site);
+static void report(const takt_racer *racer, const takt_access *access, kept_access *earlier,
+                   kept_access *later) {
+    takt_run *run = racer->serial->run;
+    const char *name =
+        access->name ? access->name : takt_shape_of(racer->thread->jni, access->holder)->name;
+    uint64_t lines = hash_of(name, earlier->line) + hash_of(name, later->line);
     uint32_t known = reported.count;
-    if (takt_numbering_add(&reported, sites) <= known)
+    if (known > MOST_RACES || takt_numbering_add(&reported, lines) <= known)
         return;
+    if (known == MOST_RACES) {
+        takt_say("there are more than %d races, and the rest are not listed", MOST_RACES);
+        return;
+    }
     takt_buffer detail = {0}, stacks = {0};
-    takt_buffer_printf(&detail, "no message, lock or volatile orders two accesses to %s: the ",
-                       takt_name_text(field));
+    takt_buffer_printf(
+        &detail, "no message, lock or volatile orders " TAKT_RACE_BEFORE_FIELD "%s: the ", name);
     append_access(&detail, earlier);
     takt_buffer_append_text(&detail, ", and the ");
     append_access(&detail, later);
     append_stack(&stacks, earlier);
     append_stack(&stacks, later);
     takt_run_note(run, &(takt_note){.type = TAKT_NOTE_FAILURE,
-                                    .kind = "race",
+                                    .kind = TAKT_NOTE_OF_RACE,
                                     .detail = takt_buffer_text(&detail),
                                     .turn = later->turn,
                                     .stack = takt_buffer_text(&stacks)});
@@ -110,38 +131,71 @@ static void report(takt_run *run, takt_name field, kept_access *earlier, kept_ac
 static void keep_read(last_accesses *last, const takt_vector_clock *clock, kept_access *read) {
     kept_access **place = last->reads;
     for (kept_access **other = last->reads; other < last->reads + KEPT_READS; other++) {
-        if (*other && takt_vector_clock_has(clock, (*other)->number))
+        if (*other && takt_vector_clock_has(clock, (*other)->moment))
             replace(other, NULL);
-        if (*place && (!*other || (*other)->number < (*place)->number))
+        if (*place && (!*other || (*other)->turn < (*place)->turn))
             place = other;
     }
     replace(place, read);
 }
 
-void takt_accesses_add(const takt_managed_thread *managed, const takt_access *access) {
-    takt_vector_clock **clock = takt_ordering_clock(managed);
-    last_accesses *last =
-        takt_object_map_find(&fields, managed->thread->jni, access->holder, access->field, true);
-    kept_access *fresh = clock && last ? calloc(1, sizeof *fresh) : NULL;
+static bool is_now(const kept_access *access, const takt_racer *racer) {
+    return access && access->moment.strand == racer->knows->now.strand &&
+           access->moment.time == racer->knows->now.time && access->turn == racer->turn;
+}
+
+/* The site holds the result. NULL when memory runs out. */
+static kept_access *describe(const takt_racer *racer, takt_race_site *site) {
+    site->stacks = is_now(site->latest, racer) ? site->stacks : 0;
+    if (site->stacks == STACKS_OF_A_SITE)
+        return site->latest;
+    kept_access *fresh = calloc(1, sizeof *fresh);
+    if (!fresh)
+        return NULL;
+    kept_count++;
+    site->stacks++;
+    fresh->moment = racer->knows->now;
+    fresh->turn = racer->turn;
+    fresh->is_write = site->is_write;
+    append_who(&fresh->who, racer->thread);
+    TAKT_JVMTI(GetStackTrace, NULL, TAKT_BRIDGE_FRAMES, KEPT_FRAMES, fresh->frames,
+               &fresh->frame_count);
+    const char *line =
+        takt_site_among(fresh->frames + site->is_accessor, fresh->frame_count - site->is_accessor);
+    fresh->line = line ? line : "";
+    replace(&site->latest, fresh);
+    return fresh;
+}
+
+void takt_accesses_add(const takt_racer *racer, const takt_access *access) {
+    JNIEnv *jni = racer->thread->jni;
+    takt_knowledge *knows = racer->knows;
+    if (knows->is_told || !knows->now.strand)
+        knows->now = takt_vector_clock_tick(&knows->clock, knows->now);
+    knows->is_told = false;
+    if (places.keys.count >= MOST_PLACES ||
+        kept_count >= MOST_KEPT_ACCESSES + takt_race_site_count())
+        takt_object_map_clear(&places, jni);
+    last_accesses *last = takt_object_map_find(&places, jni, access->holder, access->key, true);
+    kept_access *fresh = last && knows->now.strand ? describe(racer, access->site) : NULL;
     if (!fresh)
         return;
-    fresh->number = takt_vector_clock_add_new(clock);
-    fresh->turn = takt_scheduler_turns(managed->serial->scheduler);
-    fresh->is_write = access->is_write;
-    fresh->site = access->site;
-    append_who(&fresh->who, managed->thread);
-    TAKT_JVMTI(GetStackTrace, NULL, 0, KEPT_FRAMES, fresh->frames, &fresh->frame_count);
 
-    if (last->write && !takt_vector_clock_has(*clock, last->write->number))
-        report(managed->serial->run, access->field, last->write, fresh);
-    if (!access->is_write) {
-        keep_read(last, *clock, fresh);
+    if (last->write && !takt_vector_clock_has(knows->clock, last->write->moment))
+        report(racer, access, last->write, fresh);
+    if (!fresh->is_write) {
+        keep_read(last, knows->clock, fresh);
         return;
     }
     for (size_t i = 0; i < KEPT_READS; i++) {
-        if (last->reads[i] && !takt_vector_clock_has(*clock, last->reads[i]->number))
-            report(managed->serial->run, access->field, last->reads[i], fresh);
+        if (last->reads[i] && !takt_vector_clock_has(knows->clock, last->reads[i]->moment))
+            report(racer, access, last->reads[i], fresh);
     }
-    forget(last, false);
-    last->write = fresh;
+    forget(last);
+    replace(&last->write, fresh);
+}
+
+void takt_accesses_clear(JNIEnv *jni) {
+    takt_object_map_clear(&places, jni);
+    takt_numbering_clear(&reported);
 }

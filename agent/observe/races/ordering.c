@@ -6,27 +6,15 @@
 #define HASH_NONFATAL_OOM 1
 #include <uthash.h>
 
-#include "agent/control/serial/baton.h"
 #include "agent/core/observer.h"
-#include "agent/hooks/jdk/shared_state.h"
-#include "agent/jvm/java.h"
 #include "agent/jvm/jvm.h"
-#include "agent/jvm/names.h"
 #include "agent/observe/races/object_map.h"
-#include "agent/observe/state/shape.h"
-#include "base/glob.h"
 #include "ipc/effect_map.h"
-
-enum {
-    MOST_MONITORS = 16,
-    /* Below the native and the bridge's method. */
-    HOOKED_FRAME = 2,
-};
 
 /* An owner. */
 typedef struct bearer {
     uint64_t key;
-    takt_vector_clock *clock;
+    takt_knowledge knows;
     UT_hash_handle hh;
 } bearer;
 
@@ -36,27 +24,40 @@ typedef struct under_way {
     takt_vector_clock *clock;
 } under_way;
 
+_Atomic uint64_t takt_ordering_changes;
+
 static bearer *owners;
 static takt_effect_map causes; /* of under_way */
 
-/* What passed through objects that the map had no room for. Any that it lacks may be one. */
-static takt_vector_clock *unplaced;
-
-static void drop_meeting(void *value, bool is_crowded_out) {
-    takt_vector_clock **clock = value;
-    if (is_crowded_out)
-        takt_vector_clock_merge(&unplaced, *clock);
-    takt_vector_clock_free(*clock);
+static void drop_meeting(void *value) {
+    takt_vector_clock_free(*(takt_vector_clock **)value);
 }
 
 static takt_object_map meetings = {.value_size = sizeof(takt_vector_clock *), .drop = drop_meeting};
+static takt_vector_clock *common[TAKT_MEETING_COUNT]; /* the meetings at no object */
 
-/* The monitors that the thread may hold, as global references. */
+/* The meetings that the thread is in the midst of, outermost first. Their objects are global
+ * references. It passes on at each when its turn ends, and learns from each when it goes on. That
+ * covers Object.wait, and whatever a blocking method calls back. */
 static _Thread_local struct {
-    jobject objects[MOST_MONITORS];
+    takt_buffer meetings;
     size_t count;
-    uint64_t turn; /* in which it last took them */
-} monitors;
+    uint64_t turn; /* in which it last learnt from them */
+} stays;
+
+/* The turns of one of the program's threads follow one another. Which turns share a worker of
+ * takt's is chance, so there it counts only for those that use a ThreadLocal. */
+static _Thread_local struct {
+    takt_vector_clock *clock;
+    bool is_used; /* by the running turn */
+} this_thread;
+
+/* What the thread has last asked the end of. The replay of a parallel trace gives the recorded
+ * answer at once, and only then lets the others get that far. */
+static _Thread_local struct {
+    jweak thread;
+    bool are_tasks;
+} awaited;
 
 static bearer *find_or_add(uint64_t key) {
     bearer *found;
@@ -73,7 +74,8 @@ static bearer *find_or_add(uint64_t key) {
 
 static void forget(bearer *gone) {
     HASH_DELETE(hh, owners, gone); // NOLINT(clang-analyzer-core.NullDereference): it is in there.
-    takt_vector_clock_free(gone->clock);
+    takt_vector_clock_leave(gone->knows.now);
+    takt_vector_clock_free(gone->knows.clock);
     free(gone);
 }
 
@@ -81,195 +83,224 @@ static bearer *owner_of(const takt_step *step) {
     bearer *owner = find_or_add(step->owner);
     under_way cause;
     if (owner && takt_effect_map_take(&causes, takt_step_cause(step), &cause)) {
-        takt_vector_clock_merge(&owner->clock, cause.clock);
+        takt_vector_clock_merge(&owner->knows.clock, cause.clock);
         takt_vector_clock_free(cause.clock);
     }
     return owner;
 }
 
-takt_vector_clock **takt_ordering_clock(const takt_managed_thread *managed) {
-    bearer *owner = owner_of(takt_turn_step(managed->serial->scheduler));
-    return owner ? &owner->clock : NULL;
+static void pass_on(takt_knowledge *knows, takt_vector_clock **to) {
+    takt_vector_clock_merge(to, knows->clock);
+    if (!knows->is_told)
+        takt_ordering_changes++;
+    knows->is_told = true;
 }
 
-static void meet(JNIEnv *jni, takt_vector_clock **clock, jobject object, uint64_t key,
-                 bool passes_on) {
-    key = takt_hash_pair(key, (uintptr_t)takt_shape_of(jni, object));
-    takt_vector_clock **left =
-        takt_object_map_find(&meetings, jni, object, key, passes_on && *clock);
-    takt_vector_clock_merge(clock, left && *left ? *left : unplaced);
-    if (left && passes_on) {
-        takt_vector_clock_free(*left);
-        *left = NULL;
-        takt_vector_clock_merge(left, *clock);
+static void meet(JNIEnv *jni, takt_knowledge *knows, takt_meeting at) {
+    takt_vector_clock **left = at.object ? takt_object_map_find(&meetings, jni, at.object, at.key,
+                                                                at.passes_on && knows->clock)
+                                         : &common[at.key];
+    if (left && at.learns)
+        takt_vector_clock_merge(&knows->clock, *left);
+    if (left && at.passes_on)
+        pass_on(knows, left);
+}
+
+static takt_meeting *stay_at(size_t depth) {
+    return (takt_meeting *)stays.meetings.data + depth;
+}
+
+static void meet_again(JNIEnv *jni, takt_knowledge *knows, bool is_leaving) {
+    for (size_t i = 0; i < stays.count; i++) {
+        takt_meeting at = *stay_at(i);
+        at.learns &= !is_leaving;
+        at.passes_on &= is_leaving;
+        if (at.learns || at.passes_on)
+            meet(jni, knows, at);
     }
 }
 
-void takt_ordering_meet(const takt_managed_thread *managed, jobject object, uint64_t key,
-                        bool passes_on) {
-    takt_vector_clock **clock = takt_ordering_clock(managed);
-    if (clock)
-        meet(managed->thread->jni, clock, object, key, passes_on);
+static bool follows_thread(const takt_managed_thread *managed) {
+    return managed && (this_thread.is_used || managed->role != TAKT_MANAGED_WORKER);
 }
 
-/* Nobody else can take a monitor before it is let go, so passing on too early does no harm. That
- * covers Object.wait, and an exception that leaves a synchronized method. */
-static void meet_monitors(JNIEnv *jni, takt_vector_clock **clock) {
-    size_t kept = 0;
-    for (size_t i = 0; i < monitors.count; i++) {
-        jobject monitor = monitors.objects[i];
-        meet(jni, clock, monitor, 0, true);
-        if (takt_java_holds_lock(jni, monitor))
-            monitors.objects[kept++] = monitor;
-        else
-            (*jni)->DeleteGlobalRef(jni, monitor);
-    }
-    monitors.count = kept;
+/* Learns what others have left while the thread did not run. */
+static void go_on(const takt_managed_thread *managed, takt_knowledge *knows) {
+    JNIEnv *jni = managed->thread->jni;
+    meet_again(jni, knows, false);
+    if (awaited.thread)
+        meet(jni, knows, (takt_meeting){awaited.thread, TAKT_MEETING_OF_OBJECT, true, false});
+    if (awaited.are_tasks)
+        takt_vector_clock_merge(&knows->clock, common[TAKT_MEETING_OF_ENDED_TASKS]);
+    if (follows_thread(managed))
+        takt_vector_clock_merge(&knows->clock, this_thread.clock);
+}
+
+static void await_nothing(JNIEnv *jni) {
+    if (awaited.thread)
+        (*jni)->DeleteWeakGlobalRef(jni, awaited.thread);
+    awaited.thread = NULL;
+    awaited.are_tasks = false;
 }
 
 static void hear_effect(uint32_t index, takt_effect_kind kind, uint64_t ordinal) {
     (void)index;
-    const takt_serial *serial = takt_managed_on(takt_thread_current())->serial;
-    const bearer *owner = owner_of(takt_turn_step(serial->scheduler));
-    if (!owner || !owner->clock || kind == TAKT_EFFECT_REPLY || kind == TAKT_EFFECT_DEAD_LETTER)
+    const takt_managed_thread *managed = takt_managed_on(takt_thread_current());
+    bearer *owner = owner_of(takt_turn_step(managed->serial->scheduler));
+    if (!owner || kind == TAKT_EFFECT_REPLY || kind == TAKT_EFFECT_DEAD_LETTER)
         return;
+    go_on(managed, &owner->knows);
     under_way *cause =
-        takt_effect_map_add(&causes, (takt_effect_id){owner->key, ordinal}, sizeof *cause);
+        owner->knows.clock
+            ? takt_effect_map_add(&causes, (takt_effect_id){owner->key, ordinal}, sizeof *cause)
+            : NULL;
     if (cause)
-        takt_vector_clock_merge(&cause->clock, owner->clock);
+        pass_on(&owner->knows, &cause->clock);
 }
 
 static void hear_step(takt_step *step) {
     bearer *owner = takt_step_is_turn(step->kind) ? owner_of(step) : NULL;
     if (!owner)
         return;
-    if (monitors.count)
-        meet_monitors(takt_jvm_jni(), &owner->clock);
+    takt_ordering_changes++;
+    if (stays.count)
+        meet_again(takt_jvm_jni(), &owner->knows, true);
+    bool ends_thread = step->kind == TAKT_STEP_THREAD && step->ending == TAKT_ENDING_DONE;
+    if (!ends_thread && follows_thread(takt_managed_on(takt_thread_current())))
+        pass_on(&owner->knows, &this_thread.clock);
+    this_thread.is_used &= step->ending != TAKT_ENDING_DONE;
     bool is_actor =
         step->kind == TAKT_STEP_MESSAGE || step->kind == TAKT_STEP_SYSTEM_MESSAGE || step->name;
-    if (step->stops || (!is_actor && step->ending == TAKT_ENDING_DONE))
+    bool is_done = !is_actor && step->ending == TAKT_ENDING_DONE;
+    if (is_done && step->kind != TAKT_STEP_THREAD && owner->knows.now.strand)
+        pass_on(&owner->knows, &common[TAKT_MEETING_OF_ENDED_TASKS]);
+    if (step->stops || is_done)
         forget(owner);
 }
 
-takt_managed_thread *takt_ordering_enter(void) {
-    const takt_thread *thread = takt_thread_current();
-    takt_managed_thread *managed =
-        thread && !thread->aside ? takt_managed_enter(takt_thread_current()) : NULL;
-    if (managed && !takt_managed_is_acting(managed)) {
-        takt_serial_leave(managed->serial);
-        return NULL;
+/* A thread that has gone outside or stalled is not made to wait for the baton, since that would
+ * change the schedule. */
+bool takt_ordering_enter(takt_racer *racer) {
+    takt_thread *thread = takt_thread_current();
+    const takt_managed_thread *managed = thread && !thread->aside ? takt_managed_on(thread) : NULL;
+    if (!managed)
+        return false;
+    takt_serial *serial = managed->serial;
+    takt_acquire(&serial->lock);
+    bearer *owner = serial->has_ended || managed->delivering ? NULL
+                    : serial->running == managed ? owner_of(takt_turn_step(serial->scheduler))
+                                                 : find_or_add(thread->owner->id);
+    if (!owner) {
+        takt_release(&serial->lock);
+        return false;
     }
-    uint64_t turn = managed ? takt_scheduler_turns(managed->serial->scheduler) : 0;
-    takt_vector_clock **clock =
-        managed && monitors.count && monitors.turn != turn ? takt_ordering_clock(managed) : NULL;
-    if (clock) {
-        monitors.turn = turn;
-        meet_monitors(thread->jni, clock);
+    *racer = (takt_racer){thread, serial, &owner->knows, takt_scheduler_turns(serial->scheduler)};
+    if (stays.turn != racer->turn) {
+        go_on(managed, racer->knows);
+        await_nothing(thread->jni);
     }
-    return managed;
+    stays.turn = racer->turn;
+    return true;
+}
+
+void takt_ordering_leave(const takt_racer *racer) {
+    takt_release(&racer->serial->lock);
+}
+
+void takt_ordering_volatile(const takt_racer *racer, jobject holder, uint64_t key, bool is_static,
+                            bool is_write) {
+    JNIEnv *jni = racer->thread->jni;
+    uint64_t with_handles = is_write ? TAKT_MEETING_OF_WRITES : TAKT_MEETING_OF_HANDLES;
+    meet(jni, racer->knows, (takt_meeting){holder, key, !is_write, is_write});
+    meet(jni, racer->knows, (takt_meeting){holder, with_handles, !is_write, is_write});
+    if (is_static)
+        meet(jni, racer->knows, (takt_meeting){NULL, with_handles, !is_write, is_write});
+}
+
+void takt_ordering_handle(const takt_racer *racer, jobject holder, bool is_write) {
+    JNIEnv *jni = racer->thread->jni;
+    meet(jni, racer->knows, (takt_meeting){holder, TAKT_MEETING_OF_WRITES, true, false});
+    meet(jni, racer->knows, (takt_meeting){holder, TAKT_MEETING_OF_HANDLES, true, is_write});
+}
+
+void takt_ordering_join(const takt_racer *racer, jobject thread) {
+    JNIEnv *jni = racer->thread->jni;
+    meet(jni, racer->knows, (takt_meeting){thread, TAKT_MEETING_OF_OBJECT, true, false});
+    await_nothing(jni);
+    awaited.thread = (*jni)->NewWeakGlobalRef(jni, thread);
+}
+
+void takt_ordering_thread_local(const takt_racer *racer) {
+    this_thread.is_used = true;
+    takt_vector_clock_merge(&racer->knows->clock, this_thread.clock);
+}
+
+static void visit(JNIEnv *jni, takt_meeting at) {
+    takt_racer racer;
+    if (!(at.learns || at.passes_on) || !takt_ordering_enter(&racer))
+        return;
+    meet(jni, racer.knows, at);
+    awaited.are_tasks |= at.key == TAKT_MEETING_OF_ENDED_TASKS;
+    takt_ordering_leave(&racer);
+}
+
+size_t takt_ordering_depth(void) {
+    return stays.count;
+}
+
+void takt_ordering_begin_stay(JNIEnv *jni, takt_meeting at, bool passes_on_at_once) {
+    visit(jni, (takt_meeting){at.object, at.key, at.learns, at.passes_on && passes_on_at_once});
+    takt_meeting *kept = takt_array_at(&stays.meetings, stays.count, sizeof *kept);
+    if (!kept)
+        return;
+    *kept = at;
+    kept->object = at.object ? (*jni)->NewGlobalRef(jni, at.object) : NULL;
+    stays.count++;
+}
+
+void takt_ordering_end_stays(JNIEnv *jni, size_t depth) {
+    for (; stays.count > depth; stays.count--) {
+        takt_meeting at = *stay_at(stays.count - 1);
+        visit(jni, at);
+        if (at.object)
+            (*jni)->DeleteGlobalRef(jni, at.object);
+    }
 }
 
 void takt_ordering_thread_end(takt_thread *thread) {
-    takt_managed_thread *managed = takt_ordering_enter();
-    if (!managed)
+    takt_ordering_end_stays(thread->jni, 0);
+    takt_buffer_free(&stays.meetings);
+    takt_racer racer;
+    if (!takt_ordering_enter(&racer))
         return;
-    takt_ordering_meet(managed, thread->object, 0, true);
-    takt_serial_leave(managed->serial);
+    meet(thread->jni, racer.knows,
+         (takt_meeting){thread->object, TAKT_MEETING_OF_OBJECT, false, true});
+    await_nothing(thread->jni);
+    takt_vector_clock_free(this_thread.clock);
+    this_thread.clock = NULL;
+    takt_ordering_leave(&racer);
 }
 
-/* With no `monitor`, one has been let go, or is about to be. */
-static void JNICALL use_monitor(JNIEnv *jni, jclass bridge, jobject monitor) {
-    (void)bridge;
-    takt_managed_thread *managed = takt_ordering_enter();
-    if (!managed)
-        return;
-    takt_vector_clock **clock = takt_ordering_clock(managed);
-    bool is_known = !monitor;
-    for (size_t i = 0; i < monitors.count; i++)
-        is_known |= (*jni)->IsSameObject(jni, monitors.objects[i], monitor);
-    if (!is_known && monitors.count < MOST_MONITORS)
-        monitors.objects[monitors.count++] = (*jni)->NewGlobalRef(jni, monitor);
-    if (clock)
-        meet_monitors(jni, clock);
-    takt_serial_leave(managed->serial);
+static bool drop_cause(void *context, void *record) {
+    (void)context;
+    takt_vector_clock_free(((under_way *)record)->clock);
+    return false;
 }
 
-static bool is_called_by_application(JNIEnv *jni, jmethodID caller) {
-    jclass type;
-    return !TAKT_JVMTI(GetMethodDeclaringClass, caller, &type) &&
-           takt_group_of_class(jni, type) == TAKT_GROUP_APPLICATION;
-}
-
-static bool only_looks(jmethodID method) {
-    static const char *const lookers[] = {
-        "get",   "getNow", "getOrDefault", "contains*", "is*",    "size",  "peek*",     "poll*",
-        "take*", "join",   "value*",       "*Value",    "result", "ready", "tryAwait*",
-    };
-    char *name = NULL;
-    TAKT_JVMTI(GetMethodName, method, &name, NULL, NULL);
-    bool looks = name && strcmp(name, "completeValue") != 0 &&
-                 takt_glob_matches_any(lookers, TAKT_COUNT(lookers), name);
-    takt_jvm_release(name);
-    return looks;
-}
-
-/* A method of `object` begins or ends. A lock shares one state with its views and conditions. */
-static void JNICALL use_object(JNIEnv *jni, jclass bridge, jobject object, jboolean for_anyone) {
-    (void)bridge;
-    const takt_thread *thread = takt_thread_current();
-    jvmtiFrameInfo frames[2];
-    jint count = 0;
-    if (!thread || thread->aside ||
-        TAKT_JVMTI(GetStackTrace, NULL, HOOKED_FRAME, 2, frames, &count) || count < 2 ||
-        !(for_anyone || is_called_by_application(jni, frames[1].method)))
-        return;
-    takt_managed_thread *managed = takt_ordering_enter();
-    if (!managed)
-        return;
-    static const char *const shared_parts[] = {"sync", "this$0", "map"};
-    jobject shared = NULL;
-    for (size_t i = 0; i < TAKT_COUNT(shared_parts) && !shared; i++)
-        shared = takt_object_at(jni, object, shared_parts[i]);
-    takt_ordering_meet(managed, shared ? shared : object, 0, !only_looks(frames[0].method));
-    takt_serial_leave(managed->serial);
-}
-
-#define RACES "invokestatic java/lang/TaktRaces."
-#define USE(for_anyone) "aload_0 | iconst_" #for_anyone " | " RACES "using(Ljava/lang/Object;Z)V"
-#define ORDERS(which, for_anyone)                                                                  \
-    {                                                                                              \
-        TAKT_HOOK_AROUND, .code = USE(for_anyone) " | lconst_0",                                   \
-                          .exit_code = "pop2 | " USE(for_anyone), .methods = TAKT_METHODS_##which  \
+void takt_ordering_clear(JNIEnv *jni) {
+    takt_effect_map_sweep(&causes, drop_cause, NULL);
+    while (owners)
+        forget(owners);
+    takt_object_map_clear(&meetings, jni);
+    for (size_t i = 0; i < TAKT_MEETING_COUNT; i++) {
+        takt_vector_clock_free(common[i]);
+        common[i] = NULL;
     }
-#define LOCKS(class_glob, group_bits)                                                              \
-    {TAKT_HOOK_AFTER_LOCK, class_glob, .code = RACES "locking(Ljava/lang/Object;)V",               \
-     .groups = (group_bits)},                                                                      \
-    {                                                                                              \
-        TAKT_HOOK_AFTER_UNLOCK, class_glob,                                                        \
-            .code = "aconst_null | " RACES "locking(Ljava/lang/Object;)V", .groups = (group_bits)  \
-    }
+    takt_ordering_changes++;
+}
 
-/* What the libraries lock for themselves, such as a logger or a dispatcher, orders nothing that the
- * program may rely on. But futures, and the queues of executors, hand its work over. */
-static const takt_hook hooks[] = {LOCKS("*", TAKT_GROUP_APPLICATION)};
-static const takt_shared_rule rules[] = {
-    {TAKT_SHARED_MONITOR, {LOCKS(NULL, 0)}},
-    {TAKT_SHARED_ATOMIC | TAKT_SHARED_COLLECTION | TAKT_SHARED_SYNCHRONIZER,
-     {ORDERS(PUBLIC_INSTANCE, 0)}},
-    {TAKT_SHARED_HANDOVER, {ORDERS(PUBLIC_INSTANCE, 1)}},
-    {TAKT_SHARED_COMPLETES, {ORDERS(PLAIN, 1)}},
-};
-
-static const takt_native natives[] = {
-    TAKT_NATIVE(TaktRaces, useMonitor, use_monitor),
-    TAKT_NATIVE(TaktRaces, useObject, use_object),
-};
-
-void takt_ordering_load(takt_setup *setup) {
+void takt_ordering_load(void) {
     static takt_observer observer = {.effect = hear_effect, .step_ended = hear_step};
     takt_observers_add(&observer);
     takt_observers_want_all = true;
-    takt_setup_hooks(setup, hooks, TAKT_COUNT(hooks));
-    takt_shared_state_hooks(setup, TAKT_FOR_RACES, rules, TAKT_COUNT(rules));
-    takt_setup_natives(setup, natives, TAKT_COUNT(natives));
 }

@@ -1,6 +1,8 @@
-/* What is known to have happened before some point of a run: a set of watched accesses, each named
- * by its number. It does the job of a vector clock, but holds only the accesses that a later one
- * may still be compared with, so tasks that have come and gone leave nothing in it.
+/* What is known to have happened before some point of a run.
+ *
+ * Accesses happen in *moments*. The moments of a *strand* follow one another, so a clock need only
+ * hold the latest that it knows of each. An owner keeps a strand while it lives, and then leaves it
+ * to one that comes after it, so tasks that come and go in order do not make clocks grow.
  *
  * Threads: no lock. Memory: a vector clock is shared, and counts its holders; NULL is the empty
  * one. When memory runs out a vector clock forgets. */
@@ -12,12 +14,18 @@
 
 typedef struct takt_vector_clock takt_vector_clock;
 
-/* Adds a new access, and returns its number, which is never 0. */
-uint64_t takt_vector_clock_add_new(takt_vector_clock **clock);
-/* No vector clock need hold this access any longer. Accepts 0. */
-void takt_vector_clock_retire(uint64_t access);
+typedef struct takt_moment {
+    uint32_t strand; /* 0 for none */
+    uint32_t time;
+} takt_moment;
 
-bool takt_vector_clock_has(const takt_vector_clock *clock, uint64_t access);
+/* Adds the moment after `last`, which is the owner's own, or zeroed. Zeroed when memory runs out.
+ */
+takt_moment takt_vector_clock_tick(takt_vector_clock **clock, takt_moment last);
+/* The owner whose last moment this was has ended. */
+void takt_vector_clock_leave(takt_moment last);
+
+bool takt_vector_clock_has(const takt_vector_clock *clock, takt_moment moment);
 void takt_vector_clock_merge(takt_vector_clock **into, takt_vector_clock *from);
 void takt_vector_clock_free(takt_vector_clock *clock);
 

@@ -54,7 +54,7 @@ static const char *describe(jvmtiFrameInfo frame) {
     return kept;
 }
 
-static const char *first_site(const jvmtiFrameInfo *frames, jint count) {
+const char *takt_site_among(const jvmtiFrameInfo *frames, jint count) {
     const char *found = NULL;
     takt_acquire(&lock);
     for (jint i = 0; i < count && !found; i++) {
@@ -73,9 +73,9 @@ const char *takt_site_of_caller(int skipped) {
     jvmtiFrameInfo frames[FAR_FRAMES];
     jint count = 0;
     TAKT_JVMTI(GetStackTrace, NULL, skipped, NEAR_FRAMES, frames, &count);
-    const char *site = first_site(frames, count);
+    const char *site = takt_site_among(frames, count);
     if (site || count < NEAR_FRAMES ||
         TAKT_JVMTI(GetStackTrace, NULL, skipped + NEAR_FRAMES, FAR_FRAMES, frames, &count))
         return site;
-    return first_site(frames, count);
+    return takt_site_among(frames, count);
 }

@@ -2,8 +2,13 @@
 #ifndef TAKT_AGENT_OBSERVE_STATE_SITES_H
 #define TAKT_AGENT_OBSERVE_STATE_SITES_H
 
+#include <jvmti.h>
+
 /* `pkg.Class.method(File.scala:12)` in UTF-8, which is never freed; or NULL if only libraries are
  * near the top of the stack. The first `skipped` frames do not count. */
 const char *takt_site_of_caller(int skipped);
+
+/* The same among frames that were taken earlier. */
+const char *takt_site_among(const jvmtiFrameInfo *frames, jint count);
 
 #endif

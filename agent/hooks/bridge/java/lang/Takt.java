@@ -9,6 +9,8 @@ public final class Takt {
     static final int BOOT_GROUP = 1;
     static final int LIBRARY_GROUP = 2;
 
+    private static final long NO_STAY = -1;
+
     /** False while the JVM starts, when there may not even be a current thread. */
     @Stable static boolean started;
 
@@ -83,6 +85,39 @@ public final class Takt {
     static int groupOf(Class<?> type) {
         int group = type.taktGroup;
         return group != 0 ? group : lookUpGroup(type);
+    }
+
+    /* The JDK calls the next six for TaktRaces while it starts. To initialise that class then
+     * would draw an identity hash, and so move those of class loaders and modules. */
+
+    public static void locked(Object monitor) {
+        if (started)
+            TaktRaces.beginMonitor(monitor);
+    }
+
+    public static void unlocked() {
+        if (started)
+            TaktRaces.endMonitor();
+    }
+
+    public static void usingThreadLocal() {
+        if (started)
+            TaktRaces.useThreadLocal();
+    }
+
+    /** Ended by {@link #leaving}. */
+    public static long using(Object shared, int key, boolean ordersForAnyone) {
+        return started ? TaktRaces.beginMethod(shared, key, ordersForAnyone) : NO_STAY;
+    }
+
+    /** For {@link #leaving}, which ends all that began since. */
+    public static long mark() {
+        return started ? TaktRaces.depth() : NO_STAY;
+    }
+
+    public static void leaving(long outer) {
+        if (outer != NO_STAY)
+            TaktRaces.endStays((int)outer);
     }
 
     private static native void pushAside(long context, boolean sealed);

@@ -1,0 +1,122 @@
+#include "transform/operands.h"
+
+#include <string.h>
+
+#include "base/random.h"
+#include "transform/accesses.h"
+#include "transform/constructor.h"
+#include "transform/receiver.h"
+
+enum {
+    SHOWN_SLOTS = 3
+};
+
+static uint64_t mix(uint64_t hash, takt_bytes text) {
+    return takt_hash_pair(hash, takt_hash_text((const char *)text.data, text.size));
+}
+
+static takt_site site_at(const takt_code *code, uint32_t index, takt_member_name member) {
+    uint8_t opcode = code->instructions[index].opcode;
+    uint64_t place = mix(mix(takt_hash_pair(index, opcode), member.owner), member.name);
+    return (takt_site){
+        .id = mix(mix(mix(place, code->file->name), code->method.name), code->method.descriptor),
+        .method = code->method.name,
+        .owner = member.owner,
+        .name = member.name,
+        .is_write = takt_access_is_write(opcode),
+        .is_static = opcode == TAKT_OP_GETSTATIC || opcode == TAKT_OP_PUTSTATIC,
+    };
+}
+
+/* The verifier lets no method have an object before its constructor has called another. */
+static bool may_be_unbuilt(takt_operands *operands, uint32_t index) {
+    const takt_code *code = operands->code;
+    if (!takt_code_is_constructor(code))
+        return false;
+    if (!operands->stages) {
+        operands->stages = takt_arena_alloc(operands->arena, code->count, 1);
+        if (operands->stages && !takt_constructor_stages(code, operands->frames, operands->stages))
+            memset(operands->stages, TAKT_STAGE_UNBUILT, code->count);
+    }
+    return !operands->stages || operands->stages[index] != TAKT_STAGE_BUILT;
+}
+
+static takt_kind kind_stored(uint8_t opcode, takt_bytes descriptor) {
+    if (opcode == TAKT_OP_PUTFIELD)
+        return takt_kind_of(descriptor.data[0]);
+    takt_kind kind = (takt_kind)(opcode - TAKT_OP_IASTORE);
+    return kind <= TAKT_KIND_REFERENCE ? kind : TAKT_KIND_INT;
+}
+
+static uint32_t show_access(takt_operands *operands, const takt_row *row, uint32_t index,
+                            takt_member_name member) {
+    takt_assembler *assembler = operands->assembler;
+    takt_class_file *file = assembler->file;
+    uint8_t opcode = assembler->opcode;
+    bool is_element = opcode < TAKT_OP_GETSTATIC;
+    takt_site site = site_at(operands->code, index, member);
+    if ((!is_element && !member.descriptor.size) ||
+        (site.is_static && file->major_version < TAKT_FIRST_VERSION_WITH_CLASS_CONSTANTS) ||
+        (opcode == TAKT_OP_PUTFIELD && may_be_unbuilt(operands, index)))
+        return 0;
+    takt_member own = is_element ? (takt_member){0} : takt_class_file_field(file, member);
+    site.is_own = own.bytes.size > 0;
+    site.own_access = own.access;
+    int32_t number = row->number_site(&site);
+    if (number < 0)
+        return 0;
+
+    bool is_covered = site.is_write && !site.is_static;
+    takt_kind kind = is_covered ? kind_stored(opcode, member.descriptor) : TAKT_KIND_VOID;
+    if (is_covered)
+        takt_emit_store(assembler, kind, assembler->max_locals + 1);
+    if (site.is_static) {
+        takt_emit_initialise_owner(assembler);
+        takt_emit_u16(assembler, TAKT_OP_LDC_W,
+                      takt_pool_member_class(&file->pool, assembler->member));
+    } else {
+        takt_emit(assembler, is_element ? TAKT_OP_DUP2 : TAKT_OP_DUP);
+    }
+    if (!is_element)
+        takt_emit_int(assembler, 0);
+    takt_emit_int(assembler, number);
+    takt_emit_snippet(assembler, &row->code, NULL);
+    if (is_covered)
+        takt_emit_load(assembler, kind, assembler->max_locals + 1);
+    return 1 + takt_kind_slots(kind);
+}
+
+static uint32_t show_call(takt_operands *operands, const takt_row *row, uint32_t index,
+                          takt_member_name callee) {
+    takt_assembler *assembler = operands->assembler;
+    takt_signature signature;
+    if ((assembler->opcode != TAKT_OP_INVOKEVIRTUAL &&
+         assembler->opcode != TAKT_OP_INVOKEINTERFACE) ||
+        !takt_signature_read(callee.descriptor, &signature))
+        return 0;
+    takt_site site = site_at(operands->code, index, callee);
+    int32_t number = row->number_site(&site);
+    if (number < 0)
+        return 0;
+    takt_arguments_aside aside;
+    takt_arguments_put_aside(assembler, operands->code, index, &aside);
+    takt_emit(assembler, TAKT_OP_DUP);
+    if (aside.count && aside.kinds[0] == TAKT_KIND_REFERENCE)
+        takt_emit_load(assembler, TAKT_KIND_REFERENCE, aside.end - 1);
+    else
+        takt_emit(assembler, TAKT_OP_ACONST_NULL);
+    takt_emit_int(assembler, number);
+    takt_emit_snippet(assembler, &row->code, NULL);
+    return takt_arguments_put_back(assembler, &aside);
+}
+
+uint32_t takt_operands_show(takt_operands *operands, const takt_row *row, uint32_t index,
+                            uint32_t taken) {
+    takt_assembler *assembler = operands->assembler;
+    takt_member_name member = assembler->member
+                                  ? takt_pool_member(&assembler->file->pool, assembler->member)
+                                  : (takt_member_name){0};
+    takt_assembler_need_stack(assembler, taken + SHOWN_SLOTS + (uint32_t)row->code.peak);
+    return row->kind == TAKT_HOOK_SEE_CALL ? show_call(operands, row, index, member)
+                                           : show_access(operands, row, index, member);
+}
