@@ -9,14 +9,6 @@ static takt_choice **slots(const takt_choices *choices) {
     return (takt_choice **)choices->slots.data;
 }
 
-size_t takt_choices_count(const takt_choices *choices) {
-    return choices->slots.size / sizeof(takt_choice *);
-}
-
-takt_choice *takt_choices_at(const takt_choices *choices, size_t index) {
-    return slots(choices)[index];
-}
-
 uint64_t takt_choice_rank(const takt_choice *choice) {
     if (!choice->is_weighed)
         return TAKT_UNWEIGHED;

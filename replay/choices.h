@@ -51,8 +51,13 @@ bool takt_choices_add(takt_choices *choices, takt_choice *choice, uint64_t age);
 /* Does nothing to a choice that is not on offer. */
 void takt_choice_withdraw(takt_choice *choice);
 
-size_t takt_choices_count(const takt_choices *choices);
-takt_choice *takt_choices_at(const takt_choices *choices, size_t index);
+static inline size_t takt_choices_count(const takt_choices *choices) {
+    return choices->slots.size / sizeof(takt_choice *);
+}
+
+static inline takt_choice *takt_choices_at(const takt_choices *choices, size_t index) {
+    return ((takt_choice **)choices->slots.data)[index];
+}
 
 /* A choice's rank is its priority, or until it is weighed, above any. */
 #define TAKT_LOWEST_PRIORITY UINT64_C(1)

@@ -23,10 +23,17 @@ static takt_choice *find_around(const takt_scheduler *scheduler, size_t *place, 
 
 takt_choice *takt_priorities_pick(takt_scheduler *scheduler,
                                   uint64_t (*weigh)(takt_scheduler *, takt_choice *)) {
+    size_t count = takt_offers_count(scheduler);
+    /* Which of several new steps carries a chain on must not follow from their places. */
+    size_t first = takt_random_below(&scheduler->random, count);
+    if (count == 1) {
+        takt_choice *only = takt_offers_at(scheduler, 0);
+        if (!only->is_weighed)
+            takt_choice_weigh(only, weigh(scheduler, only));
+        return only;
+    }
     if (!takt_offers_keep_ranks(scheduler))
         return NULL;
-    /* Which of several new steps carries a chain on must not follow from their places. */
-    size_t first = takt_random_below(&scheduler->random, takt_offers_count(scheduler));
     size_t place = first;
     for (takt_choice *fresh; (fresh = find_around(scheduler, &place, TAKT_UNWEIGHED));)
         takt_choice_weigh(fresh, weigh(scheduler, fresh));
