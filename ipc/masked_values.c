@@ -1,5 +1,5 @@
-/* Reads values back from the text that agent/observe/state/render.c makes of them, to hide their fields.
- * The text is untrusted, and a value that makes no sense is hidden whole. */
+/* Reads values back from the text that agent/observe/state/render.c makes of them, to hide their
+ * fields. The text is untrusted, and a value that makes no sense is hidden whole. */
 #include <string.h>
 
 #include "ipc/masked_fields.h"

@@ -39,7 +39,8 @@ typedef struct takt_remains {
 } takt_remains;
 
 /* Before the first run opens. */
-void takt_runs_take_controls_from(const struct takt_control_ops *(*control_for)(const takt_options *));
+void takt_runs_take_controls_from(
+    const struct takt_control_ops *(*control_for)(const takt_options *));
 
 /* Reads the options, opens the trace to replay and the one to write, and makes this the current
  * run. No other thread may still be using the previous one. */

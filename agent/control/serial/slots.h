@@ -26,7 +26,7 @@ takt_id takt_serial_set_timer(takt_thread *thread, JNIEnv *jni, const takt_submi
 void takt_serial_cancel_timer(takt_thread *thread, JNIEnv *jni, takt_id id);
 void *takt_serial_begin_bounce(takt_thread *thread, JNIEnv *jni, jobject envelope, takt_id id,
                                takt_step_kind kind);
-void takt_serial_end_bounce(takt_thread *thread, void *bounce);
+void takt_serial_end_bounce(takt_thread *thread, void *handle);
 
 /* parking.c and monitors.c */
 bool takt_serial_wait(takt_thread *thread, JNIEnv *jni, const takt_wait *wait);
@@ -49,7 +49,7 @@ void takt_serial_file_times_copied(takt_thread *thread, const takt_file_state *f
                                    const takt_file_state *to);
 
 /* threads.c and exit.c */
-void takt_serial_start_thread(takt_thread *thread, JNIEnv *jni, jthread started,
+void takt_serial_start_thread(takt_thread *starter, JNIEnv *jni, jthread object,
                               takt_thread_starter *start);
 int takt_serial_state_of(takt_thread *thread, JNIEnv *jni, jthread target);
 bool takt_serial_exit(takt_thread *thread, int status);

@@ -140,6 +140,7 @@ static jobject JNICALL take_list(JNIEnv *jni, jclass type) {
 
 void takt_virtual_threads_free(takt_serial *serial) {
     while (serial->unmounted)
+        // NOLINTNEXTLINE(clang-analyzer-unix.Malloc): deleting the head moves it.
         forget(serial, takt_jvm_jni(), serial->unmounted);
 }
 
