@@ -332,7 +332,7 @@ takt_body_result takt_body_write(const takt_insertions *insertions, takt_assembl
                    .code = code,
                    .assembler = assembler,
                    .arena = arena,
-                   .operands = {code, insertions->frames, assembler, arena},
+                   .operands = {code, insertions->frames, assembler, arena, NULL},
                    .places = takt_arena_alloc(arena, code->count + 1, sizeof *method.places)};
     if (!method.places ||
         !takt_jumps_begin(&method.jumps, code, insertions->frames, assembler, arena))
