@@ -37,7 +37,8 @@ static bool check_response(void *context, const takt_response *response) {
 
 static void check_timeouts(inspection *check) {
     const takt_trace_summary *run = check->graph->run;
-    for (const takt_note *failure = run->notes; failure < run->notes + run->note_count; failure++) {
+    for (size_t i = 0; i < run->note_count; i++) {
+        const takt_note *failure = &run->notes[i];
         uint64_t waited_ns = takt_ask_timeout_breach(failure, check->breach.objective);
         if (waited_ns) /* A reply would have taken longer than that. */
             note(&check->breach, waited_ns + 1, failure->turn, 0);
