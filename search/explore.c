@@ -68,13 +68,11 @@ static takt_error load_model(explorer *e) {
 static void choose_finest_level(explorer *e) {
     takt_options *options = e->plan->options;
     if (takt_options_given(options, TAKT_OPTION_SWITCH) ||
-        e->plan->measure.kind != TAKT_MEASURE_NOTHING)
+        e->plan->measure.kind != TAKT_MEASURE_NOTHING ||
+        options->strategy == TAKT_STRATEGY_OPTION_FIFO)
         return;
-    e->mixes_levels = options->strategy != TAKT_STRATEGY_OPTION_EXHAUSTIVE &&
-                      options->strategy != TAKT_STRATEGY_OPTION_FIFO;
-    options->switch_level = e->mixes_levels                                  ? TAKT_SWITCH_FIELDS
-                            : options->strategy == TAKT_STRATEGY_OPTION_FIFO ? TAKT_SWITCH_TURNS
-                                                                             : TAKT_SWITCH_SYNC;
+    e->mixes_levels = options->strategy != TAKT_STRATEGY_OPTION_EXHAUSTIVE;
+    options->switch_level = e->mixes_levels ? TAKT_SWITCH_FIELDS : TAKT_SWITCH_SYNC;
 }
 
 /* The order of messages finds most bugs of actors, so those get half of the runs at turns. */
@@ -148,12 +146,15 @@ static takt_error check_seed(explorer *e) {
     const takt_trial *failed = &e->result->finding.trial;
     if (failed->hint.terms.is_guided || failed->switch_level == TAKT_SWITCH_TURNS)
         return TAKT_OK;
+    if (failed->is_fresh) {
+        e->result->finding.has_seed = true;
+        return TAKT_OK;
+    }
     takt_trial fresh = {0};
     takt_trial_copy_request(&fresh, failed);
     fresh.is_fresh = true;
-    takt_error error = failed->is_fresh ? TAKT_OK : takt_search_run(&e->search, &fresh);
-    e->result->finding.has_seed =
-        failed->is_fresh || fresh.symptom.signature == failed->symptom.signature;
+    takt_error error = takt_search_run(&e->search, &fresh);
+    e->result->finding.has_seed = fresh.symptom.signature == failed->symptom.signature;
     takt_trial_free(&fresh);
     return error;
 }

@@ -79,14 +79,17 @@ static bool find_passing(hunt *h, uint64_t *tried) {
     return false;
 }
 
+static void add_if_missing(hunt *h, takt_numbering *taken, const takt_hint_step *step) {
+    uint32_t known = taken->count;
+    uint32_t number = takt_numbering_add(taken, step->key);
+    h->order.failed |= !number;
+    if (number > known)
+        takt_buffer_append(&h->order, step, sizeof *step);
+}
+
 static void add_missing(hunt *h, takt_numbering *taken, const takt_buffer *from, size_t count) {
-    for (size_t i = 0; i < count; i++) {
-        uint32_t known = taken->count;
-        uint32_t number = takt_numbering_add(taken, hint_step_at(from, i)->key);
-        h->order.failed |= !number;
-        if (number > known)
-            takt_buffer_append(&h->order, hint_step_at(from, i), sizeof(takt_hint_step));
-    }
+    for (size_t i = 0; i < count; i++)
+        add_if_missing(h, taken, hint_step_at(from, i));
 }
 
 /* The first `count` of the failing order, and then the rest as the passing order has them. What
@@ -102,7 +105,7 @@ static void splice(hunt *h, size_t count) {
         takt_hint_step step = *hint_step_at(&h->failing, i);
         step.time_ns = 0;
         if (!takt_numbering_find(&passing, step.key))
-            add_missing(h, &taken, &(takt_buffer){.data = (uint8_t *)&step}, 1);
+            add_if_missing(h, &taken, &step);
     }
     add_missing(h, &taken, &h->passing, length_of(&h->passing));
     takt_numbering_free(&taken);

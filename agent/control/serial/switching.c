@@ -45,17 +45,17 @@ static bool is_in_turn(const takt_managed_thread *managed) {
 static bool holds_librarys_monitor(takt_thread *thread, const takt_switch_point *point) {
     JNIEnv *jni = thread->jni;
     jint count = 0;
-    jobject *monitors = NULL;
-    TAKT_JVMTI(GetOwnedMonitorInfo, thread->object, &count, &monitors);
+    jvmtiMonitorStackDepthInfo *monitors = NULL;
+    TAKT_JVMTI(GetOwnedMonitorStackDepthInfo, thread->object, &count, &monitors);
     bool holds = false;
     for (jint i = 0; i < count; i++) {
-        jclass type = (*jni)->GetObjectClass(jni, monitors[i]);
+        jclass type = (*jni)->GetObjectClass(jni, monitors[i].monitor);
         uint32_t group = takt_group_of_class(jni, type);
-        holds |= !(*jni)->IsSameObject(jni, monitors[i], point->monitor) &&
+        holds |= !(*jni)->IsSameObject(jni, monitors[i].monitor, point->monitor) &&
                  (group == TAKT_GROUP_LIBRARY ||
                   (group == TAKT_GROUP_BOOT && point->kind == TAKT_POINT_LIBRARY_SYNC));
         (*jni)->DeleteLocalRef(jni, type);
-        (*jni)->DeleteLocalRef(jni, monitors[i]);
+        (*jni)->DeleteLocalRef(jni, monitors[i].monitor);
     }
     takt_jvm_release(monitors);
     return holds;

@@ -72,7 +72,6 @@ uint32_t takt_switch_group_of(const char *class_name, uint32_t groups) {
 }
 
 void takt_switch_points_load(takt_setup *setup) {
-    TAKT_JVMTI(AddCapabilities, &(jvmtiCapabilities){.can_get_owned_monitor_info = 1});
     takt_setup_hooks(setup, sync_rows, TAKT_COUNT(sync_rows));
     if (takt_control_needs(TAKT_NEEDS_FIELD_POINTS))
         takt_setup_hooks(setup, field_rows, TAKT_COUNT(field_rows));
