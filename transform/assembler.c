@@ -134,15 +134,16 @@ static uint64_t hash_of(takt_bytes name) {
     return takt_hash_text((const char *)name.data, name.size);
 }
 
-static uint64_t member_hash(const takt_assembler *assembler) {
+uint64_t takt_assembler_member_hash(const takt_assembler *assembler) {
     const takt_pool *pool = &assembler->file->pool;
     return assembler->member ? hash_of(takt_pool_member(pool, assembler->member).name) : 0;
 }
 
-static uint64_t site_hash(const takt_assembler *assembler) {
+uint16_t takt_assembler_site(const takt_assembler *assembler) {
     uint64_t method =
         takt_hash_pair(hash_of(assembler->file->name), hash_of(assembler->method_name));
-    return takt_hash_pair(method, member_hash(assembler) + assembler->opcode);
+    return (uint16_t)takt_hash_pair(method,
+                                    takt_assembler_member_hash(assembler) + assembler->opcode);
 }
 
 static void emit_operation(takt_assembler *assembler, const takt_operation *operation,
@@ -172,10 +173,10 @@ static void emit_operation(takt_assembler *assembler, const takt_operation *oper
             takt_put_u16(&assembler->bytes, number << 8);
         break;
     case TAKT_OPERAND_FIELD_HASH:
-        takt_emit_int(assembler, (int32_t)member_hash(assembler));
+        takt_emit_int(assembler, (int32_t)takt_assembler_member_hash(assembler));
         break;
     case TAKT_OPERAND_SITE:
-        takt_emit_int(assembler, (int16_t)site_hash(assembler));
+        takt_emit_int(assembler, (int16_t)takt_assembler_site(assembler));
         break;
     case TAKT_OPERAND_OWN_NAME:
         takt_emit_u16(assembler, TAKT_OP_LDC_W, takt_pool_add_string(pool, name));

@@ -33,6 +33,10 @@ void takt_assembler_begin(takt_assembler *assembler, uint32_t max_locals);
 bool takt_assembler_failed(const takt_assembler *assembler);
 void takt_assembler_free(takt_assembler *assembler);
 
+/* Of the instruction in hand: what `ldc_field_hash` and `ldc_site` push. */
+uint64_t takt_assembler_member_hash(const takt_assembler *assembler);
+uint16_t takt_assembler_site(const takt_assembler *assembler);
+
 static inline uint32_t takt_assembler_pc(const takt_assembler *assembler) {
     return (uint32_t)assembler->bytes.size;
 }

@@ -39,6 +39,11 @@ static bool applies(const body *method, const takt_selected *selected, takt_hook
     return callee < method->code->file->pool.count && selected->calls[callee];
 }
 
+static void use_spare_locals(body *method, uint32_t count) {
+    if (method->spare_locals < count)
+        method->spare_locals = count;
+}
+
 /* Writes the rows of one kind at instruction `index`, and says whether there were any. The first
  * row is the outermost: it runs first before, last after, and alone in place of the instruction. */
 static bool write_rows(body *method, takt_hook_kind kind, uint32_t index) {
@@ -49,12 +54,17 @@ static bool write_rows(body *method, takt_hook_kind kind, uint32_t index) {
         const takt_selected *selected = hooks.rows[is_after ? hooks.count - 1 - i : i];
         if (!applies(method, selected, kind, index))
             continue;
+        any = true;
         const takt_snippet *snippet = &selected->row->code;
+        if (selected->row->takes_holder) {
+            use_spare_locals(method, takt_operands_give_holder(&method->operands, snippet, index,
+                                                               method->site_stack));
+            continue;
+        }
         takt_assembler_need_stack(method->assembler, method->site_stack + (uint32_t)snippet->peak);
         takt_emit_snippet(method->assembler, snippet, NULL);
         if (snippet->effect > 0)
             method->site_stack += (uint32_t)snippet->effect;
-        any = true;
     }
     return any;
 }
@@ -63,11 +73,6 @@ static void copy_instruction(body *method, uint32_t index) {
     const takt_instruction *instruction = &method->code->instructions[index];
     takt_put(&method->assembler->bytes, method->code->bytes.data + instruction->pc,
              (size_t)(instruction[1].pc - instruction->pc));
-}
-
-static void use_spare_locals(body *method, uint32_t count) {
-    if (method->spare_locals < count)
-        method->spare_locals = count;
 }
 
 /* Writes the rows that see the instruction at `index`, and then the instruction. */

@@ -112,7 +112,8 @@ typedef enum takt_hook_depth {
 
 /* An instruction that a row may see. The texts last only as long as the call. */
 typedef struct takt_site {
-    uint64_t id; /* follows from the class, the method and the place in it */
+    uint64_t id;       /* follows from the class, the method and the place in it */
+    uint16_t short_id; /* what `ldc_site` would push there */
     takt_bytes method;
     takt_bytes owner, name; /* of the field or the callee; empty for an element */
     bool is_write, is_static;
@@ -148,6 +149,10 @@ typedef struct takt_hook {
     bool is_expendable;
     /* For the volatile kinds: a static field's class is initialised before `code` runs. */
     bool initialises;
+    /* For the kinds on fields, and before a call: `code` also consumes an object and an int. They
+     * are the array and the index; the field's holder and `ldc_field_hash`; or the call's first
+     * argument and 0. The object is null where there is none, or none that a method may have. */
+    bool takes_holder;
     /* For whoever gathers the table: the row is only for runs that have the feature `since`, and
      * that lack the feature `before`. Either may be left out. */
     takt_feature since, before;

@@ -50,6 +50,8 @@ static takt_error prepare_addition(takt_row *row, takt_arena *arena) {
 static takt_error check_insertion(const takt_row *row) {
     if ((takt_row_is_on_calls(row) || row->kind == TAKT_HOOK_CATCH) && !row->call.text)
         return takt_error_new("it does not say which calls or exceptions");
+    if (row->takes_holder && !takt_row_is_on_fields(row) && row->kind != TAKT_HOOK_BEFORE_CALL)
+        return takt_error_new("only a row on fields, or before a call, takes a holder");
     /* What a guard returns, and what a replaced call takes and gives, depend on the method. */
     int32_t effect = 0;
     int32_t exit_effect = 0;
@@ -69,6 +71,8 @@ static takt_error check_insertion(const takt_row *row) {
         if (!row->number_site)
             return takt_error_new("it does not number its sites");
         effect = -3;
+    } else if (row->takes_holder) {
+        effect = -2;
     } else if (takt_row_is_on_calls(row)) {
         effect = row->code.effect;
     }
@@ -98,6 +102,7 @@ static takt_error prepare_row(takt_row *row, const takt_hook *hook, takt_arena *
         .is_optional = hook->is_optional,
         .is_expendable = hook->is_expendable,
         .initialises = hook->initialises,
+        .takes_holder = hook->takes_holder,
         .number_site = hook->number_site,
     };
     if (failed)

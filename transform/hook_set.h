@@ -26,6 +26,7 @@ typedef struct takt_row {
     bool is_optional;
     bool is_expendable;
     bool initialises;
+    bool takes_holder;
     takt_site_numbering *number_site;
 } takt_row;
 

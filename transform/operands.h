@@ -21,4 +21,8 @@ typedef struct takt_operands {
 uint32_t takt_operands_show(takt_operands *operands, const takt_row *row, uint32_t index,
                             uint32_t taken);
 
+/* The same for the code of a row that `takes_holder`. */
+uint32_t takt_operands_give_holder(takt_operands *operands, const takt_snippet *code,
+                                   uint32_t index, uint32_t taken);
+
 #endif

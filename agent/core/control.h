@@ -57,7 +57,16 @@ typedef struct takt_switch_point {
     takt_point_kind kind;
     uint32_t site;   /* never 0 */
     jobject monitor; /* NULL, or that of a synchronized method, which has been entered already */
+    /* What it works on: an object, or NULL for a static field; and which field or element. */
+    jobject holder;
+    uint32_t slot;
+    bool is_write; /* or may be */
 } takt_switch_point;
+
+/* From what `ldc_site` pushes. */
+static inline uint32_t takt_point_site(uint16_t short_id) {
+    return short_id + 1U;
+}
 
 /* Why a thread does not run. A hook gives one of the first four. */
 typedef enum takt_wait_kind {

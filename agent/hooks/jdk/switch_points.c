@@ -11,24 +11,34 @@
 #define BRIDGE "java/lang/TaktSwitch"
 #define CALL(method) "invokestatic " BRIDGE "." method
 
+/* As in the bridge. */
+enum {
+    USE_READ,
+    USE_WRITE,
+    USE_ENTERED
+};
+
 #define POINT(hook_kind, group, snippet, ...)                                                      \
     {                                                                                              \
         TAKT_HOOK_##hook_kind, "*", .code = "ldc_site | " snippet, .groups = (group),              \
                                     .is_expendable = true, __VA_ARGS__                             \
     }
+#define OF_HOLDER "(Ljava/lang/Object;III)V"
+#define ACCESS(hook_kind, group, kind, method, ...)                                                \
+    POINT(hook_kind, group, kind CALL(method OF_HOLDER), .takes_holder = true, __VA_ARGS__)
 /* `kind` pushes a takt_point_kind. Only a call's receiver tells whether it is shared state. */
 #define SYNC_POINTS(group, kind, calls)                                                            \
-    POINT(BEFORE_LOCK, group, kind CALL("reach(II)V"), ),                                          \
+    {TAKT_HOOK_BEFORE_LOCK, "*", .groups = (group), .is_expendable = true,                         \
+     .code = "dup | ldc_site | " kind CALL("lock(Ljava/lang/Object;II)V")},                        \
         POINT(AFTER_LOCK, group, kind CALL("entered(Ljava/lang/Object;II)V"),                      \
               .methods = TAKT_METHODS_SYNCHRONIZED),                                               \
-        POINT(VOLATILE_READ, group, kind CALL("reach(II)V"), ),                                    \
-        POINT(VOLATILE_WRITE, group, kind CALL("write(II)V"), ),                                   \
-        POINT(BEFORE_CALL, group, kind CALL("write(II)V"),                                         \
-              .call = "java/lang/invoke/VarHandle.*"),                                             \
-        POINT(BEFORE_CALL, group, kind CALL("write(II)V"),                                         \
-              .call = "sun/misc/Unsafe.*(Ljava/lang/Object;J*"),                                   \
-        POINT(BEFORE_CALL, group, kind CALL("reach(II)V"),                                         \
-              .call = "java/util/concurrent/locks/LockSupport.*"),                                 \
+        ACCESS(VOLATILE_READ, group, kind, "read", ),                                              \
+        ACCESS(VOLATILE_WRITE, group, kind, "publish", ),                                          \
+        ACCESS(BEFORE_CALL, group, kind, "publish", .call = "java/lang/invoke/VarHandle.*"),       \
+        ACCESS(BEFORE_CALL, group, kind, "publish",                                                \
+               .call = "sun/misc/Unsafe.*(Ljava/lang/Object;J*"),                                  \
+        ACCESS(BEFORE_CALL, group, kind, "write",                                                  \
+               .call = "java/util/concurrent/locks/LockSupport.*"),                                \
         POINT(AROUND_CALL, group, kind CALL("call(Ljava/lang/Object;II)I"), .call = (calls),       \
               .exit_code = "pop")
 
@@ -39,13 +49,19 @@ static const takt_hook sync_rows[] = {
 };
 
 static const takt_hook field_rows[] = {
-    POINT(PLAIN_READ, TAKT_GROUP_OWN_POINTS, "iconst_4 | " CALL("reach(II)V"), ),
-    POINT(PLAIN_WRITE, TAKT_GROUP_OWN_POINTS, "iconst_4 | " CALL("reach(II)V"), ),
+    ACCESS(PLAIN_READ, TAKT_GROUP_OWN_POINTS, "iconst_4 | ", "read", ),
+    ACCESS(PLAIN_WRITE, TAKT_GROUP_OWN_POINTS, "iconst_4 | ", "write", ),
 };
 
-static jint JNICALL reached(JNIEnv *jni, jclass bridge, jint site, jint kind, jobject monitor) {
+static jint JNICALL reached(JNIEnv *jni, jclass bridge, jobject holder, jint slot, jint site,
+                            jint kind, jint use) {
     (void)jni, (void)bridge;
-    takt_switch_point point = {(takt_point_kind)kind, (uint16_t)site + 1U, monitor};
+    takt_switch_point point = {.kind = (takt_point_kind)kind,
+                               .site = takt_point_site((uint16_t)site),
+                               .monitor = use == USE_ENTERED ? holder : NULL,
+                               .holder = holder,
+                               .slot = (uint32_t)slot,
+                               .is_write = use != USE_READ};
     return (jint)takt_the_control->reach_point(takt_thread_current(), &point);
 }
 

@@ -10,6 +10,10 @@ public final class TaktSwitch {
     /** The values of Class.taktSharing, which is 0 until it is known. */
     private static final int UNSHARED = 1;
     private static final int SHARED = 2;
+    /** What a point is about to do with its holder. */
+    private static final int READ = 0;
+    private static final int WRITE = 1;
+    private static final int ENTERED = 2;
 
     /** The kinds of point that this run has. C sets both. */
     private static int kinds;
@@ -19,24 +23,35 @@ public final class TaktSwitch {
     private TaktSwitch() {}
 
     @ForceInline
-    public static void reach(int site, int kind) {
+    public static void read(Object holder, int slot, int site, int kind) {
         if ((kinds & kind) != 0)
-            visit(site, kind, null);
+            visit(holder, slot, site, kind, READ);
+    }
+
+    @ForceInline
+    public static void write(Object holder, int slot, int site, int kind) {
+        if ((kinds & kind) != 0)
+            visit(holder, slot, site, kind, WRITE);
     }
 
     /** Whoever sees the write must find what the turn has sent before it. */
     @ForceInline
-    public static void write(int site, int kind) {
+    public static void publish(Object holder, int slot, int site, int kind) {
         if ((kinds & kind) != 0) {
-            visit(site, kind, null);
+            visit(holder, slot, site, kind, WRITE);
             TaktSerial.flushOutboxAtOnce();
         }
     }
 
     @ForceInline
+    public static void lock(Object monitor, int site, int kind) {
+        write(monitor, 0, site, kind);
+    }
+
+    @ForceInline
     public static void entered(Object monitor, int site, int kind) {
         if ((kinds & kind) != 0)
-            visit(site, kind, monitor);
+            visit(monitor, 0, site, kind, ENTERED);
     }
 
     @ForceInline
@@ -51,26 +66,26 @@ public final class TaktSwitch {
         if (type.taktSharing == 0)
             type.taktSharing = isShared(type) ? SHARED : UNSHARED;
         if (type.taktSharing == SHARED && ((kinds & THREADS) != 0 || !(receiver instanceof Thread)))
-            write(site, kind);
+            publish(receiver, 0, site, kind);
     }
 
-    private static void visit(int site, int kind, Object monitor) {
+    private static void visit(Object holder, int slot, int site, int kind, int use) {
         int[] hot = skips;
-        int slot = site & SLOTS - 1;
-        if (hot != null && hot[slot] >> HALF == site && (char)hot[slot] != 0) {
-            hot[slot]--;
+        int index = site & SLOTS - 1;
+        if (hot != null && hot[index] >> HALF == site && (char)hot[index] != 0) {
+            hot[index]--;
             return;
         }
-        int count = reached(site, kind, monitor);
+        int count = reached(holder, slot, site, kind, use);
         if (count == 0)
             return;
         hot = skips;
         if (hot == null)
             skips = hot = new int[SLOTS];
-        hot[slot] = site << HALF | count;
+        hot[index] = site << HALF | count;
     }
 
-    private static native int reached(int site, int kind, Object monitor);
+    private static native int reached(Object holder, int slot, int site, int kind, int use);
 
     private static native boolean isShared(Class<?> type);
 }
