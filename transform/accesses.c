@@ -41,9 +41,10 @@ static field_sort sort_of(const takt_class_file *file, const takt_plan *plan, ui
         wanted.owner = takt_pool_class_name(&file->pool, file->super_class);
     if (plan->is_volatile && plan->is_volatile(plan->field_context, wanted.owner, wanted.name))
         return FIELD_FOREIGN_VOLATILE;
-    /* A Scala object; and nearly all that the JDK shows, such as System.out. */
+    /* A Scala object; and nearly all that the JDK shows to others, such as System.out. */
     return takt_bytes_are(wanted.name, "MODULE$") ||
-                   takt_internal_name_is_in(wanted.owner, TAKT_PACKAGES_JAVA)
+                   (takt_internal_name_is_in(wanted.owner, TAKT_PACKAGES_JAVA) &&
+                    !takt_internal_name_is_in(file->name, TAKT_PACKAGES_JAVA))
                ? FIELD_CONSTANT
                : FIELD_FOREIGN_PLAIN;
 }

@@ -91,7 +91,8 @@ typedef enum takt_hook_kind {
 typedef enum takt_hook_methods {
     TAKT_METHODS_ALL,
     TAKT_METHODS_PLAIN,           /* neither constructors nor <clinit> */
-    TAKT_METHODS_PUBLIC_INSTANCE, /* of those, the public ones that are not static */
+    TAKT_METHODS_INSTANCE,        /* of those, the ones that are not static */
+    TAKT_METHODS_PUBLIC_INSTANCE, /* and of those, the public ones */
     TAKT_METHODS_SYNCHRONIZED,
 } takt_hook_methods;
 

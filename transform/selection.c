@@ -77,8 +77,10 @@ static bool is_among(takt_hook_methods methods, const takt_member *method) {
         return method->access & TAKT_ACCESS_SYNCHRONIZED;
     if (method->name.size && method->name.data[0] == '<')
         return false;
-    return methods == TAKT_METHODS_PLAIN ||
-           (method->access & (TAKT_ACCESS_PUBLIC | TAKT_ACCESS_STATIC)) == TAKT_ACCESS_PUBLIC;
+    if (methods == TAKT_METHODS_PLAIN)
+        return true;
+    return !(method->access & TAKT_ACCESS_STATIC) &&
+           (methods == TAKT_METHODS_INSTANCE || method->access & TAKT_ACCESS_PUBLIC);
 }
 
 void takt_selection_narrow(takt_selection *selection, const takt_code *code,

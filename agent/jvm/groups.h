@@ -12,6 +12,8 @@ enum {
     TAKT_GROUP_ORDERED = 1 << 5,    /* see hooks/jdk/sections.h */
     TAKT_GROUP_OWN_POINTS = 1 << 6, /* these two: see hooks/jdk/switch_points.h */
     TAKT_GROUP_LIBRARY_POINTS = 1 << 7,
+    TAKT_GROUP_INNER_SYNC = 1 << 8, /* these two: see hooks/jdk/inner_points.h */
+    TAKT_GROUP_INNER_FIELDS = 1 << 9,
 };
 
 #endif

@@ -17,6 +17,10 @@ class Switching : public CommandFixture {
                words;
     }
 
+    static Args insiders(const std::string &name, int jdk) {
+        return {"--", java(jdk), "-cp", program("interleaved"), "interleaved.Insiders", name};
+    }
+
     Json explore(const Args &words) {
         return Json::parse(takt(Args{"explore", "--format=json", "--jobs=1"} + words).out);
     }
@@ -59,7 +63,7 @@ TEST_F(Switching, ALevelReachesItsOwnPointsAndSaysWhichItLeftOut) {
 TEST_F(Switching, AFindingRepeatsFromItsSeedShrinksAndShowsItsLine) {
     for (int jdk : {8, 25}) {
         Args command = scene({"method", "1"}, jdk);
-        Json finding = explore(command)["finding"];
+        Json finding = explore(Args{"--switch=sync"} + command)["finding"];
         ASSERT_TRUE(finding["confirmed"].boolean());
         EXPECT_THAT(finding["race"].dump(), ContainsRegex("Account\\.set\\(Interleaved\\.java:"));
         Args flags = {"--seed", finding["seed"].dump(), "--switch", finding["switch"].text()};
@@ -74,6 +78,45 @@ TEST_F(Switching, AFindingRepeatsFromItsSeedShrinksAndShowsItsLine) {
             takt(Args{"debug", "shrunk.takt", "-ex", "continue", "-ex", "history"} + command).out,
             ContainsRegex("pauses at .*Account\\.set\\(Interleaved\\.java:"));
     }
+}
+
+TEST_F(Switching, ACallOfTheJdkIsSplitAtItsFieldsAndMonitors) {
+    const std::map<std::string, std::string> failures = {
+        {"list", "exception"}, {"set", "exception"}, {"format", "exception"},
+        {"lists", "hang"},     {"tables", "hang"},   {"buffers", "hang"}};
+    for (int jdk : {8, 25}) {
+        for (const auto &[name, kind] : failures) {
+            Json finding = explore(insiders(name, jdk))["finding"];
+            ASSERT_NE(finding.dump(), "null") << name << jdk;
+            EXPECT_EQ(finding["kind"].text(), kind) << name << jdk;
+            EXPECT_TRUE(finding["confirmed"].boolean()) << name << jdk;
+        }
+    }
+    Json all = explore(Args{"--strategy=exhaustive"} + insiders("tables", 17));
+    EXPECT_EQ(all["finding"]["kind"].text(), "hang");
+    Json guarded = explore(Args{"--switch=fields", "--runs=100"} + insiders("guarded", 17));
+    EXPECT_EQ(guarded["finding"].dump(), "null");
+}
+
+TEST_F(Switching, ACollectionOfScalasIsSplitToo) {
+    Json search = explore({"--", java(17), "-cp", class_path({program("bugs"), jars("pekko-1.1")}),
+                           "bugs.SharedBuffer"});
+    EXPECT_TRUE(search["finding"]["confirmed"].boolean());
+}
+
+/* A warm JVM has filled its caches, and a fresh one has not. */
+TEST_F(Switching, WhatTheJdkDoesWithItsOwnCollectionsIsNoPoint) {
+    std::set<std::string> lengths;
+    for (const std::string seed : {"1", "2", "3", "4"}) {
+        auto turns = [&](const std::string &name) {
+            takt(Args{"record", "--switch=fields", "--seed", seed} + insiders(name, 17));
+            return Json::parse(takt({"info", "--format=json", "run.takt"}).out)["turns"].dump();
+        };
+        std::string length = turns("empty caches");
+        EXPECT_EQ(turns("full caches"), length) << seed;
+        lengths.insert(length);
+    }
+    EXPECT_GT(lengths.size(), 1U);
 }
 
 TEST_F(Switching, ACrowdCanBeKeptAtOneLine) {

@@ -177,17 +177,12 @@ bool takt_class_is_shared_state(const char *name) {
     const uint32_t kinds = TAKT_SHARED_ATOMIC | TAKT_SHARED_COLLECTION | TAKT_SHARED_SYNCHRONIZER |
                            TAKT_SHARED_HANDOVER | TAKT_SHARED_BLOCKING | TAKT_SHARED_MONITOR |
                            TAKT_SHARED_COMMON_MONITOR | TAKT_SHARED_OUTPUT;
-    takt_buffer internal = {0};
-    for (; *name; name++)
-        takt_buffer_append(&internal, *name == '.' ? "/" : name, 1);
-    const char *text = takt_buffer_text(&internal);
     bool is_shared = false;
     /* A nested class, such as an iterator, works on the state of its outer one. */
     for (const entry *shared = table; shared < table + TAKT_COUNT(table) && !is_shared; shared++)
         is_shared = shared->kind & kinds &&
-                    (takt_glob_matches(shared->class_name, text, strlen(text)) ||
-                     takt_glob_matches(shared->class_name, text, strcspn(text, "$")));
-    takt_buffer_free(&internal);
+                    (takt_glob_matches(shared->class_name, name, strlen(name)) ||
+                     takt_glob_matches(shared->class_name, name, strcspn(name, "$")));
     return is_shared;
 }
 

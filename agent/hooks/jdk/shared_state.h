@@ -60,7 +60,8 @@ typedef struct takt_shared_rule {
     takt_hook rows[TAKT_MOST_ROWS_OF_A_RULE];
 } takt_shared_rule;
 
-/* Whether an object of just this class is shared state. The name is dotted. Any thread may ask. */
+/* Whether an object of just this class is shared state. The name is internal. Any thread may ask.
+ */
 bool takt_class_is_shared_state(const char *name);
 
 /* Adds the rows, rule by rule. */

@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "agent/hooks/jdk/inner_points.h"
 #include "agent/hooks/jdk/shared_state.h"
 #include "agent/jvm/bridge.h"
 #include "agent/jvm/jvm.h"
@@ -26,8 +27,8 @@ enum {
 #define OF_HOLDER "(Ljava/lang/Object;III)V"
 #define ACCESS(hook_kind, group, kind, method, ...)                                                \
     POINT(hook_kind, group, kind CALL(method OF_HOLDER), .takes_holder = true, __VA_ARGS__)
-/* `kind` pushes a takt_point_kind. Only a call's receiver tells whether it is shared state. */
-#define SYNC_POINTS(group, kind, calls)                                                            \
+/* `kind` pushes a takt_point_kind. */
+#define SYNC_POINTS(group, kind)                                                                   \
     {TAKT_HOOK_BEFORE_LOCK, "*", .groups = (group), .is_expendable = true,                         \
      .code = "dup | ldc_site | " kind CALL("lock(Ljava/lang/Object;II)V")},                        \
         POINT(AFTER_LOCK, group, kind CALL("entered(Ljava/lang/Object;II)V"),                      \
@@ -38,14 +39,17 @@ enum {
         ACCESS(BEFORE_CALL, group, kind, "publish",                                                \
                .call = "sun/misc/Unsafe.*(Ljava/lang/Object;J*"),                                  \
         ACCESS(BEFORE_CALL, group, kind, "write",                                                  \
-               .call = "java/util/concurrent/locks/LockSupport.*"),                                \
-        POINT(AROUND_CALL, group, kind CALL("call(Ljava/lang/Object;II)I"), .call = (calls),       \
-              .exit_code = "pop")
+               .call = "java/util/concurrent/locks/LockSupport.*")
 
 static const takt_hook sync_rows[] = {
     TAKT_JDK_FIELD("java/lang/Class", "taktSharing:I"),
-    SYNC_POINTS(TAKT_GROUP_OWN_POINTS, "iconst_1 | ", "*"),
-    SYNC_POINTS(TAKT_GROUP_LIBRARY_POINTS, "iconst_2 | ", "java/util/*"),
+    SYNC_POINTS(TAKT_GROUP_OWN_POINTS, "iconst_1 | "),
+    SYNC_POINTS(TAKT_GROUP_LIBRARY_POINTS, "iconst_2 | "),
+    /* Only a call's receiver tells whether it is shared state. */
+    POINT(AROUND_CALL, TAKT_GROUP_OWN_POINTS, CALL("call(Ljava/lang/Object;I)I"), .call = "*",
+          .exit_code = CALL("called(I)V")),
+    POINT(AROUND_CALL, TAKT_GROUP_LIBRARY_POINTS, CALL("libraryCall(Ljava/lang/Object;I)I"),
+          .call = "java/util/*", .exit_code = "pop"),
 };
 
 static const takt_hook field_rows[] = {
@@ -65,25 +69,39 @@ static jint JNICALL reached(JNIEnv *jni, jclass bridge, jobject holder, jint slo
     return (jint)takt_the_control->reach_point(takt_thread_current(), &point);
 }
 
-static jboolean JNICALL is_shared(JNIEnv *jni, jclass bridge, jclass type) {
+/* The bits of Class.taktSharing, beside the kind of point that splits a call. */
+enum {
+    KNOWN = 1 << 4,
+    SHARED = 1 << 5
+};
+
+static jint JNICALL sharing_of(JNIEnv *jni, jclass bridge, jclass type) {
     (void)bridge;
-    for (; type; type = (*jni)->GetSuperclass(jni, type))
-        if (takt_class_is_shared_state(takt_name_text(takt_name_of_class(jni, type))))
-            return true;
-    return false;
+    uint32_t sharing = KNOWN;
+    for (; type; type = (*jni)->GetSuperclass(jni, type)) {
+        takt_buffer name = {0};
+        for (const char *at = takt_name_text(takt_name_of_class(jni, type)); *at; at++)
+            takt_buffer_append(&name, *at == '.' ? "/" : at, 1);
+        sharing |= takt_inner_kind_of(takt_buffer_text(&name)) |
+                   (takt_class_is_shared_state(takt_buffer_text(&name)) ? SHARED : 0);
+        takt_buffer_free(&name);
+    }
+    return (jint)sharing;
 }
 
 static const takt_native natives[] = {
     TAKT_NATIVE(TaktSwitch, reached, reached),
-    TAKT_NATIVE(TaktSwitch, isShared, is_shared),
+    TAKT_NATIVE(TaktSwitch, sharingOf, sharing_of),
 };
 
 uint32_t takt_switch_group_of(const char *class_name, uint32_t groups) {
+    uint32_t inner =
+        groups & (TAKT_GROUP_BOOT | TAKT_GROUP_LIBRARY) ? takt_inner_groups_of(class_name) : 0;
     if (!(groups & TAKT_GROUP_ORDERED))
-        return 0;
+        return inner;
     takt_bytes name = {(const uint8_t *)class_name, strlen(class_name)};
     return groups & TAKT_GROUP_LIBRARY || takt_internal_name_is_in(name, TAKT_PACKAGES_LOGGERS)
-               ? TAKT_GROUP_LIBRARY_POINTS
+               ? TAKT_GROUP_LIBRARY_POINTS | inner
                : TAKT_GROUP_OWN_POINTS;
 }
 
@@ -91,6 +109,7 @@ void takt_switch_points_load(takt_setup *setup) {
     takt_setup_hooks(setup, sync_rows, TAKT_COUNT(sync_rows));
     if (takt_control_needs(TAKT_NEEDS_FIELD_POINTS))
         takt_setup_hooks(setup, field_rows, TAKT_COUNT(field_rows));
+    takt_inner_points_load(setup);
     takt_setup_natives(setup, natives, TAKT_COUNT(natives));
 }
 

@@ -68,3 +68,14 @@ object MeddlingListener extends Case {
     assert(leader.expectMsgType[Boolean](1.minute), "the new leader was refused")
   }
 }
+
+/** Two threads append to one buffer, each in a single call. */
+object SharedBuffer {
+  def main(args: Array[String]): Unit = {
+    val buffer = scala.collection.mutable.ArrayBuffer.empty[Int]
+    val threads = List(1, 2).map(number => new Thread(() => buffer += number))
+    threads.foreach(_.start())
+    threads.foreach(_.join())
+    assert(buffer.sum == 3, "an element was lost")
+  }
+}

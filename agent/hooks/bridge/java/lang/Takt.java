@@ -14,6 +14,9 @@ public final class Takt {
     /** False while the JVM starts, when there may not even be a current thread. */
     @Stable static boolean started;
 
+    /** Whether any thread has had one. See agent/hooks/jdk/inner_points.h. */
+    static boolean hasCallees;
+
     private Takt() {}
 
     /** The address of the current thread's takt_thread, or 0 if it has none. */
@@ -118,6 +121,46 @@ public final class Takt {
     public static void leaving(long outer) {
         if (outer != NO_STAY)
             TaktRaces.endStays((int)outer);
+    }
+
+    /* And these for TaktSwitch, from the classes that have inner points. */
+
+    @ForceInline
+    public static int passingOn(Object receiver, Object caller) {
+        if (!hasCallees || Thread.currentThread().taktCallee != caller)
+            return 0;
+        Thread.currentThread().taktCallee = receiver;
+        return 1;
+    }
+
+    @ForceInline
+    public static void passedOn(int wasCallee, Object caller) {
+        if (wasCallee != 0)
+            Thread.currentThread().taktCallee = caller;
+    }
+
+    @ForceInline
+    public static void locking(Object monitor, Object self, int site) {
+        if (hasCallees && Thread.currentThread().taktCallee == self)
+            TaktSwitch.innerLock(monitor, site, false);
+    }
+
+    @ForceInline
+    public static void entered(Object self, int site) {
+        if (hasCallees && Thread.currentThread().taktCallee == self)
+            TaktSwitch.innerLock(self, site, true);
+    }
+
+    @ForceInline
+    public static void reading(Object holder, int slot, Object self, int site) {
+        if (hasCallees && Thread.currentThread().taktCallee == self)
+            TaktSwitch.read(holder, slot, site, TaktSwitch.FIELD);
+    }
+
+    @ForceInline
+    public static void writing(Object holder, int slot, Object self, int site) {
+        if (hasCallees && Thread.currentThread().taktCallee == self)
+            TaktSwitch.write(holder, slot, site, TaktSwitch.FIELD);
     }
 
     private static native void pushAside(long context, boolean sealed);

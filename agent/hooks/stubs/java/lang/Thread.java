@@ -12,7 +12,9 @@ public class Thread implements Runnable {
     int taktStripe;
     boolean taktExpectsLock;
     boolean taktIsStopping;
+    boolean taktIsAtPoint;
     long taktCallbacks;
+    Object taktCallee;
     Object taktMonitor;
     TaktCallback taktCallback;
     TaktNode taktNode;
