@@ -1,0 +1,90 @@
+/* Random concurrent programs replay with the result that they had in a parallel recording. */
+#include "tests/cli/command_fixture.h"
+
+namespace takt::test {
+namespace {
+
+using testing::Contains;
+using testing::Each;
+using testing::HasSubstr;
+using testing::StartsWith;
+
+/* What does not replay yet; docs/recording.md has each among the limits. */
+const std::string unsound_kinds =
+    "FieldUpdaters|ThreadLocal|Hashtable|Properties|StringBuffer|OutputStreams|Writers|Readers|"
+    "Pipes|Observable|ThreadGroup|Logger|ConcurrentHashMap|ParallelMap|KeySetView|"
+    "ConcurrentSkipList.*|LinkedTransferQueue|SynchronousQueue|ThreadPoolExecutor|Executors|"
+    "CompletableFuture|ForkJoin.*|ParallelStream|Promise|Routers|VirtualThreads|"
+    "StructuredTaskScope";
+const std::string unsound_hosts = "VirtualThread";
+
+Args generator(int jdk, const Args &arguments) {
+    return Args{java(jdk), "-XX:TieredStopAtLevel=1", "-cp",
+                class_path({program("generator"), program("generator-11"), jars("pekko-1.1")})} +
+           arguments;
+}
+
+/* Programs share a JVM, whose start costs more than they do. */
+struct Batch {
+    int jdk, first_seed, count;
+
+    Args command() const {
+        return generator(jdk, {"-Dkinds=(?!(" + unsound_kinds + ")$).*",
+                               "-Dhosts=(?!(" + unsound_hosts + ")$).*", "generated.Generator",
+                               std::to_string(first_seed), std::to_string(count)});
+    }
+};
+
+std::ostream &operator<<(std::ostream &stream, const Batch &batch) {
+    return stream << "jdk" << batch.jdk << "_from" << batch.first_seed;
+}
+
+std::vector<Batch> batches() {
+    const int jdks[] = {17, 8, 25, 21};
+    const int size = by_tier(10, 10, 25);
+    std::vector<Batch> all;
+    for (int i = 0; i < by_tier(1, 4, 1000 / size); i++)
+        all.push_back({jdks[i % 4], i * size, size});
+    return all;
+}
+
+class GeneratedPrograms : public CommandFixture, public testing::WithParamInterface<Batch> {};
+
+TEST_P(GeneratedPrograms, ReplayWithTheRecordedResult) {
+    Args command = Args{"--"} + GetParam().command();
+    Result recorded = takt(Args{"record"} + command);
+    ASSERT_EQ(recorded.status, 0) << recorded;
+    ASSERT_EQ(lines_of(recorded.out).size(), 2U * GetParam().count) << recorded;
+    EXPECT_EQ(info("run.takt")["uncontrolled"].dump(), "[]");
+
+    Result replayed = takt(Args{"replay", "run.takt", "--no-profile"} + command);
+    EXPECT_THAT(replayed.err, HasSubstr("with no divergence, control full"));
+    EXPECT_EQ(replayed.out, recorded.out);
+}
+
+INSTANTIATE_TEST_SUITE_P(Seeds, GeneratedPrograms, testing::ValuesIn(batches()),
+                         testing::PrintToStringParamName());
+
+/* These programs read no clock and draw no number, so only their order can differ. */
+TEST(Generator, MakesProgramsWhoseResultDependsOnTheOrder) {
+    Args command = generator(17, {"-Dkinds=AtomicLong|ReentrantLock|Monitor", "-Dhosts=Thread",
+                                  "generated.Generator", "0", "6"});
+    EXPECT_NE(output_of(command), output_of(command));
+}
+
+class Census : public testing::TestWithParam<int> {};
+
+TEST_P(Census, TheGeneratorUsesEveryThreadSafeClassOfTheJdk) {
+    Args classes = lines_of(output_of(generator(GetParam(), {"generated.Census"})));
+    EXPECT_THAT(classes, Contains("used java.util.concurrent.locks.StampedLock"));
+    EXPECT_THAT(classes, Contains("used java.util.Vector"));
+    EXPECT_THAT(classes, Each(StartsWith("used ")));
+}
+
+INSTANTIATE_TEST_SUITE_P(Jdks, Census,
+                         testing::ValuesIn(by_tier<std::vector<int>>({25}, {8, 25},
+                                                                     {8, 11, 17, 21, 25})),
+                         testing::PrintToStringParamName());
+
+} // namespace
+} // namespace takt::test
