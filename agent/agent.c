@@ -111,9 +111,8 @@ static void JNICALL on_thread_start(jvmtiEnv *jvmti, JNIEnv *jni, jthread object
         !takt_run_is_active(takt_run_current()) || takt_suites_disown(jni, object))
         return;
     takt_thread *thread = takt_threads_arrive(jni, object);
-    for (size_t i = 0; thread && i < takt_loaded_part_count(); i++)
-        if (takt_loaded_part(i)->thread_start)
-            takt_loaded_part(i)->thread_start(thread);
+    if (thread)
+        takt_threads_announce(thread);
 }
 
 static void JNICALL on_thread_end(jvmtiEnv *jvmti, JNIEnv *jni, jthread object) {

@@ -29,6 +29,8 @@ typedef enum takt_feature {
     TAKT_FEATURE_PRIMITIVE_HASHES,
     /* Under a seed, a loop over a synchronized method lets in those who wait for its monitor. */
     TAKT_FEATURE_FAIR_MONITORS,
+    /* Virtual threads are parties, and no part of their carriers' turns. */
+    TAKT_FEATURE_VIRTUAL_THREADS,
     TAKT_FEATURE_COUNT,
 } takt_feature;
 

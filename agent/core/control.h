@@ -90,6 +90,14 @@ typedef struct takt_wait {
     uint64_t unit_ns;
 } takt_wait;
 
+/* How a virtual thread's park or yield goes on. `end_park` follows the last two. */
+typedef enum takt_park_course {
+    TAKT_PARK_LEFT_TO_JDK,
+    TAKT_PARK_OVER,
+    TAKT_PARK_UNMOUNTS, /* it leaves its carrier if it can, until the control mounts it again */
+    TAKT_PARK_IN_JDK,   /* the JDK's own is carried out aside */
+} takt_park_course;
+
 /* Work that is given to a pool or to an actor system's timers. */
 typedef struct takt_submission {
     takt_step_kind kind; /* TASK, TIMER, or MESSAGE for a run of a mailbox */
@@ -189,6 +197,9 @@ typedef struct takt_control_ops {
 
     /* Returns whether the wait is over. If not, the JVM's own follows. */
     bool (*wait)(takt_thread *thread, JNIEnv *jni, const takt_wait *wait);
+    /* In its place for a virtual thread, which cannot leave its carrier while it is in C. */
+    takt_park_course (*begin_park)(takt_thread *thread, JNIEnv *jni, const takt_wait *wait);
+    void (*end_park)(takt_thread *thread, takt_wait_kind kind);
     /* Around a wait of the bridge's own. If `block` returns false there is none, nor an `unblock`.
      */
     bool (*block)(takt_thread *thread);

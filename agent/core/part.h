@@ -95,11 +95,11 @@ typedef struct takt_part {
     /* About once a second, on a thread that the JVM does not know, before the trace is flushed. */
     void (*run_flush)(takt_run *run);
 
-    /* Platform threads that start once a run has begun; main gets only `thread_end`. The context
-     * is freed after `thread_end`. */
+    /* Threads that start once a run has begun; main gets only `thread_end`. The context is
+     * freed after `thread_end`. */
     void (*thread_start)(takt_thread *thread);
     void (*thread_end)(takt_thread *thread);
-    /* Last of all, and for virtual threads too. */
+    /* Last of all, and also for a virtual thread that is not followed. */
     void (*thread_depart)(takt_thread *thread);
     /* The current thread is about to block on `monitor`. Setting it takes can_get_monitor_info. */
     void (*monitor_contended)(takt_thread *thread, jobject monitor);

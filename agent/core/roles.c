@@ -82,8 +82,9 @@ void takt_roles_pop(takt_thread *thread) {
 void takt_roles_start(takt_thread *thread) {
     takt_owner_init(&thread->scratch, takt_hash_pair(SCRATCH_CREATOR, thread->own.id), 0);
     thread->owner = thread->acting = thread->payer = &thread->own;
-    /* A virtual thread moves between carriers, and with them between generators. */
-    thread->hash_state = thread->is_virtual ? NULL : takt_hash_state_of(thread->jni);
+    /* A virtual thread has a generator only while it is mounted. */
+    if (!thread->is_virtual)
+        thread->hash_state = takt_hash_state_of(thread->jni);
     if (thread->hash_state)
         *thread->hash_state = thread->own.hashes;
 }

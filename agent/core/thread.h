@@ -28,6 +28,7 @@ typedef struct takt_thread {
     uint64_t creation;
     bool is_program; /* what it runs as its own owner is counted */
     bool is_virtual;
+    uint32_t parallelism; /* of a virtual thread's scheduler, if that is the JDK's; otherwise 0 */
     /* Threads that it makes while aside take their Thread.getId from the program's sequence. */
     bool makes_workers;
     _Atomic bool stays; /* in the JVM after its run; any thread may set it */
@@ -52,6 +53,8 @@ typedef struct takt_thread {
     bool sealed;       /* aside, and so is any initialiser that it sets off */
     takt_owner scratch;
     takt_hash_state *hash_state;
+    takt_hash_state carriers_hashes; /* while a virtual thread is mounted */
+    unsigned char *carried;          /* see virtual_threads.h; NULL for any other thread */
     struct takt_role *top;
     struct takt_role *spare;
     uint32_t lost_roles;

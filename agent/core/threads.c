@@ -9,6 +9,7 @@
 #include "agent/core/roles.h"
 #include "agent/core/setup.h"
 #include "agent/core/thread_ids.h"
+#include "agent/core/virtual_threads.h"
 #include "agent/jvm/bridge.h"
 #include "agent/jvm/fields.h"
 #include "agent/jvm/jvm.h"
@@ -70,7 +71,7 @@ static takt_thread *new_context(JNIEnv *jni, jthread object, takt_owner *creator
     return thread;
 }
 
-static void start_running(takt_thread *thread, JNIEnv *jni, bool counted) {
+void takt_threads_start_running(takt_thread *thread, JNIEnv *jni, bool counted) {
     thread->jni = jni;
     thread->is_program = counted;
     takt_roles_start(thread);
@@ -93,7 +94,7 @@ takt_thread *takt_threads_arrive(JNIEnv *jni, jthread object) {
     if (!thread)
         thread = new_context(jni, object, NULL);
     if (thread)
-        start_running(thread, jni, counted);
+        takt_threads_start_running(thread, jni, counted);
     return takt_thread_running = thread;
 }
 
@@ -109,7 +110,7 @@ void takt_threads_forget(JNIEnv *jni, jthread object) {
         free_unused(jni, unused);
 }
 
-static void depart(takt_thread *thread) {
+void takt_threads_depart(takt_thread *thread) {
     JNIEnv *jni = thread->jni;
     for (size_t i = takt_loaded_part_count(); i-- > 0;)
         if (takt_loaded_part(i)->thread_depart)
@@ -131,7 +132,7 @@ static void depart(takt_thread *thread) {
 
 takt_thread *takt_threads_adopt_main(JNIEnv *jni) {
     if (takt_thread_running)
-        depart(takt_thread_running);
+        takt_threads_depart(takt_thread_running);
     takt_acquire(&running.lock);
     memset(running.strangers, 0, sizeof running.strangers);
     takt_release(&running.lock);
@@ -149,11 +150,21 @@ takt_thread *takt_threads_adopt_main(JNIEnv *jni) {
     return thread;
 }
 
-void takt_threads_end(takt_thread *thread) {
+void takt_threads_announce(takt_thread *thread) {
+    for (size_t i = 0; i < takt_loaded_part_count(); i++)
+        if (takt_loaded_part(i)->thread_start)
+            takt_loaded_part(i)->thread_start(thread);
+}
+
+void takt_threads_announce_end(takt_thread *thread) {
     for (size_t i = takt_loaded_part_count(); i-- > 0;)
         if (takt_loaded_part(i)->thread_end)
             takt_loaded_part(i)->thread_end(thread);
-    depart(thread);
+}
+
+void takt_threads_end(takt_thread *thread) {
+    takt_threads_announce_end(thread);
+    takt_threads_depart(thread);
 }
 
 void takt_threads_visit(void (*visit)(takt_thread *thread, void *context), void *context) {
@@ -198,47 +209,26 @@ bool takt_thread_is_virtual(JNIEnv *jni) {
 
 static void JNICALL prepare(JNIEnv *jni, jclass type, jlong starter, jthread object) {
     (void)type;
-    if (!takt_thread_of(jni, object))
-        new_context(jni, object,
-                    starter ? takt_thread_creator(takt_thread_at(jni, starter)) : NULL);
+    if (takt_thread_of(jni, object))
+        return;
+    takt_thread *thread = new_context(
+        jni, object, starter ? takt_thread_creator(takt_thread_at(jni, starter)) : NULL);
+    if (thread)
+        thread->is_virtual = is_of_virtual_class(jni, object);
 }
 
-static void JNICALL virtual_begins(JNIEnv *jni, jclass type, jlong context) {
-    (void)type;
-    takt_thread *thread = takt_thread_at(jni, context);
-    thread->is_virtual = true;
-    takt_run_uncontrolled(takt_run_current(), "virtual-thread",
-                          "virtual threads are counted, but the JDK chooses their order and "
-                          "their identity hashes");
-    start_running(thread, jni, thread->creator != 0);
-}
-
-static void JNICALL virtual_ends(JNIEnv *jni, jclass type, jlong context) {
-    (void)type;
-    depart(takt_thread_at(jni, context));
-}
-
-static const takt_native natives[] = {
-    TAKT_NATIVE(TaktThreads, prepare, prepare),
-    TAKT_NATIVE(TaktThreads, virtualBegins, virtual_begins),
-    TAKT_NATIVE(TaktThreads, virtualEnds, virtual_ends),
-};
+static const takt_native natives[] = {TAKT_NATIVE(TaktThreads, prepare, prepare)};
 
 static const takt_hook ROWS[] = {
     {TAKT_HOOK_BEFORE_CALL, "java/lang/Thread", .call = "java/lang/Thread.start0()V",
      .code = "dup | invokestatic java/lang/TaktThreads.starting(Ljava/lang/Thread;)V"},
-    {TAKT_HOOK_ENTRY, "java/lang/VirtualThread", "start(Ljdk/internal/vm/ThreadContainer;)V",
-     .code = "aload_0 | invokestatic java/lang/TaktThreads.starting(Ljava/lang/Thread;)V"},
-    {TAKT_HOOK_AROUND, "java/lang/*Thread", "runWith(Ljava/lang/Object;Ljava/lang/Runnable;)V",
-     .code = "aload_0 | invokevirtual java/lang/Thread.isVirtual()Z | "
-             "invokestatic java/lang/TaktThreads.beginTask(Z)J",
-     .exit_code = "invokestatic java/lang/TaktThreads.endTask(J)V", .uncounted = true},
 };
 
 static bool load(takt_setup *setup) {
     takt_setup_hooks(setup, ROWS, TAKT_COUNT(ROWS));
     takt_setup_natives(setup, natives, TAKT_COUNT(natives));
     takt_thread_ids_load(setup);
+    takt_virtual_threads_load(setup);
     return true;
 }
 

@@ -14,14 +14,19 @@ void takt_threads_forget(JNIEnv *jni, jthread object);
 /* Tells the parts first. */
 void takt_threads_end(takt_thread *thread);
 
+/* The steps of an arrival and of an end, in their order. The two in the middle tell the parts. */
+void takt_threads_start_running(takt_thread *thread, JNIEnv *jni, bool counted);
+void takt_threads_announce(takt_thread *thread);
+void takt_threads_announce_end(takt_thread *thread);
+void takt_threads_depart(takt_thread *thread);
+
 /* Any thread. None arrives or departs meanwhile. */
 void takt_threads_visit(void (*visit)(takt_thread *thread, void *context), void *context);
 
 /* Waits until only threads that `stay` are left. False if that takes longer. */
 bool takt_threads_await_departures(uint64_t patience_ns);
 
-/* Whether the caller is a virtual thread. Its managed thread, if any, is the thread that carries
- * it. */
+/* Whether the caller is a virtual thread that is not followed, and so has its carrier's context. */
 bool takt_thread_is_virtual(JNIEnv *jni);
 
 /* The context that bridge code passes to a native. A virtual thread's JNIEnv is its carrier's, so

@@ -2,6 +2,8 @@
 
 #include <classfile_constants.h>
 
+#include "agent/jvm/bridge.h"
+#include "agent/jvm/java.h"
 #include "agent/jvm/jvm.h"
 #include "transform/opcodes.h"
 #include "transform/pool.h"
@@ -84,4 +86,25 @@ bool takt_monitor_taken_at(JNIEnv *jni, jthread holder, jobject monitor, jvmtiFr
         return true;
     }
     return find_block(site, index);
+}
+
+bool takt_monitor_is_held_by(JNIEnv *jni, jthread holder, jobject monitor, bool *holds_any) {
+    jint count = 0;
+    jvmtiMonitorStackDepthInfo *held = NULL;
+    TAKT_JVMTI(GetOwnedMonitorStackDepthInfo, holder, &count, &held);
+    bool holds = false;
+    for (jint i = 0; i < count; i++) {
+        holds |= (*jni)->IsSameObject(jni, held[i].monitor, monitor);
+        (*jni)->DeleteLocalRef(jni, held[i].monitor);
+    }
+    takt_jvm_release(held);
+    *holds_any = count > 0;
+    return holds;
+}
+
+int takt_monitor_count_entries(JNIEnv *jni, jobject monitor) {
+    jclass bridge = takt_bridge_class("java/lang/TaktHolds");
+    jmethodID count = (*jni)->GetStaticMethodID(jni, bridge, "count", "(Ljava/lang/Object;)I");
+    jint entries = (*jni)->CallStaticIntMethod(jni, bridge, count, monitor);
+    return takt_java_threw(jni) ? 0 : entries;
 }

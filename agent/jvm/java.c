@@ -51,6 +51,7 @@ takt_error takt_java_find(JNIEnv *jni) {
     takt_java_members *java = &takt_java;
 
     java->thread = (*jni)->NewGlobalRef(jni, (*jni)->FindClass(jni, "java/lang/Thread"));
+    java->id = field(&in, java->thread, "tid", "J");
     java->managed = field(&in, java->thread, "taktManaged", "J");
     java->quiet = field(&in, java->thread, "taktQuiet", "I");
     java->holds_lock = function(&in, java->thread, "holdsLock", "(Ljava/lang/Object;)Z");
@@ -112,12 +113,25 @@ takt_error takt_java_start_helper(JNIEnv *jni, const char *name, jvmtiStartFunct
         "start a thread");
 }
 
+/* As a thread dump names a virtual thread. A warm JVM keeps a tag in the upper bits. */
+static void append_id(takt_buffer *text, JNIEnv *jni, jthread thread) {
+    jthread current = NULL;
+    if (!takt_java.thread || (!thread && TAKT_JVMTI(GetCurrentThread, &current)))
+        return;
+    jlong id = (*jni)->GetLongField(jni, thread ? thread : current, takt_java.id);
+    takt_buffer_printf(text, "#%d", (int)(id & INT32_MAX));
+    (*jni)->DeleteLocalRef(jni, current);
+}
+
 void takt_thread_append_name(takt_buffer *text, jthread thread) {
     jvmtiThreadInfo info;
     JNIEnv *jni = takt_jvm_jni();
     if (!jni || TAKT_JVMTI(GetThreadInfo, thread, &info) != JVMTI_ERROR_NONE)
         return;
-    takt_buffer_append_text(text, info.name ? info.name : "");
+    if (info.name && *info.name)
+        takt_buffer_append_text(text, info.name);
+    else
+        append_id(text, jni, thread);
     takt_jvm_release(info.name);
     (*jni)->DeleteLocalRef(jni, info.thread_group);
     (*jni)->DeleteLocalRef(jni, info.context_class_loader);

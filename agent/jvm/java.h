@@ -14,6 +14,7 @@
 
 typedef struct takt_java_members {
     jclass thread;
+    jfieldID id;
     jfieldID managed; /* added to Thread: its takt_managed_thread */
     jfieldID quiet;   /* likewise; see TaktPoints.java */
     jmethodID holds_lock;
@@ -51,7 +52,7 @@ takt_name takt_name_of_string(JNIEnv *jni, jstring string);
 takt_error takt_java_start_helper(JNIEnv *jni, const char *name, jvmtiStartFunction start,
                                   void *argument);
 
-/* Appends the name of `thread`, or of the current thread if that is NULL. */
+/* Appends the name of `thread`, or of the current thread if that is NULL; its id if it has none. */
 void takt_thread_append_name(takt_buffer *text, jthread thread);
 
 typedef struct takt_native_binding {

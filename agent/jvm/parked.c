@@ -49,6 +49,11 @@ jobject takt_parked_on(JNIEnv *jni, jthread thread) {
                                                         : blocker;
 }
 
+bool takt_synchronizer_is_end_of(JNIEnv *jni, jobject synchronizer, jthread thread) {
+    return (*jni)->IsSameObject(jni, synchronizer,
+                                object_in(jni, object_in(jni, thread, "termination"), "sync"));
+}
+
 jthread takt_synchronizer_owner(JNIEnv *jni, jobject synchronizer) {
     return object_in(jni, synchronizer, "exclusiveOwnerThread");
 }

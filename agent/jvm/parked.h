@@ -12,6 +12,9 @@
  * thread needs in order to go on. */
 jobject takt_parked_on(JNIEnv *jni, jthread thread);
 
+/* Whether `thread` is a virtual one, and those who join it park on this synchronizer. */
+bool takt_synchronizer_is_end_of(JNIEnv *jni, jobject synchronizer, jthread thread);
+
 /* The thread that holds it exclusively, or NULL. */
 jthread takt_synchronizer_owner(JNIEnv *jni, jobject synchronizer);
 

@@ -61,19 +61,13 @@ static void step_back_to_monitorenter(jvmtiFrameInfo *top) {
     takt_jvm_release(code);
 }
 
-static bool is_entering_monitor(jthread thread) {
-    jint state = 0;
-    TAKT_JVMTI(GetThreadState, thread, &state);
-    return state & JVMTI_THREAD_STATE_BLOCKED_ON_MONITOR_ENTER;
-}
-
 void takt_stack_append(takt_buffer *text, jthread thread, const char *indent, int limit) {
     JNIEnv *jni = takt_jvm_jni();
     jint room = limit + SKIPPED_ALLOWANCE;
     jvmtiFrameInfo *frames = jni ? calloc((size_t)room, sizeof *frames) : NULL;
     jint count = 0;
     if (frames && TAKT_JVMTI(GetStackTrace, thread, 0, room, frames, &count) == JVMTI_ERROR_NONE) {
-        if (count && thread && is_entering_monitor(thread))
+        if (count && thread)
             step_back_to_monitorenter(frames);
         takt_stack_append_frames(text, frames, count, indent, limit);
     }

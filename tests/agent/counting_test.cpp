@@ -147,7 +147,7 @@ TEST(Memory, DoesNotGrowWithTheNumberOfSamples) {
     EXPECT_LT(tenfold.result.peak_kilobytes, brief.result.peak_kilobytes + 4096);
 }
 
-TEST(VirtualThreads, AreCountedWhereverTheyRunAndNamed) {
+TEST(VirtualThreads, AreCountedWhereverTheyRun) {
     const std::string work = "subjects.VirtualThreads.work";
     for (int jdk : by_tier<std::vector<int>>({25}, {21, 25}, {21, 25})) {
         Args loom = subject("VirtualThreads");
@@ -156,7 +156,7 @@ TEST(VirtualThreads, AreCountedWhereverTheyRunAndNamed) {
         int64_t once = stacks["thread:main;subjects.VirtualThreads.main;" + work];
         EXPECT_GT(once, 0);
         EXPECT_EQ(stacks["thread:unnamed;subjects.VirtualThreads.task;" + work], 600 * once);
-        EXPECT_THAT(exact.causes(), Contains("virtual-thread"));
+        EXPECT_THAT(exact.causes(), testing::Not(Contains("virtual-thread")));
         EXPECT_NEAR(Profiled("interval=1k", loom, jdk).methods()[work], 601 * once, 30 * once);
     }
 }

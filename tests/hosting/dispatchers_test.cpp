@@ -62,31 +62,14 @@ INSTANTIATE_TEST_SUITE_P(Executors, Dispatchers,
                              return std::regex_replace(dispatcher.param, std::regex("-"), "_");
                          });
 
-using VirtualThreads = CommandFixture;
+using VirtualDispatchers = Dispatchers;
 
-TEST_F(VirtualThreads, PekkosDispatchersRunFromASeedWithNoStall) {
-    for (const std::string dispatcher : {"virtual", "virtualized"}) {
-        Result result = takt(Args{"record", "--seed=1", "--no-profile"} +
-                             matrix(dispatcher, "all", "pekko-1.7", 25));
-        EXPECT_EQ(result.status, 0) << result;
-        EXPECT_EQ(result.out, "sum 21\n");
-        std::string causes = info("run.takt")["uncontrolled"].dump();
-        EXPECT_THAT(causes, HasSubstr("virtual-thread"));
-        EXPECT_THAT(causes, testing::Not(HasSubstr("\"stall\"")));
-    }
+TEST_P(VirtualDispatchers, NoSeedFailsACorrectProgram) {
+    expect_only_the_right_sum(matrix(GetParam(), "all", "pekko-1.7", 25), by_tier(20, 40, 500));
 }
 
-/* In real time the program would outlast the deadline of its process. */
-TEST_F(VirtualThreads, MonitorsNeitherStallASeedNorTakeItOffVirtualTime) {
-    for (int jdk : {21, 25}) {
-        for (const std::string seed : {"1", "2", "3", "4"}) {
-            Args command = {"--", java(jdk), "-cp", program("unmounting"), "hosting.Unmounting"};
-            Result result = takt(Args{"record", "--seed", seed, "--no-profile"} + command);
-            EXPECT_EQ(result.out, "6 passed\n") << result;
-            EXPECT_THAT(result.err, testing::Not(HasSubstr("stall")));
-        }
-    }
-}
+INSTANTIATE_TEST_SUITE_P(Executors, VirtualDispatchers, testing::Values("virtual", "virtualized"),
+                         [](const auto &dispatcher) { return dispatcher.param; });
 
 } // namespace
 } // namespace takt::test

@@ -3,6 +3,7 @@
 #include <errno.h>
 
 #include "agent/control/order/order.h"
+#include "agent/control/serial/carriers.h"
 #include "agent/control/serial/dead_letters.h"
 #include "agent/control/serial/initialisers.h"
 #include "agent/control/serial/mail.h"
@@ -10,7 +11,6 @@
 #include "agent/control/serial/pilot.h"
 #include "agent/control/serial/pools.h"
 #include "agent/control/serial/threads.h"
-#include "agent/control/serial/virtual_threads.h"
 #include "agent/core/account.h"
 #include "agent/core/observer.h"
 
@@ -29,8 +29,10 @@ static takt_managed_thread *performer_of(takt_serial *serial, takt_managed_threa
         performer = takt_pool_idle_worker(order->pool);
     } else if (order->kind == TAKT_DECISION_RESUME) {
         performer = order->scheduled;
+        if (takt_managed_is_virtual(performer) && !performer->carrier)
+            performer = takt_carriers_idle(serial, self);
         /* It is inside the JVM's own wait, and only the scheduler thread can safely notify it. */
-        if (performer->wait == TAKT_WAIT_NOTIFY && performer != self)
+        else if (performer->wait == TAKT_WAIT_NOTIFY && performer != self)
             performer = NULL;
     }
     return performer ? performer : serial->scheduler_thread;
@@ -56,11 +58,12 @@ bool takt_baton_pass(takt_serial *serial, takt_managed_thread *self) {
     serial->order = (takt_decision){.kind = TAKT_DECISION_WAIT, .wait_ns = TAKT_NEVER};
     serial->has_news = false;
     takt_initialisers_review(serial);
-    takt_virtual_threads_review(serial);
+    takt_carriers_review(serial);
     if (!takt_threads_are_settling(serial)) {
         do
             serial->order = takt_scheduler_decide(serial->scheduler);
-        while (takt_monitors_refuse(serial) || takt_dead_letters_submit(serial));
+        while (takt_monitors_refuse(serial) || takt_carriers_refuse(serial) ||
+               takt_dead_letters_submit(serial));
     }
     takt_managed_thread *performer = performer_of(serial, self);
     if (performer == self)
@@ -105,12 +108,17 @@ void takt_managed_charge(takt_managed_thread *managed) {
     takt_turn_charge(managed->serial->scheduler, takt_account_settle(managed->thread));
 }
 
-bool takt_managed_step_aside(takt_managed_thread *managed, takt_wait_kind wait,
+void takt_managed_end_paused(takt_managed_thread *managed, takt_wait_kind wait,
                              takt_ending ending) {
     managed->wait = wait;
     takt_managed_charge(managed);
     takt_monitors_review(managed);
     takt_turn_pause(managed->serial->scheduler, ending);
+}
+
+bool takt_managed_step_aside(takt_managed_thread *managed, takt_wait_kind wait,
+                             takt_ending ending) {
+    takt_managed_end_paused(managed, wait, ending);
     return takt_baton_pass(managed->serial, managed);
 }
 
@@ -143,7 +151,8 @@ void takt_managed_leave_nested_turn(takt_managed_thread *managed) {
         takt_baton_await(managed);
 }
 
-bool takt_managed_stop(takt_managed_thread *managed, takt_wait_kind wait, uint64_t deadline_ns) {
+void takt_managed_end_blocked(takt_managed_thread *managed, takt_wait_kind wait,
+                              uint64_t deadline_ns) {
     managed->wait = wait;
     managed->is_wait_timed = deadline_ns != TAKT_NEVER;
     takt_managed_charge(managed);
@@ -152,6 +161,10 @@ bool takt_managed_stop(takt_managed_thread *managed, takt_wait_kind wait, uint64
         takt_turn_go_outside(managed->serial->scheduler, TAKT_ENDING_BLOCKED);
     else
         takt_turn_block(managed->serial->scheduler, deadline_ns);
+}
+
+bool takt_managed_stop(takt_managed_thread *managed, takt_wait_kind wait, uint64_t deadline_ns) {
+    takt_managed_end_blocked(managed, wait, deadline_ns);
     return takt_baton_pass(managed->serial, managed);
 }
 
@@ -237,15 +250,20 @@ void takt_managed_flush_outbox(takt_managed_thread *managed, bool may_pause) {
     managed->has_acted_in_initialiser = false;
 }
 
-void takt_managed_poll(takt_managed_thread *managed) {
+bool takt_managed_must_yield(takt_managed_thread *managed) {
     if (!takt_managed_may_pause(managed))
-        return;
+        return false;
     /* It may have let go of a monitor that one of the others waits for. */
     takt_monitors_review(managed);
     /* A turn that polls lets the others go first, so the watchdog has no quarrel with it. */
     managed->serial->progress += takt_scheduler_others_wait(managed->serial->scheduler, TAKT_NEVER);
-    if (takt_turn_poll(managed->serial->scheduler)) {
-        takt_managed_deliver_flushed(managed);
+    if (!takt_turn_poll(managed->serial->scheduler))
+        return false;
+    takt_managed_deliver_flushed(managed);
+    return true;
+}
+
+void takt_managed_poll(takt_managed_thread *managed) {
+    if (takt_managed_must_yield(managed))
         takt_managed_pause(managed, TAKT_ENDING_YIELDED);
-    }
 }

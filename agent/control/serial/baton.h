@@ -43,6 +43,8 @@ void takt_managed_catch_up(takt_managed_thread *managed);
 void takt_managed_flush_outbox(takt_managed_thread *managed, bool may_pause);
 /* The turn is waiting for something by polling, so others get a chance. */
 void takt_managed_poll(takt_managed_thread *managed);
+/* The same, but it leaves the pause to the caller. */
+bool takt_managed_must_yield(takt_managed_thread *managed);
 
 /* These need a running turn, and return when the managed thread has the baton again. */
 void takt_managed_pause(takt_managed_thread *managed, takt_ending ending);
@@ -57,5 +59,9 @@ void takt_managed_leave_nested_turn(takt_managed_thread *managed);
  * follows at once. */
 bool takt_managed_step_aside(takt_managed_thread *managed, takt_wait_kind wait, takt_ending ending);
 bool takt_managed_stop(takt_managed_thread *managed, takt_wait_kind wait, uint64_t deadline_ns);
+/* The same, but the managed thread keeps the baton. */
+void takt_managed_end_paused(takt_managed_thread *managed, takt_wait_kind wait, takt_ending ending);
+void takt_managed_end_blocked(takt_managed_thread *managed, takt_wait_kind wait,
+                              uint64_t deadline_ns);
 
 #endif

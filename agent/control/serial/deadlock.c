@@ -47,18 +47,29 @@ typedef struct wait_graph {
     size_t count;
 } wait_graph;
 
+static const char *class_name_of(JNIEnv *jni, jobject object) {
+    jclass type = (*jni)->GetObjectClass(jni, object);
+    const char *name = takt_name_text(takt_name_of_class(jni, type));
+    (*jni)->DeleteLocalRef(jni, type);
+    return name;
+}
+
 static void examine(JNIEnv *jni, waiter *it) {
     const takt_managed_thread *managed = it->managed;
     takt_stack_append(&it->stack, managed->thread->object, "", SEARCHED_FRAMES);
     if (managed->is_wait_timed)
         return;
     const char *stack = takt_buffer_text(&it->stack);
-    it->is_joining = managed->monitor && strstr(stack, "java.lang.Thread.join(");
+    it->is_joining = strstr(stack, "java.lang.Thread.join(");
     it->wants_to_read = strstr(stack, "ReentrantReadWriteLock$ReadLock.lock");
     it->wants_to_write = strstr(stack, "ReentrantReadWriteLock$WriteLock.lock");
     if (managed->wait == TAKT_WAIT_PARK) {
         it->lock = takt_parked_on(jni, managed->thread->object);
         it->owner = takt_synchronizer_owner(jni, it->lock);
+        /* Thousands may wait at a latch, which nobody holds. */
+        const char *name = it->lock ? class_name_of(jni, it->lock) : "";
+        if (!it->owner && !it->is_joining && !strstr(name, "ReadWriteLock"))
+            it->lock = NULL;
     }
 }
 
@@ -72,9 +83,10 @@ static obstacle obstacle_at_lock(JNIEnv *jni, const waiter *it, const waiter *ot
                    : NO_OBSTACLE;
     if ((*jni)->PushLocalFrame(jni, LOCAL_REFERENCES) != JNI_OK)
         return NO_OBSTACLE;
-    bool reads = takt_synchronizer_is_read_by(jni, it->lock, thread);
+    bool is_in_way = it->is_joining ? takt_synchronizer_is_end_of(jni, it->lock, thread)
+                                    : takt_synchronizer_is_read_by(jni, it->lock, thread);
     (*jni)->PopLocalFrame(jni, NULL);
-    return reads ? HOLDS_READ_LOCK : NO_OBSTACLE;
+    return !is_in_way ? NO_OBSTACLE : it->is_joining ? HAS_NOT_ENDED : HOLDS_READ_LOCK;
 }
 
 static obstacle obstacle_between(JNIEnv *jni, const waiter *it, const waiter *other) {
@@ -88,13 +100,6 @@ static obstacle obstacle_between(JNIEnv *jni, const waiter *it, const waiter *ot
         takt_initialisers_is_running(other->managed, managed->awaited_class))
         return INITIALISES;
     return it->lock ? obstacle_at_lock(jni, it, other) : NO_OBSTACLE;
-}
-
-static const char *class_name_of(JNIEnv *jni, jobject object) {
-    jclass type = (*jni)->GetObjectClass(jni, object);
-    const char *name = takt_name_text(takt_name_of_class(jni, type));
-    (*jni)->DeleteLocalRef(jni, type);
-    return name;
 }
 
 /* A synchronizer's class is nested in that of its lock. */

@@ -3,6 +3,7 @@
 #include <string.h>
 #include <utlist.h>
 
+#include "agent/control/serial/carriers.h"
 #include "agent/control/serial/deadlock.h"
 #include "agent/core/account.h"
 #include "agent/jvm/java.h"
@@ -14,6 +15,7 @@
 enum {
     SEARCHED_FRAMES = 32,
     SHOWN_FRAMES = 4,
+    SHOWN_VIRTUAL_THREADS = 12,
 };
 
 typedef struct wait_site {
@@ -27,6 +29,9 @@ static const wait_site sites[] = {
     {"java.util.concurrent.ForkJoinPool.awaitWork(", NULL},
     {"java.util.concurrent.DelayScheduler.loop(", NULL},
     {"java.util.TimerThread.mainLoop(", NULL},
+    {"java.lang.VirtualThread.joinNanos(", "for a thread to end"},
+    {"java.util.concurrent.ThreadPerTaskExecutor.awaitTermination(", "for an executor's threads"},
+    {"jdk.internal.misc.ThreadFlock.", "for the threads of a StructuredTaskScope"},
     {"scala.concurrent.impl.Promise$DefaultPromise.", "for a Future to complete"},
     {"java.util.concurrent.CompletableFuture.", "for a CompletableFuture to complete"},
     {"java.util.concurrent.FutureTask.", "for a task's result"},
@@ -38,6 +43,7 @@ static const wait_site sites[] = {
     {"Lock.lock", "for a lock"},
     {"ConditionObject.await", "for a Condition to be signalled"},
     {"java.lang.Thread.join(", "for a thread to end"},
+    {"java.util.concurrent.ForkJoinTask.awaitDone(", "for a fork-join task"},
     {"java.lang.Thread.sleep", "in a sleep that never ends"},
     {"java.lang.Object.wait", "to be notified"},
     {"", "to be unparked"},
@@ -115,7 +121,9 @@ static bool append_waiter(takt_buffer *text, const takt_managed_thread *managed)
         takt_buffer_append_text(text, "\n  ");
         takt_managed_append_name(text, managed);
         takt_buffer_append_text(text, " waits ");
-        if (wants_monitor)
+        if (managed->awaits_carrier)
+            takt_buffer_append_text(text, "for a carrier, since pinned threads keep them all");
+        else if (wants_monitor)
             append_monitor(text, managed);
         else if (managed->awaited_class)
             takt_buffer_printf(
@@ -125,10 +133,26 @@ static bool append_waiter(takt_buffer *text, const takt_managed_thread *managed)
             takt_buffer_append_text(text, "for an actor system to terminate");
         else
             takt_buffer_append_text(text, site->object);
+        if (managed->is_occupying)
+            takt_buffer_append_text(text, ", pinned to its carrier");
         append_frames(text, stack);
     }
     takt_buffer_free(&frames);
     return site->object || wants_monitor;
+}
+
+/* They are daemons, so they make no hang. But they are what the others wait for. */
+static void append_virtual_threads(takt_buffer *text, const takt_serial *serial) {
+    size_t count = 0;
+    const takt_managed_thread *managed;
+    DL_FOREACH(serial->managed_threads, managed) {
+        if (takt_managed_is_virtual(managed) && takt_scheduled_is_blocked(managed->scheduled) &&
+            !matters(serial, managed) && ++count <= SHOWN_VIRTUAL_THREADS)
+            append_waiter(text, managed);
+    }
+    if (count > SHOWN_VIRTUAL_THREADS)
+        takt_buffer_printf(text, "\n  %zu more virtual threads wait",
+                           count - SHOWN_VIRTUAL_THREADS);
 }
 
 bool takt_hang_append(takt_buffer *text, const takt_serial *serial) {
@@ -138,9 +162,11 @@ bool takt_hang_append(takt_buffer *text, const takt_serial *serial) {
         if (matters(serial, managed))
             any |= append_waiter(text, managed);
     }
-    if (any)
-        takt_deadlocks_append(text, serial);
-    return any;
+    if (!any)
+        return false;
+    append_virtual_threads(text, serial);
+    takt_deadlocks_append(text, serial);
+    return true;
 }
 
 void takt_hang_append_spinners(takt_buffer *text, const takt_serial *serial) {

@@ -5,6 +5,7 @@
 #include <utlist.h>
 
 #include "agent/control/serial/baton.h"
+#include "agent/control/serial/carriers.h"
 #include "agent/control/serial/parking.h"
 #include "agent/jvm/instruction.h"
 #include "agent/jvm/jvm.h"
@@ -150,7 +151,7 @@ void takt_initialisers_resume(takt_managed_thread *managed) {
     managed->wait = TAKT_WAIT_NONE;
     managed->serial->awaiting_classes--;
     /* The JVM wakes a class's waiters one by one, and the one ahead may still be suspended. */
-    takt_parking_nudge(jni, managed->thread->object);
+    takt_parking_nudge(jni, takt_managed_platform_thread(managed));
     /* It must not run even one instruction of a turn that a replay or `until=` has refused. */
     if (takt_scheduler_stop(managed->serial->scheduler) == TAKT_STOP_NONE)
         TAKT_JVMTI(ResumeThread, managed->thread->object);

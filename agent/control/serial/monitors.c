@@ -3,11 +3,13 @@
 #include <utlist.h>
 
 #include "agent/control/serial/baton.h"
+#include "agent/control/serial/carriers.h"
 #include "agent/control/serial/ending.h"
 #include "agent/control/serial/parking.h"
 #include "agent/control/serial/slots.h"
 #include "agent/control/serial/threads.h"
 #include "agent/hooks/jdk/waiting.h"
+#include "agent/jvm/held_monitors.h"
 #include "agent/jvm/java.h"
 #include "agent/jvm/jvm.h"
 
@@ -42,12 +44,18 @@ static void mark_free(takt_managed_thread *watcher) {
 void takt_monitors_review(takt_managed_thread *managed) {
     JNIEnv *jni = managed->thread->jni;
     takt_managed_thread *watcher;
+    jobject last = NULL; /* a crowd mostly waits at one monitor */
+    bool holds = false;
     EACH_WATCHER(managed->serial, watcher) {
         if (watcher == managed)
             continue;
-        bool is_released = managed->wait == TAKT_WAIT_NOTIFY &&
-                           (*jni)->IsSameObject(jni, managed->monitor, watcher->monitor);
-        if (!is_released && takt_java_holds_lock(jni, watcher->monitor))
+        if (!last || !(*jni)->IsSameObject(jni, last, watcher->monitor)) {
+            last = watcher->monitor;
+            bool is_released = managed->wait == TAKT_WAIT_NOTIFY &&
+                               (*jni)->IsSameObject(jni, managed->monitor, last);
+            holds = !is_released && takt_java_holds_lock(jni, last);
+        }
+        if (holds)
             watcher->monitor_holder = managed;
         else if (watcher->monitor_holder == managed)
             mark_free(watcher);
@@ -82,7 +90,25 @@ static jvmtiMonitorUsage usage_of(jobject monitor) {
 }
 
 bool takt_monitors_can_let_go(const takt_managed_thread *managed, jobject monitor) {
-    return !managed->mounted && usage_of(monitor).entry_count == 1;
+    takt_thread *thread = managed->thread;
+    if (!thread->is_virtual)
+        return usage_of(monitor).entry_count == 1;
+    takt_serial_leave(managed->serial);
+    takt_thread_hide(thread);
+    int entries = takt_monitor_count_entries(thread->jni, monitor);
+    takt_thread_unhide(thread);
+    takt_acquire(&managed->serial->lock);
+    return entries == 1;
+}
+
+static takt_managed_thread *virtual_holder(takt_serial *serial, JNIEnv *jni, jobject monitor) {
+    takt_managed_thread *rider;
+    DL_FOREACH(serial->managed_threads, rider) {
+        if (rider->may_hold_monitors && rider != serial->running &&
+            takt_monitor_is_held_by(jni, rider->thread->object, monitor, &rider->may_hold_monitors))
+            break;
+    }
+    return rider;
 }
 
 takt_managed_thread *takt_monitors_holder(takt_serial *serial, JNIEnv *jni, jobject monitor) {
@@ -97,6 +123,11 @@ takt_managed_thread *takt_monitors_holder(takt_serial *serial, JNIEnv *jni, jobj
     }
     jthread owner = usage_of(monitor).owner;
     takt_managed_thread *holder = owner ? takt_managed_of(jni, owner) : NULL;
+    /* The JVM names a virtual thread's carrier in its place, or nobody. */
+    if (holder && holder->rider)
+        holder = holder->rider;
+    else if (!owner && serial->carriers)
+        holder = virtual_holder(serial, jni, monitor);
     (*jni)->PopLocalFrame(jni, NULL);
     return holder;
 }
@@ -160,7 +191,11 @@ void takt_monitors_grant(takt_managed_thread *scheduler_thread, takt_managed_thr
     takt_baton_hand(serial, waiter);
     takt_release(&serial->lock);
 
-    (*jni)->CallVoidMethod(jni, monitor, takt_java.notify_all);
+    /* Virtual threads may wait in their thousands, so the others are left asleep. */
+    if (waiter->carrier)
+        takt_parking_nudge(jni, takt_managed_platform_thread(waiter));
+    else
+        (*jni)->CallVoidMethod(jni, monitor, takt_java.notify_all);
     takt_java_threw(jni);
     (*jni)->MonitorExit(jni, monitor);
     (*jni)->DeleteLocalRef(jni, monitor);
@@ -183,8 +218,8 @@ static void await_grant(takt_managed_thread *managed, jobject monitor) {
     }
     thread->scheduler = managed;
     if (was_interrupted) {
-        (*jni)->CallNonvirtualVoidMethod(jni, thread->object, takt_java.thread,
-                                         takt_java.interrupt);
+        (*jni)->CallNonvirtualVoidMethod(jni, takt_managed_platform_thread(managed),
+                                         takt_java.thread, takt_java.interrupt);
         takt_java_threw(jni);
     }
     takt_thread_unhide(thread);

@@ -4,6 +4,7 @@
 #include <utlist.h>
 
 #include "agent/control/serial/baton.h"
+#include "agent/control/serial/carriers.h"
 #include "agent/control/serial/ending.h"
 #include "agent/control/serial/mail.h"
 #include "agent/control/serial/monitors.h"
@@ -75,6 +76,14 @@ takt_managed_thread *takt_pool_idle_worker(const takt_pool *pool) {
     while (worker && worker->is_busy)
         worker = worker->next_worker;
     return worker;
+}
+
+void takt_pool_set_busy(takt_managed_thread *worker, bool is_busy) {
+    worker->is_busy = is_busy;
+    if (!is_busy)
+        worker->serial->spare = worker;
+    else if (worker->serial->spare == worker)
+        worker->serial->spare = NULL;
 }
 
 void takt_pool_enlist(takt_serial *serial, JNIEnv *jni, takt_thread *thread) {
@@ -181,9 +190,7 @@ static void run_job(takt_managed_thread *worker, takt_job *job) {
     takt_serial *serial = worker->serial;
     takt_thread *thread = worker->thread;
     JNIEnv *jni = thread->jni;
-    if (serial->spare == worker)
-        serial->spare = NULL;
-    worker->is_busy = true;
+    takt_pool_set_busy(worker, true);
     worker->has_delivered = false;
     serial->running = worker;
     takt_turn_start(serial->scheduler, worker->scheduled);
@@ -215,8 +222,7 @@ static void run_job(takt_managed_thread *worker, takt_job *job) {
     takt_monitors_release(worker);
     takt_turn_finish(serial->scheduler);
     serial->running = NULL;
-    worker->is_busy = false;
-    serial->spare = worker;
+    takt_pool_set_busy(worker, false);
     dismiss_if_done(serial, jni, worker->pool);
 }
 
@@ -236,6 +242,8 @@ static void JNICALL serve(JNIEnv *jni, jclass bridge) {
             break;
         if (serial->order.kind == TAKT_DECISION_MOVE)
             takt_mail_deliver(worker, serial->order.pending);
+        else if (serial->order.kind == TAKT_DECISION_RESUME)
+            takt_carriers_carry(worker, serial->order.scheduled);
         else
             run_job(worker, serial->order.job);
         if (serial->has_ended)

@@ -45,8 +45,8 @@ takt_pool *takt_pool_find(const takt_serial *serial, JNIEnv *jni, jobject owner)
 void takt_pool_close(takt_serial *serial, JNIEnv *jni, takt_pool *pool);
 
 takt_managed_thread *takt_pool_idle_worker(const takt_pool *pool);
-/* For the scheduler thread: starts a worker, and gives it the baton and the order to start a
- * job. */
+void takt_pool_set_busy(takt_managed_thread *worker, bool is_busy);
+/* For the scheduler thread: starts a worker, and gives it the baton and `serial->order`. */
 void takt_pool_hire(takt_managed_thread *scheduler_thread, takt_pool *pool);
 /* The thread that takt_pool_hire asked for has started. */
 void takt_pool_enlist(takt_serial *serial, JNIEnv *jni, takt_thread *thread);

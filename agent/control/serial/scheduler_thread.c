@@ -4,6 +4,7 @@
 
 #include "agent/control/order/order.h"
 #include "agent/control/serial/baton.h"
+#include "agent/control/serial/carriers.h"
 #include "agent/control/serial/ending.h"
 #include "agent/control/serial/hang.h"
 #include "agent/control/serial/mail.h"
@@ -111,7 +112,10 @@ static bool carry_out(takt_managed_thread *scheduler_thread) {
         takt_pool_hire(scheduler_thread, serial->order.pool);
         return false;
     case TAKT_DECISION_RESUME:
-        takt_monitors_grant(scheduler_thread, serial->order.scheduled);
+        if (takt_managed_platform_thread(serial->order.scheduled))
+            takt_monitors_grant(scheduler_thread, serial->order.scheduled);
+        else
+            takt_carriers_hire(scheduler_thread);
         return false;
     case TAKT_DECISION_WAIT:
         wait_for_step(scheduler_thread);

@@ -25,7 +25,6 @@
 #include "agent/control/serial/switching.h"
 #include "agent/control/serial/threads.h"
 #include "agent/control/serial/timers.h"
-#include "agent/control/serial/virtual_threads.h"
 #include "agent/control/serial/virtual_time.h"
 #include "agent/control/serial/watchdog.h"
 #include "agent/core/account.h"
@@ -200,7 +199,6 @@ static void serial_free(takt_serial *serial) {
     }
     takt_serial_pools_free(serial);
     takt_file_times_free(serial);
-    takt_virtual_threads_free(serial);
     takt_scheduler_free(serial->scheduler);
     takt_buffer_free(&serial->remarks);
     pthread_cond_destroy(&serial->changed);
@@ -289,9 +287,7 @@ static void clear(takt_run *run, JNIEnv *jni, takt_remains *remains) {
 static bool load(takt_setup *setup) {
     if (takt_the_control == &takt_parallel_replay_control)
         takt_parallel_replay_load(setup);
-    else if (takt_the_control == &takt_seeded_control)
-        takt_virtual_threads_load(setup);
-    else
+    else if (takt_the_control != &takt_seeded_control)
         return false;
     takt_held_monitors_enable();
     takt_initialisers_load(setup);
@@ -302,16 +298,11 @@ static bool load(takt_setup *setup) {
     return true;
 }
 
-static void *native_bound(const takt_native_binding *binding) {
-    return takt_order ? NULL : takt_virtual_threads_bind(binding);
-}
-
 const takt_part takt_serial_part = {
     .name = "serial",
     .depth = TAKT_DEPTH_CONTROL,
     .load = load,
     .class_rewritten = takt_watchdog_class_loaded,
-    .native_bound = native_bound,
     .run_begin = begin,
     .run_end = end,
     .run_clear = clear,

@@ -67,12 +67,19 @@ typedef struct takt_managed_thread {
     bool is_granted;
     struct takt_managed_thread *earlier_watcher, *later_watcher;
 
-    jthread mounted; /* the virtual thread that it carries just now */
+    /* A virtual thread's; see carriers.h. */
+    struct takt_managed_thread *carrier; /* NULL while it is unmounted */
+    bool is_unmounting;                  /* its turn is over, and it still has the baton */
+    bool is_occupying;
+    bool may_hold_monitors;
+    bool awaits_carrier;
+    struct takt_managed_thread *earlier_rider, *later_rider;
 
     /* A worker's. */
     struct takt_pool *pool;
     bool is_busy;
     bool is_dismissed;
+    struct takt_managed_thread *rider; /* the virtual thread that it carries just now */
     struct takt_managed_thread *next_worker;
 
     struct takt_managed_thread *prev, *next;
@@ -116,11 +123,9 @@ struct takt_serial {
     int64_t real_start_ns;
     int64_t cpu_time_ns; /* as the program is told it */
 
-    /* See virtual_threads.h. */
-    bool has_virtual_threads;
-    takt_managed_thread *unblocker;   /* while it is blocked */
-    struct takt_unmounted *unmounted; /* virtual threads that wait on or for a monitor */
-    uint32_t unreviewed_steps;
+    struct takt_pool *carriers; /* NULL until a virtual thread runs */
+    uint32_t occupied_carriers;
+    takt_managed_thread *awaiting_carriers;
 
     pthread_cond_t news;
     bool has_news; /* since the last decision */

@@ -30,6 +30,8 @@ void takt_serial_end_bounce(takt_thread *thread, void *handle);
 
 /* parking.c and monitors.c */
 bool takt_serial_wait(takt_thread *thread, JNIEnv *jni, const takt_wait *wait);
+takt_park_course takt_serial_begin_park(takt_thread *thread, JNIEnv *jni, const takt_wait *wait);
+void takt_serial_end_park(takt_thread *thread, takt_wait_kind kind);
 bool takt_serial_wake(takt_thread *thread, JNIEnv *jni, jthread target, bool is_interrupt);
 void takt_serial_notify(takt_thread *thread, JNIEnv *jni, jobject monitor, bool all);
 

@@ -5,6 +5,7 @@
 
 #include "agent/control/order/order.h"
 #include "agent/control/serial/baton.h"
+#include "agent/control/serial/carriers.h"
 #include "agent/control/serial/ending.h"
 #include "agent/control/serial/monitors.h"
 #include "agent/control/serial/pools.h"
@@ -66,6 +67,7 @@ takt_managed_thread *takt_threads_enlist(takt_serial *serial, JNIEnv *jni, takt_
     if (!managed)
         return NULL;
     takt_managed_attach(managed, jni, thread);
+    managed->has_arrived = thread->is_virtual;
 
     takt_buffer name = {0};
     takt_thread_append_name(&name, thread->object);
@@ -156,6 +158,9 @@ void takt_serial_start_thread(takt_thread *starter, JNIEnv *jni, jthread object,
 }
 
 void takt_threads_started(takt_thread *thread) {
+    /* A managed one has its turn already. Any other's carrier is an outsider. */
+    if (thread->is_virtual)
+        return;
     takt_managed_thread *none;
     takt_serial *serial = takt_serial_enter(thread, &none);
     if (!serial)
@@ -193,8 +198,13 @@ static void retire(takt_managed_thread *managed) {
     takt_party_retire(serial->scheduler, managed->party);
     takt_managed_detach(managed, jni);
     thread->scheduler = NULL;
+    if (thread->is_virtual)
+        takt_carriers_retire(managed);
     takt_managed_free(managed);
+    if (thread->is_virtual)
+        return;
     serial->dying = (*jni)->NewGlobalRef(jni, thread->object);
+    serial->running = NULL;
     takt_baton_pass(serial, NULL);
 }
 
@@ -226,7 +236,7 @@ void takt_threads_ended(takt_thread *thread) {
         thread->scheduler = NULL;
     } else if (managed && managed->role == TAKT_MANAGED_THREAD) {
         retire(managed);
-    } else if (counted_as_outsider == serial) {
+    } else if (counted_as_outsider == serial && !thread->is_virtual) {
         /* The JVM's own notifyAll will not reach a managed thread that joins it. */
         takt_monitors_notify(serial, thread->jni, thread->object, true);
         counted_as_outsider = NULL;
@@ -299,7 +309,7 @@ int takt_serial_state_of(takt_thread *thread, JNIEnv *jni, jthread target) {
         return REAL;
     const takt_managed_thread *managed = takt_managed_of(jni, target);
     jint state = managed ? RUNNABLE : REAL;
-    if (managed && takt_scheduled_is_blocked(managed->scheduled)) {
+    if (managed && takt_scheduled_is_blocked(managed->scheduled) && !managed->awaits_carrier) {
         state = managed->is_wait_timed ? TIMED_WAITING : WAITING;
         if (managed->wait == TAKT_WAIT_MONITOR || (managed->monitor && managed->is_refused))
             state = BLOCKED;

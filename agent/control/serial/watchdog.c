@@ -6,16 +6,16 @@
 #include <time.h>
 
 #include "agent/control/serial/baton.h"
+#include "agent/control/serial/carriers.h"
 #include "agent/control/serial/ending.h"
 #include "agent/control/serial/hang.h"
 #include "agent/control/serial/initialisers.h"
-#include "agent/control/serial/virtual_threads.h"
 #include "agent/jvm/java.h"
 #include "agent/jvm/jvm.h"
 #include "agent/jvm/stack.h"
 
 #define LONGEST_NAP_NS (200 * TAKT_NS_PER_MS)
-/* While a turn may be waiting for a class or a monitor, unseen. */
+/* While a turn may be waiting for a class, unseen. */
 #define WATCHFUL_NAP_NS (5 * TAKT_NS_PER_MS)
 /* Somebody who has pressed Ctrl-C should not have to wait for `stall=`. */
 #define SIGNAL_PATIENCE_NS TAKT_NS_PER_SECOND
@@ -109,7 +109,7 @@ static bool measure(hold *held, const takt_serial *serial, uint64_t nap_ns) {
     if (held->progress != before.progress)
         return false;
     if (serial->holder && serial->holder->thread)
-        TAKT_JVMTI(GetThreadCpuTime, serial->holder->thread->object, &held->cpu_ns);
+        TAKT_JVMTI(GetThreadCpuTime, takt_managed_platform_thread(serial->holder), &held->cpu_ns);
     uint64_t cpu_ns = (uint64_t)(held->cpu_ns - before.cpu_ns);
     held->real_ns = before.real_ns + nap_ns;
     held->charged_ns = before.charged_ns + charge_for(nap_ns, cpu_ns);
@@ -164,7 +164,7 @@ static void JNICALL watch(jvmtiEnv *jvmti, JNIEnv *jni, void *argument) {
     uint64_t stalled_ns = 0;
     takt_acquire(&serial->lock);
     while (!serial->has_ended) {
-        bool is_watchful = takt_initialisers_are_open(serial) || serial->has_virtual_threads;
+        bool is_watchful = takt_initialisers_are_open(serial);
         uint64_t nap_ns = is_watchful ? WATCHFUL_NAP_NS : usual_nap_ns;
         nap(serial, nap_ns);
         if (serial->has_ended)
@@ -176,8 +176,6 @@ static void JNICALL watch(jvmtiEnv *jvmti, JNIEnv *jni, void *argument) {
         if (held.charged_ns >= stall_ns ||
             (serial->is_signalled && held.real_ns >= SIGNAL_PATIENCE_NS))
             inspect(serial, held.real_ns);
-        else if (is_still && takt_virtual_threads_block_turn(serial))
-            let_others_run(serial, held.real_ns);
         else if (is_still && takt_initialisers_are_open(serial))
             takt_initialisers_inspect(serial, jni);
     }

@@ -80,7 +80,7 @@ static jboolean JNICALL begin_turn(JNIEnv *jni, jclass bridge, jlong context, jl
     (void)jni, (void)bridge;
     takt_actor *actor = takt_from_handle(handle);
     takt_thread *thread = takt_from_handle(context);
-    if (!thread || thread->is_virtual)
+    if (!thread || thread != takt_thread_current())
         return false;
     actor->stamp = (takt_cause){(takt_id)sender, (uint64_t)ordinal};
     takt_the_control->begin_turn(thread, actor, is_system, (takt_name)message);

@@ -8,6 +8,7 @@
 #include "agent/hooks/jdk/sharing.h"
 #include "agent/hooks/jdk/switch_points.h"
 #include "agent/hooks/jdk/threads.h"
+#include "agent/hooks/jdk/virtual_threads.h"
 #include "agent/hooks/jdk/waiting.h"
 
 static const takt_hook fields[] = {
@@ -32,6 +33,7 @@ static bool load(takt_setup *setup) {
     if (takt_control_needs(TAKT_NEEDS_SYNC_POINTS))
         takt_switch_points_load(setup);
     takt_thread_hooks_load(setup);
+    takt_virtual_thread_hooks_load(setup);
     if (takt_control_needs(TAKT_NEEDS_INPUTS))
         takt_clock_load(setup);
     takt_io_load(setup);

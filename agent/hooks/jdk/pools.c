@@ -1,5 +1,7 @@
 #include "agent/hooks/jdk/pools.h"
 
+#include "agent/hooks/jdk/sharing.h"
+
 #define POOL "java/util/concurrent/ForkJoinPool"
 #define WORKER "invokestatic java/lang/TaktWorker."
 #define CLOSES(member_glob)                                                                        \
@@ -25,6 +27,18 @@ static const takt_hook hooks[] = {
      .member = "awaitQuiescence(*",
      .code = "aload_0 | aload_3 | lload_1 | " WORKER "awaitQuiet(L" POOL
              ";Ljava/util/concurrent/TimeUnit;J)V"},
+    /* A thread that waits for a task spins in these until the pool's others have settled. */
+    {.kind = TAKT_HOOK_ENTRY,
+     .class_name = POOL,
+     .member = "tryCompensate(*",
+     .code = TAKT_CALL_POLL,
+     .since = TAKT_FEATURE_VIRTUAL_THREADS},
+    {.kind = TAKT_HOOK_PLAIN_READ,
+     .class_name = POOL,
+     .member = "helpStealer(*",
+     .code = TAKT_CALL_POLL,
+     .exit_code = "nop",
+     .since = TAKT_FEATURE_VIRTUAL_THREADS},
     CLOSES("shutdown()V"),
     CLOSES("shutdownNow(*"),
     MAKES_ROOM(POOL, "managedBlock(*"),

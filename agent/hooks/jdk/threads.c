@@ -32,6 +32,7 @@ static const char *const service_threads[] = {
     "JDWP *",
     "Async-profiler *",
     "Surrogate Locker Thread*",
+    "VirtualThread-unblocker",
 };
 
 /* Those of them that a thread of the program starts and then joins. */

@@ -67,6 +67,10 @@ static takt_numbering reported; /* pairs of lines */
 
 static void append_who(takt_buffer *text, const takt_thread *thread) {
     const takt_account *account = takt_account_of(thread);
+    if (takt_ordering_is_in_forked_task()) {
+        takt_buffer_append_text(text, "a fork-join task");
+        return;
+    }
     if (account) {
         takt_buffer_append_text(text, account->path ? account->path : "a task");
         return;

@@ -16,6 +16,12 @@ enum {
     HOOKED_FRAME = 2,
 };
 
+/* In place of the key of a meeting. */
+enum {
+    MEETS_AT_ROOT = -1, /* of a CountedCompleter */
+    RUNS_TASK = -2,
+};
+
 /* What a method is, as the one that is hooked or as its caller. */
 enum {
     IS_KNOWN = 1 << 0,
@@ -87,27 +93,22 @@ static uint8_t traits_of(JNIEnv *jni, jmethodID method) {
     return traits;
 }
 
-/* A virtual thread may go on elsewhere, and is no part of a serial run. */
-static bool can_stay(const takt_thread *thread) {
-    return thread && !thread->is_virtual;
-}
-
 static void JNICALL begin_monitor(JNIEnv *jni, jclass bridge, jobject monitor) {
     (void)bridge;
-    if (can_stay(takt_thread_current()))
+    if (takt_thread_current())
         takt_ordering_begin_stay(jni, (takt_meeting){monitor, TAKT_MEETING_OF_OBJECT, true, true},
                                  false);
 }
 
 static void JNICALL end_monitor(JNIEnv *jni, jclass bridge) {
     (void)bridge;
-    if (can_stay(takt_thread_current()) && takt_ordering_depth())
+    if (takt_thread_current() && takt_ordering_depth())
         takt_ordering_end_stays(jni, takt_ordering_depth() - 1);
 }
 
 static jint JNICALL depth(JNIEnv *jni, jclass bridge) {
     (void)jni, (void)bridge;
-    return can_stay(takt_thread_current()) ? (jint)takt_ordering_depth() : -1;
+    return takt_thread_current() ? (jint)takt_ordering_depth() : -1;
 }
 
 static void JNICALL end_stays(JNIEnv *jni, jclass bridge, jint outer) {
@@ -120,7 +121,7 @@ static bool counts(JNIEnv *jni, bool for_anyone, jmethodID *hooked) {
     const takt_thread *thread = takt_thread_current();
     jvmtiFrameInfo frames[2];
     jint count = 0;
-    if (!can_stay(thread) || thread->aside ||
+    if (!thread || thread->aside ||
         TAKT_JVMTI(GetStackTrace, NULL, HOOKED_FRAME, 2, frames, &count) || count < 1)
         return false;
     *hooked = frames[0].method;
@@ -145,8 +146,17 @@ static jint JNICALL begin_method(JNIEnv *jni, jclass bridge, jobject object, jin
     if (!counts(jni, for_anyone, &hooked))
         return -1;
     jint outer = (jint)takt_ordering_depth();
-    takt_meeting at = {object ? takt_whole_of(jni, object) : NULL, (uint64_t)key, true,
-                       !(traits_of(jni, hooked) & ONLY_LOOKS)};
+    if (key == RUNS_TASK) {
+        takt_ordering_begin_task(jni, object);
+        return outer;
+    }
+    takt_meeting at = {object, (uint64_t)key, true, !(traits_of(jni, hooked) & ONLY_LOOKS)};
+    if (key == MEETS_AT_ROOT)
+        at = (takt_meeting){takt_root_completer(jni, object), TAKT_MEETING_OF_OBJECT, true, true};
+    else if (key == TAKT_MEETING_OF_FORKS)
+        at = (takt_meeting){object, TAKT_MEETING_OF_FORKS, !object, object != NULL};
+    else if (object)
+        at.object = takt_whole_of(jni, object);
     takt_ordering_begin_stay(jni, at, true);
     return outer;
 }
@@ -155,6 +165,9 @@ _Static_assert(TAKT_MEETING_OF_OBJECT == 0 && TAKT_MEETING_OF_INTERRUPTS == 3 &&
                    TAKT_MEETING_OF_FORKS == 4 && TAKT_MEETING_OF_ENDED_TASKS == 5,
                "the snippets below have these keys");
 #define AT_ITSELF "aload_0 | iconst_0"
+#define AT_FORK_OF_ARGUMENT "aload_1 | iconst_4"
+#define AT_ITS_ROOT "aload_0 | iconst_m1"
+#define AS_A_TASK "aload_0 | bipush -2"
 #define AT_ITS_INTERRUPTS "aload_0 | iconst_3"
 #define AT_OWN_INTERRUPTS                                                                          \
     "invokestatic java/lang/Thread.currentThread()Ljava/lang/Thread; | iconst_3"
@@ -162,6 +175,8 @@ _Static_assert(TAKT_MEETING_OF_OBJECT == 0 && TAKT_MEETING_OF_INTERRUPTS == 3 &&
 #define AT_ENDED_TASKS "aconst_null | iconst_5"
 
 #define CONCURRENT "java/util/concurrent/"
+#define FORK_JOIN CONCURRENT "ForkJoin"
+#define FLOCK "jdk/internal/misc/ThreadFlock"
 #define TAKT "invokestatic java/lang/Takt."
 #define STAYS(class_glob, member_glob, which, place, for_anyone)                                   \
     {                                                                                              \
@@ -171,6 +186,17 @@ _Static_assert(TAKT_MEETING_OF_OBJECT == 0 && TAKT_MEETING_OF_INTERRUPTS == 3 &&
     }
 #define ORDERS(which, for_anyone) STAYS(NULL, NULL, which, AT_ITSELF, for_anyone)
 #define MEETS(class_glob, member_glob, place) STAYS(class_glob, member_glob, ALL, place, 1)
+#define MOMENT(place)                                                                              \
+    place " | iconst_1 | " TAKT "using(Ljava/lang/Object;IZ)J | " TAKT "leaving(J)V"
+#define MEETS_AT(kind, class_glob, member_glob, place)                                             \
+    { TAKT_HOOK_##kind, class_glob, member_glob, .code = MOMENT(place) }
+#define MEETS_ON_EXIT(member_glob, which, place)                                                   \
+    {                                                                                              \
+        TAKT_HOOK_AROUND, FORK_JOIN "Task", member_glob, .code = "lconst_0",                       \
+                                                         .exit_code = "pop2 | " MOMENT(place),     \
+                                                         .methods = TAKT_METHODS_##which           \
+    }
+#define COMPLETER(member_glob) MEETS(CONCURRENT "CountedCompleter", member_glob, AT_ITS_ROOT)
 /* The first row is for an exception that leaves a synchronized method. */
 #define LOCKS(class_glob, group_bits)                                                              \
     {TAKT_HOOK_AROUND,       class_glob,                                                           \
@@ -203,37 +229,53 @@ static const takt_hook hooks[] = {
     {TAKT_HOOK_ENTRY, "java/lang/ThreadLocal", "?et(*", .code = TAKT "usingThreadLocal()V",
      .methods = TAKT_METHODS_PUBLIC_INSTANCE},
     MEETS("java/lang/Thread", "isAlive()Z", AT_ITSELF),
-    MEETS("java/lang/Thread", "interrupt()V", AT_ITS_INTERRUPTS),
-    MEETS("java/lang/Thread", "isInterrupted()Z", AT_ITS_INTERRUPTS),
+    MEETS("java/lang/*Thread", "interrupt()V", AT_ITS_INTERRUPTS),
+    MEETS("java/lang/*Thread", "isInterrupted()Z", AT_ITS_INTERRUPTS),
     STAYS("java/lang/Thread", "interrupted()Z", ALL, AT_OWN_INTERRUPTS, 0),
     MEETS("java/lang/InterruptedException", "<init>(*", AT_OWN_INTERRUPTS),
 
     MEETS(CONCURRENT "ThreadPoolExecutor", "processWorkerExit(*", AT_ITSELF),
     MEETS(CONCURRENT "ThreadPoolExecutor", "awaitTermination(*", AT_ITSELF),
     MEETS(CONCURRENT "ThreadPoolExecutor", "isTerminated(*", AT_ITSELF),
+    MEETS(CONCURRENT "ThreadPerTaskExecutor", "taskComplete(*", AT_ITSELF),
+    MEETS(CONCURRENT "ThreadPerTaskExecutor", "awaitTermination(*", AT_ITSELF),
+    MEETS(CONCURRENT "ThreadPerTaskExecutor", "isTerminated(*", AT_ITSELF),
+    MEETS(CONCURRENT "ThreadPerTaskExecutor$AnyResultHolder", "complete*", AT_ITSELF),
+    MEETS(CONCURRENT "ThreadPerTaskExecutor$AnyResultHolder", "result(*", AT_ITSELF),
+    /* The threads of a StructuredTaskScope, and one that cancels it. */
+    MEETS(FLOCK, "onExit(*", AT_ITSELF),
+    MEETS(FLOCK, "wakeup(*", AT_ITSELF),
+    MEETS(FLOCK, "awaitAll(*", AT_ITSELF),
+    MEETS(FLOCK, "close(*", AT_ITSELF),
 
-    /* A task may complete any other, so they all meet at one place. */
-    MEETS(CONCURRENT "ForkJoinTask", "fork(*", AT_FORKS),
-    MEETS(CONCURRENT "ForkJoinTask", "doExec(*", AT_FORKS),
-    MEETS(CONCURRENT "ForkJoinTask", "join(*", AT_FORKS),
-    MEETS(CONCURRENT "ForkJoinTask", "get(*", AT_FORKS),
-    MEETS(CONCURRENT "ForkJoinTask", "is*()Z", AT_FORKS),
-    MEETS(CONCURRENT "ForkJoinTask", "invoke*", AT_FORKS),
-    MEETS(CONCURRENT "ForkJoinTask", "quietly*", AT_FORKS),
-    MEETS(CONCURRENT "ForkJoinTask", "complete*", AT_FORKS),
-    STAYS(CONCURRENT "CountedCompleter", NULL, PUBLIC_INSTANCE, AT_FORKS, 1),
-    MEETS(CONCURRENT "ForkJoinPool", "invoke*", AT_FORKS),
-    MEETS(CONCURRENT "ForkJoinPool", "*ubmit*", AT_FORKS),
-    MEETS(CONCURRENT "ForkJoinPool", "execute(L" CONCURRENT "ForkJoinTask;)V", AT_FORKS),
-    MEETS(CONCURRENT "ForkJoinPool", "await*(JL*/TimeUnit;)Z", AT_FORKS),
-    MEETS(CONCURRENT "ForkJoinPool", "await*(JL*/TimeUnit;)Z", AT_ENDED_TASKS),
-    MEETS(CONCURRENT "ForkJoinPool", "close()V", AT_FORKS),
-    MEETS(CONCURRENT "ForkJoinPool", "close()V", AT_ENDED_TASKS),
+    /* Whoever joins a fork-join task may run others meanwhile, and learns only as it is done. */
+    MEETS_AT(ENTRY, FORK_JOIN "Pool$WorkQueue", "*ush(L" FORK_JOIN "Task;*", AT_FORK_OF_ARGUMENT),
+    MEETS_AT(ENTRY, FORK_JOIN "Pool", "external*(L" FORK_JOIN "Task;*", AT_FORK_OF_ARGUMENT),
+    MEETS_AT(ENTRY, CONCURRENT "DelayScheduler", "pend(*", AT_FORK_OF_ARGUMENT),
+    MEETS(FORK_JOIN "Task", "doExec(*", AS_A_TASK),
+    MEETS_ON_EXIT("doJoin(*", PLAIN, AT_ITSELF),
+    MEETS_ON_EXIT("awaitDone(*", PLAIN, AT_ITSELF),
+    MEETS_ON_EXIT(NULL, PUBLIC_INSTANCE, AT_ITSELF),
+    /* Any of a tree of completers may turn out to be the last, and complete those above it. */
+    COMPLETER("tryComplete(*"),
+    COMPLETER("propagateCompletion(*"),
+    COMPLETER("complete(*"),
+    COMPLETER("firstComplete(*"),
+    COMPLETER("quietlyCompleteRoot(*"),
+    COMPLETER("getPendingCount(*"),
+    COMPLETER("compareAndSetPendingCount(*"),
+    COMPLETER("decrementPendingCountUnlessZero(*"),
+    MEETS_ON_EXIT("helpQuiesce(*", PLAIN, AT_FORKS),
+    MEETS(FORK_JOIN "Pool", "is*ed()Z", AT_FORKS),
+    MEETS(FORK_JOIN "Pool", "isQuiescent()Z", AT_FORKS),
+    MEETS(FORK_JOIN "Pool", "invoke*", AT_FORKS),
+    MEETS(FORK_JOIN "Pool", "await*(JL*/TimeUnit;)Z", AT_FORKS),
+    MEETS(FORK_JOIN "Pool", "await*(JL*/TimeUnit;)Z", AT_ENDED_TASKS),
+    MEETS(FORK_JOIN "Pool", "close()V", AT_FORKS),
+    MEETS(FORK_JOIN "Pool", "close()V", AT_ENDED_TASKS),
     /* In the replay of a parallel trace, a pool may have had its tasks run by takt's workers. */
     {TAKT_HOOK_AFTER_CALL, "*", .call = CONCURRENT "*.awaitTermination(*",
-     .code =
-         AT_ENDED_TASKS " | iconst_1 | " TAKT "using(Ljava/lang/Object;IZ)J | " TAKT "leaving(J)V",
-     .groups = TAKT_GROUP_APPLICATION},
+     .code = MOMENT(AT_ENDED_TASKS), .groups = TAKT_GROUP_APPLICATION},
 };
 
 static const takt_native natives[] = {

@@ -7,6 +7,7 @@
 #include <uthash.h>
 
 #include "agent/core/observer.h"
+#include "agent/core/virtual_threads.h"
 #include "agent/jvm/jvm.h"
 #include "agent/observe/races/object_map.h"
 #include "ipc/effect_map.h"
@@ -23,6 +24,12 @@ typedef struct under_way {
     takt_effect_id id;
     takt_vector_clock *clock;
 } under_way;
+
+/* One that the thread is running. */
+typedef struct forked_task {
+    size_t depth; /* of its stay */
+    takt_knowledge set_aside;
+} forked_task;
 
 _Atomic uint64_t takt_ordering_changes;
 
@@ -42,7 +49,8 @@ static takt_vector_clock *common[TAKT_MEETING_COUNT]; /* the meetings at no obje
 static _Thread_local struct {
     takt_buffer meetings;
     size_t count;
-    uint64_t turn; /* in which it last learnt from them */
+    uint64_t turn;     /* in which it last learnt from them */
+    takt_buffer tasks; /* of forked_task, outermost first */
 } stays;
 
 /* The turns of one of the program's threads follow one another. Which turns share a worker of
@@ -58,6 +66,10 @@ static _Thread_local struct {
     jweak thread;
     bool are_tasks;
 } awaited;
+
+TAKT_CARRIED(stays)
+TAKT_CARRIED(this_thread)
+TAKT_CARRIED(awaited)
 
 static bearer *find_or_add(uint64_t key) {
     bearer *found;
@@ -121,7 +133,8 @@ static void meet_again(JNIEnv *jni, takt_knowledge *knows, bool is_leaving) {
 }
 
 static bool follows_thread(const takt_managed_thread *managed) {
-    return managed && (this_thread.is_used || managed->role != TAKT_MANAGED_WORKER);
+    return managed &&
+           (this_thread.is_used || (managed->role != TAKT_MANAGED_WORKER && !stays.tasks.size));
 }
 
 /* Learns what others have left while the thread did not run. */
@@ -258,10 +271,56 @@ void takt_ordering_begin_stay(JNIEnv *jni, takt_meeting at, bool passes_on_at_on
     stays.count++;
 }
 
+void takt_ordering_begin_task(JNIEnv *jni, jobject task) {
+    takt_racer racer;
+    if (takt_ordering_enter(&racer)) {
+        takt_vector_clock **forkers =
+            takt_object_map_find(&meetings, jni, task, TAKT_MEETING_OF_FORKS, false);
+        forked_task *running =
+            forkers && *forkers ? takt_buffer_extend(&stays.tasks, sizeof *running) : NULL;
+        if (running) {
+            pass_on(racer.knows, &this_thread.clock);
+            *running = (forked_task){stays.count, *racer.knows};
+            *racer.knows = (takt_knowledge){.clock = *forkers};
+            *forkers = NULL;
+            this_thread.is_used = false;
+            takt_ordering_changes++;
+        }
+        takt_ordering_leave(&racer);
+    }
+    takt_ordering_begin_stay(jni, (takt_meeting){task, TAKT_MEETING_OF_OBJECT, false, true}, false);
+}
+
+bool takt_ordering_is_in_forked_task(void) {
+    return stays.tasks.size;
+}
+
+/* If the stay at `depth` is that of a forked task, the thread is itself again. */
+static void end_task(size_t depth) {
+    if (!stays.tasks.size)
+        return;
+    forked_task *running = (forked_task *)(stays.tasks.data + stays.tasks.size) - 1;
+    if (running->depth != depth)
+        return;
+    stays.tasks.size -= sizeof *running;
+    takt_racer racer;
+    if (!takt_ordering_enter(&racer))
+        return;
+    pass_on(racer.knows, &common[TAKT_MEETING_OF_FORKS]);
+    if (this_thread.is_used)
+        pass_on(racer.knows, &this_thread.clock);
+    takt_vector_clock_leave(racer.knows->now);
+    takt_vector_clock_free(racer.knows->clock);
+    *racer.knows = running->set_aside;
+    takt_ordering_changes++;
+    takt_ordering_leave(&racer);
+}
+
 void takt_ordering_end_stays(JNIEnv *jni, size_t depth) {
     for (; stays.count > depth; stays.count--) {
         takt_meeting at = *stay_at(stays.count - 1);
         visit(jni, at);
+        end_task(stays.count - 1);
         if (at.object)
             (*jni)->DeleteGlobalRef(jni, at.object);
     }
@@ -270,6 +329,7 @@ void takt_ordering_end_stays(JNIEnv *jni, size_t depth) {
 void takt_ordering_thread_end(takt_thread *thread) {
     takt_ordering_end_stays(thread->jni, 0);
     takt_buffer_free(&stays.meetings);
+    takt_buffer_free(&stays.tasks);
     takt_racer racer;
     if (!takt_ordering_enter(&racer))
         return;
@@ -302,5 +362,8 @@ void takt_ordering_clear(JNIEnv *jni) {
 void takt_ordering_load(void) {
     static takt_observer observer = {.effect = hear_effect, .step_ended = hear_step};
     takt_observers_add(&observer);
+    carry_stays();
+    carry_this_thread();
+    carry_awaited();
     takt_observers_want_all = true;
 }

@@ -33,7 +33,7 @@ enum {
     TAKT_MEETING_OF_WRITES,  /* to any of its volatile fields */
     TAKT_MEETING_OF_HANDLES, /* which do not say what field they write */
     TAKT_MEETING_OF_INTERRUPTS,
-    TAKT_MEETING_OF_FORKS,
+    TAKT_MEETING_OF_FORKS, /* of a task, with whoever runs it; at no object, of all that ran */
     TAKT_MEETING_OF_ENDED_TASKS,
     TAKT_MEETING_COUNT,
 };
@@ -72,6 +72,10 @@ void takt_ordering_thread_local(const takt_racer *racer);
  * Stays nest. It meets as one ends, and learns as one begins. */
 size_t takt_ordering_depth(void);
 void takt_ordering_begin_stay(JNIEnv *jni, takt_meeting at, bool passes_on_at_once);
+/* A stay in which the thread runs a fork-join task. Which thread runs a forked one is chance, so
+ * there it knows only what the forker knew. */
+void takt_ordering_begin_task(JNIEnv *jni, jobject task);
+bool takt_ordering_is_in_forked_task(void);
 void takt_ordering_end_stays(JNIEnv *jni, size_t depth);
 
 void takt_ordering_thread_end(takt_thread *thread);

@@ -36,6 +36,16 @@ jobject takt_whole_of(JNIEnv *jni, jobject object) {
     return object;
 }
 
+jobject takt_root_completer(JNIEnv *jni, jobject task) {
+    jclass type = (*jni)->FindClass(jni, "java/util/concurrent/CountedCompleter");
+    jfieldID link =
+        (*jni)->GetFieldID(jni, type, "completer", "Ljava/util/concurrent/CountedCompleter;");
+    task = (*jni)->NewLocalRef(jni, task);
+    for (jobject above; (above = (*jni)->GetObjectField(jni, task, link)); task = above)
+        (*jni)->DeleteLocalRef(jni, task);
+    return task;
+}
+
 const char *takt_unguarded_collection(JNIEnv *jni, jobject object) {
     static const char package[] = "java.util.";
     static const char *const unguarded[] = {

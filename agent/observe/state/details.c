@@ -4,6 +4,7 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "agent/core/virtual_threads.h"
 #include "agent/hooks/akka/hooks.h"
 #include "agent/jvm/java.h"
 #include "agent/observe/state/mailbox.h"
@@ -33,6 +34,8 @@ static _Thread_local struct {
     takt_buffer arrival;  /* that is about to be passed on */
     takt_buffer lines[2]; /* unfinished, of standard output and error */
 } gathered;
+
+TAKT_CARRIED(gathered)
 
 void takt_details_want(uint32_t kinds) {
     if (kinds & ~atomic_exchange(&wanted_kinds, kinds) & 1 << TAKT_DETAIL_STATE)
@@ -226,6 +229,7 @@ static bool load(takt_setup *setup) {
         takt_observers_want_all = true;
     static takt_observer observer = {.effect = hear_effect, .step_ended = hear_step};
     takt_observers_add(&observer);
+    carry_gathered();
     return true;
 }
 

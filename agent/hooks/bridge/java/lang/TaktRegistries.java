@@ -167,7 +167,7 @@ public final class TaktRegistries {
         return loader != null;
     }
 
-    private static boolean isJdk8() {
+    static boolean isJdk8() {
         return "1.8".equals(System.getProperty("java.specification.version"));
     }
 

@@ -67,12 +67,6 @@ public final class TaktSerial implements Runnable {
         return state < 0 ? real : states[state];
     }
 
-    /** A virtual thread has left its carrier. The last three are the states that need a monitor. */
-    public static void unmounted(Thread thread, int state, int blocking, int waiting, int timed) {
-        if (state == blocking || state == waiting || state == timed)
-            awaitsMonitor(thread);
-    }
-
     /** The JVM is about to finalize {@code subject}, or to run it as a cleaner's action. */
     public static void beforeCleaning(Object subject) {
         if (Takt.started && Takt.groupOf(subject.getClass()) == APPLICATION_GROUP)
@@ -102,8 +96,6 @@ public final class TaktSerial implements Runnable {
 
     public static native void halting();
 
-    public static native void mounts(Thread virtual);
-
     public static native long nanoTime();
 
     public static native long currentTimeMillis();
@@ -113,8 +105,6 @@ public final class TaktSerial implements Runnable {
     public static native void beforeRead(FileDescriptor descriptor);
 
     public static native void afterInput();
-
-    private static native void awaitsMonitor(Thread virtual);
 
     private static native void flushOutbox(boolean mayPause);
 

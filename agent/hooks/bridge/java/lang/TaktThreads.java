@@ -1,6 +1,6 @@
 package java.lang;
 
-/** The beginnings and ids of threads. The C side is agent/core/threads.c and thread_ids.c. */
+/** The beginnings and ids of threads. The C side is in agent/core/. */
 public final class TaktThreads {
     private static final long TAGGED = 1L << 62;
 
@@ -20,24 +20,15 @@ public final class TaktThreads {
             prepare(Takt.context(), thread);
     }
 
-    /** Returns the context of a virtual thread, and 0 for a platform thread. */
-    public static long beginTask(boolean isVirtual) {
-        long context = isVirtual ? Takt.context() : 0;
-        if (context != 0)
-            virtualBegins(context);
-        return context;
-    }
+    public static native void virtualBegins(long context);
 
-    public static void endTask(long context) {
-        if (context != 0)
-            virtualEnds(context);
-    }
+    public static native void virtualMounted(long context);
+
+    public static native void virtualUnmounting();
+
+    public static native void virtualEnds(long context);
 
     private static native long nextId();
 
     private static native void prepare(long starter, Thread thread);
-
-    private static native void virtualBegins(long context);
-
-    private static native void virtualEnds(long context);
 }

@@ -32,4 +32,6 @@ public final class Class<T> {
     public native java.lang.reflect.Constructor<T> getDeclaredConstructor(Class<?>... parameters);
 
     public native java.lang.reflect.Field getDeclaredField(String name) throws NoSuchFieldException;
+
+    public native Class<? super T> getSuperclass();
 }

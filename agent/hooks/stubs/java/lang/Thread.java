@@ -3,6 +3,7 @@ package java.lang;
 /** What the bridge uses of Thread, with the fields that the agent adds. Never embedded. */
 public class Thread implements Runnable {
     long taktContext;
+    long taktManaged;
     long taktCountdown;
     long taktHeld;
     long taktLastSender;

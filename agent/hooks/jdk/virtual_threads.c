@@ -1,0 +1,119 @@
+#include "agent/hooks/jdk/virtual_threads.h"
+
+#include "agent/core/virtual_threads.h"
+#include "agent/hooks/jdk/sections.h"
+#include "agent/jvm/jvm.h"
+
+#define BRIDGE "invokestatic java/lang/TaktVirtual."
+#define POOL "java/util/concurrent/ForkJoinPool"
+#define EXECUTOR "Ljava/util/concurrent/Executor;"
+#define WAKES(is_interrupt)                                                                        \
+    "aload_0 | iconst_" #is_interrupt " | " BRIDGE "wakes(Ljava/lang/Thread;Z)V"
+
+enum {
+    FIRST_WITH_VIRTUAL_THREADS = 21
+};
+
+static const takt_hook hooks[] = {
+    {TAKT_HOOK_BEFORE_CALL, TAKT_VIRTUAL_THREAD, TAKT_VIRTUAL_START, "*." TAKT_VIRTUAL_SUBMIT,
+     .code = "aload_0 | dup | getfield this.scheduler:" EXECUTOR
+             " | getstatic this.DEFAULT_SCHEDULER:L" POOL "; | " BRIDGE
+             "starting(Ljava/lang/Thread;" EXECUTOR EXECUTOR ")V"},
+    {TAKT_HOOK_GUARD, TAKT_VIRTUAL_THREAD, TAKT_VIRTUAL_SUBMIT,
+     .code = "aload_0 | " BRIDGE "isManaged(Ljava/lang/Thread;)Z"},
+    {TAKT_HOOK_BEFORE_CALL, TAKT_VIRTUAL_THREAD, TAKT_VIRTUAL_RUN, TAKT_VIRTUAL_FIRST_CALL,
+     .code = BRIDGE "begins()V"},
+
+    {TAKT_HOOK_GUARD, TAKT_VIRTUAL_THREAD, "park()V", .code = BRIDGE "parks()Z"},
+    {TAKT_HOOK_GUARD, TAKT_VIRTUAL_THREAD, "parkNanos(J)V",
+     .code = "lload_1 | " BRIDGE "parks(J)Z"},
+    {TAKT_HOOK_GUARD, TAKT_VIRTUAL_THREAD, "tryYield()V", .code = BRIDGE "yields()Z"},
+
+    /* The JDK leaves it to the carrier to tell those who wait for the thread, or for its executor
+     * or scope. They must learn of it from the thread's own last turn. */
+    {TAKT_HOOK_AFTER_CALL, TAKT_VIRTUAL_THREAD, TAKT_VIRTUAL_RUN, TAKT_VIRTUAL_LAST_CALL,
+     .code = BRIDGE "ending()V | aload_0 | iconst_1 | invokespecial this.afterDone(Z)V | "
+                    "invokestatic jdk/internal/vm/Continuation.unpin()V"},
+    {TAKT_HOOK_BEFORE_CALL, TAKT_VIRTUAL_THREAD, "afterDone(Z)V", "*.setState(I)V",
+     .code =
+         "aload_0 | getfield this.state:I | aload_0 | " BRIDGE "lastState(IILjava/lang/Thread;)I"},
+    {TAKT_HOOK_REPLACE_CALL, TAKT_VIRTUAL_THREAD, "runContinuation()V", "*.afterDone()V",
+     .code = "getstatic this.TERMINATED:I | invokespecial this.setState(I)V"},
+    /* One of its assertions is that the carrier does it. */
+    {TAKT_HOOK_AFTER_CALL, TAKT_VIRTUAL_THREAD, "<clinit>()V", "*.desiredAssertionStatus()Z",
+     .code = "pop | iconst_0"},
+};
+
+/* Only the first run of a warm JVM makes the scheduler and its helpers, so they must take no number
+ * from the program's threads and pools. */
+static const takt_hook set_up[] = {
+    TAKT_ASIDE(TAKT_VIRTUAL_THREAD, "<clinit>()V"),
+    {TAKT_HOOK_AROUND, TAKT_VIRTUAL_THREAD, "<clinit>()V",
+     .code = "invokestatic " POOL ".taktPoolIds()J",
+     .exit_code = "invokestatic " POOL ".taktSetPoolIds(J)V"},
+    {TAKT_HOOK_ADD_METHOD, POOL, "taktPoolIds()J",
+     .code = "getstatic this.poolIds:I | i2l | lreturn",
+     .access = JVM_ACC_PUBLIC | JVM_ACC_STATIC | JVM_ACC_SYNTHETIC},
+    {TAKT_HOOK_ADD_METHOD, POOL, "taktSetPoolIds(J)V",
+     .code = "lload_0 | l2i | putstatic this.poolIds:I | return",
+     .access = JVM_ACC_PUBLIC | JVM_ACC_STATIC | JVM_ACC_SYNTHETIC},
+};
+
+static const takt_hook wakes[] = {
+    {TAKT_HOOK_ENTRY, TAKT_VIRTUAL_THREAD, "unpark()V", .code = WAKES(0)},
+    {TAKT_HOOK_RETURN, TAKT_VIRTUAL_THREAD, "interrupt()V", .code = WAKES(1)},
+    /* A sleep is made of parks, and gives back the permit that they may have used up. */
+    {TAKT_HOOK_AFTER_CALL, TAKT_VIRTUAL_THREAD, "sleepNanos(J)V", "*.setParkPermit(Z)V",
+     .code = WAKES(0)},
+};
+
+static void JNICALL start_later(JNIEnv *jni, jobject thread) {
+    (void)jni, (void)thread;
+}
+
+static void JNICALL start(JNIEnv *jni, jclass bridge, jthread object, jint parallelism) {
+    (void)bridge;
+    takt_thread *started = takt_thread_of(jni, object);
+    if (!started)
+        return;
+    started->parallelism = (uint32_t)parallelism;
+    takt_the_control->start_thread(takt_thread_current(), jni, object, start_later);
+}
+
+static jint JNICALL begin_park(JNIEnv *jni, jclass bridge, jboolean is_park, jlong nanos) {
+    (void)bridge;
+    takt_thread *thread = takt_thread_current();
+    if (!thread || !thread->is_virtual)
+        return TAKT_PARK_LEFT_TO_JDK;
+    takt_wait wait = {is_park ? TAKT_WAIT_PARK : TAKT_WAIT_NONE, .is_timed = nanos || !is_park,
+                      .amount = nanos, .unit_ns = 1};
+    return (jint)takt_the_control->begin_park(thread, jni, &wait);
+}
+
+static void JNICALL end_park(JNIEnv *jni, jclass bridge, jboolean is_park) {
+    (void)jni, (void)bridge;
+    takt_the_control->end_park(takt_thread_current(), is_park ? TAKT_WAIT_PARK : TAKT_WAIT_NONE);
+}
+
+static void JNICALL wake(JNIEnv *jni, jclass bridge, jthread target, jboolean is_interrupt) {
+    (void)bridge;
+    takt_the_control->wake(takt_thread_current(), jni, target, is_interrupt);
+}
+
+static const takt_native natives[] = {
+    TAKT_NATIVE(TaktVirtual, start, start),
+    TAKT_NATIVE(TaktVirtual, beginPark, begin_park),
+    TAKT_NATIVE(TaktVirtual, endPark, end_park),
+    TAKT_NATIVE(TaktVirtual, wakes, wake),
+};
+
+void takt_virtual_thread_hooks_load(takt_setup *setup) {
+    if (takt_jvm.version < FIRST_WITH_VIRTUAL_THREADS || !takt_virtual_threads_are_followed())
+        return;
+    takt_setup_hooks(setup, hooks, TAKT_COUNT(hooks));
+    if (takt_control_needs(TAKT_NEEDS_OUTBOXES))
+        takt_setup_hooks(setup, set_up, TAKT_COUNT(set_up));
+    if (takt_control_needs(TAKT_NEEDS_WAKES))
+        takt_setup_hooks(setup, wakes, TAKT_COUNT(wakes));
+    takt_setup_natives(setup, natives, TAKT_COUNT(natives));
+}

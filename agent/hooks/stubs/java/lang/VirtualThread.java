@@ -1,0 +1,14 @@
+package java.lang;
+
+/** What the bridge uses of the class that JDK 21 brought. Never embedded. */
+final class VirtualThread extends Thread {
+    VirtualThread() {
+        super(null);
+    }
+
+    native void park();
+
+    native void parkNanos(long nanos);
+
+    native void tryYield();
+}
