@@ -15,11 +15,20 @@
 
 #define EACH_WATCHER(serial, watcher) DL_FOREACH2((serial)->watchers, watcher, later_watcher)
 
+enum {
+    /* All but one of those who are woken for a monitor have a turn in vain, and virtual threads may
+     * wait in their thousands. */
+    MOST_VIRTUAL_CONTENDERS = 16
+};
+
 static bool watch(takt_managed_thread *managed, jobject monitor, takt_managed_thread *holder) {
     JNIEnv *jni = managed->thread->jni;
     managed->monitor = (*jni)->NewGlobalRef(jni, monitor);
     if (!managed->monitor)
         return false;
+    const takt_managed_thread *first = managed->serial->watchers;
+    const takt_managed_thread *last = first ? first->earlier_watcher : NULL;
+    managed->crowd = last ? last->crowd + !(*jni)->IsSameObject(jni, last->monitor, monitor) : 0;
     managed->monitor_holder = holder;
     managed->is_notified = false;
     managed->is_refused = false;
@@ -35,39 +44,43 @@ static void unwatch(takt_managed_thread *managed) {
     managed->monitor = NULL;
 }
 
-static void mark_free(takt_managed_thread *watcher) {
-    watcher->monitor_holder = NULL;
-    if (watcher->wait == TAKT_WAIT_MONITOR || watcher->is_refused)
+/* `*contenders` counts the virtual threads that are ready to take a free monitor. */
+static void wake_if_free(takt_managed_thread *watcher, bool was_held, uint32_t *contenders) {
+    if (watcher->monitor_holder || !(watcher->wait == TAKT_WAIT_MONITOR || watcher->is_refused))
+        return;
+    if (watcher->carrier ? ++*contenders <= MOST_VIRTUAL_CONTENDERS : was_held)
         takt_scheduled_wake(watcher->serial->scheduler, watcher->scheduled);
 }
 
-void takt_monitors_review(takt_managed_thread *managed) {
+static bool keeps(const takt_managed_thread *managed, jobject monitor) {
     JNIEnv *jni = managed->thread->jni;
-    takt_managed_thread *watcher;
-    jobject last = NULL; /* a crowd mostly waits at one monitor */
+    bool is_released =
+        managed->wait == TAKT_WAIT_NOTIFY && (*jni)->IsSameObject(jni, managed->monitor, monitor);
+    return !is_released && takt_java_holds_lock(jni, monitor);
+}
+
+static void note_holder(takt_managed_thread *managed, bool may_hold) {
+    takt_managed_thread *watcher, *asked = NULL;
     bool holds = false;
+    uint32_t contenders = 0;
     EACH_WATCHER(managed->serial, watcher) {
         if (watcher == managed)
             continue;
-        if (!last || !(*jni)->IsSameObject(jni, last, watcher->monitor)) {
-            last = watcher->monitor;
-            bool is_released = managed->wait == TAKT_WAIT_NOTIFY &&
-                               (*jni)->IsSameObject(jni, managed->monitor, last);
-            holds = !is_released && takt_java_holds_lock(jni, last);
-        }
-        if (holds)
-            watcher->monitor_holder = managed;
-        else if (watcher->monitor_holder == managed)
-            mark_free(watcher);
+        if (may_hold && (!asked || asked->crowd != watcher->crowd))
+            holds = keeps(managed, (asked = watcher)->monitor);
+        bool was_held = watcher->monitor_holder == managed;
+        if (holds || was_held)
+            watcher->monitor_holder = holds ? managed : NULL;
+        wake_if_free(watcher, was_held, &contenders);
     }
 }
 
+void takt_monitors_review(takt_managed_thread *managed) {
+    note_holder(managed, true);
+}
+
 void takt_monitors_release(takt_managed_thread *managed) {
-    takt_managed_thread *watcher;
-    EACH_WATCHER(managed->serial, watcher) {
-        if (watcher->monitor_holder == managed)
-            mark_free(watcher);
-    }
+    note_holder(managed, false);
 }
 
 bool takt_monitors_refuse(takt_serial *serial) {

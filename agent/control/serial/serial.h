@@ -61,6 +61,7 @@ typedef struct takt_managed_thread {
 
     /* While it waits on or for a monitor; see monitors.c. */
     jobject monitor;
+    uint64_t crowd; /* watchers that came in a row for one monitor have the same */
     struct takt_managed_thread *monitor_holder;
     bool is_notified;
     bool is_refused; /* its turn came while the monitor was held */

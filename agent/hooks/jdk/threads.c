@@ -38,10 +38,8 @@ static const char *const service_threads[] = {
 /* Those of them that a thread of the program starts and then joins. */
 static const char *const joined_threads[] = {"JFR* Shutdown Hook", "Secondary finalizer"};
 
-static const takt_hook state_hook = {
-    TAKT_HOOK_RETURN, "java/lang/Thread", "getState(*",
-    .code = "aload_0 | invokestatic java/lang/TaktSerial.stateOf("
-            "Ljava/lang/Thread$State;Ljava/lang/Thread;)Ljava/lang/Thread$State;"};
+static const takt_hook state_hook = {TAKT_HOOK_RETURN, "java/lang/Thread", "getState(*",
+                                     .code = TAKT_SCHEDULED_STATE};
 
 static const takt_hook exit_hooks[] = {
     {TAKT_HOOK_ENTRY, "java/lang/Shutdown", "exit(I)V",

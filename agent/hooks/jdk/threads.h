@@ -4,6 +4,11 @@
 
 #include "agent/core/part.h"
 
+/* In a method of a thread: replaces the JVM's word on its state by the schedule's. */
+#define TAKT_SCHEDULED_STATE                                                                       \
+    "aload_0 | invokestatic java/lang/TaktSerial.stateOf("                                         \
+    "Ljava/lang/Thread$State;Ljava/lang/Thread;)Ljava/lang/Thread$State;"
+
 void takt_thread_hooks_load(takt_setup *setup);
 void *takt_thread_hooks_bind(const takt_native_binding *binding);
 

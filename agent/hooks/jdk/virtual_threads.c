@@ -2,6 +2,7 @@
 
 #include "agent/core/virtual_threads.h"
 #include "agent/hooks/jdk/sections.h"
+#include "agent/hooks/jdk/threads.h"
 #include "agent/jvm/jvm.h"
 
 #define BRIDGE "invokestatic java/lang/TaktVirtual."
@@ -59,6 +60,10 @@ static const takt_hook set_up[] = {
      .access = JVM_ACC_PUBLIC | JVM_ACC_STATIC | JVM_ACC_SYNTHETIC},
 };
 
+static const takt_hook shown_state = {TAKT_HOOK_AFTER_CALL, TAKT_VIRTUAL_THREAD, "toString(*",
+                                      TAKT_VIRTUAL_THREAD ".threadState(*",
+                                      .code = TAKT_SCHEDULED_STATE};
+
 static const takt_hook wakes[] = {
     {TAKT_HOOK_ENTRY, TAKT_VIRTUAL_THREAD, "unpark()V", .code = WAKES(0)},
     {TAKT_HOOK_RETURN, TAKT_VIRTUAL_THREAD, "interrupt()V", .code = WAKES(1)},
@@ -111,8 +116,10 @@ void takt_virtual_thread_hooks_load(takt_setup *setup) {
     if (takt_jvm.version < FIRST_WITH_VIRTUAL_THREADS || !takt_virtual_threads_are_followed())
         return;
     takt_setup_hooks(setup, hooks, TAKT_COUNT(hooks));
-    if (takt_control_needs(TAKT_NEEDS_OUTBOXES))
+    if (takt_control_needs(TAKT_NEEDS_OUTBOXES)) {
         takt_setup_hooks(setup, set_up, TAKT_COUNT(set_up));
+        takt_setup_hooks(setup, &shown_state, 1);
+    }
     if (takt_control_needs(TAKT_NEEDS_WAKES))
         takt_setup_hooks(setup, wakes, TAKT_COUNT(wakes));
     takt_setup_natives(setup, natives, TAKT_COUNT(natives));
