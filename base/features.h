@@ -31,6 +31,14 @@ typedef enum takt_feature {
     TAKT_FEATURE_FAIR_MONITORS,
     /* Virtual threads are parties, and no part of their carriers' turns. */
     TAKT_FEATURE_VIRTUAL_THREADS,
+    /* What the JVM hashes as it starts does not depend on which of takt's classes it uses. */
+    TAKT_FEATURE_STARTUP_HASHES,
+    /* What the JDK draws for itself leaves the program's random numbers alone. */
+    TAKT_FEATURE_HIDDEN_DRAWS,
+    /* The program's ThreadLocals are recorded, with the thread that had them. */
+    TAKT_FEATURE_THREAD_LOCALS,
+    /* A recording orders the plain fields on which Scala and the JDK race. */
+    TAKT_FEATURE_RACY_FIELDS,
     TAKT_FEATURE_COUNT,
 } takt_feature;
 

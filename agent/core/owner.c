@@ -13,11 +13,14 @@ enum {
 
 void takt_owner_init(takt_owner *owner, takt_id id, takt_name root) {
     const takt_run *run = takt_run_current();
+    uint64_t seed = takt_hash_pair(takt_hash_pair(RANDOM_STREAM, takt_run_random_seed(run)), id);
     *owner = (takt_owner){
         .id = id,
         .root = root,
         .jitter = {takt_hash_pair(JITTER_STREAM, id)},
-        .random = {takt_hash_pair(takt_hash_pair(RANDOM_STREAM, takt_run_random_seed(run)), id)},
+        .random = {{seed},
+                   {takt_hash_pair(seed, TAKT_DRAWN_FOR_SHAPE)},
+                   {takt_hash_pair(seed, TAKT_DRAWN_IN_PASSING)}},
         .hashes = takt_hash_state_seeded(takt_hash_pair(HASH_STREAM + takt_run_salt(run), id)),
     };
     owner->countdown = takt_interval_first(owner);

@@ -13,6 +13,14 @@
 #include "base/random.h"
 #include "ipc/step.h"
 
+/* Who draws a random number. TaktRandom has the same numbers. */
+typedef enum takt_drawer {
+    TAKT_DRAWN_BY_PROGRAM,
+    TAKT_DRAWN_FOR_SHAPE,  /* by a skip list, as often in a replay as in its recording */
+    TAKT_DRAWN_IN_PASSING, /* by the JDK as it spins or looks for work, any number of times */
+    TAKT_DRAWERS
+} takt_drawer;
+
 typedef struct takt_owner {
     takt_id id;
     uint64_t ordinal; /* how many things it has sent or created */
@@ -21,6 +29,8 @@ typedef struct takt_owner {
     void *scheduler;  /* the scheduler's own */
     /* How many of its waits in a row were not traced to the application; state/details.c's. */
     uint32_t library_waits;
+    /* The thread whose ThreadLocals its turn has in a parallel run, or 0 until it needs them. */
+    takt_id locals;
 
     /* The rest is private to run/, counting/ and inputs/. */
     int64_t countdown;  /* bytecodes until the next sample, while it is not running */
@@ -28,7 +38,7 @@ typedef struct takt_owner {
     uint64_t interval;  /* how many bytecodes lie between the last sample and the next */
     uint64_t weight;    /* how many bytecodes the next sample stands for */
     takt_random jitter;
-    takt_random random;
+    takt_random random[TAKT_DRAWERS];
     takt_hash_state hashes;
 } takt_owner;
 

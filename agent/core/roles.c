@@ -159,6 +159,7 @@ void takt_thread_enter(takt_thread *thread, takt_owner *owner) {
     charge_to(thread, owner);
     act_as(thread, owner);
     thread->owner = owner;
+    owner->locals = 0;
     thread->aside = thread->sealed = thread->is_setting_up = false;
 }
 

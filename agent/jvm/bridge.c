@@ -33,11 +33,19 @@ takt_error takt_bridge_define(JNIEnv *jni) {
     return TAKT_OK;
 }
 
-void takt_bridge_initialise(JNIEnv *jni) {
-    /* Looking a method up initialises its class, and every class has this one. */
+void takt_bridge_visit(JNIEnv *jni, void (*visit)(JNIEnv *jni, jclass type)) {
     for (size_t i = 0; defined[i]; i++)
-        if (!(*jni)->GetMethodID(jni, defined[i], "hashCode", "()I"))
-            (*jni)->ExceptionClear(jni);
+        visit(jni, defined[i]);
+}
+
+/* Looking a method up initialises its class, and every class has this one. */
+static void initialise(JNIEnv *jni, jclass type) {
+    if (!(*jni)->GetMethodID(jni, type, "hashCode", "()I"))
+        (*jni)->ExceptionClear(jni);
+}
+
+void takt_bridge_initialise(JNIEnv *jni) {
+    takt_bridge_visit(jni, initialise);
 }
 
 jclass takt_bridge_class(const char *name) {

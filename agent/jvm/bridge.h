@@ -18,6 +18,9 @@ takt_error takt_bridge_define(JNIEnv *jni);
 /* At VMInit. The JIT does not inline methods of a class that is not initialised. */
 void takt_bridge_initialise(JNIEnv *jni);
 
+/* Calls `visit` with each of its classes, once they are defined. */
+void takt_bridge_visit(JNIEnv *jni, void (*visit)(JNIEnv *jni, jclass type));
+
 /* A global reference to a bridge class, such as "java/lang/Takt"; NULL for any other name. */
 jclass takt_bridge_class(const char *name);
 

@@ -1,20 +1,19 @@
 /* Random concurrent programs replay with the result that they had in a parallel recording. */
-#include "tests/cli/command_fixture.h"
+#include "tests/fidelity/replayed.h"
 
 namespace takt::test {
 namespace {
 
 using testing::Contains;
 using testing::Each;
-using testing::HasSubstr;
 using testing::StartsWith;
 
 /* What does not replay yet; docs/recording.md has each among the limits. */
 const std::string unsound_kinds =
-    "FieldUpdaters|ThreadLocal|Hashtable|Properties|StringBuffer|OutputStreams|Writers|Readers|"
+    "FieldUpdaters|Hashtable|Properties|StringBuffer|OutputStreams|Writers|Readers|"
     "Pipes|Observable|ThreadGroup|Logger|ConcurrentHashMap|ParallelMap|KeySetView|"
     "ConcurrentSkipList.*|LinkedTransferQueue|SynchronousQueue|ThreadPoolExecutor|Executors|"
-    "CompletableFuture|ForkJoin.*|ParallelStream|Promise|Routers|VirtualThreads|"
+    "CompletableFuture|ForkJoin.*|ParallelStream|Routers|VirtualThreads|"
     "StructuredTaskScope";
 const std::string unsound_hosts = "VirtualThread";
 
@@ -48,18 +47,10 @@ std::vector<Batch> batches() {
     return all;
 }
 
-class GeneratedPrograms : public CommandFixture, public testing::WithParamInterface<Batch> {};
+class GeneratedPrograms : public ReplayFixture, public testing::WithParamInterface<Batch> {};
 
 TEST_P(GeneratedPrograms, ReplayWithTheRecordedResult) {
-    Args command = Args{"--"} + GetParam().command();
-    Result recorded = takt(Args{"record"} + command);
-    ASSERT_EQ(recorded.status, 0) << recorded;
-    ASSERT_EQ(lines_of(recorded.out).size(), 2U * GetParam().count) << recorded;
-    EXPECT_EQ(info("run.takt")["uncontrolled"].dump(), "[]");
-
-    Result replayed = takt(Args{"replay", "run.takt", "--no-profile"} + command);
-    EXPECT_THAT(replayed.err, HasSubstr("with no divergence, control full"));
-    EXPECT_EQ(replayed.out, recorded.out);
+    EXPECT_EQ(lines_of(recorded_and_replayed(GetParam().command())).size(), 2U * GetParam().count);
 }
 
 INSTANTIATE_TEST_SUITE_P(Seeds, GeneratedPrograms, testing::ValuesIn(batches()),

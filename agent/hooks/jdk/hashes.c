@@ -1,6 +1,7 @@
 #include "agent/hooks/jdk/hashes.h"
 
 #include "agent/core/part.h"
+#include "agent/jvm/bridge.h"
 #include "agent/jvm/hash_state.h"
 #include "agent/jvm/jvm.h"
 #include "agent/jvm/names.h"
@@ -14,6 +15,9 @@ void takt_hashes_start(JNIEnv *jni) {
     /* Start-up hashes modules, loaders and the constants of the JDK's enums. */
     if (found)
         *takt_hash_state_of(jni) = takt_hash_state_seeded(takt_run_salt(takt_run_current()));
+    /* Linking a class hashes it, and a replay that profiles links more of these meanwhile. */
+    if (takt_run_has(takt_run_current(), TAKT_FEATURE_STARTUP_HASHES))
+        takt_bridge_visit(jni, takt_hashes_name_class);
 }
 
 void takt_hashes_name_class(JNIEnv *jni, jclass type) {

@@ -7,6 +7,7 @@
 #include "agent/hooks/jdk/sections.h"
 #include "agent/hooks/jdk/sharing.h"
 #include "agent/hooks/jdk/switch_points.h"
+#include "agent/hooks/jdk/thread_locals.h"
 #include "agent/hooks/jdk/threads.h"
 #include "agent/hooks/jdk/virtual_threads.h"
 #include "agent/hooks/jdk/waiting.h"
@@ -24,6 +25,7 @@ static bool load(takt_setup *setup) {
     takt_setup_hooks(setup, fields, TAKT_COUNT(fields));
     if (takt_control_needs(TAKT_NEEDS_TASKS_WRAPPED)) {
         takt_order_hooks_load(setup);
+        takt_thread_locals_load(setup);
         takt_printing_load(setup);
         takt_points_load(setup);
     }

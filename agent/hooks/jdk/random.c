@@ -3,9 +3,9 @@
 #include "agent/core/part.h"
 #include "agent/core/threads.h"
 
-static jlong JNICALL draw(JNIEnv *jni, jclass type, jlong context) {
+static jlong JNICALL draw(JNIEnv *jni, jclass type, jlong context, jint drawer) {
     (void)type;
-    return (jlong)takt_random_next(&takt_thread_at(jni, context)->acting->random);
+    return (jlong)takt_random_next(&takt_thread_at(jni, context)->acting->random[drawer]);
 }
 
 static void JNICALL note_secure(JNIEnv *jni, jclass type, jlong context) {
@@ -25,10 +25,32 @@ static const takt_native natives[] = {
 #define SECURE(member)                                                                             \
     { TAKT_HOOK_ENTRY, "java/security/SecureRandom", member, .code = HELPER("secureDraw()V") }
 
+#define CONCURRENT "java/util/concurrent/"
+#define BY_PROGRAM "iconst_0 | "
+#define FOR_SHAPE "iconst_1 | "
+#define IN_PASSING "iconst_2 | "
+#define HIDES(hook_kind, class_glob, call_glob, snippet)                                           \
+    {                                                                                              \
+        TAKT_HOOK_##hook_kind, CONCURRENT class_glob,                                              \
+            .call = CONCURRENT "ThreadLocalRandom." call_glob, .code = snippet,                    \
+            .since = TAKT_FEATURE_HIDDEN_DRAWS                                                     \
+    }
+
 /* No program sees these numbers, but they shape skip lists, and so their cost. */
 static const takt_hook HIDDEN_ROWS[] = {
-    {TAKT_HOOK_RETURN, "java/util/concurrent/ThreadLocalRandom", "nextSecondarySeed()I",
-     .code = HELPER("instead(I)I")},
+    {TAKT_HOOK_RETURN, CONCURRENT "ThreadLocalRandom", "nextSecondarySeed()I",
+     .code = BY_PROGRAM HELPER("instead(II)I"), .before = TAKT_FEATURE_HIDDEN_DRAWS},
+    {TAKT_HOOK_RETURN, CONCURRENT "ThreadLocalRandom", "nextSecondarySeed()I",
+     .code = IN_PASSING HELPER("instead(II)I"), .since = TAKT_FEATURE_HIDDEN_DRAWS},
+    HIDES(AFTER_CALL, "ConcurrentSkipListMap", "nextSecondarySeed()I",
+          FOR_SHAPE HELPER("instead(II)I")),
+    /* Up to JDK 11, these draw from the program's generator. */
+    HIDES(REPLACE_CALL, "ConcurrentSkipListMap", "nextInt()I",
+          "pop | iconst_1 | " FOR_SHAPE HELPER("instead(II)I")),
+    HIDES(REPLACE_CALL, "locks/LockSupport", "nextInt()I",
+          "pop | iconst_1 | " IN_PASSING HELPER("instead(II)I")),
+    HIDES(REPLACE_CALL, "LinkedTransferQueue", "nextInt(I)I",
+          "swap | pop | " HELPER("inPassing(I)I")),
 };
 
 static const takt_hook SERIAL_ROWS[] = {
@@ -42,6 +64,10 @@ static const takt_hook SERIAL_ROWS[] = {
      .code = HELPER("instead(J)J")},
     {TAKT_HOOK_GUARD, "java/lang/*Math", "random()D", .code = HELPER("isSeeded()Z"),
      .exit_code = HELPER("fraction()D")},
+    /* Its own generator is seeded by whichever thread wins a race. */
+    {TAKT_HOOK_GUARD, "java/util/Collections", "shuffle(Ljava/util/List;)V",
+     .code = "aload_0 | " HELPER("shuffles(Ljava/util/List;)Z"),
+     .since = TAKT_FEATURE_HIDDEN_DRAWS},
     SECURE("nextBytes(*"),
     SECURE("generateSeed(*"),
 };

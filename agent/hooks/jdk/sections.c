@@ -74,8 +74,6 @@ static const takt_hook bookkeeping[] = {
      .exit_code = TAKT_ORDER "restore(J)V", .groups = PROGRAM},
     TAKT_MACHINERY("java/lang/ref/ReferenceQueue", "poll()*"),
     TAKT_MACHINERY("java/lang/ClassValue", "getFromHashMap(*"),
-    /* A replay runs actors on other threads, so it makes these at other times. */
-    TAKT_MACHINERY("java/lang/ThreadLocal", "setInitialValue(*"),
     /* The JDK times the opening of a jar, which falls to whoever first needs something in it. */
     TAKT_MACHINERY("java/util/zip/ZipFile", "<init>(*"),
     TAKT_MACHINERY("*/URLClassPath", "getLoader(*"),

@@ -98,13 +98,21 @@ bool takt_volatile_is_declared(void *context, takt_bytes owner, takt_bytes name)
 }
 
 #define FIELD(class_glob, name)                                                                    \
-    { class_glob, name }
+    { class_glob, name, TAKT_FEATURE_NONE }
 
 const char *takt_racy_field_of(const char *class_name) {
-    static const char *const fields[][2] = {TAKT_AKKA_RACY_FIELDS(FIELD)};
+    static const struct {
+        const char *class_name, *name;
+        takt_feature since;
+    } fields[] = {
+        TAKT_AKKA_RACY_FIELDS(FIELD),
+        /* An Await reads it after its time is up. */
+        {"scala/concurrent/impl/CompletionLatch", "_result", TAKT_FEATURE_RACY_FIELDS},
+    };
     for (size_t i = 0; i < TAKT_COUNT(fields); i++) {
-        if (takt_glob_matches(fields[i][0], class_name, strlen(class_name)))
-            return fields[i][1];
+        if (takt_glob_matches(fields[i].class_name, class_name, strlen(class_name)) &&
+            takt_run_has(takt_run_current(), fields[i].since))
+            return fields[i].name;
     }
     return NULL;
 }

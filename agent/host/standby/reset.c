@@ -100,7 +100,7 @@ void takt_reset_jdk(JNIEnv *jni) {
 /* What the class's initialiser would draw first in this run. */
 static jlong first_draw_of(takt_thread *thread, const char *class_name) {
     takt_roles_push_initialiser(thread, takt_hash_text(class_name, strlen(class_name)), false);
-    uint64_t drawn = takt_random_next(&thread->acting->random);
+    uint64_t drawn = takt_random_next(&thread->acting->random[TAKT_DRAWN_BY_PROGRAM]);
     takt_roles_pop(thread);
     return (jlong)drawn;
 }

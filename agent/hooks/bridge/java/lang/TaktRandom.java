@@ -1,9 +1,16 @@
 package java.lang;
 
+import java.util.Collections;
+import java.util.List;
+import java.util.Random;
 import java.util.UUID;
 
 /** Draws from the stream of whoever acts. The C side is agent/hooks/jdk/random.c. */
 public final class TaktRandom {
+    /** As in agent/core/owner.h. */
+    private static final int BY_PROGRAM = 0;
+    private static final int IN_PASSING = 2;
+
     private TaktRandom() {}
 
     public static boolean isSeeded() {
@@ -11,23 +18,34 @@ public final class TaktRandom {
     }
 
     public static long instead(long natural) {
-        return isSeeded() ? draw(Takt.context()) : natural;
+        return isSeeded() ? draw(Takt.context(), BY_PROGRAM) : natural;
     }
 
     /** Never 0, which the JDK takes for a generator that is not yet seeded. */
-    public static int instead(int natural) {
-        int drawn = (int)instead((long)natural);
+    public static int instead(int natural, int drawer) {
+        int drawn = isSeeded() ? (int)draw(Takt.context(), drawer) : natural;
         return drawn != 0 ? drawn : 1;
     }
 
+    public static int inPassing(int bound) {
+        return (instead(-1, IN_PASSING) >>> 1) % bound;
+    }
+
+    public static boolean shuffles(List<?> list) {
+        if (!isSeeded())
+            return false;
+        Collections.shuffle(list, new Random(instead(0)));
+        return true;
+    }
+
     public static double fraction() {
-        return (draw(Takt.context()) >>> 11) * 0x1.0p-53;
+        return (draw(Takt.context(), BY_PROGRAM) >>> 11) * 0x1.0p-53;
     }
 
     /** Version 4 and variant 2, as RFC 4122 has it. */
     public static UUID uuid() {
-        long high = draw(Takt.context()) & ~0xF000L | 0x4000L;
-        long low = draw(Takt.context()) >>> 2 | Long.MIN_VALUE;
+        long high = draw(Takt.context(), BY_PROGRAM) & ~0xF000L | 0x4000L;
+        long low = draw(Takt.context(), BY_PROGRAM) >>> 2 | Long.MIN_VALUE;
         return new UUID(high, low);
     }
 
@@ -39,7 +57,7 @@ public final class TaktRandom {
     /** The C side is agent/hooks/jdk/hashes.c. */
     public static native long salt();
 
-    private static native long draw(long context);
+    private static native long draw(long context, int drawer);
 
     private static native void noteSecure(long context);
 }

@@ -20,6 +20,7 @@ public class Thread implements Runnable {
     TaktCallback taktCallback;
     TaktNode taktNode;
     TaktNode taktTree;
+    boolean taktMakesLocal;
 
     public enum State {}
 
