@@ -6,14 +6,16 @@ set(WORK_DIR ${BINARY_DIR}/bridge)
 file(REMOVE_RECURSE ${WORK_DIR})
 file(GLOB_RECURSE sources RELATIVE ${SOURCE_DIR} ${SOURCE_DIR}/hooks/*.java)
 
-# Appends the table `name` to `code`, with the JIT's annotations and Unsafe in the given packages.
-function(embed name annotations misc)
+# Appends the table `name` to `code`, with the JIT's annotations and Unsafe in the given packages,
+# and Unsafe's name for an atomic exchange.
+function(embed name annotations misc exchange)
     set(folder ${WORK_DIR}/${name})
     set(copies)
     foreach(source IN LISTS sources)
         file(READ ${SOURCE_DIR}/${source} text)
         string(REPLACE "jdk.internal.vm.annotation" ${annotations} text "${text}")
         string(REPLACE "jdk.internal.misc" ${misc} text "${text}")
+        string(REPLACE "compareAndSetLong" ${exchange} text "${text}")
         file(WRITE ${folder}/${source} "${text}")
         list(APPEND copies ${folder}/${source})
     endforeach()
@@ -38,8 +40,8 @@ function(embed name annotations misc)
 endfunction()
 
 set(code "#include \"agent/jvm/bridge_classes.h\"\n")
-embed(takt_bridge_files jdk.internal.vm.annotation jdk.internal.misc)
-embed(takt_bridge_files_jdk8 java.lang.invoke sun.misc)
+embed(takt_bridge_files jdk.internal.vm.annotation jdk.internal.misc compareAndSetLong)
+embed(takt_bridge_files_jdk8 java.lang.invoke sun.misc compareAndSwapLong)
 file(WRITE ${BINARY_DIR}/bridge_classes.c "${code}")
 
 # Descriptors are full of semicolons and brackets, so nothing below treats text as a list.

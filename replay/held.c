@@ -71,12 +71,14 @@ void takt_held_drop_all(takt_scheduler *scheduler) {
     scheduler->held = (takt_held){0};
 }
 
-bool takt_turn_reach_access(takt_scheduler *scheduler) {
-    if (!takt_scheduler_follows(scheduler) && scheduler->accesses >= ACCESSES_PER_STEP)
-        return true;
-    if (takt_follow_ends_with(scheduler, TAKT_ENDING_PAUSED) &&
-        scheduler->accesses >= scheduler->expected->accesses)
-        return true;
-    scheduler->accesses++;
-    return false;
+uint64_t takt_turn_accesses_left(const takt_scheduler *scheduler) {
+    uint64_t most = !takt_scheduler_follows(scheduler) ? ACCESSES_PER_STEP
+                    : takt_follow_ends_with(scheduler, TAKT_ENDING_PAUSED)
+                        ? scheduler->expected->accesses
+                        : INT64_MAX;
+    return most > scheduler->accesses ? most - scheduler->accesses : 0;
+}
+
+void takt_turn_count_accesses(takt_scheduler *scheduler, uint64_t count) {
+    scheduler->accesses += count;
 }

@@ -223,9 +223,10 @@ bool takt_turn_reach_point(takt_scheduler *scheduler, uint32_t site, bool may_sp
                            uint32_t *skips);
 void takt_turn_take_point(takt_scheduler *scheduler);
 
-/* With a parallel recorded schedule. The turn is about to access shared state; true means pause,
- * and ask again. */
-bool takt_turn_reach_access(takt_scheduler *scheduler);
+/* With a parallel recorded schedule: how many accesses to shared state the turn may make before it
+ * must pause, unless it has an effect or an input first. It says how many it has made. */
+uint64_t takt_turn_accesses_left(const takt_scheduler *scheduler);
+void takt_turn_count_accesses(takt_scheduler *scheduler, uint64_t count);
 
 /* In any run. If there is a recorded schedule, replaces `*input` by its next, which must be of the
  * same kind; a printed line is compared instead. If that goes well, the caller keeps what the

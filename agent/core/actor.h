@@ -29,6 +29,7 @@ typedef struct takt_actor {
     struct takt_job *job;
     takt_open_turn turn;
     uint64_t creation; /* which of its creator's effects it is */
+    uint64_t last_step_ns;
     bool has_begun;
     bool is_scheduled; /* the turn under way is one of the schedule's */
     bool is_nested;

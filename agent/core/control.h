@@ -181,10 +181,12 @@ typedef struct takt_control_ops {
                         takt_step_kind kind);
     void (*end_task)(takt_thread *thread, void *task);
 
-    /* Returns whether a section on the stripe has begun, in which case `end_access` follows. */
-    bool (*begin_access)(takt_thread *thread, uint32_t stripe, bool is_write);
-    void (*end_access)(takt_thread *thread);
-    void (*locked)(takt_thread *thread, jobject monitor, uint32_t stripe);
+    /* The thread has come to a point. Returns whether it has got a lease; see core/lease.h. */
+    bool (*renew_lease)(takt_thread *thread);
+    /* Its lease says that its step ends here. `monitor`, unless NULL, has just been taken. */
+    void (*pause_at_access)(takt_thread *thread, jobject monitor);
+    /* Ends a lease that covers turns. */
+    void (*take_over_turns)(takt_thread *thread);
     /* The stripe's fields may from now on be reached by Unsafe, a VarHandle or an updater. */
     void (*merge_low_level)(uint32_t stripe);
     /* Others are about to see how far the turn has come; or, unless it `may_pause`, already can. */

@@ -36,6 +36,7 @@ static void act_as(takt_thread *thread, takt_owner *owner) {
 
 /* Without memory for a role the thread carries on in the one that it has, and pairs still nest. */
 static takt_role *push(takt_thread *thread) {
+    takt_lease_revoke(&thread->lease);
     takt_role *role = thread->spare;
     if (thread->lost_roles || (!role && !(role = calloc(1, sizeof *role)))) {
         thread->lost_roles++;
@@ -60,6 +61,7 @@ static takt_role *top(const takt_thread *thread) {
 }
 
 void takt_roles_pop(takt_thread *thread) {
+    takt_lease_revoke(&thread->lease);
     takt_role *role = top(thread);
     if (!role) {
         thread->lost_roles -= thread->lost_roles > 0;

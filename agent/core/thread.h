@@ -16,11 +16,13 @@
 #include <stdbool.h>
 #include <stdint.h>
 
+#include "agent/core/lease.h"
 #include "agent/core/owner.h"
 
 typedef struct takt_thread {
-    JNIEnv *jni;    /* NULL until the thread runs */
-    jthread object; /* a global reference */
+    takt_lease lease; /* first, since Java finds it by the context */
+    JNIEnv *jni;      /* NULL until the thread runs */
+    jthread object;   /* a global reference */
     takt_owner own;
     /* The thread is creation number `creation` of `creator`. Both are 0 for main, for a thread
      * that was started aside, and for one that the JVM or native code brought. */
@@ -46,7 +48,6 @@ typedef struct takt_thread {
     bool is_reading;
     const char *named_io; /* the cause that it named last, and in which suite */
     uint32_t named_io_in;
-    uint32_t stripes_made;
 
     /* The rest is private to core/ and observe/counting/. */
     takt_owner *payer; /* `owner`, or an application's initialiser that has a count of its own */
@@ -68,9 +69,18 @@ typedef struct takt_thread {
 
 extern _Thread_local takt_thread *takt_thread_running;
 
+void takt_thread_take_over_turns(takt_thread *thread);
+
+/* Whoever comes from Java must get the context through this, which brings it up to date. */
+static inline takt_thread *takt_thread_arriving(takt_thread *thread) {
+    if (thread && takt_lease_covers_turns(&thread->lease))
+        takt_thread_take_over_turns(thread);
+    return thread;
+}
+
 /* NULL before the first run begins, and on the JVM's own threads. */
 static inline takt_thread *takt_thread_current(void) {
-    return takt_thread_running;
+    return takt_thread_arriving(takt_thread_running);
 }
 
 /* Any thread's context, or NULL. A new thread has one, with its id, by the time that its creator

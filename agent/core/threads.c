@@ -29,6 +29,12 @@ static struct {
     uint64_t strangers[STRANGER_BUCKETS]; /* how many have come, by the hash of their names */
 } running = {.lock = TAKT_LOCK(THREADS)};
 
+_Static_assert(offsetof(takt_thread, lease.hashes) == 144, "TaktLease.java has another layout");
+
+void takt_thread_take_over_turns(takt_thread *thread) {
+    takt_the_control->take_over_turns(thread);
+}
+
 takt_thread *takt_thread_of(JNIEnv *jni, jthread object) {
     /* The JVM starts its first threads before the field has been looked up. */
     jlong context =
@@ -126,12 +132,13 @@ void takt_threads_depart(takt_thread *thread) {
     (*jni)->SetLongField(jni, thread->object, takt_fields.context, 0);
     (*jni)->DeleteGlobalRef(jni, thread->object);
     takt_roles_free(thread);
+    free(thread->lease.turns);
     free(thread->walk_room);
     free(thread);
 }
 
 takt_thread *takt_threads_adopt_main(JNIEnv *jni) {
-    if (takt_thread_running)
+    if (takt_thread_current())
         takt_threads_depart(takt_thread_running);
     takt_acquire(&running.lock);
     memset(running.strangers, 0, sizeof running.strangers);

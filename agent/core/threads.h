@@ -34,7 +34,7 @@ bool takt_thread_is_virtual(JNIEnv *jni);
 static inline takt_thread *takt_thread_at(JNIEnv *jni, jlong context) {
     takt_thread *thread = (takt_thread *)(intptr_t)context; // NOLINT(performance-no-int-to-ptr)
     thread->jni = jni;
-    return thread;
+    return takt_thread_arriving(thread);
 }
 
 #endif

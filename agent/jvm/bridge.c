@@ -1,9 +1,11 @@
 #include "agent/jvm/bridge.h"
 
+#include <stdarg.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "agent/jvm/bridge_classes.h"
+#include "agent/jvm/java.h"
 #include "agent/jvm/jvm.h"
 
 static const char PREFIX[] = "java/lang/Takt";
@@ -53,6 +55,17 @@ jclass takt_bridge_class(const char *name) {
         if (strcmp(files()[i].name, name) == 0)
             return defined[i];
     return NULL;
+}
+
+takt_error takt_bridge_start(JNIEnv *jni, const char *name, const char *descriptor, ...) {
+    jclass type = takt_bridge_class(name);
+    jmethodID start = (*jni)->GetStaticMethodID(jni, type, "start", descriptor);
+    va_list arguments;
+    va_start(arguments, descriptor);
+    if (start)
+        (*jni)->CallStaticVoidMethodV(jni, type, start, arguments);
+    va_end(arguments);
+    return takt_java_threw(jni) ? takt_error_new("%s could not start", name) : TAKT_OK;
 }
 
 bool takt_bridge_has(const char *name) {

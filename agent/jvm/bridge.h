@@ -27,4 +27,7 @@ jclass takt_bridge_class(const char *name);
 /* Whether an internal name is that of a bridge class. */
 bool takt_bridge_has(const char *name);
 
+/* Calls the class's static method `start`. */
+takt_error takt_bridge_start(JNIEnv *jni, const char *name, const char *descriptor, ...);
+
 #endif

@@ -12,7 +12,6 @@ const takt_hook takt_field_rows[] = {
     TAKT_JDK_FIELD("java/lang/Class", "taktGroup:I"),
     TAKT_JDK_FIELD("java/lang/Class", "taktShape:J"),
     TAKT_JDK_FIELD("java/lang/Class", "taktStampPlace:I"),
-    TAKT_JDK_FIELD("java/lang/Thread", "taktLastSender:J"),
     TAKT_JDK_FIELD("java/lang/Thread", "taktNode:Ljava/lang/TaktNode;"),
     TAKT_JDK_FIELD("java/lang/Thread", "taktTree:Ljava/lang/TaktNode;"),
 };

@@ -150,15 +150,15 @@ TEST_F(ParallelTrace, CountsAccessesFromTheLastInputAndPausesAtTheRecordedOne) {
     paused.accesses = 2;
     begin({paused});
 
-    for (int i = 0; i < 5; i++)
-        EXPECT_FALSE(takt_turn_reach_access(scheduler));
+    EXPECT_GT(takt_turn_accesses_left(scheduler), 5U);
+    takt_turn_count_accesses(scheduler, 5);
     takt_input asked = input(TAKT_INPUT_CLOCK, 0);
     ASSERT_TRUE(takt_turn_expect_input(scheduler, &asked));
     EXPECT_EQ(asked.value, clock.value);
     takt_turn_keep_input(scheduler, asked);
-    EXPECT_FALSE(takt_turn_reach_access(scheduler));
-    EXPECT_FALSE(takt_turn_reach_access(scheduler));
-    EXPECT_TRUE(takt_turn_reach_access(scheduler));
+    EXPECT_EQ(takt_turn_accesses_left(scheduler), 2U);
+    takt_turn_count_accesses(scheduler, 2);
+    EXPECT_EQ(takt_turn_accesses_left(scheduler), 0U);
 }
 
 TEST_F(ParallelTrace, DivergesOnAnotherPrintedLine) {

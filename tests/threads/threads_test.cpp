@@ -14,6 +14,7 @@ extern "C" {
 #include "agent/control/record/journal.h"
 #include "agent/control/record/stripe.h"
 #include "agent/observe/live/channel.h"
+#include "base/real_time.h"
 #include "ipc/live_frame.h"
 
 /* All that the journal asks of the rest of the agent. */
@@ -95,30 +96,60 @@ TEST(Threads, TheJournalLosesNoStepAndKeepsEachThreadsInOrder) {
 }
 
 TEST(Threads, AStripeExcludesOthersBeforeAndAfterItIsMerged) {
-    takt_stripes *stripes = takt_stripes_new();
-    takt_stripe *first = takt_stripe_at(stripes, 9), *second = takt_stripe_at(stripes, 4);
+    takt_stripe *first = &takt_stripes.stripes[9];
     uint64_t guarded = 0;
     on_threads([&](uint64_t number) {
+        takt_seat *seat = takt_seat_take();
         for (uint64_t round = 0; round < ROUNDS; round++) {
             if (number == 1 && round == ROUNDS / 2) {
-                ASSERT_TRUE(takt_stripe_merge(first, second));
+                ASSERT_TRUE(takt_stripe_merge(first));
             }
-            takt_stripe *held = first;
-            ASSERT_TRUE(takt_stripe_acquire(held));
-            if (takt_stripe_successor(first)) {
-                takt_stripe_release(first);
-                ASSERT_TRUE(takt_stripe_acquire(held = second));
-            }
-            EXPECT_LE(takt_stripe_conflict(held, &number, true), guarded);
-            takt_stripe_touch(held, &number, ++guarded, true);
-            takt_stripe_release(held);
-            takt_stripe_touch_monitor(first, round * number);
+            takt_stripe *held = takt_stripe_lock(first);
+            ASSERT_TRUE(held);
+            takt_seat_hold(seat, held, takt_mark(seat, ++guarded));
+            EXPECT_EQ(takt_seat_release(seat), held);
         }
+        takt_seat_give_up(seat);
     });
     EXPECT_EQ(guarded, THREADS * ROUNDS);
-    EXPECT_EQ(takt_stripe_conflict(second, &guarded, false), guarded);
-    EXPECT_EQ(takt_stripe_monitor_time(first), (ROUNDS - 1) * THREADS);
-    free(stripes);
+    EXPECT_EQ(takt_stripe_lock(first), &takt_stripes.stripes[TAKT_LOW_LEVEL_STRIPE]);
+}
+
+/* Puts the seat on the stripe as the bridge does, and leaves only once `is_awaited` says so. */
+void stay_until(takt_seat *seat, uint64_t place, const std::function<bool()> &is_awaited,
+                const std::function<void()> &await) {
+    __atomic_store_n(&seat->stripe, place, __ATOMIC_RELEASE);
+    bool has_left = false;
+    std::thread waiter([&] {
+        await();
+        EXPECT_TRUE(has_left);
+    });
+    while (!is_awaited())
+        std::this_thread::yield();
+    has_left = true;
+    takt_seat_give_up(seat);
+    waiter.join();
+}
+
+TEST(Threads, AStripeIsTakenBackOnlyOnceItsOwnerOrReaderHasLeft) {
+    for (bool is_owned : {true, false}) {
+        takt_stripe *stripe = &takt_stripes.stripes[20 + is_owned];
+        takt_seat *seat = takt_seat_take();
+        stripe->state =
+            is_owned ? reinterpret_cast<uintptr_t>(seat) : uintptr_t{TAKT_STRIPE_OPEN_TO_READERS};
+        uint64_t before_ns = takt_real_time_ns();
+        stay_until(
+            seat, reinterpret_cast<uintptr_t>(stripe),
+            [&] { return __atomic_load_n(&stripe->state, __ATOMIC_ACQUIRE) == TAKT_STRIPE_LOCKED; },
+            [&] { EXPECT_EQ(takt_stripe_lock(stripe), stripe); });
+        EXPECT_GE(takt_mark_time(stripe->written, before_ns), before_ns);
+    }
+}
+
+TEST(Threads, AMarkKeepsItsTimeWhereItWrapsRound) {
+    uint64_t wrap_ns = UINT64_C(1) << (64 - TAKT_SEAT_BITS);
+    EXPECT_EQ(takt_mark_time(takt_mark(nullptr, wrap_ns - 5), wrap_ns + 5), wrap_ns - 5);
+    EXPECT_EQ(takt_mark_time(takt_mark(nullptr, wrap_ns + 5), wrap_ns - 5), wrap_ns + 5);
 }
 
 /* Connects, sends one command, and returns whether its reply came. */

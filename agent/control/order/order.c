@@ -50,20 +50,8 @@ void takt_order_settle_processors(void) {
         (jint)takt_order->initialiser_input(machine, 0, TAKT_INPUT_MEASUREMENT, takt_processors);
 }
 
-bool takt_order_begin_access(takt_thread *thread, uint32_t stripe, bool is_write) {
-    if (!takt_order_has(thread))
-        return false;
-    takt_order->begin_section(thread, stripe, is_write);
-    return true;
-}
-
-void takt_order_end_access(takt_thread *thread) {
-    takt_order->end_section(thread);
-}
-
-void takt_order_locked(takt_thread *thread, jobject monitor, uint32_t stripe) {
-    if (takt_order_has(thread))
-        takt_order->locked(thread, monitor, stripe);
+bool takt_order_renew_lease(takt_thread *thread) {
+    return takt_order_has(thread) && takt_order->renew_lease(thread);
 }
 
 void takt_order_merge_low_level(uint32_t stripe) {

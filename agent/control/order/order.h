@@ -31,9 +31,7 @@ static inline takt_input_kind takt_clock_input(takt_clock_kind clock) {
  * thread that is in a turn. */
 typedef struct takt_order_backend {
     bool (*is_in_turn)(const takt_thread *thread);
-    void (*begin_section)(takt_thread *thread, uint32_t stripe, bool is_write);
-    void (*end_section)(takt_thread *thread);
-    void (*locked)(takt_thread *thread, jobject monitor, uint32_t stripe);
+    bool (*renew_lease)(takt_thread *thread);
     /* Each returns what the program is to see. */
     int64_t (*input)(takt_thread *thread, takt_input_kind kind, int64_t real);
     int64_t (*clock)(takt_thread *thread, takt_clock_kind clock,
@@ -65,9 +63,7 @@ void takt_order_settle_processors(void);
 
 /* The slots that a recording and its replay share. */
 bool takt_order_is_in_run(const takt_thread *thread);
-bool takt_order_begin_access(takt_thread *thread, uint32_t stripe, bool is_write);
-void takt_order_end_access(takt_thread *thread);
-void takt_order_locked(takt_thread *thread, jobject monitor, uint32_t stripe);
+bool takt_order_renew_lease(takt_thread *thread);
 void takt_order_merge_low_level(uint32_t stripe);
 bool takt_order_wait(takt_thread *thread, JNIEnv *jni, const takt_wait *wait);
 bool takt_order_block(takt_thread *thread);
@@ -83,8 +79,7 @@ void takt_order_halt(takt_thread *thread);
 
 #define TAKT_ORDER_SLOTS                                                                           \
     .has_secret_seed = true, .is_in_run = takt_order_is_in_run, .is_acting = takt_order_has,       \
-    .begin_access = takt_order_begin_access, .end_access = takt_order_end_access,                  \
-    .locked = takt_order_locked, .merge_low_level = takt_order_merge_low_level,                    \
+    .renew_lease = takt_order_renew_lease, .merge_low_level = takt_order_merge_low_level,          \
     .wait = takt_order_wait, .block = takt_order_block, .unblock = takt_order_unblock,             \
     .input = takt_order_input, .measure = takt_order_measure, .file_time = takt_order_file_time,   \
     .takes_input = takt_order_takes_input, .begin_io = takt_order_begin_io,                        \

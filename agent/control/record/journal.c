@@ -21,6 +21,7 @@ enum {
     MOST_FULL_CHUNKS = 256,
     /* Waking the writer for every chunk would cost more than the chunk. */
     CHUNKS_TO_WAKE = 8,
+    TICKS_IN_A_ROW = 16,
     LONGEST_PATH = 16 * 1024,
 };
 
@@ -56,6 +57,7 @@ struct takt_journal {
     pthread_t drainer;
     atomic_uint_fast64_t turns;
     atomic_bool is_closed;
+    atomic_uint ticks_left;
 
     takt_lock lock; /* guards the rest */
     pthread_cond_t work, room, drained;
@@ -65,6 +67,24 @@ struct takt_journal {
     bool is_finishing;
     bool is_finished;
 };
+
+alignas(64) uint64_t takt_journal_tick;
+
+void takt_journal_tick_now(void) {
+    __atomic_add_fetch(&takt_journal_tick, 1, __ATOMIC_SEQ_CST);
+}
+
+/* The last tick follows the end of `ticks_left`, so one is to come after whichever is returned. */
+uint64_t takt_journal_await_ticks(takt_journal *journal) {
+    uint64_t tick = __atomic_load_n(&takt_journal_tick, __ATOMIC_SEQ_CST);
+    if (!journal->ticks_left) {
+        takt_acquire(&journal->lock);
+        journal->ticks_left = TICKS_IN_A_ROW;
+        pthread_cond_signal(&journal->work);
+        takt_release(&journal->lock);
+    }
+    return tick;
+}
 
 static void close_for(takt_journal *journal, const char *reason) {
     if (!atomic_exchange(&journal->is_closed, true))
@@ -130,13 +150,24 @@ static void *keep_draining(void *argument) {
     /* A parallel recording ends with a fence, for which the program would wait. */
     takt_fence_prepare();
     takt_acquire(&journal->lock);
-    while (!journal->is_finishing) {
-        if (journal->full_count < CHUNKS_TO_WAKE &&
-            journal->drains_wanted <= journal->drains_done) {
-            struct timespec until = takt_real_time_after(DRAIN_PERIOD_NS);
-            pthread_cond_timedwait(&journal->work, &journal->lock.mutex, &until);
+    for (uint64_t drained_ns = takt_real_time_ns(), ticked_ns = 0; !journal->is_finishing;) {
+        uint64_t now_ns = takt_real_time_ns();
+        if (journal->ticks_left && now_ns - ticked_ns >= TAKT_NS_PER_MS) {
+            ticked_ns = now_ns;
+            journal->ticks_left--;
+            takt_journal_tick_now();
         }
-        drain(journal);
+        if (journal->full_count >= CHUNKS_TO_WAKE ||
+            journal->drains_wanted > journal->drains_done ||
+            now_ns - drained_ns >= DRAIN_PERIOD_NS) {
+            drained_ns = now_ns;
+            drain(journal);
+            continue;
+        }
+        struct timespec until = takt_real_time_after(
+            (journal->ticks_left ? ticked_ns + TAKT_NS_PER_MS : drained_ns + DRAIN_PERIOD_NS) -
+            now_ns);
+        pthread_cond_timedwait(&journal->work, &journal->lock.mutex, &until);
     }
     drain(journal);
     takt_release(&journal->lock);

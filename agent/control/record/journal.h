@@ -33,6 +33,12 @@ void takt_journal_add_owner(takt_journal *journal, takt_journal_page *page,
 /* The thread is ending. */
 void takt_journal_release(takt_journal *journal, takt_journal_page *page);
 
+/* Changes every millisecond for a while after takt_journal_await_ticks, which returns it. It tells
+ * a thread that reads no clock that time has passed. */
+extern uint64_t takt_journal_tick;
+uint64_t takt_journal_await_ticks(takt_journal *journal);
+void takt_journal_tick_now(void);
+
 /* How many turns have reached the writer. */
 uint64_t takt_journal_turns(const takt_journal *journal);
 

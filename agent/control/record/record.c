@@ -1,8 +1,10 @@
 /* The part that records a parallel run: its threads, and the turns of its actors and tasks. */
 #include <stdlib.h>
 
+#include "agent/control/record/bridge.h"
 #include "agent/control/record/limit.h"
 #include "agent/control/record/record.h"
+#include "agent/control/record/stripe.h"
 #include "agent/control/record/thread_log.h"
 #include "agent/core/actor.h"
 #include "agent/core/stamp.h"
@@ -136,11 +138,14 @@ static void end_turn(takt_thread *thread, takt_actor *actor) {
     }
     if (actor->is_scheduled)
         takt_thread_log_end_turn(log);
+    actor->last_step_ns = thread->lease.time;
     if (!takt_thread_logs_are_recording())
         takt_account_settle(thread);
     takt_thread_leave(thread);
-    if (actor->is_scheduled)
+    if (actor->is_scheduled) {
         takt_thread_log_resume(log);
+        takt_light_turns_offer(log);
+    }
 }
 
 static void unwrap(takt_thread *thread, takt_name name) {
@@ -163,21 +168,6 @@ static bool send(takt_thread *thread, JNIEnv *jni, jobject cell, jobject envelop
     return false;
 }
 
-/* The common case of `send`. Returns the ordinal, or 0 unless `sender` is in an ordinary turn. */
-static jlong JNICALL note_send(JNIEnv *jni, jclass bridge, jlong context, jlong sender,
-                               jlong target, jboolean is_system, jint name) {
-    (void)jni, (void)bridge;
-    const takt_thread *thread = takt_from_handle(context);
-    takt_thread_log *log = thread ? thread->scheduler : NULL;
-    if (!log || !log->turn || log->turn->owner->id != (takt_id)sender || log->forwarding ||
-        thread->aside || thread->initialising || !takt_thread_log_is_recorded(log))
-        return 0;
-    return (jlong)takt_thread_log_note(
-        log, (takt_effect){.kind = is_system ? TAKT_EFFECT_SYSTEM_SEND : TAKT_EFFECT_SEND,
-                           .name = (takt_name)name,
-                           .target = (takt_id)target});
-}
-
 static void send_to_nobody(takt_thread *thread, takt_effect effect) {
     if (takt_order_has_effect_of(thread))
         note(thread, effect);
@@ -189,6 +179,7 @@ static int forward(takt_thread *thread, int change) {
     takt_thread_log *log = thread ? thread->scheduler : NULL;
     if (!log)
         return 0;
+    takt_lease_revoke(&thread->lease);
     log->forwarding += (uint32_t)change;
     return change;
 }
@@ -229,10 +220,11 @@ static takt_id submit(takt_thread *thread, JNIEnv *jni, const takt_submission *s
  * what its mailbox held as it stopped. */
 static bool has_bounced(const takt_thread_log *log, takt_cause stamp) {
     const takt_step *step = &log->step;
+    uint64_t effects = log->thread->lease.effect_count;
     return log->turn && log->is_open && takt_thread_log_is_recorded(log) &&
-           takt_order_has(log->thread) && step->owner == stamp.sender && step->effect_count &&
+           takt_order_has(log->thread) && step->owner == stamp.sender && effects &&
            log->turn->owner->effects == stamp.ordinal &&
-           step->effects[step->effect_count - 1].target != stamp.sender;
+           step->effects[effects - 1].target != stamp.sender;
 }
 
 /* Returns what end_task needs. A dead letter has no id until now. */
@@ -302,24 +294,24 @@ const takt_control_ops takt_recording_control = {
     .cancel_timer = cancel_timer,
     .begin_task = begin_task,
     .end_task = end_task,
+    .take_over_turns = takt_light_turns_take_over,
     .start_thread = start_thread,
     .exit = exiting,
     .halt = takt_order_halt,
 };
 
-static const takt_native natives[] = {TAKT_NATIVE(TaktMail, noteSend, note_send)};
-
 static bool load(takt_setup *setup) {
     if (takt_the_control != &takt_recording_control)
         return false;
-    takt_thread_logs_load();
     takt_order = &takt_recorder;
-    takt_setup_natives(setup, natives, TAKT_COUNT(natives));
+    takt_recorder_bridge_load(setup);
     return true;
 }
 
 static takt_error begin(takt_run *run, takt_thread *main_thread) {
     takt_error error = takt_java_find(main_thread->jni);
+    if (!error)
+        error = takt_recorder_bridge_begin(main_thread->jni);
     if (!error)
         error = takt_thread_logs_begin(run);
     takt_thread_log *log = error ? NULL : takt_thread_log_of(main_thread);
@@ -343,4 +335,5 @@ const takt_part takt_record_part = {
     .run_flush = takt_limit_check,
     .thread_start = thread_start,
     .thread_end = thread_end,
+    .collected = takt_stripes_begin_era,
 };

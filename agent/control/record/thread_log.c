@@ -5,6 +5,7 @@
 #include <string.h>
 #include <utlist.h>
 
+#include "agent/control/record/bridge.h"
 #include "agent/control/record/limit.h"
 #include "agent/control/record/stripe.h"
 #include "agent/core/account.h"
@@ -17,10 +18,10 @@
 static struct {
     takt_run *run;
     takt_journal *journal;
-    takt_stripes *stripes;
     uint64_t start_ns;
     bool measures_durations;
     bool is_window;
+    bool is_listening;
     atomic_bool is_on;
     takt_lock lock; /* guards the rest */
     takt_thread_log *logs;
@@ -46,12 +47,12 @@ static void abandon(const char *reason) {
     abandon_as("recording", reason);
 }
 
-static void abandon_for_stripe(void) {
+void takt_thread_logs_abandon_for_stripe(void) {
     abandon_as("recorder-lock", "a thread was kept waiting for one of takt's own locks");
 }
 
-void takt_thread_logs_load(void) {
-    recording.stripes = takt_stripes_new();
+bool takt_thread_logs_are_watched(void) {
+    return recording.measures_durations || takt_observers_want_all;
 }
 
 takt_error takt_thread_logs_begin(takt_run *run) {
@@ -61,9 +62,7 @@ takt_error takt_thread_logs_begin(takt_run *run) {
     recording.measures_durations =
         options->profile || recording.is_window || options->listen || options->objectives;
     recording.start_ns = takt_run_start_ns(run);
-    if (!recording.stripes)
-        return takt_error_no_memory();
-    takt_stripes_forget(recording.stripes);
+    recording.is_listening = options->listen;
     takt_error error = takt_journal_new(run, abandon, &recording.journal);
     recording.is_on = !error;
     return error;
@@ -73,10 +72,15 @@ uint64_t takt_thread_logs_turns(void) {
     return takt_journal_turns(recording.journal);
 }
 
+static bool is_at_work(const takt_thread_log *log) {
+    return takt_thread_log_is_recorded(log) &&
+           (log->is_open || log->thread->lease.state == TAKT_LEASE_IN_LIGHT_TURN);
+}
+
 bool takt_thread_logs_are_at_rest(void) {
     takt_acquire(&recording.lock);
     const takt_thread_log *log = recording.logs;
-    while (log && !(log->is_open && takt_thread_log_is_recorded(log)))
+    while (log && !is_at_work(log))
         log = log->next;
     takt_release(&recording.lock);
     return !log && takt_thread_logs_are_recording();
@@ -97,13 +101,23 @@ takt_thread_log *takt_thread_log_of(takt_thread *thread) {
     }
     log->thread = thread;
     log->journal = recording.journal;
+    log->start_ns = recording.start_ns;
+    thread->lease.effects = log->effects;
     takt_acquire(&recording.lock);
     DL_APPEND(recording.logs, log);
     takt_release(&recording.lock);
     return thread->scheduler = log;
 }
 
+static void give_up_seat(takt_lease *lease) {
+    takt_lease_revoke(lease);
+    if (lease->seat)
+        takt_seat_give_up(lease->seat);
+    lease->seat = NULL;
+}
+
 void takt_thread_log_free(takt_thread_log *log) {
+    give_up_seat(&log->thread->lease);
     takt_journal_release(log->journal, &log->page);
     takt_acquire(&recording.lock);
     DL_DELETE(recording.logs, log);
@@ -118,59 +132,87 @@ static void change_version(takt_thread_log *log) {
     atomic_store_explicit(&log->version, version + 1, memory_order_release);
 }
 
+bool takt_thread_log_begin_change(takt_thread_log *log) {
+    change_version(log);
+    return takt_thread_log_is_recorded(log);
+}
+
+void takt_thread_log_end_change(takt_thread_log *log) {
+    change_version(log);
+}
+
 static uint64_t time_after(uint64_t earlier_ns) {
     uint64_t now;
     do
-        now = takt_real_time_ns() - recording.start_ns;
+        now = takt_real_time_ns();
     while (now <= earlier_ns);
     return now;
 }
 
-static void open_step(takt_thread_log *log, const takt_step *cause, uint64_t after_ns) {
-    uint64_t time = time_after(after_ns > log->step.time_ns ? after_ns : log->step.time_ns);
+/* A mark that seems to lie in the future is in truth days old. */
+static uint64_t time_after_mark(uint64_t earlier_ns, uint64_t mark) {
+    uint64_t now = time_after(earlier_ns), marked = takt_mark_time(mark, now);
+    return marked >= now && marked < now + TAKT_NS_PER_MS ? time_after(marked) : now;
+}
+
+static void open_step(takt_thread_log *log, const takt_step *cause, uint64_t after_mark) {
+    takt_lease *lease = &log->thread->lease;
+    if (!lease->seat && !(lease->seat = takt_seat_take())) {
+        abandon("too many threads are running");
+        return;
+    }
     change_version(log);
+    lease->time = time_after_mark(lease->time, after_mark);
+    lease->mark = takt_mark(lease->seat, lease->time);
+    lease->accesses = lease->effect_count = 0;
     log->step = (takt_step){.kind = cause->kind,
                             .name = cause->name,
                             .owner = log->turn->owner->id,
                             .sender = cause->sender,
                             .ordinal = cause->ordinal,
                             .effects_before = recording.is_window ? log->turn->owner->effects : 0,
-                            .time_ns = time,
+                            .time_ns = lease->time - log->start_ns,
                             .effects = log->effects,
                             .inputs = log->inputs};
     log->is_open = true;
     change_version(log);
 }
 
+static void complete(takt_step *step, const takt_lease *lease, takt_ending ending) {
+    step->ending = ending;
+    step->effect_count = (uint32_t)__atomic_load_n(&lease->effect_count, __ATOMIC_ACQUIRE);
+    step->accesses = ending == TAKT_ENDING_PAUSED ? lease->accesses : 0;
+}
+
 static void close_step(takt_thread_log *log, takt_ending ending) {
+    takt_lease *lease = &log->thread->lease;
+    takt_lease_revoke(lease);
     if (!log->is_open)
         return;
     uint64_t cost = takt_account_settle(log->thread);
-    change_version(log);
-    if (takt_thread_log_is_recorded(log)) {
-        log->step.ending = ending;
+    if (takt_thread_log_begin_change(log)) {
+        complete(&log->step, lease, ending);
         log->step.cost = cost;
         if (recording.measures_durations)
-            log->step.duration_ns = time_after(log->step.time_ns) - log->step.time_ns;
-        if (ending != TAKT_ENDING_PAUSED)
-            log->step.accesses = 0;
+            log->step.duration_ns = time_after(lease->time) - lease->time;
         takt_observe_step(&log->step);
         takt_journal_add_step(log->journal, &log->page, &log->step);
         log->is_open = false;
     }
-    change_version(log);
+    takt_thread_log_end_change(log);
 }
 
-static void continue_turn(takt_thread_log *log, uint64_t after_ns) {
+static void continue_turn(takt_thread_log *log, uint64_t after_mark) {
     const takt_open_turn *turn = log->turn;
     bool is_thread = turn->kind == TAKT_STEP_THREAD || turn->kind == TAKT_STEP_SIGNAL;
     takt_step cause = {.kind = is_thread ? TAKT_STEP_THREAD : TAKT_STEP_RESUME, .name = turn->name};
-    open_step(log, &cause, after_ns);
+    open_step(log, &cause, after_mark);
     /* Whoever takes these next must follow the step in which they are let go. */
-    if (log->section)
-        takt_stripe_touch(log->section, log, log->step.time_ns, true);
-    for (int i = 0; i < TAKT_REMEMBERED_MONITORS && log->monitors[i]; i++)
-        takt_stripe_touch_monitor(log->monitors[i], log->step.time_ns);
+    const takt_lease *lease = &log->thread->lease;
+    if (lease->seat)
+        takt_seat_mark_stripe(lease->seat, lease->mark);
+    if (lease->monitors)
+        takt_recorder_mark_monitors(log->thread);
 }
 
 void takt_thread_log_resume(takt_thread_log *log) {
@@ -178,13 +220,41 @@ void takt_thread_log_resume(takt_thread_log *log) {
         continue_turn(log, 0);
 }
 
-/* Makes sure that the open step began after `after_ns`, and has room for one more point. */
-static void reach_point(takt_thread_log *log, uint64_t after_ns) {
-    if (log->step.time_ns <= after_ns || log->step.effect_count == TAKT_STEP_CAPACITY ||
+/* Makes sure that a step is open, and has room for one more effect or input. */
+static void reach_point(takt_thread_log *log) {
+    if (log->thread->lease.effect_count == TAKT_STEP_CAPACITY ||
         log->step.input_count == TAKT_STEP_CAPACITY)
         close_step(log, TAKT_ENDING_PAUSED);
     if (!log->is_open)
-        continue_turn(log, after_ns);
+        continue_turn(log, 0);
+}
+
+static bool renew_lease(takt_thread *thread) {
+    takt_thread_log *log = thread->scheduler;
+    takt_lease *lease = &thread->lease;
+    takt_thread_log_resume(log);
+    if (!log->is_open || !lease->seat)
+        return false;
+    bool sends_are_plain = !log->forwarding && !thread->initialising && !recording.is_listening &&
+                           !takt_observers_want_all;
+    lease->sender = log->turn->owner->id;
+    lease->ordinal = &log->turn->owner->effects;
+    lease->effect_limit = sends_are_plain ? TAKT_STEP_CAPACITY : 0;
+    lease->state = TAKT_LEASE_IN_STEP;
+    return true;
+}
+
+void takt_thread_log_cut(takt_thread_log *log, uint64_t mark, uint32_t site, uint64_t visits) {
+    if (!takt_thread_log_is_recorded(log)) {
+        takt_lease_revoke(&log->thread->lease);
+        return;
+    }
+    log->step.site = site;
+    log->step.visits = visits;
+    close_step(log, TAKT_ENDING_PAUSED);
+    if (!log->is_open)
+        continue_turn(log, mark);
+    renew_lease(log->thread);
 }
 
 void takt_thread_log_begin_turn(takt_thread_log *log, takt_open_turn *turn, takt_owner *owner,
@@ -198,34 +268,30 @@ void takt_thread_log_begin_turn(takt_thread_log *log, takt_open_turn *turn, takt
         open_step(log, cause, 0);
 }
 
-static void end_section(takt_thread *thread) {
-    takt_thread_log *log = thread->scheduler;
-    if (log->section)
-        takt_stripe_release(log->section);
-    log->section = NULL;
+static takt_stripe *end_section(const takt_thread_log *log) {
+    takt_seat *seat = log->thread->lease.seat;
+    return seat ? takt_seat_release(seat) : NULL;
 }
 
 void takt_thread_log_end_turn(takt_thread_log *log) {
     takt_thread_log_resume(log);
     close_step(log, TAKT_ENDING_DONE);
     log->turn = log->turn->outer;
-    if (log->turn)
-        return;
     /* An exception may have left an access unfinished. */
-    end_section(log->thread);
-    for (int i = 0; i < TAKT_REMEMBERED_MONITORS && log->monitors[i]; i++)
-        log->monitors[i] = NULL;
-    log->monitors_taken = 0;
+    if (!log->turn)
+        end_section(log);
 }
 
 uint64_t takt_thread_log_note(takt_thread_log *log, takt_effect effect) {
-    reach_point(log, 0);
-    if (log->step.effect_count < TAKT_STEP_CAPACITY) {
-        takt_observe_effect(log->step.effect_count, effect.kind, log->turn->owner->effects + 1);
-        log->effects[log->step.effect_count] = effect;
-        log->step.accesses = 0;
+    takt_lease *lease = &log->thread->lease;
+    reach_point(log);
+    if (lease->effect_count < TAKT_STEP_CAPACITY) {
+        takt_observe_effect((uint32_t)lease->effect_count, effect.kind,
+                            log->turn->owner->effects + 1);
+        log->effects[lease->effect_count] = effect;
+        lease->accesses = 0;
         atomic_thread_fence(memory_order_release);
-        log->step.effect_count++;
+        lease->effect_count++;
     }
     return ++log->turn->owner->effects;
 }
@@ -239,68 +305,19 @@ static bool is_in_turn(const takt_thread *thread) {
     return log && log->turn && takt_thread_log_is_recorded(log);
 }
 
-static bool take(takt_stripe *stripe) {
-    bool is_taken = takt_thread_logs_are_recording() && takt_stripe_acquire(stripe);
-    if (!is_taken)
-        abandon_for_stripe();
-    return is_taken;
-}
-
-/* Returns the stripe that the thread log now holds, which is another if the two have been
- * merged. */
-static takt_stripe *take_or_successor(takt_stripe *stripe) {
-    if (!takt_stripe_successor(stripe)) {
-        if (!take(stripe))
-            return NULL;
-        if (!takt_stripe_successor(stripe))
-            return stripe;
-        takt_stripe_release(stripe);
-    }
-    return take(takt_stripe_successor(stripe)) ? takt_stripe_successor(stripe) : NULL;
-}
-
-static void acquire(takt_thread_log *log, takt_stripe *stripe, bool is_write) {
-    if (!(stripe = take_or_successor(stripe)))
-        return;
-    reach_point(log, takt_stripe_conflict(stripe, log, is_write));
-    takt_stripe_touch(stripe, log, log->step.time_ns, is_write);
-    log->section = stripe;
-}
-
-static void begin_section(takt_thread *thread, uint32_t stripe, bool is_write) {
-    takt_thread_log *log = thread->scheduler;
-    end_section(thread);
-    acquire(log, takt_stripe_at(recording.stripes, stripe), is_write);
-    log->step.accesses++;
-}
-
-static void remember_monitor(takt_thread_log *log, takt_stripe *stripe) {
-    for (int i = 0; i < TAKT_REMEMBERED_MONITORS; i++) {
-        if (log->monitors[i] == stripe)
-            return;
-    }
-    log->monitors[log->monitors_taken++ % TAKT_REMEMBERED_MONITORS] = stripe;
-}
-
-static void locked(takt_thread *thread, jobject monitor, uint32_t number) {
-    (void)monitor;
-    takt_thread_log *log = thread->scheduler;
-    takt_stripe *stripe = takt_stripe_at(recording.stripes, number);
-    /* Times are unique to a step but for rare ties, so an equal one is taken for the thread log's
-     * own. */
-    uint64_t taken_ns = takt_stripe_monitor_time(stripe);
-    reach_point(log, taken_ns == log->step.time_ns ? 0 : taken_ns);
-    takt_stripe_touch_monitor(stripe, log->step.time_ns);
-    remember_monitor(log, stripe);
-    log->step.accesses++;
+takt_stripe *takt_thread_logs_lock(takt_stripe *stripe) {
+    takt_stripe *locked = takt_thread_logs_are_recording() ? takt_stripe_lock(stripe) : NULL;
+    if (!locked)
+        takt_thread_logs_abandon_for_stripe();
+    return locked;
 }
 
 static int64_t input(takt_thread *thread, takt_input_kind kind, int64_t real) {
     takt_thread_log *log = thread->scheduler;
-    reach_point(log, 0);
+    reach_point(log);
     if (log->step.input_count < TAKT_STEP_CAPACITY) {
         log->inputs[log->step.input_count] = (takt_input){.kind = kind, .value = real};
-        log->step.accesses = 0;
+        thread->lease.accesses = 0;
         atomic_thread_fence(memory_order_release);
         log->step.input_count++;
     }
@@ -314,8 +331,10 @@ static bool block(takt_thread *thread, const takt_wait *wait) {
         takt_limit_count_alarm(1);
     takt_thread_log_resume(log);
     close_step(log, TAKT_ENDING_BLOCKED);
-    log->suspended = log->section;
-    end_section(thread);
+    log->suspended = end_section(log);
+    /* There may be millions, of which few run. */
+    if (thread->is_virtual)
+        give_up_seat(&thread->lease);
     return true;
 }
 
@@ -324,13 +343,16 @@ static void unblock(takt_thread *thread) {
     if (log->is_wait_timed)
         takt_limit_count_alarm(-1);
     /* A thread that outlives its suite's recording would never let go. */
-    log->section = log->suspended && takt_thread_log_is_recorded(log)
-                       ? take_or_successor(log->suspended)
-                       : NULL;
-    uint64_t after_ns = log->section ? takt_stripe_conflict(log->section, log, true) : 0;
+    takt_stripe *stripe = log->suspended && takt_thread_log_is_recorded(log)
+                              ? takt_thread_logs_lock(log->suspended)
+                              : NULL;
     log->suspended = NULL;
-    if (takt_thread_log_is_recorded(log))
-        reach_point(log, after_ns);
+    if (stripe)
+        close_step(log, TAKT_ENDING_PAUSED);
+    if (!log->is_open && takt_thread_log_is_recorded(log))
+        continue_turn(log, stripe ? stripe->touched : 0);
+    if (stripe)
+        takt_seat_hold(thread->lease.seat, stripe, thread->lease.mark);
 }
 
 /* A send waits only briefly for an actor that is starting, and its step must say if it bounces. */
@@ -359,11 +381,14 @@ static int64_t initialiser_input(takt_id initialiser, uint64_t index, takt_input
 static void write_open_step(takt_thread_log *log) {
     while (atomic_load(&log->version) % 2)
         sched_yield();
-    if (!log->is_open || log->journal != recording.journal)
+    if (log->journal != recording.journal)
+        return;
+    takt_light_turns_write_last(log, &recording.page);
+    if (!log->is_open)
         return;
     takt_step step = log->step;
     atomic_thread_fence(memory_order_acquire);
-    step.ending = TAKT_ENDING_PAUSED;
+    complete(&step, &log->thread->lease, TAKT_ENDING_PAUSED);
     takt_journal_add_step(recording.journal, &recording.page, &step);
 }
 
@@ -373,12 +398,11 @@ static bool copy_open_step(const takt_thread_log *log, takt_step *step, takt_eff
     if (version % 2 || !log->is_open || log->journal != recording.journal)
         return false;
     *step = log->step;
-    atomic_thread_fence(memory_order_acquire);
+    complete(step, &log->thread->lease, TAKT_ENDING_CUT);
     memcpy(effects, log->effects, sizeof log->effects);
     atomic_thread_fence(memory_order_acquire);
     step->effects = effects;
     step->input_count = step->detail_count = 0;
-    step->ending = TAKT_ENDING_CUT;
     return atomic_load(&log->version) == version;
 }
 
@@ -409,12 +433,18 @@ const takt_step *takt_thread_logs_catch_up(uint64_t now_ns, takt_arena *arena, s
 void takt_thread_logs_stop(void) {
     takt_acquire(&recording.lock);
     if (atomic_exchange(&recording.is_on, false)) {
+        takt_journal_tick_now();
         takt_fence_all_threads();
         takt_thread_log *log;
         DL_FOREACH(recording.logs, log) {
             write_open_step(log);
         }
     }
+    takt_release(&recording.lock);
+}
+
+void takt_thread_logs_await_stop(void) {
+    takt_acquire(&recording.lock);
     takt_release(&recording.lock);
 }
 
@@ -438,19 +468,13 @@ uint64_t takt_thread_logs_finish(void) {
 
 /* Also between runs, since the class may be used in the next. */
 static void merge_low_level(uint32_t number) {
-    if (!recording.stripes || number == TAKT_LOW_LEVEL_STRIPE)
-        return;
-    takt_stripe *stripe = takt_stripe_at(recording.stripes, number);
-    if (!takt_stripe_successor(stripe) &&
-        !takt_stripe_merge(stripe, takt_stripe_at(recording.stripes, TAKT_LOW_LEVEL_STRIPE)))
-        abandon_for_stripe();
+    if (!takt_stripe_merge(&takt_stripes.stripes[number]))
+        takt_thread_logs_abandon_for_stripe();
 }
 
 const takt_order_backend takt_recorder = {
     .is_in_turn = is_in_turn,
-    .begin_section = begin_section,
-    .end_section = end_section,
-    .locked = locked,
+    .renew_lease = renew_lease,
     .input = input,
     .block = block,
     .unblock = unblock,

@@ -23,32 +23,29 @@ static bool is_in_turn(const takt_thread *thread) {
            (managed->role == TAKT_MANAGED_THREAD || takt_account_of(thread));
 }
 
-static void reach_access(takt_thread *thread, jobject monitor) {
+static bool renew_lease(takt_thread *thread) {
+    takt_managed_thread *managed = takt_managed_enter(thread);
+    if (!managed)
+        return false;
+    thread->lease.access_limit = takt_turn_accesses_left(managed->serial->scheduler);
+    thread->lease.state = TAKT_LEASE_IN_STEP;
+    takt_serial_leave(managed->serial);
+    return true;
+}
+
+static void pause_at_access(takt_thread *thread, jobject monitor) {
     takt_managed_thread *managed = takt_managed_enter(thread);
     if (!managed)
         return;
-    while (takt_turn_reach_access(managed->serial->scheduler)) {
-        if (monitor)
-            takt_monitors_pause(managed, monitor, TAKT_ENDING_PAUSED);
-        else
-            takt_managed_pause(managed, TAKT_ENDING_PAUSED);
-    }
+    if (monitor)
+        takt_monitors_pause(managed, monitor, TAKT_ENDING_PAUSED);
+    else
+        takt_managed_pause(managed, TAKT_ENDING_PAUSED);
     takt_serial_leave(managed->serial);
-}
-
-static void begin_section(takt_thread *thread, uint32_t stripe, bool is_write) {
-    (void)stripe, (void)is_write;
-    reach_access(thread, NULL);
 }
 
 static void ignore(takt_thread *thread) {
     (void)thread;
-}
-
-/* If the pause belongs before the monitor was taken, the thread lets go of it meanwhile. */
-static void locked(takt_thread *thread, jobject monitor, uint32_t stripe) {
-    (void)stripe;
-    reach_access(thread, monitor);
 }
 
 static int64_t exchange(takt_serial *serial, int64_t value, takt_input_kind kind) {
@@ -133,9 +130,7 @@ static void merge_low_level(uint32_t stripe) {
 
 static const takt_order_backend parallel_replay = {
     .is_in_turn = is_in_turn,
-    .begin_section = begin_section,
-    .end_section = ignore,
-    .locked = locked,
+    .renew_lease = renew_lease,
     .input = input,
     .clock = read_clock,
     .block = block,
@@ -207,6 +202,7 @@ const takt_control_ops takt_parallel_replay_control = {
     TAKT_ORDER_SLOTS,
     .needs = needs,
     .submit = submit,
+    .pause_at_access = pause_at_access,
     .begin_task = takt_serial_begin_bounce,
     .end_task = takt_serial_end_bounce,
     .halt = halt,
@@ -228,5 +224,5 @@ takt_error takt_parallel_replay_begin(takt_serial *serial, JNIEnv *jni) {
         return takt_error_no_memory();
     /* The JVM brings the thread that ends it in its own time. */
     takt_scheduler_count_outsiders(serial->scheduler, 1);
-    return TAKT_OK;
+    return takt_bridge_start(jni, "java/lang/TaktLease", "(Z)V", JNI_FALSE);
 }

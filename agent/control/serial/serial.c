@@ -43,6 +43,15 @@ takt_serial *takt_serial_current(void) {
     return atomic_load(&current);
 }
 
+/* Whatever the thread has come for may change where its step pauses. */
+static void end_lease(takt_managed_thread *managed) {
+    takt_lease *lease = &managed->thread->lease;
+    if (lease->accesses && managed->serial->running == managed)
+        takt_turn_count_accesses(managed->serial->scheduler, lease->accesses);
+    lease->accesses = 0;
+    takt_lease_revoke(lease);
+}
+
 takt_serial *takt_serial_enter(const takt_thread *thread, takt_managed_thread **managed) {
     *managed = takt_managed_on(thread);
     takt_serial *serial = *managed ? (*managed)->serial : atomic_load(&current);
@@ -53,6 +62,8 @@ takt_serial *takt_serial_enter(const takt_thread *thread, takt_managed_thread **
         takt_release(&serial->lock);
         return NULL;
     }
+    if (*managed)
+        end_lease(*managed);
     if (*managed && serial->holder != *managed)
         takt_baton_regain(*managed);
     return serial;

@@ -79,7 +79,7 @@ static jboolean JNICALL begin_turn(JNIEnv *jni, jclass bridge, jlong context, jl
                                    jboolean is_system, jint message, jlong sender, jlong ordinal) {
     (void)jni, (void)bridge;
     takt_actor *actor = takt_from_handle(handle);
-    takt_thread *thread = takt_from_handle(context);
+    takt_thread *thread = takt_thread_arriving(takt_from_handle(context));
     if (!thread || thread != takt_thread_current())
         return false;
     actor->stamp = (takt_cause){(takt_id)sender, (uint64_t)ordinal};
@@ -92,7 +92,7 @@ static void JNICALL end_turn(JNIEnv *jni, jclass bridge, jlong context, jlong ha
                              jboolean is_dead) {
     (void)jni, (void)bridge;
     takt_actor *actor = takt_from_handle(handle);
-    takt_thread *thread = takt_from_handle(context);
+    takt_thread *thread = takt_thread_arriving(takt_from_handle(context));
     actor->is_dead = is_dead;
     takt_the_control->end_turn(thread, actor);
     if (is_dead) {

@@ -82,7 +82,7 @@
     AT(GUARD, UNSTARTED, member_glob,                                                              \
        "aload_0 | aload_1 | iconst_" #is_system " | " TASK "bounces(" TAKT_CELL OBJECT "Z)Z")
 
-static const takt_hook noted_sends[] = {AT_SENDS(ENTRY, "note", "V")};
+static const takt_hook noted_sends[] = {AT_SENDS(ENTRY, "note", "V"), FIELD(ENVELOPE, "taktTime:J")};
 static const takt_hook held_sends[] = {
     AT_SENDS(GUARD, "hold", "Z"),
     /* An actor that had stopped by then may not even have started when the replay sends. */
@@ -177,11 +177,11 @@ static const takt_hook parallel_details[] = {
     TAKT_SECTION(REPOINTABLE, "lookup()*", TAKT_ON_STARTS, 0),
     TAKT_SECTION(REPOINTABLE, "swapLookup(*", TAKT_ON_STARTS, 1),
     /* Streams share the queues that mailboxes are made of. */
-    TAKT_ACCESS(LIB "stream/*", NODE_QUEUE ".add(*", TAKT_ON_LOW_LEVEL, 1, 0),
-    TAKT_ACCESS(LIB "stream/*", NODE_QUEUE ".poll(*", TAKT_ON_LOW_LEVEL, 1, 0),
-    TAKT_ACCESS(LIB "stream/*", NODE_QUEUE ".peek(*", TAKT_ON_LOW_LEVEL, 0, 0),
-    TAKT_ACCESS(LIB "stream/*", NODE_QUEUE ".isEmpty(*", TAKT_ON_LOW_LEVEL, 0, 0),
-    TAKT_ACCESS(LIB "stream/*", NODE_QUEUE ".size(*", TAKT_ON_LOW_LEVEL, 0, 0),
+    TAKT_ACCESS_TO_RECEIVER(LIB "stream/*", NODE_QUEUE ".add(*", 1),
+    TAKT_ACCESS_TO_RECEIVER(LIB "stream/*", NODE_QUEUE ".poll(*", 1),
+    TAKT_ACCESS_TO_RECEIVER(LIB "stream/*", NODE_QUEUE ".peek(*", 0),
+    TAKT_ACCESS_TO_RECEIVER(LIB "stream/*", NODE_QUEUE ".isEmpty(*", 0),
+    TAKT_ACCESS_TO_RECEIVER(LIB "stream/*", NODE_QUEUE ".size(*", 0),
     IS_INPUT(LIB "actor/LocalActorRef", "isTerminated()Z", "over(Z)Z"),
     IS_INPUT(REPOINTABLE, "isTerminated()Z", "over(Z)Z"),
     IS_INPUT(REPOINTABLE, "isStarted()Z", "over(Z)Z"),
@@ -194,10 +194,10 @@ static const takt_hook parallel_details[] = {
 
 /* Each version reaches an actor's children in its own way. */
 static const takt_hook children[] = {
-    TAKT_ACCESSES(LIB "actor/dungeon/Children", "aload_0 | " TAKT_ORDER "stripeOf(" OBJECT ")I", 0),
+    TAKT_ACCESSES(TAKT_ACCESS_TO_TARGET, LIB "actor/dungeon/Children", 0),
 };
 static const takt_hook inlined_children[] = {
-    TAKT_ACCESSES(CELL, "aload_0 | " TAKT_ORDER "stripeOf(" OBJECT ")I", 0),
+    TAKT_ACCESSES(TAKT_ACCESS_TO_TARGET, CELL, 0),
 };
 
 /* A new child is suspended as often as its parent is. Some builds inline the first call. */

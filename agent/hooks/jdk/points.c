@@ -1,5 +1,8 @@
 #include "agent/hooks/jdk/points.h"
 
+#include <stdatomic.h>
+
+#include "agent/hooks/jdk/stripes.h"
 #include "agent/jvm/names.h"
 
 /* The bits of Thread.taktQuiet. */
@@ -20,15 +23,18 @@ bool takt_is_in_machinery(const takt_thread *thread) {
     return quiet_of(thread) >= IN_MACHINERY;
 }
 
-static jboolean JNICALL begin_section(JNIEnv *jni, jclass bridge, jint stripe, jboolean is_write) {
+/* A virtual thread that takt does not follow has its carrier's context in C, and its own in Java.
+ */
+static jboolean JNICALL renew_lease(JNIEnv *jni, jclass bridge, jlong context) {
     (void)jni, (void)bridge;
-    return takt_the_control->begin_access(takt_thread_current(), (uint32_t)stripe % TAKT_STRIPES,
-                                          is_write);
+    takt_thread *thread = takt_thread_current();
+    return thread == takt_from_handle(context) && takt_the_control->renew_lease(thread);
 }
 
-static void JNICALL end_section(JNIEnv *jni, jclass bridge) {
+static jboolean JNICALL pause_at_access(JNIEnv *jni, jclass bridge, jobject monitor) {
     (void)jni, (void)bridge;
-    takt_the_control->end_access(takt_thread_current());
+    takt_the_control->pause_at_access(takt_thread_current(), monitor);
+    return takt_the_control->renew_lease(takt_thread_current());
 }
 
 static jboolean JNICALL takes_points(JNIEnv *jni, jclass bridge) {
@@ -36,20 +42,18 @@ static jboolean JNICALL takes_points(JNIEnv *jni, jclass bridge) {
     return takt_the_control->is_acting(takt_thread_current());
 }
 
-static void JNICALL locked(JNIEnv *jni, jclass bridge, jobject monitor, jint class_name) {
-    (void)jni, (void)bridge;
-    takt_the_control->locked(takt_thread_current(), monitor,
-                             takt_name_hash((takt_name)class_name) % TAKT_STRIPES);
-}
-
-/* For a new lock, atomic or collection; 0 if its accesses are to stay out of the order. Which
- * stripe it gets matters only to the size of the trace. */
-static jint JNICALL new_stripe(JNIEnv *jni, jclass bridge) {
+/* Whether a new atomic or collection is to be part of the order. */
+static jboolean JNICALL makes_ordered(JNIEnv *jni, jclass bridge) {
     (void)jni, (void)bridge;
     takt_thread *thread = takt_thread_current();
-    if (!thread || thread->acting == &thread->scratch)
-        return 0;
-    return (jint)((thread->own.id + thread->stripes_made++) % (TAKT_STRIPES - 2)) + 2;
+    return thread && thread->acting != &thread->scratch;
+}
+
+/* Which stripe an object gets matters only to the size of the trace. */
+static jint JNICALL claim_stripes(JNIEnv *jni, jclass bridge, jint count) {
+    (void)jni, (void)bridge;
+    static atomic_uint claimed;
+    return (jint)(atomic_fetch_add(&claimed, (unsigned)count) + (unsigned)count);
 }
 
 static void JNICALL low_level(JNIEnv *jni, jclass bridge, jstring field) {
@@ -107,11 +111,11 @@ static void JNICALL ran_on_close(JNIEnv *jni, jclass bridge) {
 }
 
 static const takt_native natives[] = {
-    TAKT_NATIVE(TaktPoints, beginSection, begin_section),
-    TAKT_NATIVE(TaktPoints, endSection, end_section),
-    TAKT_NATIVE(TaktPoints, takesPoints, takes_points),
-    TAKT_NATIVE(TaktPoints, locked, locked),
-    TAKT_NATIVE(TaktPoints, nextStripe, new_stripe),
+    TAKT_NATIVE(TaktLease, renew, renew_lease),
+    TAKT_NATIVE(TaktLease, pause, pause_at_access),
+    TAKT_NATIVE(TaktPoints, isActing, takes_points),
+    TAKT_NATIVE(TaktPoints, makesOrdered, makes_ordered),
+    TAKT_NATIVE(TaktPoints, claimStripes, claim_stripes),
     TAKT_NATIVE(TaktPoints, lowLevel, low_level),
     TAKT_NATIVE(TaktPoints, progress, progress),
     TAKT_NATIVE(TaktPoints, measurement, measurement),

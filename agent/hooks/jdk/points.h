@@ -4,13 +4,6 @@
 
 #include "agent/core/part.h"
 
-enum {
-    TAKT_STRIPES = 4096,
-    /* Unsafe, VarHandle and field updaters do not say which field they reach, so they share this
-     * one, with every field that the program has prepared to reach in that way. */
-    TAKT_LOW_LEVEL_STRIPE = 4,
-};
-
 void takt_points_load(takt_setup *setup);
 
 /* What the calling thread is inside, as TaktPoints keeps it. */

@@ -43,8 +43,9 @@
 #define VOLATILE(kind, is_write, ...)                                                              \
     {                                                                                              \
         TAKT_HOOK_VOLATILE_##kind, "*",                                                            \
-            .code = "ldc_field_hash | iconst_" #is_write " | " TAKT_ORDER "beforeAccess(IZ)V",     \
-            .exit_code = TAKT_ORDER "afterAccess()V", .groups = TAKT_GROUP_ORDERED, __VA_ARGS__    \
+            .code = "iconst_" #is_write " | " TAKT_ORDER "beforeAccess(" OBJECT "IZ)V",            \
+            .takes_holder = true, .exit_code = TAKT_ORDER "afterAccess()V",                        \
+            .groups = TAKT_GROUP_ORDERED, __VA_ARGS__                                              \
     }
 #define VOLATILES(...) VOLATILE(READ, 0, __VA_ARGS__), VOLATILE(WRITE, 1, __VA_ARGS__)
 #define ORDERED_MONITORS(class_glob, member_glob)                                                  \
@@ -65,6 +66,10 @@ static const takt_shared_rule rules[] = {
 
 static const takt_hook bookkeeping[] = {
     TAKT_JDK_FIELD("java/lang/Thread", "taktStripe:I"),
+    TAKT_JDK_FIELD("java/lang/Thread", "taktNextStripe:I"),
+    TAKT_JDK_FIELD("java/lang/Thread", "taktDepth:I"),
+    TAKT_JDK_FIELD("java/lang/Thread", "taktScratch:Ljava/lang/TaktScratch;"),
+    TAKT_JDK_FIELD("java/lang/Class", "taktReach:I"),
     TAKT_JDK_FIELD("java/lang/Thread", "taktExpectsLock:Z"),
     /* What the JDK builds for itself stays out of the order; what a program's class builds is in
      * it, wherever that class is first needed. */
@@ -84,16 +89,23 @@ static const takt_hook bookkeeping[] = {
     TAKT_MACHINERY("java/lang/Thread", "start(*"),
 };
 
+/* A recording keeps the monitors that each thread holds; see TaktMonitors.java. */
+static const takt_hook monitor_depths[] = {
+    {TAKT_HOOK_AROUND, "*", .code = TAKT_ORDER "monitorDepth()J",
+     .exit_code = TAKT_ORDER "unwindMonitors(J)V", .methods = TAKT_METHODS_SYNCHRONIZED},
+    {TAKT_HOOK_AFTER_LOCK, "*", .code = "pop | " TAKT_ORDER "monitorEntered()V"},
+    {TAKT_HOOK_AFTER_UNLOCK, "*", .code = TAKT_ORDER "monitorExited()V"},
+};
+
 static const takt_hook any_class[] = {
     {TAKT_HOOK_AFTER_LOCK, "*", .code = TAKT_ORDER "locked(" OBJECT ")V",
      .groups = TAKT_GROUP_ORDERED},
     VOLATILES(.initialises = true, .since = TAKT_FEATURE_CALLBACKS),
     VOLATILES(.before = TAKT_FEATURE_CALLBACKS),
-    TAKT_ACCESSES("*", TAKT_ON_LOW_LEVEL, TAKT_GROUP_ORDERED),
-    WILL_REACH("sun/misc/Unsafe.*FieldOffset(Ljava/lang/reflect/Field;)J", "dup"),
-    WILL_REACH(CONCURRENT "atomic/*FieldUpdater.newUpdater(*", "dup"),
+    TAKT_ACCESSES(TAKT_ACCESS_TO_TARGET, "*", TAKT_GROUP_ORDERED),
+    WILL_REACH("sun/misc/Unsafe.staticFieldOffset(Ljava/lang/reflect/Field;)J", "dup"),
     WILL_REACH("java/lang/invoke/MethodHandles$Lookup.unreflectVarHandle(*", "dup"),
-    WILL_REACH("java/lang/invoke/MethodHandles$Lookup.find*VarHandle(*", "dup2 | pop"),
+    WILL_REACH("java/lang/invoke/MethodHandles$Lookup.findStaticVarHandle(*", "dup2 | pop"),
 };
 
 /* What the rules leave out, because it depends on how one class is written. */
@@ -180,6 +192,10 @@ static const char *const unordered_classes[] = {
     "com/typesafe/config/*",
 };
 
+int32_t takt_number_any_site(const takt_site *site) {
+    return site->short_id;
+}
+
 uint32_t takt_order_group_of(const char *class_name, uint32_t groups) {
     if (groups & TAKT_GROUP_APPLICATION)
         return TAKT_GROUP_ORDERED;
@@ -195,6 +211,8 @@ void takt_order_hooks_load(takt_setup *setup) {
         takt_setup_hooks(setup, pools, TAKT_COUNT(pools));
         return;
     }
+    if (takt_control_needs(TAKT_NEEDS_SENDS_NOTED))
+        takt_setup_hooks(setup, monitor_depths, TAKT_COUNT(monitor_depths));
     takt_setup_hooks(setup, any_class, TAKT_COUNT(any_class));
     takt_shared_state_hooks(setup, TAKT_FOR_RECORDING, rules, TAKT_COUNT(rules));
     takt_setup_hooks(setup, particulars, TAKT_COUNT(particulars));

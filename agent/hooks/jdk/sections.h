@@ -7,10 +7,9 @@
 
 #define TAKT_ORDER "invokestatic java/lang/TaktPoints."
 
-/* These push the stripes that have a fixed use. TaktPoints and order.h have the same numbers. */
+/* These push the stripes that have a fixed use. TaktPoints has the same numbers. */
 #define TAKT_ON_BLOCKING "iconst_1"
 #define TAKT_ON_STARTS "iconst_3"
-#define TAKT_ON_LOW_LEVEL "iconst_4"
 #define TAKT_ON_WHEELS "iconst_5"
 
 /* A method that is one access to the stripe that `stripe` pushes. */
@@ -46,25 +45,53 @@
     TAKT_AROUND_CALL(class_glob, member_glob, call_glob, TAKT_ORDER "hush()V",                     \
                      TAKT_ORDER "unhush()V", 0)
 
-/* Rows that make each low-level atomic access a section on the stripe that `stripe` pushes. */
+/* Rows that make a call one access to the stripe that `stripe` pushes. */
 #define TAKT_ACCESS(class_glob, call_glob, stripe, is_write, group_bits)                           \
     TAKT_AROUND_CALL(class_glob, NULL, call_glob,                                                  \
                      stripe " | iconst_" #is_write " | " TAKT_ORDER "beforeAccess(IZ)V",           \
                      TAKT_ORDER "afterAccess()V", group_bits)
-#define TAKT_ACCESSES_THROUGH(tool, class_glob, stripe, group_bits)                                \
-    TAKT_ACCESS(class_glob, tool ".get*Volatile(*", stripe, 0, group_bits),                        \
-        TAKT_ACCESS(class_glob, tool ".getAnd*", stripe, 1, group_bits),                           \
-        TAKT_ACCESS(class_glob, tool ".*ompareAnd*", stripe, 1, group_bits)
-#define TAKT_ACCESSES(class_glob, stripe, group_bits)                                              \
-    TAKT_ACCESSES_THROUGH("sun/misc/Unsafe", class_glob, stripe, group_bits),                      \
-        TAKT_ACCESS(class_glob, "sun/misc/Unsafe.put*Volatile(*", stripe, 1, group_bits),          \
-        TAKT_ACCESS(class_glob, "sun/misc/Unsafe.putOrdered*", stripe, 1, group_bits),             \
-        TAKT_ACCESSES_THROUGH("java/lang/invoke/VarHandle", class_glob, stripe, group_bits),       \
-        TAKT_ACCESS(class_glob, "java/lang/invoke/VarHandle.get(*", stripe, 0, group_bits),        \
-        TAKT_ACCESS(class_glob, "java/lang/invoke/VarHandle.getAcquire(*", stripe, 0, group_bits), \
-        TAKT_ACCESS(class_glob, "java/lang/invoke/VarHandle.set*", stripe, 1, group_bits),         \
-        TAKT_ACCESS(class_glob, "java/util/concurrent/atomic/*FieldUpdater.*(Ljava/lang/Object;*", \
-                    stripe, 1, group_bits)
+
+/* The same for an access to the call's receiver; and to whatever it reaches by its arguments. */
+#define TAKT_SEEN_ACCESS(class_glob, call_glob, snippet, group_bits)                               \
+    {TAKT_HOOK_SEE_CALL,                                                                           \
+     class_glob,                                                                                   \
+     NULL,                                                                                         \
+     call_glob,                                                                                    \
+     snippet,                                                                                      \
+     .groups = (group_bits),                                                                       \
+     .number_site = takt_number_any_site},                                                         \
+    {                                                                                              \
+        TAKT_HOOK_AFTER_CALL, class_glob, NULL, call_glob, TAKT_ORDER "afterAccess()V",            \
+            .groups = (group_bits)                                                                 \
+    }
+#define TAKT_ACCESS_TO_RECEIVER(class_glob, call_glob, is_write)                                   \
+    TAKT_SEEN_ACCESS(class_glob, call_glob,                                                        \
+                     "swap | pop | iconst_" #is_write " | " TAKT_ORDER                             \
+                     "beforeAccess(Ljava/lang/Object;IZ)V",                                        \
+                     0)
+#define TAKT_ACCESS_TO_TARGET(class_glob, call_glob, is_write, group_bits)                         \
+    TAKT_SEEN_ACCESS(class_glob, call_glob,                                                        \
+                     "pop | iconst_" #is_write " | " TAKT_ORDER                                    \
+                     "beforeAccessBy(Ljava/lang/Object;Ljava/lang/Object;Z)V",                     \
+                     group_bits)
+
+/* Applies `ROWS` to each atomic access by Unsafe, a VarHandle or an updater. */
+#define TAKT_ACCESSES_THROUGH(tool, ROWS, class_glob, group_bits)                                  \
+    ROWS(class_glob, tool ".get*Volatile(*", 0, group_bits),                                       \
+        ROWS(class_glob, tool ".getAnd*", 1, group_bits),                                          \
+        ROWS(class_glob, tool ".*ompareAnd*", 1, group_bits)
+#define TAKT_ACCESSES(ROWS, class_glob, group_bits)                                                \
+    TAKT_ACCESSES_THROUGH("sun/misc/Unsafe", ROWS, class_glob, group_bits),                        \
+        ROWS(class_glob, "sun/misc/Unsafe.put*Volatile(*", 1, group_bits),                         \
+        ROWS(class_glob, "sun/misc/Unsafe.putOrdered*", 1, group_bits),                            \
+        TAKT_ACCESSES_THROUGH("java/lang/invoke/VarHandle", ROWS, class_glob, group_bits),         \
+        ROWS(class_glob, "java/lang/invoke/VarHandle.get(*", 0, group_bits),                       \
+        ROWS(class_glob, "java/lang/invoke/VarHandle.getAcquire(*", 0, group_bits),                \
+        ROWS(class_glob, "java/lang/invoke/VarHandle.set*", 1, group_bits),                        \
+        ROWS(class_glob, "java/util/concurrent/atomic/*FieldUpdater.*(Ljava/lang/Object;*", 1,     \
+             group_bits)
+
+int32_t takt_number_any_site(const takt_site *site);
 
 void takt_order_hooks_load(takt_setup *setup);
 

@@ -56,10 +56,10 @@ public final class TaktActors {
         if (actor == 0)
             return 0;
         Thread thread = Thread.currentThread();
-        thread.taktLastSender = cell.taktId();
         int name = message == null ? 0 : Takt.nameOf(message.getClass());
         int place = TaktStamp.place(envelope);
         boolean hasBegun =
+            TaktLightTurns.begin(thread.taktContext, actor, cell.taktId(), name, envelope, place) ||
             beginTurn(thread.taktContext, actor, envelope == message, name,
                       TaktStamp.sender(envelope, place), TaktStamp.ordinal(envelope, place));
         return hasBegun ? actor : 0;
@@ -67,7 +67,7 @@ public final class TaktActors {
 
     @ForceInline
     public static void leave(long actor, TaktCell cell, boolean hasStopped) {
-        if (actor == 0)
+        if (actor == 0 || TaktLightTurns.end(Thread.currentThread().taktContext, actor))
             return;
         if (hasStopped)
             cell.taktBind(0, cell.taktId());
@@ -76,8 +76,11 @@ public final class TaktActors {
 
     /** The library has taken the turn's real message out of a timer's or an adapter's. */
     public static void unwrapped(Object message) {
-        if (message != null)
-            renameMessage(Takt.nameOf(message.getClass()));
+        if (message == null)
+            return;
+        int name = Takt.nameOf(message.getClass());
+        if (!TaktLightTurns.unwrap(Takt.context(), name))
+            renameMessage(name);
     }
 
     private static native long create(String path, String system, int className);

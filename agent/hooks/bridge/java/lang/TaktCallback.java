@@ -9,8 +9,7 @@ import jdk.internal.vm.annotation.ForceInline;
  * <p>An instance is such a call that is made with a collection's monitor held.
  */
 public final class TaktCallback {
-    /** As in agent/control/order/order.h. */
-    private static final int STRIPES = 4096;
+    private static final int STRIPES = TaktStripes.COUNT;
     /** Class.taktOwnMethods of a class all of whose methods may be, or reach, the program's. */
     private static final int UNKNOWN = -1;
 

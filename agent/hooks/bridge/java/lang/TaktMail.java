@@ -27,23 +27,17 @@ public final class TaktMail {
             send(cell, envelope, envelope == message, cell.taktId(), nameOf(message));
     }
 
-    /** A parallel recording only notes the send. The thread guesses on whose behalf it runs. */
+    /** A parallel recording only notes the send. */
     @ForceInline
     public static void note(TaktCell cell, Object envelope, Object message) {
         if (TaktSuites.disowns(cell))
             return;
-        Thread thread = Thread.currentThread();
-        long sender = thread.taktLastSender;
         int place = TaktStamp.place(envelope);
-        long ordinal = place == 0 ? 0
-                                  : noteSend(thread.taktContext, sender, cell.taktId(),
-                                             envelope == message, nameOf(message));
-        if (ordinal != 0) {
-            TaktStamp.write(envelope, place, sender, ordinal);
-        } else {
-            hold(cell, envelope, message);
-            thread.taktLastSender = TaktStamp.sender(envelope, place);
-        }
+        if (place != 0 && TaktLightTurns.send(envelope, place, cell.taktId(), envelope == message,
+                                              nameOf(message)))
+            return;
+        hold(cell, envelope, message);
+        TaktStamp.writeTime(envelope, place, 0);
     }
 
     public static void sendDirectly(TaktCell cell, Object envelope, Object message) {
@@ -94,9 +88,6 @@ public final class TaktMail {
 
     private static native boolean send(Object cell, Object envelope, boolean isSystem, long target,
                                        int name);
-
-    private static native long noteSend(long context, long sender, long target, boolean isSystem,
-                                        int name);
 
     private static native void sendToNobody(boolean isReply, int name);
 }

@@ -19,6 +19,11 @@ public final class TaktPoints {
     private static final int MACHINERY = 4;
     private static final int BLOCKING_STRIPE = 1;
     private static final int START_STRIPE = 3;
+    /** How many numbers of stripes a thread claims at a time. */
+    private static final int CLAIM = 256;
+    /** The values of Class.taktReach, which is 0 until it is known. */
+    private static final int REACHES_ARGUMENT = 1;
+    private static final int REACHES_ELSEWHERE = 2;
     private static final long UNTOUCHED = -1;
     private static final long NOT_HIDDEN = Long.MIN_VALUE;
 
@@ -134,6 +139,78 @@ public final class TaktPoints {
             Thread.currentThread().taktQuiet = IN_INSTRUCTION;
     }
 
+    /** With no holder the field is static, and its name gives its stripe. */
+    @ForceInline
+    public static void beforeAccess(Object holder, int name, boolean isWrite) {
+        if (holder == null)
+            beforeAccess(name, isWrite);
+        else if (isLoud() && beginSection(holder, isWrite))
+            Thread.currentThread().taktQuiet = IN_INSTRUCTION;
+    }
+
+    /** {@code tool} is Unsafe, a VarHandle or an updater, and is given {@code argument} first. */
+    @ForceInline
+    public static void beforeAccessBy(Object tool, Object argument, boolean isWrite) {
+        if (isLoud())
+            beforeAccess(holderOf(tool, argument), TaktStripes.LOW_LEVEL, isWrite);
+    }
+
+    @ForceInline
+    private static Object holderOf(Object tool, Object argument) {
+        if (tool == null || argument instanceof Class)
+            return null;
+        Class<?> type = tool.getClass();
+        if (type.taktReach == 0)
+            learnReach(type);
+        return type.taktReach == REACHES_ARGUMENT ? argument : null;
+    }
+
+    private static void learnReach(Class<?> tool) {
+        long saved = TaktCounter.pause();
+        String name = tool.getName();
+        boolean reachesArgument = !name.startsWith("java.lang.invoke.") ||
+                                  name.contains("$FieldInstance") || name.contains("$Array");
+        tool.taktReach = reachesArgument ? REACHES_ARGUMENT : REACHES_ELSEWHERE;
+        TaktCounter.resume(saved);
+    }
+
+    /** Returns whether the access is part of the order, in which case its section has begun. */
+    @ForceInline
+    private static boolean beginSection(int stripe, boolean isWrite) {
+        long lease = TaktLease.of(Thread.currentThread());
+        if (lease == 0)
+            return false;
+        if (TaktLease.isRecording())
+            TaktStripes.begin(lease, stripe, isWrite);
+        else
+            TaktLease.reachAccess(lease, null);
+        return true;
+    }
+
+    @ForceInline
+    private static boolean beginSection(Object holder, boolean isWrite) {
+        long lease = TaktLease.of(Thread.currentThread());
+        if (lease == 0)
+            return false;
+        if (TaktLease.isRecording())
+            TaktStripes.begin(Thread.currentThread(), lease, holder, isWrite);
+        else
+            TaktLease.reachAccess(lease, null);
+        return true;
+    }
+
+    @ForceInline
+    private static void endSection() {
+        if (TaktLease.isRecording() && Thread.currentThread().taktContext != 0)
+            TaktStripes.end(Thread.currentThread().taktContext);
+    }
+
+    /** False in class loading, which may come inside any section. */
+    @ForceInline
+    static boolean takesPoints() {
+        return TaktLease.isHeld(Thread.currentThread()) || isActing();
+    }
+
     @ForceInline
     public static void afterAccess() {
         endIf(IN_INSTRUCTION);
@@ -149,9 +226,40 @@ public final class TaktPoints {
 
     @ForceInline
     public static void locked(Object monitor) {
-        if (!isInMachinery())
-            locked(monitor,
-                   Takt.nameOf(monitor instanceof Class ? (Class<?>)monitor : monitor.getClass()));
+        long lease = isInMachinery() ? 0 : TaktLease.of(Thread.currentThread());
+        if (lease == 0)
+            return;
+        if (TaktLease.isRecording()) {
+            TaktMonitors.order(Thread.currentThread(), lease, monitor, 0);
+            TaktLease.add(lease + TaktLease.ACCESSES, 1);
+        } else {
+            TaktLease.reachAccess(lease, monitor);
+        }
+    }
+
+    /* The JDK calls the next four while it starts, when TaktMonitors must not be initialised. */
+
+    @ForceInline
+    public static void monitorEntered() {
+        if (Takt.started)
+            TaktMonitors.entered();
+    }
+
+    @ForceInline
+    public static void monitorExited() {
+        if (Takt.started)
+            TaktMonitors.exited();
+    }
+
+    @ForceInline
+    public static long monitorDepth() {
+        return Takt.started ? TaktMonitors.depth() : 0;
+    }
+
+    @ForceInline
+    public static void unwindMonitors(long depth) {
+        if (Takt.started)
+            TaktMonitors.unwind(depth);
     }
 
     @ForceInline
@@ -167,7 +275,7 @@ public final class TaktPoints {
         }
     }
 
-    /** The program is preparing to reach a field by Unsafe, a VarHandle or an updater. */
+    /** The program is preparing to reach a field, which may be static, by Unsafe or a VarHandle. */
     public static void willReach(Object fieldOrName) {
         long saved = TaktCounter.pause();
         if (fieldOrName != null)
@@ -177,7 +285,16 @@ public final class TaktPoints {
     }
 
     public static int newStripe() {
-        return isInMachinery() ? 0 : nextStripe();
+        return !isInMachinery() && (TaktLease.isHeld(Thread.currentThread()) || makesOrdered())
+            ? nextStripe()
+            : 0;
+    }
+
+    private static int nextStripe() {
+        Thread thread = Thread.currentThread();
+        if (thread.taktNextStripe % CLAIM == 0)
+            thread.taktNextStripe = claimStripes(CLAIM);
+        return thread.taktNextStripe++ | Integer.MIN_VALUE;
     }
 
     public static int currentStripe() {
@@ -315,20 +432,15 @@ public final class TaktPoints {
 
     public static native long threadId(long real);
 
-    /** False in class loading, which may come inside any section. */
-    static native boolean takesPoints();
+    private static native boolean isActing();
 
     private static native void ranOnClose();
 
-    private static native boolean beginSection(int stripe, boolean isWrite);
-
-    private static native void endSection();
-
-    private static native void locked(Object monitor, int className);
-
     private static native void lowLevel(String field);
 
-    private static native int nextStripe();
+    private static native boolean makesOrdered();
+
+    private static native int claimStripes(int count);
 
     private static native boolean takesInput();
 

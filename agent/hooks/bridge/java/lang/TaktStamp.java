@@ -1,5 +1,6 @@
 package java.lang;
 
+import java.lang.reflect.Field;
 import jdk.internal.misc.Unsafe;
 import jdk.internal.vm.annotation.ForceInline;
 import jdk.internal.vm.annotation.Stable;
@@ -11,7 +12,9 @@ import jdk.internal.vm.annotation.Stable;
  */
 final class TaktStamp {
     private static final int NOWHERE = -1;
-    private static final int HALF = 16;
+    /** A place is three offsets of this width: the sender's, the ordinal's and the time's. */
+    private static final int BITS = 10;
+    private static final int MASK = (1 << BITS) - 1;
 
     @Stable private static Unsafe unsafe;
 
@@ -28,18 +31,31 @@ final class TaktStamp {
 
     @ForceInline
     static long sender(Object envelope, int place) {
-        return place == 0 ? 0 : unsafe.getLong(envelope, place >>> HALF);
+        return place == 0 ? 0 : unsafe.getLong(envelope, place >>> 2 * BITS);
     }
 
     @ForceInline
     static long ordinal(Object envelope, int place) {
-        return place == 0 ? 0 : unsafe.getLong(envelope, (char)place);
+        return place == 0 ? 0 : unsafe.getLong(envelope, place >>> BITS & MASK);
+    }
+
+    /** That of the step that sent it, or 0 if the stamp does not say. */
+    @ForceInline
+    static long time(Object envelope, int place) {
+        return (place & MASK) == 0 ? 0 : unsafe.getLong(envelope, place & MASK);
     }
 
     @ForceInline
-    static void write(Object envelope, int place, long sender, long ordinal) {
-        unsafe.putLong(envelope, place >>> HALF, sender);
-        unsafe.putLong(envelope, (char)place, ordinal);
+    static void writeTime(Object envelope, int place, long time) {
+        if ((place & MASK) != 0)
+            unsafe.putLong(envelope, place & MASK, time);
+    }
+
+    @ForceInline
+    static void write(Object envelope, int place, long sender, long ordinal, long time) {
+        unsafe.putLong(envelope, place >>> 2 * BITS, sender);
+        unsafe.putLong(envelope, place >>> BITS & MASK, ordinal);
+        writeTime(envelope, place, time);
     }
 
     private static int lookUp(Class<?> type) {
@@ -47,13 +63,19 @@ final class TaktStamp {
         try {
             if (unsafe == null)
                 unsafe = Unsafe.getUnsafe();
-            long sender = unsafe.objectFieldOffset(type.getDeclaredField("taktSender"));
-            long ordinal = unsafe.objectFieldOffset(type.getDeclaredField("taktOrdinal"));
-            return type.taktStampPlace = (int)(sender << HALF | ordinal);
-        } catch (NoSuchFieldException unstamped) {
-            return type.taktStampPlace = NOWHERE;
+            int place = offsetOf(type, "taktSender") << 2 * BITS |
+                        offsetOf(type, "taktOrdinal") << BITS | offsetOf(type, "taktTime");
+            return type.taktStampPlace = place != 0 ? place : NOWHERE;
         } finally {
             Takt.unhide(saved);
         }
+    }
+
+    private static int offsetOf(Class<?> type, String name) {
+        for (Field field : type.getDeclaredFields()) {
+            if (field.getName().equals(name))
+                return (int)unsafe.objectFieldOffset(field);
+        }
+        return 0;
     }
 }

@@ -6,6 +6,7 @@ public final class Class<T> {
     int taktGroup;
     int taktSharing;
     int taktStampPlace;
+    int taktReach;
     int[] taktOwnMethods;
 
     public static native Class<?> forName(String name, boolean initialises, ClassLoader loader)

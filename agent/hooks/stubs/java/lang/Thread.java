@@ -6,11 +6,13 @@ public class Thread implements Runnable {
     long taktManaged;
     long taktCountdown;
     long taktHeld;
-    long taktLastSender;
     int taktPolls;
     int taktEntries;
     int taktQuiet;
     int taktStripe;
+    int taktNextStripe;
+    int taktDepth;
+    TaktScratch taktScratch;
     boolean taktExpectsLock;
     boolean taktIsStopping;
     boolean taktIsAtPoint;
