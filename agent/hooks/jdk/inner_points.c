@@ -51,15 +51,25 @@ static const char *const locking[] = {
 static const char *const partly_guarded[] = {UTIL "Hashtable*", UTIL "Vector*", UTIL "Stack"};
 
 static const char *const unguarded[] = {
-    UTIL "Abstract*",        UTIL "ArrayDeque*",
-    UTIL "ArrayList*",       UTIL "BitSet",
-    UTIL "*Calendar",        UTIL "Collections$SetFromMap",
-    UTIL "EnumMap*",         UTIL "*EnumSet*",
-    UTIL "HashMap*",         UTIL "HashSet",
-    UTIL "IdentityHashMap*", UTIL "Linked*",
-    UTIL "PriorityQueue*",   UTIL "Tree*",
-    UTIL "WeakHashMap*",     "java/text/*Format",
-    "java/text/DigitList",   "scala/collection/mutable/*",
+    UTIL "Abstract*",
+    UTIL "ArrayDeque*",
+    UTIL "ArrayList*",
+    UTIL "BitSet",
+    UTIL "*Calendar",
+    UTIL "Collections$SetFromMap",
+    UTIL "EnumMap*",
+    UTIL "*EnumSet*",
+    UTIL "HashMap*",
+    UTIL "HashSet",
+    UTIL "IdentityHashMap*",
+    UTIL "Linked*",
+    UTIL "PriorityQueue*",
+    UTIL "Tree*",
+    UTIL "WeakHashMap*",
+    UTIL "regex/Matcher",
+    "java/text/*Format",
+    "java/text/DigitList",
+    "scala/collection/mutable/*",
 };
 
 #define IS_AMONG(globs, name) takt_glob_matches_any(globs, TAKT_COUNT(globs), name)
