@@ -2,6 +2,7 @@
  * agent. */
 #include "agent/control/serial/serial.h"
 
+#include <sched.h>
 #include <stdatomic.h>
 #include <stdlib.h>
 #include <time.h>
@@ -38,6 +39,8 @@ const takt_pilot *takt_the_pilot;
 
 static _Atomic(takt_serial *) current;
 static takt_serial *newest; /* also once it has ended, until it is cleared */
+/* Outsiders that may have found a run, and have yet to see whether it has ended. */
+static atomic_uint visitors;
 
 takt_serial *takt_serial_current(void) {
     return atomic_load(&current);
@@ -52,19 +55,32 @@ static void end_lease(takt_managed_thread *managed) {
     takt_lease_revoke(lease);
 }
 
-takt_serial *takt_serial_enter(const takt_thread *thread, takt_managed_thread **managed) {
-    *managed = takt_managed_on(thread);
-    takt_serial *serial = *managed ? (*managed)->serial : atomic_load(&current);
+static takt_serial *lock_unless_ended(takt_serial *serial) {
     if (!serial)
         return NULL;
     takt_acquire(&serial->lock);
-    if (serial->has_ended) {
-        takt_release(&serial->lock);
+    if (!serial->has_ended)
+        return serial;
+    takt_release(&serial->lock);
+    return NULL;
+}
+
+static takt_serial *visit(void) {
+    visitors++;
+    takt_serial *serial = lock_unless_ended(atomic_load(&current));
+    visitors--;
+    return serial;
+}
+
+takt_serial *takt_serial_enter(const takt_thread *thread, takt_managed_thread **managed) {
+    *managed = takt_managed_on(thread);
+    if (!*managed)
+        return visit();
+    takt_serial *serial = lock_unless_ended((*managed)->serial);
+    if (!serial)
         return NULL;
-    }
-    if (*managed)
-        end_lease(*managed);
-    if (*managed && serial->holder != *managed)
+    end_lease(*managed);
+    if (serial->holder != *managed)
         takt_baton_regain(*managed);
     return serial;
 }
@@ -290,8 +306,11 @@ static void end(takt_run *run, JNIEnv *jni, takt_conclusion *conclusion) {
 
 static void clear(takt_run *run, JNIEnv *jni, takt_remains *remains) {
     (void)run;
-    if (newest && takt_serial_clear(newest, jni, remains))
+    if (newest && takt_serial_clear(newest, jni, remains)) {
+        while (visitors)
+            sched_yield();
         serial_free(newest);
+    }
     newest = NULL;
 }
 
