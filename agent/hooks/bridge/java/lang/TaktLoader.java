@@ -32,13 +32,13 @@ final class TaktLoader extends ClassLoader {
     }
 
     private final Map<String, Source> sources;
-    private final String mainPackage;
+    private final String mainClass;
 
     /** {@code sources} is safe for threads, and is kept from run to run. */
     TaktLoader(ClassLoader parent, Map<String, Source> sources, String mainClass) {
         super(parent);
         this.sources = sources;
-        mainPackage = packageOf(mainClass);
+        this.mainClass = mainClass;
     }
 
     private static String packageOf(String name) {
@@ -87,11 +87,12 @@ final class TaktLoader extends ClassLoader {
     }
 
     private boolean isLibrary(String name) {
-        boolean isShared = isKnownLibrary(name);
-        for (int start = 0, end; !isShared && (end = SHARED.indexOf(' ', start)) >= 0;
-             start = end + 1)
-            isShared = name.regionMatches(0, SHARED, start, end - start);
-        return isShared && !packageOf(name).equals(mainPackage);
+        for (int start = 0, end; (end = SHARED.indexOf(' ', start)) >= 0; start = end + 1) {
+            /* A program in the library's own packages tests it, and needs all of it afresh. */
+            if (name.regionMatches(0, SHARED, start, end - start))
+                return !mainClass.regionMatches(0, SHARED, start, end - start);
+        }
+        return isKnownLibrary(name) && !packageOf(name).equals(packageOf(mainClass));
     }
 
     /** Whether the class is of Scala, Akka, Pekko or Config. */
