@@ -11,6 +11,8 @@
 #include <sys/stat.h>
 #include <sys/types.h>
 
+#include "base/buffer.h"
+
 /* The process. */
 
 /* The path of the running program, for the caller to free; or NULL and errno. */
@@ -75,6 +77,10 @@ int takt_open_folder(const char *path);
 
 /* Writes a short path of the file `name` in the open `folder`. False if it does not fit. */
 bool takt_path_in_open_folder(char *path, size_t room, int folder, const char *name);
+
+/* Makes a file that lies in memory, and lasts until the result is closed; or -1 and errno. Appends
+ * a path by which this user's other processes can open it. */
+int takt_memory_file_new(takt_buffer *path);
 
 /* Whether it is /dev/random or /dev/urandom, under any name. */
 bool takt_is_random_device(const struct stat *file);

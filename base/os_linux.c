@@ -177,6 +177,15 @@ bool takt_path_in_open_folder(char *path, size_t room, int folder, const char *n
     return (size_t)snprintf(path, room, "/proc/self/fd/%d/%s", folder, name) < room;
 }
 
+int takt_memory_file_new(takt_buffer *path) {
+    int file = memfd_create("takt", MFD_CLOEXEC);
+    if (file >= 0) {
+        fchmod(file, S_IRUSR | S_IWUSR);
+        takt_buffer_printf(path, "/proc/%ld/fd/%d", (long)getpid(), file);
+    }
+    return file;
+}
+
 bool takt_is_random_device(const struct stat *file) {
     return S_ISCHR(file->st_mode) &&
            (file->st_rdev == makedev(1, 8) || file->st_rdev == makedev(1, 9));

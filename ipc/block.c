@@ -1,6 +1,7 @@
 #include "ipc/block.h"
 
 #include <errno.h>
+#include <stdatomic.h>
 #include <stdlib.h>
 #include <unistd.h>
 #include <xxhash.h>
@@ -59,11 +60,15 @@ static uint64_t checksum(const takt_buffer *framed, uint64_t offset) {
     return XXH3_64bits_withSeed(framed->data + CHECKSUM_SIZE, framed->size - CHECKSUM_SIZE, offset);
 }
 
+/* To make a context takes longer than a small trace does, so the one that was last used is kept. */
+static ZSTD_CCtx *_Atomic spare_compressor;
+static ZSTD_DCtx *_Atomic spare_inflater;
+
 takt_error takt_block_pack(takt_block_packer *packer, takt_block block, takt_bytes payload) {
     packer->start_ns = takt_real_time_ns();
     if (payload.size > TAKT_LARGEST_BLOCK)
         return takt_error_new("a block of %zu bytes exceeds the format's 256 MiB", payload.size);
-    if (!packer->compressor)
+    if (!packer->compressor && !(packer->compressor = atomic_exchange(&spare_compressor, NULL)))
         packer->compressor = ZSTD_createCCtx();
     size_t bound = ZSTD_compressBound(payload.size);
     packer->framed.size = 0;
@@ -98,7 +103,8 @@ takt_error takt_block_pack_message(takt_block_packer *packer, takt_block block,
 }
 
 void takt_block_packer_free(takt_block_packer *packer) {
-    ZSTD_freeCCtx(packer->compressor);
+    if (packer->compressor)
+        ZSTD_freeCCtx(atomic_exchange(&spare_compressor, packer->compressor));
     packer->compressor = NULL;
     takt_buffer_free(&packer->payload);
     takt_buffer_free(&packer->framed);
@@ -151,8 +157,15 @@ void takt_block_move(takt_buffer *framed, uint64_t offset) {
 }
 
 static bool inflate_into(uint8_t *payload, const takt_block *block, const takt_buffer *framed) {
-    return payload && ZSTD_decompress(payload, block->size, framed->data + TAKT_BLOCK_FRAME_SIZE,
-                                      block->stored_size) == block->size;
+    ZSTD_DCtx *inflater = atomic_exchange(&spare_inflater, NULL);
+    if (!inflater)
+        inflater = ZSTD_createDCtx();
+    bool is_whole =
+        payload && inflater &&
+        ZSTD_decompressDCtx(inflater, payload, block->size, framed->data + TAKT_BLOCK_FRAME_SIZE,
+                            block->stored_size) == block->size;
+    ZSTD_freeDCtx(atomic_exchange(&spare_inflater, inflater));
+    return is_whole;
 }
 
 takt_bytes takt_block_bytes(const takt_block *block, const takt_buffer *framed, takt_arena *arena) {

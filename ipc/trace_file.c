@@ -192,7 +192,7 @@ static takt_error create(takt_trace_file *file) {
     return cannot_write(file, errno);
 }
 
-takt_error takt_trace_file_new(const char *out, const char *input, takt_trace_file **file) {
+takt_error takt_trace_file_new_untried(const char *out, const char *input, takt_trace_file **file) {
     takt_trace_file *made = calloc(1, sizeof *made);
     *file = NULL;
     if (!made)
@@ -204,13 +204,23 @@ takt_error takt_trace_file_new(const char *out, const char *input, takt_trace_fi
     takt_error error = made->shown.failed ? takt_error_no_memory() : locate(made, shown);
     if (!error && (made->folder.failed || made->name.failed))
         error = takt_error_no_memory();
-    if (!error && !made->is_device)
-        error = create(made);
-    takt_error_free(takt_trace_file_close(made));
     if (error)
         takt_trace_file_free(made);
     else
         *file = made;
+    return error;
+}
+
+takt_error takt_trace_file_new(const char *out, const char *input, takt_trace_file **file) {
+    takt_error error = takt_trace_file_new_untried(out, input, file);
+    if (!*file || (*file)->is_device)
+        return error;
+    error = create(*file);
+    takt_error_free(takt_trace_file_close(*file));
+    if (error) {
+        takt_trace_file_free(*file);
+        *file = NULL;
+    }
     return error;
 }
 

@@ -31,6 +31,8 @@ takt_error takt_trace_file_move(const char *from, const char *to, bool keeps_oth
 /* Expands `out`, and checks that the file could be written. An `out` that is a
  * folder or ends in a slash is a folder. `input` may be NULL. */
 takt_error takt_trace_file_new(const char *out, const char *input, takt_trace_file **file);
+/* The same, but it saves creating a file just to see that it can. */
+takt_error takt_trace_file_new_untried(const char *out, const char *input, takt_trace_file **file);
 
 /* A file that is already open, and is written in place. Takes a copy of `descriptor`. */
 takt_error takt_trace_file_on(int descriptor, const char *name, takt_trace_file **file);

@@ -280,8 +280,12 @@ takt_error takt_trace_writer_open(const takt_options *options, takt_trace_writer
     if (!writer)
         return takt_error_no_memory();
     writer->stopped = !options->out;
-    takt_error error =
-        options->out ? takt_trace_file_new(options->out, options->replay, &writer->file) : TAKT_OK;
+    takt_error error = TAKT_OK;
+    /* A search has made the folder itself. */
+    if (options->out && options->course)
+        error = takt_trace_file_new_untried(options->out, options->replay, &writer->file);
+    else if (options->out)
+        error = takt_trace_file_new(options->out, options->replay, &writer->file);
     if (!error && !takt_header_init(&writer->header, options, &writer->arena))
         error = takt_error_no_memory();
     if (error)

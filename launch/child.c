@@ -87,8 +87,22 @@ static int spawn(takt_child *child, const takt_child_plan *plan, char *for_jvm) 
     return cause;
 }
 
+/* A warm JVM's is emptied after each run, which on a disk costs a tenth of a short run. */
+static takt_error create_verdict_file(takt_child *child, bool is_warm) {
+    if (!is_warm)
+        return takt_verdict_file_create(&child->verdict_setting, &child->verdict_file);
+    takt_buffer_append_text(&child->verdict_setting, TAKT_VERDICT_VARIABLE "=");
+    child->verdicts = takt_memory_file_new(&child->verdict_setting);
+    if (child->verdicts < 0)
+        return takt_error_system(errno, "cannot create a file in memory");
+    if (!*takt_buffer_text(&child->verdict_setting))
+        return takt_error_no_memory();
+    child->verdict_file = (char *)child->verdict_setting.data + sizeof TAKT_VERDICT_VARIABLE;
+    return TAKT_OK;
+}
+
 takt_error takt_child_start(takt_child *child, const takt_child_plan *plan) {
-    *child = (takt_child){.output = -1, .errors = -1, .channel = -1};
+    *child = (takt_child){.output = -1, .errors = -1, .channel = -1, .verdicts = -1};
     signal(SIGCHLD, SIG_DFL);
     takt_adopt_orphans();
     takt_buffer for_jvm = {0};
@@ -97,7 +111,7 @@ takt_error takt_child_start(takt_child *child, const takt_child_plan *plan) {
         error = takt_jvm_setting(child->adapted.agent, plan->options,
                                  plan->jvm_flags ? plan->jvm_flags : "", &for_jvm);
     if (!error)
-        error = takt_verdict_file_create(&child->verdict_setting, &child->verdict_file);
+        error = create_verdict_file(child, plan->is_warm);
     int cause = error ? 0 : spawn(child, plan, (char *)for_jvm.data);
     if (cause)
         error = takt_error_system(cause, "cannot run %s", plan->command[0]);
@@ -141,7 +155,9 @@ void takt_child_stop(takt_child *child) {
     if (child->pid && !child->has_ended)
         end_group(child);
     if (child->verdict_file) {
-        unlink(child->verdict_file);
+        if (child->verdicts < 0)
+            unlink(child->verdict_file);
+        close_if_open(child->verdicts);
         close_if_open(child->output);
         close_if_open(child->errors);
         close_if_open(child->channel);

@@ -27,6 +27,7 @@ typedef struct takt_child {
     int status; /* then: its own, or 128+N for signal N */
     takt_buffer verdict_setting;
     char *verdict_file;
+    int verdicts; /* keeps that file if it lies in memory; or -1 */
     takt_adaptation adapted;
 } takt_child;
 

@@ -218,7 +218,8 @@ takt_error takt_run_begin(takt_run *run, JNIEnv *jni) {
         if (takt_loaded_part(i)->run_begin)
             error = takt_loaded_part(i)->run_begin(run, main_thread);
     takt_thread_unhide(main_thread);
-    return error ? error : takt_flusher_new(flush, run, &run->flusher);
+    /* Of a warm JVM's runs, only those that end are read. */
+    return error || on_end_of_run ? error : takt_flusher_new(flush, run, &run->flusher);
 }
 
 static int status_of(takt_outcome outcome) {

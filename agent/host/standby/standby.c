@@ -43,6 +43,8 @@ enum {
     LOCAL_REFERENCES = 64,
 };
 
+typedef void duty(takt_run *run);
+
 static struct {
     int channel;
     jclass type;
@@ -56,13 +58,20 @@ static struct {
     pthread_cond_t changed;
     bool has_begun; /* the current run */
     bool has_ended;
-} host = {.lock = TAKT_LOCK(STANDBY), .changed = PTHREAD_COND_INITIALIZER};
+
+    /* To the JVM each main or exit thread is new. The system's threads under them are reused. */
+    pthread_cond_t has_duty;
+    duty *next_duty;
+    size_t idle_threads;
+} host = {.lock = TAKT_LOCK(STANDBY),
+          .changed = PTHREAD_COND_INITIALIZER,
+          .has_duty = PTHREAD_COND_INITIALIZER};
 
 static void announce(bool *fact) {
     takt_acquire(&host.lock);
     *fact = true;
-    pthread_cond_signal(&host.changed);
     takt_release(&host.lock);
+    pthread_cond_signal(&host.changed);
 }
 
 static void await_end_or(const bool *fact) {
@@ -96,7 +105,7 @@ static JNIEnv *attach_as(const char *name) {
     return jni;
 }
 
-static void *be_main_thread(void *run) {
+static void be_main_thread(takt_run *run) {
     JNIEnv *jni = attach_as("main");
     takt_reset_jdk(jni);
     /* A profile counts the initialisers, so they must run each time. */
@@ -120,21 +129,34 @@ static void *be_main_thread(void *run) {
         (*jni)->CallStaticVoidMethod(jni, program, start, arguments);
     /* This hands an exception to the thread's handler. */
     (*takt_jvm.vm)->DetachCurrentThread(takt_jvm.vm);
-    return NULL;
 }
 
-static void *be_exit_thread(void *run) {
+static void be_exit_thread(takt_run *run) {
     (void)run;
     JNIEnv *jni = attach_as("DestroyJavaVM");
     (*jni)->CallStaticVoidMethod(jni, host.type, function(jni, "shutdown", "()V"));
     takt_java_threw(jni);
     (*takt_jvm.vm)->DetachCurrentThread(takt_jvm.vm);
     announce_end();
-    return NULL;
+}
+
+static void *take_duties(void *unused) {
+    for (;;) {
+        takt_acquire(&host.lock);
+        host.idle_threads++;
+        while (!host.next_duty)
+            pthread_cond_wait(&host.has_duty, &host.lock.mutex);
+        duty *own = host.next_duty;
+        host.next_duty = NULL;
+        host.idle_threads--;
+        takt_release(&host.lock);
+        own(takt_run_current());
+    }
+    return unused;
 }
 
 /* With the stack that main would have: the launcher has sized the caller's. */
-static void start_thread(void *(*body)(void *), takt_run *run) {
+static void start_thread(void) {
     size_t stack_size = takt_own_stack_size();
     pthread_attr_t attributes;
     pthread_attr_init(&attributes);
@@ -142,10 +164,21 @@ static void start_thread(void *(*body)(void *), takt_run *run) {
                               takt_headroom_stack_size(stack_size ? stack_size : STACK_SIZE));
     pthread_attr_setdetachstate(&attributes, PTHREAD_CREATE_DETACHED);
     pthread_t thread;
-    int result = pthread_create(&thread, &attributes, body, run);
+    int result = pthread_create(&thread, &attributes, take_duties, NULL);
     pthread_attr_destroy(&attributes);
     if (result != 0)
         give_up(takt_error_system(result, "cannot start a thread for the run"));
+}
+
+static void assign(duty *next) {
+    takt_acquire(&host.lock);
+    host.next_duty = next;
+    bool is_any_idle = host.idle_threads > 0;
+    takt_release(&host.lock);
+    if (is_any_idle)
+        pthread_cond_signal(&host.has_duty);
+    else
+        start_thread();
 }
 
 /* Returns whether the JVM is fit for another. */
@@ -157,10 +190,10 @@ static bool run_once(JNIEnv *jni, const char *option_text) {
     if (error)
         give_up(error);
     host.has_begun = host.has_ended = false;
-    start_thread(be_main_thread, run);
+    assign(be_main_thread);
     await_end_or(&host.has_begun);
     if (takt_threads_await_last())
-        start_thread(be_exit_thread, run);
+        assign(be_exit_thread);
     await_end_or(&host.has_ended);
     takt_ending_finish(jni);
 
@@ -247,6 +280,8 @@ static bool load(takt_setup *setup) {
     unsetenv(TAKT_WARM_CHANNEL_VARIABLE);
     /* The search's first run has verified the program, and so does the replay of any finding. */
     takt_flag_set("BytecodeVerificationRemote", false);
+    /* Each run leaves monitors behind, and a thread that detaches looks through them all. */
+    takt_flag_scale("GuaranteedAsyncDeflationInterval", 1);
     takt_setup_hooks(setup, ROWS, TAKT_COUNT(ROWS));
     takt_actor_hooks_add(setup, TAKT_ACTOR_WARM_STARTS);
     takt_loader_load(setup);
