@@ -99,6 +99,8 @@ typedef struct takt_part {
      * freed after `thread_end`. */
     void (*thread_start)(takt_thread *thread);
     void (*thread_end)(takt_thread *thread);
+    /* A virtual thread is leaving its carrier. The JVM must not be asked anything. */
+    void (*thread_unmount)(takt_thread *thread);
     /* Last of all, and also for a virtual thread that is not followed. */
     void (*thread_depart)(takt_thread *thread);
     /* The current thread is about to block on `monitor`. Setting it takes can_get_monitor_info. */

@@ -46,7 +46,8 @@ typedef struct takt_thread {
     uint32_t admitted_depth; /* of its innermost initialiser that has had an effect */
     takt_id admitted;
     bool is_reading;
-    const char *named_io; /* the cause that it named last, and in which suite */
+    bool is_in_object_wait; /* of a virtual thread, which Java sees to its end */
+    const char *named_io;   /* the cause that it named last, and in which suite */
     uint32_t named_io_in;
 
     /* The rest is private to core/ and observe/counting/. */

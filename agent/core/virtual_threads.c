@@ -3,6 +3,7 @@
 #include <assert.h>
 #include <stdlib.h>
 
+#include "agent/core/setup.h"
 #include "agent/core/threads.h"
 
 enum {
@@ -74,8 +75,13 @@ static void JNICALL mounted(JNIEnv *jni, jclass bridge, jlong context) {
 
 static void JNICALL unmounting(JNIEnv *jni, jclass bridge) {
     (void)jni, (void)bridge;
-    if (takt_thread_running && takt_thread_running->carried)
-        unmount(takt_thread_running);
+    takt_thread *thread = takt_thread_running;
+    if (!thread || !thread->carried)
+        return;
+    for (size_t i = takt_loaded_part_count(); i-- > 0;)
+        if (takt_loaded_part(i)->thread_unmount)
+            takt_loaded_part(i)->thread_unmount(thread);
+    unmount(thread);
 }
 
 static void JNICALL begins(JNIEnv *jni, jclass bridge, jlong context) {
@@ -130,9 +136,20 @@ static const takt_hook hooks[] = {
     {TAKT_HOOK_ENTRY, TAKT_VIRTUAL_THREAD, "unmount()V", .code = THREADS "virtualUnmounting()V"},
 };
 
+/* Until JDK 24 a virtual thread hides from agents while it calls its scheduler, and the classes
+ * that it loads there, such as FutureTask, would go unrewritten. The call became static in JDK 23.
+ */
+#define STAYS_IN_SIGHT(drop_arguments)                                                             \
+    {                                                                                              \
+        TAKT_HOOK_REPLACE_CALL, TAKT_VIRTUAL_THREAD, .call = "*.notifyJvmtiHideFrames(Z)V",        \
+                                                     .code = (drop_arguments)                      \
+    }
+static const takt_hook in_sight[] = {STAYS_IN_SIGHT("pop2"), STAYS_IN_SIGHT("pop")};
+
 void takt_virtual_threads_load(takt_setup *setup) {
-    are_followed = takt_run_has(takt_run_current(), TAKT_FEATURE_VIRTUAL_THREADS) &&
-                   !takt_control_needs(TAKT_NEEDS_TASKS_WRAPPED);
+    are_followed = takt_run_has(takt_run_current(), TAKT_FEATURE_VIRTUAL_THREADS);
     takt_setup_hooks(setup, hooks, TAKT_COUNT(hooks));
+    if (are_followed)
+        takt_setup_hooks(setup, &in_sight[takt_jvm.version >= 23], 1);
     takt_setup_natives(setup, natives, TAKT_COUNT(natives));
 }

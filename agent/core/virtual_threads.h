@@ -6,6 +6,7 @@
 #define TAKT_AGENT_CORE_VIRTUAL_THREADS_H
 
 #include "agent/core/part.h"
+#include "agent/jvm/jvm.h"
 
 #define TAKT_VIRTUAL_THREAD "java/lang/VirtualThread"
 #define TAKT_VIRTUAL_START "start(Ljdk/internal/vm/ThreadContainer;)V"
@@ -20,6 +21,11 @@ void takt_virtual_threads_load(takt_setup *setup);
 
 /* False in the replay of an older trace, where virtual threads run in their carriers' turns. */
 bool takt_virtual_threads_are_followed(void);
+
+/* Whether a virtual thread of this JDK keeps its carrier while it has or waits for a monitor. */
+static inline bool takt_monitors_pin(void) {
+    return takt_jvm.version < 24;
+}
 
 /* While the parts load: a _Thread_local variable goes with a virtual thread from carrier to
  * carrier, and is zero as it begins. */

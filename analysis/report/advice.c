@@ -26,7 +26,7 @@ static const struct {
     {"weak-reference", "Give the JVM a young generation so large that it does not collect (-Xmn)."},
     {"stack-overflow", "Bound the recursion, or give the JVM a larger -Xss."},
     {"out-of-memory", "Give the JVM a larger -Xmx."},
-    {"virtual-thread", "Use platform threads while recording."},
+    {"virtual-thread", "Record again with this version of takt."},
     {"fork-join", "Use a sequential stream while recording, or record from a seed."},
     {"run-on-close", "Cancel the TaskRunOnClose before the system ends, or record from a seed."},
     {"measurement", "Keep such readings from deciding what the program does or prints."},

@@ -1,6 +1,6 @@
 takt_jvm_program(lightweight SOURCES programs/Forks.java programs/Loom.java programs/Virtual.java)
 
 takt_system_tests(lightweight_tests
-    SOURCES seeded_test.cpp
+    SOURCES recorded_test.cpp seeded_test.cpp
     USES GTest::gmock
     NEEDS takt libtakt program_lightweight)

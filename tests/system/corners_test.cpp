@@ -93,11 +93,12 @@ TEST_F(Corners, RunningNoFinalizersReplays) {
     }
 }
 
-TEST_F(Corners, TasksOnVirtualThreadsAreUnharmedAndNamed) {
-    TracedRun run = record({"actors.Unusual", {21}, {"virtual"}}, in_parallel);
-    ASSERT_EQ(run.status, 0) << run;
-    EXPECT_TRUE(mentions(run.out, {"20100"}));
-    EXPECT_TRUE(mentions(run.info()["uncontrolled"].dump(), {"virtual-thread"}));
+TEST_F(Corners, TasksOnVirtualThreadsReplay) {
+    Subject subject{"actors.Unusual", {21}, {"virtual"}};
+    TracedRun recorded = record(subject, in_parallel);
+    ASSERT_TRUE(fully_controlled(recorded));
+    EXPECT_TRUE(mentions(recorded.out, {"20100"}));
+    EXPECT_TRUE(fully_controlled(replay(recorded, subject)));
 }
 
 TEST_F(Corners, ATaskThatRunsAsItsSchedulerClosesIsNamedInParallel) {

@@ -1,10 +1,10 @@
 /* Waits and real I/O, as steps of the order. */
 #include "agent/control/order/order.h"
 #include "agent/core/threads.h"
+#include "agent/core/virtual_threads.h"
 #include "agent/hooks/jdk/waiting.h"
 
-/* Whether the wait that the thread is about to make is part of the order. */
-static bool is_ordered(takt_thread *thread, JNIEnv *jni, const takt_wait *wait) {
+bool takt_order_has_wait(takt_thread *thread, JNIEnv *jni, const takt_wait *wait) {
     if (wait->kind == TAKT_WAIT_NONE)
         return takt_order_has(thread) && !takt_is_in_machinery(thread);
     if (!takt_order_is_in_run(thread) || takt_thread_is_virtual(jni))
@@ -15,6 +15,15 @@ static bool is_ordered(takt_thread *thread, JNIEnv *jni, const takt_wait *wait) 
         return wait->kind != TAKT_WAIT_NOTIFY || takt_java_holds_lock(jni, wait->receiver);
     takt_order->rest(thread);
     return false;
+}
+
+/* What a pool did to its own threads is no part of a replay. */
+static void interrupt_self(takt_thread *thread, JNIEnv *jni) {
+    if (thread->is_virtual)
+        return;
+    takt_thread_hide(thread);
+    (*jni)->CallNonvirtualVoidMethod(jni, thread->object, takt_java.thread, takt_java.interrupt);
+    takt_thread_unhide(thread);
 }
 
 /* Whether a sleep or a wait was interrupted is an input. */
@@ -28,15 +37,22 @@ static void end_interruptible(takt_thread *thread, JNIEnv *jni, takt_wait wait, 
         (*jni)->Throw(jni, thrown);
     /* A replay lets the JVM throw, by the shortest wait that is not endless. */
     wait.amount = wait.kind == TAKT_WAIT_NOTIFY;
-    if (threw && !has_waited)
+    if (threw && !has_waited) {
+        interrupt_self(thread, jni);
         takt_really_wait(jni, &wait);
+    }
 }
 
 /* A replay returns at once when its step comes. */
 bool takt_order_wait(takt_thread *thread, JNIEnv *jni, const takt_wait *wait) {
-    if (!is_ordered(thread, jni, wait))
+    if (!takt_order_has_wait(thread, jni, wait))
         return false;
     bool waits = takt_order->block(thread, wait);
+    /* It may leave its carrier, and return from here before the wait is over. */
+    if (waits && thread->is_virtual && wait->kind == TAKT_WAIT_NOTIFY && !takt_monitors_pin()) {
+        thread->is_in_object_wait = true;
+        return false;
+    }
     if (waits)
         takt_really_wait(jni, wait);
     if (wait->kind == TAKT_WAIT_SLEEP || wait->kind == TAKT_WAIT_NOTIFY)
@@ -44,6 +60,17 @@ bool takt_order_wait(takt_thread *thread, JNIEnv *jni, const takt_wait *wait) {
     else if (waits)
         takt_order->unblock(thread);
     return true;
+}
+
+takt_park_course takt_order_begin_park(takt_thread *thread, JNIEnv *jni, const takt_wait *wait) {
+    return takt_order_has_wait(thread, jni, wait) && takt_order->block(thread, wait)
+               ? TAKT_PARK_IN_JDK
+               : TAKT_PARK_LEFT_TO_JDK;
+}
+
+void takt_order_end_park(takt_thread *thread, takt_wait_kind kind) {
+    (void)kind;
+    takt_order->unblock(thread);
 }
 
 bool takt_order_block(takt_thread *thread) {

@@ -57,6 +57,8 @@ extern const takt_order_backend *takt_order;
  * have an effect, which brings an initialiser in. */
 bool takt_order_has(takt_thread *thread);
 bool takt_order_has_effect_of(takt_thread *thread);
+/* Whether the wait that the thread is about to make is part of the order. */
+bool takt_order_has_wait(takt_thread *thread, JNIEnv *jni, const takt_wait *wait);
 
 /* As a run begins: stores the number of processors, or takes it from the trace. */
 void takt_order_settle_processors(void);
@@ -66,6 +68,8 @@ bool takt_order_is_in_run(const takt_thread *thread);
 bool takt_order_renew_lease(takt_thread *thread);
 void takt_order_merge_low_level(uint32_t stripe);
 bool takt_order_wait(takt_thread *thread, JNIEnv *jni, const takt_wait *wait);
+takt_park_course takt_order_begin_park(takt_thread *thread, JNIEnv *jni, const takt_wait *wait);
+void takt_order_end_park(takt_thread *thread, takt_wait_kind kind);
 bool takt_order_block(takt_thread *thread);
 void takt_order_unblock(takt_thread *thread);
 int64_t takt_order_input(takt_thread *thread, takt_input_kind kind, int64_t real);

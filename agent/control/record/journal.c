@@ -23,6 +23,7 @@ enum {
     CHUNKS_TO_WAKE = 8,
     TICKS_IN_A_ROW = 16,
     LONGEST_PATH = 16 * 1024,
+    ROOM_FOR_ANY_ENTRY = LONGEST_PATH + 1024,
 };
 
 #define DRAIN_PERIOD_NS (100 * TAKT_NS_PER_MS)
@@ -38,7 +39,7 @@ typedef struct owner_entry {
  * inputs, and owners, fill it from the back. */
 typedef struct takt_journal_chunk {
     struct takt_journal_chunk *prev, *next;
-    struct takt_journal_chunk *next_to_drain;
+    struct takt_journal_chunk *next_to_drain, *next_unused;
     size_t steps_drained;
     _Atomic(owner_entry *) *owners_drained;
 
@@ -62,6 +63,7 @@ struct takt_journal {
     takt_lock lock; /* guards the rest */
     pthread_cond_t work, room, drained;
     journal_chunk *filling, *full, *spare;
+    journal_chunk *unused; /* are among `filling`, but are no thread's page */
     size_t full_count;
     uint64_t drains_begun, drains_done, drains_wanted;
     bool is_finishing;
@@ -205,6 +207,12 @@ void takt_journal_finish(takt_journal *journal) {
     takt_acquire(&journal->lock);
     journal->is_finished = true;
     pthread_cond_broadcast(&journal->drained);
+    while (journal->unused) {
+        journal_chunk *chunk = journal->unused;
+        journal->unused = chunk->next_unused;
+        DL_DELETE(journal->filling, chunk);
+        free(chunk);
+    }
     while (journal->spare) {
         journal_chunk *chunk = journal->spare;
         journal->spare = chunk->next;
@@ -236,20 +244,34 @@ static void hand_in(takt_journal *journal, takt_journal_page *page) {
         pthread_cond_signal(&journal->work);
 }
 
+static size_t step_count(const journal_chunk *chunk) {
+    return atomic_load_explicit(&chunk->step_count, memory_order_relaxed);
+}
+
 void takt_journal_release(takt_journal *journal, takt_journal_page *page) {
+    journal_chunk *chunk = page->chunk;
+    if (!chunk)
+        return;
     takt_acquire(&journal->lock);
-    if (journal->is_finished && page->chunk) {
-        DL_DELETE(journal->filling, page->chunk);
-        free(page->chunk);
-        page->chunk = NULL;
+    if (journal->is_finished) {
+        DL_DELETE(journal->filling, chunk);
+        free(chunk);
+    } else if (chunk->back - step_count(chunk) * sizeof(takt_step) >= ROOM_FOR_ANY_ENTRY) {
+        LL_PREPEND2(journal->unused, chunk, next_unused);
+    } else {
+        hand_in(journal, page);
     }
-    hand_in(journal, page);
+    page->chunk = NULL;
     takt_release(&journal->lock);
 }
 
 /* Returns why the page has no chunk, or NULL. */
 static const char *take_chunk(takt_journal *journal, takt_journal_page *page) {
     hand_in(journal, page);
+    if ((page->chunk = journal->unused)) {
+        journal->unused = page->chunk->next_unused;
+        return NULL;
+    }
     while (journal->full_count >= MOST_FULL_CHUNKS) {
         struct timespec until = takt_real_time_after(WRITER_PATIENCE_NS);
         if (pthread_cond_timedwait(&journal->room, &journal->lock.mutex, &until) == ETIMEDOUT)
@@ -268,10 +290,6 @@ static const char *take_chunk(takt_journal *journal, takt_journal_page *page) {
     DL_APPEND(journal->filling, chunk);
     page->chunk = chunk;
     return NULL;
-}
-
-static size_t step_count(const journal_chunk *chunk) {
-    return atomic_load_explicit(&chunk->step_count, memory_order_relaxed);
 }
 
 static bool turn_page(takt_journal *journal, takt_journal_page *page) {

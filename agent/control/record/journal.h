@@ -30,7 +30,7 @@ void takt_journal_add_step(takt_journal *journal, takt_journal_page *page, const
 /* Of its texts, all but `owner->path` must outlive the journal. */
 void takt_journal_add_owner(takt_journal *journal, takt_journal_page *page,
                             const takt_owner_description *owner);
-/* The thread is ending. */
+/* The thread is ending, or leaves its carrier. Another may fill the rest of the page. */
 void takt_journal_release(takt_journal *journal, takt_journal_page *page);
 
 /* Changes every millisecond for a while after takt_journal_await_ticks, which returns it. It tells

@@ -88,6 +88,12 @@ static void thread_end(takt_thread *thread) {
     takt_thread_log_free(log);
 }
 
+static void thread_unmount(takt_thread *thread) {
+    takt_thread_log *log = thread->scheduler;
+    if (log)
+        takt_journal_release(log->journal, &log->page);
+}
+
 static bool exiting(takt_thread *thread, int status) {
     static atomic_flag is_exiting = ATOMIC_FLAG_INIT;
     bool is_first = !atomic_flag_test_and_set(&is_exiting);
@@ -189,8 +195,8 @@ static uint64_t mark_of_run(void) {
     return (uint64_t)takt_suites_begun() << ORDINAL_BITS;
 }
 
-/* A pool may have had the thread since before the suite began. NULL for a virtual thread, which may
- * end a task on another thread than it began on. */
+/* A pool may have had the thread since before the suite began. NULL for a virtual thread that is
+ * not followed, which may end a task on another carrier than it began on. */
 static takt_thread *worker(takt_thread *thread, JNIEnv *jni) {
     if (takt_thread_is_virtual(jni))
         return NULL;
@@ -295,6 +301,8 @@ const takt_control_ops takt_recording_control = {
     .begin_task = begin_task,
     .end_task = end_task,
     .take_over_turns = takt_light_turns_take_over,
+    .begin_park = takt_order_begin_park,
+    .end_park = takt_order_end_park,
     .start_thread = start_thread,
     .exit = exiting,
     .halt = takt_order_halt,
@@ -336,4 +344,5 @@ const takt_part takt_record_part = {
     .thread_start = thread_start,
     .thread_end = thread_end,
     .collected = takt_stripes_begin_era,
+    .thread_unmount = thread_unmount,
 };

@@ -5,13 +5,8 @@
 #include "agent/control/serial/baton.h"
 #include "agent/control/serial/ending.h"
 #include "agent/control/serial/pools.h"
+#include "agent/core/virtual_threads.h"
 #include "agent/jvm/bridge.h"
-#include "agent/jvm/jvm.h"
-
-enum {
-    /* From this JDK on, a virtual thread that waits for a monitor frees its carrier. */
-    FIRST_WITHOUT_PINNING = 24
-};
 
 bool takt_managed_is_virtual(const takt_managed_thread *managed) {
     return managed && managed->thread && managed->thread->is_virtual;
@@ -46,7 +41,7 @@ static bool would_keep_carrier(const takt_managed_thread *rider) {
     case TAKT_WAIT_NOTIFY:
         return !takt_scheduled_is_blocked(rider->scheduled);
     case TAKT_WAIT_MONITOR:
-        return takt_jvm.version < FIRST_WITHOUT_PINNING;
+        return takt_monitors_pin();
     case TAKT_WAIT_INPUT:
         return false;
     default:
@@ -146,7 +141,7 @@ void takt_carriers_carry(takt_managed_thread *carrier, takt_managed_thread *ride
     if (carrier->rider) {
         rider->carrier = NULL;
         rider->is_unmounting = false;
-        rider->may_hold_monitors = takt_jvm.version >= FIRST_WITHOUT_PINNING;
+        rider->may_hold_monitors = !takt_monitors_pin();
         set_occupying(rider, false);
     }
     carrier->rider = NULL;

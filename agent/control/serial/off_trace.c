@@ -45,11 +45,24 @@ void takt_off_trace_note_clock(takt_serial *serial, takt_clock_kind clock, int64
         (int64_t)((uint64_t)told - takt_scheduler_now(serial->scheduler));
 }
 
+/* Returns whether the thread must be woken, where otherwise it only pauses. */
+static bool begin_doze(takt_managed_thread *managed, const takt_wait *wait) {
+    managed->doze = wait->kind;
+    managed->doze_until_ns = takt_clock_deadline(managed->serial, wait);
+    return !managed->serial->recorded && takt_managed_must_wait(managed, wait);
+}
+
+void takt_off_trace_begin_park(takt_managed_thread *rider, const takt_wait *wait) {
+    if (begin_doze(rider, wait))
+        takt_managed_end_blocked(rider, wait->kind, rider->doze_until_ns);
+    else
+        takt_managed_end_paused(rider, TAKT_WAIT_NONE, TAKT_ENDING_BLOCKED);
+    rider->is_unmounting = true;
+}
+
 bool takt_off_trace_block(takt_managed_thread *managed, const takt_wait *wait) {
     const takt_serial *serial = managed->serial;
-    managed->doze = wait->kind;
-    managed->doze_until_ns = takt_clock_deadline(serial, wait);
-    if (!serial->recorded && takt_managed_must_wait(managed, wait))
+    if (begin_doze(managed, wait))
         takt_managed_wait(managed, wait);
     else if (wait->kind == TAKT_WAIT_NOTIFY)
         takt_monitors_pause(managed, wait->receiver, TAKT_ENDING_BLOCKED);

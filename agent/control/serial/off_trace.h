@@ -16,6 +16,8 @@ void takt_serial_leave_trace(takt_serial *serial, bool (*has_mail)(void *job));
 
 /* Ends the step. Returns whether the JVM's own wait must follow, to throw for an interrupt. */
 bool takt_off_trace_block(takt_managed_thread *managed, const takt_wait *wait);
+/* The same for a virtual thread, which keeps the baton until it has left its carrier. */
+void takt_off_trace_begin_park(takt_managed_thread *rider, const takt_wait *wait);
 
 /* What the program is to be told of a clock that the trace does not give. */
 int64_t takt_off_trace_clock(takt_serial *serial, takt_clock_kind clock, int64_t real);

@@ -185,6 +185,17 @@ static takt_id submit(takt_thread *thread, JNIEnv *jni, const takt_submission *s
                : submit_task(thread, jni, submission);
 }
 
+static takt_park_course begin_park(takt_thread *thread, JNIEnv *jni, const takt_wait *wait) {
+    takt_managed_thread *rider =
+        takt_order_has_wait(thread, jni, wait) ? takt_managed_enter(thread) : NULL;
+    if (!rider)
+        return TAKT_PARK_LEFT_TO_JDK;
+    takt_managed_catch_up(rider);
+    takt_off_trace_begin_park(rider, wait);
+    takt_serial_leave(rider->serial);
+    return TAKT_PARK_UNMOUNTS;
+}
+
 static void halt(takt_thread *thread) {
     takt_order_halt(thread);
     takt_serial_halt(thread);
@@ -203,6 +214,7 @@ const takt_control_ops takt_parallel_replay_control = {
     .needs = needs,
     .submit = submit,
     .pause_at_access = pause_at_access,
+    .begin_park = begin_park,
     .begin_task = takt_serial_begin_bounce,
     .end_task = takt_serial_end_bounce,
     .halt = halt,

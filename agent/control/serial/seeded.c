@@ -50,7 +50,6 @@ const takt_control_ops takt_seeded_control = {
     .reach_point = takt_serial_reach_point,
     .wait = takt_serial_wait,
     .begin_park = takt_serial_begin_park,
-    .end_park = takt_serial_end_park,
     .state_of = takt_serial_state_of,
     .input = takt_serial_input,
     .measure = takt_serial_measure,

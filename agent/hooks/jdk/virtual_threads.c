@@ -64,6 +64,43 @@ static const takt_hook shown_state = {TAKT_HOOK_AFTER_CALL, TAKT_VIRTUAL_THREAD,
                                       TAKT_VIRTUAL_THREAD ".threadState(*",
                                       .code = TAKT_SCHEDULED_STATE};
 
+/* In a parallel run a virtual thread has the same points as a platform thread, which may take its
+ * place in the replay of an actor's turn. */
+static const takt_hook ordered[] = {
+    /* A dispatcher's thread is no effect of the turn that happens to need it. */
+    {TAKT_HOOK_AROUND, TAKT_VIRTUAL_THREAD, TAKT_VIRTUAL_START,
+     .code = TAKT_ORDER "hideIfMachinery()J", .exit_code = TAKT_ORDER "unhideIfMachinery(J)V"},
+    TAKT_ASIDE(TAKT_VIRTUAL_THREAD, "unpark()V"),
+    TAKT_ASIDE(TAKT_VIRTUAL_THREAD, TAKT_VIRTUAL_SUBMIT),
+    TAKT_MACHINERY(TAKT_VIRTUAL_THREAD, TAKT_VIRTUAL_SUBMIT),
+    {TAKT_HOOK_GUARD, TAKT_VIRTUAL_THREAD, "sleepNanos(J)V",
+     .code = "lload_1 | " BRIDGE "sleeps(J)Z"},
+    TAKT_ASIDE(TAKT_VIRTUAL_THREAD, "park*"),
+    /* Object cannot be rewritten, but its `wait` calls the second before it throws. */
+    {TAKT_HOOK_AFTER_CALL, "*", .call = "*.wait(*)V", .code = "iconst_0 | " BRIDGE "waited(Z)V"},
+    {TAKT_HOOK_ENTRY, TAKT_VIRTUAL_THREAD, "getAndClearInterrupt()Z",
+     .code = "iconst_1 | " BRIDGE "waited(Z)V"},
+};
+
+static const takt_hook accesses[] = {
+    TAKT_SECTION(TAKT_VIRTUAL_THREAD, TAKT_VIRTUAL_START, TAKT_ON_BLOCKING, 1),
+    TAKT_SECTION(TAKT_VIRTUAL_THREAD, "afterDone(Z)V", TAKT_ON_BLOCKING, 1),
+    TAKT_SECTION(TAKT_VIRTUAL_THREAD, "joinNanos(*", TAKT_ON_BLOCKING, 1),
+    TAKT_SECTION(TAKT_VIRTUAL_THREAD, "interrupt()V", TAKT_ON_BLOCKING, 1),
+    TAKT_SECTION(TAKT_VIRTUAL_THREAD, "isInterrupted()Z", TAKT_ON_BLOCKING, 0),
+
+    TAKT_JDK_FIELD(TAKT_VIRTUAL_THREAD, "taktHash:I"),
+    {TAKT_HOOK_RETURN, TAKT_VIRTUAL_THREAD, "<init>(*",
+     .code = "aload_0 | dup | invokevirtual java/lang/Thread.threadId()J | l2i | " BRIDGE
+             "hashOf(I)I | putfield this.taktHash:I"},
+    {TAKT_HOOK_RETURN, TAKT_VIRTUAL_THREAD, "hashCode()I",
+     .code = "pop | aload_0 | getfield this.taktHash:I"},
+    {TAKT_HOOK_RETURN, TAKT_VIRTUAL_THREAD, "toString(*",
+     .code = TAKT_ORDER "text(Ljava/lang/String;)Ljava/lang/String;"},
+    {TAKT_HOOK_AFTER_CALL, "*", .call = "java/lang/Thread.isVirtual()Z",
+     .code = TAKT_ORDER "flag(Z)Z", .groups = TAKT_GROUP_LIBRARY | TAKT_GROUP_APPLICATION},
+};
+
 static const takt_hook wakes[] = {
     {TAKT_HOOK_ENTRY, TAKT_VIRTUAL_THREAD, "unpark()V", .code = WAKES(0)},
     {TAKT_HOOK_RETURN, TAKT_VIRTUAL_THREAD, "interrupt()V", .code = WAKES(1)},
@@ -85,19 +122,37 @@ static void JNICALL start(JNIEnv *jni, jclass bridge, jthread object, jint paral
     takt_the_control->start_thread(takt_thread_current(), jni, object, start_later);
 }
 
-static jint JNICALL begin_park(JNIEnv *jni, jclass bridge, jboolean is_park, jlong nanos) {
+_Static_assert(TAKT_WAIT_NONE == 0 && TAKT_WAIT_PARK == 1 && TAKT_WAIT_SLEEP == 2 &&
+                   TAKT_PARK_OVER == 1 && TAKT_PARK_UNMOUNTS == 2,
+               "TaktVirtual.java has these numbers");
+
+static jint JNICALL begin_park(JNIEnv *jni, jclass bridge, jint kind, jlong nanos) {
     (void)bridge;
     takt_thread *thread = takt_thread_current();
     if (!thread || !thread->is_virtual)
         return TAKT_PARK_LEFT_TO_JDK;
-    takt_wait wait = {is_park ? TAKT_WAIT_PARK : TAKT_WAIT_NONE, .is_timed = nanos || !is_park,
+    takt_wait wait = {(takt_wait_kind)kind, .is_timed = nanos || kind != TAKT_WAIT_PARK,
                       .amount = nanos, .unit_ns = 1};
     return (jint)takt_the_control->begin_park(thread, jni, &wait);
 }
 
-static void JNICALL end_park(JNIEnv *jni, jclass bridge, jboolean is_park) {
+static void JNICALL end_park(JNIEnv *jni, jclass bridge, jint kind) {
     (void)jni, (void)bridge;
-    takt_the_control->end_park(takt_thread_current(), is_park ? TAKT_WAIT_PARK : TAKT_WAIT_NONE);
+    takt_the_control->end_park(takt_thread_current(), (takt_wait_kind)kind);
+}
+
+static jboolean JNICALL was_interrupted(JNIEnv *jni, jclass bridge, jboolean real) {
+    (void)jni, (void)bridge;
+    return takt_the_control->input(takt_thread_current(), TAKT_INPUT_INTERRUPT, real) != 0;
+}
+
+static void JNICALL end_object_wait(JNIEnv *jni, jclass bridge, jboolean is_interrupted) {
+    takt_thread *thread = takt_thread_current();
+    if (!thread || !thread->is_in_object_wait)
+        return;
+    thread->is_in_object_wait = false;
+    takt_the_control->unblock(thread);
+    was_interrupted(jni, bridge, is_interrupted);
 }
 
 static void JNICALL wake(JNIEnv *jni, jclass bridge, jthread target, jboolean is_interrupt) {
@@ -109,6 +164,8 @@ static const takt_native natives[] = {
     TAKT_NATIVE(TaktVirtual, start, start),
     TAKT_NATIVE(TaktVirtual, beginPark, begin_park),
     TAKT_NATIVE(TaktVirtual, endPark, end_park),
+    TAKT_NATIVE(TaktVirtual, wasInterrupted, was_interrupted),
+    TAKT_NATIVE(TaktVirtual, endObjectWait, end_object_wait),
     TAKT_NATIVE(TaktVirtual, wakes, wake),
 };
 
@@ -122,5 +179,9 @@ void takt_virtual_thread_hooks_load(takt_setup *setup) {
     }
     if (takt_control_needs(TAKT_NEEDS_WAKES))
         takt_setup_hooks(setup, wakes, TAKT_COUNT(wakes));
+    if (takt_control_needs(TAKT_NEEDS_TASKS_WRAPPED))
+        takt_setup_hooks(setup, ordered, TAKT_COUNT(ordered));
+    if (takt_control_needs(TAKT_NEEDS_ACCESSES))
+        takt_setup_hooks(setup, accesses, TAKT_COUNT(accesses));
     takt_setup_natives(setup, natives, TAKT_COUNT(natives));
 }

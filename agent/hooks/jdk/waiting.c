@@ -114,7 +114,7 @@ void *takt_waiting_bind(const takt_native_binding *binding) {
         SWAP("java/lang/Thread", "interrupt0", interrupt, interrupt),
     };
     void *replacement = takt_native_swap_find(waits, TAKT_COUNT(waits), binding);
-    return replacement || !takt_control_needs(TAKT_NEEDS_WAKES)
-               ? replacement
-               : takt_native_swap_find(wakes, TAKT_COUNT(wakes), binding);
+    /* The real ones are kept in any case. */
+    void *wake = takt_native_swap_find(wakes, TAKT_COUNT(wakes), binding);
+    return wake && takt_control_needs(TAKT_NEEDS_WAKES) ? wake : replacement;
 }

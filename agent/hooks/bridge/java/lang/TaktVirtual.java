@@ -11,6 +11,11 @@ public final class TaktVirtual {
     private static final int OVER = 1;
     private static final int UNMOUNTS = 2;
 
+    /** The first values of takt_wait_kind. */
+    private static final int YIELD = 0;
+    private static final int PARK = 1;
+    private static final int SLEEP = 2;
+
     private TaktVirtual() {}
 
     /** The JDK is about to give a new thread to its scheduler. */
@@ -48,56 +53,94 @@ public final class TaktVirtual {
         return thread == Thread.currentThread() && isManaged(thread) ? state : terminated;
     }
 
-    /** These three return whether the wait is over. If not, the JDK's own follows. */
-    public static boolean parks() {
-        return waits(true, 0);
+    /** These four return whether the wait is over. If not, the JDK's own follows. */
+    public static boolean parks() throws InterruptedException {
+        return waits(PARK, 0);
     }
 
-    public static boolean parks(long nanos) {
-        return nanos > 0 && waits(true, nanos);
+    public static boolean parks(long nanos) throws InterruptedException {
+        return nanos > 0 && waits(PARK, nanos);
     }
 
-    public static boolean yields() {
-        return waits(false, 0);
+    public static boolean sleeps(long nanos) throws InterruptedException {
+        return waits(SLEEP, nanos);
     }
 
-    private static boolean waits(boolean isPark, long nanos) {
-        int course = beginPark(isPark, nanos);
+    public static boolean yields() throws InterruptedException {
+        return waits(YIELD, 0);
+    }
+
+    /** Only a sleep throws. */
+    private static boolean waits(int kind, long nanos) throws InterruptedException {
+        int course = beginPark(kind, nanos);
         if (course == LEFT_TO_JDK || course == OVER)
             return course == OVER;
         VirtualThread thread = (VirtualThread)Thread.currentThread();
+        boolean isInterrupted;
         long saved = Takt.hide();
         try {
-            if (course == UNMOUNTS)
-                unmount(thread);
-            else if (!isPark)
+            isInterrupted = course == UNMOUNTS ? unmount(thread) : waitInJdk(thread, kind, nanos);
+        } finally {
+            Takt.unhide(saved);
+            endPark(kind);
+        }
+        if (kind != SLEEP || !wasInterrupted(isInterrupted))
+            return true;
+        saved = Takt.hide();
+        if (course == UNMOUNTS)
+            Thread.interrupted();
+        Takt.unhide(saved);
+        throw new InterruptedException();
+    }
+
+    /** These two return whether an interrupt has come. */
+    private static boolean waitInJdk(VirtualThread thread, int kind, long nanos) {
+        try {
+            if (kind == YIELD)
                 thread.tryYield();
+            else if (kind == SLEEP)
+                thread.sleepNanos(nanos);
             else if (nanos == 0)
                 thread.park();
             else
                 thread.parkNanos(nanos);
-        } finally {
-            Takt.unhide(saved);
-            endPark(isPark);
+            return false;
+        } catch (InterruptedException woken) {
+            return true;
         }
-        return true;
     }
 
-    /** Does nothing if the program has pinned it too. */
-    private static void unmount(VirtualThread thread) {
+    private static boolean unmount(VirtualThread thread) {
         Continuation.unpin();
         try {
+            // It stays if the program has pinned it too.
             thread.tryYield();
         } finally {
             Continuation.pin();
         }
+        return thread.isInterrupted();
+    }
+
+    /** Object.wait has returned or thrown. */
+    public static void waited(boolean isInterrupted) {
+        if (Takt.started && Thread.currentThread().isVirtual())
+            endObjectWait(isInterrupted);
+    }
+
+    /** Its id is its hash, and differs in a replay. */
+    public static int hashOf(int id) {
+        return TaktPoints.isInMachinery() ? id : (int)TaktPoints.threadId(id);
     }
 
     public static native void wakes(Thread thread, boolean isInterrupt);
 
     private static native void start(Thread thread, int parallelism);
 
-    private static native int beginPark(boolean isPark, long nanos);
+    private static native int beginPark(int kind, long nanos);
 
-    private static native void endPark(boolean isPark);
+    private static native void endPark(int kind);
+
+    private static native boolean wasInterrupted(boolean real);
+
+    private static native void endObjectWait(boolean isInterrupted);
 }

@@ -40,6 +40,10 @@ public class Thread implements Runnable {
 
     public static native boolean interrupted();
 
+    public native boolean isInterrupted();
+
+    public final native boolean isVirtual();
+
     public final native String getName();
 
     public final native void setName(String name);

@@ -10,5 +10,7 @@ final class VirtualThread extends Thread {
 
     native void parkNanos(long nanos);
 
+    native void sleepNanos(long nanos) throws InterruptedException;
+
     native void tryYield();
 }
