@@ -39,6 +39,8 @@ typedef enum takt_feature {
     TAKT_FEATURE_THREAD_LOCALS,
     /* A recording orders the plain fields on which Scala and the JDK race. */
     TAKT_FEATURE_RACY_FIELDS,
+    /* A turn that waits for a class blocks, and does not stall, also if others want its monitor. */
+    TAKT_FEATURE_CLASS_WAITS_WITH_MONITORS,
     TAKT_FEATURE_COUNT,
 } takt_feature;
 

@@ -41,6 +41,7 @@ typedef enum takt_rank {
     TAKT_RANK_HEADER,
     TAKT_RANK_SHOWN_SHAPES,
     TAKT_RANK_THREAD_IDS,
+    TAKT_RANK_LOCK_SITES,
     TAKT_RANK_VOLATILES,
     TAKT_RANK_CLASS_FILES,
 } takt_rank;

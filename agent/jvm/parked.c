@@ -39,6 +39,13 @@ static jobject object_in(JNIEnv *jni, jobject object, const char *name) {
     return field ? (*jni)->GetObjectField(jni, object, field) : NULL;
 }
 
+/* The same, with 0. */
+static jint int_in(JNIEnv *jni, jobject object, const char *name) {
+    jfieldID field =
+        object ? find_field(jni, (*jni)->GetObjectClass(jni, object), name, "I") : NULL;
+    return field ? (*jni)->GetIntField(jni, object, field) : 0;
+}
+
 jobject takt_parked_on(JNIEnv *jni, jthread thread) {
     jobject blocker = object_in(jni, thread, "parkBlocker");
     if (!blocker)
@@ -58,6 +65,10 @@ jthread takt_synchronizer_owner(JNIEnv *jni, jobject synchronizer) {
     return object_in(jni, synchronizer, "exclusiveOwnerThread");
 }
 
+jint takt_synchronizer_site(JNIEnv *jni, jobject synchronizer) {
+    return int_in(jni, synchronizer, "taktSite");
+}
+
 /* The lock names its first reader. Any other has an entry in a ThreadLocal, until it lets go. */
 bool takt_synchronizer_is_read_by(JNIEnv *jni, jobject synchronizer, jthread thread) {
     jobject holds = object_in(jni, synchronizer, "readHolds");
@@ -75,7 +86,5 @@ bool takt_synchronizer_is_read_by(JNIEnv *jni, jobject synchronizer, jthread thr
         (*jni)->DeleteLocalRef(jni, key);
         (*jni)->DeleteLocalRef(jni, entry);
     }
-    jfieldID count =
-        counter ? find_field(jni, (*jni)->GetObjectClass(jni, counter), "count", "I") : NULL;
-    return count && (*jni)->GetIntField(jni, counter, count) > 0;
+    return int_in(jni, counter, "count") > 0;
 }

@@ -18,6 +18,9 @@ bool takt_synchronizer_is_end_of(JNIEnv *jni, jobject synchronizer, jthread thre
 /* The thread that holds it exclusively, or NULL. */
 jthread takt_synchronizer_owner(JNIEnv *jni, jobject synchronizer);
 
+/* What control/serial/lock_sites.h has left in it, or 0. */
+jint takt_synchronizer_site(JNIEnv *jni, jobject synchronizer);
+
 /* Whether it is a ReentrantReadWriteLock's, and `thread` holds the read lock. */
 bool takt_synchronizer_is_read_by(JNIEnv *jni, jobject synchronizer, jthread thread);
 

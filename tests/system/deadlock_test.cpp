@@ -33,7 +33,8 @@ TEST_F(Deadlocks, MonitorsAndLocksAreNamedWithTheirLines) {
         std::string cycle = cycle_in({"threads.Cycles", {jdk}, {"mixed"}});
         EXPECT_TRUE(mentions(
             cycle, {"\"a\" waits at threads.Cycles.doorThenLock" + line_of("a wants the lock"),
-                    "ReentrantLock, which thread \"b\" holds",
+                    "ReentrantLock, which thread \"b\" holds, and took at threads.Cycles.lambda",
+                    line_of("b takes the lock"),
                     "\"b\" waits at threads.Cycles.passThrough" + line_of("b wants the class"),
                     "Class, which thread \"c\" holds, and took at threads.Cycles.classThenDoor" +
                         line_of("c takes the class"),
@@ -67,6 +68,14 @@ TEST_F(Deadlocks, AJoinAndAnInitialiserAreLinks) {
         {line_of("main joins"), "for thread \"child\" to end", "which thread \"main\" holds"}));
     EXPECT_TRUE(mentions(cycle_in({"threads.Initialisers", {}, {"deadlock"}}),
                          {"Selfish, which thread \"main\" is initialising"}));
+}
+
+TEST_F(Deadlocks, AnInitialiserCanWaitForTheMonitorOfOneWhoWaitsForIt) {
+    for (int jdk : by_tier(main_jdks, all_jdks, all_jdks))
+        EXPECT_TRUE(mentions(cycle_in({"threads.Cycles", {jdk}, {"initialiser"}}),
+                             {"Doorman, which thread \"host\" is initialising",
+                              "Door, which thread \"guest\" holds"}))
+            << jdk;
 }
 
 TEST_F(Deadlocks, AChainIsNoCycle) {

@@ -6,12 +6,15 @@
 
 #include "agent/control/serial/hang.h"
 #include "agent/control/serial/initialisers.h"
+#include "agent/control/serial/lock_sites.h"
 #include "agent/jvm/held_monitors.h"
 #include "agent/jvm/java.h"
 #include "agent/jvm/jvm.h"
 #include "agent/jvm/names.h"
 #include "agent/jvm/parked.h"
 #include "agent/jvm/stack.h"
+
+#define TOOK_AT ", and took at "
 
 enum {
     SEARCHED_FRAMES = 32,
@@ -121,7 +124,7 @@ static void append_monitors_site(takt_buffer *text, JNIEnv *jni, const waiter *i
     takt_buffer line = {0};
     if (takt_monitor_taken_at(jni, it->next->managed->thread->object, it->managed->monitor, &site))
         takt_stack_append_frames(&line, &site, 1, "", 1);
-    append_line(text, ", and took at ", takt_buffer_text(&line));
+    append_line(text, TOOK_AT, takt_buffer_text(&line));
     takt_buffer_free(&line);
 }
 
@@ -153,6 +156,8 @@ static void append_link(takt_buffer *text, JNIEnv *jni, waiter *it) {
     takt_buffer_append_text(text, DEEDS[it->obstacle]);
     if (it->obstacle == HOLDS_MONITOR)
         append_monitors_site(text, jni, it);
+    else if (it->obstacle == HOLDS_LOCK)
+        append_line(text, TOOK_AT, takt_lock_taken_at(jni, it->lock));
 }
 
 static void append_cycle(takt_buffer *text, JNIEnv *jni, waiter *first) {

@@ -6,6 +6,7 @@
 
 #include "agent/control/serial/baton.h"
 #include "agent/control/serial/carriers.h"
+#include "agent/control/serial/monitors.h"
 #include "agent/control/serial/parking.h"
 #include "agent/jvm/instruction.h"
 #include "agent/jvm/jvm.h"
@@ -101,7 +102,6 @@ static jclass class_awaited_by(const takt_managed_thread *managed, JNIEnv *jni) 
     return type;
 }
 
-/* Only the managed thread itself could tell whether it has let go of such a monitor. */
 static bool held_a_watched_monitor(const takt_managed_thread *managed) {
     const takt_managed_thread *watcher = managed->serial->watchers;
     while (watcher && watcher->monitor_holder != managed)
@@ -111,8 +111,9 @@ static bool held_a_watched_monitor(const takt_managed_thread *managed) {
 
 void takt_initialisers_inspect(takt_serial *serial, JNIEnv *jni) {
     takt_managed_thread *managed = serial->running;
+    bool minds_monitors = takt_run_has(serial->run, TAKT_FEATURE_CLASS_WAITS_WITH_MONITORS);
     if (!takt_managed_is_acting(managed) || managed->wait != TAKT_WAIT_NONE ||
-        held_a_watched_monitor(managed))
+        (!minds_monitors && held_a_watched_monitor(managed)))
         return;
     jclass type = class_awaited_by(managed, jni);
     if (!type)
@@ -127,6 +128,8 @@ void takt_initialisers_inspect(takt_serial *serial, JNIEnv *jni) {
     managed->wait = TAKT_WAIT_CLASS;
     managed->is_wait_timed = false;
     serial->awaiting_classes++;
+    if (minds_monitors)
+        takt_monitors_review(managed);
     takt_turn_block(serial->scheduler, TAKT_NEVER);
     takt_baton_pass(serial, NULL);
 }

@@ -53,6 +53,10 @@ static void wake_if_free(takt_managed_thread *watcher, bool was_held, uint32_t *
 }
 
 static bool keeps(const takt_managed_thread *managed, jobject monitor) {
+    /* It is stuck inside the JVM, and the watchdog asks for it. */
+    if (managed->wait == TAKT_WAIT_CLASS)
+        return takt_monitor_is_held_by(takt_jvm_jni(), managed->thread->object, monitor,
+                                       &(bool){0});
     JNIEnv *jni = managed->thread->jni;
     bool is_released =
         managed->wait == TAKT_WAIT_NOTIFY && (*jni)->IsSameObject(jni, managed->monitor, monitor);

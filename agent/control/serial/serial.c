@@ -15,6 +15,7 @@
 #include "agent/control/serial/file_times.h"
 #include "agent/control/serial/footprints.h"
 #include "agent/control/serial/initialisers.h"
+#include "agent/control/serial/lock_sites.h"
 #include "agent/control/serial/mail.h"
 #include "agent/control/serial/monitors.h"
 #include "agent/control/serial/parallel_replay.h"
@@ -320,6 +321,7 @@ static bool load(takt_setup *setup) {
     else if (takt_the_control != &takt_seeded_control)
         return false;
     takt_held_monitors_enable();
+    takt_lock_sites_load(setup);
     takt_initialisers_load(setup);
     takt_serial_pools_load(setup);
     takt_timers_load(setup);

@@ -26,6 +26,7 @@ public final class Cycles {
         start("bystander", 3, lock::lock);
         start("a", 0, Cycles::doorThenLock);
         start("b", 0, () -> {
+            lock.lock(); // b takes the lock
             lock.lock();
             Thread.sleep(4000);
             passThrough();
@@ -88,23 +89,44 @@ public final class Cycles {
         start("child", 0, lock::lock).join(); // main joins
     }
 
-    /** The holder waits for nobody in particular. */
-    static void chain() throws InterruptedException {
-        lock.lock();
-        start("child", 0, lock::lock);
-        new CountDownLatch(1).await();
+    private static final class Doorman {
+        static {
+            synchronized (door) {
+                Thread.yield();
+            }
+        }
+
+        static void greet() {}
     }
 
-    private static Thread start(String name, int seconds, Work work) {
-        Thread thread = new Thread(() -> {
-            try {
-                Thread.sleep(1000 * seconds);
-                work.run();
-            } catch (InterruptedException interrupted) {
-                throw new IllegalStateException(interrupted);
-            }
-        }, name);
-        thread.start();
-        return thread;
+    /** The initialiser comes to want the monitor before its holder wants the class. */
+    static void initialiser() {
+        start("guest", 0, () -> {
+            synchronized (door) {
+                Thread.sleep(4000);
+                Doorman.greet();
     }
+});
+start("host", 1, () -> Doorman.greet());
+}
+
+/** The holder waits for nobody in particular. */
+static void chain() throws InterruptedException {
+    lock.lock();
+    start("child", 0, lock::lock);
+    new CountDownLatch(1).await();
+}
+
+private static Thread start(String name, int seconds, Work work) {
+    Thread thread = new Thread(() -> {
+        try {
+            Thread.sleep(1000 * seconds);
+            work.run();
+        } catch (InterruptedException interrupted) {
+            throw new IllegalStateException(interrupted);
+        }
+    }, name);
+    thread.start();
+    return thread;
+}
 }

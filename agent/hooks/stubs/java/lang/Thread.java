@@ -8,6 +8,7 @@ public class Thread implements Runnable {
     long taktHeld;
     int taktPolls;
     int taktEntries;
+    int taktLockSite;
     int taktQuiet;
     int taktStripe;
     int taktNextStripe;
