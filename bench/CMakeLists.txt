@@ -1,12 +1,14 @@
 takt_jvm_program(empty SOURCES Empty.java)
 file(GLOB everyday_sources CONFIGURE_DEPENDS everyday/*)
 takt_jvm_program(everyday SOURCES ${everyday_sources} JARS pekko-1.1)
+file(GLOB thread_sources CONFIGURE_DEPENDS threads/*)
+takt_jvm_program(thread-bugs SOURCES ${thread_sources})
 
 # All that bench/run needs.
 add_custom_target(benchmarks)
 add_dependencies(benchmarks takt libtakt jars_async-profiler jars_jacoco jars_pekko-1.1 program_bugs
     program_actor-work program_planted program_scalatest-suites program_services
-    program_actors-pekko program_empty program_everyday program_workloads)
+    program_actors-pekko program_empty program_everyday program_thread-bugs program_workloads)
 
 add_executable(rewrite_speed rewrite_speed.c)
 target_link_libraries(rewrite_speed PRIVATE broad_plan)
