@@ -28,7 +28,7 @@ static bool watch(takt_managed_thread *managed, jobject monitor, takt_managed_th
         return false;
     const takt_managed_thread *first = managed->serial->watchers;
     const takt_managed_thread *last = first ? first->earlier_watcher : NULL;
-    managed->crowd = last ? last->crowd + !(*jni)->IsSameObject(jni, last->monitor, monitor) : 0;
+    managed->crowd = first ? last->crowd + !(*jni)->IsSameObject(jni, last->monitor, monitor) : 0;
     managed->monitor_holder = holder;
     managed->is_notified = false;
     managed->is_refused = false;
