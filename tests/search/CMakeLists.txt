@@ -5,9 +5,11 @@ file(GLOB bug_sources CONFIGURE_DEPENDS programs/*)
 # Compiled against the older Pekko, since one of the bugs is its own.
 takt_jvm_program(bugs SOURCES ${bug_sources} JARS pekko-1.0)
 
+takt_jvm_program(lodger SOURCES lodger/Lodger.java JARS testing)
+
 takt_system_tests(explore_tests SOURCES explore_test.cpp USES GTest::gmock
     NEEDS takt libtakt program_bugs program_actors-pekko jars_pekko-1.1 jars_pekko-remote
-        jars_workloads)
+        jars_workloads program_lodger)
 
 add_library(sabotage MODULE sabotage.c)
 target_link_libraries(sabotage PRIVATE ${CMAKE_DL_LIBS})

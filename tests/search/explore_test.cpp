@@ -297,6 +297,14 @@ TEST_F(Explore, NoRunSeesWhatALibraryRegisteredWithTheJdkInAnother) {
     }
 }
 
+TEST_F(Explore, AProgramInALibrarysOwnPackageKeepsItsWarmJvm) {
+    Search runs =
+        explore({"--runs", "4"}, {java(17), "-cp", class_path({program("lodger"), jars("testing")}),
+                                  "org.hamcrest.Lodger"});
+    EXPECT_EQ(runs.status, 0) << runs;
+    EXPECT_TRUE(runs.json["warm"].boolean()) << runs;
+}
+
 TEST_F(Explore, AJvmOnStandbyControlsNothingByItself) {
     Args command = unruly("draw");
     command.insert(command.begin() + 1, agent_flag("standby"));
