@@ -23,8 +23,8 @@
 enum {
     SHRINK_OPTIONS = BIT(UNTIL) | BIT(STALL) | BIT(CONFIG) | BIT(STATE) | BIT(MASK),
     COUNTING_OPTIONS = BIT(SCOPE) | BIT(INCLUDE) | BIT(EXCLUDE),
-    EXPLORE_OPTIONS =
-        SHRINK_OPTIONS | COUNTING_OPTIONS | BIT(STRATEGY) | BIT(SWITCH) | BIT(ALLOW) | BIT(TICK),
+    EXPLORE_OPTIONS = SHRINK_OPTIONS | COUNTING_OPTIONS | BIT(STRATEGY) | BIT(SWITCH) | BIT(ALLOW) |
+                      BIT(TICK) | BIT(RACES),
     DEFAULT_RUNS = 1000,
     STATUS_FOUND = 1,
 };
@@ -188,7 +188,7 @@ static void suggest_for_finding(const takt_arguments *arguments, takt_finding *f
     const char *trace = takt_buffer_text(&finding->trace);
     say_files(finding);
     const takt_trial *trial = &finding->trial;
-    if (finding->has_seed || (trial->has_crashed && !trial->hint.terms.is_guided))
+    if (finding->has_seed || (trial->has_crashed && !takt_schedule_hint_guides(&trial->hint)))
         suggest_seed(arguments, trial);
     if (trial->has_crashed)
         return;
@@ -266,6 +266,7 @@ static takt_error run_explore(takt_arguments *arguments, int *status) {
                               .runs = DEFAULT_RUNS,
                               .shard_count = 1,
                               .runs_all = takt_flag_value(arguments, "outcomes") != NULL,
+                              .is_unguided = takt_flag_value(arguments, "unguided") != NULL,
                               .show_progress = isatty(STDERR_FILENO) ? show_exploring : NULL};
     takt_exploration result = {0};
     bool is_json = false;
@@ -366,6 +367,7 @@ const takt_command TAKT_EXPLORE = {
             {"shard", "I/N", "take only every N-th run, from the I-th on"},
             {"from", "FILE", "search around this trace's order, as far as the program allows"},
             {"outcomes", NULL, "run them all, and group them by output and status"},
+            {"unguided", NULL, "learn nothing from earlier runs, so that each is a seed's"},
             {"maximize", "WHAT", "keep the costliest run: bytecodes, actor:ACTOR, mailbox[:ACTOR]"},
             CRITERIA_FLAGS,
             {0},

@@ -2,6 +2,7 @@
 #include <inttypes.h>
 
 #include "analysis/common/output.h"
+#include "analysis/common/race_note.h"
 #include "base/real_time.h"
 #include "cli/search_report.h"
 #include "cli/speech.h"
@@ -21,6 +22,13 @@ static void add_optional(takt_buffer *text, const char *key, const char *value) 
         takt_buffer_printf(text, ", \"%s\": null", key);
 }
 
+static void add_seed(takt_buffer *text, uint64_t seed, bool is_guided) {
+    if (is_guided)
+        takt_buffer_append_text(text, ", \"seed\": null");
+    else
+        takt_buffer_printf(text, ", \"seed\": %" PRIu64, seed);
+}
+
 static void add_telling(takt_buffer *text, const char *before, takt_telling *telling) {
     takt_buffer_printf(text, "%s{\"turn\": %" PRIu64, before, telling->turn);
     takt_json_member(text, ", ", "event", takt_buffer_text(&telling->words));
@@ -38,8 +46,8 @@ static void add_finding(takt_buffer *text, takt_finding *finding, uint64_t run) 
     takt_symptom *symptom = &witness->symptom;
     takt_json_member(text, "{", "kind", takt_symptom_kind_name(symptom->kind));
     takt_buffer_printf(text, ", \"confirmed\": %s", takt_json_truth(finding->is_confirmed));
-    takt_buffer_printf(text, ", \"run\": %" PRIu64 ", \"seed\": %" PRIu64, run,
-                       finding->trial.seed);
+    takt_buffer_printf(text, ", \"run\": %" PRIu64, run);
+    add_seed(text, finding->trial.seed, takt_schedule_hint_guides(&finding->trial.hint));
     takt_json_member(text, ", ", "switch", takt_switch_level_name(finding->trial.switch_level));
     add_optional(text, "trace", takt_short_path(takt_buffer_text(&finding->trace)));
     add_optional(text, "output", takt_short_path(takt_buffer_text(&finding->output)));
@@ -78,12 +86,15 @@ static void add_tally(takt_buffer *text, const takt_tally *tally) {
     takt_buffer_append_text(text, "],\n \"outcomes\": [");
     for (size_t i = 0; i < tally->outcomes.size / sizeof *outcomes; i++) {
         takt_json_member(text, i ? ",\n  {" : "{", "stdout", outcomes[i].output);
-        takt_buffer_printf(text, ", \"status\": %d, \"runs\": %" PRIu64 ", \"seed\": %" PRIu64,
-                           outcomes[i].status, outcomes[i].runs, outcomes[i].seed);
+        takt_buffer_printf(text, ", \"status\": %d, \"runs\": %" PRIu64, outcomes[i].status,
+                           outcomes[i].runs);
+        add_seed(text, outcomes[i].seed, outcomes[i].is_guided);
         takt_json_member(text, ", ", "switch", takt_switch_level_name(outcomes[i].switch_level));
         takt_buffer_append_text(text, "}");
     }
     takt_buffer_append_text(text, "]");
+    takt_data_races_json((const takt_note *)tally->races.data,
+                         tally->races.size / sizeof(takt_note), text);
 }
 
 void takt_exploration_json(const takt_explore_plan *plan, takt_exploration *result,
@@ -96,15 +107,15 @@ void takt_exploration_json(const takt_explore_plan *plan, takt_exploration *resu
                        tally->schedules.count, tally->cut_short, result->unconfirmed,
                        takt_json_truth(result->has_covered_all),
                        takt_json_truth(!*result->why_cold));
+    add_optional(text, "why_cold", result->why_cold);
     if (result->turns_followed)
         takt_buffer_printf(text, ",\n \"followed\": {\"turns\": %" PRIu64 ", \"of\": %" PRIu64 "}",
                            result->turns_followed, result->turns_to_follow);
     add_tally(text, tally);
     if (result->costliest_trace.size) {
-        takt_buffer_printf(text,
-                           ",\n \"maximum\": {\"value\": %" PRIu64 ", \"run\": %" PRIu64
-                           ", \"seed\": %" PRIu64,
-                           result->most.value, result->costliest_run, result->costliest.seed);
+        takt_buffer_printf(text, ",\n \"maximum\": {\"value\": %" PRIu64 ", \"run\": %" PRIu64,
+                           result->most.value, result->costliest_run);
+        add_seed(text, result->costliest.seed, takt_schedule_hint_guides(&result->costliest.hint));
         add_optional(text, "actor", result->most.actor);
         add_optional(text, "trace", takt_short_path(takt_buffer_text(&result->costliest_trace)));
         takt_buffer_append_text(text, "}");

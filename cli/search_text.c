@@ -2,6 +2,7 @@
 #include <inttypes.h>
 #include <string.h>
 
+#include "analysis/common/race_note.h"
 #include "analysis/report/report.h"
 #include "base/real_time.h"
 #include "cli/search_report.h"
@@ -11,6 +12,7 @@ enum {
     SHOWN_LINES = 8,
     SHOWN_DEAD_LETTERS = 3,
     SHOWN_OUTCOMES = 50,
+    SHOWN_RACES = 10,
     SHOWN_DEPARTURES = 30,
     PROGRESS_MS = 100,
 };
@@ -129,8 +131,11 @@ static void add_dead_letters(takt_buffer *text, const takt_schedule *schedule) {
     }
 }
 
-static void add_seed(takt_buffer *text, uint64_t seed, takt_switch_level level) {
-    takt_buffer_printf(text, "seed %" PRIu64, seed);
+static void add_seed(takt_buffer *text, uint64_t seed, bool is_guided, takt_switch_level level) {
+    if (is_guided)
+        takt_buffer_append_text(text, "guided");
+    else
+        takt_buffer_printf(text, "seed %" PRIu64, seed);
     if (level != TAKT_SWITCH_TURNS)
         takt_buffer_printf(text, ", switch %s", takt_switch_level_name(level));
 }
@@ -139,7 +144,8 @@ static void add_finding(takt_buffer *text, takt_exploration *result) {
     takt_finding *finding = &result->finding;
     takt_trial *witness = takt_finding_witness(finding);
     takt_buffer_printf(text, "Run %s (", takt_grouped(result->finding_run).text);
-    add_seed(text, finding->trial.seed, finding->trial.switch_level);
+    add_seed(text, finding->trial.seed, takt_schedule_hint_guides(&finding->trial.hint),
+             finding->trial.switch_level);
     takt_buffer_append_text(text, ") fails");
     if (witness->symptom.turn)
         takt_buffer_printf(text, " in turn %" PRIu64, witness->symptom.turn);
@@ -160,16 +166,38 @@ static void add_outcomes(takt_buffer *text, const takt_tally *tally) {
     size_t count = tally->outcomes.size / sizeof *outcomes;
     takt_buffer_printf(text, "%s outcome%s:\n", takt_grouped(count).text, takt_plural(count));
     for (size_t i = 0; i < count && i < SHOWN_OUTCOMES; i++) {
-        takt_buffer_printf(text, "  %s run%s with status %d, first with ",
+        takt_buffer_printf(text, "  %s run%s with status %d, %s",
                            takt_grouped(outcomes[i].runs).text, takt_plural(outcomes[i].runs),
-                           outcomes[i].status);
-        add_seed(text, outcomes[i].seed, outcomes[i].switch_level);
+                           outcomes[i].status, outcomes[i].is_guided ? "" : "first with ");
+        add_seed(text, outcomes[i].seed, outcomes[i].is_guided, outcomes[i].switch_level);
         takt_buffer_append_text(text, "\n");
         add_lines(text, "    | ", outcomes[i].output, (size_t)2 * SHOWN_LINES, false);
     }
     if (count > SHOWN_OUTCOMES)
         takt_buffer_printf(text, "  (%zu more, which --format json lists)\n",
                            count - SHOWN_OUTCOMES);
+    takt_buffer_append_text(text, "\n");
+}
+
+static void add_data_races(takt_buffer *text, const takt_tally *tally) {
+    const takt_note *notes = (const takt_note *)tally->races.data;
+    size_t count = tally->races.size / sizeof *notes;
+    if (!count)
+        return;
+    takt_buffer_printf(text, "%zu data race%s seen. A race alone is no finding.\n", count,
+                       count == 1 ? " was" : "s were");
+    takt_data_race race;
+    for (size_t i = 0; i < count && i < SHOWN_RACES && takt_data_race_of(&notes[i], &race); i++) {
+        takt_buffer_printf(text, "  %.*s\n", (int)race.field.size, (const char *)race.field.data);
+        for (size_t k = 0; k < TAKT_COUNT(race.accesses); k++) {
+            takt_bytes frame = takt_racing_frame_take(&race.accesses[k].frames);
+            takt_buffer_printf(text, "    %s at %.*s\n",
+                               race.accesses[k].is_write ? "written" : "read", (int)frame.size,
+                               (const char *)frame.data);
+        }
+    }
+    if (count > SHOWN_RACES)
+        takt_buffer_printf(text, "  (%zu more, which --format json lists)\n", count - SHOWN_RACES);
     takt_buffer_append_text(text, "\n");
 }
 
@@ -266,6 +294,7 @@ void takt_exploration_text(const takt_explore_plan *plan, takt_exploration *resu
         add_finding(&raw, result);
     else if (result->costliest_run)
         add_costliest(&raw, plan, result);
+    add_data_races(&raw, tally);
     takt_buffer_printf(&raw, "%s %s run%s, with %s distinct schedule%s, in %.1f s.\n",
                        is_found         ? "Tried"
                        : result->signal ? "Interrupted, and nothing found so far in"

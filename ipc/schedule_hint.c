@@ -9,7 +9,8 @@
 #include "base/random.h"
 #include "ipc/block.h"
 
-#define REMARKS_SUFFIX ".remarks"
+static const char *const SUFFIXES[] = {
+    [TAKT_REPLY_REMARKS] = "remarks", [TAKT_REPLY_TOUCHES] = "touches"};
 
 static takt_error write_file(const char *path, takt_bytes head, const takt_buffer *body) {
     if (body->failed)
@@ -50,7 +51,15 @@ static uint64_t mark(void) {
 
 takt_error takt_schedule_hint_write(const takt_schedule_hint *hint, const char *path) {
     file_head head = {mark(), hint->terms};
-    return write_file(path, (takt_bytes){(const uint8_t *)&head, sizeof head}, &hint->steps);
+    head.terms.site_count = (uint32_t)(hint->sites.size / sizeof(uint32_t));
+    takt_buffer start = {0};
+    takt_buffer_append(&start, &head, sizeof head);
+    takt_buffer_append(&start, hint->sites.data, hint->sites.size);
+    takt_error error = start.failed || hint->sites.failed
+                           ? takt_error_no_memory()
+                           : write_file(path, (takt_bytes){start.data, start.size}, &hint->steps);
+    takt_buffer_free(&start);
+    return error;
 }
 
 takt_error takt_schedule_hint_read(takt_schedule_hint *hint, const char *path) {
@@ -61,32 +70,39 @@ takt_error takt_schedule_hint_read(takt_schedule_hint *hint, const char *path) {
     file_head head = {0};
     if (bytes->size >= sizeof head)
         memcpy(&head, bytes->data, sizeof head);
-    if (head.mark != mark() || (bytes->size - sizeof head) % sizeof(takt_hint_step) != 0)
+    size_t start = sizeof head + head.terms.site_count * sizeof(uint32_t);
+    if (head.mark != mark() || bytes->size < start ||
+        (bytes->size - start) % sizeof(takt_hint_step) != 0 ||
+        (bytes->size - start) / sizeof(takt_hint_step) < head.terms.leaves_at)
         return takt_error_new("%s is not a schedule hint from this version of takt explore", path);
     hint->terms = head.terms;
-    bytes->size -= sizeof head;
-    memmove(bytes->data, bytes->data + sizeof head, bytes->size);
-    return TAKT_OK;
+    takt_buffer_append(&hint->sites, bytes->data + sizeof head, start - sizeof head);
+    bytes->size -= start;
+    memmove(bytes->data, bytes->data + start, bytes->size);
+    return hint->sites.failed ? takt_error_no_memory() : TAKT_OK;
 }
 
 void takt_schedule_hint_free(takt_schedule_hint *hint) {
     takt_buffer_free(&hint->steps);
+    takt_buffer_free(&hint->sites);
 }
 
-takt_error takt_remarks_write(const takt_buffer *remarks, const char *hint_path) {
+takt_error takt_reply_write(takt_reply kind, const takt_buffer *reply, const char *hint_path) {
     takt_buffer path = {0};
-    takt_buffer_printf(&path, "%s" REMARKS_SUFFIX, hint_path);
-    takt_error error = write_file(takt_buffer_text(&path), (takt_bytes){0}, remarks);
+    takt_buffer_printf(&path, "%s.%s", hint_path, SUFFIXES[kind]);
+    takt_error error = write_file(takt_buffer_text(&path), (takt_bytes){0}, reply);
     takt_buffer_free(&path);
     return error;
 }
 
-takt_error takt_remarks_take(takt_buffer *remarks, const char *hint_path) {
+takt_error takt_reply_take(takt_reply kind, takt_buffer *reply, const char *hint_path) {
     takt_buffer name = {0};
-    takt_buffer_printf(&name, "%s" REMARKS_SUFFIX, hint_path);
+    takt_buffer_printf(&name, "%s.%s", hint_path, SUFFIXES[kind]);
     const char *path = takt_buffer_text(&name);
-    takt_error error = access(path, F_OK) == 0 ? read_file(path, remarks) : TAKT_OK;
-    unlink(path);
+    bool exists = access(path, F_OK) == 0;
+    takt_error error = exists ? read_file(path, reply) : TAKT_OK;
+    if (exists)
+        unlink(path);
     takt_buffer_free(&name);
     return error;
 }

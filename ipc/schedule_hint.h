@@ -33,6 +33,13 @@ typedef struct takt_bounds {
 /* That note, or NULL. */
 const takt_note *takt_note_on_endless_run(const takt_note *notes, size_t count);
 
+/* Whoever comes to a switch point waits there until the others have had their go. */
+typedef struct takt_site_delay {
+    uint32_t site;  /* 0 for no delay */
+    uint32_t visit; /* which of each party's visits there, from 1; or 0 for all */
+    takt_id party;  /* or 0 for any */
+} takt_site_delay;
+
 typedef struct takt_schedule_hint_terms {
     takt_bounds bounds;
     /* If not 0, seeds departures from the hint steps, and the strategy that goes on after them. */
@@ -40,11 +47,20 @@ typedef struct takt_schedule_hint_terms {
     uint32_t is_guided; /* the hint steps decide, even if there are none */
     /* A turn lets others in wherever it can; but of switch points, only at those of the hint. */
     uint32_t pauses_often;
+    /* If not 0, a variation keeps to this many hint steps, and then leaves them. */
+    uint32_t leaves_at;
+    /* The seed pauses only at the hint's sites, and delays only as `delays` say. */
+    uint32_t is_focused;
+    takt_site_delay delays[3];
+    uint32_t patience; /* steps after which such a delay is over */
+    uint32_t wants_touches;
+    uint32_t site_count; /* only in the file */
 } takt_schedule_hint_terms;
 
 typedef struct takt_schedule_hint {
     takt_schedule_hint_terms terms;
     takt_buffer steps;
+    takt_buffer sites; /* of uint32_t */
 } takt_schedule_hint;
 
 enum {
@@ -64,6 +80,23 @@ typedef struct takt_step_remark {
     uint64_t near_key, near_ns;
 } takt_step_remark;
 
+/* A party comes to a switch point. */
+typedef struct takt_visit {
+    uint32_t step; /* from 1 */
+    uint32_t site;
+    uint32_t count; /* how often it has come there, this time included */
+} takt_visit;
+
+/* A switch point whose object several parties have used. A run that `wants_touches` gives them in
+ * the order of the accesses. If it had points inside the libraries, it gives only a zeroed one. */
+typedef struct takt_touch {
+    takt_visit visit;
+    uint32_t object; /* a number from 1, which holds for this run */
+    uint32_t slot;   /* which plain field or element */
+    bool is_write, is_plain;
+    bool has_race; /* the race detector has seen one on its object */
+} takt_touch;
+
 static inline size_t takt_schedule_hint_length(const takt_schedule_hint *hint) {
     return hint->steps.size / sizeof(takt_hint_step);
 }
@@ -76,9 +109,19 @@ takt_error takt_schedule_hint_write(const takt_schedule_hint *hint, const char *
 takt_error takt_schedule_hint_read(takt_schedule_hint *hint, const char *path);
 void takt_schedule_hint_free(takt_schedule_hint *hint);
 
-/* The remarks go in a file of their own, named after the hint's. Reading removes it, and gives
- * none if the run left none. */
-takt_error takt_remarks_write(const takt_buffer *remarks, const char *hint_path);
-takt_error takt_remarks_take(takt_buffer *remarks, const char *hint_path);
+/* Whether its seed alone does not repeat the run. */
+static inline bool takt_schedule_hint_guides(const takt_schedule_hint *hint) {
+    return hint->terms.is_guided || hint->terms.is_focused;
+}
+
+typedef enum takt_reply {
+    TAKT_REPLY_REMARKS,
+    TAKT_REPLY_TOUCHES,
+} takt_reply;
+
+/* Each reply goes in a file of its own, named after the hint's. Reading removes it, and gives
+ * nothing if the run left none. */
+takt_error takt_reply_write(takt_reply kind, const takt_buffer *reply, const char *hint_path);
+takt_error takt_reply_take(takt_reply kind, takt_buffer *reply, const char *hint_path);
 
 #endif

@@ -23,7 +23,10 @@ bool takt_guide_init(takt_guide *guide, const takt_schedule_hint *hint, takt_ran
             takt_buffer_append(&guide->hint_steps, &hint_step, sizeof(void *));
     }
     guide->leaves_at_rank = UINT64_MAX;
-    if (hint->terms.variation && takt_random_below(&guide->dice, 3) == 0) {
+    if (hint->terms.leaves_at) {
+        guide->leaves_at_rank = takt_numbering_find(
+            &guide->ranks, takt_schedule_hint_at(hint, hint->terms.leaves_at - 1)->key);
+    } else if (hint->terms.variation && takt_random_below(&guide->dice, 3) == 0) {
         guide->leaves_at_rank = takt_random_below(&guide->dice, guide->ranks.count);
     } else if (hint->terms.variation) {
         guide->leaves_at_rank = guide->ranks.count;

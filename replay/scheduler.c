@@ -24,7 +24,8 @@ takt_scheduler *takt_scheduler_new(const takt_scheduler_settings *settings) {
     scheduler->strategy = takt_strategy_make(settings->picking, &dice);
     scheduler->faults = takt_faults_make(settings, (takt_random){takt_random_next(&dice)});
     scheduler->switching = takt_switching_make(settings, (takt_random){~dice.state});
-    if (hint && hint->terms.is_guided && !takt_guide_init(&scheduler->guide, hint, dice)) {
+    if (!takt_switching_focus(&scheduler->switching, hint) ||
+        (hint && hint->terms.is_guided && !takt_guide_init(&scheduler->guide, hint, dice))) {
         takt_scheduler_free(scheduler);
         return NULL;
     }
@@ -64,7 +65,7 @@ void takt_scheduler_free(takt_scheduler *scheduler) {
         takt_job_pool_free(scheduler, scheduler->pools);
     takt_choices_free(&scheduler->ready);
     takt_choices_free(&scheduler->returning);
-    takt_choices_free(&scheduler->switching.delayed);
+    takt_switching_free(&scheduler->switching);
     takt_agenda_free(&scheduler->agenda);
     takt_strategy_free(&scheduler->strategy);
     takt_guide_free(&scheduler->guide);

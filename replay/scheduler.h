@@ -218,9 +218,10 @@ bool takt_turn_poll(takt_scheduler *scheduler);
 
 /* The turn has come to a switch point (switching.h), whose `site` is not 0. True means pause, and
  * call takt_turn_take_point just before. The caller leaves out the step's next `*skips` visits of
- * this site. `may_spin` says that a loop could wait here for another party. */
+ * this site. `may_spin` says that a loop could wait here for another party. `*visit` is left alone
+ * if the visit does not count. */
 bool takt_turn_reach_point(takt_scheduler *scheduler, uint32_t site, bool may_spin,
-                           uint32_t *skips);
+                           takt_visit *visit, uint32_t *skips);
 void takt_turn_take_point(takt_scheduler *scheduler);
 
 /* With a parallel recorded schedule: how many accesses to shared state the turn may make before it

@@ -11,6 +11,7 @@ enum {
     NS_PER_SKIPPED_VISIT = 10,
     /* A seed's pauses end after so many, which keeps a long run's trace small. */
     MOST_PAUSES = 50000,
+    MOST_COMPARED = 256,
 };
 
 typedef struct count {
@@ -40,6 +41,42 @@ takt_switching takt_switching_make(const takt_scheduler_settings *settings, takt
     return switching;
 }
 
+bool takt_switching_focus(takt_switching *switching, const takt_schedule_hint *hint) {
+    if (!hint || !hint->terms.is_focused)
+        return true;
+    switching->focus = &hint->terms;
+    switching->patience = hint->terms.patience;
+    switching->awaited_party = hint->terms.delays[0].party;
+    const uint32_t *sites = (const uint32_t *)hint->sites.data;
+    bool has_room = true;
+    for (size_t i = 0; i < hint->sites.size / sizeof *sites && has_room; i++)
+        has_room = takt_numbering_add(&switching->sites, sites[i]) != 0;
+    return has_room;
+}
+
+void takt_switching_free(takt_switching *switching) {
+    takt_choices_free(&switching->delayed);
+    takt_numbering_free(&switching->sites);
+}
+
+/* Parties that have come to the same sites count as one, so that a crowd does not drown the odd one
+ * out. */
+static takt_choice *pick_delayed(takt_scheduler *scheduler) {
+    takt_choices *delayed = &scheduler->switching.delayed;
+    size_t waiting = takt_choices_count(delayed);
+    uint64_t draw = takt_random_next(&scheduler->random), least = UINT64_MAX;
+    takt_choice *picked = NULL;
+    for (size_t i = 0; i < waiting && i < MOST_COMPARED; i++) {
+        takt_choice *choice = takt_choices_at(delayed, (draw % waiting + i) % waiting);
+        uint64_t rank = takt_hash_pair(draw, takt_choice_party(choice)->visits.path);
+        if (!picked || rank < least) {
+            picked = choice;
+            least = rank;
+        }
+    }
+    return picked;
+}
+
 void takt_switching_admit(takt_scheduler *scheduler, bool at_once) {
     takt_switching *switching = &scheduler->switching;
     takt_choice *choice = switching->delayed.oldest;
@@ -48,9 +85,7 @@ void takt_switching_admit(takt_scheduler *scheduler, bool at_once) {
     if (scheduler->steps - choice->age < switching->patience) {
         if (!at_once && takt_offers_count(scheduler))
             return;
-        size_t waiting = takt_choices_count(&switching->delayed);
-        choice =
-            takt_choices_at(&switching->delayed, takt_random_below(&scheduler->random, waiting));
+        choice = pick_delayed(scheduler);
     }
     takt_scheduled_make_ready(scheduler, choice->subject);
 }
@@ -68,6 +103,7 @@ static bool count_visit(takt_scheduler *scheduler, uint32_t site) {
         takt_scheduler_fail(scheduler);
         return false;
     }
+    visits->path += so_far->in_all ? 0 : takt_hash_pair(site, 0);
     if (so_far->step != scheduler->steps_written)
         *so_far = (count){.in_all = so_far->in_all, .step = scheduler->steps_written};
     scheduler->switching.site = site;
@@ -80,6 +116,20 @@ static bool is_drawn(uint64_t hash, uint64_t odds) {
     return odds && hash % odds == 0;
 }
 
+static bool is_delayed_by_hint(takt_scheduler *scheduler) {
+    takt_switching *switching = &scheduler->switching;
+    const takt_site_delay *delays = switching->focus->delays;
+    for (const takt_site_delay *delay = delays;
+         delay < delays + TAKT_COUNT(switching->focus->delays); delay++) {
+        if (delay->site != switching->site || (delay->visit && delay->visit != switching->in_all) ||
+            (delay->party && delay->party != scheduler->step.owner))
+            continue;
+        switching->awaited_party = delay->party ? 0 : switching->awaited_party;
+        return true;
+    }
+    return false;
+}
+
 /* By hashes and not by dice, so that one point more or less leaves the others as they were. */
 static bool seed_pauses(takt_scheduler *scheduler) {
     takt_switching *switching = &scheduler->switching;
@@ -87,9 +137,12 @@ static bool seed_pauses(takt_scheduler *scheduler) {
         return false;
     uint64_t site = takt_hash_pair(switching->salt, switching->site);
     uint64_t visit = takt_hash_pair(takt_hash_pair(site, scheduler->step.owner), switching->in_all);
-    switching->delays =
-        is_drawn(site, switching->site_odds) && is_drawn(visit >> 32, switching->delay_odds);
-    return switching->delays || is_drawn(visit, switching->pause_odds);
+    switching->delays = switching->focus ? is_delayed_by_hint(scheduler)
+                                         : is_drawn(site, switching->site_odds) &&
+                                               is_drawn(visit >> 32, switching->delay_odds);
+    bool may_pause = !switching->focus || (switching->awaited_party != scheduler->step.owner &&
+                                           takt_numbering_find(&switching->sites, switching->site));
+    return switching->delays || (may_pause && is_drawn(visit, switching->pause_odds));
 }
 
 static bool pauses(takt_scheduler *scheduler, bool may_spin) {
@@ -111,10 +164,12 @@ static bool pauses(takt_scheduler *scheduler, bool may_spin) {
 }
 
 bool takt_turn_reach_point(takt_scheduler *scheduler, uint32_t site, bool may_spin,
-                           uint32_t *skips) {
+                           takt_visit *visit, uint32_t *skips) {
     *skips = 0;
     if (!takt_step_is_turn(scheduler->step.kind) || !count_visit(scheduler, site))
         return false;
+    *visit = (takt_visit){(uint32_t)scheduler->steps_written + 1, site,
+                          (uint32_t)scheduler->switching.in_all};
     uint64_t visits = scheduler->switching.in_step;
     if (visits > HOT_VISITS) {
         visits -= HOT_VISITS;

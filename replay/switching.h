@@ -6,7 +6,8 @@
  *
  * To switch everywhere would drown the orders of messages, and would seldom keep many threads at
  * one line. So each seed draws a share of the points, at which it pauses; and perhaps a share of
- * the sites, at which whoever comes is *delayed* until the others have had their go. */
+ * the sites, at which whoever comes is *delayed* until the others have had their go. A search
+ * that knows which sites are shared names them instead. */
 #ifndef TAKT_REPLAY_SWITCHING_H
 #define TAKT_REPLAY_SWITCHING_H
 
@@ -19,6 +20,7 @@
 typedef struct takt_visits {
     takt_numbering sites;
     takt_buffer counts;
+    uint64_t path; /* a hash of the set of those sites */
 } takt_visits;
 
 typedef struct takt_switching {
@@ -29,6 +31,11 @@ typedef struct takt_switching {
     uint64_t pauses;   /* that the seed or a guide chose */
     takt_choices delayed;
 
+    /* Of a focused run, or NULL. It has `sites`, and its own delays in place of those by odds. */
+    const takt_schedule_hint_terms *focus;
+    takt_numbering sites;
+    takt_id awaited_party; /* goes on without a pause until it comes to its delay */
+
     /* The point in hand. */
     uint32_t site;
     uint64_t in_step, in_all;
@@ -36,6 +43,9 @@ typedef struct takt_switching {
 } takt_switching;
 
 takt_switching takt_switching_make(const takt_scheduler_settings *settings, takt_random dice);
+/* `hint` may be NULL. False when memory runs out. */
+bool takt_switching_focus(takt_switching *switching, const takt_schedule_hint *hint);
+void takt_switching_free(takt_switching *switching);
 
 /* Ends a delay, if one is over or nothing else is on offer; or with `at_once`. */
 void takt_switching_admit(takt_scheduler *scheduler, bool at_once);

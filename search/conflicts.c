@@ -1,10 +1,9 @@
 #include "search/conflicts.h"
 
 #include <stdlib.h>
-#include <string.h>
 
-#include "base/glob.h"
 #include "base/random.h"
+#include "search/housekeeping.h"
 
 /* What can be accessed. The first two are an actor's. */
 enum {
@@ -27,41 +26,6 @@ typedef struct analysis {
     takt_numbering deadlines;
 } analysis;
 
-static bool has_suffix(const char *text, const char *suffix) {
-    size_t length = strlen(text);
-    return length >= strlen(suffix) && strcmp(text + length - strlen(suffix), suffix) == 0;
-}
-
-/* The actor system's own actors, whose many orders all come to the same. */
-static bool is_housekeeper(const takt_schedule *schedule, takt_id actor) {
-    static const char *const PATHS[] = {"/",
-                                        "/system",
-                                        "/system/deadLetterListener",
-                                        "/system/eventStreamUnsubscriber*",
-                                        "/system/actorClassificationUnsubscriber*",
-                                        "/system/Materializers",
-                                        "/system/Materializers/StreamSupervisor-?"};
-    const takt_known_owner *owner = takt_owners_find(&schedule->owners, actor);
-    return !owner || takt_glob_matches_any(PATHS, TAKT_COUNT(PATHS), owner->cost.path) ||
-           has_suffix(owner->cost.class_name, ".LocalActorRefProvider$Guardian");
-}
-
-/* Whether a system message only keeps the library's books. */
-static bool is_inert(const takt_schedule *schedule, const takt_deed *send) {
-    const char *name = takt_trace_reader_name(schedule->reader, send->effect.name);
-    if (!has_suffix(name, ".DeathWatchNotification"))
-        return has_suffix(name, ".Supervise") || has_suffix(name, ".Watch") ||
-               has_suffix(name, ".Unwatch");
-    /* A watcher tells itself Terminated; a mere parent does not. */
-    const takt_event *turn = takt_event_at(schedule, send->handled_in);
-    for (uint32_t i = 0; turn && i < turn->deed_count; i++) {
-        const takt_effect *effect = &takt_deed_at(schedule, turn->first_deed + i)->effect;
-        if (effect->kind == TAKT_EFFECT_SEND && effect->target == turn->owner)
-            return false;
-    }
-    return true;
-}
-
 static void add_access(analysis *a, uint64_t kind, takt_id actor, uint64_t subject, bool is_write) {
     takt_access access = {takt_hash_pair(kind, actor), subject, is_write};
     takt_buffer_append(&a->conflicts->accesses, &access, sizeof access);
@@ -71,18 +35,13 @@ static void add_reversal(takt_conflicts *conflicts, takt_reversal reversal) {
     takt_buffer_append(&conflicts->reversals, &reversal, sizeof reversal);
 }
 
-static bool changes_life(const takt_schedule *schedule, const takt_deed *deed) {
-    return deed->effect.kind == TAKT_EFFECT_SYSTEM_SEND && !is_inert(schedule, deed) &&
-           !is_housekeeper(schedule, deed->effect.target);
-}
-
 static void add_arrival(analysis *a, const takt_deed *deed) {
     takt_id target = deed->effect.target;
     if (deed->effect.kind == TAKT_EFFECT_REPLY)
         add_access(a, ASKS, 0, deed->key, true);
-    else if (deed->effect.kind == TAKT_EFFECT_SEND && !is_housekeeper(a->schedule, target))
+    else if (takt_deed_is_mail(a->schedule, deed))
         add_access(a, MAILBOX, target, deed->key, true);
-    else if (changes_life(a->schedule, deed))
+    else if (takt_deed_changes_life(a->schedule, deed))
         add_access(a, LIFE, target, deed->key, true);
 }
 
@@ -267,7 +226,7 @@ static void add_forestallings(analysis *a) {
     for (uint32_t i = 1; i <= takt_deed_count(a->schedule); i++) {
         const takt_deed *deed = takt_deed_at(a->schedule, i);
         takt_effect_kind kind = deed->effect.kind;
-        if (changes_life(a->schedule, deed) && takt_deed_arrival(deed) <= a->events)
+        if (takt_deed_changes_life(a->schedule, deed) && takt_deed_arrival(deed) <= a->events)
             add_overtaking(a, deed);
         is_work_left |=
             !deed->handled_in &&

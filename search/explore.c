@@ -8,6 +8,7 @@
 #include "ipc/verdict.h"
 #include "search/exhaustive.h"
 #include "search/keeping.h"
+#include "search/learning.h"
 #include "search/liveness.h"
 
 /* Finding the race takes some 25 runs, which is left to `takt shrink` if they are this slow. */
@@ -17,6 +18,9 @@ enum {
     RUNS_PER_JOB = 64, /* in a batch that nothing is learnt from */
     EXHAUSTIVE_BATCH = 4,
     CLIMBING_BATCH = 16,
+    /* A learning search's batches grow with it, since ever less is left to learn. */
+    LEAST_LEARNING_BATCH = 8,
+    LARGEST_LEARNING_BATCH = 256,
     MOST_DEFAULT_JOBS = 8,
     /* Each takes fresh JVMs, and after so many in a row the next will not replay either. */
     MOST_UNCONFIRMED_IN_A_ROW = 10,
@@ -33,8 +37,9 @@ typedef struct explorer {
     takt_buffer model;
     uint64_t model_seed;
     takt_liveness liveness;
+    bool learns;
+    takt_learning learning;
     bool mixes_levels;
-    bool has_only_threads; /* no actor had a turn in its first run */
     bool is_calibrated;
     unsigned unconfirmed_in_a_row;
 } explorer;
@@ -75,11 +80,18 @@ static void choose_finest_level(explorer *e) {
     options->switch_level = e->mixes_levels ? TAKT_SWITCH_FIELDS : TAKT_SWITCH_SYNC;
 }
 
+/* The other kinds of search have plans of their own, or promise a seed for each outcome. */
+static bool can_learn(const takt_explore_plan *plan) {
+    return !plan->is_unguided && !plan->from && !plan->runs_all &&
+           plan->measure.kind == TAKT_MEASURE_NOTHING &&
+           plan->options->strategy == TAKT_STRATEGY_OPTION_BY_SEED;
+}
+
 /* The order of messages finds most bugs of actors, so those get half of the runs at turns. */
 static takt_switch_level level_of(const explorer *e, uint64_t seed) {
     if (!e->mixes_levels)
         return e->plan->options->switch_level;
-    if (seed % (e->has_only_threads ? 16 : 2) == 1)
+    if (seed % (e->learning.has_only_threads ? 16 : 2) == 1)
         return TAKT_SWITCH_TURNS;
     return seed % 6 == 4 || seed % 6 == 5 ? TAKT_SWITCH_FIELDS : TAKT_SWITCH_SYNC;
 }
@@ -106,6 +118,9 @@ static bool plan_run(explorer *e, takt_trial *trial) {
         hint->terms.is_guided = true;
         hint->terms.variation = run > 1 ? seed : 0;
         takt_buffer_append(&hint->steps, e->model.data, e->model.size);
+    } else if (e->learns) {
+        trial->wants_races = plan->options->races;
+        takt_learning_plan(&e->learning, trial);
     }
     e->next_run += plan->shard_count;
     return true;
@@ -144,7 +159,7 @@ static takt_error explain(explorer *e) {
 /* A warm JVM and a fresh one may differ in their switch points. */
 static takt_error check_seed(explorer *e) {
     const takt_trial *failed = &e->result->finding.trial;
-    if (failed->hint.terms.is_guided || failed->switch_level == TAKT_SWITCH_TURNS)
+    if (takt_schedule_hint_guides(&failed->hint) || failed->switch_level == TAKT_SWITCH_TURNS)
         return TAKT_OK;
     if (failed->is_fresh) {
         e->result->finding.has_seed = true;
@@ -251,6 +266,8 @@ static takt_error take_in(explorer *e, takt_trial *trial, uint64_t run) {
         error = takt_tally_add(&result->tally, trial);
     if (!error && e->exhaustive)
         error = takt_exhaustive_learn(e->exhaustive, trial);
+    if (!error && e->learns && !has_failed)
+        error = takt_learning_take_in(&e->learning, trial);
     if (!error && e->plan->from)
         error = note_following(e, trial);
     if (!error)
@@ -286,9 +303,10 @@ static takt_error run_first(explorer *e) {
     if (!plan_run(e, &first))
         return TAKT_OK;
     takt_error error = takt_search_probe(&e->search, &first);
-    e->has_only_threads = true;
+    e->learning.has_only_threads = true;
     for (uint32_t i = 1; i <= takt_event_count(&first.schedule); i++)
-        e->has_only_threads &= takt_event_at(&first.schedule, i)->kind != TAKT_STEP_SYSTEM_MESSAGE;
+        e->learning.has_only_threads &=
+            takt_event_at(&first.schedule, i)->kind != TAKT_STEP_SYSTEM_MESSAGE;
     bool may_be_last =
         run_count(e->plan) == 1 || (first.symptom.kind != TAKT_SYMPTOM_NONE && !e->plan->runs_all);
     /* A run that crashes or spins tells nothing of a warm JVM, and would be slow to repeat. */
@@ -312,10 +330,30 @@ static takt_error renew_model(explorer *e) {
     return takt_schedule_to_hint_steps(&best->schedule, &e->model);
 }
 
-static takt_error run_batches(explorer *e, takt_trial *batch, size_t size) {
+/* The detector may slow a run until it stalls, so how a scout ends says nothing of the program. */
+static takt_error scout(explorer *e) {
+    takt_trial trial = {0};
+    if (!takt_learning_plan_scout(&e->learning, e->next_run > e->plan->runs, &trial))
+        return TAKT_OK;
+    takt_error error = takt_search_run(&e->search, &trial);
+    if (!error)
+        error = takt_tally_add_races(&e->result->tally, &trial);
+    if (!error)
+        error = takt_learning_take_in(&e->learning, &trial);
+    takt_trial_free(&trial);
+    return error;
+}
+
+static size_t batch_size(const explorer *e, size_t most) {
+    uint64_t size = LEAST_LEARNING_BATCH + e->result->tally.runs / 4;
+    return e->learns && size < most ? (size_t)size : most;
+}
+
+static takt_error run_batches(explorer *e, takt_trial *batch, size_t most) {
     takt_error error = TAKT_OK;
     for (size_t count = 1; count && !error && goes_on(e);) {
         uint64_t run = e->next_run;
+        size_t size = batch_size(e, most);
         for (count = 0; count < size && plan_run(e, &batch[count]); count++)
             takt_worker_pool_submit(e->search.pool, &batch[count]);
         for (size_t i = 0; i < count && !error && goes_on(e); i++, run += e->plan->shard_count) {
@@ -332,6 +370,8 @@ static takt_error run_batches(explorer *e, takt_trial *batch, size_t size) {
             takt_trial_free(&batch[i]);
         if (!error)
             error = renew_model(e);
+        if (!error && goes_on(e))
+            error = scout(e);
     }
     return error;
 }
@@ -341,6 +381,7 @@ static takt_error run_others(explorer *e) {
     takt_worker_pool_set_jobs(e->search.pool, jobs);
     size_t size = e->exhaustive                                   ? EXHAUSTIVE_BATCH
                   : e->plan->measure.kind != TAKT_MEASURE_NOTHING ? CLIMBING_BATCH
+                  : e->learns                                     ? LARGEST_LEARNING_BATCH
                                                                   : RUNS_PER_JOB * jobs;
     takt_trial *batch = calloc(size, sizeof *batch);
     takt_error error = batch ? run_batches(e, batch, size) : takt_error_no_memory();
@@ -357,6 +398,7 @@ static takt_error replay_costliest(explorer *e) {
         error = takt_error_new("the costliest run did not replay: %s",
                                takt_buffer_text(&replayed.sentence));
     replayed.seed = result->costliest.seed;
+    replayed.hint.terms = result->costliest.hint.terms;
     replayed.replay = NULL;
     if (!error && replayed.symptom.kind != TAKT_SYMPTOM_NONE) {
         error = follow_up(e, &replayed, result->costliest_run);
@@ -410,6 +452,8 @@ takt_error takt_explore(const takt_explore_plan *plan, takt_exploration *result)
     if (!error && plan->from)
         error = load_model(&e);
     choose_finest_level(&e);
+    e.learns = can_learn(plan);
+    e.learning = (takt_learning){.first_seed = plan->first_seed, .picks_levels = e.mixes_levels};
     if (!error && plan->options->strategy == TAKT_STRATEGY_OPTION_EXHAUSTIVE &&
         !(e.exhaustive = takt_exhaustive_new()))
         error = takt_error_no_memory();
@@ -421,6 +465,7 @@ takt_error takt_explore(const takt_explore_plan *plan, takt_exploration *result)
     takt_search_close(&e.search);
     takt_exhaustive_free(e.exhaustive);
     takt_liveness_free(&e.liveness);
+    takt_learning_free(&e.learning);
     takt_buffer_free(&e.model);
     result->real_ns = takt_real_time_ns() - e.start_ns;
     return error;

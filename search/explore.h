@@ -1,8 +1,8 @@
 /* Tries schedules until one fails.
  *
  * Run N has the N-th seed, and runs are taken in by their numbers, whichever ends first. A search
- * that learns from its runs does so between batches of a fixed size. So what is found never depends
- * on the number of jobs.
+ * that learns from its runs does so between batches whose sizes are fixed. So what is found never
+ * depends on the number of jobs.
  *
  * Threads: for a program with one. Memory: the result owns all that it points to. */
 #ifndef TAKT_SEARCH_EXPLORE_H
@@ -44,7 +44,8 @@ typedef struct takt_explore_plan {
     size_t jobs;      /* 0 leaves it to the search */
     const char *from; /* a trace to search around, or NULL */
     takt_measure measure;
-    bool runs_all; /* and groups their outcomes */
+    bool runs_all;    /* and groups their outcomes */
+    bool is_unguided; /* it learns nothing from its runs */
     /* Optional. Called after each run. */
     void (*show_progress)(const takt_exploration *so_far, uint64_t runs);
 } takt_explore_plan;

@@ -172,7 +172,9 @@ static takt_error leave_warm_jvms(takt_search *search, const takt_trial *failed,
     takt_error error = blame_warmth(search, failed, &is_at_fault);
     if (!*search->why_cold)
         snprintf(search->why_cold, sizeof search->why_cold,
-                 "seed %" PRIu64 " failed in a warm JVM, and passed in a fresh one", failed->seed);
+                 "a run with seed %" PRIu64
+                 " failed in a warm JVM, and passed in a fresh one (%s, status %d)",
+                 failed->seed, takt_symptom_kind_name(failed->symptom.kind), failed->status);
     takt_worker_pool_go_cold(search->pool);
     search->was_warmth_at_fault |= is_at_fault;
     *proof = is_at_fault ? TAKT_WARM_ONLY : TAKT_UNCONFIRMED;

@@ -2,11 +2,13 @@
 
 #include <string.h>
 
+#include "analysis/common/race_note.h"
 #include "base/random.h"
 #include "ipc/masker.h"
 
 enum {
-    MOST_OUTPUT = 256 << 20
+    MOST_OUTPUT = 256 << 20,
+    MOST_RACES = 100,
 };
 
 static const char *keep(takt_tally *tally, const char *text) {
@@ -25,6 +27,7 @@ static bool add_outcome(takt_tally *tally, takt_trial *trial) {
                               : "(not kept)";
         outcome->status = trial->status;
         outcome->seed = trial->seed;
+        outcome->is_guided = takt_schedule_hint_guides(&trial->hint);
         outcome->switch_level = trial->switch_level;
     }
     return outcome && outcome->output;
@@ -50,6 +53,38 @@ static bool add_gap(takt_tally *tally, const takt_note *note) {
     return true;
 }
 
+static uint64_t hash_of(takt_bytes text) {
+    return takt_hash_text((const char *)text.data, text.size);
+}
+
+static bool add_races(takt_tally *tally, const takt_note *notes, size_t count) {
+    for (size_t i = 0; i < count && tally->race_keys.count < MOST_RACES; i++) {
+        takt_data_race race;
+        if (!takt_data_race_of(&notes[i], &race))
+            continue;
+        uint64_t lines = hash_of(takt_racing_frame_take(&race.accesses[0].frames)) +
+                         hash_of(takt_racing_frame_take(&race.accesses[1].frames));
+        uint32_t known = tally->race_keys.count;
+        uint32_t number =
+            takt_numbering_add(&tally->race_keys, takt_hash_pair(hash_of(race.field), lines));
+        if (number && number <= known)
+            continue;
+        takt_note kept = {.type = TAKT_NOTE_FAILURE,
+                          .kind = TAKT_NOTE_OF_RACE,
+                          .detail = keep(tally, notes[i].detail),
+                          .stack = keep(tally, notes[i].stack)};
+        if (!number || !kept.detail || !kept.stack)
+            return false;
+        takt_buffer_append(&tally->races, &kept, sizeof kept);
+    }
+    return !tally->races.failed;
+}
+
+takt_error takt_tally_add_races(takt_tally *tally, const takt_trial *trial) {
+    const takt_trace_summary *run = takt_schedule_summary(&trial->schedule);
+    return !run || add_races(tally, run->notes, run->note_count) ? TAKT_OK : takt_error_no_memory();
+}
+
 takt_error takt_tally_add(takt_tally *tally, takt_trial *trial) {
     const takt_trace_summary *run = takt_schedule_summary(&trial->schedule);
     tally->runs++;
@@ -61,14 +96,15 @@ takt_error takt_tally_add(takt_tally *tally, takt_trial *trial) {
         if (run->notes[i].lowers_control)
             has_room = add_gap(tally, &run->notes[i]);
     }
-    return has_room ? TAKT_OK : takt_error_no_memory();
+    return has_room ? takt_tally_add_races(tally, trial) : takt_error_no_memory();
 }
 
 takt_error takt_tally_absorb(takt_tally *tally, const takt_tally *other) {
     tally->runs += other->runs;
     tally->switch_levels |= other->switch_levels;
     tally->cut_short += other->cut_short;
-    bool has_room = true;
+    bool has_room = add_races(tally, (const takt_note *)other->races.data,
+                              other->races.size / sizeof(takt_note));
     /* No schedule of one program is another's, so only their number matters. */
     for (uint32_t i = 0; i < other->schedules.count && has_room; i++)
         has_room = takt_numbering_add(&tally->schedules, takt_hash_pair(tally->runs, i)) != 0;
@@ -92,5 +128,7 @@ void takt_tally_free(takt_tally *tally) {
     takt_numbering_free(&tally->outcome_keys);
     takt_buffer_free(&tally->outcomes);
     takt_buffer_free(&tally->gaps);
+    takt_numbering_free(&tally->race_keys);
+    takt_buffer_free(&tally->races);
     takt_arena_free(&tally->arena);
 }

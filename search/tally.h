@@ -11,7 +11,9 @@ typedef struct takt_run_outcome {
     const char *output;
     int status;
     uint64_t runs;
-    uint64_t seed; /* of the first */
+    /* Of the first. */
+    uint64_t seed;
+    bool is_guided;
     takt_switch_level switch_level;
 } takt_run_outcome;
 
@@ -30,12 +32,15 @@ typedef struct takt_tally {
     uint32_t switch_levels; /* a bit for each that a run had */
     takt_numbering schedules;
     takt_numbering outcome_keys;
-    takt_buffer outcomes, gaps; /* in the order in which they first came */
+    takt_numbering race_keys;
+    takt_buffer outcomes, gaps, races; /* in the order in which they first came; races are notes */
     size_t output_size;
     takt_arena arena;
 } takt_tally;
 
 takt_error takt_tally_add(takt_tally *tally, takt_trial *trial);
+/* Takes only the data races of a run, each pair of lines once, and 100 in all. */
+takt_error takt_tally_add_races(takt_tally *tally, const takt_trial *trial);
 /* Counts the runs of another program's search too. Its outcomes are left out. */
 takt_error takt_tally_absorb(takt_tally *tally, const takt_tally *other);
 void takt_tally_hide_text(takt_tally *tally);

@@ -11,6 +11,7 @@ void takt_trial_clear(takt_trial *trial) {
     takt_buffer_free(&trial->trace);
     takt_buffer_free(&trial->crash_log);
     takt_buffer_free(&trial->remarks);
+    takt_buffer_free(&trial->touches);
     takt_transcript_free(&trial->output);
     takt_transcript_free(&trial->errors);
     takt_schedule_free(&trial->schedule);
@@ -22,6 +23,7 @@ void takt_trial_clear(takt_trial *trial) {
                           .replay = trial->replay,
                           .is_fresh = trial->is_fresh,
                           .wants_sites = trial->wants_sites,
+                          .wants_races = trial->wants_races,
                           .wanted_jvm = trial->wanted_jvm};
 }
 
@@ -38,6 +40,7 @@ void takt_trial_copy_request(takt_trial *to, const takt_trial *from) {
                        .hint.terms = from->hint.terms,
                        .replay = from->replay};
     takt_buffer_append(&to->hint.steps, from->hint.steps.data, from->hint.steps.size);
+    takt_buffer_append(&to->hint.sites, from->hint.sites.data, from->hint.sites.size);
 }
 
 void takt_trial_move(takt_trial *to, takt_trial *from) {

@@ -38,7 +38,8 @@ typedef struct takt_trial {
     const char *replay; /* a trace to follow, in place of those three */
     bool is_fresh;      /* it needs a JVM of its own; the worker pool may also decide that */
     bool wants_sites;
-    int wanted_jvm; /* the process of a warm JVM that is to run it, if that still lives; or 0 */
+    bool wants_races; /* it must be fresh then, unless the search's options have `races` */
+    int wanted_jvm;   /* the process of a warm JVM that is to run it, if that still lives; or 0 */
 
     bool is_done;
     int status; /* as `takt record` would exit */
@@ -51,7 +52,7 @@ typedef struct takt_trial {
     takt_buffer sentence;  /* of the agent's verdict */
     takt_buffer trace;     /* its path; empty if there is none */
     takt_buffer crash_log; /* the same */
-    takt_buffer remarks;
+    takt_buffer remarks, touches;
     takt_transcript output, errors;
 
     /* Once it has been judged. */

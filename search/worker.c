@@ -28,6 +28,8 @@ static takt_options options_for(const takt_workshop *shop, const takt_trial *tri
     takt_options options = *shop->options;
     options.out = out;
     options.given |= BIT(OUT) | (trial->wants_sites ? BIT(STATE) : 0);
+    options.races |= trial->wants_races;
+    options.given |= trial->wants_races ? BIT(RACES) : 0;
     if (trial->replay) {
         options.replay = trial->replay;
         options.given &= ~(BIT(STRATEGY) | BIT(SWITCH) | BIT(ALLOW) | BIT(TICK) | BIT(UNTIL));
@@ -184,7 +186,10 @@ static takt_error conclude(takt_worker *worker, takt_workshop *shop, takt_progre
     if (!error)
         error = take_verdict(worker, shop, &result, progress);
     takt_launch_result_free(&result);
-    return error ? error : takt_remarks_take(&trial->remarks, takt_buffer_text(&worker->hint_path));
+    const char *hint = takt_buffer_text(&worker->hint_path);
+    if (!error)
+        error = takt_reply_take(TAKT_REPLY_REMARKS, &trial->remarks, hint);
+    return error ? error : takt_reply_take(TAKT_REPLY_TOUCHES, &trial->touches, hint);
 }
 
 takt_error takt_worker_attend(takt_worker *worker, takt_workshop *shop, takt_progress *progress) {

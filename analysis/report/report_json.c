@@ -1,9 +1,9 @@
 #include "analysis/report/report.h"
 
 #include <inttypes.h>
-#include <stdlib.h>
 #include <string.h>
 
+#include "analysis/common/race_note.h"
 #include "analysis/common/tests.h"
 #include "analysis/profile/tree_json.h"
 #include "analysis/report/advice.h"
@@ -46,50 +46,6 @@ static void write_notes(const takt_trace_summary *run, takt_note_type type, cons
     takt_buffer_append_text(text, "]");
 }
 
-/* `header` is "the write by WHO in turn N:", and the frames below it are indented. Returns what
- * follows them. */
-static const char *write_access(const char *header, takt_buffer *text) {
-    const char *end = header + strcspn(header, "\n");
-    const char *turn = end;
-    while (turn > header && turn[-1] != ' ')
-        turn--;
-    takt_buffer frames = {0};
-    while (strncmp(end, "\n  ", 3) == 0) {
-        const char *frame = end + 3;
-        end = frame + strcspn(frame, "\n");
-        takt_buffer_printf(&frames, "%.*s\n", (int)(end - frame), frame);
-    }
-    takt_buffer_printf(text,
-                       "{\"turn\": %llu, \"write\": %s, \"stack\": ", strtoull(turn, NULL, 10),
-                       takt_json_truth(strncmp(header, "the write", strlen("the write")) == 0));
-    takt_json_lines(text, takt_buffer_text(&frames));
-    takt_buffer_append_text(text, "}");
-    takt_buffer_free(&frames);
-    return end + (*end != 0);
-}
-
-static void write_races(const takt_trace_summary *run, takt_buffer *text) {
-    takt_buffer_append_text(text, ",\n \"races\": [");
-    size_t row = 0;
-    for (size_t at = 0; at < run->note_count; at++) {
-        const takt_note *note = &run->notes[at];
-        const char *name = strstr(note->detail, TAKT_RACE_BEFORE_FIELD);
-        if (note->type != TAKT_NOTE_FAILURE || strcmp(note->kind, TAKT_NOTE_OF_RACE) != 0 || !name)
-            continue;
-        name += strlen(TAKT_RACE_BEFORE_FIELD);
-        takt_buffer field = {0};
-        takt_buffer_append(&field, name, strcspn(name, ":"));
-        takt_json_member(text, row_start(row++), "field", takt_buffer_text(&field));
-        takt_buffer_free(&field);
-        takt_buffer_append_text(text, ", \"accesses\": [");
-        const char *second = write_access(note->stack, text);
-        takt_buffer_append_text(text, ", ");
-        write_access(second, text);
-        takt_buffer_append_text(text, "]}");
-    }
-    takt_buffer_append_text(text, "]");
-}
-
 static void write_tests(const takt_trace_summary *run, takt_buffer *text) {
     takt_buffer_append_text(text, ",\n \"tests\": [");
     size_t row = 0;
@@ -122,7 +78,7 @@ static void write_ending(const takt_trace_summary *run, takt_buffer *text) {
     else
         takt_buffer_printf(text, ",\n \"status\": %d", run->end.status);
     write_notes(run, TAKT_NOTE_FAILURE, "failures", text);
-    write_races(run, text);
+    takt_data_races_json(run->notes, run->note_count, text);
     write_tests(run, text);
     write_notes(run, TAKT_NOTE_UNREWRITTEN, "unrewritten", text);
     takt_buffer_printf(text, ",\n \"notes_dropped\": %" PRIu64, run->notes_dropped);

@@ -63,7 +63,7 @@ TEST_F(Switching, ALevelReachesItsOwnPointsAndSaysWhichItLeftOut) {
 TEST_F(Switching, AFindingRepeatsFromItsSeedShrinksAndShowsItsLine) {
     for (int jdk : {8, 25}) {
         Args command = scene({"method", "1"}, jdk);
-        Json finding = explore(Args{"--switch=sync"} + command)["finding"];
+        Json finding = explore(Args{"--switch=sync", "--unguided"} + command)["finding"];
         ASSERT_TRUE(finding["confirmed"].boolean());
         EXPECT_THAT(finding["race"].dump(), ContainsRegex("Account\\.set\\(Interleaved\\.java:"));
         Args flags = {"--seed", finding["seed"].dump(), "--switch", finding["switch"].text()};

@@ -27,6 +27,7 @@
 #include "agent/control/serial/switching.h"
 #include "agent/control/serial/threads.h"
 #include "agent/control/serial/timers.h"
+#include "agent/control/serial/touches.h"
 #include "agent/control/serial/virtual_time.h"
 #include "agent/control/serial/watchdog.h"
 #include "agent/core/account.h"
@@ -34,6 +35,7 @@
 #include "agent/jvm/held_monitors.h"
 #include "agent/jvm/java.h"
 #include "agent/jvm/jvm.h"
+#include "agent/jvm/object_map.h"
 #include "base/lock.h"
 
 const takt_pilot *takt_the_pilot;
@@ -300,7 +302,9 @@ static void end(takt_run *run, JNIEnv *jni, takt_conclusion *conclusion) {
     if (!serial->has_ended)
         takt_ending_by_exit(serial, conclusion);
     if (serial->remarks.size)
-        takt_error_free(takt_remarks_write(&serial->remarks, serial->options->course));
+        takt_error_free(
+            takt_reply_write(TAKT_REPLY_REMARKS, &serial->remarks, serial->options->course));
+    takt_touches_hand_in(serial);
     pthread_cond_broadcast(&serial->changed);
     takt_release(&serial->lock);
 }
@@ -313,6 +317,7 @@ static void clear(takt_run *run, JNIEnv *jni, takt_remains *remains) {
         serial_free(newest);
     }
     newest = NULL;
+    takt_touches_clear(jni);
 }
 
 static bool load(takt_setup *setup) {
@@ -340,5 +345,6 @@ const takt_part takt_serial_part = {
     .run_clear = clear,
     .thread_start = takt_threads_started,
     .thread_end = takt_threads_ended,
+    .collected = takt_objects_moved,
     .monitor_contended = takt_monitors_contended,
 };

@@ -2,6 +2,7 @@
 
 #include "agent/control/serial/baton.h"
 #include "agent/control/serial/monitors.h"
+#include "agent/control/serial/touches.h"
 #include "agent/hooks/jdk/switch_points.h"
 #include "agent/jvm/jvm.h"
 #include "agent/jvm/names.h"
@@ -77,9 +78,10 @@ uint32_t takt_serial_reach_point(takt_thread *thread, const takt_switch_point *p
         return 0;
     takt_serial *serial = managed->serial;
     uint32_t skips = 0;
+    takt_visit visit = {0};
     if (is_in_turn(managed) &&
         takt_turn_reach_point(serial->scheduler, point->site, point->kind != TAKT_POINT_FIELD,
-                              &skips) &&
+                              &visit, &skips) &&
         can_pause(managed, point)) {
         takt_managed_deliver_flushed(managed);
         takt_turn_take_point(serial->scheduler);
@@ -89,6 +91,8 @@ uint32_t takt_serial_reach_point(takt_thread *thread, const takt_switch_point *p
             takt_managed_pause(managed, TAKT_ENDING_PAUSED);
         skips = 0;
     }
+    if (visit.step)
+        takt_touches_add(serial, thread->jni, point, visit);
     serial->has_skips |= skips > 0;
     takt_serial_leave(serial);
     return skips;

@@ -4,11 +4,12 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "agent/control/serial/touches.h"
 #include "agent/core/account.h"
 #include "agent/jvm/java.h"
 #include "agent/jvm/jvm.h"
+#include "agent/jvm/object_map.h"
 #include "agent/jvm/stack.h"
-#include "agent/observe/races/object_map.h"
 #include "agent/observe/state/shape.h"
 #include "agent/observe/state/sites.h"
 
@@ -101,6 +102,8 @@ static uint64_t hash_of(const char *name, const char *line) {
 static void report(const takt_racer *racer, const takt_access *access, kept_access *earlier,
                    kept_access *later) {
     takt_run *run = racer->serial->run;
+    takt_touches_note_race(racer->serial, racer->thread->jni,
+                           access->site->is_static ? NULL : access->holder, access->site->member);
     const char *name =
         access->name ? access->name : takt_shape_of(racer->thread->jni, access->holder)->name;
     uint64_t lines = hash_of(name, earlier->line) + hash_of(name, later->line);

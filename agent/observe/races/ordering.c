@@ -9,7 +9,7 @@
 #include "agent/core/observer.h"
 #include "agent/core/virtual_threads.h"
 #include "agent/jvm/jvm.h"
-#include "agent/observe/races/object_map.h"
+#include "agent/jvm/object_map.h"
 #include "ipc/effect_map.h"
 
 /* An owner. */

@@ -3,9 +3,9 @@
 #include <string.h>
 
 #include "agent/jvm/jvm.h"
+#include "agent/jvm/object_map.h"
 #include "agent/observe/races/accesses.h"
 #include "agent/observe/races/meetings.h"
-#include "agent/observe/races/object_map.h"
 #include "agent/observe/races/wholes.h"
 #include "agent/observe/state/details.h"
 #include "agent/observe/state/shape.h"
@@ -191,7 +191,6 @@ static void clear(takt_run *run, JNIEnv *jni, takt_remains *remains) {
 }
 
 static void collected(void) {
-    takt_objects_moved();
     takt_ordering_changes++;
 }
 

@@ -1,4 +1,4 @@
-#include "agent/observe/races/object_map.h"
+#include "agent/jvm/object_map.h"
 
 #include <stdatomic.h>
 #include <stdlib.h>

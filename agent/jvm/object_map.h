@@ -2,8 +2,8 @@
  * JVMTI's tags, from JDK 21 on. It goes by addresses, and sorts them anew after each collection.
  *
  * Threads: no lock. Memory: it keeps no object from being collected. */
-#ifndef TAKT_AGENT_OBSERVE_RACES_OBJECT_MAP_H
-#define TAKT_AGENT_OBSERVE_RACES_OBJECT_MAP_H
+#ifndef TAKT_AGENT_JVM_OBJECT_MAP_H
+#define TAKT_AGENT_JVM_OBJECT_MAP_H
 
 #include <jni.h>
 #include <stdbool.h>
