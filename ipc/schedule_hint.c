@@ -9,18 +9,47 @@
 #include "base/random.h"
 #include "ipc/block.h"
 
-static const char *const SUFFIXES[] = {
-    [TAKT_REPLY_REMARKS] = "remarks", [TAKT_REPLY_TOUCHES] = "touches"};
+/* The file is a row of parts, each with this before it. A reply's kind is its takt_reply. */
+typedef struct part_head {
+    uint64_t kind, size;
+} part_head;
 
-static takt_error write_file(const char *path, takt_bytes head, const takt_buffer *body) {
-    if (body->failed)
-        return takt_error_no_memory();
-    int file = open(path, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0600);
-    bool is_written = file >= 0 && takt_write_all(file, head.data, head.size) &&
-                      takt_write_all(file, body->data, body->size);
-    takt_error error = is_written ? TAKT_OK : takt_error_system(errno, "cannot write %s", path);
+enum {
+    PART_TERMS = TAKT_REPLY_COUNT,
+    PART_SITES,
+    PART_STEPS
+};
+
+static void add_part(takt_buffer *parts, uint64_t kind, const takt_buffer *part) {
+    takt_buffer_append(parts, &(part_head){kind, part->size}, sizeof(part_head));
+    takt_buffer_append(parts, part->data, part->size);
+    parts->failed |= part->failed;
+}
+
+/* Each JVM of a command replies, and the last counts. A crash may have cut it short. */
+static void find_part(const takt_buffer *parts, uint64_t kind, takt_buffer *part) {
+    part_head head;
+    for (size_t at = 0; parts->size - at >= sizeof head; at += head.size) {
+        memcpy(&head, parts->data + at, sizeof head);
+        at += sizeof head;
+        if (head.size > parts->size - at)
+            return;
+        if (head.kind == kind) {
+            part->size = 0;
+            takt_buffer_append(part, parts->data + at, head.size);
+        }
+    }
+}
+
+/* Frees the parts. */
+static takt_error write_parts(const char *path, int flags, takt_buffer *parts) {
+    int file = parts->failed ? -1 : open(path, O_WRONLY | O_CLOEXEC | flags, 0600);
+    takt_error error = parts->failed ? takt_error_no_memory() : TAKT_OK;
+    if (!error && (file < 0 || !takt_write_all(file, parts->data, parts->size)))
+        error = takt_error_system(errno, "cannot write %s", path);
     if (file >= 0)
         close(file);
+    takt_buffer_free(parts);
     return error;
 }
 
@@ -39,10 +68,10 @@ static takt_error read_file(const char *path, takt_buffer *bytes) {
     return error;
 }
 
-typedef struct file_head {
+typedef struct marked_terms {
     uint64_t mark;
     takt_schedule_hint_terms terms;
-} file_head;
+} marked_terms;
 
 static uint64_t mark(void) {
     static const char TEXT[] = "a schedule hint of takt " TAKT_VERSION;
@@ -50,36 +79,32 @@ static uint64_t mark(void) {
 }
 
 takt_error takt_schedule_hint_write(const takt_schedule_hint *hint, const char *path) {
-    file_head head = {mark(), hint->terms};
-    head.terms.site_count = (uint32_t)(hint->sites.size / sizeof(uint32_t));
-    takt_buffer start = {0};
-    takt_buffer_append(&start, &head, sizeof head);
-    takt_buffer_append(&start, hint->sites.data, hint->sites.size);
-    takt_error error = start.failed || hint->sites.failed
-                           ? takt_error_no_memory()
-                           : write_file(path, (takt_bytes){start.data, start.size}, &hint->steps);
-    takt_buffer_free(&start);
-    return error;
+    marked_terms marked = {mark(), hint->terms};
+    takt_buffer parts = {0};
+    add_part(&parts, PART_TERMS, &(takt_buffer){.data = (uint8_t *)&marked, .size = sizeof marked});
+    add_part(&parts, PART_SITES, &hint->sites);
+    add_part(&parts, PART_STEPS, &hint->steps);
+    return write_parts(path, O_CREAT | O_TRUNC, &parts);
 }
 
 takt_error takt_schedule_hint_read(takt_schedule_hint *hint, const char *path) {
-    takt_buffer *bytes = &hint->steps;
-    takt_error error = read_file(path, bytes);
-    if (error)
-        return error;
-    file_head head = {0};
-    if (bytes->size >= sizeof head)
-        memcpy(&head, bytes->data, sizeof head);
-    size_t start = sizeof head + head.terms.site_count * sizeof(uint32_t);
-    if (head.mark != mark() || bytes->size < start ||
-        (bytes->size - start) % sizeof(takt_hint_step) != 0 ||
-        (bytes->size - start) / sizeof(takt_hint_step) < head.terms.leaves_at)
-        return takt_error_new("%s is not a schedule hint from this version of takt explore", path);
-    hint->terms = head.terms;
-    takt_buffer_append(&hint->sites, bytes->data + sizeof head, start - sizeof head);
-    bytes->size -= start;
-    memmove(bytes->data, bytes->data + start, bytes->size);
-    return hint->sites.failed ? takt_error_no_memory() : TAKT_OK;
+    takt_buffer parts = {0}, terms = {0};
+    takt_error error = read_file(path, &parts);
+    find_part(&parts, PART_TERMS, &terms);
+    find_part(&parts, PART_SITES, &hint->sites);
+    find_part(&parts, PART_STEPS, &hint->steps);
+    marked_terms marked = {0};
+    if (terms.size == sizeof marked)
+        memcpy(&marked, terms.data, sizeof marked);
+    hint->terms = marked.terms;
+    if (!error && (terms.failed || hint->sites.failed || hint->steps.failed))
+        error = takt_error_no_memory();
+    if (!error &&
+        (marked.mark != mark() || takt_schedule_hint_length(hint) < hint->terms.leaves_at))
+        error = takt_error_new("%s is not a schedule hint from this version of takt explore", path);
+    takt_buffer_free(&parts);
+    takt_buffer_free(&terms);
+    return error;
 }
 
 void takt_schedule_hint_free(takt_schedule_hint *hint) {
@@ -88,22 +113,17 @@ void takt_schedule_hint_free(takt_schedule_hint *hint) {
 }
 
 takt_error takt_reply_write(takt_reply kind, const takt_buffer *reply, const char *hint_path) {
-    takt_buffer path = {0};
-    takt_buffer_printf(&path, "%s.%s", hint_path, SUFFIXES[kind]);
-    takt_error error = write_file(takt_buffer_text(&path), (takt_bytes){0}, reply);
-    takt_buffer_free(&path);
-    return error;
+    takt_buffer parts = {0};
+    add_part(&parts, kind, reply);
+    return write_parts(hint_path, O_APPEND, &parts);
 }
 
-takt_error takt_reply_take(takt_reply kind, takt_buffer *reply, const char *hint_path) {
-    takt_buffer name = {0};
-    takt_buffer_printf(&name, "%s.%s", hint_path, SUFFIXES[kind]);
-    const char *path = takt_buffer_text(&name);
-    bool exists = access(path, F_OK) == 0;
-    takt_error error = exists ? read_file(path, reply) : TAKT_OK;
-    if (exists)
-        unlink(path);
-    takt_buffer_free(&name);
+takt_error takt_replies_read(const char *hint_path, takt_buffer *remarks, takt_buffer *touches) {
+    takt_buffer parts = {0};
+    takt_error error = read_file(hint_path, &parts);
+    find_part(&parts, TAKT_REPLY_REMARKS, remarks);
+    find_part(&parts, TAKT_REPLY_TOUCHES, touches);
+    takt_buffer_free(&parts);
     return error;
 }
 

@@ -54,7 +54,6 @@ typedef struct takt_schedule_hint_terms {
     takt_site_delay delays[3];
     uint32_t patience; /* steps after which such a delay is over */
     uint32_t wants_touches;
-    uint32_t site_count; /* only in the file */
 } takt_schedule_hint_terms;
 
 typedef struct takt_schedule_hint {
@@ -117,11 +116,11 @@ static inline bool takt_schedule_hint_guides(const takt_schedule_hint *hint) {
 typedef enum takt_reply {
     TAKT_REPLY_REMARKS,
     TAKT_REPLY_TOUCHES,
+    TAKT_REPLY_COUNT,
 } takt_reply;
 
-/* Each reply goes in a file of its own, named after the hint's. Reading removes it, and gives
- * nothing if the run left none. */
+/* A reply is added to the hint's file. Reading gives nothing for one that the run did not leave. */
 takt_error takt_reply_write(takt_reply kind, const takt_buffer *reply, const char *hint_path);
-takt_error takt_reply_take(takt_reply kind, takt_buffer *reply, const char *hint_path);
+takt_error takt_replies_read(const char *hint_path, takt_buffer *remarks, takt_buffer *touches);
 
 #endif

@@ -1,10 +1,12 @@
 #include "search/worker.h"
 
+#include <errno.h>
 #include <inttypes.h>
 #include <string.h>
 #include <sys/socket.h>
 #include <unistd.h>
 
+#include "base/os.h"
 #include "base/real_time.h"
 #include "ipc/trace_file.h"
 #include "ipc/warm_channel.h"
@@ -70,22 +72,32 @@ static takt_error ask_warm_jvm(takt_worker *worker, takt_workshop *shop,
     return error;
 }
 
+/* A warm JVM's lies in memory, and serves all of its runs. */
+static takt_error name_hint_file(takt_worker *worker, takt_workshop *shop) {
+    if (!worker->is_warm)
+        takt_buffer_printf(&worker->hint_path, "%s/%" PRIu64 ".hint",
+                           takt_buffer_text(&shop->folder), shop->files);
+    else if (!worker->hint_path.size &&
+             (worker->hint_file = takt_memory_file_new(&worker->hint_path)) < 0)
+        return takt_error_system(errno, "cannot create a file in memory");
+    return TAKT_OK;
+}
+
 takt_error takt_worker_begin(takt_worker *worker, takt_workshop *shop, takt_trial *trial) {
-    const char *folder = takt_buffer_text(&shop->folder);
     takt_buffer out = {0};
-    takt_trace_file_escape(folder, &out);
+    takt_trace_file_escape(takt_buffer_text(&shop->folder), &out);
     takt_buffer_printf(&out, "/%" PRIu64 ".takt", ++shop->files);
-    worker->hint_path.size = 0;
-    takt_buffer_printf(&worker->hint_path, "%s/%" PRIu64 ".hint", folder, shop->files);
-    const char *hint = takt_buffer_text(&worker->hint_path);
 
     worker->trial = trial;
     worker->is_warm = !trial->is_fresh;
     worker->start_ns = takt_real_time_ns();
     uint64_t bound_ns = trial->hint.terms.bounds.real_ns;
     worker->deadline_ns = bound_ns ? worker->start_ns + bound_ns + GRACE_NS : 0;
+    takt_error error = name_hint_file(worker, shop);
+    const char *hint = takt_buffer_text(&worker->hint_path);
     takt_options options = options_for(shop, trial, takt_buffer_text(&out), hint);
-    takt_error error = trial->replay ? TAKT_OK : takt_schedule_hint_write(&trial->hint, hint);
+    if (!error && !trial->replay)
+        error = takt_schedule_hint_write(&trial->hint, hint);
     if (!error)
         error = (worker->is_warm ? ask_warm_jvm : start_process)(worker, shop, &options);
     takt_buffer_free(&out);
@@ -186,10 +198,10 @@ static takt_error conclude(takt_worker *worker, takt_workshop *shop, takt_progre
     if (!error)
         error = take_verdict(worker, shop, &result, progress);
     takt_launch_result_free(&result);
-    const char *hint = takt_buffer_text(&worker->hint_path);
-    if (!error)
-        error = takt_reply_take(TAKT_REPLY_REMARKS, &trial->remarks, hint);
-    return error ? error : takt_reply_take(TAKT_REPLY_TOUCHES, &trial->touches, hint);
+    if (error || trial->replay)
+        return error;
+    return takt_replies_read(takt_buffer_text(&worker->hint_path), &trial->remarks,
+                             &trial->touches);
 }
 
 takt_error takt_worker_attend(takt_worker *worker, takt_workshop *shop, takt_progress *progress) {
@@ -213,7 +225,6 @@ takt_error takt_worker_attend(takt_worker *worker, takt_workshop *shop, takt_pro
     trial->real_ns = now_ns - worker->start_ns;
     trial->is_cut_short = !has_ended && !has_answered;
     takt_error error = trial->is_cut_short ? TAKT_OK : conclude(worker, shop, progress);
-    unlink(takt_buffer_text(&worker->hint_path));
     worker->trial = NULL;
     worker->runs++;
     if (has_ended || answer != TAKT_WARM_READY || *progress == TAKT_TRIAL_IS_VOID)
@@ -223,6 +234,10 @@ takt_error takt_worker_attend(takt_worker *worker, takt_workshop *shop, takt_pro
 
 void takt_worker_stop(takt_worker *worker) {
     takt_child_stop(&worker->child);
+    if (worker->hint_path.size && worker->is_warm)
+        close(worker->hint_file);
+    else if (worker->hint_path.size)
+        unlink(takt_buffer_text(&worker->hint_path));
     takt_buffer_free(&worker->hint_path);
     *worker = (takt_worker){0};
 }

@@ -26,6 +26,7 @@ typedef struct takt_worker {
     uint64_t runs;     /* that the process has finished */
     takt_trial *trial; /* under way, or NULL */
     takt_buffer hint_path;
+    int hint_file; /* keeps a warm JVM's */
     uint64_t start_ns;
     uint64_t deadline_ns; /* when it is killed; 0 for never */
 } takt_worker;
