@@ -6,6 +6,7 @@
 #include "base/quantity.h"
 #include "cli/closing.h"
 #include "cli/command.h"
+#include "cli/inquest.h"
 #include "cli/masks.h"
 #include "cli/speech.h"
 
@@ -80,6 +81,8 @@ static takt_error repeat(takt_arguments *arguments, const char *agent, takt_keep
             takt_say("nothing failed, so no trace was kept");
         else if (!error && is_last)
             takt_say_closing(options, arguments->program, &result);
+        if (!error && !takt_flag_value(arguments, "once"))
+            takt_say_racing_cause(agent, options, arguments->program, &result);
         /* An interrupted search has not shown that nothing fails. */
         if (*status == 0 && run < runs && result.signal)
             *status = TAKT_EXIT_SIGNALLED + result.signal;
@@ -173,6 +176,10 @@ const takt_command TAKT_REPLAY = {
         "  takt replay run.takt --exact -o exact.takt -- java -cp app.jar com.example.Main\n",
     .file_count = 1,
     .agent_options = REPLAY_OPTIONS,
-    .flags = (const takt_flag[]){NO_PROFILE_FLAG, TAKT_SHOW_TEXT_FLAG, {0}},
+    .flags = (const takt_flag[]){NO_PROFILE_FLAG,
+                                 {"once", NULL,
+                                  "do not run CMD again to look for the race behind a divergence"},
+                                 TAKT_SHOW_TEXT_FLAG,
+                                 {0}},
     .run = run_replay,
 };

@@ -16,6 +16,8 @@
 #define TAKT_VERDICT_VARIABLE "TAKT_VERDICTS"
 /* How the sentence about that begins. */
 #define TAKT_AGENT_CRASHED "the agent crashed"
+/* How a line begins that follows a divergence, and names its likely cause. */
+#define TAKT_SUSPECTED_RACE "the cause may be a data race"
 
 enum {
     TAKT_EXIT_DIVERGED = 120,

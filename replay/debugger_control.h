@@ -23,6 +23,9 @@ typedef struct takt_debugger_control {
     takt_step work;
     uint64_t tried_at; /* one more than the turns that had begun when its owner was last run */
 
+    void (*diverged)(void *context);
+    uint64_t turns_past_divergence;
+
     takt_mail_reader reader;
     takt_step told; /* the `expected` of a decision */
 } takt_debugger_control;

@@ -158,7 +158,7 @@ static takt_decision decide_by_trace(takt_scheduler *scheduler) {
                                .scheduled = is_outside ? party->scheduled->user : NULL};
     }
     takt_scheduler_give_up(scheduler);
-    return (takt_decision){.kind = TAKT_DECISION_STOP};
+    return (takt_decision){.kind = TAKT_DECISION_MOVE}; /* of nothing, so it decides again */
 }
 
 void takt_scheduler_give_up(takt_scheduler *scheduler) {

@@ -60,7 +60,13 @@ void takt_follow_diverge(takt_scheduler *scheduler, takt_divergence_kind kind) {
     divergence->actual = scheduler->step;
     divergence->actual.inputs = NULL;
     divergence->actual.effects = NULL;
-    scheduler->stop = TAKT_STOP_DIVERGED;
+    const takt_debugger_control *control = &scheduler->debugger_control;
+    if (!control->diverged || kind == TAKT_DIVERGED_EXIT) {
+        scheduler->stop = TAKT_STOP_DIVERGED;
+        return;
+    }
+    scheduler->settings.until_turns = scheduler->turns + control->turns_past_divergence;
+    control->diverged(scheduler->settings.context);
 }
 
 static bool is_checking(const takt_scheduler *scheduler) {
@@ -71,9 +77,9 @@ void takt_turn_refuse_input(takt_scheduler *scheduler, takt_input_kind expected,
                             takt_input_kind actual) {
     if (!is_checking(scheduler))
         return;
-    takt_follow_diverge(scheduler, TAKT_DIVERGED_INPUT_KIND);
     scheduler->divergence.expected_input = expected;
     scheduler->divergence.actual_input = actual;
+    takt_follow_diverge(scheduler, TAKT_DIVERGED_INPUT_KIND);
 }
 
 void takt_follow_check_start(takt_scheduler *scheduler) {
@@ -97,7 +103,6 @@ static void compare_effect(takt_scheduler *scheduler, const takt_effect *actual)
     if (expected && actual && expected->kind == actual->kind && expected->name == actual->name &&
         expected->target == actual->target)
         return;
-    takt_follow_diverge(scheduler, TAKT_DIVERGED_EFFECT);
     takt_divergence *divergence = &scheduler->divergence;
     divergence->has_expected_effect = expected != NULL;
     divergence->has_actual_effect = actual != NULL;
@@ -105,6 +110,7 @@ static void compare_effect(takt_scheduler *scheduler, const takt_effect *actual)
         divergence->expected_effect = *expected;
     if (actual)
         divergence->actual_effect = *actual;
+    takt_follow_diverge(scheduler, TAKT_DIVERGED_EFFECT);
 }
 
 void takt_follow_check_effect(takt_scheduler *scheduler, takt_effect effect) {

@@ -38,6 +38,12 @@ void takt_scheduler_leave_trace(takt_scheduler *scheduler, takt_mail_reader read
     scheduler->debugger_control.reader = reader;
 }
 
+void takt_scheduler_outlast_divergence(takt_scheduler *scheduler, uint64_t turns,
+                                       void (*diverged)(void *context)) {
+    scheduler->debugger_control.turns_past_divergence = turns;
+    scheduler->debugger_control.diverged = diverged;
+}
+
 void takt_scheduled_put_to_sleep(takt_scheduler *scheduler, takt_scheduled_thread *scheduled,
                                  uint64_t deadline_ns) {
     if (scheduled->state != TAKT_THREAD_READY)

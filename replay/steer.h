@@ -35,6 +35,11 @@ typedef struct takt_mail_reader {
  * longest goes, and every message enters its mailbox as soon as its sender's step has ended. */
 void takt_scheduler_leave_trace(takt_scheduler *scheduler, takt_mail_reader reader);
 
+/* A divergence no longer stops the scheduler. It calls `diverged`, with the settings' context,
+ * which must leave the recorded schedule; and stops after `turns` more. */
+void takt_scheduler_outlast_divergence(takt_scheduler *scheduler, uint64_t turns,
+                                       void (*diverged)(void *context));
+
 /* Makes a thread that is ready wait instead, as if it had blocked. */
 void takt_scheduled_put_to_sleep(takt_scheduler *scheduler, takt_scheduled_thread *scheduled,
                                  uint64_t deadline_ns);

@@ -5,13 +5,34 @@
 #include "agent/control/serial/baton.h"
 #include "agent/control/serial/divergence.h"
 #include "agent/control/serial/hang.h"
+#include "agent/control/serial/off_trace.h"
 #include "agent/control/serial/pilot.h"
 #include "agent/control/serial/recorded_schedule.h"
 #include "agent/jvm/jvm.h"
 #include "agent/jvm/stack.h"
+#include "replay/steer.h"
+
+static uint64_t turns(const takt_serial *serial) {
+    return takt_scheduler_turns(serial->scheduler);
+}
+
+static void append_cause(takt_buffer *sentence, const takt_serial *serial) {
+    const takt_divergence *divergence = takt_scheduler_divergence(serial->scheduler);
+    if (serial->inquest)
+        serial->inquest->explain(sentence, divergence->turn ? divergence->turn : turns(serial),
+                                 divergence->expected.owner);
+}
 
 static _Noreturn void end_jvm(takt_serial *serial, takt_outcome outcome, takt_end_reason reason,
                               const char *sentence) {
+    if (outcome == TAKT_OUTCOME_DIVERGED && !serial->divergence.size)
+        takt_buffer_append_text(&serial->divergence, sentence);
+    if (serial->divergence.size) {
+        append_cause(&serial->divergence, serial);
+        sentence = takt_buffer_text(&serial->divergence);
+        outcome = TAKT_OUTCOME_DIVERGED;
+        reason = TAKT_END_DIVERGED;
+    }
     serial->has_ended = true;
     TAKT_TELL_PILOT(at_end, serial, outcome, reason, sentence);
     takt_release(&serial->lock);
@@ -20,10 +41,6 @@ static _Noreturn void end_jvm(takt_serial *serial, takt_outcome outcome, takt_en
 
 static const takt_trace_summary *recording(const takt_serial *serial) {
     return takt_trace_reader_summary(takt_run_reader(serial->run));
-}
-
-static uint64_t turns(const takt_serial *serial) {
-    return takt_scheduler_turns(serial->scheduler);
 }
 
 static void note_failure(takt_serial *serial, const char *kind, const char *detail) {
@@ -57,6 +74,8 @@ static void end_if_it_must(takt_serial *serial, const char *state) {
 }
 
 void takt_ending_by_silence(takt_serial *serial) {
+    if (serial->divergence.size)
+        takt_ending_by_until(serial);
     end_if_hung(serial);
     end_if_it_must(serial, "idle");
     if (serial->options->until.kind != TAKT_UNTIL_EXIT || serial->hint)
@@ -137,6 +156,25 @@ static void append_divergence(takt_buffer *sentence, const takt_serial *serial) 
                            takt_run_reader(serial->run));
 }
 
+static void append_divergence_here(takt_buffer *sentence, const takt_serial *serial) {
+    append_divergence(sentence, serial);
+    if (serial->running && serial->running == takt_managed_on(takt_thread_current()) &&
+        takt_divergence_is_within_turn(takt_scheduler_divergence(serial->scheduler)))
+        takt_hang_append_caller(sentence);
+}
+
+static void go_past_divergence(void *context) {
+    takt_serial *serial = context;
+    append_divergence_here(&serial->divergence, serial);
+    takt_serial_leave_trace(serial, serial->inquest->has_mail);
+}
+
+void takt_ending_hold_inquest(takt_serial *serial, const takt_inquest *inquest) {
+    serial->inquest = inquest;
+    if (recording(serial)->complete)
+        takt_scheduler_outlast_divergence(serial->scheduler, inquest->turns, go_past_divergence);
+}
+
 void takt_ending_by_scheduler(takt_serial *serial) {
     takt_stop stop = takt_scheduler_stop(serial->scheduler);
     if (stop == TAKT_STOP_UNTIL)
@@ -155,10 +193,7 @@ void takt_ending_by_scheduler(takt_serial *serial) {
         takt_ending_by_failure(serial, "the scheduler ran out of memory");
 
     takt_buffer sentence = {0};
-    append_divergence(&sentence, serial);
-    if (serial->running && serial->running == takt_managed_on(takt_thread_current()) &&
-        takt_divergence_is_within_turn(takt_scheduler_divergence(serial->scheduler)))
-        takt_hang_append_caller(&sentence);
+    append_divergence_here(&sentence, serial);
     end_jvm(serial, TAKT_OUTCOME_DIVERGED, TAKT_END_DIVERGED, takt_buffer_text(&sentence));
 }
 
@@ -186,7 +221,9 @@ void takt_ending_by_exit(takt_serial *serial, takt_conclusion *conclusion) {
         conclusion->end.reason = TAKT_END_SIGNAL;
     TAKT_TELL_PILOT(at_end, serial, conclusion->outcome, conclusion->end.reason, NULL);
 
-    if (takt_scheduler_stop(serial->scheduler) == TAKT_STOP_DIVERGED)
+    if (serial->divergence.size)
+        takt_buffer_append_text(&conclusion->sentence, takt_buffer_text(&serial->divergence));
+    else if (takt_scheduler_stop(serial->scheduler) == TAKT_STOP_DIVERGED)
         append_divergence(&conclusion->sentence, serial);
     else if (serial->recorded && has_other_status(serial, &conclusion->end))
         takt_buffer_printf(&conclusion->sentence,
@@ -196,6 +233,7 @@ void takt_ending_by_exit(takt_serial *serial, takt_conclusion *conclusion) {
                            turns(serial), recording(serial)->end.status, conclusion->end.status);
     else
         return;
+    append_cause(&conclusion->sentence, serial);
     conclusion->outcome = TAKT_OUTCOME_DIVERGED;
     conclusion->end.reason = TAKT_END_DIVERGED;
 }

@@ -20,4 +20,16 @@ _Noreturn void takt_ending_by_endless_turn(takt_serial *serial);
 _Noreturn void takt_ending_by_stuck_delivery(takt_serial *serial);
 _Noreturn void takt_ending_by_failure(takt_serial *serial, const char *sentence);
 
+/* Looks for the cause of a divergence, which may show only after it. */
+typedef struct takt_inquest {
+    uint64_t turns; /* how far the replay goes on without its trace */
+    bool (*has_mail)(void *job);
+    /* Adds to the run's last words. `owner` diverged in `turn`; 0 if it is not known who did. */
+    void (*explain)(takt_buffer *sentence, uint64_t turn, takt_id owner);
+} takt_inquest;
+
+/* For the replay of a parallel trace, before its first turn. However such a run ends after a
+ * divergence, it ends as diverged. */
+void takt_ending_hold_inquest(takt_serial *serial, const takt_inquest *inquest);
+
 #endif

@@ -3,12 +3,17 @@
  * After a seeded trace the scheduler needs no help. The replay of a parallel one has never really
  * waited, and has had its clocks from the trace. From here on its threads block until they are
  * woken, and its clocks go on from their last readings in virtual time. What it writes is still a
- * parallel trace. All of this needs `listen=`, without which a replay keeps to its trace. */
+ * parallel trace. */
 #ifndef TAKT_AGENT_CONTROL_SERIAL_OFF_TRACE_H
 #define TAKT_AGENT_CONTROL_SERIAL_OFF_TRACE_H
 
 #include "agent/control/order/order.h"
 #include "agent/control/serial/serial.h"
+
+/* Without this, a replay keeps to its trace. */
+static inline bool takt_may_leave_trace(const takt_options *options) {
+    return options->listen || options->races;
+}
 
 void takt_serial_leave_trace(takt_serial *serial, bool (*has_mail)(void *job));
 

@@ -151,8 +151,9 @@ static takt_id submit_task(takt_thread *thread, JNIEnv *jni, const takt_submissi
     takt_job *job = takt_job_new(serial, managed, jni, task->work, task->kind);
     takt_id id = job ? job->account.owner.id : 0;
     /* A deadline matters only to a run that may leave its trace. */
-    uint64_t deadline_ns =
-        serial->options->listen ? takt_clock_after(serial, (uint64_t)task->delay_ns, 1) : 0;
+    uint64_t deadline_ns = takt_may_leave_trace(serial->options)
+                               ? takt_clock_after(serial, (uint64_t)task->delay_ns, 1)
+                               : 0;
     if (job && job->is_timer)
         takt_pool_set_timer(serial, serial->pools, job, deadline_ns, false);
     else if (job)
@@ -205,7 +206,7 @@ static void halt(takt_thread *thread) {
 static uint32_t needs(const takt_options *options) {
     return TAKT_NEEDS_EFFECTS | TAKT_NEEDS_SENDS_HELD | TAKT_NEEDS_SINGLE_STEPS |
            TAKT_NEEDS_TASKS_WRAPPED | TAKT_NEEDS_ACCESSES | TAKT_NEEDS_INPUTS_STORED |
-           (options->listen ? TAKT_NEEDS_WAKES : 0);
+           (takt_may_leave_trace(options) ? TAKT_NEEDS_WAKES : 0);
 }
 
 const takt_control_ops takt_parallel_replay_control = {

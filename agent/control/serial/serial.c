@@ -231,6 +231,7 @@ static void serial_free(takt_serial *serial) {
     takt_file_times_free(serial);
     takt_scheduler_free(serial->scheduler);
     takt_buffer_free(&serial->remarks);
+    takt_buffer_free(&serial->divergence);
     pthread_cond_destroy(&serial->changed);
     takt_recorded_schedule_free(serial->recorded);
     takt_recorded_schedule_free(serial->left_trace);

@@ -95,6 +95,8 @@ struct takt_serial {
     struct takt_recorded_schedule
         *left_trace;                         /* what `recorded` was, once a debugger has left it */
     int64_t clock_origins[TAKT_CLOCK_KINDS]; /* see off_trace.h; 0 until the clock is read */
+    const struct takt_inquest *inquest;      /* see ending.h; usually NULL */
+    takt_buffer divergence;                  /* in words, once the replay has gone on past it */
     bool is_held;                            /* by a debugger */
     const takt_schedule_hint *hint;          /* NULL outside a search */
     takt_buffer remarks;                     /* on each step, if the hint guides */

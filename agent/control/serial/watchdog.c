@@ -155,13 +155,16 @@ static void nap(takt_serial *serial, uint64_t nap_ns) {
         continue;
 }
 
+/* Past a divergence, a replay may spin or wait for a socket. */
+static const uint64_t LONGEST_INQUEST_NS = 2 * TAKT_NS_PER_SECOND;
+
 static void JNICALL watch(jvmtiEnv *jvmti, JNIEnv *jni, void *argument) {
     (void)jvmti;
     takt_serial *serial = argument;
     uint64_t stall_ns = serial->options->stall_ns;
     uint64_t usual_nap_ns = stall_ns / 4 < LONGEST_NAP_NS ? stall_ns / 4 + 1 : LONGEST_NAP_NS;
     hold held = {0};
-    uint64_t stalled_ns = 0;
+    uint64_t stalled_ns = 0, diverged_ns = 0;
     takt_acquire(&serial->lock);
     while (!serial->has_ended) {
         bool is_watchful = takt_initialisers_are_open(serial);
@@ -173,6 +176,10 @@ static void JNICALL watch(jvmtiEnv *jvmti, JNIEnv *jni, void *argument) {
         bool is_still = measure(&held, serial, nap_ns);
         stalled_ns = serial->stalled ? stalled_ns + nap_ns : 0;
         end_if_endless(serial, &held, stalled_ns);
+        diverged_ns += serial->divergence.size ? nap_ns : 0;
+        serial->is_ended_by_watchdog = diverged_ns > LONGEST_INQUEST_NS;
+        if (serial->is_ended_by_watchdog)
+            takt_ending_by_until(serial);
         if (held.charged_ns >= stall_ns ||
             (serial->is_signalled && held.real_ns >= SIGNAL_PATIENCE_NS))
             inspect(serial, held.real_ns);

@@ -275,13 +275,6 @@ static takt_error find_work(takt_work_list *list, const Takt__Live__Command *com
                                         : "that is not ready to go next");
 }
 
-static bool has_mail(void *job) {
-    JNIEnv *jni = takt_jvm_jni();
-    jobject next = takt_mailbox_next(jni, ((takt_job *)job)->work);
-    (*jni)->DeleteLocalRef(jni, next);
-    return next != NULL;
-}
-
 static takt_error choose(JNIEnv *jni, const Takt__Live__Command *command) {
     takt_serial *serial = steering.serial;
     takt_work_list list = {.jni = jni, .omits_contents = true};
@@ -290,7 +283,7 @@ static takt_error choose(JNIEnv *jni, const Takt__Live__Command *command) {
     takt_work_list_free(&list);
     if (error)
         return error;
-    takt_serial_leave_trace(serial, has_mail);
+    takt_serial_leave_trace(serial, takt_mailbox_job_has_mail);
     hold_after(steering.paused->turns + 1);
     if (command->verb == TAKT__LIVE__COMMAND__VERB__DROP)
         takt_scheduler_drop(serial->scheduler, &work);
@@ -307,7 +300,7 @@ static takt_error leave(void) {
     bool decides_anew = steering.serial->recorded &&
                         (steering.stance == BETWEEN_TURNS || steering.stance == AT_SCRIPT_END);
     if (steering.stance != AT_END)
-        takt_serial_leave_trace(steering.serial, has_mail);
+        takt_serial_leave_trace(steering.serial, takt_mailbox_job_has_mail);
     steering.paused->has_left_trace = steering.serial->left_trace != NULL;
     run_until(steering.paused->turns);
     steering.is_to_say_again = !decides_anew;

@@ -10,6 +10,7 @@
 #include "agent/jvm/jvm.h"
 #include "agent/jvm/object_map.h"
 #include "agent/jvm/stack.h"
+#include "agent/observe/races/suspects.h"
 #include "agent/observe/state/shape.h"
 #include "agent/observe/state/sites.h"
 
@@ -29,6 +30,7 @@ enum {
 typedef struct takt_kept_access {
     size_t holders;
     takt_moment moment;
+    takt_id owner;
     uint64_t turn;
     bool is_write;
     const char *line; /* is never freed */
@@ -99,6 +101,10 @@ static uint64_t hash_of(const char *name, const char *line) {
     return takt_hash_pair(takt_hash_text(name, strlen(name)), takt_hash_text(line, strlen(line)));
 }
 
+static takt_racing_access summary_of(const kept_access *access) {
+    return (takt_racing_access){access->owner, access->turn, access->is_write, access->line};
+}
+
 static void report(const takt_racer *racer, const takt_access *access, kept_access *earlier,
                    kept_access *later) {
     takt_run *run = racer->serial->run;
@@ -108,7 +114,10 @@ static void report(const takt_racer *racer, const takt_access *access, kept_acce
         access->name ? access->name : takt_shape_of(racer->thread->jni, access->holder)->name;
     uint64_t lines = hash_of(name, earlier->line) + hash_of(name, later->line);
     uint32_t known = reported.count;
-    if (known > MOST_RACES || takt_numbering_add(&reported, lines) <= known)
+    uint32_t pair = takt_numbering_add(&reported, lines);
+    if (pair)
+        takt_suspects_add(pair, summary_of(earlier), summary_of(later), name);
+    if (known > MOST_RACES || pair <= known)
         return;
     if (known == MOST_RACES) {
         takt_say("there are more than %d races, and the rest are not listed", MOST_RACES);
@@ -162,6 +171,7 @@ static kept_access *describe(const takt_racer *racer, takt_race_site *site) {
     kept_count++;
     site->stacks++;
     fresh->moment = racer->knows->now;
+    fresh->owner = racer->thread->owner->id;
     fresh->turn = racer->turn;
     fresh->is_write = site->is_write;
     append_who(&fresh->who, racer->thread);

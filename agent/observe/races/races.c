@@ -6,6 +6,7 @@
 #include "agent/jvm/object_map.h"
 #include "agent/observe/races/accesses.h"
 #include "agent/observe/races/meetings.h"
+#include "agent/observe/races/suspects.h"
 #include "agent/observe/races/wholes.h"
 #include "agent/observe/state/details.h"
 #include "agent/observe/state/shape.h"
@@ -175,6 +176,14 @@ static bool load(takt_setup *setup) {
     return true;
 }
 
+static takt_error begin(takt_run *run, takt_thread *main_thread) {
+    (void)run;
+    const takt_managed_thread *managed = takt_managed_on(main_thread);
+    if (managed)
+        takt_suspects_begin(managed->serial);
+    return TAKT_OK;
+}
+
 static void end(takt_run *run, JNIEnv *jni, takt_conclusion *conclusion) {
     (void)run, (void)conclusion;
     for (size_t i = 0; jni && i < globs.count; i++) {
@@ -197,6 +206,7 @@ static void collected(void) {
 const takt_part takt_races_part = {.name = "races",
                                    .depth = TAKT_DEPTH_INNERMOST,
                                    .load = load,
+                                   .run_begin = begin,
                                    .run_end = end,
                                    .run_clear = clear,
                                    .thread_end = takt_ordering_thread_end,

@@ -2,7 +2,9 @@
 
 #include <string.h>
 
+#include "agent/control/serial/pools.h"
 #include "agent/hooks/akka/names/names.h"
+#include "agent/jvm/jvm.h"
 #include "agent/observe/state/collections.h"
 
 enum {
@@ -116,4 +118,11 @@ jobject takt_mailbox_next(JNIEnv *jni, jobject mailbox) {
     jobject next = (*jni)->NewLocalRef(jni, is_known ? first.kept : mailbox);
     (*jni)->DeleteGlobalRef(jni, first.kept);
     return next;
+}
+
+bool takt_mailbox_job_has_mail(void *job) {
+    JNIEnv *jni = takt_jvm_jni();
+    jobject next = takt_mailbox_next(jni, ((takt_job *)job)->work);
+    (*jni)->DeleteLocalRef(jni, next);
+    return next != NULL;
 }

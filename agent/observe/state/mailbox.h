@@ -20,6 +20,8 @@ jobject takt_mailbox_first_system(JNIEnv *jni, jobject mailbox);
 /* What running the mailbox would deliver first; NULL if nothing. A queue of an unknown class gives
  * the mailbox itself. */
 jobject takt_mailbox_next(JNIEnv *jni, jobject mailbox);
+/* Whether there is such a one, for the mailbox of a takt_job. */
+bool takt_mailbox_job_has_mail(void *job);
 
 /* What an Envelope holds; anything else is its own message. */
 jobject takt_message_in(JNIEnv *jni, jobject envelope);

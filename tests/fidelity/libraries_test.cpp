@@ -1,0 +1,40 @@
+/* A program that uses a library from several threads replays, or the library's own race is named.
+ */
+#include "tests/fidelity/replayed.h"
+
+namespace takt::test {
+namespace {
+
+using testing::HasSubstr;
+
+class Library : public ReplayFixture {
+  protected:
+    void expect_replay_or_race(const std::string &package, const std::string &classes,
+                               const Args &main) {
+        Args command = Args{java(), "-cp", class_path({classes, jars("concurrency")})} + main;
+        for (int i = 0; i < by_tier(1, 1, 20) && !HasFailure(); i++) {
+            Result recorded = record(command), replayed = replay(command);
+            EXPECT_FALSE(recorded.out.empty());
+            if (replayed.status == 120)
+                EXPECT_THAT(replayed.err, HasSubstr("the cause may be a data race on " + package));
+            else
+                EXPECT_EQ(replayed.out, recorded.out) << replayed;
+        }
+    }
+};
+
+TEST_F(Library, Logback) {
+    expect_replay_or_race("ch.qos.logback.", program("libraries"),
+                          {"fidelity.Libraries", "logback"});
+}
+
+TEST_F(Library, Reactor) {
+    expect_replay_or_race("reactor.", program("libraries"), {"fidelity.Libraries", "reactor"});
+}
+
+TEST_F(Library, CatsEffect) {
+    expect_replay_or_race("cats.effect.", program("libraries"), {"fidelity.Fibers"});
+}
+
+} // namespace
+} // namespace takt::test
