@@ -331,8 +331,11 @@ TEST_F(Explore, FollowsAParallelRecording) {
 }
 
 TEST_F(Explore, GivesEachRunItsOwnJvmIfItMust) {
-    Search shared = explore({"--outcomes", "--runs", "4"}, unruly("time-out"));
-    EXPECT_THAT(shared.outcomes(), ElementsAre("late"));
+    Search timed = explore({"--outcomes", "--runs", "4"}, unruly("time-out"));
+    EXPECT_THAT(timed.outcomes(), ElementsAre("late"));
+    EXPECT_TRUE(timed.json["warm"].boolean());
+    Search shared = explore({"--outcomes", "--runs", "4"}, unruly("stow-away"));
+    EXPECT_THAT(shared.outcomes(), ElementsAre("served"));
     EXPECT_FALSE(shared.json["warm"].boolean());
     Search script = explore({}, Args{"sh", "-c", "\"$@\" && echo fine", "sh"} + unruly("exit"));
     EXPECT_EQ(script.finding()["status"].integer(), 3) << script;

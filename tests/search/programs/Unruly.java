@@ -1,8 +1,11 @@
 package bugs;
 
 import java.lang.reflect.Field;
+import java.net.CookieHandler;
+import java.net.CookieManager;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.Executor;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
@@ -60,7 +63,28 @@ public final class Unruly {
         Runtime.getRuntime().addShutdownHook(new Thread(() -> System.out.println("hook")));
     }
 
-    /** Needs the JDK's own timer thread, which outlives a run. Since JDK 9. */
+    private static final class Stowaway extends CookieManager implements Executor {
+        private final Executor pool = Executors.newSingleThreadExecutor(work -> {
+            Thread thread = new Thread(work);
+            thread.setDaemon(true);
+            return thread;
+        });
+
+        @Override
+        public void execute(Runnable work) {
+            pool.execute(work);
+        }
+    }
+
+    /** Needs a thread of the first run's, which it keeps where the JDK does not forget it. */
+    private static void stowAway() {
+        if (CookieHandler.getDefault() == null)
+            CookieHandler.setDefault(new Stowaway());
+        Executor kept = (Executor)CookieHandler.getDefault();
+        System.out.println(CompletableFuture.supplyAsync(() -> "served", kept).join());
+    }
+
+    /** Needs the JDK's own timer thread. Since JDK 9. */
     private static void timeOut() throws ReflectiveOperationException {
         CompletableFuture<String> late = new CompletableFuture<>();
         CompletableFuture
@@ -86,6 +110,8 @@ public final class Unruly {
             remember();
         else if (deed.equals("draw"))
             System.out.println(ThreadLocalRandom.current().nextLong());
+        else if (deed.equals("stow-away"))
+            stowAway();
         else if (deed.equals("time-out"))
             timeOut();
         else if (deed.equals("forget"))
