@@ -41,6 +41,8 @@ typedef enum takt_feature {
     TAKT_FEATURE_RACY_FIELDS,
     /* A turn that waits for a class blocks, and does not stall, also if others want its monitor. */
     TAKT_FEATURE_CLASS_WAITS_WITH_MONITORS,
+    /* A parallel run orders fork-join tasks, and a pool's own factory makes a replay's workers. */
+    TAKT_FEATURE_FORKS,
     TAKT_FEATURE_COUNT,
 } takt_feature;
 

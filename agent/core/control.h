@@ -173,7 +173,7 @@ typedef struct takt_control_ops {
 
     /* Returns the work's id, or for a mailbox 1, if the control has taken or noted it; or 0. */
     takt_id (*submit)(takt_thread *thread, JNIEnv *jni, const takt_submission *submission);
-    /* A timer has been cancelled, or has fired. */
+    /* A timer has been cancelled, or has fired; or a replay's task is to have no turn. */
     void (*cancel_timer)(takt_thread *thread, JNIEnv *jni, takt_id id);
     /* Work begins on a thread that the control did not choose. A dead letter has no id. Returns
      * what `end_task` needs, or NULL if the work is no turn. */

@@ -27,7 +27,7 @@ static const struct {
     {"stack-overflow", "Bound the recursion, or give the JVM a larger -Xss."},
     {"out-of-memory", "Give the JVM a larger -Xmx."},
     {"virtual-thread", "Record again with this version of takt."},
-    {"fork-join", "Use a sequential stream while recording, or record from a seed."},
+    {"fork-join", "Use tryUnfork or pollTask in its place, or record from a seed."},
     {"run-on-close", "Cancel the TaskRunOnClose before the system ends, or record from a seed."},
     {"measurement", "Keep such readings from deciding what the program does or prints."},
     {"cut", "The trace replays up to the cut. SIGTERM, unlike SIGKILL, leaves a whole one."},

@@ -9,7 +9,8 @@
 #include "agent/jvm/bridge.h"
 
 bool takt_managed_is_virtual(const takt_managed_thread *managed) {
-    return managed && managed->thread && managed->thread->is_virtual;
+    return managed && managed->role == TAKT_MANAGED_THREAD && managed->thread &&
+           managed->thread->is_virtual;
 }
 
 jthread takt_managed_platform_thread(const takt_managed_thread *managed) {
@@ -51,7 +52,7 @@ static bool would_keep_carrier(const takt_managed_thread *rider) {
 
 void takt_carriers_review(takt_serial *serial) {
     takt_managed_thread *rider = serial->running;
-    if (!takt_managed_is_virtual(rider))
+    if (!rider || !rider->thread || !rider->thread->is_virtual)
         return;
     rider->may_hold_monitors = true;
     set_occupying(rider, rider->thread->parallelism && would_keep_carrier(rider));

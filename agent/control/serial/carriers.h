@@ -13,6 +13,7 @@
 
 #include "agent/control/serial/serial.h"
 
+/* Not so a worker that stands in for a virtual thread in a replay, and is never unmounted. */
 bool takt_managed_is_virtual(const takt_managed_thread *managed);
 
 /* The platform thread on which it runs, or last stopped. NULL for an unmounted virtual thread. */

@@ -143,7 +143,7 @@ takt_managed_thread *takt_monitors_holder(takt_serial *serial, JNIEnv *jni, jobj
     /* The JVM names a virtual thread's carrier in its place, or nobody. */
     if (holder && holder->rider)
         holder = holder->rider;
-    else if (!owner && serial->carriers)
+    else if (!holder)
         holder = virtual_holder(serial, jni, monitor);
     (*jni)->PopLocalFrame(jni, NULL);
     return holder;

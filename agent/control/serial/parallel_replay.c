@@ -141,6 +141,12 @@ static const takt_order_backend parallel_replay = {
     .halting = halting,
 };
 
+/* The first is for timers, and for executors of no known kind. */
+static takt_pool *pool_for(const takt_serial *serial, JNIEnv *jni, jobject executor) {
+    takt_pool *pool = executor ? takt_pool_find(serial, jni, executor) : NULL;
+    return pool ? pool : serial->pools;
+}
+
 /* Returns its id, or 0 if the work is no part of the order. */
 static takt_id submit_task(takt_thread *thread, JNIEnv *jni, const takt_submission *task) {
     takt_managed_thread *managed =
@@ -157,33 +163,33 @@ static takt_id submit_task(takt_thread *thread, JNIEnv *jni, const takt_submissi
     if (job && job->is_timer)
         takt_pool_set_timer(serial, serial->pools, job, deadline_ns, false);
     else if (job)
-        takt_scheduler_submit(serial->scheduler, job->party, serial->pools->jobs, job, false);
+        takt_pool_add_task(serial, pool_for(serial, jni, task->executor), job);
     takt_serial_leave(serial);
     return id;
 }
 
 /* The trace says when a mailbox runs, so its first job is kept for all of its turns. */
-static bool submit_mailbox(takt_thread *thread, JNIEnv *jni, jobject mailbox, takt_actor *actor) {
+static bool submit_mailbox(takt_thread *thread, JNIEnv *jni, const takt_submission *mailbox) {
+    takt_actor *actor = mailbox->actor;
     if (!actor || actor->job)
         return true;
     takt_managed_thread *managed;
     takt_serial *serial = takt_serial_enter(thread, &managed);
     if (!serial)
         return false;
-    actor->job = takt_mailbox_job_new(serial, jni, mailbox, actor->party);
+    actor->job = takt_mailbox_job_new(serial, jni, mailbox->work, actor->party);
     if (actor->job) {
         actor->job->is_kept = true;
-        takt_scheduler_submit(serial->scheduler, actor->party, serial->pools->jobs, actor->job,
-                              false);
+        takt_scheduler_submit(serial->scheduler, actor->party,
+                              pool_for(serial, jni, mailbox->executor)->jobs, actor->job, false);
     }
     takt_serial_leave(serial);
     return true;
 }
 
 static takt_id submit(takt_thread *thread, JNIEnv *jni, const takt_submission *submission) {
-    return submission->kind == TAKT_STEP_MESSAGE
-               ? submit_mailbox(thread, jni, submission->work, submission->actor)
-               : submit_task(thread, jni, submission);
+    return submission->kind == TAKT_STEP_MESSAGE ? submit_mailbox(thread, jni, submission)
+                                                 : submit_task(thread, jni, submission);
 }
 
 static takt_park_course begin_park(takt_thread *thread, JNIEnv *jni, const takt_wait *wait) {
@@ -230,9 +236,11 @@ takt_error takt_parallel_replay_begin(takt_serial *serial, JNIEnv *jni) {
     recorded = serial->recorded;
     takt_order_settle_processors();
     jclass bridge = takt_bridge_class("java/lang/TaktTask");
+    jboolean has_stand_ins = takt_run_has(serial->run, TAKT_FEATURE_FORKS);
     jmethodID begin =
-        (*jni)->GetStaticMethodID(jni, bridge, "beginReplay", "()Ljava/lang/TaktWorker;");
-    jobject worker = begin ? (*jni)->CallStaticObjectMethod(jni, bridge, begin) : NULL;
+        (*jni)->GetStaticMethodID(jni, bridge, "beginReplay", "(Z)Ljava/lang/TaktWorker;");
+    jobject worker =
+        begin ? (*jni)->CallStaticObjectMethod(jni, bridge, begin, has_stand_ins) : NULL;
     if (takt_java_threw(jni) || !takt_pool_new(serial, jni, bridge, worker, UINT32_MAX, false))
         return takt_error_no_memory();
     /* The JVM brings the thread that ends it in its own time. */

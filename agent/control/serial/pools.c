@@ -39,7 +39,7 @@ takt_pool *takt_pool_find(const takt_serial *serial, JNIEnv *jni, jobject owner)
 
 static void pool_free(takt_serial *serial, JNIEnv *jni, takt_pool *pool) {
     LL_DELETE(serial->pools, pool);
-    HASH_CLEAR(hh, pool->timers);
+    HASH_CLEAR(hh, pool->listed);
     (*jni)->DeleteGlobalRef(jni, pool->owner);
     (*jni)->DeleteGlobalRef(jni, pool->worker);
     free(pool);
@@ -118,7 +118,7 @@ static takt_job *job_new(takt_serial *serial, JNIEnv *jni, jobject work) {
         return NULL;
     }
     job->work = kept;
-    job->is_mailbox = job->is_timer = job->is_kept = false;
+    job->is_mailbox = job->is_timer = job->is_listed = job->is_kept = false;
     job->letter = NULL;
     return job;
 }
@@ -165,11 +165,21 @@ takt_job *takt_dead_letter_job_new(takt_serial *serial, const takt_step *step,
     return job;
 }
 
+static void list(takt_serial *serial, takt_pool *pool, takt_job *job) {
+    job->is_listed = true;
+    HASH_ADD(hh, pool->listed, account.owner.id, sizeof(takt_id), job);
+    if (!job->hh.tbl)
+        takt_scheduler_fail(serial->scheduler);
+}
+
+void takt_pool_add_task(takt_serial *serial, takt_pool *pool, takt_job *task) {
+    list(serial, pool, task);
+    takt_scheduler_submit(serial->scheduler, task->party, pool->jobs, task, false);
+}
+
 void takt_pool_set_timer(takt_serial *serial, takt_pool *pool, takt_job *timer,
                          uint64_t deadline_ns, bool behind) {
-    HASH_ADD(hh, pool->timers, account.owner.id, sizeof(takt_id), timer);
-    if (!timer->hh.tbl)
-        takt_scheduler_fail(serial->scheduler);
+    list(serial, pool, timer);
     takt_scheduler_set_timer(serial->scheduler, timer->party, pool->jobs, timer, deadline_ns,
                              behind);
 }
@@ -194,8 +204,8 @@ static void run_job(takt_managed_thread *worker, takt_job *job) {
     worker->has_delivered = false;
     serial->running = worker;
     takt_turn_start(serial->scheduler, worker->scheduled);
-    if (job->is_timer)
-        HASH_DELETE(hh, worker->pool->timers, job);
+    if (job->is_listed)
+        HASH_DELETE(hh, worker->pool->listed, job);
     if (!job->is_mailbox) {
         takt_party_retire(serial->scheduler, job->party);
         takt_account_enter(&job->account, thread, 0);

@@ -16,10 +16,11 @@ typedef struct takt_job {
     takt_party *party;
     bool is_mailbox;
     bool is_timer;
+    bool is_listed;
     bool is_kept;                 /* a mailbox's, to be run again */
     takt_pending_message *letter; /* a dead letter's, in place of `work` */
     takt_account account;         /* a mailbox uses its actor's */
-    UT_hash_handle hh;            /* among a pool's timers */
+    UT_hash_handle hh;            /* among those that its pool has listed */
 } takt_job;
 
 typedef struct takt_pool {
@@ -27,7 +28,7 @@ typedef struct takt_pool {
     jobject worker; /* its TaktWorker */
     takt_job_pool *jobs;
     takt_managed_thread *workers;
-    takt_job *timers;             /* that have not fired, by id */
+    takt_job *listed;             /* the jobs that can still be withdrawn, by id */
     takt_managed_thread *resting; /* the scheduler's own timer thread */
     bool is_closed;
     struct takt_pool *next;
@@ -59,6 +60,8 @@ takt_job *takt_mailbox_job_new(takt_serial *serial, JNIEnv *jni, jobject mailbox
                                takt_party *actor);
 takt_job *takt_dead_letter_job_new(takt_serial *serial, const takt_step *step,
                                    takt_pending_message *letter);
+/* Both list the job. */
+void takt_pool_add_task(takt_serial *serial, takt_pool *pool, takt_job *task);
 void takt_pool_set_timer(takt_serial *serial, takt_pool *pool, takt_job *timer,
                          uint64_t deadline_ns, bool behind);
 void takt_job_free(JNIEnv *jni, takt_job *job);

@@ -158,8 +158,8 @@ void takt_serial_start_thread(takt_thread *starter, JNIEnv *jni, jthread object,
 }
 
 void takt_threads_started(takt_thread *thread) {
-    /* A managed one has its turn already. Any other's carrier is an outsider. */
-    if (thread->is_virtual)
+    /* A plain virtual thread has its turn already, or else its carrier is an outsider. */
+    if (thread->is_virtual && (thread->scheduler || !takt_order))
         return;
     takt_managed_thread *none;
     takt_serial *serial = takt_serial_enter(thread, &none);

@@ -34,7 +34,7 @@ takt_id takt_serial_set_timer(takt_thread *thread, JNIEnv *jni, const takt_submi
 }
 
 static void withdraw(takt_serial *serial, takt_pool *pool, takt_job *job) {
-    HASH_DELETE(hh, pool->timers, job);
+    HASH_DELETE(hh, pool->listed, job);
     takt_scheduler_cancel_timer(serial->scheduler, job->party);
 }
 
@@ -45,7 +45,7 @@ void takt_serial_cancel_timer(takt_thread *thread, JNIEnv *jni, takt_id id) {
         return;
     for (takt_pool *pool = serial->pools; pool; pool = pool->next) {
         takt_job *job;
-        HASH_FIND(hh, pool->timers, &id, sizeof id, job);
+        HASH_FIND(hh, pool->listed, &id, sizeof id, job);
         /* An outsider may come between the choice of a timer and its start. */
         if (job && !(serial->order.kind == TAKT_DECISION_START && serial->order.job == job)) {
             withdraw(serial, pool, job);
@@ -82,8 +82,8 @@ static void JNICALL close_wheel(JNIEnv *jni, jclass bridge, jobject wheel) {
     takt_pool *pool = takt_pool_find(serial, jni, wheel);
     if (pool) {
         takt_thread_hide(takt_thread_current());
-        while (pool->timers) {
-            takt_job *job = pool->timers;
+        while (pool->listed) {
+            takt_job *job = pool->listed;
             withdraw(serial, pool, job);
             (*jni)->CallVoidMethod(jni, wheel, takt_java.take_back, job->work);
             takt_java_threw(jni);

@@ -99,9 +99,10 @@ static void JNICALL catch_up(JNIEnv *jni, jclass bridge) {
 static void JNICALL forking(JNIEnv *jni, jclass bridge) {
     (void)jni, (void)bridge;
     if (takt_the_control->is_acting(takt_thread_current()))
-        takt_run_uncontrolled(takt_run_current(), "fork-join",
-                              "the program forks tasks, as a parallel stream does, and their order "
-                              "is not recorded");
+        takt_run_uncontrolled(
+            takt_run_current(), "fork-join",
+            "the program looks into the queues of a fork-join pool, which are not "
+            "recorded");
 }
 
 static void JNICALL ran_on_close(JNIEnv *jni, jclass bridge) {

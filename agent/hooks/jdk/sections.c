@@ -4,6 +4,7 @@
 
 #include "agent/hooks/akka/names/names.h"
 #include "agent/hooks/jdk/callbacks.h"
+#include "agent/hooks/jdk/forks.h"
 #include "agent/hooks/jdk/shared_state.h"
 #include "base/glob.h"
 
@@ -130,7 +131,8 @@ static const takt_hook particulars[] = {
      .code = TAKT_ORDER "stillAlive(Z)Z"},
 };
 
-static const takt_hook pools[] = {
+/* In place of forks.c, for an older trace. */
+static const takt_hook unordered_forks[] = {
     {TAKT_HOOK_GUARD, POOL, "execute(Ljava/lang/Runnable;)V",
      .code = "aload_0 | aload_1 | invokestatic java/lang/TaktTask.takes("
              "Ljava/util/concurrent/Executor;Ljava/lang/Runnable;)Z"},
@@ -143,12 +145,15 @@ static const takt_hook pools[] = {
     TAKT_MACHINERY(POOL, "submit(*"),
     TAKT_MACHINERY(POOL, "invoke*"),
     TAKT_MACHINERY(POOL, "shutdown*"),
-    TAKT_MACHINERY(POOL, "tryCompensate(*"),
-    TAKT_MACHINERY(POOL, "<init>(*"),
     TAKT_MACHINERY(CONCURRENT "ForkJoinTask", "fork()*"),
     TAKT_MACHINERY(CONCURRENT "ForkJoinTask", "join()*"),
     TAKT_MACHINERY(CONCURRENT "ForkJoinTask", "invoke*"),
     TAKT_MACHINERY(CONCURRENT "ForkJoinTask", "get(*"),
+};
+
+static const takt_hook pools[] = {
+    TAKT_MACHINERY(POOL, "tryCompensate(*"),
+    TAKT_MACHINERY(POOL, "<init>(*"),
     /* How often a pool asks this depends on the kind of thread. */
     {TAKT_HOOK_REPLACE_CALL, POOL, NULL, POOL "$ManagedBlocker.isReleasable()Z",
      .code = TAKT_ORDER "isReleasable(L" POOL "$ManagedBlocker;)Z"},
@@ -205,10 +210,18 @@ uint32_t takt_order_group_of(const char *class_name, uint32_t groups) {
     return TAKT_GROUP_ORDERED;
 }
 
+static void load_pools(takt_setup *setup) {
+    if (takt_run_has(takt_run_current(), TAKT_FEATURE_FORKS))
+        takt_forks_load(setup);
+    else
+        takt_setup_hooks(setup, unordered_forks, TAKT_COUNT(unordered_forks));
+    takt_setup_hooks(setup, pools, TAKT_COUNT(pools));
+}
+
 void takt_order_hooks_load(takt_setup *setup) {
     takt_setup_hooks(setup, bookkeeping, TAKT_COUNT(bookkeeping));
     if (!takt_control_needs(TAKT_NEEDS_ACCESSES)) {
-        takt_setup_hooks(setup, pools, TAKT_COUNT(pools));
+        load_pools(setup);
         return;
     }
     if (takt_control_needs(TAKT_NEEDS_SENDS_NOTED))
@@ -217,7 +230,7 @@ void takt_order_hooks_load(takt_setup *setup) {
     takt_shared_state_hooks(setup, TAKT_FOR_RECORDING, rules, TAKT_COUNT(rules));
     takt_setup_hooks(setup, particulars, TAKT_COUNT(particulars));
     takt_callbacks_load(setup);
-    takt_setup_hooks(setup, pools, TAKT_COUNT(pools));
+    load_pools(setup);
     takt_setup_hooks(setup, inputs, TAKT_COUNT(inputs));
     takt_setup_hooks(setup, printing, TAKT_COUNT(printing));
 }

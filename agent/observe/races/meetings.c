@@ -165,7 +165,7 @@ _Static_assert(TAKT_MEETING_OF_OBJECT == 0 && TAKT_MEETING_OF_INTERRUPTS == 3 &&
                    TAKT_MEETING_OF_FORKS == 4 && TAKT_MEETING_OF_ENDED_TASKS == 5,
                "the snippets below have these keys");
 #define AT_ITSELF "aload_0 | iconst_0"
-#define AT_FORK_OF_ARGUMENT "aload_1 | iconst_4"
+#define AT_FORK_OF(local) "aload_" #local " | iconst_4"
 #define AT_ITS_ROOT "aload_0 | iconst_m1"
 #define AS_A_TASK "aload_0 | bipush -2"
 #define AT_ITS_INTERRUPTS "aload_0 | iconst_3"
@@ -188,13 +188,15 @@ _Static_assert(TAKT_MEETING_OF_OBJECT == 0 && TAKT_MEETING_OF_INTERRUPTS == 3 &&
 #define MEETS(class_glob, member_glob, place) STAYS(class_glob, member_glob, ALL, place, 1)
 #define MOMENT(place)                                                                              \
     place " | iconst_1 | " TAKT "using(Ljava/lang/Object;IZ)J | " TAKT "leaving(J)V"
+/* The replay of a parallel trace leaves out the calls into a pool, and the rows inside them. */
+#define OUTSIDE_POOL .depth = TAKT_DEPTH_OUTSIDE_EFFECT
 #define MEETS_AT(kind, class_glob, member_glob, place)                                             \
-    { TAKT_HOOK_##kind, class_glob, member_glob, .code = MOMENT(place) }
-#define MEETS_ON_EXIT(member_glob, which, place)                                                   \
+    { TAKT_HOOK_##kind, class_glob, member_glob, .code = MOMENT(place), OUTSIDE_POOL }
+#define MEETS_ON_EXIT(class_name, member_glob, which, place)                                       \
     {                                                                                              \
-        TAKT_HOOK_AROUND, FORK_JOIN "Task", member_glob, .code = "lconst_0",                       \
-                                                         .exit_code = "pop2 | " MOMENT(place),     \
-                                                         .methods = TAKT_METHODS_##which           \
+        TAKT_HOOK_AROUND, FORK_JOIN class_name, member_glob,                                       \
+            .code = "lconst_0", .exit_code = "pop2 | " MOMENT(place),                              \
+            .methods = TAKT_METHODS_##which, OUTSIDE_POOL                                          \
     }
 #define COMPLETER(member_glob) MEETS(CONCURRENT "CountedCompleter", member_glob, AT_ITS_ROOT)
 /* The first row is for an exception that leaves a synchronized method. */
@@ -249,13 +251,15 @@ static const takt_hook hooks[] = {
     MEETS(FLOCK, "close(*", AT_ITSELF),
 
     /* Whoever joins a fork-join task may run others meanwhile, and learns only as it is done. */
-    MEETS_AT(ENTRY, FORK_JOIN "Pool$WorkQueue", "*ush(L" FORK_JOIN "Task;*", AT_FORK_OF_ARGUMENT),
-    MEETS_AT(ENTRY, FORK_JOIN "Pool", "external*(L" FORK_JOIN "Task;*", AT_FORK_OF_ARGUMENT),
-    MEETS_AT(ENTRY, CONCURRENT "DelayScheduler", "pend(*", AT_FORK_OF_ARGUMENT),
+    MEETS_AT(ENTRY, FORK_JOIN "Task", "fork()*", AT_FORK_OF(0)),
+    MEETS_AT(ENTRY, FORK_JOIN "Pool", "poolSubmit(Z*", AT_FORK_OF(2)),
+    MEETS_AT(ENTRY, FORK_JOIN "Pool", "executeEnabledScheduledTask(*", AT_FORK_OF(1)),
+    MEETS_AT(ENTRY, FORK_JOIN "Pool", "external*(L" FORK_JOIN "Task;*", AT_FORK_OF(1)),
+    MEETS_AT(ENTRY, CONCURRENT "DelayScheduler", "pend(*", AT_FORK_OF(1)),
     MEETS(FORK_JOIN "Task", "doExec(*", AS_A_TASK),
-    MEETS_ON_EXIT("doJoin(*", PLAIN, AT_ITSELF),
-    MEETS_ON_EXIT("awaitDone(*", PLAIN, AT_ITSELF),
-    MEETS_ON_EXIT(NULL, PUBLIC_INSTANCE, AT_ITSELF),
+    MEETS_ON_EXIT("Task", "doJoin(*", PLAIN, AT_ITSELF),
+    MEETS_ON_EXIT("Task", "awaitDone(*", PLAIN, AT_ITSELF),
+    MEETS_ON_EXIT("Task", NULL, PUBLIC_INSTANCE, AT_ITSELF),
     /* Any of a tree of completers may turn out to be the last, and complete those above it. */
     COMPLETER("tryComplete(*"),
     COMPLETER("propagateCompletion(*"),
@@ -265,14 +269,14 @@ static const takt_hook hooks[] = {
     COMPLETER("getPendingCount(*"),
     COMPLETER("compareAndSetPendingCount(*"),
     COMPLETER("decrementPendingCountUnlessZero(*"),
-    MEETS_ON_EXIT("helpQuiesce(*", PLAIN, AT_FORKS),
-    MEETS(FORK_JOIN "Pool", "is*ed()Z", AT_FORKS),
-    MEETS(FORK_JOIN "Pool", "isQuiescent()Z", AT_FORKS),
-    MEETS(FORK_JOIN "Pool", "invoke*", AT_FORKS),
-    MEETS(FORK_JOIN "Pool", "await*(JL*/TimeUnit;)Z", AT_FORKS),
-    MEETS(FORK_JOIN "Pool", "await*(JL*/TimeUnit;)Z", AT_ENDED_TASKS),
-    MEETS(FORK_JOIN "Pool", "close()V", AT_FORKS),
-    MEETS(FORK_JOIN "Pool", "close()V", AT_ENDED_TASKS),
+    MEETS_ON_EXIT("Task", "helpQuiesce(*", PLAIN, AT_FORKS),
+    MEETS_ON_EXIT("Pool", "is*ed()Z", PLAIN, AT_FORKS),
+    MEETS_ON_EXIT("Pool", "isQuiescent()Z", PLAIN, AT_FORKS),
+    MEETS_ON_EXIT("Pool", "invoke*", PLAIN, AT_FORKS),
+    MEETS_ON_EXIT("Pool", "await*(JL*/TimeUnit;)Z", PLAIN, AT_FORKS),
+    MEETS_ON_EXIT("Pool", "await*(JL*/TimeUnit;)Z", PLAIN, AT_ENDED_TASKS),
+    MEETS_ON_EXIT("Pool", "close()V", PLAIN, AT_FORKS),
+    MEETS_ON_EXIT("Pool", "close()V", PLAIN, AT_ENDED_TASKS),
     /* In the replay of a parallel trace, a pool may have had its tasks run by takt's workers. */
     {TAKT_HOOK_AFTER_CALL, "*", .call = CONCURRENT "*.awaitTermination(*",
      .code = MOMENT(AT_ENDED_TASKS), .groups = TAKT_GROUP_APPLICATION},

@@ -142,9 +142,65 @@ public final class Forks {
             seen.add(i + " " + Thread.currentThread().getName());
             Thread.yield();
         });
-        seen.add(IntStream.range(0, 1000).parallel().filter(i -> i % 7 == 6).findAny());
+        seen.add(numbers().filter(i -> i % 7 == 6).findAny());
         seen.add(pool.getStealCount() + " " + pool.getPoolSize());
         return seen;
+    }
+
+    private void note(Callable<?> question) {
+        try {
+            seen.add(question.call());
+        } catch (Exception thrown) {
+            seen.add(thrown);
+        }
+    }
+
+    private static int nap(int millis) throws InterruptedException {
+        Thread.sleep(millis);
+        return millis;
+    }
+
+    /** Outcomes that a race decides. */
+    private Object chances() throws Exception {
+        ForkJoinPool pool = new ForkJoinPool(2);
+        for (int i = 0; i < 4; i++) {
+            int round = i;
+            note(() -> pool.submit(() -> nap(round)).get(1, TimeUnit.MILLISECONDS));
+            note(() -> pool.submit(() -> nap(round)).cancel(true));
+            note(()
+                     -> pool.submit(() -> ForkJoinTask.adapt(() -> 1 / (round / 4)).fork().join())
+                            .get());
+            note(() -> pool.invokeAny(Arrays.asList(() -> nap(1), () -> nap(round))));
+            note(()
+                     -> pool.invokeAll(Arrays.asList(atomic::incrementAndGet, atomic::get))
+                            .get(1)
+                            .get());
+            note(() -> pool.submit(() -> numbers().unordered().limit(5).sum()).get());
+            note(() -> numbers().filter(n -> n % 9 == round).skip(3).findFirst());
+            note(() -> numbers().map(n -> 1 / (n % 300)).sum());
+            note(() -> new Sum(new int[4], 0, 4).fork().tryUnfork());
+            note(() -> pool.getActiveThreadCount() + " " + pool.getQueuedSubmissionCount());
+            note(() -> ForkJoinPool.commonPool().awaitQuiescence(1, TimeUnit.MINUTES));
+        }
+        numbers().limit(8).forEachOrdered(seen::add);
+        Thread.currentThread().interrupt();
+        note(() -> pool.submit(() -> nap(2)).get());
+        seen.add(Thread.interrupted());
+
+        List<ForkJoinTask<?>> late = new ArrayList<>();
+        for (int i = 0; i < 5; i++)
+            late.add(pool.submit(() -> new CountDownLatch(1).await(3, TimeUnit.MILLISECONDS)));
+        pool.shutdownNow();
+        note(() -> pool.submit(() -> 0));
+        seen.add(pool.isTerminated());
+        seen.add(pool.awaitTermination(1, TimeUnit.MINUTES));
+        for (ForkJoinTask<?> task : late)
+            seen.add(task.isCancelled() + " " + task.isCompletedNormally());
+        return new ArrayList<>(seen);
+    }
+
+    private static IntStream numbers() {
+        return IntStream.range(0, 1000).parallel();
     }
 
     private Object play(String scene) throws Exception {
@@ -153,6 +209,8 @@ public final class Forks {
             return ways();
         case "order":
             return order();
+        case "chances":
+            return chances();
         case "field":
             IntStream.range(0, 2).parallel().forEach(i -> count++);
             return count;

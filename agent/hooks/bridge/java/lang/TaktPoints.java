@@ -66,6 +66,16 @@ public final class TaktPoints {
         return 1 + Thread.currentThread().taktCallbacks;
     }
 
+    /** The same on the stripe of {@code holder}'s fields, for a method that makes no callback. */
+    @ForceInline
+    public static long enter(Object holder, boolean isWrite) {
+        if (!isLoud())
+            return 0;
+        if (beginSection(holder, isWrite))
+            Thread.currentThread().taktQuiet = IN_METHOD;
+        return 1 + Thread.currentThread().taktCallbacks;
+    }
+
     @ForceInline
     public static void exit(long entered) {
         if (entered == 0)

@@ -6,7 +6,7 @@ import java.util.concurrent.ForkJoinPool;
 /** Tasks, timers and dead letters as turns. The C side is agent/hooks/jdk/pools.c. */
 public final class TaktTask implements Runnable {
     /** The control runs all work itself, and no real pool sees it. */
-    private static boolean isTakenOver;
+    static boolean isTakenOver;
 
     private final Runnable work;
     private long id;
@@ -17,9 +17,10 @@ public final class TaktTask implements Runnable {
         this.work = work;
     }
 
-    /** Returns the Java half of the replay's one pool. */
-    private static TaktWorker beginReplay() {
+    /** Returns the Java half of the pool for work that has no stand-ins. */
+    private static TaktWorker beginReplay(boolean hasStandIns) {
         isTakenOver = true;
+        TaktStandIns.areWanted = hasStandIns;
         return new TaktWorker(null);
     }
 
@@ -35,7 +36,7 @@ public final class TaktTask implements Runnable {
     }
 
     public static void execute(Executor executor, Runnable work) {
-        if (isTakenOver && submit(null, work) != 0)
+        if (isTakenOver && submit(TaktStandIns.of(executor), work) != 0)
             return;
         TaktTask task = new TaktTask(work);
         if (!isTakenOver)
@@ -52,7 +53,7 @@ public final class TaktTask implements Runnable {
 
     public static void executeMailbox(Executor executor, Runnable mailbox, TaktCell cell) {
         if (!isTakenOver || TaktSuites.disowns(cell) ||
-            !submitMailbox(null, mailbox, cell.taktActor()))
+            !submitMailbox(TaktStandIns.of(executor), mailbox, cell.taktActor()))
             executor.execute(mailbox);
     }
 
@@ -133,7 +134,7 @@ public final class TaktTask implements Runnable {
 
     static native long setTimer(Object wheel, Object timer, long delayNanos, long tickNanos);
 
-    private static native long begin(Object work, long id, boolean isTimer);
+    static native long begin(Object work, long id, boolean isTimer);
 
     private static native void end(long turn);
 

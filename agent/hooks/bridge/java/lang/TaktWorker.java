@@ -85,7 +85,7 @@ public final class TaktWorker implements Runnable {
             LockSupport.parkNanos(QUIET_POLL_NANOS);
     }
 
-    private void spawn() {
+    private void spawn() throws ReflectiveOperationException {
         // A new thread inherits these two from the scheduler thread, where the real one would from
         // its pool's first user.
         Thread.currentThread().setContextClassLoader(loader);
@@ -94,6 +94,7 @@ public final class TaktWorker implements Runnable {
                             : new Thread(this, "ForkJoinPool.commonPool-worker-" + ++spawned);
         Thread.currentThread().setContextClassLoader(null);
         thread.start();
+        TaktStandIns.mount(thread);
     }
 
     @Override
@@ -113,7 +114,9 @@ public final class TaktWorker implements Runnable {
                 thread.getUncaughtExceptionHandler().uncaughtException(thread, escaped);
         }
         long saved = TaktCounter.pause();
+        TaktPoints.hush();
         Thread.interrupted();
+        TaktPoints.unhush();
         TaktCounter.resume(saved);
     }
 

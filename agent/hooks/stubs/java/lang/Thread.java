@@ -21,6 +21,12 @@ public class Thread implements Runnable {
     Object taktCallee;
     Object taktMonitor;
     TaktCallback taktCallback;
+    TaktFork.Deed taktDeed;
+    boolean taktHelps;
+    boolean taktSkips;
+    long taktOutcome;
+    Runnable taktWorker;
+    boolean taktDeniesDaemon;
     TaktNode taktNode;
     TaktNode taktTree;
     boolean taktMakesLocal;
@@ -50,6 +56,8 @@ public class Thread implements Runnable {
     public final native void setName(String name);
 
     public static native void setDefaultUncaughtExceptionHandler(UncaughtExceptionHandler handler);
+
+    public final native boolean isDaemon();
 
     public final native void setDaemon(boolean on);
 

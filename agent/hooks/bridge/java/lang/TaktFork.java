@@ -1,0 +1,222 @@
+package java.lang;
+
+import java.util.concurrent.ForkJoinPool;
+import java.util.concurrent.ForkJoinTask;
+import java.util.concurrent.ForkJoinWorkerThread;
+
+/** A fork-join task from its fork until it has run. See agent/hooks/jdk/forks.h. */
+public final class TaktFork implements Runnable {
+    /** What a pool can do with a task. Both are inputs, as are the outcomes of TaktPoolCalls. */
+    static final int RUNS = 1;
+    static final int CANCELS = 2;
+
+    private static final int BUCKETS = 1 << 12;
+
+    private static boolean ordersAccesses;
+    private static Thread stranger;
+    /** In a replay: those that have not run to their end, by id. */
+    private static TaktFork[] unfinished;
+
+    private final ForkJoinTask<?> task;
+    private long id;
+    private long taktSender;
+    private long taktOrdinal;
+    private TaktFork next;
+
+    /** What a recording must undo once a pool's deed is done. */
+    static final class Deed {
+        Deed outer;
+        TaktFork ran;
+        long turn, machinery, section;
+        boolean isHelp;
+    }
+
+    private TaktFork(ForkJoinTask<?> task) {
+        this.task = task;
+    }
+
+    /** Follows the last change to the task, or is one. */
+    static void touch(Object task, boolean isWrite) {
+        TaktPoints.exit(enter(task, isWrite));
+    }
+
+    private static long enter(Object task, boolean isWrite) {
+        return ordersAccesses ? TaktPoints.enter(task, isWrite) : 0;
+    }
+
+    /** Returns whether the task has become a party. */
+    static boolean give(ForkJoinPool pool, ForkJoinTask<?> task) {
+        TaktFork fork = new TaktFork(task);
+        fork.id = TaktTask.submit(TaktStandIns.of(pool != null ? pool : currentPool()), fork);
+        if (fork.id == 0)
+            return false;
+        touch(task, true);
+        if (TaktTask.isTakenOver)
+            fork.list();
+        else
+            task.taktFork = fork;
+        return true;
+    }
+
+    private void list() {
+        if (unfinished == null)
+            unfinished = new TaktFork[BUCKETS];
+        next = unfinished[(int)id & BUCKETS - 1];
+        unfinished[(int)id & BUCKETS - 1] = this;
+    }
+
+    private static TaktFork find(long id, boolean unlists) {
+        TaktFork before = null, fork =
+                                    unfinished == null ? null : unfinished[(int)id & BUCKETS - 1];
+        for (; fork != null && fork.id != id; fork = fork.next)
+            before = fork;
+        if (fork != null && unlists && before != null)
+            before.next = fork.next;
+        else if (fork != null && unlists)
+            unfinished[(int)id & BUCKETS - 1] = fork.next;
+        return fork;
+    }
+
+    private static ForkJoinPool currentPool() {
+        long saved = TaktCounter.pause();
+        ForkJoinPool own = ForkJoinTask.getPool();
+        ForkJoinPool pool = own != null ? own : ForkJoinPool.commonPool();
+        TaktCounter.resume(saved);
+        return pool;
+    }
+
+    /** The task is about to be run or cancelled. Returns what {@link #end} needs. */
+    public static long begin(ForkJoinTask<?> task, int kind) {
+        TaktFork fork = task.taktFork;
+        if (fork == null || !TaktPoints.isInMachinery())
+            return 0;
+        Thread thread = Thread.currentThread();
+        Deed deed = new Deed();
+        deed.isHelp = thread.taktHelps;
+        if (!deed.isHelp && (deed.turn = TaktTask.begin(fork, fork.id, false)) == 0)
+            return 0;
+        // Whoever stops a pool also cancels tasks that others have taken.
+        deed.ran = kind == RUNS || !deed.isHelp ? fork : null;
+        deed.outer = thread.taktDeed;
+        thread.taktDeed = deed;
+        thread.taktHelps = false;
+        deed.machinery = TaktPoints.leaveMachinery();
+        TaktPoints.progress(kind);
+        if (deed.isHelp) {
+            TaktPoints.progress(fork.id);
+            touch(task, false);
+        }
+        deed.section = kind == CANCELS ? enter(task, true) : 0;
+        return 1;
+    }
+
+    public static void end(long begun) {
+        if (begun == 0)
+            return;
+        Thread thread = Thread.currentThread();
+        Deed deed = thread.taktDeed;
+        thread.taktDeed = deed.outer;
+        thread.taktHelps = deed.isHelp;
+        if (deed.ran != null && deed.ran.task.taktFork == deed.ran)
+            deed.ran.task.taktFork = null;
+        TaktPoints.exit(deed.section);
+        TaktPoints.restore(deed.machinery);
+        TaktTask.finish(deed.turn);
+    }
+
+    /** In a replay: a turn of its own. */
+    @Override
+    public void run() {
+        if (TaktPoints.progress(RUNS) == RUNS)
+            execute();
+        else
+            cancel(find(id, true));
+    }
+
+    /** In a replay: what the thread did with a task while it waited. */
+    static void help(long kind) {
+        long id = TaktPoints.progress(0);
+        // A replay only counts the access, so any object will do.
+        touch(TaktFork.class, false);
+        TaktFork fork = find(id, false);
+        if (kind == CANCELS) {
+            cancel(fork);
+        } else if (fork != null) {
+            TaktTask.cancelTimer(id);
+            fork.execute();
+        }
+    }
+
+    private void execute() {
+        try {
+            task.taktExec();
+        } finally {
+            find(id, true);
+        }
+    }
+
+    private static void cancel(TaktFork fork) {
+        long section = enter(TaktFork.class, true);
+        if (fork != null)
+            fork.task.taktCancel();
+        TaktPoints.exit(section);
+    }
+
+    /** The program has taken a task, or none, out of its pool. */
+    public static ForkJoinTask<?> polled(ForkJoinTask<?> real) {
+        TaktFork fork = real == null ? null : real.taktFork;
+        long id = TaktPoints.isInMachinery() ? 0 : TaktPoints.progress(fork == null ? 0 : fork.id);
+        if (id == 0)
+            return real;
+        touch(real != null ? real : TaktFork.class, false);
+        fork = find(id, true);
+        if (fork == null)
+            return real;
+        TaktTask.cancelTimer(id);
+        return fork.task;
+    }
+
+    public static void failing(ForkJoinTask<?> task) {
+        if (task.taktThrower == null)
+            task.taktThrower = Thread.currentThread();
+    }
+
+    /** The JDK wraps a task's exception for any thread but the one that threw it. */
+    public static Thread asker(Thread current, ForkJoinTask<?> task) {
+        boolean hasThrown = task.taktThrower == current;
+        if (TaktPoints.flag(hasThrown) == hasThrown)
+            return current;
+        if (!hasThrown)
+            return task.taktThrower;
+        long saved = Takt.hide();
+        if (stranger == null)
+            stranger = new Thread("takt-stranger");
+        Takt.unhide(saved);
+        return stranger;
+    }
+
+    /** A pool that the program stops interrupts its own threads, which a replay's does not. */
+    public static boolean isInterrupted(boolean real) {
+        if (TaktPoints.isInMachinery() || !(Thread.currentThread() instanceof ForkJoinWorkerThread))
+            return real;
+        return isShared(currentPool()) ? real : TaktPoints.over(real);
+    }
+
+    /** Whether the pool is the JDK's or a library's, and so is not the program's to stop. */
+    static boolean isShared(ForkJoinPool pool) {
+        long saved = TaktCounter.pause();
+        boolean isShared = pool == ForkJoinPool.commonPool() ||
+                           Takt.groupOf(pool.getClass()) == Takt.LIBRARY_GROUP;
+        TaktCounter.resume(saved);
+        return isShared;
+    }
+
+    /** Work that nobody can join or have refused needs none of this, and is a plain task. */
+    public static boolean takesPlain(ForkJoinPool pool, Runnable work) {
+        return !TaktPoints.isInMachinery() && isShared(pool) && TaktTask.takes(pool, work);
+    }
+
+    public static void initialised(boolean withAccesses) {
+        ordersAccesses = withAccesses;
+    }
+}

@@ -1,0 +1,233 @@
+#include "agent/hooks/jdk/forks.h"
+
+#include "agent/hooks/jdk/sections.h"
+#include "agent/jvm/jvm.h"
+
+#define CONCURRENT "java/util/concurrent/"
+#define POOL CONCURRENT "ForkJoinPool"
+#define TASK CONCURRENT "ForkJoinTask"
+#define COMPLETER CONCURRENT "CountedCompleter"
+#define WORKER CONCURRENT "ForkJoinWorkerThread"
+#define A_POOL "L" POOL ";"
+#define A_TASK "L" TASK ";"
+#define A_THREAD "Ljava/lang/Thread;"
+#define FORK "invokestatic java/lang/TaktFork."
+#define CALLS "invokestatic java/lang/TaktPoolCalls."
+#define STAND_INS "invokestatic java/lang/TaktStandIns."
+
+enum {
+    FIRST_WITH_AWAIT_DONE = 17,
+    FIRST_WITH_VOID_EXEC = 22,
+    ADDED = JVM_ACC_PUBLIC | JVM_ACC_SYNTHETIC,
+};
+
+/* The kinds of call, as in TaktPoolCalls.java. */
+#define FORKING "iconst_0"
+#define SUBMITTING "iconst_1"
+#define JOINING "iconst_2"
+#define GLANCING "iconst_3" /* its answer says nothing of what others have done */
+#define ASKING "iconst_4"
+
+/* For each type of result: how a call's is kept, and how a replay gets it. */
+#define KEEP_V "lconst_0"
+#define GIVE_V NULL
+#define KEEP_I "dup | i2l"
+#define GIVE_I CALLS "result()J | l2i"
+#define KEEP_J "dup2"
+#define GIVE_J CALLS "result()J"
+#define KEEP_RECEIVER KEEP_V
+#define GIVE_RECEIVER "aload_0"
+#define KEEP_FIRST KEEP_V
+#define GIVE_FIRST "aload_1"
+#define KEEP_SECOND KEEP_V
+#define GIVE_SECOND "aload_2"
+#define KEEP_LIST KEEP_V
+#define GIVE_LIST "invokestatic java/util/Collections.emptyList()Ljava/util/List;"
+
+#define CALL(class_name, member_glob, which, pool, task, kind, type)                               \
+    {TAKT_HOOK_AROUND,                                                                             \
+     class_name,                                                                                   \
+     member_glob,                                                                                  \
+     .code = pool " | " task " | " kind " | " CALLS "begin(" A_POOL A_TASK "I)J",                  \
+     .exit_code = task " | " CALLS "end(J" A_TASK ")V",                                            \
+     .methods = TAKT_METHODS_##which},                                                             \
+        {TAKT_HOOK_RETURN, class_name, member_glob, .code = KEEP_##type " | " CALLS "returns(J)V", \
+         .methods = TAKT_METHODS_##which},                                                         \
+    {                                                                                              \
+        TAKT_HOOK_GUARD, class_name, member_glob, .code = kind " | " CALLS "isSkipped(I)Z",        \
+                                                  .exit_code = GIVE_##type,                        \
+                                                  .methods = TAKT_METHODS_##which                  \
+    }
+#define NONE "aconst_null"
+#define SUBMITS(member_glob, task, type)                                                           \
+    CALL(POOL, member_glob, PLAIN, "aload_0", task, SUBMITTING, type)
+#define JOINS(member_glob) CALL(TASK, member_glob, PLAIN, NONE, "aload_0", JOINING, I)
+#define GLANCES(class_name, member_glob, type)                                                     \
+    CALL(class_name, member_glob, PLAIN, NONE, NONE, GLANCING, type)
+#define ASKS(member_glob, type) CALL(POOL, member_glob, PUBLIC_INSTANCE, NONE, NONE, ASKING, type)
+#define POOL_DOES(member_glob, deed)                                                               \
+    {                                                                                              \
+        TAKT_HOOK_AROUND, TASK, member_glob,                                                       \
+            .code = "aload_0 | iconst_" #deed " | " FORK "begin(" A_TASK "I)J",                    \
+            .exit_code = FORK "end(J)V"                                                            \
+    }
+
+static const takt_hook rows[] = {
+    TAKT_JDK_FIELD("java/lang/Thread", "taktDeed:Ljava/lang/TaktFork$Deed;"),
+    TAKT_JDK_FIELD("java/lang/Thread", "taktHelps:Z"),
+    TAKT_JDK_FIELD("java/lang/Thread", "taktSkips:Z"),
+    TAKT_JDK_FIELD("java/lang/Thread", "taktOutcome:J"),
+    {TAKT_HOOK_ADD_FIELD, TASK, "taktFork:Ljava/lang/TaktFork;",
+     .access = ADDED | JVM_ACC_TRANSIENT},
+    {TAKT_HOOK_ADD_FIELD, TASK, "taktThrower:" A_THREAD, .access = ADDED | JVM_ACC_TRANSIENT},
+    {TAKT_HOOK_ADD_METHOD, TASK, "taktCancel()V",
+     .code = "aload_0 | iconst_0 | invokespecial this.cancel(Z)Z | pop | return", .access = ADDED},
+
+    TAKT_MACHINERY(WORKER, "run()V"),
+    POOL_DOES("doExec(*", 1),
+    POOL_DOES("cancel(Z)Z", 2),
+    POOL_DOES("trySetCancelled(*", 2),
+
+    {TAKT_HOOK_GUARD, POOL, "execute(Ljava/lang/Runnable;)V",
+     .code = "aload_0 | aload_1 | " FORK "takesPlain(" A_POOL "Ljava/lang/Runnable;)Z"},
+    CALL(TASK, "fork()*", PLAIN, NONE, "aload_0", FORKING, RECEIVER),
+    /* Every other way into a pool leads through one of these, whichever the JDK. */
+    SUBMITS("external*(" A_TASK ")V", "aload_1", V),
+    SUBMITS("externalSubmit(" A_TASK ")" A_TASK, "aload_1", FIRST),
+    SUBMITS("poolSubmit(Z" A_TASK ")" A_TASK, "aload_2", SECOND),
+    SUBMITS("executeEnabledScheduledTask(*)V", "aload_1", V),
+
+    JOINS("awaitDone(*)I"),
+    JOINS("doJoin()I"),
+    JOINS("externalInterruptibleAwaitDone()I"),
+    GLANCES(TASK, "tryUnfork()Z", I),
+    GLANCES(TASK, "get*QueuedTaskCount()I", I),
+    GLANCES(WORKER, "getPoolIndex()I", I),
+    GLANCES(WORKER, "getQueuedTaskCount()I", I),
+    GLANCES(COMPLETER, "helpComplete(I)V", V),
+    GLANCES(POOL, "helpAsyncBlocker(*)V", V),
+    GLANCES(POOL, "poolIsStopping(*)Z", I),
+    GLANCES(POOL, "shutdownStatus(*)I", I),
+    CALL(TASK, "helpQuiesce()V", PLAIN, NONE, NONE, ASKING, V),
+    ASKS("is*()Z", I),
+    ASKS("has*()Z", I),
+    ASKS("get*Count()I", I),
+    ASKS("get*Count()J", J),
+    ASKS("getPoolSize()I", I),
+    ASKS("await*)Z", I),
+    ASKS("shutdown()V", V),
+    ASKS("shutdownNow()*", LIST),
+    ASKS("close()V", V),
+    {TAKT_HOOK_GUARD, POOL, "managedBlock(*",
+     .code = "aload_0 | invokestatic java/lang/TaktBlocker.blocks(L" POOL "$ManagedBlocker;)Z"},
+
+    {TAKT_HOOK_RETURN, TASK, "poll*()" A_TASK, .code = FORK "polled(" A_TASK ")" A_TASK},
+    TAKT_MACHINERY(TASK, "poll*()" A_TASK),
+    {TAKT_HOOK_ENTRY, TASK, "peekNextLocalTask(*", .code = TAKT_ORDER "forking()V"},
+    {TAKT_HOOK_ENTRY, POOL, "drainTasksTo(*", .code = TAKT_ORDER "forking()V"},
+    {TAKT_HOOK_ENTRY, POOL, "pollSubmission(*", .code = TAKT_ORDER "forking()V"},
+    {TAKT_HOOK_RETURN, POOL, "toString(*",
+     .code = TAKT_ORDER "text(Ljava/lang/String;)Ljava/lang/String;"},
+    TAKT_MACHINERY(POOL, "toString(*"),
+};
+
+#define EXECUTES(result, drop)                                                                     \
+    {                                                                                              \
+        TAKT_HOOK_ADD_METHOD, TASK, "taktExec()V",                                                 \
+            .code = "aload_0 | invokevirtual this.doExec()" result drop " | return",               \
+            .access = ADDED                                                                        \
+    }
+static const takt_hook executions[] = {EXECUTES("I", " | pop"), EXECUTES("V", "")};
+
+static const takt_hook before_await_done[] = {
+    {TAKT_HOOK_GUARD, TASK, "doInvoke()I", .code = CALLS "isProgram()Z",
+     .exit_code =
+         "aload_0 | dup | invokevirtual this.doExec()I | pop | invokespecial this.doJoin()I"},
+    {TAKT_HOOK_GUARD, TASK, "get(JL*",
+     .code = "aload_0 | lload_1 | aload_3 | " CALLS "awaitsTimed(" A_TASK
+             "JLjava/util/concurrent/TimeUnit;)Z",
+     .exit_code = "aload_0 | invokevirtual this.get()Ljava/lang/Object;"},
+};
+
+#define CHANGES(member_glob)                                                                       \
+    {TAKT_HOOK_AROUND, TASK, member_glob,                                                          \
+     .code = "aload_0 | iconst_1 | " TAKT_ORDER "enter(Ljava/lang/Object;Z)J",                     \
+     .exit_code = TAKT_ORDER "exit(J)V"},                                                          \
+        TAKT_MACHINERY(TASK, member_glob)
+#define FAILS(member_glob)                                                                         \
+    CHANGES(member_glob), {                                                                        \
+        TAKT_HOOK_ENTRY, TASK, member_glob, .code = "aload_0 | " FORK "failing(" A_TASK ")V"       \
+    }
+#define FIELDS(kind, class_glob, is_write)                                                         \
+    {                                                                                              \
+        TAKT_HOOK_##kind, class_glob,                                                              \
+            .code = "iconst_" #is_write " | " TAKT_ORDER "beforeAccess(Ljava/lang/Object;IZ)V",    \
+            .takes_holder = true, .exit_code = TAKT_ORDER "afterAccess()V"                         \
+    }
+#define SHARED(class_glob)                                                                         \
+    FIELDS(VOLATILE_READ, class_glob, 0), FIELDS(VOLATILE_WRITE, class_glob, 1),                   \
+        TAKT_ACCESSES_THROUGH("*/misc/Unsafe", TAKT_ACCESS_TO_TARGET, class_glob, 0),              \
+        TAKT_ACCESSES_THROUGH("java/lang/invoke/VarHandle", TAKT_ACCESS_TO_TARGET, class_glob, 0)
+#define ASKER(member_glob)                                                                         \
+    {                                                                                              \
+        TAKT_HOOK_AFTER_CALL, TASK, member_glob, "java/lang/Thread.currentThread(*",               \
+            .code = "aload_0 | " FORK "asker(" A_THREAD A_TASK ")" A_THREAD                        \
+    }
+
+static const takt_hook accesses[] = {
+    {TAKT_HOOK_RETURN, TASK, "<clinit>()V", .code = "iconst_1 | " FORK "initialised(Z)V"},
+    /* How often these try depends on who waits for the task, so each is one access. */
+    CHANGES("setDone(*"),
+    CHANGES("setCompletion(*"),
+    CHANGES("abnormalCompletion(*"),
+    CHANGES("trySetCancelled(*"),
+    CHANGES("*etForkJoinTask*"),
+    FAILS("trySetThrown(*"),
+    FAILS("recordExceptionalCompletion(*"),
+    SHARED(TASK "*"),
+    SHARED(COMPLETER),
+    SHARED(POOL "$InvokeAny*"),
+    SHARED("java/util/stream/*Task"),
+    /* In the JDK the rewriter takes an inherited volatile field for a plain one. */
+    FIELDS(PLAIN_READ, TASK "$*", 0),
+    FIELDS(PLAIN_READ, COMPLETER, 0),
+    FIELDS(PLAIN_READ, "java/util/stream/SliceOps$*Task", 0),
+    FIELDS(PLAIN_READ, "java/util/stream/WhileOps$*Task", 0),
+    ASKER("get*Exception(*"),
+
+    {TAKT_HOOK_RETURN, "java/lang/Thread", "interrupted()Z", .code = FORK "isInterrupted(Z)Z"},
+    {TAKT_HOOK_RETURN, "java/lang/Thread", "isInterrupted()Z", .code = FORK "isInterrupted(Z)Z"},
+};
+
+static const takt_hook stand_ins[] = {
+    TAKT_JDK_FIELD("java/lang/Thread", "taktWorker:Ljava/lang/Runnable;"),
+    TAKT_JDK_FIELD("java/lang/Thread", "taktDeniesDaemon:Z"),
+    {TAKT_HOOK_RETURN, "java/lang/Thread", "isDaemon()Z",
+     .code = "aload_0 | getfield this.taktDeniesDaemon:Z | ixor"},
+    {TAKT_HOOK_GUARD, WORKER, "run()V", .code = "aload_0 | " STAND_INS "serves(" A_THREAD ")Z"},
+    {TAKT_HOOK_ENTRY, POOL, "shutdown*", .methods = TAKT_METHODS_PUBLIC_INSTANCE,
+     .code = "aload_0 | " STAND_INS "shuttingDown(" A_POOL ")V"},
+    {TAKT_HOOK_ENTRY, POOL, "close()V", .code = "aload_0 | " STAND_INS "shuttingDown(" A_POOL ")V"},
+    /* The real pool must not make up for a stand-in that blocks. */
+    {TAKT_HOOK_AFTER_CALL, POOL, "managedBlock(*", "java/lang/Thread.currentThread(*",
+     .code = "pop | aconst_null"},
+};
+
+/* Before JDK 17 a pool knows each thread that its factory makes, and would interrupt it. */
+static const takt_hook never_terminates = {TAKT_HOOK_GUARD, POOL, "tryTerminate(ZZ)Z",
+                                           .code = "iconst_1", .exit_code = "iconst_0"};
+
+void takt_forks_load(takt_setup *setup) {
+    bool is_replay = takt_control_needs(TAKT_NEEDS_SINGLE_STEPS);
+    bool is_old = takt_jvm.version < FIRST_WITH_AWAIT_DONE;
+    if (is_replay)
+        takt_setup_hooks(setup, stand_ins, TAKT_COUNT(stand_ins));
+    if (is_replay && is_old)
+        takt_setup_hooks(setup, &never_terminates, 1);
+    takt_setup_hooks(setup, rows, TAKT_COUNT(rows));
+    takt_setup_hooks(setup, &executions[takt_jvm.version >= FIRST_WITH_VOID_EXEC], 1);
+    if (is_old)
+        takt_setup_hooks(setup, before_await_done, TAKT_COUNT(before_await_done));
+    if (takt_control_needs(TAKT_NEEDS_ACCESSES))
+        takt_setup_hooks(setup, accesses, TAKT_COUNT(accesses));
+}
