@@ -18,6 +18,7 @@
 enum {
     FIRST_WITH_AWAIT_DONE = 17,
     FIRST_WITH_VOID_EXEC = 22,
+    FIRST_WITH_DELAYS = 25,
     ADDED = JVM_ACC_PUBLIC | JVM_ACC_SYNTHETIC,
 };
 
@@ -107,6 +108,7 @@ static const takt_hook rows[] = {
     GLANCES(COMPLETER, "helpComplete(I)V", V),
     GLANCES(POOL, "helpAsyncBlocker(*)V", V),
     GLANCES(POOL, "poolIsStopping(*)Z", I),
+    GLANCES(POOL, "tryStopIfShutdown(*)Z", I),
     GLANCES(POOL, "shutdownStatus(*)I", I),
     CALL(TASK, "helpQuiesce()V", PLAIN, NONE, NONE, ASKING, V),
     ASKS("is*()Z", I),
@@ -118,6 +120,9 @@ static const takt_hook rows[] = {
     ASKS("shutdown()V", V),
     ASKS("shutdownNow()*", LIST),
     ASKS("close()V", V),
+    /* It would ask the pool whether that is stopping, which cancels its tasks anyway. */
+    {TAKT_HOOK_BEFORE_CALL, POOL, "invokeAny(*", "*$InvokeAnyRoot.<init>(I" A_POOL ")V",
+     .code = "pop | aconst_null"},
     {TAKT_HOOK_GUARD, POOL, "managedBlock(*",
      .code = "aload_0 | invokestatic java/lang/TaktBlocker.blocks(L" POOL "$ManagedBlocker;)Z"},
 
@@ -140,6 +145,9 @@ static const takt_hook rows[] = {
 static const takt_hook executions[] = {EXECUTES("I", " | pop"), EXECUTES("V", "")};
 
 static const takt_hook before_await_done[] = {
+    /* Each worker of a pool that is stopping repeats what its stopper does. */
+    {TAKT_HOOK_GUARD, TASK, "cancelIgnoringExceptions(*",
+     .code = "aload_0 | " FORK "isSpared(" A_TASK ")Z"},
     {TAKT_HOOK_GUARD, TASK, "doInvoke()I", .code = CALLS "isProgram()Z",
      .exit_code =
          "aload_0 | dup | invokevirtual this.doExec()I | pop | invokespecial this.doJoin()I"},
@@ -149,11 +157,13 @@ static const takt_hook before_await_done[] = {
      .exit_code = "aload_0 | invokevirtual this.get()Ljava/lang/Object;"},
 };
 
-#define CHANGES(member_glob)                                                                       \
-    {TAKT_HOOK_AROUND, TASK, member_glob,                                                          \
-     .code = "aload_0 | iconst_1 | " TAKT_ORDER "enter(Ljava/lang/Object;Z)J",                     \
-     .exit_code = TAKT_ORDER "exit(J)V"},                                                          \
-        TAKT_MACHINERY(TASK, member_glob)
+#define OWN_SECTION(class_name, member_glob, is_write)                                             \
+    {                                                                                              \
+        TAKT_HOOK_AROUND, class_name, member_glob,                                                 \
+            .code = "aload_0 | iconst_" #is_write " | " TAKT_ORDER "enter(Ljava/lang/Object;Z)J",  \
+            .exit_code = TAKT_ORDER "exit(J)V"                                                     \
+    }
+#define CHANGES(member_glob) OWN_SECTION(TASK, member_glob, 1), TAKT_MACHINERY(TASK, member_glob)
 #define FAILS(member_glob)                                                                         \
     CHANGES(member_glob), {                                                                        \
         TAKT_HOOK_ENTRY, TASK, member_glob, .code = "aload_0 | " FORK "failing(" A_TASK ")V"       \
@@ -193,10 +203,38 @@ static const takt_hook accesses[] = {
     FIELDS(PLAIN_READ, COMPLETER, 0),
     FIELDS(PLAIN_READ, "java/util/stream/SliceOps$*Task", 0),
     FIELDS(PLAIN_READ, "java/util/stream/WhileOps$*Task", 0),
+    OWN_SECTION(POOL, "getParallelism()I", 0),
+    OWN_SECTION(POOL, "setParallelism(*", 1),
     ASKER("get*Exception(*"),
 
     {TAKT_HOOK_RETURN, "java/lang/Thread", "interrupted()Z", .code = FORK "isInterrupted(Z)Z"},
     {TAKT_HOOK_RETURN, "java/lang/Thread", "isInterrupted()Z", .code = FORK "isInterrupted(Z)Z"},
+};
+
+#define CLOSES(member_glob)                                                                        \
+    {                                                                                              \
+        TAKT_HOOK_ENTRY, POOL, member_glob,                                                        \
+            .methods = TAKT_METHODS_PUBLIC_INSTANCE,                                               \
+            .code = "aload_0 | iconst_1 | " TAKT_ORDER                                             \
+                    "enter(Ljava/lang/Object;Z)J | aload_0 | dup | " FORK "isShared(" A_POOL       \
+                    ")Z | iconst_1 | ixor | putfield this.taktIsClosed:Z | " TAKT_ORDER "exit(J)V" \
+    }
+
+/* From JDK 25 on a pool has delayed tasks, whose thread is the program's. A replay never shuts the
+ * real pool down, so both go by a flag of takt's. */
+static const takt_hook delays[] = {
+    TAKT_JDK_FIELD(POOL, "taktIsClosed:Z"),
+    CLOSES("shutdown*"),
+    CLOSES("close()V"),
+    OWN_SECTION(POOL, "scheduleDelayedTask(*", 1),
+    {TAKT_HOOK_ENTRY, POOL, "scheduleDelayedTask(*",
+     .code = "aload_0 | getfield this.taktIsClosed:Z | " CALLS "refuseIf(Z)V"},
+    OWN_SECTION(POOL, "cancelDelayedTasksOnShutdown(*", 1),
+    {TAKT_HOOK_BEFORE_CALL, POOL, "*DelayedTask*", CONCURRENT "DelayScheduler.*",
+     .code = TAKT_ORDER "leave()V"},
+    {TAKT_HOOK_GUARD, POOL, "startDelayScheduler(*",
+     .code = "aload_0 | getfield this.taktIsClosed:Z", .exit_code = "aconst_null"},
+    TAKT_MACHINERY(POOL, "startDelayScheduler(*"),
 };
 
 static const takt_hook stand_ins[] = {
@@ -224,6 +262,8 @@ void takt_forks_load(takt_setup *setup) {
         takt_setup_hooks(setup, stand_ins, TAKT_COUNT(stand_ins));
     if (is_replay && is_old)
         takt_setup_hooks(setup, &never_terminates, 1);
+    if (takt_jvm.version >= FIRST_WITH_DELAYS && takt_control_needs(TAKT_NEEDS_ACCESSES))
+        takt_setup_hooks(setup, delays, TAKT_COUNT(delays));
     takt_setup_hooks(setup, rows, TAKT_COUNT(rows));
     takt_setup_hooks(setup, &executions[takt_jvm.version >= FIRST_WITH_VOID_EXEC], 1);
     if (is_old)

@@ -21,12 +21,13 @@ public final class TaktFork implements Runnable {
     private long id;
     private long taktSender;
     private long taktOrdinal;
+    /** The next in a replay's bucket; in a recording, an earlier fork of the same task. */
     private TaktFork next;
+    private boolean isClaimed;
 
     /** What a recording must undo once a pool's deed is done. */
     static final class Deed {
         Deed outer;
-        TaktFork ran;
         long turn, machinery, section;
         boolean isHelp;
     }
@@ -50,12 +51,27 @@ public final class TaktFork implements Runnable {
         fork.id = TaktTask.submit(TaktStandIns.of(pool != null ? pool : currentPool()), fork);
         if (fork.id == 0)
             return false;
-        touch(task, true);
-        if (TaktTask.isTakenOver)
+        long section = enter(task, true);
+        if (TaktTask.isTakenOver) {
             fork.list();
-        else
+        } else {
+            fork.next = unclaimed(task, false);
             task.taktFork = fork;
+        }
+        TaktPoints.exit(section);
         return true;
+    }
+
+    private static TaktFork unclaimed(ForkJoinTask<?> task, boolean claims) {
+        for (TaktFork fork = task.taktFork; fork != null; fork = fork.next) {
+            synchronized (fork) {
+                if (!fork.isClaimed) {
+                    fork.isClaimed = claims;
+                    return fork;
+                }
+            }
+        }
+        return null;
     }
 
     private void list() {
@@ -87,16 +103,15 @@ public final class TaktFork implements Runnable {
 
     /** The task is about to be run or cancelled. Returns what {@link #end} needs. */
     public static long begin(ForkJoinTask<?> task, int kind) {
-        TaktFork fork = task.taktFork;
-        if (fork == null || !TaktPoints.isInMachinery())
+        if (task.taktFork == null || !TaktPoints.isInMachinery())
             return 0;
         Thread thread = Thread.currentThread();
         Deed deed = new Deed();
         deed.isHelp = thread.taktHelps;
-        if (!deed.isHelp && (deed.turn = TaktTask.begin(fork, fork.id, false)) == 0)
-            return 0;
         // Whoever stops a pool also cancels tasks that others have taken.
-        deed.ran = kind == RUNS || !deed.isHelp ? fork : null;
+        TaktFork fork = kind == CANCELS && deed.isHelp ? task.taktFork : unclaimed(task, true);
+        if (fork == null || !deed.isHelp && (deed.turn = TaktTask.begin(fork, fork.id, false)) == 0)
+            return 0;
         deed.outer = thread.taktDeed;
         thread.taktDeed = deed;
         thread.taktHelps = false;
@@ -110,6 +125,12 @@ public final class TaktFork implements Runnable {
         return 1;
     }
 
+    /** Whether a thread with no turn, in which to note that, is cancelling a task that has one. */
+    public static boolean isSpared(ForkJoinTask<?> task) {
+        return task != null && task.taktFork != null && TaktPoints.isInMachinery() &&
+            !Thread.currentThread().taktHelps && unclaimed(task, false) == null;
+    }
+
     public static void end(long begun) {
         if (begun == 0)
             return;
@@ -117,8 +138,6 @@ public final class TaktFork implements Runnable {
         Deed deed = thread.taktDeed;
         thread.taktDeed = deed.outer;
         thread.taktHelps = deed.isHelp;
-        if (deed.ran != null && deed.ran.task.taktFork == deed.ran)
-            deed.ran.task.taktFork = null;
         TaktPoints.exit(deed.section);
         TaktPoints.restore(deed.machinery);
         TaktTask.finish(deed.turn);
@@ -164,7 +183,7 @@ public final class TaktFork implements Runnable {
 
     /** The program has taken a task, or none, out of its pool. */
     public static ForkJoinTask<?> polled(ForkJoinTask<?> real) {
-        TaktFork fork = real == null ? null : real.taktFork;
+        TaktFork fork = real == null ? null : unclaimed(real, true);
         long id = TaktPoints.isInMachinery() ? 0 : TaktPoints.progress(fork == null ? 0 : fork.id);
         if (id == 0)
             return real;
@@ -203,7 +222,7 @@ public final class TaktFork implements Runnable {
     }
 
     /** Whether the pool is the JDK's or a library's, and so is not the program's to stop. */
-    static boolean isShared(ForkJoinPool pool) {
+    public static boolean isShared(ForkJoinPool pool) {
         long saved = TaktCounter.pause();
         boolean isShared = pool == ForkJoinPool.commonPool() ||
                            Takt.groupOf(pool.getClass()) == Takt.LIBRARY_GROUP;

@@ -44,7 +44,7 @@ public final class TaktPoolCalls {
         else if (TaktTask.isTakenOver)
             outcome = kind == FORK ? RETURNS : replay(kind == JOIN ? task : null);
         Thread thread = Thread.currentThread();
-        thread.taktHelps = kind > SUBMIT && !TaktTask.isTakenOver && TaktPoints.takesPoints();
+        thread.taktHelps = kind != FORK && !TaktTask.isTakenOver && TaktPoints.takesPoints();
         thread.taktSkips = outcome != UNRECORDED;
         thread.taktOutcome = thread.taktSkips ? outcome : THROWS;
         TaktPoints.hush();
@@ -145,6 +145,11 @@ public final class TaktPoolCalls {
         } catch (TimeoutException late) {
             return false;
         }
+    }
+
+    public static void refuseIf(boolean isClosed) {
+        if (isClosed)
+            throw new RejectedExecutionException();
     }
 
     public static boolean isProgram() {
