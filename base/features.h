@@ -43,6 +43,8 @@ typedef enum takt_feature {
     TAKT_FEATURE_CLASS_WAITS_WITH_MONITORS,
     /* A parallel run orders fork-join tasks, and a pool's own factory makes a replay's workers. */
     TAKT_FEATURE_FORKS,
+    /* What a top-level router does with the messages that came before its start is recorded. */
+    TAKT_FEATURE_ORDERED_STARTS,
     TAKT_FEATURE_COUNT,
 } takt_feature;
 

@@ -44,6 +44,10 @@ TEST_P(Fidelity, WhatTheJvmHashedAsItStartedHasTheSameHashInAProfiledReplay) {
     EXPECT_NE(replayed("startupHashes"), replayed("startupHashes"));
 }
 
+TEST_P(Fidelity, ARouterMayRouteRequestsThatCameBeforeItsStart) {
+    replayed("routers");
+}
+
 INSTANTIATE_TEST_SUITE_P(Jdks, Fidelity,
                          testing::ValuesIn(by_tier<std::vector<int>>({25}, {8, 25},
                                                                      {8, 11, 17, 21, 25})),

@@ -13,7 +13,7 @@ const std::string unsound_kinds =
     "FieldUpdaters|Hashtable|Properties|StringBuffer|OutputStreams|Writers|Readers|"
     "Pipes|Observable|ThreadGroup|Logger|ConcurrentHashMap|ParallelMap|KeySetView|"
     "ConcurrentSkipList.*|LinkedTransferQueue|SynchronousQueue|ThreadPoolExecutor|Executors|"
-    "CompletableFuture|ForkJoin.*|ParallelStream|Routers|VirtualThreads|"
+    "CompletableFuture|ForkJoin.*|ParallelStream|Reflection|Formats|ClassValue|VirtualThreads|"
     "StructuredTaskScope";
 const std::string unsound_hosts = "VirtualThread";
 

@@ -18,12 +18,14 @@ static const char *const roots[] = {
 };
 
 static uint32_t added_topics; /* a bit for each; fixed once the parts have loaded */
+static const takt_setup *added_to;
 
 static bool is_in_use(const takt_actor_rows *table) {
     return (added_topics >> table->topic & 1) && takt_control_needs(table->needs);
 }
 
 void takt_actor_hooks_add(takt_setup *setup, takt_actor_topic topic) {
+    added_to = setup;
     added_topics |= 1U << topic;
     for (const takt_actor_rows *const *library = libraries; *library; library++) {
         for (const takt_actor_rows *table = *library; table->rows; table++) {
@@ -55,7 +57,7 @@ static bool is_missing(const takt_actor_rows *table, const takt_hook *row,
             ? takt_glob_matches(row->class_name, rewritten->name, strlen(rewritten->name))
             : strcmp(row->class_name, rewritten->name) == 0;
     if (!names_class || table->check == TAKT_ROWS_SPARE || row->is_optional ||
-        (row->groups && !(row->groups & rewritten->groups)))
+        !takt_setup_takes(added_to, row) || (row->groups && !(row->groups & rewritten->groups)))
         return false;
     return table->check == TAKT_ROWS_ALTERNATIVES
                ? !found_place(table->rows, table->count, rewritten)

@@ -24,9 +24,18 @@
 #define HAS_ODD_DISPATCHER(ref)                                                                    \
     ref CALL(REPOINTABLE, "dispatcher", DISPATCHER) " | instanceof " LIB                           \
                                                     "dispatch/Dispatcher | iconst_1 | ixor"
-#define START_SECTION(ref)                                                                         \
+#define START_MATTERS(ref)                                                                         \
     "invokestatic java/lang/TaktCounter.pause()J | " IS_ROUTER(ref) " | " SERIALISES(ref)          \
-    " | ior | " HAS_ODD_DISPATCHER(ref) " | ior | " TAKT_ORDER "enterStart(JZ)J"
+    " | ior | " HAS_ODD_DISPATCHER(ref) " | ior | "
+#define START_SECTION(ref) START_MATTERS(ref) TAKT_ORDER "enterStart(JZ)J"
+#define OWN_REF SELF " | checkcast " REPOINTABLE
+/* Where it matters, the cell's own lock orders it, and what it calls is the program's. */
+#define BEFORE_START(member_glob, ref)                                                             \
+    {TAKT_HOOK_AROUND, UNSTARTED, member_glob,                                                     \
+     .code = START_MATTERS(ref) TAKT_ORDER "enterUnstarted(JZ)J",                                  \
+     .exit_code = TAKT_ORDER "restore(J)V", .since = TAKT_FEATURE_ORDERED_STARTS},                 \
+    {TAKT_HOOK_AROUND, UNSTARTED, member_glob, .code = TAKT_ORDER "enterMachinery()J",             \
+     .exit_code = TAKT_ORDER "restore(J)V", .before = TAKT_FEATURE_ORDERED_STARTS}
 #define MAY_PRECEDE_START(member_glob)                                                             \
     BRACKET(REPOINTABLE, member_glob,                                                              \
             START_SECTION("aload_0") " | aload_0" UNDERLYING " | instanceof " UNSTARTED " | "      \
@@ -107,8 +116,10 @@ static const takt_hook parallel[] = {
 
     MAY_PRECEDE_START("$bang(*"),
     MAY_PRECEDE_START("sendSystemMessage(*"),
-    BRACKET(UNSTARTED, "replaceWith(*", START_SECTION(SELF " | checkcast " REPOINTABLE),
-            TAKT_ORDER "exit(J)V"),
+    {TAKT_HOOK_AROUND, UNSTARTED, "replaceWith(*", .code = START_SECTION(OWN_REF),
+     .exit_code = TAKT_ORDER "exit(J)V", .before = TAKT_FEATURE_ORDERED_STARTS},
+    {TAKT_HOOK_AROUND, REPOINTABLE, "swapCell(*", .code = START_SECTION("aload_0"),
+     .exit_code = TAKT_ORDER "exit(J)V", .since = TAKT_FEATURE_ORDERED_STARTS},
     FORWARDS("replaceWith(*", "nop"),
 
     TAKT_ASIDE(WHEEL, "<init>(*Ljava/util/concurrent/ThreadFactory;)V"),
@@ -162,9 +173,12 @@ static const takt_hook parallel_details[] = {
     TAKT_MACHINERY(MAILBOX, "hasMessages()Z"),
     TAKT_MACHINERY(MAILBOX, "numberOfMessages()I"),
     TAKT_MACHINERY(LIB "dispatch/*", "enqueueFirst(*"),
-    TAKT_MACHINERY(UNSTARTED, "send*"),
-    TAKT_MACHINERY(UNSTARTED, "replaceWith(*"),
-    TAKT_MACHINERY(UNSTARTED, "<init>(*"),
+    BEFORE_START("send*", OWN_REF),
+    BEFORE_START("replaceWith(*", OWN_REF),
+    BEFORE_START("<init>(*", "aload_2"),
+    /* That was so when the caller found this cell. To look again would take its lock unseen. */
+    {TAKT_HOOK_GUARD, UNSTARTED, "isTerminated()Z", .code = "iconst_1", .exit_code = "iconst_0",
+     .since = TAKT_FEATURE_ORDERED_STARTS},
     /* Whoever happens to be a dispatcher's first or last user starts or stops its threads. */
     TAKT_ASIDE(DISPATCHER, "*cheduleShutdown*"),
     TAKT_ASIDE(DISPATCHER "$$anon$*", "run()V"),

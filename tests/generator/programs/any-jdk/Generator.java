@@ -20,6 +20,7 @@ public final class Generator {
         Synchronizers.addTo(kinds);
         Tasks.addTo(kinds);
         Monitors.addTo(kinds);
+        Caches.addTo(kinds);
         Actors.addTo(kinds);
         if (Choices.JDK >= 11)
             Class.forName("generated.Jdk11").getMethod("addTo", Choices.class).invoke(null, kinds);

@@ -139,6 +139,15 @@ public final class TaktPoints {
         return enter(isNeeded ? START_STRIPE : 0, true);
     }
 
+    /** Ends a pause of the counter, and that section. Returns what {@link #restore} needs. */
+    public static long enterUnstarted(long paused, boolean isOrdered) {
+        TaktCounter.resume(paused);
+        if (!isOrdered)
+            return enterMachinery();
+        leave();
+        return save();
+    }
+
     public static void reenter() {
         enter(BLOCKING_STRIPE, true);
     }
