@@ -113,7 +113,7 @@ static void rewrite(takt_rewritten_class class, jint *new_size, unsigned char **
         plan.takes_only_general_rows = class.is_spared = are_rows_withheld(&class, &classes);
     }
     if (takt_control_needs(TAKT_NEEDS_TASKS_WRAPPED | TAKT_NEEDS_SYNC_POINTS) &&
-        (class.groups & TAKT_GROUP_ORDERED)) {
+        (class.groups & (TAKT_GROUP_ORDERED | TAKT_GROUP_INNER_ACCESSES))) {
         plan.field_context = &class;
         plan.racy_field = takt_racy_field_of(class.name);
         plan.declare_volatile = takt_volatile_declare;

@@ -45,6 +45,12 @@ typedef enum takt_feature {
     TAKT_FEATURE_FORKS,
     /* What a top-level router does with the messages that came before its start is recorded. */
     TAKT_FEATURE_ORDERED_STARTS,
+    /* Each blocking object has a stripe of its own, and a section ends where it calls another. */
+    TAKT_FEATURE_OWN_STRIPES,
+    /* A recording orders the JDK's own monitors, volatile fields and atomic instructions. */
+    TAKT_FEATURE_INNER_ACCESSES,
+    /* What a ClassValue and ThreadLocalRandom share is hashed as it is built. */
+    TAKT_FEATURE_SHARED_HASHES,
     TAKT_FEATURE_COUNT,
 } takt_feature;
 

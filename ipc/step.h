@@ -156,7 +156,9 @@ typedef struct takt_step {
      * With a `site`: how often the step had come there. */
     uint64_t accesses;
     /* In a seeded step that paused at a switch point: how often its owner had come to that site in
-     * all, and the site. A detail may give its line, as that of the effect after the last. */
+     * all, and the site. A detail may give its line, as that of the effect after the last.
+     * A parallel step has no site. Its `visits`, unless 0, say at which of the JDK's own accesses
+     * it paused, once its others were made: see agent/hooks/jdk/inner_accesses.h. */
     uint64_t visits;
     uint32_t site;
     uint32_t flushed; /* how many messages left the owner's outbox before the turn ended */

@@ -82,3 +82,7 @@ uint64_t takt_turn_accesses_left(const takt_scheduler *scheduler) {
 void takt_turn_count_accesses(takt_scheduler *scheduler, uint64_t count) {
     scheduler->accesses += count;
 }
+
+uint64_t takt_turn_inner_position(const takt_scheduler *scheduler) {
+    return takt_follow_ends_with(scheduler, TAKT_ENDING_PAUSED) ? scheduler->expected->visits : 0;
+}

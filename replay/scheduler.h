@@ -228,6 +228,8 @@ void takt_turn_take_point(takt_scheduler *scheduler);
  * must pause, unless it has an effect or an input first. It says how many it has made. */
 uint64_t takt_turn_accesses_left(const takt_scheduler *scheduler);
 void takt_turn_count_accesses(takt_scheduler *scheduler, uint64_t count);
+/* The `visits` of the step that it is following, or 0. */
+uint64_t takt_turn_inner_position(const takt_scheduler *scheduler);
 
 /* In any run. If there is a recorded schedule, replaces `*input` by its next, which must be of the
  * same kind; a printed line is compared instead. If that goes well, the caller keeps what the

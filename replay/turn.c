@@ -40,6 +40,8 @@ void takt_turn_end(takt_scheduler *scheduler, takt_ending ending) {
     step->inputs = (const takt_input *)scheduler->inputs.data;
     step->polls = ending == TAKT_ENDING_YIELDED ? scheduler->polls : 0;
     step->accesses = ending == TAKT_ENDING_PAUSED ? scheduler->accesses : 0;
+    if (scheduler->settings.is_parallel)
+        step->visits = takt_turn_inner_position(scheduler);
     takt_follow_check_end(scheduler);
     if (scheduler->stop == TAKT_STOP_NONE)
         takt_scheduler_write(scheduler, step);

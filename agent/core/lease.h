@@ -23,9 +23,10 @@ typedef struct takt_lease {
     uint64_t accesses; /* since the last effect or input; in a replay, since C last looked */
     uint64_t time;     /* the open step's: on the monotonic clock, or in a replay its number */
 
-    /* In a replay: where the step pauses. */
-    uint64_t access_limit;
-    uint64_t awaited_site, awaited_visits;
+    uint64_t access_limit; /* in a replay: how many there are before the step pauses */
+    /* Of the inner access that a recording is making, or at which a replay pauses; or 0. */
+    uint64_t position;
+    uint64_t inner_accesses; /* in the step */
 
     /* In a recording. */
     uint64_t mark;

@@ -14,6 +14,7 @@ enum {
     TAKT_GROUP_LIBRARY_POINTS = 1 << 7,
     TAKT_GROUP_INNER_SYNC = 1 << 8, /* these two: see hooks/jdk/inner_points.h */
     TAKT_GROUP_INNER_FIELDS = 1 << 9,
+    TAKT_GROUP_INNER_ACCESSES = 1 << 10, /* see hooks/jdk/inner_accesses.h */
 };
 
 #endif

@@ -10,8 +10,7 @@ using testing::StartsWith;
 
 /* What does not replay yet; docs/recording.md has each among the limits. */
 const std::string unsound_kinds =
-    "FieldUpdaters|Hashtable|Properties|StringBuffer|OutputStreams|Writers|Readers|"
-    "Pipes|Observable|ThreadGroup|Logger|ConcurrentHashMap|ParallelMap|KeySetView|"
+    "ThreadGroup|ConcurrentHashMap|ParallelMap|KeySetView|"
     "ConcurrentSkipList.*|LinkedTransferQueue|SynchronousQueue|ThreadPoolExecutor|Executors|"
     "CompletableFuture|ForkJoin.*|ParallelStream|Reflection|Formats|ClassValue|VirtualThreads|"
     "StructuredTaskScope";

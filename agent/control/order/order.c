@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "agent/hooks/jdk/clock.h"
+#include "agent/jvm/bridge.h"
 #include "agent/jvm/java.h"
 
 const takt_order_backend *takt_order;
@@ -42,6 +43,11 @@ bool takt_order_has_effect_of(takt_thread *thread) {
     if (thread->initialising)
         admit(thread);
     return true;
+}
+
+takt_error takt_order_start_leases(JNIEnv *jni, bool is_recording) {
+    return takt_bridge_start(jni, "java/lang/TaktLease", "(ZZ)V", is_recording,
+                             takt_run_has(takt_run_current(), TAKT_FEATURE_OWN_STRIPES));
 }
 
 void takt_order_settle_processors(void) {

@@ -4,8 +4,8 @@
  * to shared state. Shared state is spread over *stripes*, and an access is a *section* on its
  * stripe. A recording ends a step at a point whenever another thread has touched the stripe since
  * the step began, so running the steps one by one, in the order of their beginnings, repeats
- * every access. All of java.util.concurrent's blocking classes share one stripe, and a thread
- * lets go of any while it is parked or runs a callback; a replay therefore never really waits.
+ * every access. A thread lets go of its stripe while it is parked or runs a callback;
+ * a replay therefore never really waits.
  *
  * What varies from run to run and decides nothing is left out: mailboxes and dispatchers, class
  * loading, and a class initialiser until its first effect, since whoever comes first runs it.
@@ -59,6 +59,9 @@ bool takt_order_has(takt_thread *thread);
 bool takt_order_has_effect_of(takt_thread *thread);
 /* Whether the wait that the thread is about to make is part of the order. */
 bool takt_order_has_wait(takt_thread *thread, JNIEnv *jni, const takt_wait *wait);
+
+/* As a run begins: lets Java ask for leases. */
+takt_error takt_order_start_leases(JNIEnv *jni, bool is_recording);
 
 /* As a run begins: stores the number of processors, or takes it from the trace. */
 void takt_order_settle_processors(void);

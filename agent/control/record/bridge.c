@@ -13,10 +13,9 @@ _Static_assert(offsetof(takt_stripe_table, stripes) == 64 && sizeof(takt_stripe)
 static jclass monitors;
 static jmethodID mark_held;
 
-static void JNICALL cut(JNIEnv *jni, jclass bridge, jlong mark, jint site, jlong visits) {
+static void JNICALL cut(JNIEnv *jni, jclass bridge, jlong mark) {
     (void)jni, (void)bridge;
-    takt_thread_log_cut(takt_thread_current()->scheduler, (uint64_t)mark, (uint32_t)site,
-                        (uint64_t)visits);
+    takt_thread_log_cut(takt_thread_current()->scheduler, (uint64_t)mark);
 }
 
 static jlong JNICALL await_stripe(JNIEnv *jni, jclass bridge, jlong stripe) {
@@ -58,7 +57,7 @@ takt_error takt_recorder_bridge_begin(JNIEnv *jni) {
         return error;
     monitors = takt_bridge_class("java/lang/TaktMonitors");
     mark_held = (*jni)->GetStaticMethodID(jni, monitors, "markHeld", "(J)V");
-    return takt_bridge_start(jni, "java/lang/TaktLease", "(Z)V", JNI_TRUE);
+    return takt_order_start_leases(jni, true);
 }
 
 void takt_recorder_mark_monitors(takt_thread *thread) {

@@ -10,6 +10,7 @@
 #include "agent/control/record/stripe.h"
 #include "agent/core/account.h"
 #include "agent/core/observer.h"
+#include "agent/hooks/jdk/inner_accesses.h"
 #include "agent/jvm/jvm.h"
 #include "base/lock.h"
 #include "base/os.h"
@@ -164,7 +165,7 @@ static void open_step(takt_thread_log *log, const takt_step *cause, uint64_t aft
     change_version(log);
     lease->time = time_after_mark(lease->time, after_mark);
     lease->mark = takt_mark(lease->seat, lease->time);
-    lease->accesses = lease->effect_count = 0;
+    lease->accesses = lease->inner_accesses = lease->effect_count = 0;
     log->step = (takt_step){.kind = cause->kind,
                             .name = cause->name,
                             .owner = log->turn->owner->id,
@@ -200,6 +201,14 @@ static void close_step(takt_thread_log *log, takt_ending ending) {
         log->is_open = false;
     }
     takt_thread_log_end_change(log);
+}
+
+/* Between two points. The step goes on in a replay up to the next, which may be an inner access. */
+static void pause_step(takt_thread_log *log) {
+    if (log->is_open && !log->step.bounces)
+        log->step.visits =
+            log->thread->lease.inner_accesses << TAKT_INNER_SITE_BITS | TAKT_ANY_INNER_SITE;
+    close_step(log, TAKT_ENDING_PAUSED);
 }
 
 static void continue_turn(takt_thread_log *log, uint64_t after_mark) {
@@ -244,13 +253,14 @@ static bool renew_lease(takt_thread *thread) {
     return true;
 }
 
-void takt_thread_log_cut(takt_thread_log *log, uint64_t mark, uint32_t site, uint64_t visits) {
+void takt_thread_log_cut(takt_thread_log *log, uint64_t mark) {
     if (!takt_thread_log_is_recorded(log)) {
         takt_lease_revoke(&log->thread->lease);
         return;
     }
-    log->step.site = site;
-    log->step.visits = visits;
+    log->step.visits = log->thread->lease.position;
+    /* In the next step it is the first visit. */
+    log->thread->lease.position %= 1 << TAKT_INNER_SITE_BITS;
     close_step(log, TAKT_ENDING_PAUSED);
     if (!log->is_open)
         continue_turn(log, mark);
@@ -259,9 +269,12 @@ void takt_thread_log_cut(takt_thread_log *log, uint64_t mark, uint32_t site, uin
 
 void takt_thread_log_begin_turn(takt_thread_log *log, takt_open_turn *turn, takt_owner *owner,
                                 const takt_step *cause, takt_ending interruption) {
-    if (interruption == TAKT_ENDING_NESTED)
+    if (interruption == TAKT_ENDING_NESTED) {
         takt_thread_log_resume(log);
-    close_step(log, interruption);
+        close_step(log, interruption);
+    } else {
+        pause_step(log);
+    }
     *turn = (takt_open_turn){owner, cause->kind, cause->name, log->turn};
     log->turn = turn;
     if (takt_thread_log_is_recorded(log))
@@ -359,7 +372,7 @@ static void unblock(takt_thread *thread) {
 static void rest(takt_thread *thread) {
     takt_thread_log *log = thread->scheduler;
     if (!log->forwarding)
-        close_step(log, TAKT_ENDING_PAUSED);
+        pause_step(log);
 }
 
 static int64_t initialiser_input(takt_id initialiser, uint64_t index, takt_input_kind kind,

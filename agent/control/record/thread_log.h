@@ -87,7 +87,7 @@ void takt_thread_log_end_turn(takt_thread_log *log);
 void takt_thread_log_resume(takt_thread_log *log);
 
 /* Ends the step at an access, and begins one that follows `mark`. */
-void takt_thread_log_cut(takt_thread_log *log, uint64_t mark, uint32_t site, uint64_t visits);
+void takt_thread_log_cut(takt_thread_log *log, uint64_t mark);
 
 /* Around a change of which steps the log has. The first returns whether they are still recorded. */
 bool takt_thread_log_begin_change(takt_thread_log *log);

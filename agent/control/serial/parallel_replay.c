@@ -27,8 +27,14 @@ static bool renew_lease(takt_thread *thread) {
     takt_managed_thread *managed = takt_managed_enter(thread);
     if (!managed)
         return false;
-    thread->lease.access_limit = takt_turn_accesses_left(managed->serial->scheduler);
-    thread->lease.state = TAKT_LEASE_IN_STEP;
+    const takt_scheduler *scheduler = managed->serial->scheduler;
+    takt_lease *lease = &thread->lease;
+    if (lease->time != takt_scheduler_turns(scheduler))
+        lease->inner_accesses = 0;
+    lease->time = takt_scheduler_turns(scheduler);
+    lease->access_limit = takt_turn_accesses_left(scheduler);
+    lease->position = takt_turn_inner_position(scheduler);
+    lease->state = TAKT_LEASE_IN_STEP;
     takt_serial_leave(managed->serial);
     return true;
 }
@@ -245,5 +251,5 @@ takt_error takt_parallel_replay_begin(takt_serial *serial, JNIEnv *jni) {
         return takt_error_no_memory();
     /* The JVM brings the thread that ends it in its own time. */
     takt_scheduler_count_outsiders(serial->scheduler, 1);
-    return takt_bridge_start(jni, "java/lang/TaktLease", "(Z)V", JNI_FALSE);
+    return takt_order_start_leases(jni, false);
 }

@@ -72,7 +72,8 @@
 #define SYSTEM_QUEUE(member_glob)                                                                  \
     BRACKET(LIB "dispatch/DefaultSystemMessageQueue", member_glob,                                 \
             "aload_0 | checkcast " MAILBOX " | invokevirtual " MAILBOX ".actor()L" CELL            \
-            "; | " TAKT_ORDER "stripeOf(" OBJECT ")I | iconst_1 | " TAKT_ORDER "enter(IZ)J",       \
+            "; | invokestatic java/lang/TaktStripeNumbers.ofCell(" OBJECT ")I | iconst_1 | "       \
+            TAKT_ORDER "enter(IZ)J",                                                               \
             TAKT_ORDER "exit(J)V")
 #define SETTLES(member_glob)                                                                       \
     AT(RETURN, TIMER, member_glob, "dup | aload_0 | getfield this.taktId:J | " TASK "settled(ZJ)V")

@@ -59,12 +59,12 @@ static void name_primitive_types(JNIEnv *jni) {
     }
 }
 
-#define HASH_WHEN_BUILT(class_glob, group)                                                         \
+#define HASH_WHEN_BUILT(class_glob, group, ...)                                                    \
     {                                                                                              \
         TAKT_HOOK_RETURN, class_glob, "<init>(*",                                                  \
             .code = "aload_0 | invokestatic "                                                      \
                     "java/lang/System.identityHashCode(Ljava/lang/Object;)I | pop",                \
-            .groups = (group)                                                                      \
+            .groups = (group), __VA_ARGS__                                                         \
     }
 
 /* Never 0, which the JDK's multiplication would keep. */
@@ -82,6 +82,9 @@ static const takt_hook ROWS[] = {
      * happens to ask first. */
     HASH_WHEN_BUILT("java/lang/Enum", TAKT_GROUP_BOOT),
     HASH_WHEN_BUILT("*$", TAKT_GROUP_LIBRARY | TAKT_GROUP_APPLICATION), /* Scala's objects */
+    HASH_WHEN_BUILT("java/lang/ClassValue$Identity", 0, .since = TAKT_FEATURE_SHARED_HASHES),
+    HASH_WHEN_BUILT("java/util/concurrent/ThreadLocalRandom", 0,
+                    .since = TAKT_FEATURE_SHARED_HASHES),
     /* The JDK salts Set.of and Map.of with the time, and Jackson its tables of names. */
     {TAKT_HOOK_AFTER_CALL, "java/util/ImmutableCollections", "<clinit>()V",
      "java/lang/System.nanoTime()J", .code = SALT_INSTEAD},

@@ -3,8 +3,10 @@
 #include <string.h>
 
 #include "agent/hooks/akka/names/names.h"
+#include "agent/hooks/jdk/blocking_stripes.h"
 #include "agent/hooks/jdk/callbacks.h"
 #include "agent/hooks/jdk/forks.h"
+#include "agent/hooks/jdk/inner_accesses.h"
 #include "agent/hooks/jdk/shared_state.h"
 #include "base/glob.h"
 
@@ -13,22 +15,30 @@
 #define OBJECT "Ljava/lang/Object;"
 #define STRING "Ljava/lang/String;"
 #define PROGRAM (TAKT_GROUP_LIBRARY | TAKT_GROUP_APPLICATION)
+#define CALLBACK "invokestatic java/lang/TaktCallback."
 #define OWN_STRIPE "aload_0 | getfield this.taktStripe:I"
 
-#define OWN_SECTION(class_glob, member_glob, which)                                                \
+#define OWN_SECTION(class_glob, member_glob, which, entry, ...)                                    \
     {                                                                                              \
-        TAKT_HOOK_AROUND, class_glob, member_glob,                                                 \
-            .code = OWN_STRIPE " | iconst_1 | " TAKT_ORDER "enter(IZ)J",                           \
-            .exit_code = TAKT_ORDER "exit(J)V", .methods = TAKT_METHODS_##which                    \
+        TAKT_HOOK_AROUND, class_glob, member_glob, .code = OWN_STRIPE " | " entry,                 \
+                                                   .exit_code = TAKT_ORDER "exit(J)V",             \
+                                                   .methods = TAKT_METHODS_##which, __VA_ARGS__    \
     }
+/* See blocking_stripes.h for parts and wholes. */
+#define AS_PART "iconst_1 | " TAKT_ORDER "enter(IZ)J"
+#define AS_WHOLE "iconst_1 | " TAKT_ORDER "enterWhole(IZ)J"
+#define READS_PART "iconst_0 | " TAKT_ORDER "enter(IZ)J"
+#define READS_WHOLE "iconst_0 | " TAKT_ORDER "enterWhole(IZ)J"
 /* `stripe` pushes the stripe of an object that has just been made. */
-#define INSTANCE_SECTIONS(class_glob, stripe)                                                      \
+#define INSTANCE_SECTIONS(class_glob, stripe, entry, ...)                                          \
     {TAKT_HOOK_ADD_FIELD, class_glob, "taktStripe:I",                                              \
-     .access = JVM_ACC_PRIVATE | JVM_ACC_TRANSIENT | JVM_ACC_SYNTHETIC},                           \
+     .access = JVM_ACC_PRIVATE | JVM_ACC_TRANSIENT | JVM_ACC_SYNTHETIC, __VA_ARGS__},              \
         {TAKT_HOOK_RETURN, class_glob, "<init>(*",                                                 \
-         .code = "aload_0 | " stripe " | putfield this.taktStripe:I"},                             \
-        OWN_SECTION(class_glob, NULL, PUBLIC_INSTANCE)
-#define NEW_STRIPE TAKT_ORDER "newStripe()I"
+         .code = "aload_0 | " stripe " | putfield this.taktStripe:I", __VA_ARGS__},                \
+        OWN_SECTION(class_glob, NULL, PUBLIC_INSTANCE, entry, __VA_ARGS__)
+#define NEW_STRIPE "invokestatic java/lang/TaktStripeNumbers.forCollection()I"
+#define READ_ONLY(class_glob, member_glob, entry)                                                  \
+    OWN_SECTION(CONCURRENT class_glob, member_glob, PUBLIC_INSTANCE, entry)
 
 #define INPUT_FROM(call_glob, function)                                                            \
     {                                                                                              \
@@ -53,11 +63,13 @@
     { TAKT_HOOK_AFTER_LOCK, class_glob, member_glob, .code = TAKT_ORDER "locked(" OBJECT ")V" }
 
 static const takt_shared_rule rules[] = {
-    {TAKT_SHARED_ATOMIC | TAKT_SHARED_COLLECTION, {INSTANCE_SECTIONS(NULL, NEW_STRIPE)}},
+    {TAKT_SHARED_ATOMIC, {INSTANCE_SECTIONS(NULL, NEW_STRIPE, AS_PART)}},
+    {TAKT_SHARED_COLLECTION, {INSTANCE_SECTIONS(NULL, NEW_STRIPE, AS_WHOLE)}},
     /* It is made inside one of its collection's sections. */
-    {TAKT_SHARED_VIEW, {INSTANCE_SECTIONS(NULL, TAKT_ORDER "currentStripe()I")}},
+    {TAKT_SHARED_VIEW, {INSTANCE_SECTIONS(NULL, TAKT_ORDER "currentStripe()I", AS_WHOLE)}},
     {TAKT_SHARED_SYNCHRONIZER | TAKT_SHARED_HANDOVER | TAKT_SHARED_BLOCKING,
-     {TAKT_SECTION(NULL, NULL, TAKT_ON_BLOCKING, 1)}},
+     {{TAKT_HOOK_AROUND, .code = TAKT_ON_BLOCKING " | " AS_WHOLE,
+       .exit_code = TAKT_ORDER "exit(J)V", .methods = TAKT_METHODS_PLAIN}}},
     {TAKT_SHARED_MONITOR, {ORDERED_MONITORS(NULL, NULL)}},
     {TAKT_SHARED_COMMON_MONITOR,
      {TAKT_AROUND_CALL("*", NULL, NULL, "iconst_1 | " TAKT_ORDER "expectLock(Z)V",
@@ -65,7 +77,31 @@ static const takt_shared_rule rules[] = {
       {TAKT_HOOK_AFTER_LOCK, .code = TAKT_ORDER "lockedIfExpected(" OBJECT ")V"}}},
 };
 
+/* Outside the rules' rows. Threads that only call these need not take turns at a stripe. */
+static const takt_hook reads[] = {
+    READ_ONLY("atomic/AtomicBoolean", "get()*", READS_PART),
+    READ_ONLY("atomic/AtomicInteger", "get()*", READS_PART),
+    READ_ONLY("atomic/AtomicLong", "get()*", READS_PART),
+    READ_ONLY("atomic/AtomicReference", "get()*", READS_PART),
+    READ_ONLY("atomic/Atomic*Array", "get(I)*", READS_PART),
+    /* These leave the same sum in any order, and to ask for that counts as a write. */
+    READ_ONLY("atomic/LongAdder", "add(*", READS_PART),
+    READ_ONLY("atomic/LongAdder", "*crement(*", READS_PART),
+    READ_ONLY("ConcurrentHashMap", "get*", READS_WHOLE),
+    READ_ONLY("ConcurrentHashMap", "containsKey(*", READS_WHOLE),
+    READ_ONLY("ConcurrentHashMap", "size(*", READS_WHOLE),
+    READ_ONLY("ConcurrentHashMap", "isEmpty(*", READS_WHOLE),
+    READ_ONLY("CopyOnWriteArrayList", "get(*", READS_WHOLE),
+    READ_ONLY("CopyOnWriteArrayList", "size(*", READS_WHOLE),
+    READ_ONLY("CopyOnWriteArrayList", "iterator(*", READS_WHOLE),
+    {TAKT_HOOK_GUARD, CONCURRENT "ConcurrentHashMap", "computeIfAbsent(*",
+     .code = "aload_0 | aload_1 | aload_2 | " CALLBACK "finds(L" CONCURRENT
+             "ConcurrentHashMap;" OBJECT OBJECT ")Z",
+     .exit_code = CALLBACK "found()" OBJECT, .since = TAKT_FEATURE_OWN_STRIPES},
+};
+
 static const takt_hook bookkeeping[] = {
+    TAKT_JDK_FIELD("java/lang/Thread", "taktWrites:Z"),
     TAKT_JDK_FIELD("java/lang/Thread", "taktStripe:I"),
     TAKT_JDK_FIELD("java/lang/Thread", "taktNextStripe:I"),
     TAKT_JDK_FIELD("java/lang/Thread", "taktDepth:I"),
@@ -111,24 +147,28 @@ static const takt_hook any_class[] = {
 
 /* What the rules leave out, because it depends on how one class is written. */
 static const takt_hook particulars[] = {
-    OWN_SECTION(CONCURRENT "CopyOnWriteArrayList", "getArray()*", PLAIN),
-    OWN_SECTION(CONCURRENT "ConcurrentSkipListMap", "*Spliterator()*", PLAIN),
+    OWN_SECTION(CONCURRENT "CopyOnWriteArrayList", "getArray()*", PLAIN, READS_WHOLE),
+    OWN_SECTION(CONCURRENT "ConcurrentSkipListMap", "*Spliterator()*", PLAIN, AS_WHOLE),
     /* A set's only view is made with the map. */
     {TAKT_HOOK_AROUND, CONCURRENT "ConcurrentHashMap$*View", NULL,
      .code =
          "aload_0 | getfield this.map:L" CONCURRENT "ConcurrentHashMap; | invokevirtual " CONCURRENT
-         "ConcurrentHashMap.taktStripe()I | iconst_1 | " TAKT_ORDER "enter(IZ)J",
+         "ConcurrentHashMap.taktStripe()I | " AS_WHOLE,
      .exit_code = TAKT_ORDER "exit(J)V", .methods = TAKT_METHODS_PUBLIC_INSTANCE},
     {TAKT_HOOK_ADD_METHOD, CONCURRENT "ConcurrentHashMap", "taktStripe()I",
      .code = OWN_STRIPE " | ireturn", .access = JVM_ACC_SYNTHETIC},
-    INSTANCE_SECTIONS(CONCURRENT "locks/ReentrantLock",
-                      NEW_STRIPE " | " TAKT_ON_BLOCKING " | " TAKT_ORDER "ifOrdered(II)I"),
-    TAKT_SECTION("java/lang/Thread", "interrupt*", TAKT_ON_BLOCKING, 1),
-    TAKT_SECTION("java/lang/Thread", "isInterrupted()Z", TAKT_ON_BLOCKING, 0),
     {TAKT_HOOK_AFTER_CALL, "*", .call = "*.isAlive()Z", .code = TAKT_ORDER "stillAlive(Z)Z",
      .groups = PROGRAM},
     {TAKT_HOOK_AFTER_CALL, "java/lang/Thread", "join(*", "*.isAlive()Z",
      .code = TAKT_ORDER "stillAlive(Z)Z"},
+};
+
+/* For traces in which all blocking objects share a stripe. */
+static const takt_hook shared_blocking[] = {
+    INSTANCE_SECTIONS(CONCURRENT "locks/ReentrantLock",
+                      NEW_STRIPE " | " TAKT_ON_BLOCKING " | " TAKT_ORDER "ifOrdered(II)I", AS_PART),
+    TAKT_SECTION("java/lang/Thread", "interrupt*", TAKT_ON_BLOCKING, 1),
+    TAKT_SECTION("java/lang/Thread", "isInterrupted()Z", TAKT_ON_BLOCKING, 0),
 };
 
 /* In place of forks.c, for an older trace. */
@@ -204,6 +244,8 @@ int32_t takt_number_any_site(const takt_site *site) {
 uint32_t takt_order_group_of(const char *class_name, uint32_t groups) {
     if (groups & TAKT_GROUP_APPLICATION)
         return TAKT_GROUP_ORDERED;
+    if (groups & TAKT_GROUP_BOOT)
+        return takt_inner_access_group_of(class_name);
     if (!(groups & TAKT_GROUP_LIBRARY) ||
         takt_glob_matches_any(unordered_classes, TAKT_COUNT(unordered_classes), class_name))
         return 0;
@@ -227,6 +269,11 @@ void takt_order_hooks_load(takt_setup *setup) {
     if (takt_control_needs(TAKT_NEEDS_SENDS_NOTED))
         takt_setup_hooks(setup, monitor_depths, TAKT_COUNT(monitor_depths));
     takt_setup_hooks(setup, any_class, TAKT_COUNT(any_class));
+    takt_inner_accesses_load(setup);
+    takt_setup_hooks(setup, reads, TAKT_COUNT(reads));
+    takt_blocking_stripes_load(setup);
+    if (!takt_features_have(takt_setup_options(setup)->features, TAKT_FEATURE_OWN_STRIPES))
+        takt_setup_hooks(setup, shared_blocking, TAKT_COUNT(shared_blocking));
     takt_shared_state_hooks(setup, TAKT_FOR_RECORDING, rules, TAKT_COUNT(rules));
     takt_setup_hooks(setup, particulars, TAKT_COUNT(particulars));
     takt_callbacks_load(setup);

@@ -95,7 +95,8 @@ int32_t takt_number_any_site(const takt_site *site);
 
 void takt_order_hooks_load(takt_setup *setup);
 
-/* TAKT_GROUP_ORDERED if the class's monitors and volatile fields are shared state; otherwise 0. */
+/* TAKT_GROUP_ORDERED, or in the JDK TAKT_GROUP_INNER_ACCESSES, if the class's monitors and volatile
+ * fields are shared state; otherwise 0. */
 uint32_t takt_order_group_of(const char *class_name, uint32_t groups);
 
 #endif

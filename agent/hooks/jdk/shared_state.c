@@ -12,6 +12,7 @@ typedef struct entry {
     uint32_t except;                 /* the users that leave it out, always for a stated reason */
     uint32_t nested;                 /* the users for which its nested classes count too */
     takt_feature since;
+    bool has_own_stripes;
 } entry;
 
 #define CONCURRENT "java/util/concurrent/"
@@ -25,6 +26,8 @@ typedef struct entry {
 #define ORDERED_BY_ITS_PARTS .except = TAKT_FOR_RECORDING
 /* Its iterators, nodes or tasks work on its state outside its own methods. */
 #define WITH_NESTED .nested = TAKT_FOR_RECORDING
+/* A recording takes its rows from blocking_stripes.c. */
+#define OWN_STRIPES .has_own_stripes = true
 
 /* A change to what a seed or a recording takes from here changes traces, so it needs `since`. */
 static const entry table[] = {
@@ -83,13 +86,13 @@ static const entry table[] = {
     IS(READS, CONCURRENT "ConcurrentLinked*e", "poll*"),
     IS(READS, CONCURRENT "ConcurrentLinked*e", "isEmpty(*"),
 
-    IS(HANDOVER, CONCURRENT "*BlockingQueue", WITH_NESTED),
-    IS(HANDOVER, CONCURRENT "*BlockingDeque", WITH_NESTED),
-    IS(HANDOVER, CONCURRENT "LinkedTransferQueue", WITH_NESTED),
-    IS(HANDOVER, CONCURRENT "SynchronousQueue"),
+    IS(HANDOVER, CONCURRENT "*BlockingQueue", WITH_NESTED, OWN_STRIPES),
+    IS(HANDOVER, CONCURRENT "*BlockingDeque", WITH_NESTED, OWN_STRIPES),
+    IS(HANDOVER, CONCURRENT "LinkedTransferQueue", WITH_NESTED, OWN_STRIPES),
+    IS(HANDOVER, CONCURRENT "SynchronousQueue", OWN_STRIPES),
     IS(HANDOVER, CONCURRENT "*Delay*Queue", ORDERED_BY_ITS_PARTS),
-    IS(BLOCKING, CONCURRENT "Delay*"),
-    IS(BLOCKING, CONCURRENT "*ThreadPoolExecutor*"),
+    IS(BLOCKING, CONCURRENT "Delay*", OWN_STRIPES),
+    IS(BLOCKING, CONCURRENT "*ThreadPoolExecutor*", OWN_STRIPES),
     IS(BLOCKING, CONCURRENT "ThreadPerTaskExecutor*", .since = TAKT_FEATURE_VIRTUAL_THREADS),
     IS(BLOCKING, CONCURRENT "StructuredTaskScope*", .since = TAKT_FEATURE_VIRTUAL_THREADS),
     IS(BLOCKING, CONCURRENT "Joiners*", .since = TAKT_FEATURE_VIRTUAL_THREADS),
@@ -102,10 +105,10 @@ static const entry table[] = {
 
     IS(SYNCHRONIZER, LOCKS "*Lock", ORDERED_BY_ITS_PARTS),
     IS(SYNCHRONIZER, LOCKS "*$ConditionObject", ORDERED_BY_ITS_PARTS),
-    IS(BLOCKING, LOCKS "AbstractQueued*"),
-    IS(BLOCKING, LOCKS "LockSupport"),
-    IS(BLOCKING, LOCKS "ReentrantReadWriteLock*"),
-    IS(BLOCKING, LOCKS "StampedLock*"),
+    IS(BLOCKING, LOCKS "AbstractQueued*", OWN_STRIPES),
+    IS(BLOCKING, LOCKS "LockSupport", OWN_STRIPES),
+    IS(BLOCKING, LOCKS "ReentrantReadWriteLock*", OWN_STRIPES),
+    IS(BLOCKING, LOCKS "StampedLock*", OWN_STRIPES),
     IS(INTERFACE, LOCKS "Condition"),
     IS(ACQUIRES, LOCKS "ReentrantLock", "lock*"),
     IS(ACQUIRES, LOCKS "ReentrantReadWriteLock$WriteLock", "lock*"),
@@ -115,14 +118,14 @@ static const entry table[] = {
     IS(WRITES, LOCKS "StampedLock", "unlockWrite(*"),
     IS(WRITES, LOCKS "AbstractQueued*Synchronizer", "releaseShared(*"),
 
-    IS(SYNCHRONIZER, CONCURRENT "CountDownLatch"),
-    IS(SYNCHRONIZER, CONCURRENT "CyclicBarrier"),
-    IS(SYNCHRONIZER, CONCURRENT "Exchanger"),
-    IS(SYNCHRONIZER, CONCURRENT "Phaser"),
-    IS(SYNCHRONIZER, CONCURRENT "Semaphore"),
+    IS(SYNCHRONIZER, CONCURRENT "CountDownLatch", OWN_STRIPES),
+    IS(SYNCHRONIZER, CONCURRENT "CyclicBarrier", OWN_STRIPES),
+    IS(SYNCHRONIZER, CONCURRENT "Exchanger", OWN_STRIPES),
+    IS(SYNCHRONIZER, CONCURRENT "Phaser", OWN_STRIPES),
+    IS(SYNCHRONIZER, CONCURRENT "Semaphore", OWN_STRIPES),
     IS(WRITES, CONCURRENT "Phaser", "arrive*"),
 
-    IS(HANDOVER, CONCURRENT "FutureTask"),
+    IS(HANDOVER, CONCURRENT "FutureTask", OWN_STRIPES),
     IS(WRITES, CONCURRENT "FutureTask", "set*"),
     IS(COMPLETES, CONCURRENT "FutureTask", "set*"),
     IS(WRITES, CONCURRENT "ForkJoinTask", "setDone(*"),
@@ -177,17 +180,30 @@ static const entry table[] = {
     IS(OUTPUT, "java/lang/Runtime", "halt(I)V"),
 };
 
+enum {
+    HAS_SECTIONS = TAKT_SHARED_ATOMIC | TAKT_SHARED_COLLECTION | TAKT_SHARED_SYNCHRONIZER |
+                   TAKT_SHARED_HANDOVER | TAKT_SHARED_BLOCKING,
+};
+
+/* A nested class, such as an iterator, works on the state of its outer one. */
+static bool is_of_kind(const char *name, uint32_t kinds, uint32_t user) {
+    for (const entry *shared = table; shared < table + TAKT_COUNT(table); shared++) {
+        if (shared->kind & kinds && !(shared->except & user) &&
+            (takt_glob_matches(shared->class_name, name, strlen(name)) ||
+             takt_glob_matches(shared->class_name, name, strcspn(name, "$"))))
+            return true;
+    }
+    return false;
+}
+
 bool takt_class_is_shared_state(const char *name) {
-    const uint32_t kinds = TAKT_SHARED_ATOMIC | TAKT_SHARED_COLLECTION | TAKT_SHARED_SYNCHRONIZER |
-                           TAKT_SHARED_HANDOVER | TAKT_SHARED_BLOCKING | TAKT_SHARED_MONITOR |
-                           TAKT_SHARED_COMMON_MONITOR | TAKT_SHARED_OUTPUT;
-    bool is_shared = false;
-    /* A nested class, such as an iterator, works on the state of its outer one. */
-    for (const entry *shared = table; shared < table + TAKT_COUNT(table) && !is_shared; shared++)
-        is_shared = shared->kind & kinds &&
-                    (takt_glob_matches(shared->class_name, name, strlen(name)) ||
-                     takt_glob_matches(shared->class_name, name, strcspn(name, "$")));
-    return is_shared;
+    return is_of_kind(
+        name, HAS_SECTIONS | TAKT_SHARED_MONITOR | TAKT_SHARED_COMMON_MONITOR | TAKT_SHARED_OUTPUT,
+        0);
+}
+
+bool takt_class_is_recorded_whole(const char *name) {
+    return is_of_kind(name, HAS_SECTIONS | TAKT_SHARED_MONITOR, TAKT_FOR_RECORDING);
 }
 
 static void add_row(takt_setup *setup, takt_shared_user user, const entry *shared, takt_hook row) {
@@ -199,7 +215,10 @@ static void add_row(takt_setup *setup, takt_shared_user user, const entry *share
         row.class_name = takt_setup_text(setup, "%s%s", shared->class_name, nested);
         row.member = row.member ? row.member : shared->member;
     }
-    row.since = shared->since;
+    if (shared->since)
+        row.since = shared->since;
+    if (shared->has_own_stripes && user == TAKT_FOR_RECORDING)
+        row.before = TAKT_FEATURE_OWN_STRIPES;
     takt_setup_hook_copy(setup, &row);
 }
 

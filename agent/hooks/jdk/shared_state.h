@@ -64,6 +64,9 @@ typedef struct takt_shared_rule {
  */
 bool takt_class_is_shared_state(const char *name);
 
+/* Whether a recording has rows from this table for all that the class does. */
+bool takt_class_is_recorded_whole(const char *name);
+
 /* Adds the rows, rule by rule. */
 void takt_shared_state_hooks(takt_setup *setup, takt_shared_user user,
                              const takt_shared_rule *rules, size_t count);

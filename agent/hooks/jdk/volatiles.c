@@ -4,6 +4,7 @@
 
 #include "agent/core/part.h"
 #include "agent/hooks/akka/names/names.h"
+#include "agent/jvm/jdk_image.h"
 #include "agent/jvm/names.h"
 #include "agent/jvm/resource.h"
 #include "base/glob.h"
@@ -38,6 +39,10 @@ void takt_volatile_declare(void *context, takt_bytes owner, takt_bytes name) {
     takt_release(&known.lock);
 }
 
+static bool is_in_jdk(const takt_rewritten_class *user) {
+    return user->groups & TAKT_GROUP_BOOT;
+}
+
 /* A loader of the program's own might load classes to find a resource, or keep count. */
 static bool may_ask_loader(const takt_rewritten_class *user) {
     if (!user->jni || !user->loader)
@@ -52,9 +57,13 @@ static bool may_ask_loader(const takt_rewritten_class *user) {
 static void read_ahead(const takt_rewritten_class *user, takt_bytes owner) {
     takt_buffer path = {0}, file = {0};
     takt_buffer_printf(&path, "%.*s.class", (int)owner.size, (const char *)owner.data);
-    takt_thread_hide(takt_thread_current());
-    takt_resource_read(user->jni, user->loader, takt_buffer_text(&path), &file);
-    takt_thread_unhide(takt_thread_current());
+    if (is_in_jdk(user)) {
+        takt_jdk_image_read(takt_buffer_text(&path), &file);
+    } else {
+        takt_thread_hide(takt_thread_current());
+        takt_resource_read(user->jni, user->loader, takt_buffer_text(&path), &file);
+        takt_thread_unhide(takt_thread_current());
+    }
     takt_bytes superclass =
         takt_class_declare_volatiles((takt_bytes){file.data, file.size},
                                      &(takt_plan){.declare_volatile = takt_volatile_declare});
@@ -70,8 +79,9 @@ static void read_ahead(const takt_rewritten_class *user, takt_bytes owner) {
     takt_buffer_free(&file);
 }
 
-static bool is_of_jdk(takt_bytes owner) {
-    return takt_internal_name_is_in(owner, TAKT_PACKAGES_JAVA);
+/* The JDK's fields are left to the JDK's own accesses. */
+static bool is_out_of_reach(const takt_rewritten_class *user, takt_bytes owner) {
+    return !is_in_jdk(user) && takt_internal_name_is_in(owner, TAKT_PACKAGES_JAVA);
 }
 
 bool takt_volatile_is_declared(void *context, takt_bytes owner, takt_bytes name) {
@@ -80,8 +90,11 @@ bool takt_volatile_is_declared(void *context, takt_bytes owner, takt_bytes name)
         return false;
     bool is_declared = false;
     takt_acquire(&known.lock);
-    for (int i = 0; i < MOST_ANCESTORS && owner.size && !is_of_jdk(owner) && !is_declared; i++) {
-        if (!takt_numbering_find(&known.classes, hash_of(owner)) && may_ask_loader(context)) {
+    for (int i = 0;
+         i < MOST_ANCESTORS && owner.size && !is_out_of_reach(context, owner) && !is_declared;
+         i++) {
+        if (!takt_numbering_find(&known.classes, hash_of(owner)) &&
+            (is_in_jdk(context) || may_ask_loader(context))) {
             takt_release(&known.lock);
             read_ahead(context, owner);
             takt_acquire(&known.lock);

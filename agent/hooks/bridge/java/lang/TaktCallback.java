@@ -1,5 +1,6 @@
 package java.lang;
 
+import java.util.concurrent.ConcurrentHashMap;
 import jdk.internal.vm.annotation.ForceInline;
 
 /**
@@ -45,10 +46,14 @@ public final class TaktCallback {
 
     @ForceInline
     private static boolean mayBePrograms(Class<?> type, int method) {
-        int[] methods = type.taktOwnMethods;
-        if (methods == null)
-            methods = type.taktOwnMethods = ownMethods(type);
+        int[] methods = methodsOf(type);
         return methods != null && methods.length != 0 && contains(methods, method);
+    }
+
+    @ForceInline
+    private static int[] methodsOf(Class<?> type) {
+        int[] methods = type.taktOwnMethods;
+        return methods != null ? methods : (type.taktOwnMethods = ownMethods(type));
     }
 
     private static boolean contains(int[] methods, int method) {
@@ -59,14 +64,37 @@ public final class TaktCallback {
         return false;
     }
 
-    private static int letGo() {
+    /**
+     * Whether computeIfAbsent can do with a read. Only for a key whose methods are all the JDK's,
+     * so that the program cannot tell.
+     */
+    @ForceInline
+    public static boolean finds(ConcurrentHashMap<?, ?> map, Object key, Object function) {
+        if (!TaktPoints.isLoud() || key == null || function == null ||
+            map.getClass() != ConcurrentHashMap.class || methodsOf(key.getClass()) == null ||
+            key.getClass().taktOwnMethods.length != 0)
+            return false;
+        Object value = map.get(key);
+        TaktScratch.of(Thread.currentThread()).found = value;
+        return value != null;
+    }
+
+    @ForceInline
+    public static Object found() {
+        TaktScratch scratch = Thread.currentThread().taktScratch;
+        Object value = scratch.found;
+        scratch.found = null;
+        return value;
+    }
+
+    /** Ends the section. Returns what {@link #end} needs to begin it again. */
+    static int letGo() {
         Thread thread = Thread.currentThread();
         if (!TaktPoints.takesPoints())
             return 0;
-        int stripe = thread.taktStripe & STRIPES - 1;
         boolean isLocked = publishMonitor(thread);
         TaktPoints.leave();
-        return token(stripe, isLocked);
+        return token(thread.taktStripe, thread.taktWrites, isLocked);
     }
 
     /** A park lets go of the stripe by itself. Returns what {@link #parked} needs. */
@@ -87,17 +115,17 @@ public final class TaktCallback {
         thread.taktMonitor = null;
         if (monitor == null || !Thread.holdsLock(monitor))
             return false;
-        int stripe = thread.taktStripe & STRIPES - 1;
-        publish(thread.taktCallback = new TaktCallback(stripe, monitor, thread.taktCallback));
+        publish(thread.taktCallback =
+                    new TaktCallback(thread.taktStripe, monitor, thread.taktCallback));
         return true;
     }
 
-    private static int token(int stripe, boolean isLocked) {
-        return (STRIPES + stripe) << 1 | (isLocked ? 1 : 0);
+    private static int token(int stripe, boolean isWrite, boolean isLocked) {
+        return stripe << 2 | (isWrite ? 2 : 0) | (isLocked ? 1 : 0);
     }
 
     private static void takeBack(int token) {
-        TaktPoints.enter(token >> 1, true);
+        TaktPoints.enter(token >>> 2, (token & 2) != 0);
         if ((token & 1) != 0)
             withdraw(Thread.currentThread());
     }
@@ -105,8 +133,8 @@ public final class TaktCallback {
     private static void publish(TaktCallback call) {
         if (underWay == null)
             makeLists();
-        call.next = underWay[call.stripe];
-        underWay[call.stripe] = call;
+        call.next = underWay[call.stripe & STRIPES - 1];
+        underWay[call.stripe & STRIPES - 1] = call;
     }
 
     private static synchronized void makeLists() {
@@ -119,10 +147,10 @@ public final class TaktCallback {
         thread.taktCallback = call.outer;
         thread.taktMonitor = call.monitor;
         call.monitor = null;
-        TaktCallback first = underWay[call.stripe];
+        TaktCallback first = underWay[call.stripe & STRIPES - 1];
         while (first != null && first.monitor == null)
             first = first.next;
-        underWay[call.stripe] = first;
+        underWay[call.stripe & STRIPES - 1] = first;
         for (TaktCallback kept = first; kept != null; kept = kept.next) {
             while (kept.next != null && kept.next.monitor == null)
                 kept.next = kept.next.next;
@@ -165,7 +193,7 @@ public final class TaktCallback {
         Thread thread = Thread.currentThread();
         TaktCallback call = thread.taktCallback;
         if (call != null && !Thread.holdsLock(call.monitor))
-            takeBack(token(call.stripe, true));
+            takeBack(token(call.stripe, true, true));
         // Kept, it would keep an entry of the collection alive.
         if (thread.taktMonitor != null && !Thread.holdsLock(thread.taktMonitor))
             thread.taktMonitor = null;

@@ -17,8 +17,8 @@ final class TaktLease {
     static final int ACCESSES = 8;
     static final int TIME = 16;
     static final int ACCESS_LIMIT = 24;
-    static final int AWAITED_SITE = 32;
-    static final int AWAITED_VISITS = 40;
+    static final int POSITION = 32;
+    static final int INNER_ACCESSES = 40;
     static final int MARK = 48;
     static final int SEAT = 56;
     static final int MONITORS = 64;
@@ -39,10 +39,12 @@ final class TaktLease {
     @Stable static Unsafe unsafe;
     /** 0 in any other run. */
     @Stable private static int mode;
+    @Stable private static boolean hasOwnStripes;
 
     private TaktLease() {}
 
-    private static void start(boolean isRecording) {
+    private static void start(boolean isRecording, boolean ownStripes) {
+        hasOwnStripes = ownStripes;
         unsafe = Unsafe.getUnsafe();
         mode = isRecording ? RECORDING : REPLAY;
     }
@@ -50,6 +52,12 @@ final class TaktLease {
     @ForceInline
     static boolean isRecording() {
         return mode == RECORDING;
+    }
+
+    /** False in the replay of a trace in which a section went on through any call of another. */
+    @ForceInline
+    static boolean partsWholes() {
+        return hasOwnStripes;
     }
 
     @ForceInline
@@ -89,20 +97,28 @@ final class TaktLease {
     }
 
     /**
-     * In a replay: pauses if the step ends at this access, and counts it. If the pause belongs
+     * In a replay: pauses if the step ends at this access. If the pause belongs
      * before a monitor was taken, the thread lets go of it meanwhile.
      */
     @ForceInline
     static void reachAccess(long lease, Object monitor) {
-        while (get(lease + ACCESSES) >= get(lease + ACCESS_LIMIT)) {
-            if (!pause(monitor))
-                return;
+        while (!isRecording() && hasMadeAllAccesses(lease) && pause(monitor)) {
+            // The next step may end here too.
         }
+    }
+
+    @ForceInline
+    static boolean hasMadeAllAccesses(long lease) {
+        return get(lease + ACCESSES) >= get(lease + ACCESS_LIMIT);
+    }
+
+    @ForceInline
+    static void countAccess(long lease) {
         add(lease + ACCESSES, 1);
     }
 
     private static native boolean renew(long context);
 
     /** Returns whether the thread has a lease again. */
-    private static native boolean pause(Object monitor);
+    static native boolean pause(Object monitor);
 }

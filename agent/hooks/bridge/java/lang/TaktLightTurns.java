@@ -87,6 +87,7 @@ final class TaktLightTurns {
         TaktLease.put(lease + TaktLease.TIME, time);
         TaktLease.put(lease + TaktLease.MARK, time << TaktStripes.SEAT_BITS | seat);
         TaktLease.put(lease + TaktLease.ACCESSES, 0);
+        TaktLease.put(lease + TaktLease.INNER_ACCESSES, 0);
         TaktLease.put(lease + TaktLease.SENDER, id);
         TaktLease.put(lease + TaktLease.ORDINAL, actor + effectsAt);
         TaktLease.put(actor + timeAt, time);

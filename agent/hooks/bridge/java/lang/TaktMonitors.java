@@ -46,13 +46,13 @@ final class TaktMonitors {
             TaktLease.add(thread.taktContext + TaktLease.MONITORS, -1);
     }
 
-    /** The thread has just taken the monitor. The last two say where, as a step does. */
+    /** The thread has just taken the monitor. */
     @ForceInline
-    static void order(Thread thread, long lease, Object monitor, int site) {
+    static void order(Thread thread, long lease, Object monitor) {
         TaktScratch scratch = TaktScratch.of(thread);
         long last = TaktLease.get(TaktStripes.placeOfMonitor(scratch, monitor));
         if (last != TaktLease.get(lease + TaktLease.MARK) || !TaktStripes.isInEra(lease))
-            scratch = follow(thread, lease, monitor, site);
+            scratch = follow(thread, lease, monitor);
         int depth = thread.taktDepth - 1;
         if (depth >= scratch.monitors.length)
             deepen(scratch, depth);
@@ -63,14 +63,14 @@ final class TaktMonitors {
     }
 
     @DontInline
-    private static TaktScratch follow(Thread thread, long lease, Object monitor, int site) {
+    private static TaktScratch follow(Thread thread, long lease, Object monitor) {
         long last = TaktLease.get(TaktStripes.placeOfMonitor(thread.taktScratch, monitor));
         if (!TaktStripes.isInEra(lease)) {
             TaktStripes.enterEra(thread);
-            return follow(thread, lease, monitor, site);
+            return follow(thread, lease, monitor);
         }
         if (!TaktStripes.follows(TaktLease.get(lease + TaktLease.MARK), last))
-            TaktStripes.cut(last, 0, 0);
+            TaktStripes.cut(last);
         mark(thread.taktScratch, lease, monitor);
         return thread.taktScratch;
     }

@@ -15,12 +15,9 @@ import jdk.internal.vm.annotation.ForceInline;
  */
 public final class TaktPoints {
     private static final int IN_METHOD = 1;
-    private static final int IN_INSTRUCTION = 2;
+    static final int IN_INSTRUCTION = 2;
     private static final int MACHINERY = 4;
-    private static final int BLOCKING_STRIPE = 1;
     private static final int START_STRIPE = 3;
-    /** How many numbers of stripes a thread claims at a time. */
-    private static final int CLAIM = 256;
     /** The values of Class.taktReach, which is 0 until it is known. */
     private static final int REACHES_ARGUMENT = 1;
     private static final int REACHES_ELSEWHERE = 2;
@@ -62,6 +59,7 @@ public final class TaktPoints {
         if (stripe != 0 && beginSection(stripe, isWrite)) {
             Thread.currentThread().taktQuiet = IN_METHOD;
             Thread.currentThread().taktStripe = stripe;
+            Thread.currentThread().taktWrites = isWrite;
         }
         return 1 + Thread.currentThread().taktCallbacks;
     }
@@ -76,14 +74,40 @@ public final class TaktPoints {
         return 1 + Thread.currentThread().taktCallbacks;
     }
 
+    /** The same for an object whose state is under no other's stripe, whoever calls it. */
+    @ForceInline
+    public static long enterWhole(int stripe, boolean isWrite) {
+        return isInMethod() && stripe != Thread.currentThread().taktStripe && stripe != 0 &&
+                TaktLease.partsWholes()
+            ? interrupt(stripe, isWrite)
+            : enter(stripe, isWrite);
+    }
+
+    private static long interrupt(int stripe, boolean isWrite) {
+        int outer = TaktCallback.letGo();
+        if (outer == 0)
+            return 0;
+        enter(stripe, isWrite);
+        return Long.MIN_VALUE | outer;
+    }
+
     @ForceInline
     public static void exit(long entered) {
         if (entered == 0)
             return;
+        if (entered < 0 || Thread.currentThread().taktCallbacks != 0)
+            returnToOuter(entered);
+        else
+            leave();
+    }
+
+    private static void returnToOuter(long entered) {
         // A callback has thrown.
-        while (Thread.currentThread().taktCallbacks >= entered)
+        while (entered > 0 && Thread.currentThread().taktCallbacks >= entered)
             popCallback();
         leave();
+        if (entered < 0)
+            TaktCallback.end((int)entered);
     }
 
     /**
@@ -149,7 +173,7 @@ public final class TaktPoints {
     }
 
     public static void reenter() {
-        enter(BLOCKING_STRIPE, true);
+        enter(TaktStripeNumbers.SHARED, true);
     }
 
     @ForceInline
@@ -175,7 +199,7 @@ public final class TaktPoints {
     }
 
     @ForceInline
-    private static Object holderOf(Object tool, Object argument) {
+    static Object holderOf(Object tool, Object argument) {
         if (tool == null || argument instanceof Class)
             return null;
         Class<?> type = tool.getClass();
@@ -199,10 +223,10 @@ public final class TaktPoints {
         long lease = TaktLease.of(Thread.currentThread());
         if (lease == 0)
             return false;
+        TaktLease.reachAccess(lease, null);
         if (TaktLease.isRecording())
             TaktStripes.begin(lease, stripe, isWrite);
-        else
-            TaktLease.reachAccess(lease, null);
+        TaktLease.countAccess(lease);
         return true;
     }
 
@@ -211,10 +235,10 @@ public final class TaktPoints {
         long lease = TaktLease.of(Thread.currentThread());
         if (lease == 0)
             return false;
+        TaktLease.reachAccess(lease, null);
         if (TaktLease.isRecording())
             TaktStripes.begin(Thread.currentThread(), lease, holder, isWrite);
-        else
-            TaktLease.reachAccess(lease, null);
+        TaktLease.countAccess(lease);
         return true;
     }
 
@@ -248,12 +272,10 @@ public final class TaktPoints {
         long lease = isInMachinery() ? 0 : TaktLease.of(Thread.currentThread());
         if (lease == 0)
             return;
-        if (TaktLease.isRecording()) {
-            TaktMonitors.order(Thread.currentThread(), lease, monitor, 0);
-            TaktLease.add(lease + TaktLease.ACCESSES, 1);
-        } else {
-            TaktLease.reachAccess(lease, monitor);
-        }
+        TaktLease.reachAccess(lease, monitor);
+        if (TaktLease.isRecording())
+            TaktMonitors.order(Thread.currentThread(), lease, monitor);
+        TaktLease.countAccess(lease);
     }
 
     /* The JDK calls the next four while it starts, when TaktMonitors must not be initialised. */
@@ -303,30 +325,12 @@ public final class TaktPoints {
         TaktCounter.resume(saved);
     }
 
-    public static int newStripe() {
-        return !isInMachinery() && (TaktLease.isHeld(Thread.currentThread()) || makesOrdered())
-            ? nextStripe()
-            : 0;
-    }
-
-    private static int nextStripe() {
-        Thread thread = Thread.currentThread();
-        if (thread.taktNextStripe % CLAIM == 0)
-            thread.taktNextStripe = claimStripes(CLAIM);
-        return thread.taktNextStripe++ | Integer.MIN_VALUE;
-    }
-
     public static int currentStripe() {
         return isInMethod() ? Thread.currentThread().taktStripe : 0;
     }
 
     public static int ifOrdered(int stripe, int instead) {
         return stripe == 0 ? 0 : instead;
-    }
-
-    /** The stripe of what one actor's cell shares, such as its children. */
-    public static int stripeOf(Object cell) {
-        return cell instanceof TaktCell ? (int)((TaktCell)cell).taktId() | 2 : 2;
     }
 
     /** These three return what {@link #restore} needs. */
@@ -456,10 +460,6 @@ public final class TaktPoints {
     private static native void ranOnClose();
 
     private static native void lowLevel(String field);
-
-    private static native boolean makesOrdered();
-
-    private static native int claimStripes(int count);
 
     private static native boolean takesInput();
 

@@ -20,6 +20,9 @@ final class TaktScratch {
      */
     private long offset = probeOffset;
     private Object probe;
+    private long[] visits;
+    /** What TaktCallback has found in a map. */
+    Object found;
     /** By their depth, the monitors that the thread holds, where they are part of the order. */
     Object[] monitors;
 
@@ -43,9 +46,16 @@ final class TaktScratch {
         TaktScratch old = of(thread);
         try {
             thread.taktScratch = new TaktScratch(old.monitors.clone());
+            thread.taktScratch.visits = old.visits;
         } catch (OutOfMemoryError full) {
             thread.taktScratch = old;
         }
+    }
+
+    /** For TaktInner, by site. */
+    @ForceInline
+    long[] visits() {
+        return visits != null ? visits : (visits = new long[TaktInner.SITES]);
     }
 
     /**

@@ -53,7 +53,6 @@ final class TaktStripes {
     @ForceInline
     static void begin(long lease, int number, boolean isWrite) {
         take(lease, stripe(number), 0, isWrite);
-        TaktLease.add(lease + TaktLease.ACCESSES, 1);
     }
 
     /** The same on the stripe that the object's address gives. */
@@ -66,7 +65,6 @@ final class TaktStripes {
             end(lease);
             enterEra(thread);
         }
-        TaktLease.add(lease + TaktLease.ACCESSES, 1);
     }
 
     @ForceInline
@@ -119,7 +117,7 @@ final class TaktStripes {
             return;
         }
         if (state == OPEN_TO_READERS && !isWrite) {
-            cut(TaktLease.get(stripe + WRITTEN), 0, 0);
+            cut(TaktLease.get(stripe + WRITTEN));
             if (followsWrite(lease, stripe)) {
                 take(lease, stripe, flags, false);
                 return;
@@ -144,7 +142,7 @@ final class TaktStripes {
     private static boolean touch(long lease, long stripe, boolean isWrite) {
         long last = TaktLease.get(stripe + (isWrite ? TOUCHED : WRITTEN));
         if (!follows(TaktLease.get(lease + TaktLease.MARK), last))
-            cut(last, 0, 0);
+            cut(last);
         long mark = TaktLease.get(lease + TaktLease.MARK);
         if (isWrite)
             TaktLease.put(stripe + WRITTEN, mark);
@@ -184,12 +182,12 @@ final class TaktStripes {
     static void enterEra(Thread thread) {
         long settled = awaitEra(TaktLease.get(thread.taktContext + TaktLease.SEAT));
         if (!follows(TaktLease.get(thread.taktContext + TaktLease.MARK), settled))
-            cut(settled, 0, 0);
+            cut(settled);
         TaktScratch.renew(thread);
     }
 
     /** Ends the step, and begins one that follows `mark`. The thread keeps its lease. */
-    static native void cut(long mark, int site, long visits);
+    static native void cut(long mark);
 
     /** Returns the stripe that it has locked, or 0 if the recording has ended. */
     private static native long await(long stripe);

@@ -11,6 +11,7 @@ public class Thread implements Runnable {
     int taktLockSite;
     int taktQuiet;
     int taktStripe;
+    boolean taktWrites;
     int taktNextStripe;
     int taktDepth;
     TaktScratch taktScratch;
@@ -50,6 +51,8 @@ public class Thread implements Runnable {
     public native boolean isInterrupted();
 
     public final native boolean isVirtual();
+
+    final native long taktId();
 
     public final native String getName();
 
