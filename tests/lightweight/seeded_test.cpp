@@ -112,5 +112,27 @@ TEST_P(SeededForks, RaceWhicheverThreadRunsThem) {
 INSTANTIATE_TEST_SUITE_P(Jdk, SeededForks, testing::Values(8, 17, 25),
                          testing::PrintToStringParamName());
 
+using SeededSuites = Seeded;
+
+TEST_P(SeededSuites, EachFindsTheJdksPoolsNew) {
+    Args command = {"--",
+                    java(GetParam()),
+                    "-cp",
+                    class_path({program("pool-suites"), program("lightweight"), jars("testing")}),
+                    "org.junit.runner.JUnitCore",
+                    "lightweight.Suites$First",
+                    "lightweight.Suites$Second"};
+    Result recorded = takt(Args{"record", "--seed=1", "-o", "traces/"} + command);
+    EXPECT_THAT(recorded.out, HasSubstr("OK (2 tests)")) << recorded;
+    std::string second;
+    for (const auto &entry : std::filesystem::directory_iterator(folder.path() + "/traces"))
+        second = std::max(second, entry.path().string());
+    EXPECT_THAT(takt(Args{"replay", second} + command).err,
+                ContainsRegex("Second.* with no divergence, control full"));
+}
+
+INSTANTIATE_TEST_SUITE_P(Jdk, SeededSuites, testing::Values(17, 25),
+                         testing::PrintToStringParamName());
+
 } // namespace
 } // namespace takt::test

@@ -7,9 +7,6 @@
 #include "agent/jvm/java.h"
 
 #define CALL "invokestatic java/lang/TaktRegistries."
-#define POOLS "invokestatic java/lang/TaktSharedPools."
-#define POOL "java/util/concurrent/ForkJoinPool"
-#define DELAYER "Ljava/util/concurrent/ScheduledThreadPoolExecutor;"
 #define LOG_MANAGER "java/util/logging/LogManager"
 #define DRIVER_MANAGER "java/sql/DriverManager"
 
@@ -24,11 +21,6 @@ static const takt_hook ROWS[] = {
      .code = CALL "usingBeans()V"},
     {TAKT_HOOK_ENTRY, "java/security/Security", "insertProviderAt(*",
      .code = CALL "addingProvider()V"},
-
-    {TAKT_HOOK_BEFORE_CALL, POOL, .call = "*.start(*",
-     .code = "aload_0 | " POOLS "startingThread(L" POOL ";)V"},
-    {TAKT_HOOK_RETURN, "java/util/concurrent/CompletableFuture$Delayer", "<clinit>()V",
-     .code = "getstatic this.delayer:" DELAYER " | " POOLS "madeDelayer(" DELAYER ")V"},
 };
 
 /* In that role it draws the hashes that it would in a fresh JVM, and none of the program's. */

@@ -21,6 +21,7 @@
 #include "agent/core/thread_ids.h"
 #include "agent/hooks/akka/hooks.h"
 #include "agent/host/loader.h"
+#include "agent/host/shared_pools.h"
 #include "agent/host/standby/registries.h"
 #include "agent/host/standby/reset.h"
 #include "agent/jvm/bridge.h"
@@ -107,6 +108,7 @@ static JNIEnv *attach_as(const char *name) {
 
 static void be_main_thread(takt_run *run) {
     JNIEnv *jni = attach_as("main");
+    takt_shared_pools_renew(jni);
     takt_reset_jdk(jni);
     /* A profile counts the initialisers, so they must run each time. */
     jboolean reloads =
@@ -285,6 +287,7 @@ static bool load(takt_setup *setup) {
     takt_setup_hooks(setup, ROWS, TAKT_COUNT(ROWS));
     takt_actor_hooks_add(setup, TAKT_ACTOR_WARM_STARTS);
     takt_loader_load(setup);
+    takt_shared_pools_load(setup);
     takt_registries_load(setup);
     takt_setup_natives(setup, natives, TAKT_COUNT(natives));
     return true;

@@ -1,4 +1,5 @@
 #include "agent/host/suites/suites.h"
+#include "agent/host/shared_pools.h"
 
 #include <pthread.h>
 #include <semaphore.h>
@@ -66,6 +67,7 @@ static bool start_run(JNIEnv *jni, const char *name, const char *option_text) {
     takt_run *run;
     takt_error error = takt_run_open(option_text, &run);
     if (!error) {
+        takt_shared_pools_renew(jni);
         takt_tests_begin();
         takt_run_set_name(run, name);
         error = takt_run_begin(run, jni);
@@ -119,6 +121,7 @@ bool takt_suites_clear(takt_run *run, JNIEnv *jni) {
         takt_threads_end(takt_thread_current());
     takt_remains remains = takt_run_clear(run, jni);
     takt_rerun_note_remains(remains);
+    takt_shared_pools_renew(jni);
     return remains.threads > 0;
 }
 
@@ -184,6 +187,8 @@ static bool load(takt_setup *setup) {
     takt_tests_load(setup);
     takt_rerun_load(setup);
     takt_suite_rows_load(setup);
+    if (takt_runs_are_suites())
+        takt_shared_pools_load(setup);
     return takt_runs_are_suites();
 }
 

@@ -55,7 +55,6 @@ public final class TaktStandby {
         Thread.setDefaultUncaughtExceptionHandler(null);
         TaktMemory.release();
         TaktRegistries.reset();
-        TaktSharedPools.reset();
         exitLock = new Object();
         if (reloads || programLoader == null)
             programLoader = new TaktLoader(ClassLoader.getSystemClassLoader(), sources, mainClass);

@@ -6,6 +6,7 @@ public class Thread implements Runnable {
     long taktManaged;
     long taktCountdown;
     long taktHeld;
+    int taktGeneration;
     int taktPolls;
     int taktEntries;
     int taktLockSite;
