@@ -68,12 +68,13 @@ enum {
     TAKT_STEP_HURRIED = 1 << 2,        /* its deadline passed while others were kept waiting */
     TAKT_STEP_RAN_PROGRAM = 1 << 3,    /* it entered a method of the application */
     TAKT_STEP_TOUCHED_SHARED = 1 << 4, /* it printed, or used a lock, atomic, promise or the like */
+    TAKT_STEP_IS_TRACKED = 1 << 5,     /* its touches are all that it did */
 };
 
 /* A guided run gives one for each step of its trace. */
 typedef struct takt_step_remark {
     uint32_t enabler; /* the number, from 1, of the step that made this one possible */
-    uint32_t flags;   /* the last two only under strategy=exhaustive */
+    uint32_t flags;   /* the last three only under strategy=exhaustive */
     /* A timer or wait so near that a late machine would have let it expire before this step: the
      * key of what would then have run, or 0, and its deadline. */
     uint64_t near_key, near_ns;
@@ -87,7 +88,9 @@ typedef struct takt_visit {
 } takt_visit;
 
 /* A switch point whose object several parties have used. A run that `wants_touches` gives them in
- * the order of the accesses. If it had points inside the libraries, it gives only a zeroed one. */
+ * the order of the accesses. If it had points inside the libraries, it gives only a zeroed one.
+ *
+ * Under strategy=exhaustive a run gives instead what each step accessed, shared or not, by step. */
 typedef struct takt_touch {
     takt_visit visit;
     uint32_t object; /* a number from 1, which holds for this run */
@@ -95,6 +98,11 @@ typedef struct takt_touch {
     bool is_write, is_plain;
     bool has_race; /* the race detector has seen one on its object */
 } takt_touch;
+
+/* The same for all the touches of one field, element or lock. */
+static inline uint64_t takt_touch_place(const takt_touch *touch) {
+    return (uint64_t)touch->object << 33 | (uint64_t)touch->slot << 1 | touch->is_plain;
+}
 
 static inline size_t takt_schedule_hint_length(const takt_schedule_hint *hint) {
     return hint->steps.size / sizeof(takt_hint_step);

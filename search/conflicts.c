@@ -13,6 +13,7 @@ enum {
     FIELDS,
     ASKS,
     DEADLINE,
+    TOUCHED,
 };
 
 typedef struct analysis {
@@ -24,10 +25,12 @@ typedef struct analysis {
     uint32_t last_word;  /* the event that decided when the JVM exits, or 0 */
     /* The keys of the timers and waits that were hurried, and of those that could have been. */
     takt_numbering deadlines;
+    bool has_actors;
+    size_t touches_read;
 } analysis;
 
 static void add_access(analysis *a, uint64_t kind, takt_id actor, uint64_t subject, bool is_write) {
-    takt_access access = {takt_hash_pair(kind, actor), subject, is_write};
+    takt_access access = {takt_hash_pair(kind, actor), subject, is_write, kind == TOUCHED};
     takt_buffer_append(&a->conflicts->accesses, &access, sizeof access);
 }
 
@@ -43,6 +46,17 @@ static void add_arrival(analysis *a, const takt_deed *deed) {
         add_access(a, MAILBOX, target, deed->key, true);
     else if (takt_deed_changes_life(a->schedule, deed))
         add_access(a, LIFE, target, deed->key, true);
+}
+
+static void add_touches(analysis *a, uint32_t number) {
+    const takt_touch *touches = (const takt_touch *)a->trial->touches.data;
+    uint64_t subject = takt_event_at(a->schedule, number)->key;
+    for (; a->touches_read < a->trial->touches.size / sizeof *touches; a->touches_read++) {
+        const takt_touch *touch = &touches[a->touches_read];
+        if (touch->visit.step > number)
+            return;
+        add_access(a, TOUCHED, takt_touch_place(touch), ++subject, touch->is_write);
+    }
 }
 
 static void add_accesses(analysis *a, uint32_t number) {
@@ -68,6 +82,14 @@ static void add_accesses(analysis *a, uint32_t number) {
         add_access(a, LIFE, event->owner, subject, false);
     const takt_event *earlier = takt_event_at(schedule, event->earlier);
     bool is_after_point = earlier && earlier->is_at_point;
+    if (!a->has_actors)
+        add_touches(a, number);
+    if ((flags & TAKT_STEP_IS_TRACKED) && !a->has_actors && number != a->last_word) {
+        add_access(a, SHARED_STATE, 0, subject, false);
+        if (!is_main)
+            add_access(a, FIELDS, 0, subject, false);
+        return;
+    }
     if ((flags & TAKT_STEP_TOUCHED_SHARED) || is_after_point || number == a->last_word)
         add_access(a, SHARED_STATE, 0, subject, true);
     /* Every actor is built and stopped, and that seldom touches what a task can reach. */
@@ -90,17 +112,18 @@ static void add_deadlines(analysis *a, uint32_t number) {
     if (remark.flags & TAKT_STEP_HURRIED) {
         uint64_t key = takt_event_at(a->schedule, number)->key;
         add_access(a, DEADLINE, key, true, true);
-        add_reversal(a->conflicts,
-                     (takt_reversal){TAKT_REVERSE_HURRY, stride,
-                                     .missed = {takt_hash_pair(DEADLINE, key), false, true}});
+        add_reversal(a->conflicts, (takt_reversal){TAKT_REVERSE_HURRY, stride,
+                                                   .missed = {takt_hash_pair(DEADLINE, key), false,
+                                                              .is_write = true}});
     }
     if (remark.near_key && is_new_deadline(a, remark.near_key)) {
         add_access(a, DEADLINE, remark.near_key, false, true);
         add_reversal(
             a->conflicts,
-            (takt_reversal){TAKT_REVERSE_PUNCTUALITY, stride,
-                            .missed = {takt_hash_pair(DEADLINE, remark.near_key), true, true},
-                            .hurried = {remark.near_key, remark.near_ns, .is_held = true}});
+            (takt_reversal){
+                TAKT_REVERSE_PUNCTUALITY, stride,
+                .missed = {takt_hash_pair(DEADLINE, remark.near_key), true, .is_write = true},
+                .hurried = {remark.near_key, remark.near_ns, .is_held = true}});
     }
 }
 
@@ -215,7 +238,8 @@ static void add_overtaking(analysis *a, const takt_deed *system) {
     if (!waiting || takt_deed_arrival(waiting) > a->events)
         return;
     uint32_t early = a->stride_of[arrival], other = a->stride_of[takt_deed_arrival(waiting)];
-    takt_access turn = {takt_hash_pair(LIFE, system->effect.target), waiting->key, false};
+    takt_access turn = {takt_hash_pair(LIFE, system->effect.target), waiting->key,
+                        .is_write = false};
     if (early != other && !takt_stride_precedes(a->conflicts, early, other))
         add_reversal(a->conflicts,
                      (takt_reversal){TAKT_REVERSE_FORESTALLED, early, .missed = turn});
@@ -232,7 +256,7 @@ static void add_forestallings(analysis *a) {
             !deed->handled_in &&
             (kind == TAKT_EFFECT_SEND || kind == TAKT_EFFECT_TASK || kind == TAKT_EFFECT_THREAD);
     }
-    takt_access anything = {takt_hash_pair(SHARED_STATE, 0), 0, true};
+    takt_access anything = {takt_hash_pair(SHARED_STATE, 0), 0, .is_write = true};
     if (is_work_left && a->last_word && a->last_word <= a->events)
         add_reversal(a->conflicts, (takt_reversal){TAKT_REVERSE_FORESTALLED,
                                                    a->stride_of[a->last_word], .missed = anything});
@@ -261,6 +285,7 @@ takt_error takt_conflicts_find(takt_conflicts *conflicts, const takt_trial *tria
     if (!takt_event_count(a.schedule))
         return TAKT_OK;
     a.last_word = find_last_word(&a);
+    a.has_actors = takt_schedule_has_actors(a.schedule);
     a.stride_of = calloc((size_t)takt_event_count(a.schedule) + 1, sizeof *a.stride_of);
     if (a.stride_of)
         find_strides(&a);

@@ -16,6 +16,7 @@ typedef struct takt_access {
     uint64_t object;
     uint64_t subject; /* names the access in any run */
     bool is_write;
+    bool is_numbered; /* `object` holds only within this run */
 } takt_access;
 
 typedef struct takt_stride {

@@ -26,15 +26,14 @@ static void add_touches(takt_buffer *uses, const takt_trial *trial) {
         if (!visit.step || visit.step > takt_event_count(&trial->schedule))
             continue;
         takt_id party = takt_event_at(&trial->schedule, visit.step)->owner;
-        takt_use use = {
-            .place = takt_hash_pair(touch->object, (uint64_t)touch->slot << 1 | touch->is_plain),
-            .order = i,
-            .party = party,
-            .event = visit.step,
-            .touch = touch,
-            .is_write = touch->is_write,
-            .label = visit.site,
-            .name = takt_hash_pair(takt_hash_pair(party, visit.site), visit.count)};
+        takt_use use = {.place = takt_touch_place(touch),
+                        .order = i,
+                        .party = party,
+                        .event = visit.step,
+                        .touch = touch,
+                        .is_write = touch->is_write,
+                        .label = visit.site,
+                        .name = takt_hash_pair(takt_hash_pair(party, visit.site), visit.count)};
         takt_buffer_append(uses, &use, sizeof use);
     }
 }

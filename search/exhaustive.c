@@ -71,7 +71,8 @@ static void mark_access(marking *m, takt_access access) {
     if (!history)
         return;
     uint64_t before = history->written + (access.is_write ? history->read_since : 0);
-    uint64_t mark = takt_hash_pair(takt_hash_pair(access.object, access.subject), before);
+    uint64_t mark = takt_hash_pair(
+        takt_hash_pair(access.is_numbered ? 0 : access.object, access.subject), before);
     *history = access.is_write ? (object_history){mark, 0}
                                : (object_history){history->written, history->read_since + mark};
     takt_buffer_append(&m->marks, &mark, sizeof mark);

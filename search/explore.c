@@ -303,10 +303,7 @@ static takt_error run_first(explorer *e) {
     if (!plan_run(e, &first))
         return TAKT_OK;
     takt_error error = takt_search_probe(&e->search, &first);
-    e->learning.has_only_threads = true;
-    for (uint32_t i = 1; i <= takt_event_count(&first.schedule); i++)
-        e->learning.has_only_threads &=
-            takt_event_at(&first.schedule, i)->kind != TAKT_STEP_SYSTEM_MESSAGE;
+    e->learning.has_only_threads = !takt_schedule_has_actors(&first.schedule);
     bool may_be_last =
         run_count(e->plan) == 1 || (first.symptom.kind != TAKT_SYMPTOM_NONE && !e->plan->runs_all);
     /* A run that crashes or spins tells nothing of a warm JVM, and would be slow to repeat. */

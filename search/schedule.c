@@ -204,6 +204,14 @@ const takt_trace_summary *takt_schedule_summary(const takt_schedule *schedule) {
     return schedule->reader ? takt_trace_reader_summary(schedule->reader) : NULL;
 }
 
+bool takt_schedule_has_actors(const takt_schedule *schedule) {
+    for (uint32_t number = 1; number <= takt_event_count(schedule); number++) {
+        if (takt_event_at(schedule, number)->kind == TAKT_STEP_SYSTEM_MESSAGE)
+            return true;
+    }
+    return false;
+}
+
 const char *takt_schedule_path(const takt_schedule *schedule, takt_id owner) {
     const takt_known_owner *known = takt_owners_find(&schedule->owners, owner);
     return known ? known->cost.path : "";

@@ -77,6 +77,8 @@ static inline uint32_t takt_deed_arrival(const takt_deed *deed) {
 /* NULL for an empty schedule. */
 const takt_trace_summary *takt_schedule_summary(const takt_schedule *schedule);
 
+bool takt_schedule_has_actors(const takt_schedule *schedule);
+
 /* An actor's path or a thread's name; "" for a task or timer. */
 const char *takt_schedule_path(const takt_schedule *schedule, takt_id owner);
 

@@ -75,15 +75,28 @@ static void copy_instruction(body *method, uint32_t index) {
              (size_t)(instruction[1].pc - instruction->pc));
 }
 
-/* Writes the rows that see the instruction at `index`, and then the instruction. */
-static void show_and_copy(body *method, takt_hook_kind kind, uint32_t index) {
+static void show(body *method, takt_hook_kind kind, uint32_t index) {
     takt_method_rows hooks = method->insertions->hooks;
     for (size_t i = 0; i < hooks.count; i++) {
         if (applies(method, hooks.rows[i], kind, index))
             use_spare_locals(method, takt_operands_show(&method->operands, hooks.rows[i]->row,
                                                         index, method->site_stack));
     }
+}
+
+/* Writes the rows that see the instruction at `index`, and then the instruction. */
+static void show_and_copy(body *method, takt_hook_kind kind, uint32_t index) {
+    show(method, kind, index);
     copy_instruction(method, index);
+}
+
+static bool is_other_call(const body *method, uint32_t index) {
+    takt_method_rows hooks = method->insertions->hooks;
+    uint8_t opcode = method->code->instructions[index].opcode;
+    bool is_other = opcode != TAKT_OP_INVOKEVIRTUAL && opcode != TAKT_OP_INVOKEINTERFACE;
+    for (size_t i = 0; i < hooks.count && !is_other; i++)
+        is_other = applies(method, hooks.rows[i], TAKT_HOOK_REPLACE_CALL, index);
+    return is_other;
 }
 
 static const takt_row *row_around_call(const body *method, uint32_t index) {
@@ -115,6 +128,8 @@ static void write_call(body *method, uint32_t index) {
     bool builds = method->stages && method->stages[index] == TAKT_STAGE_BUILDING;
     bool may_throw = builds && !takt_code_calls_root_constructor(method->code, index);
     write_rows(method, TAKT_HOOK_BEFORE_CALL, index);
+    if (is_other_call(method, index))
+        show(method, TAKT_HOOK_SEE_OTHER_CALL, index);
     if (builds)
         takt_layers_step_out(&method->layers, may_throw);
     method->places[index].start = takt_assembler_pc(method->assembler);

@@ -79,6 +79,9 @@ typedef enum takt_hook_kind {
     /* The same for virtual and interface calls that match `call` and are not replaced. It consumes
      * the receiver, the first argument or null if that is no reference, and the site's number. */
     TAKT_HOOK_SEE_CALL,
+    /* The same for the calls that no such row can see: static, special, dynamic and replaced ones.
+     * It consumes only the site's number. A dynamic call's site has no owner. */
+    TAKT_HOOK_SEE_OTHER_CALL,
     /* `member` is `name:descriptor`. */
     TAKT_HOOK_ADD_FIELD,
     /* `member` is `name(descriptor)`; `code` is the body, or NULL for a native method. */

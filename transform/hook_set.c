@@ -67,10 +67,10 @@ static takt_error check_insertion(const takt_row *row) {
         return takt_error_new("this kind of row has no exit code");
     } else if (row->kind == TAKT_HOOK_AFTER_LOCK) {
         effect = -1;
-    } else if (row->kind == TAKT_HOOK_SEE_ACCESS || row->kind == TAKT_HOOK_SEE_CALL) {
+    } else if (row->kind >= TAKT_HOOK_SEE_ACCESS && row->kind <= TAKT_HOOK_SEE_OTHER_CALL) {
         if (!row->number_site)
             return takt_error_new("it does not number its sites");
-        effect = -3;
+        effect = row->kind == TAKT_HOOK_SEE_OTHER_CALL ? -1 : -3;
     } else if (row->takes_holder) {
         effect = -2;
     } else if (takt_row_is_on_calls(row)) {

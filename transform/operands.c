@@ -136,11 +136,24 @@ static uint32_t show_call(takt_operands *operands, const takt_row *row, uint32_t
     return takt_arguments_put_back(assembler, &aside);
 }
 
+static uint32_t show_other_call(takt_operands *operands, const takt_row *row, uint32_t index,
+                                takt_member_name callee) {
+    takt_site site = site_at(operands, index, callee);
+    int32_t number = row->number_site(&site);
+    if (number >= 0) {
+        takt_emit_int(operands->assembler, number);
+        takt_emit_snippet(operands->assembler, &row->code, NULL);
+    }
+    return 0;
+}
+
 uint32_t takt_operands_show(takt_operands *operands, const takt_row *row, uint32_t index,
                             uint32_t taken) {
     takt_assembler *assembler = operands->assembler;
     takt_member_name member = member_in_hand(assembler);
     takt_assembler_need_stack(assembler, taken + SHOWN_SLOTS + (uint32_t)row->code.peak);
+    if (row->kind == TAKT_HOOK_SEE_OTHER_CALL)
+        return show_other_call(operands, row, index, member);
     return row->kind == TAKT_HOOK_SEE_CALL ? show_call(operands, row, index, member)
                                            : show_access(operands, row, index, member);
 }

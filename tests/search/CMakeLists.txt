@@ -18,8 +18,9 @@ takt_system_tests(blame_tests SOURCES blame_test.cpp USES GTest::gmock
     NEEDS takt libtakt program_bugs sabotage crashing_sampler)
 
 takt_jvm_program(interleaved SOURCES threads/Insiders.java threads/Interleaved.java)
+takt_jvm_program(scripted SOURCES threads/Scripted.java)
 takt_system_tests(switch_tests SOURCES switch_test.cpp USES GTest::gmock
-    NEEDS takt libtakt program_interleaved program_bugs program_actors-pekko jars_pekko-1.1)
+    NEEDS takt libtakt program_interleaved program_scripted program_bugs program_actors-pekko jars_pekko-1.1)
 
 takt_jvm_program(needles SOURCES threads/Needles.java)
 takt_system_tests(learning_tests SOURCES learning_test.cpp USES GTest::gmock

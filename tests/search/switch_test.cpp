@@ -48,6 +48,26 @@ TEST_F(Switching, EveryStrategyGivesOnlyPossibleOutcomesAndExhaustiveGivesAll) {
     }
 }
 
+TEST_F(Switching, ExhaustiveGivesWhatAModelOfRandomScriptsDoes) {
+    for (int seed = 2; seed <= by_tier(4, 7, 200); seed++) {
+        const Args program_words = {java(seed % 2 ? 25 : 8), "-cp",
+                                    program("scripted"),     "scripted.Scripted",
+                                    std::to_string(seed),    seed % 6 ? "2" : "3",
+                                    seed % 6 ? "3" : "2"};
+        Json search = explore(Args{"--outcomes", "--strategy=exhaustive", "--runs=100000", "--"} +
+                              program_words);
+        std::vector<std::string> listed = lines_of(run(program_words + Args{"list"}).out);
+        EXPECT_TRUE(search["complete"].boolean()) << seed;
+        EXPECT_EQ(outcomes_of(search), Outcomes(listed.begin(), listed.end())) << seed;
+    }
+}
+
+TEST_F(Switching, ExhaustiveDoesNotReorderStepsOnObjectsOfTheirOwn) {
+    Json search = explore(Args{"--strategy=exhaustive"} + scene({"apart"}));
+    EXPECT_TRUE(search["complete"].boolean());
+    EXPECT_LT(search["runs"].integer(), 10);
+}
+
 TEST_F(Switching, ALevelReachesItsOwnPointsAndSaysWhichItLeftOut) {
     Result turns = takt(Args{"explore", "--switch=turns", "--runs=100"} + scene({"atomic", "1"}));
     EXPECT_EQ(turns.status, 0) << turns;

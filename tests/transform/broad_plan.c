@@ -51,6 +51,8 @@ static const takt_hook rows[] = {
     {TAKT_HOOK_SEE_CALL, "java/util/*", .call = "*.*t*(*",
      .code = "pop | " SEES_OBJECT " | " SEES_OBJECT, .is_expendable = true,
      .number_site = number_site},
+    {TAKT_HOOK_SEE_OTHER_CALL, "java/util/*", .code = IDLE "spend(I)V", .is_expendable = true,
+     .number_site = number_site},
     {TAKT_HOOK_AFTER_UNLOCK, "*", .code = IDLE "pass()V"},
     {TAKT_HOOK_CATCH, "*", .call = "*", .code = "dup | " IDLE "see(Ljava/lang/Object;)V"},
 };

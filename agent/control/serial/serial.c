@@ -162,8 +162,7 @@ static void write_step(void *context, const takt_step *step) {
     takt_switching_end_step(serial);
     if (serial->hint && serial->hint->terms.is_guided) {
         takt_step_remark remark = takt_scheduler_remark(serial->scheduler);
-        uint32_t footprints = takt_footprints_take();
-        remark.flags |= takt_step_is_turn(step->kind) ? footprints : 0;
+        remark.flags |= takt_footprints_take(serial, step);
         takt_buffer_append(&serial->remarks, &remark, sizeof remark);
     }
     takt_trace_writer *writer = takt_run_writer(serial->run);
@@ -232,6 +231,7 @@ static void serial_free(takt_serial *serial) {
     takt_scheduler_free(serial->scheduler);
     takt_buffer_free(&serial->remarks);
     takt_buffer_free(&serial->divergence);
+    takt_buffer_free(&serial->footprints);
     pthread_cond_destroy(&serial->changed);
     takt_recorded_schedule_free(serial->recorded);
     takt_recorded_schedule_free(serial->left_trace);
@@ -305,6 +305,9 @@ static void end(takt_run *run, JNIEnv *jni, takt_conclusion *conclusion) {
     if (serial->remarks.size)
         takt_error_free(
             takt_reply_write(TAKT_REPLY_REMARKS, &serial->remarks, serial->options->course));
+    if (serial->footprints.size)
+        takt_error_free(
+            takt_reply_write(TAKT_REPLY_TOUCHES, &serial->footprints, serial->options->course));
     takt_touches_hand_in(serial);
     pthread_cond_broadcast(&serial->changed);
     takt_release(&serial->lock);
@@ -319,6 +322,7 @@ static void clear(takt_run *run, JNIEnv *jni, takt_remains *remains) {
     }
     newest = NULL;
     takt_touches_clear(jni);
+    takt_footprints_clear();
 }
 
 static bool load(takt_setup *setup) {

@@ -100,6 +100,7 @@ struct takt_serial {
     bool is_held;                            /* by a debugger */
     const takt_schedule_hint *hint;          /* NULL outside a search */
     takt_buffer remarks;                     /* on each step, if the hint guides */
+    takt_buffer footprints;                  /* of takt_touch; see footprints.h */
     bool has_nested_turns;                   /* an actor has run on its caller's thread */
     bool has_skips; /* the running step leaves out visits of a hot switch point */
     bool has_actors;

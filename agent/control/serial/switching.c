@@ -1,6 +1,7 @@
 #include "agent/control/serial/switching.h"
 
 #include "agent/control/serial/baton.h"
+#include "agent/control/serial/footprints.h"
 #include "agent/control/serial/monitors.h"
 #include "agent/control/serial/touches.h"
 #include "agent/hooks/jdk/switch_points.h"
@@ -85,6 +86,7 @@ uint32_t takt_serial_reach_point(takt_thread *thread, const takt_switch_point *p
         can_pause(managed, point)) {
         takt_managed_deliver_flushed(managed);
         takt_turn_take_point(serial->scheduler);
+        takt_footprints_pause(thread);
         if (point->monitor)
             takt_monitors_pause(managed, point->monitor, TAKT_ENDING_PAUSED);
         else

@@ -34,8 +34,7 @@ static object_use *use_at(uint64_t number) {
     return (object_use *)uses.data + number - 1;
 }
 
-/* 0 when memory runs out. */
-static uint32_t number_of(JNIEnv *jni, jobject holder, uint32_t slot) {
+uint32_t takt_touches_number(JNIEnv *jni, jobject holder, uint32_t slot) {
     uint64_t *number =
         holder ? takt_object_map_find(&objects, jni, holder, 0, true) : static_number(slot);
     size_t count = uses.size / sizeof(object_use);
@@ -58,7 +57,7 @@ void takt_touches_add(takt_serial *serial, JNIEnv *jni, const takt_switch_point 
     if (has_library_points || !has_company || touches.size >= MOST_NOTED * sizeof(takt_touch))
         return;
     bool is_plain = point->kind == TAKT_POINT_FIELD;
-    uint32_t object = number_of(jni, point->holder, point->slot);
+    uint32_t object = takt_touches_number(jni, point->holder, point->slot);
     if (!object)
         return;
     takt_id party = takt_scheduler_owner(serial->scheduler);
@@ -75,9 +74,10 @@ void takt_touches_add(takt_serial *serial, JNIEnv *jni, const takt_switch_point 
 }
 
 void takt_touches_note_race(takt_serial *serial, JNIEnv *jni, jobject holder, const char *field) {
-    uint32_t object = is_asked(serial)
-                          ? number_of(jni, holder, (uint32_t)takt_hash_text(field, strlen(field)))
-                          : 0;
+    uint32_t object =
+        is_asked(serial)
+            ? takt_touches_number(jni, holder, (uint32_t)takt_hash_text(field, strlen(field)))
+            : 0;
     if (object)
         use_at(object)->has_race = true;
 }

@@ -7,6 +7,10 @@
 
 #include "agent/control/serial/serial.h"
 
+/* A touch's `object`: for `holder`, or if that is NULL, for the static field with this slot. 0 when
+ * memory runs out. */
+uint32_t takt_touches_number(JNIEnv *jni, jobject holder, uint32_t slot);
+
 /* The running turn goes past `point`, to which it came at `visit`. */
 void takt_touches_add(takt_serial *serial, JNIEnv *jni, const takt_switch_point *point,
                       takt_visit visit);

@@ -160,7 +160,9 @@ static const entry table[] = {
     IS(CALL_WRITES, CONCURRENT "Complet*", "*Ljava/lang/Runnable;*"),
 
     /* To a recording, whether a thread is alive is an input. */
-    IS(HANDOVER, "java/lang/Thread", "join(*", .except = TAKT_FOR_RECORDING),
+    /* Without a limit, a join comes to the same whenever it begins. */
+    IS(HANDOVER, "java/lang/Thread", "join()V", .except = TAKT_FOR_RECORDING | TAKT_FOR_SEARCH),
+    IS(HANDOVER, "java/lang/Thread", "join(*?)*", .except = TAKT_FOR_RECORDING),
     IS(READS, "java/lang/Thread", "isAlive(*"),
     IS(CALL_READS, "java/lang/Thread", "onSpinWait()V"),
 

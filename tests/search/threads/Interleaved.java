@@ -27,16 +27,16 @@ public final class Interleaved {
         }
     }
 
-    static final class Guarded extends ReentrantLock {
-        private static final long serialVersionUID = 1;
+    static final class Guarded {
+        private final ReentrantLock lock = new ReentrantLock();
         private int value;
 
         int exchange(int next) {
-            lock();
+            lock.lock();
             try {
                 return next < 0 ? value : (value = next);
             } finally {
-                unlock();
+                lock.unlock();
             }
         }
     }
@@ -58,6 +58,10 @@ public final class Interleaved {
             thread.start();
         for (Thread thread : threads)
             thread.join();
+    }
+
+    private static Runnable atomicsOf(AtomicInteger own) {
+        return () -> own.set(own.get() + own.incrementAndGet() + own.get());
     }
 
     private void spin() throws InterruptedException {
@@ -113,6 +117,10 @@ public final class Interleaved {
                          cells[1] = first;
                      });
             return cells[0] + "" + cells[1];
+        case "apart":
+            together(1, atomicsOf(new AtomicInteger()), atomicsOf(new AtomicInteger()),
+                     atomicsOf(atomic));
+            return atomic;
         case "field":
             together(2, () -> plain++);
             return plain;
