@@ -42,7 +42,7 @@ public final class TaktPoolCalls {
         if (kind <= SUBMIT && !TaktFork.give(pool, task))
             kind = FORK;
         else if (TaktTask.isTakenOver)
-            outcome = kind == FORK ? RETURNS : replay(kind == JOIN ? task : null);
+            outcome = kind == FORK ? RETURNS : replay(kind, task);
         Thread thread = Thread.currentThread();
         thread.taktHelps = kind != FORK && !TaktTask.isTakenOver && TaktPoints.takesPoints();
         thread.taktSkips = outcome != UNRECORDED;
@@ -51,15 +51,15 @@ public final class TaktPoolCalls {
         return (1L + kind) * IS_MADE | callback & IS_MADE - 1;
     }
 
-    private static long replay(ForkJoinTask<?> awaited) {
+    private static long replay(int kind, ForkJoinTask<?> task) {
         long outcome;
         while ((outcome = TaktPoints.progress(UNRECORDED)) == TaktFork.RUNS ||
                outcome == TaktFork.CANCELS)
             TaktFork.help(outcome);
-        // A run that has left its trace still has no real pool to wait in.
-        while (outcome == UNRECORDED && awaited != null && !awaited.isDone())
+        // A run that has left its trace still gives the real pool no work, and does not wait in it.
+        while (outcome == UNRECORDED && kind == JOIN && !task.isDone())
             LockSupport.parkNanos(POLL_NANOS);
-        return outcome;
+        return outcome == UNRECORDED && kind == SUBMIT ? RETURNS : outcome;
     }
 
     /** Whether the call is left out. It then throws what it threw, or returns {@link #result}. */
