@@ -85,6 +85,8 @@ static const takt_hook rows[] = {
     UNSAFE_CALLS("put*Release(*", 1),
     UNSAFE_CALLS("put*Opaque(*", 1),
     CALLS("*", "java/lang/invoke/VarHandle.getOpaque(*", 0, TAKT_GROUP_INNER_ACCESSES),
+    /* It reads the clock every so many look-ups of a path, and class loading makes some. */
+    TAKT_MACHINERY("java/io/ExpiringCache", NULL),
     /* Older traces lack this mode of the program's own. */
     TAKT_ACCESS_TO_TARGET("*", "java/lang/invoke/VarHandle.getOpaque(*", 0, TAKT_GROUP_ORDERED),
 };
