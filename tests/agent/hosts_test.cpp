@@ -17,11 +17,6 @@ std::string tool(const std::string &name, int jdk = 17) {
     return jdk_home(jdk) + "/bin/" + name;
 }
 
-std::string fetched(const std::string &set) {
-    output_of({source_path("scripts/fetch-jars"), set}, {"", {}, std::chrono::seconds(900)});
-    return jars(set);
-}
-
 Args strain(const std::string &name) {
     return {"-cp", program("hosts"), "hosts.Strains", name};
 }
@@ -195,10 +190,7 @@ TEST_P(OnJdk17, WithItsActorLibraryInANestedJar) {
 }
 
 TEST_P(OnJdk17, WrittenInKotlin) {
-    output_of({java(), "-XX:TieredStopAtLevel=1", "-cp", fetched("kotlinc"),
-               "org.jetbrains.kotlin.cli.jvm.K2JVMCompiler", "-no-stdlib", "-no-reflect", "-cp",
-               fetched("kotlin"), "-d", folder / "classes",
-               source_path("tests/agent/programs/kotlin/Awkward.kt")});
+    compile_kotlin("tests/agent/programs/kotlin/Awkward.kt", fetched("kotlin"), folder / "classes");
     modes.push_back("exact");
     expect_unchanged(
         checks + Args{"-cp", class_path({folder / "classes", jars("kotlin")}), "hosts.AwkwardKt"});

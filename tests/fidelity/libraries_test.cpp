@@ -10,8 +10,8 @@ using testing::HasSubstr;
 class Library : public ReplayFixture {
   protected:
     void expect_replay_or_race(const std::string &package, const std::string &classes,
-                               const Args &main) {
-        Args command = Args{java(), "-cp", class_path({classes, jars("concurrency")})} + main;
+                               const Args &main, int jdk = 17) {
+        Args command = Args{java(jdk), "-cp", class_path({classes, jars("concurrency")})} + main;
         for (int i = 0; i < by_tier(1, 1, 20) && !HasFailure(); i++) {
             Result recorded = record(command), replayed = replay(command);
             EXPECT_FALSE(recorded.out.empty());
@@ -22,6 +22,11 @@ class Library : public ReplayFixture {
         }
     }
 };
+
+TEST_F(Library, Caffeine) {
+    expect_replay_or_race("com.github.benmanes.", program("libraries"),
+                          {"fidelity.Libraries", "caffeine"});
+}
 
 TEST_F(Library, Logback) {
     expect_replay_or_race("ch.qos.logback.", program("libraries"),
@@ -35,6 +40,20 @@ TEST_F(Library, Reactor) {
 TEST_F(Library, CatsEffect) {
     expect_replay_or_race("cats.effect.", program("libraries"), {"fidelity.Fibers"});
 }
+
+class KotlinLibrary : public Library, public testing::WithParamInterface<int> {};
+
+TEST_P(KotlinLibrary, Coroutines) {
+    compile_kotlin("tests/fidelity/programs/Coroutines.kt", jars("concurrency"),
+                   folder / "classes");
+    expect_replay_or_race("kotlinx.coroutines.", folder / "classes", {"fidelity.CoroutinesKt"},
+                          GetParam());
+}
+
+INSTANTIATE_TEST_SUITE_P(Jdks, KotlinLibrary,
+                         testing::ValuesIn(by_tier<std::vector<int>>({}, {}, {17})),
+                         testing::PrintToStringParamName());
+GTEST_ALLOW_UNINSTANTIATED_PARAMETERIZED_TEST(KotlinLibrary);
 
 } // namespace
 } // namespace takt::test

@@ -78,6 +78,18 @@ std::string jars(const std::string &set) {
     return lines_of(read_file(list)).at(0);
 }
 
+std::string fetched(const std::string &set) {
+    output_of({source_path("scripts/fetch-jars"), set}, {"", {}, std::chrono::seconds(900)});
+    return jars(set);
+}
+
+void compile_kotlin(const std::string &source, const std::string &class_path,
+                    const std::string &out) {
+    output_of({java(), "-XX:TieredStopAtLevel=1", "-cp", fetched("kotlinc"),
+               "org.jetbrains.kotlin.cli.jvm.K2JVMCompiler", "-no-stdlib", "-no-reflect", "-cp",
+               class_path, "-d", out, source_path(source)});
+}
+
 std::string program(const std::string &name) {
     std::string folder = build_path("programs/" + name);
     existing(folder + "/.compiled", "build the target program_" + name);

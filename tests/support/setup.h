@@ -34,6 +34,11 @@ std::string java(int release = 17);
 
 /* The class path of a set in tests/jars.txt. */
 std::string jars(const std::string &set);
+/* For the full tier: the same for a set in tests/full-jars.txt, which it fetches; and a compiler.
+ */
+std::string fetched(const std::string &set);
+void compile_kotlin(const std::string &source, const std::string &class_path,
+                    const std::string &out);
 /* The folder of classes that takt_jvm_program(name ...) compiled. */
 std::string program(const std::string &name);
 std::string class_path(const std::vector<std::string> &parts);
