@@ -51,6 +51,10 @@ typedef enum takt_feature {
     TAKT_FEATURE_INNER_ACCESSES,
     /* What a ClassValue and ThreadLocalRandom share is hashed as it is built. */
     TAKT_FEATURE_SHARED_HASHES,
+    /* A recording orders the program's ClassValues. */
+    TAKT_FEATURE_CLASS_VALUES,
+    /* A recording orders what the bulk operations of a concurrent map read. */
+    TAKT_FEATURE_BULK_TASKS,
     TAKT_FEATURE_COUNT,
 } takt_feature;
 

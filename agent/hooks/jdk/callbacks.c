@@ -12,13 +12,7 @@
 #define CONCURRENT "java/util/concurrent/"
 #define CALLBACK "invokestatic java/lang/TaktCallback."
 
-#define CALLS(call_glob, static_call)                                                              \
-    {                                                                                              \
-        TAKT_HOOK_AROUND_CALL, CONCURRENT "*",                                                     \
-            .call = (call_glob),                                                                   \
-            .code = "ldc_field_hash | " CALLBACK "begin(Ljava/lang/Object;I)I",                    \
-            .exit_code = CALLBACK "end(I)V", .is_static = (static_call)                            \
-    }
+#define CALLS(call_glob, static_call) TAKT_CALLBACK(CONCURRENT "*", call_glob, static_call)
 #define HAS_MONITORS(class_glob)                                                                   \
     {TAKT_HOOK_BEFORE_LOCK, CONCURRENT class_glob,                                                 \
      .code = "dup | " CALLBACK "locking(Ljava/lang/Object;)V"},                                    \

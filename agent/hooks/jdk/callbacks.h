@@ -10,6 +10,16 @@
 
 #include "agent/core/part.h"
 
+/* A row for calls, made in a section, that may reach the program's code. */
+#define TAKT_CALLBACK(class_glob, call_glob, static_call)                                          \
+    {                                                                                              \
+        TAKT_HOOK_AROUND_CALL, class_glob,                                                         \
+            .call = (call_glob),                                                                   \
+            .code = "ldc_field_hash | invokestatic "                                               \
+                    "java/lang/TaktCallback.begin(Ljava/lang/Object;I)I",                          \
+            .exit_code = "invokestatic java/lang/TaktCallback.end(I)V", .is_static = (static_call) \
+    }
+
 void takt_callbacks_load(takt_setup *setup);
 
 #endif

@@ -4,6 +4,8 @@
 #include <unistd.h>
 
 #include "agent/jvm/java.h"
+#include "agent/jvm/jvm.h"
+#include "agent/jvm/names.h"
 #include "base/os.h"
 
 /* The numbers that the snippets below push. */
@@ -46,10 +48,11 @@ static const takt_io_source causes[] = {
     AROUND_CALL("java/io/FileInputStream", "java/io/FileInputStream." call_glob,                   \
                 "aload_0 | getfield this.fd:Ljava/io/FileDescriptor;"                              \
                 " | invokestatic java/lang/TaktSerial.beforeRead(Ljava/io/FileDescriptor;)V")
-#define CLEANS(class_glob, call_glob)                                                              \
+#define CLEANS(class_glob, call_glob, is_finalizer)                                                \
     {                                                                                              \
         .kind = TAKT_HOOK_BEFORE_CALL, .class_name = (class_glob), .call = (call_glob),            \
-        .code = "dup | invokestatic java/lang/TaktSerial.beforeCleaning(Ljava/lang/Object;)V"      \
+        .code = "dup | iconst_" #is_finalizer                                                      \
+                " | invokestatic java/lang/TaktSerial.beforeCleaning(Ljava/lang/Object;Z)V"        \
     }
 
 static const takt_hook hooks[] = {
@@ -80,8 +83,8 @@ static const takt_hook hooks[] = {
     BLOCKS("java/lang/UNIXProcess", "*.waitForProcessExit(*", 1),
     BLOCKS("sun/nio/fs/LinuxWatchService*", "sun/nio/fs/LinuxWatchService.poll(*", 2),
 
-    CLEANS("java/lang/ref/Finalizer", "*.invokeFinalize(*"),
-    CLEANS("jdk/internal/ref/CleanerImpl$PhantomCleanableRef", "java/lang/Runnable.run()V"),
+    CLEANS("java/lang/ref/Finalizer", "*.invokeFinalize(*", 1),
+    CLEANS("jdk/internal/ref/CleanerImpl$PhantomCleanableRef", "java/lang/Runnable.run()V", 0),
 };
 
 static void go_outside(source from) {
@@ -119,9 +122,17 @@ static void JNICALL after_input(JNIEnv *jni, jclass bridge) {
     takt_the_control->end_io(takt_thread_current());
 }
 
-static void JNICALL cleaning(JNIEnv *jni, jclass bridge) {
-    (void)jni, (void)bridge;
-    if (!is_managed())
+/* A subclass of ThreadPoolExecutor, for one, inherits the JDK's. */
+static bool inherits_jdks_finalizer(JNIEnv *jni, jclass type) {
+    jmethodID finalizer = (*jni)->GetMethodID(jni, type, "finalize", "()V");
+    jclass owner = NULL;
+    return !takt_java_threw(jni) && !TAKT_JVMTI(GetMethodDeclaringClass, finalizer, &owner) &&
+           takt_group_of_class(jni, owner) == TAKT_GROUP_BOOT;
+}
+
+static void JNICALL cleaning(JNIEnv *jni, jclass bridge, jclass type, jboolean is_finalizer) {
+    (void)bridge;
+    if (!is_managed() && !(is_finalizer && inherits_jdks_finalizer(jni, type)))
         takt_run_uncontrolled(takt_run_current(), "finalizer",
                               "the collector set off a finalizer or cleaner of the program's");
 }

@@ -1,4 +1,5 @@
 /* The part that installs the JDK's hooks for a control that has a schedule. */
+#include "agent/hooks/jdk/class_values.h"
 #include "agent/hooks/jdk/clock.h"
 #include "agent/hooks/jdk/io.h"
 #include "agent/hooks/jdk/points.h"
@@ -26,6 +27,7 @@ static bool load(takt_setup *setup) {
     if (takt_control_needs(TAKT_NEEDS_TASKS_WRAPPED)) {
         takt_order_hooks_load(setup);
         takt_thread_locals_load(setup);
+        takt_class_values_load(setup);
         takt_printing_load(setup);
         takt_points_load(setup);
     }

@@ -115,7 +115,6 @@ static const takt_hook bookkeeping[] = {
     {TAKT_HOOK_AROUND, "*", "<clinit>()V", .code = TAKT_ORDER "leaveMachinery()J",
      .exit_code = TAKT_ORDER "restore(J)V", .groups = PROGRAM},
     TAKT_MACHINERY("java/lang/ref/ReferenceQueue", "poll()*"),
-    TAKT_MACHINERY("java/lang/ClassValue", "getFromHashMap(*"),
     /* The JDK times the opening of a jar, which falls to whoever first needs something in it. */
     TAKT_MACHINERY("java/util/zip/ZipFile", "<init>(*"),
     TAKT_MACHINERY("*/URLClassPath", "getLoader(*"),

@@ -56,6 +56,7 @@ static const entry table[] = {
     COLLECTION(CONCURRENT "ConcurrentMap", ORDERED_BY_ITS_PARTS),
     IS(INTERFACE, CONCURRENT "ConcurrentNavigableMap"),
     IS(VIEW, CONCURRENT "ConcurrentHashMap$*terator"),
+    IS(VIEW, CONCURRENT "ConcurrentHashMap$*Task", .since = TAKT_FEATURE_BULK_TASKS),
     IS(VIEW, CONCURRENT "ConcurrentSkipListMap$*ter*"),
     IS(VIEW, CONCURRENT "ConcurrentSkipListMap$*Set"),
     IS(VIEW, CONCURRENT "ConcurrentSkipListMap$Values"),

@@ -29,6 +29,8 @@ final class Calls implements Shared {
                     !Modifier.isStatic(method.getModifiers()))
                     sorted.put(method.toString(), method);
             }
+            // Where it is an identity hash, the parties would race to be the first to take it.
+            sorted.keySet().removeIf(name -> name.endsWith("Collection.hashCode()"));
             return sorted.values().toArray(new Method[0]);
         }
     };

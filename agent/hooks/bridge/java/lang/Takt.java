@@ -8,6 +8,7 @@ public final class Takt {
     /** What {@link #groupOf} gives. */
     static final int BOOT_GROUP = 1;
     static final int LIBRARY_GROUP = 2;
+    static final int APPLICATION_GROUP = 4;
 
     private static final long NO_STAY = -1;
 

@@ -346,6 +346,12 @@ public final class TaktPoints {
         return saved;
     }
 
+    /** Only if {@code stripe} is 0, that of an object which stays out of the order. */
+    @ForceInline
+    public static long enterMachineryUnless(int stripe) {
+        return stripe == 0 ? enterMachinery() : save();
+    }
+
     @ForceInline
     public static long leaveMachinery() {
         long saved = save();

@@ -7,7 +7,6 @@ import jdk.internal.vm.annotation.ForceInline;
 public final class TaktSerial implements Runnable {
     private static final int POLLS_PER_OFFER = 1024;
     private static final int SIGNAL_STATUS = 128;
-    private static final int APPLICATION_GROUP = 4;
 
     /** Whether the running turn may have sent something that has not arrived. Set from C. */
     private static boolean unflushed;
@@ -68,9 +67,9 @@ public final class TaktSerial implements Runnable {
     }
 
     /** The JVM is about to finalize {@code subject}, or to run it as a cleaner's action. */
-    public static void beforeCleaning(Object subject) {
-        if (Takt.started && Takt.groupOf(subject.getClass()) == APPLICATION_GROUP)
-            cleaning();
+    public static void beforeCleaning(Object subject, boolean isFinalizer) {
+        if (Takt.started && Takt.groupOf(subject.getClass()) == Takt.APPLICATION_GROUP)
+            cleaning(subject.getClass(), isFinalizer);
     }
 
     public static void exiting(int status) {
@@ -112,7 +111,7 @@ public final class TaktSerial implements Runnable {
 
     private static native void offerBaton(Object monitor);
 
-    private static native void cleaning();
+    private static native void cleaning(Class<?> type, boolean isFinalizer);
 
     private static native void notifiedByHolder(Object monitor, boolean all);
 

@@ -17,6 +17,7 @@ public final class TaktStripeNumbers {
     private static final int COLLECTIONS = 2 * RANGE;
     private static final int BLOCKING = 3 * RANGE;
     private static final int TASKS = 4 * RANGE;
+    private static final int CLASS_VALUES = 5 * RANGE;
     private static final int SPREAD = 40503;
     /** How many numbers a thread claims at a time. */
     private static final int CLAIM = 256;
@@ -71,6 +72,14 @@ public final class TaktStripeNumbers {
     @ForceInline
     public static int ofCaller() {
         return Takt.started ? ofThread(Thread.currentThread()) : 0;
+    }
+
+    /** 0 unless it is the program's. Those of one class share a number. */
+    @ForceInline
+    public static int ofClassValue(Object value) {
+        return Takt.started && Takt.groupOf(value.getClass()) == Takt.APPLICATION_GROUP
+            ? CLASS_VALUES | Takt.nameOf(value.getClass())
+            : 0;
     }
 
     /** That of what one actor's cell shares. */
