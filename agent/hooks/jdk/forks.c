@@ -8,6 +8,7 @@
 #define TASK CONCURRENT "ForkJoinTask"
 #define COMPLETER CONCURRENT "CountedCompleter"
 #define WORKER CONCURRENT "ForkJoinWorkerThread"
+#define SCHEDULER CONCURRENT "DelayScheduler"
 #define A_POOL "L" POOL ";"
 #define A_TASK "L" TASK ";"
 #define A_THREAD "Ljava/lang/Thread;"
@@ -211,6 +212,12 @@ static const takt_hook accesses[] = {
     {TAKT_HOOK_RETURN, "java/lang/Thread", "isInterrupted()Z", .code = FORK "isInterrupted(Z)Z"},
 };
 
+#define LETS_GO(class_glob, member_glob)                                                           \
+    {                                                                                              \
+        TAKT_HOOK_AROUND, class_glob, member_glob,                                                 \
+            .code = CALLS "letGo()I | i2l",                                                        \
+            .exit_code = "l2i | invokestatic java/lang/TaktCallback.end(I)V"                       \
+    }
 #define CLOSES(member_glob)                                                                        \
     {                                                                                              \
         TAKT_HOOK_ENTRY, POOL, member_glob,                                                        \
@@ -226,15 +233,23 @@ static const takt_hook delays[] = {
     TAKT_JDK_FIELD(POOL, "taktIsClosed:Z"),
     CLOSES("shutdown*"),
     CLOSES("close()V"),
+    LETS_GO(POOL, "scheduleDelayedTask(*"),
+    LETS_GO(SCHEDULER "$*", "cancel(Z)Z"),
     OWN_SECTION(POOL, "scheduleDelayedTask(*", 1),
     {TAKT_HOOK_ENTRY, POOL, "scheduleDelayedTask(*",
      .code = "aload_0 | getfield this.taktIsClosed:Z | " CALLS "refuseIf(Z)V"},
     OWN_SECTION(POOL, "cancelDelayedTasksOnShutdown(*", 1),
-    {TAKT_HOOK_BEFORE_CALL, POOL, "*DelayedTask*", CONCURRENT "DelayScheduler.*",
-     .code = TAKT_ORDER "leave()V"},
+    {TAKT_HOOK_BEFORE_CALL, POOL, "*DelayedTask*", SCHEDULER ".*", .code = TAKT_ORDER "leave()V"},
     {TAKT_HOOK_GUARD, POOL, "startDelayScheduler(*",
      .code = "aload_0 | getfield this.taktIsClosed:Z", .exit_code = "aconst_null"},
     TAKT_MACHINERY(POOL, "startDelayScheduler(*"),
+
+    /* It races on plain fields by design. A park is part of the order only inside a section. */
+    SHARED(SCHEDULER "*"),
+    FIELDS(PLAIN_READ, SCHEDULER "*", 0),
+    FIELDS(PLAIN_WRITE, SCHEDULER "*", 1),
+    TAKT_AROUND_CALL(SCHEDULER, NULL, "*.park(*", TAKT_ORDER "reenter()V", TAKT_ORDER "leave()V",
+                     0),
 };
 
 static const takt_hook stand_ins[] = {

@@ -82,12 +82,21 @@ static const takt_hook ordered[] = {
      .code = "iconst_1 | " BRIDGE "waited(Z)V"},
 };
 
+#define ON_ITS_INTERRUPTS                                                                          \
+    "aload_0 | invokestatic java/lang/TaktStripeNumbers.ofThread(Ljava/lang/Thread;)I"
+#define WHOLE(member_glob, stripe, is_write)                                                       \
+    {                                                                                              \
+        TAKT_HOOK_AROUND, TAKT_VIRTUAL_THREAD, member_glob,                                        \
+            .code = stripe " | iconst_" #is_write " | " TAKT_ORDER "enterWhole(IZ)J",              \
+            .exit_code = TAKT_ORDER "exit(J)V"                                                     \
+    }
+
 static const takt_hook accesses[] = {
-    TAKT_SECTION(TAKT_VIRTUAL_THREAD, TAKT_VIRTUAL_START, TAKT_ON_BLOCKING, 1),
-    TAKT_SECTION(TAKT_VIRTUAL_THREAD, "afterDone(Z)V", TAKT_ON_BLOCKING, 1),
-    TAKT_SECTION(TAKT_VIRTUAL_THREAD, "joinNanos(*", TAKT_ON_BLOCKING, 1),
-    TAKT_SECTION(TAKT_VIRTUAL_THREAD, "interrupt()V", TAKT_ON_BLOCKING, 1),
-    TAKT_SECTION(TAKT_VIRTUAL_THREAD, "isInterrupted()Z", TAKT_ON_BLOCKING, 0),
+    WHOLE(TAKT_VIRTUAL_START, TAKT_ON_BLOCKING, 1),
+    WHOLE("afterDone(Z)V", TAKT_ON_BLOCKING, 1),
+    WHOLE("joinNanos(*", TAKT_ON_BLOCKING, 1),
+    WHOLE("interrupt()V", ON_ITS_INTERRUPTS, 1),
+    WHOLE("isInterrupted()Z", ON_ITS_INTERRUPTS, 0),
 
     TAKT_JDK_FIELD(TAKT_VIRTUAL_THREAD, "taktHash:I"),
     {TAKT_HOOK_RETURN, TAKT_VIRTUAL_THREAD, "<init>(*",

@@ -10,7 +10,9 @@ import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.CountedCompleter;
 import java.util.concurrent.ForkJoinPool;
 import java.util.concurrent.ForkJoinTask;
+import java.util.concurrent.Future;
 import java.util.concurrent.RecursiveTask;
+import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Collectors;
@@ -182,6 +184,8 @@ public final class Forks {
             note(() -> pool.getActiveThreadCount() + " " + pool.getQueuedSubmissionCount());
             note(() -> ForkJoinPool.commonPool().awaitQuiescence(1, TimeUnit.MINUTES));
         }
+        if (pool instanceof ScheduledExecutorService)
+            raceWithDelays((ScheduledExecutorService)pool);
         numbers().limit(8).forEachOrdered(seen::add);
         Thread.currentThread().interrupt();
         note(() -> pool.submit(() -> nap(2)).get());
@@ -197,6 +201,21 @@ public final class Forks {
         for (ForkJoinTask<?> task : late)
             seen.add(task.isCancelled() + " " + task.isCompletedNormally());
         return new ArrayList<>(seen);
+    }
+
+    /** From JDK 25 on. */
+    private void raceWithDelays(ScheduledExecutorService pool) throws Exception {
+        Future<?> ticks =
+            pool.scheduleAtFixedRate(atomic::incrementAndGet, 0, 200, TimeUnit.MICROSECONDS);
+        for (int i = 0; i < 8; i++) {
+            Future<?> soon = pool.schedule(atomic::get, i * 100, TimeUnit.MICROSECONDS);
+            CompletableFuture<Integer> racing = CompletableFuture.supplyAsync(atomic::get, pool);
+            CompletableFuture.class.getMethod("orTimeout", long.class, TimeUnit.class)
+                .invoke(racing, i * 50, TimeUnit.MICROSECONDS);
+            note(racing::get);
+            note(() -> soon.cancel(false) ? null : soon.get());
+        }
+        ticks.cancel(false);
     }
 
     private static IntStream numbers() {

@@ -29,7 +29,7 @@ public final class TaktFork implements Runnable {
     static final class Deed {
         Deed outer;
         long turn, machinery, section;
-        boolean isHelp;
+        boolean isHelp, cancels;
     }
 
     private TaktFork(ForkJoinTask<?> task) {
@@ -106,7 +106,10 @@ public final class TaktFork implements Runnable {
         if (task.taktFork == null || !TaktPoints.isInMachinery())
             return 0;
         Thread thread = Thread.currentThread();
+        if (thread.taktDeed != null && thread.taktDeed.cancels)
+            return 0;
         Deed deed = new Deed();
+        deed.cancels = kind == CANCELS;
         deed.isHelp = thread.taktHelps;
         // Whoever stops a pool also cancels tasks that others have taken.
         TaktFork fork = kind == CANCELS && deed.isHelp ? task.taktFork : unclaimed(task, true);
@@ -121,7 +124,10 @@ public final class TaktFork implements Runnable {
             TaktPoints.progress(fork.id);
             touch(task, false);
         }
-        deed.section = kind == CANCELS ? enter(task, true) : 0;
+        if (deed.cancels) {
+            deed.section = enter(task, true);
+            TaktPoints.hush();
+        }
         return 1;
     }
 
@@ -138,6 +144,7 @@ public final class TaktFork implements Runnable {
         Deed deed = thread.taktDeed;
         thread.taktDeed = deed.outer;
         thread.taktHelps = deed.isHelp;
+        TaktPoints.leaveMachinery();
         TaktPoints.exit(deed.section);
         TaktPoints.restore(deed.machinery);
         TaktTask.finish(deed.turn);
@@ -176,8 +183,10 @@ public final class TaktFork implements Runnable {
 
     private static void cancel(TaktFork fork) {
         long section = enter(TaktFork.class, true);
+        TaktPoints.hush();
         if (fork != null)
             fork.task.taktCancel();
+        TaktPoints.unhush();
         TaktPoints.exit(section);
     }
 

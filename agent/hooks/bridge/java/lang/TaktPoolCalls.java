@@ -32,12 +32,16 @@ public final class TaktPoolCalls {
 
     private TaktPoolCalls() {}
 
+    /** A pool may wait and run any task, so its caller lets go of a stripe as for a callback. */
+    public static int letGo() {
+        return TaktCallback.begin(CALLEE, 0);
+    }
+
     /** Returns what {@link #end} needs. {@code pool} is only for a submission. */
     public static long begin(ForkJoinPool pool, ForkJoinTask<?> task, int kind) {
         if (TaktPoints.isInMachinery() || kind <= SUBMIT && task == null)
             return 0;
-        // It may wait, and run any task, so it lets go of a stripe as a callback does.
-        int callback = TaktCallback.begin(CALLEE, 0);
+        int callback = letGo();
         long outcome = UNRECORDED;
         if (kind <= SUBMIT && !TaktFork.give(pool, task))
             kind = FORK;
