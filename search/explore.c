@@ -10,6 +10,7 @@
 #include "search/keeping.h"
 #include "search/learning.h"
 #include "search/liveness.h"
+#include "search/simplify.h"
 
 /* Finding the race takes some 25 runs, which is left to `takt shrink` if they are this slow. */
 static const uint64_t SLOW_RUN_NS = 4 * TAKT_NS_PER_SECOND;
@@ -22,6 +23,8 @@ enum {
     LEAST_LEARNING_BATCH = 8,
     LARGEST_LEARNING_BATCH = 256,
     MOST_DEFAULT_JOBS = 8,
+    MOST_SIMPLIFYING_RUNS = 200,
+    SIMPLIFYING_STEPS = 500000,
     /* Each takes fresh JVMs, and after so many in a row the next will not replay either. */
     MOST_UNCONFIRMED_IN_A_ROW = 10,
 };
@@ -141,6 +144,14 @@ static bool has_endless_turn(const takt_trial *trial) {
     return is_unfinished && trial->status == TAKT_EXIT_HUNG;
 }
 
+/* By steps and not by time, so that it is the same on any machine. */
+static uint64_t simplifying_runs(const explorer *e) {
+    uint64_t runs = SIMPLIFYING_STEPS / (takt_event_count(&e->result->finding.trial.schedule) + 1);
+    if (!takt_worker_pool_is_warm(e->search.pool))
+        return 0;
+    return runs < MOST_SIMPLIFYING_RUNS ? runs : MOST_SIMPLIFYING_RUNS;
+}
+
 static takt_error explain(explorer *e) {
     takt_finding *finding = &e->result->finding;
     bool is_slow = *e->search.why_cold
@@ -152,8 +163,17 @@ static takt_error explain(explorer *e) {
         e->search.bounds = finding->trial.hint.terms.bounds;
     e->search.switch_level = finding->trial.switch_level;
     takt_error error = calibrate(e, &finding->trial);
-    return error ? error
-                 : takt_race_find(&e->search, &finding->trial, &finding->replayed, &finding->race);
+    /* The two events are then those that `takt shrink` names, with no idle pause in between. */
+    takt_simplifying simpler = {.seed = finding->trial.seed,
+                                .signature = finding->trial.symptom.signature,
+                                .most_runs = simplifying_runs(e)};
+    if (!error)
+        error = takt_simplify(&e->search, &finding->trial.schedule, &simpler);
+    if (!error)
+        error = takt_race_find(&e->search, simpler.best.is_done ? &simpler.best : &finding->trial,
+                               &finding->replayed, &finding->race);
+    takt_trial_free(&simpler.best);
+    return error;
 }
 
 /* A warm JVM and a fresh one may differ in their switch points. */

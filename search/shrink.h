@@ -1,7 +1,4 @@
-/* Finds a schedule that fails as a trace does, with few departures from first-come order.
- *
- * A *departure* is a step that is held back while later ones go ahead, however many those are, or a
- * message that is lost. None of those that are left can be spared, unless the runs ran out.
+/* Keeps a simpler schedule (simplify.h) that fails as a trace does, and tells its departures.
  *
  * Threads: for a program with one. Memory: the result owns all that it points to. */
 #ifndef TAKT_SEARCH_SHRINK_H

@@ -1,10 +1,17 @@
 #include "agent/core/facts.h"
 
+#include <stdio.h>
 #include <string.h>
 
 #include "agent/core/counter.h"
 #include "agent/jvm/jvm.h"
 #include "base/os.h"
+
+static char main_class[256];
+
+const char *takt_facts_main_class(void) {
+    return main_class;
+}
 
 static void append_property(takt_buffer *text, const char *name) {
     char *value = NULL;
@@ -29,6 +36,7 @@ void takt_facts_write(takt_trace_writer *writer, const char *name, uint64_t firs
                             .cost_model = TAKT_COST_MODEL,
                             .main_class = name ? name : takt_buffer_text(&command),
                             .first_thread_id = first_thread_id};
+    snprintf(main_class, sizeof main_class, "%s", facts.main_class);
     takt_trace_writer_facts(writer, &facts, takt_buffer_text(&class_path));
     takt_buffer_free(&jdk);
     takt_buffer_free(&command);

@@ -7,4 +7,7 @@
 /* `name`, unless NULL, stands for the main class. */
 void takt_facts_write(takt_trace_writer *writer, const char *name, uint64_t first_thread_id);
 
+/* That of the newest run, or the start of it. */
+const char *takt_facts_main_class(void);
+
 #endif

@@ -22,6 +22,6 @@ takt_jvm_program(scripted SOURCES threads/Scripted.java)
 takt_system_tests(switch_tests SOURCES switch_test.cpp USES GTest::gmock
     NEEDS takt libtakt program_interleaved program_scripted program_bugs program_actors-pekko jars_pekko-1.1)
 
-takt_jvm_program(needles SOURCES threads/Needles.java)
+takt_jvm_program(needles SOURCES threads/Needles.java threads/Meter.java)
 takt_system_tests(learning_tests SOURCES learning_test.cpp USES GTest::gmock
     NEEDS takt libtakt program_needles)

@@ -31,7 +31,13 @@ TEST_F(Learning, ARaceAmongPrivateWorkBecomesAFailureThatOnlyItsTraceNames) {
     Result replayed = takt(Args{"replay", "fail.takt"} + scene("spend"));
     EXPECT_EQ(replayed.status, 1);
     EXPECT_THAT(replayed.err, HasSubstr("with no divergence, control full"));
-    EXPECT_THAT(takt(Args{"shrink", "fail.takt"} + scene("spend")).out, HasSubstr("Shrunk from"));
+    Json shrunk =
+        Json::parse(takt(Args{"shrink", "fail.takt", "--format=json"} + scene("spend")).out);
+    for (size_t i : {0, 1}) {
+        for (const char *member : {"event", "site"})
+            EXPECT_EQ(shrunk["finding"]["race"].items().at(i)[member].dump(),
+                      search["finding"]["race"].items().at(i)[member].dump());
+    }
     Result told = takt(Args{"explore"} + scene("spend"));
     EXPECT_THAT(told.out, ContainsRegex("^Run [0-9]+ \\(guided, switch fields\\) fails"));
     EXPECT_THAT(told.err, Not(HasSubstr("--seed")));
@@ -47,6 +53,11 @@ TEST_F(Learning, VariationsReachADeepBugStepByStepWhateverTheJobs) {
 
 TEST_F(Learning, TheOddOneOutIsNotDrownedByACrowdAtTheSameLine) {
     EXPECT_TRUE(explore({"--runs=200"}, "audit")["finding"]["confirmed"].boolean());
+}
+
+TEST_F(Learning, ALineOfALibraryComesWithTheProgramsCallOfIt) {
+    EXPECT_THAT(explore({}, "library")["finding"]["race"].dump(),
+                ContainsRegex("Meter.mark\\(Meter.java:[0-9]+\\) under needles.Needles.measure"));
 }
 
 TEST_F(Learning, ARaceAloneIsListedAndIsNoFinding) {

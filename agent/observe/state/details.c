@@ -4,6 +4,7 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "agent/core/facts.h"
 #include "agent/core/virtual_threads.h"
 #include "agent/hooks/akka/hooks.h"
 #include "agent/jvm/java.h"
@@ -123,10 +124,12 @@ static bool may_have_details(const takt_step *step) {
 static void hear_step(takt_step *step) {
     if (!may_have_details(step))
         return;
-    const char *pause =
-        step->site && takt_details_are_wanted(TAKT_DETAIL_SITE) ? takt_site_of_caller(0) : NULL;
-    if (pause)
-        add(TAKT_DETAIL_SITE, step->effect_count, pause);
+    takt_buffer pause = {0};
+    if (step->site && takt_details_are_wanted(TAKT_DETAIL_SITE))
+        takt_site_append_with_own_caller(&pause, takt_facts_main_class());
+    if (pause.size)
+        add(TAKT_DETAIL_SITE, step->effect_count, takt_buffer_text(&pause));
+    takt_buffer_free(&pause);
     size_t size = gathered.details.size;
     bool is_whole = !gathered.details.failed && !gathered.texts.failed;
     takt_detail *details = size && is_whole ? malloc(size + gathered.texts.size) : NULL;

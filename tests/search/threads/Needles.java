@@ -6,10 +6,13 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicInteger;
+import org.vendor.Meter;
 
 /** Bugs that a seed seldom meets, and a race that is none. Each bug ends the JVM with status 1. */
 public final class Needles {
     private static final int CROWD = 40;
+    private static final Meter METER = new Meter();
+    private static final AtomicInteger FIRSTS = new AtomicInteger();
     private static int[] ordered = {0};
     private static int[] shipped = {0};
     private static volatile int stage;
@@ -92,6 +95,11 @@ public final class Needles {
             System.exit(1);
     }
 
+    private static void measure() {
+        if (METER.mark() == 1 && FIRSTS.incrementAndGet() == 2)
+            System.exit(1);
+    }
+
     private static List<Runnable> partiesOf(String scene) {
         List<Runnable> parties = new ArrayList<>();
         if (scene.equals("stages"))
@@ -102,6 +110,8 @@ public final class Needles {
             Collections.addAll(parties, Needles::count, Needles::count);
         if (scene.equals("guarded"))
             Collections.addAll(parties, Needles::guardedCount, Needles::guardedCount);
+        if (scene.equals("library"))
+            Collections.addAll(parties, Needles::measure, Needles::measure);
         if (scene.equals("audit")) {
             parties.addAll(Collections.nCopies(CROWD, Needles::order));
             parties.add(Needles::audit);
