@@ -42,10 +42,12 @@ uint32_t takt_numbering_find(const takt_numbering *numbering, uint64_t key) {
 }
 
 uint32_t takt_numbering_add(takt_numbering *numbering, uint64_t key) {
-    uint32_t number = takt_numbering_find(numbering, key);
-    if (number || (numbering->count == numbering->capacity && !grow(numbering)))
-        return number;
-    *slot_of(numbering, key) = numbering->count + 1;
+    if (numbering->count == numbering->capacity && !takt_numbering_find(numbering, key))
+        grow(numbering);
+    uint32_t *slot = numbering->slots ? slot_of(numbering, key) : NULL;
+    if (!slot || *slot || numbering->count == numbering->capacity)
+        return slot ? *slot : 0;
+    *slot = numbering->count + 1;
     numbering->keys[numbering->count] = key;
     return ++numbering->count;
 }

@@ -57,12 +57,12 @@ run_java() {
     calculate %f "$EPOCHREALTIME - $start" >"$run.seconds"
 }
 
-# run_workload RUN TOOL WORKLOAD ROUNDS. The heap is fixed and touched, so that differences in peak
-# memory are the tool's and not the collector's.
+# run_workload RUN TOOL WORKLOAD ROUNDS [FLAG...]. The heap is fixed and touched, so that differences
+# in peak memory are the tool's and not the collector's.
 run_workload() {
-    local class_path=$build/programs/workloads:$build/programs/actor-work
-    run_java "$1" "$2" -Xms256m -Xmx256m -XX:+AlwaysPreTouch \
-        -cp "$class_path:$(jars_of workloads):$(jars_of pekko-actor)" \
+    local class_path=$build/programs/workloads:$build/programs/actor-work:$build/programs/everyday
+    run_java "$1" "$2" -Xms256m -Xmx256m -XX:+AlwaysPreTouch "${@:5}" \
+        -cp "$class_path:$(jars_of workloads):$(jars_of pekko-1.1)" \
         workloads.Main "$3" "$4" "$1.times"
 }
 

@@ -31,11 +31,12 @@ recording_row() {
     fi
 }
 
-section_recording() {
-    local kind rounds pass which run=$work/savina
-    heading "Recording in parallel, and replaying" \
+# recording_table TITLE KIND...
+recording_table() {
+    local kind rounds pass which run=$work/recording.$2
+    heading "$1" \
         Kind "plain: round" "Recording ÷ plain" "Trace a turn" "Replay's speed ÷ plain"
-    for kind in PingPong Ring FanIn ForkJoin Creation Philosophers Big Busy; do
+    for kind in "${@:2}"; do
         rounds=$(rounds_of $kind)
         for pass in 1 2; do
             run_workload "$run.plain.$pass" plain $kind "$rounds"
@@ -48,8 +49,30 @@ section_recording() {
         done
     done
     for which in "${builds[@]}"; do
-        row "Geometric mean$which, without Busy" "" "$(geometric_mean <"$run$which.slowdowns")×" "" \
+        row "Geometric mean$which" "" "$(geometric_mean <"$run$which.slowdowns")×" "" \
             "$(geometric_mean <"$run$which.speeds")×"
+    done
+}
+
+# threads_speedup TOOL KIND prints how much more two threads do in a second than one.
+threads_speedup() {
+    local threads run=$work/threads
+    for threads in 1 2; do
+        run_workload "$run.$threads" "$1" "$2" "$(rounds_of "$2")" "-Dthreads=$threads"
+    done
+    calculate %.2f "2 * $(median_round "$run.1") / $(median_round "$run.2")"
+}
+
+section_recording() {
+    local kind
+    recording_table "Recording and replaying actors; the mean is without Busy" \
+        PingPong Ring FanIn ForkJoin Creation Philosophers Big Busy
+    recording_table "Recording and replaying everyday concurrent code" \
+        Executor ConcurrentMap PrivateLock PrivateMonitor ContendedLock ContendedMonitor \
+        AsyncStream Ask Typed Futures
+    heading "Two threads on unrelated objects ÷ one thread" Kind plain Recording
+    for kind in PrivateLock PrivateMonitor; do
+        row $kind "$(threads_speedup plain $kind)×" "$(threads_speedup takt=record $kind)×"
     done
 }
 

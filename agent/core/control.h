@@ -176,9 +176,9 @@ typedef struct takt_control_ops {
     /* A timer has been cancelled, or has fired; or a replay's task is to have no turn. */
     void (*cancel_timer)(takt_thread *thread, JNIEnv *jni, takt_id id);
     /* Work begins on a thread that the control did not choose. A dead letter has no id. Returns
-     * what `end_task` needs, or NULL if the work is no turn. */
+     * what `end_task` needs, or NULL if the work is no turn. Only a recording gets its `stamp`. */
     void *(*begin_task)(takt_thread *thread, JNIEnv *jni, jobject work, takt_id id,
-                        takt_step_kind kind);
+                        takt_step_kind kind, takt_cause stamp);
     void (*end_task)(takt_thread *thread, void *task);
 
     /* The thread has come to a point. Returns whether it has got a lease; see core/lease.h. */

@@ -40,6 +40,8 @@ typedef struct takt_lease {
     uint64_t turn_count, turn_limit;
     uint64_t tick;
     struct takt_hash_state *hashes;
+    /* Of the task or timer that has just been submitted, for Java to write on it. */
+    uint64_t stamp_sender, stamp_ordinal;
 } takt_lease;
 
 /* Whether Java may know of turns that C does not. */

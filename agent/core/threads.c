@@ -29,7 +29,8 @@ static struct {
     uint64_t strangers[STRANGER_BUCKETS]; /* how many have come, by the hash of their names */
 } running = {.lock = TAKT_LOCK(THREADS)};
 
-_Static_assert(offsetof(takt_thread, lease.hashes) == 144, "TaktLease.java has another layout");
+_Static_assert(offsetof(takt_thread, lease.stamp_ordinal) == 160,
+               "TaktLease.java has another layout");
 
 void takt_thread_take_over_turns(takt_thread *thread) {
     takt_the_control->take_over_turns(thread);

@@ -31,7 +31,8 @@ static void end_turn(takt_thread *thread, takt_actor *actor) {
 }
 
 static void *begin_task(takt_thread *thread, JNIEnv *jni, jobject work, takt_id id,
-                        takt_step_kind kind) {
+                        takt_step_kind kind, takt_cause noted) {
+    (void)noted;
     (void)work, (void)id, (void)kind;
     if (!thread || takt_account_of(thread) || takt_thread_is_virtual(jni))
         return NULL;

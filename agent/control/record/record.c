@@ -209,14 +209,15 @@ static takt_thread *worker(takt_thread *thread, JNIEnv *jni) {
 
 /* Stamps a task or timer that the program has made, and returns its id; 0 for any other. */
 static takt_id submit(takt_thread *thread, JNIEnv *jni, const takt_submission *submission) {
+    (void)jni;
     if (!takt_order_has_effect_of(thread))
         return 0;
     bool is_timer = submission->kind == TAKT_STEP_TIMER;
     takt_effect effect = {.kind = is_timer ? TAKT_EFFECT_TIMER : TAKT_EFFECT_TASK,
                           .target = takt_owner_next_id(thread->acting)};
     takt_cause cause = note(thread, effect);
-    cause.ordinal ^= mark_of_run();
-    takt_stamp_write(jni, submission->work, cause);
+    thread->lease.stamp_sender = cause.sender;
+    thread->lease.stamp_ordinal = cause.ordinal ^ mark_of_run();
     if (is_timer)
         takt_limit_count_alarm(1);
     return effect.target;
@@ -235,11 +236,11 @@ static bool has_bounced(const takt_thread_log *log, takt_cause stamp) {
 
 /* Returns what end_task needs. A dead letter has no id until now. */
 static void *begin_task(takt_thread *thread, JNIEnv *jni, jobject work, takt_id id,
-                        takt_step_kind kind) {
+                        takt_step_kind kind, takt_cause stamp) {
+    (void)work;
     thread = worker(thread, jni);
     takt_thread_log *log =
         thread && takt_thread_logs_are_recording() ? takt_thread_log_of(thread) : NULL;
-    takt_cause stamp = takt_stamp_read(jni, work);
     if (id)
         stamp.ordinal ^= mark_of_run();
     bool is_of_run = stamp.sender && stamp.ordinal >> ORDINAL_BITS == 0;
@@ -258,6 +259,7 @@ static void *begin_task(takt_thread *thread, JNIEnv *jni, jobject work, takt_id 
     takt_thread_log_begin_turn(log, &running->turn, &running->account.owner, &cause,
                                TAKT_ENDING_PAUSED);
     takt_account_enter(&running->account, thread, 0);
+    takt_order_renew_lease(thread);
     return running;
 }
 

@@ -75,7 +75,8 @@ static bounce *await_bounce(takt_managed_thread *managed, takt_cause cause) {
 
 /* NULL for a message that does not bounce. */
 void *takt_serial_begin_bounce(takt_thread *thread, JNIEnv *jni, jobject envelope, takt_id id,
-                               takt_step_kind kind) {
+                               takt_step_kind kind, takt_cause noted) {
+    (void)noted;
     (void)id, (void)kind;
     takt_managed_thread *managed = takt_managed_enter(thread);
     if (!managed)

@@ -25,7 +25,7 @@ takt_id takt_serial_submit(takt_thread *thread, JNIEnv *jni, const takt_submissi
 takt_id takt_serial_set_timer(takt_thread *thread, JNIEnv *jni, const takt_submission *timer);
 void takt_serial_cancel_timer(takt_thread *thread, JNIEnv *jni, takt_id id);
 void *takt_serial_begin_bounce(takt_thread *thread, JNIEnv *jni, jobject envelope, takt_id id,
-                               takt_step_kind kind);
+                               takt_step_kind kind, takt_cause noted);
 void takt_serial_end_bounce(takt_thread *thread, void *handle);
 
 /* parking.c and monitors.c */

@@ -29,6 +29,7 @@
 
 static const takt_hook rows[] = {
     TAKT_JDK_FIELD("java/lang/Class", "taktOwnMethods:[I"),
+    TAKT_JDK_FIELD("java/lang/Class", "taktIsPlain:Z"),
     TAKT_JDK_FIELD("java/lang/Thread", "taktMonitor:Ljava/lang/Object;"),
     TAKT_JDK_FIELD("java/lang/Thread", "taktCallback:Ljava/lang/TaktCallback;"),
     CALLS("java/*", false),

@@ -75,11 +75,11 @@ static void JNICALL cancel_timer(JNIEnv *jni, jclass bridge, jlong id) {
 }
 
 static jlong JNICALL begin_task(JNIEnv *jni, jclass bridge, jobject work, jlong id,
-                                jboolean is_timer) {
+                                jboolean is_timer, jlong sender, jlong ordinal) {
     (void)bridge;
-    return takt_to_handle(
-        takt_the_control->begin_task(takt_thread_current(), jni, work, (takt_id)id,
-                                     is_timer ? TAKT_STEP_TIMER : TAKT_STEP_TASK));
+    return takt_to_handle(takt_the_control->begin_task(
+        takt_thread_current(), jni, work, (takt_id)id, is_timer ? TAKT_STEP_TIMER : TAKT_STEP_TASK,
+        (takt_cause){(takt_id)sender, (uint64_t)ordinal}));
 }
 
 static void JNICALL end_task(JNIEnv *jni, jclass bridge, jlong task) {
@@ -88,11 +88,11 @@ static void JNICALL end_task(JNIEnv *jni, jclass bridge, jlong task) {
 }
 
 static const takt_native natives[] = {
-    TAKT_NATIVE(TaktTask, submit, submit_task),
+    TAKT_NATIVE(TaktTask, submitTask, submit_task),
     TAKT_NATIVE(TaktTask, submitMailbox, submit_mailbox),
-    TAKT_NATIVE(TaktTask, setTimer, set_timer),
+    TAKT_NATIVE(TaktTask, submitTimer, set_timer),
     TAKT_NATIVE(TaktTask, cancelTimer, cancel_timer),
-    TAKT_NATIVE(TaktTask, begin, begin_task),
+    TAKT_NATIVE(TaktTask, beginStamped, begin_task),
     TAKT_NATIVE(TaktTask, end, end_task),
 };
 

@@ -1,6 +1,7 @@
 package java.lang;
 
 import java.util.concurrent.ConcurrentHashMap;
+import jdk.internal.vm.annotation.DontInline;
 import jdk.internal.vm.annotation.ForceInline;
 
 /**
@@ -32,9 +33,8 @@ public final class TaktCallback {
     /** Returns what {@link #end} needs. {@code method} is the hash of its name. */
     @ForceInline
     public static int begin(Object receiver, int method) {
-        return TaktPoints.isInMethod() && receiver != null &&
-                mayBePrograms(receiver.getClass(), method)
-            ? letGo()
+        return TaktPoints.isInMethod() && receiver != null && !receiver.getClass().taktIsPlain
+            ? letGoIfPrograms(receiver.getClass(), method)
             : 0;
     }
 
@@ -44,16 +44,28 @@ public final class TaktCallback {
             takeBack(token);
     }
 
-    @ForceInline
-    private static boolean mayBePrograms(Class<?> type, int method) {
+    @DontInline
+    private static int letGoIfPrograms(Class<?> type, int method) {
         int[] methods = methodsOf(type);
-        return methods != null && methods.length != 0 && contains(methods, method);
+        return methods != null && contains(methods, method) ? letGo() : 0;
+    }
+
+    @ForceInline
+    private static boolean isPlain(Class<?> type) {
+        return type.taktIsPlain || methodsOf(type) != null && type.taktOwnMethods.length == 0;
     }
 
     @ForceInline
     private static int[] methodsOf(Class<?> type) {
-        int[] methods = type.taktOwnMethods;
-        return methods != null ? methods : (type.taktOwnMethods = ownMethods(type));
+        return type.taktOwnMethods != null ? type.taktOwnMethods : learnMethods(type);
+    }
+
+    @DontInline
+    private static int[] learnMethods(Class<?> type) {
+        int[] methods = ownMethods(type);
+        if (methods != null && methods.length == 0)
+            type.taktIsPlain = true;
+        return type.taktOwnMethods = methods;
     }
 
     private static boolean contains(int[] methods, int method) {
@@ -71,8 +83,7 @@ public final class TaktCallback {
     @ForceInline
     public static boolean finds(ConcurrentHashMap<?, ?> map, Object key, Object function) {
         if (!TaktPoints.isLoud() || key == null || function == null ||
-            map.getClass() != ConcurrentHashMap.class || methodsOf(key.getClass()) == null ||
-            key.getClass().taktOwnMethods.length != 0)
+            map.getClass() != ConcurrentHashMap.class || !isPlain(key.getClass()))
             return false;
         Object value = map.get(key);
         TaktScratch.of(Thread.currentThread()).found = value;
@@ -88,6 +99,7 @@ public final class TaktCallback {
     }
 
     /** Ends the section. Returns what {@link #end} needs to begin it again. */
+    @DontInline
     static int letGo() {
         Thread thread = Thread.currentThread();
         if (!TaktPoints.takesPoints())
@@ -124,6 +136,7 @@ public final class TaktCallback {
         return stripe << 2 | (isWrite ? 2 : 0) | (isLocked ? 1 : 0);
     }
 
+    @DontInline
     private static void takeBack(int token) {
         TaktPoints.enter(token >>> 2, (token & 2) != 0);
         if ((token & 1) != 0)

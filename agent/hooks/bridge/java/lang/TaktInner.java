@@ -1,5 +1,6 @@
 package java.lang;
 
+import jdk.internal.vm.annotation.DontInline;
 import jdk.internal.vm.annotation.ForceInline;
 
 /** The JDK's own accesses to shared state. See agent/hooks/jdk/inner_accesses.h. */
@@ -12,8 +13,15 @@ public final class TaktInner {
 
     private TaktInner() {}
 
+    @ForceInline
     public static void locked(Object monitor, int id) {
-        long lease = TaktPoints.isLoud() ? TaktLease.of(Thread.currentThread()) : 0;
+        if (TaktPoints.isLoud())
+            orderMonitor(monitor, id);
+    }
+
+    @DontInline
+    private static void orderMonitor(Object monitor, int id) {
+        long lease = TaktLease.of(Thread.currentThread());
         if (lease == 0)
             return;
         reach(lease, siteOf(id), monitor);
@@ -23,8 +31,15 @@ public final class TaktInner {
     }
 
     /** As {@link TaktPoints#beforeAccess(Object, int, boolean)}, and ended in the same way. */
+    @ForceInline
     public static void beforeAccess(Object holder, int name, boolean isWrite, int id) {
-        long lease = TaktPoints.isLoud() ? TaktLease.of(Thread.currentThread()) : 0;
+        if (TaktPoints.isLoud())
+            beginInstruction(holder, name, isWrite, id);
+    }
+
+    @DontInline
+    private static void beginInstruction(Object holder, int name, boolean isWrite, int id) {
+        long lease = TaktLease.of(Thread.currentThread());
         if (lease == 0)
             return;
         reach(lease, siteOf(id), null);

@@ -32,6 +32,8 @@ final class TaktLease {
     static final int TURN_LIMIT = 128;
     static final int TICK = 136;
     static final int HASHES = 144;
+    static final int STAMP_SENDER = 152;
+    static final int STAMP_ORDINAL = 160;
 
     private static final int RECORDING = 1;
     private static final int REPLAY = 2;

@@ -4,14 +4,16 @@ import java.io.FileDescriptor;
 import java.lang.reflect.Field;
 import java.util.UUID;
 import java.util.concurrent.ForkJoinPool;
+import jdk.internal.vm.annotation.DontInline;
 import jdk.internal.vm.annotation.ForceInline;
 
 /**
  * Accesses to shared state, in a parallel recording and in its replay. See
  * agent/control/order/order.h.
  *
- * <p>Thread.taktQuiet says why the thread's accesses are no points just now, so that most cost no
- * native call: it is inside a section already, or inside machinery.
+ * <p>Thread.taktQuiet says why the thread's accesses are no points just now, so that most cost
+ * nothing more: it is inside a section already, or inside machinery. Only that test is compiled
+ * in line: more would make the hooked methods too large for the JIT to put them in line in turn.
  */
 public final class TaktPoints {
     private static final int IN_METHOD = 1;
@@ -54,18 +56,21 @@ public final class TaktPoints {
      */
     @ForceInline
     public static long enter(int stripe, boolean isWrite) {
-        if (!isLoud())
-            return 0;
+        return isLoud() ? beginMethod(stripe, isWrite) : 0;
+    }
+
+    @DontInline
+    private static long beginMethod(int stripe, boolean isWrite) {
+        Thread thread = Thread.currentThread();
         if (stripe != 0 && beginSection(stripe, isWrite)) {
-            Thread.currentThread().taktQuiet = IN_METHOD;
-            Thread.currentThread().taktStripe = stripe;
-            Thread.currentThread().taktWrites = isWrite;
+            thread.taktQuiet = IN_METHOD;
+            thread.taktStripe = stripe;
+            thread.taktWrites = isWrite;
         }
-        return 1 + Thread.currentThread().taktCallbacks;
+        return 1 + thread.taktCallbacks;
     }
 
     /** The same on the stripe of {@code holder}'s fields, for a method that makes no callback. */
-    @ForceInline
     public static long enter(Object holder, boolean isWrite) {
         if (!isLoud())
             return 0;
@@ -77,14 +82,14 @@ public final class TaktPoints {
     /** The same for an object whose state is under no other's stripe, whoever calls it. */
     @ForceInline
     public static long enterWhole(int stripe, boolean isWrite) {
-        return isInMethod() && stripe != Thread.currentThread().taktStripe && stripe != 0 &&
-                TaktLease.partsWholes()
+        return isInMethod() && stripe != Thread.currentThread().taktStripe
             ? interrupt(stripe, isWrite)
             : enter(stripe, isWrite);
     }
 
+    @DontInline
     private static long interrupt(int stripe, boolean isWrite) {
-        int outer = TaktCallback.letGo();
+        int outer = stripe != 0 && TaktLease.partsWholes() ? TaktCallback.letGo() : 0;
         if (outer == 0)
             return 0;
         enter(stripe, isWrite);
@@ -93,15 +98,12 @@ public final class TaktPoints {
 
     @ForceInline
     public static void exit(long entered) {
-        if (entered == 0)
-            return;
-        if (entered < 0 || Thread.currentThread().taktCallbacks != 0)
-            returnToOuter(entered);
-        else
-            leave();
+        if (entered != 0)
+            endMethod(entered);
     }
 
-    private static void returnToOuter(long entered) {
+    @DontInline
+    private static void endMethod(long entered) {
         // A callback has thrown.
         while (entered > 0 && Thread.currentThread().taktCallbacks >= entered)
             popCallback();
@@ -178,24 +180,27 @@ public final class TaktPoints {
 
     @ForceInline
     public static void beforeAccess(int stripe, boolean isWrite) {
-        if (isLoud() && beginSection(stripe, isWrite))
-            Thread.currentThread().taktQuiet = IN_INSTRUCTION;
+        beforeAccess(null, stripe, isWrite);
     }
 
     /** With no holder the field is static, and its name gives its stripe. */
     @ForceInline
     public static void beforeAccess(Object holder, int name, boolean isWrite) {
-        if (holder == null)
-            beforeAccess(name, isWrite);
-        else if (isLoud() && beginSection(holder, isWrite))
-            Thread.currentThread().taktQuiet = IN_INSTRUCTION;
+        if (isLoud())
+            beginInstruction(holder, name, isWrite);
     }
 
     /** {@code tool} is Unsafe, a VarHandle or an updater, and is given {@code argument} first. */
     @ForceInline
     public static void beforeAccessBy(Object tool, Object argument, boolean isWrite) {
         if (isLoud())
-            beforeAccess(holderOf(tool, argument), TaktStripes.LOW_LEVEL, isWrite);
+            beginInstruction(holderOf(tool, argument), TaktStripes.LOW_LEVEL, isWrite);
+    }
+
+    @DontInline
+    private static void beginInstruction(Object holder, int name, boolean isWrite) {
+        if (holder == null ? beginSection(name, isWrite) : beginSection(holder, isWrite))
+            Thread.currentThread().taktQuiet = IN_INSTRUCTION;
     }
 
     @ForceInline
@@ -208,6 +213,7 @@ public final class TaktPoints {
         return type.taktReach == REACHES_ARGUMENT ? argument : null;
     }
 
+    @DontInline
     private static void learnReach(Class<?> tool) {
         long saved = TaktCounter.pause();
         String name = tool.getName();
@@ -269,7 +275,13 @@ public final class TaktPoints {
 
     @ForceInline
     public static void locked(Object monitor) {
-        long lease = isInMachinery() ? 0 : TaktLease.of(Thread.currentThread());
+        if (!isInMachinery())
+            orderMonitor(monitor);
+    }
+
+    @DontInline
+    private static void orderMonitor(Object monitor) {
+        long lease = TaktLease.of(Thread.currentThread());
         if (lease == 0)
             return;
         TaktLease.reachAccess(lease, monitor);

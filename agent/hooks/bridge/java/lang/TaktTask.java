@@ -128,13 +128,38 @@ public final class TaktTask implements Runnable {
 
     public static native void cancelTimer(long id);
 
-    static native long submit(Object executor, Object work);
+    static long submit(Object executor, Object work) {
+        return stamp(work, submitTask(executor, work));
+    }
+
+    static long setTimer(Object wheel, Object timer, long delayNanos, long tickNanos) {
+        return stamp(timer, submitTimer(wheel, timer, delayNanos, tickNanos));
+    }
+
+    private static long stamp(Object work, long id) {
+        int place =
+            id != 0 && TaktLease.isRecording() && Takt.context() != 0 ? TaktStamp.place(work) : 0;
+        if (place != 0)
+            TaktStamp.write(work, place, TaktLease.get(Takt.context() + TaktLease.STAMP_SENDER),
+                            TaktLease.get(Takt.context() + TaktLease.STAMP_ORDINAL), 0);
+        return id;
+    }
+
+    static long begin(Object work, long id, boolean isTimer) {
+        int place = work != null && TaktLease.isRecording() ? TaktStamp.place(work) : 0;
+        return beginStamped(work, id, isTimer, TaktStamp.sender(work, place),
+                            TaktStamp.ordinal(work, place));
+    }
+
+    private static native long submitTask(Object executor, Object work);
 
     static native boolean submitMailbox(Object executor, Object mailbox, long actor);
 
-    static native long setTimer(Object wheel, Object timer, long delayNanos, long tickNanos);
+    private static native long submitTimer(Object wheel, Object timer, long delayNanos,
+                                           long tickNanos);
 
-    static native long begin(Object work, long id, boolean isTimer);
+    private static native long beginStamped(Object work, long id, boolean isTimer, long sender,
+                                            long ordinal);
 
     private static native void end(long turn);
 

@@ -7,6 +7,7 @@ public final class Class<T> {
     int taktSharing;
     int taktStampPlace;
     int taktReach;
+    boolean taktIsPlain;
     int[] taktOwnMethods;
 
     public static native Class<?> forName(String name, boolean initialises, ClassLoader loader)
