@@ -55,6 +55,8 @@ typedef enum takt_feature {
     TAKT_FEATURE_CLASS_VALUES,
     /* A recording orders what the bulk operations of a concurrent map read. */
     TAKT_FEATURE_BULK_TASKS,
+    /* Among its own accesses are those to the atomics that it makes for itself. */
+    TAKT_FEATURE_INNER_ATOMICS,
     TAKT_FEATURE_COUNT,
 } takt_feature;
 

@@ -40,7 +40,7 @@ typedef struct takt_lease {
     uint64_t turn_count, turn_limit;
     uint64_t tick;
     struct takt_hash_state *hashes;
-    /* Of the task or timer that has just been submitted, for Java to write on it. */
+    /* In either: of what has just been submitted or held, for Java to write on it; or 0. */
     uint64_t stamp_sender, stamp_ordinal;
 } takt_lease;
 

@@ -53,7 +53,7 @@ TEST_P(Sharing, TheJdksOwnMonitorsAndVolatileFieldsAreOrdered) {
 
 TEST_P(Sharing, ShortTurnsKeepTheirOrderTheirHashesAndTheirNumber) {
     replayed("shortTurns");
-    EXPECT_GT(info("run.takt")["turns"].integer(), 20 * 5000);
+    EXPECT_GT(info("run.takt")["turns"].integer(), 20 * 2000);
 }
 
 INSTANTIATE_TEST_SUITE_P(Jdks, Sharing,

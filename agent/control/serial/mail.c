@@ -80,13 +80,17 @@ void takt_mail_bury(JNIEnv *jni, const takt_pending_message *pending) {
     bury(jni, letter->cell, letter->envelope, letter->is_system);
 }
 
-/* Makes a send an effect of the running turn, and writes that on what carries the message. */
-static takt_cause note_send(takt_managed_thread *managed, jobject envelope, takt_effect effect) {
+/* Makes a send an effect of the running turn. */
+static takt_cause note_effect(takt_managed_thread *managed, takt_effect effect) {
     takt_managed_catch_up_to_act(managed);
     takt_cause cause = {.ordinal = takt_managed_note_at_once(managed, effect)};
     cause.sender = takt_scheduler_owner(managed->serial->scheduler);
-    takt_stamp_write(managed->thread->jni, envelope, cause);
     return cause;
+}
+
+/* The same, and writes that on what carries the message. */
+static void note_send(takt_managed_thread *managed, jobject envelope, takt_effect effect) {
+    takt_stamp_write(managed->thread->jni, envelope, note_effect(managed, effect));
 }
 
 static takt_pending_message *letter_new(takt_managed_thread *managed, jobject cell,
@@ -127,15 +131,18 @@ static fate send_to_be_held(takt_managed_thread *managed, jobject cell, jobject 
     if (managed->forwarding)
         cause = takt_stamp_read(managed->thread->jni, envelope);
     if (!cause.sender)
-        cause = note_send(managed, envelope, effect);
-    if (!cell)
-        return LEFT_TO_SENDER;
-    if (takt_turn_bounces(managed->serial->scheduler, cause.sender, cause.ordinal))
-        return BOUNCED;
+        cause = note_effect(managed, effect);
     bool is_system = effect.kind == TAKT_EFFECT_SYSTEM_SEND;
-    return takt_mail_hold(managed, cell, envelope, is_system, cause, effect.target)
-               ? TAKEN
-               : LEFT_TO_SENDER;
+    bool bounces =
+        cell && takt_turn_bounces(managed->serial->scheduler, cause.sender, cause.ordinal);
+    if (cell && !bounces &&
+        takt_mail_hold(managed, cell, envelope, is_system, cause, effect.target)) {
+        managed->thread->lease.stamp_sender = cause.sender;
+        managed->thread->lease.stamp_ordinal = cause.ordinal;
+        return TAKEN;
+    }
+    takt_stamp_write(managed->thread->jni, envelope, cause);
+    return bounces ? BOUNCED : LEFT_TO_SENDER;
 }
 
 static fate send_by_outbox(takt_managed_thread *managed, jobject cell, jobject envelope,

@@ -7,12 +7,13 @@
 
 #define INNER "invokestatic java/lang/TaktInner."
 #define OBJECT "Ljava/lang/Object;"
+#define ATOMIC "java/util/concurrent/atomic/Atomic"
 #define PUBLISHER "java/util/concurrent/SubmissionPublisher"
 #define SUBSCRIPTION PUBLISHER "$BufferedSubscription"
 
 /* All that a recording leaves out of the JDK, besides the classes whose methods are sections. */
 static const char *const excused[] = {
-    /* The insides of those classes. */
+    /* The insides of those classes, but for `atomics`. */
     "java/util/concurrent/atomic/*",
     "java/util/concurrent/locks/*",
     /* Who runs a task is no part of the order, and forks.c has rows for the rest. */
@@ -91,11 +92,17 @@ static const takt_hook rows[] = {
     TAKT_ACCESS_TO_TARGET("*", "java/lang/invoke/VarHandle.getOpaque(*", 0, TAKT_GROUP_ORDERED),
 };
 
-static bool are_ordered;
+/* One that the JDK has made for itself has no sections, so its insides count. */
+static const char *const atomics[] = {
+    ATOMIC "Boolean", ATOMIC "Integer", ATOMIC "Long", ATOMIC "*Reference", ATOMIC "*Array",
+};
+
+static bool are_ordered, are_atomics_ordered;
 
 void takt_inner_accesses_load(takt_setup *setup) {
-    are_ordered =
-        takt_features_have(takt_setup_options(setup)->features, TAKT_FEATURE_INNER_ACCESSES);
+    takt_features features = takt_setup_options(setup)->features;
+    are_ordered = takt_features_have(features, TAKT_FEATURE_INNER_ACCESSES);
+    are_atomics_ordered = takt_features_have(features, TAKT_FEATURE_INNER_ATOMICS);
     if (!are_ordered)
         return;
     takt_jdk_image_locate();
@@ -103,6 +110,8 @@ void takt_inner_accesses_load(takt_setup *setup) {
 }
 
 uint32_t takt_inner_access_group_of(const char *class_name) {
+    if (are_atomics_ordered && takt_glob_matches_any(atomics, TAKT_COUNT(atomics), class_name))
+        return TAKT_GROUP_INNER_ACCESSES;
     return are_ordered && !takt_class_is_recorded_whole(class_name) &&
                    !takt_glob_matches_any(excused, TAKT_COUNT(excused), class_name)
                ? TAKT_GROUP_INNER_ACCESSES

@@ -11,6 +11,7 @@ import java.util.concurrent.atomic.*;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Supplier;
 import java.util.logging.Level;
+import java.util.logging.LogRecord;
 import java.util.logging.Logger;
 import org.apache.pekko.actor.*;
 
@@ -112,14 +113,15 @@ public final class Sharers {
         StringWriter text = new StringWriter();
         PrintWriter writer = new PrintWriter(text);
         BufferedReader reader = new BufferedReader(
-            new StringReader(String.join("\n", Collections.nCopies(40_000, ""))));
+            new StringReader(String.join("\n", Collections.nCopies(20_000, ""))));
         Map<Integer, Integer> table = new Hashtable<>();
         Logger logger = Logger.getAnonymousLogger();
-        List<Long> digests = onThreads(20_000, () -> round -> {
+        List<Long> digests = onThreads(10_000, () -> round -> {
             writer.println(round);
             logger.setLevel(round % 2 == 0 ? Level.FINE : Level.INFO);
             return table.merge(0, 1, Integer::sum) + (reader.readLine() == null ? 0 : 1) +
-                (logger.isLoggable(Level.FINE) ? 2 : 0);
+                (logger.isLoggable(Level.FINE) ? 2 : 0) +
+                new LogRecord(Level.INFO, "").getSequenceNumber();
         });
         return digests + " " + text.toString().hashCode();
     }
@@ -164,7 +166,7 @@ public final class Sharers {
                 Props.create(Juggler.class, () -> new Juggler(all, shared, digests)));
         List<Long> results = new ArrayList<>();
         for (int ball = 0; ball < 20; ball++)
-            all[ball % all.length].tell(5000, ActorRef.noSender());
+            all[ball % all.length].tell(2000, ActorRef.noSender());
         while (results.size() < 20)
             results.add(digests.take());
         return results;

@@ -23,8 +23,11 @@ public final class TaktMail {
 
     /** The same in the replay of a parallel recording. */
     public static boolean hold(TaktCell cell, Object envelope, Object message) {
-        return !TaktSuites.disowns(cell) &&
-            send(cell, envelope, envelope == message, cell.taktId(), nameOf(message));
+        boolean isTaken = !TaktSuites.disowns(cell) &&
+                          send(cell, envelope, envelope == message, cell.taktId(), nameOf(message));
+        if (isTaken)
+            TaktStamp.writeNoted(envelope);
+        return isTaken;
     }
 
     /** A parallel recording only notes the send. */

@@ -58,6 +58,18 @@ final class TaktStamp {
         writeTime(envelope, place, time);
     }
 
+    /** Writes the stamp that C has left in the thread's lease, if it has. */
+    @ForceInline
+    static void writeNoted(Object stamped) {
+        long lease = Takt.context();
+        long sender = lease == 0 ? 0 : TaktLease.get(lease + TaktLease.STAMP_SENDER);
+        int place = sender == 0 ? 0 : place(stamped);
+        if (place != 0)
+            write(stamped, place, sender, TaktLease.get(lease + TaktLease.STAMP_ORDINAL), 0);
+        if (sender != 0)
+            TaktLease.put(lease + TaktLease.STAMP_SENDER, 0);
+    }
+
     private static int lookUp(Class<?> type) {
         long saved = Takt.hide();
         try {

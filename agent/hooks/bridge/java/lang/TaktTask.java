@@ -137,11 +137,8 @@ public final class TaktTask implements Runnable {
     }
 
     private static long stamp(Object work, long id) {
-        int place =
-            id != 0 && TaktLease.isRecording() && Takt.context() != 0 ? TaktStamp.place(work) : 0;
-        if (place != 0)
-            TaktStamp.write(work, place, TaktLease.get(Takt.context() + TaktLease.STAMP_SENDER),
-                            TaktLease.get(Takt.context() + TaktLease.STAMP_ORDINAL), 0);
+        if (id != 0 && TaktLease.isRecording())
+            TaktStamp.writeNoted(work);
         return id;
     }
 
