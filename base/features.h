@@ -57,6 +57,8 @@ typedef enum takt_feature {
     TAKT_FEATURE_BULK_TASKS,
     /* Among its own accesses are those to the atomics that it makes for itself. */
     TAKT_FEATURE_INNER_ATOMICS,
+    /* The JDK's look-ups are machinery, and its own maps have inner accesses. */
+    TAKT_FEATURE_JDK_CACHES,
     TAKT_FEATURE_COUNT,
 } takt_feature;
 

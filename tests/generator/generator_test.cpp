@@ -55,6 +55,16 @@ TEST_P(GeneratedPrograms, ReplayWithTheRecordedResult) {
 INSTANTIATE_TEST_SUITE_P(Seeds, GeneratedPrograms, testing::ValuesIn(batches()),
                          testing::PrintToStringParamName());
 
+using FirstUses = ReplayFixture;
+
+/* Only a JVM's first program races to fill the JDK's caches. */
+TEST_F(FirstUses, OfTheJdksCachesReplay) {
+    for (int seed = 1; seed <= by_tier(1, 2, 20); seed++)
+        recorded_and_replayed(
+            generator(25, {"-Dkinds=Reflection|Formats|Logger", "-Dhosts=Thread",
+                           "generated.Generator", std::to_string(3 * seed), "2"}));
+}
+
 /* These programs read no clock and draw no number, so only their order can differ. */
 TEST(Generator, MakesProgramsWhoseResultDependsOnTheOrder) {
     Args command = generator(17, {"-Dkinds=AtomicLong|ReentrantLock|Monitor", "-Dhosts=Thread",

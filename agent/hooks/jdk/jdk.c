@@ -1,4 +1,5 @@
 /* The part that installs the JDK's hooks for a control that has a schedule. */
+#include "agent/hooks/jdk/caches.h"
 #include "agent/hooks/jdk/class_values.h"
 #include "agent/hooks/jdk/clock.h"
 #include "agent/hooks/jdk/io.h"
@@ -28,6 +29,7 @@ static bool load(takt_setup *setup) {
         takt_order_hooks_load(setup);
         takt_thread_locals_load(setup);
         takt_class_values_load(setup);
+        takt_jdk_caches_load(setup);
         takt_printing_load(setup);
         takt_points_load(setup);
     }

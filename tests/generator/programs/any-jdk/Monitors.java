@@ -130,7 +130,7 @@ private static Shared observable() {
 
 private static Shared threadGroup() {
     ThreadGroup group = new ThreadGroup("generated");
-    return Shared.anyOf(new Calls(group).only("active.*|[gs]etMaxPriority|interrupt"),
+    return Shared.anyOf(new Calls(group).only("active.*"),
                         party -> new Thread(group, party.program::tick).start());
 }
 

@@ -33,22 +33,23 @@ public final class TaktInner {
     /** As {@link TaktPoints#beforeAccess(Object, int, boolean)}, and ended in the same way. */
     @ForceInline
     public static void beforeAccess(Object holder, int name, boolean isWrite, int id) {
-        if (TaktPoints.isLoud())
-            beginInstruction(holder, name, isWrite, id);
+        if (TaktPoints.isLoud() && begin(holder, name, isWrite, id))
+            Thread.currentThread().taktQuiet = TaktPoints.IN_INSTRUCTION;
     }
 
+    /** Returns whether the access is part of the order, in which case its section has begun. */
     @DontInline
-    private static void beginInstruction(Object holder, int name, boolean isWrite, int id) {
+    static boolean begin(Object holder, int name, boolean isWrite, int id) {
         long lease = TaktLease.of(Thread.currentThread());
         if (lease == 0)
-            return;
+            return false;
         reach(lease, siteOf(id), null);
         if (TaktLease.isRecording() && holder != null)
             TaktStripes.begin(Thread.currentThread(), lease, holder, isWrite);
         else if (TaktLease.isRecording())
             TaktStripes.begin(lease, name, isWrite);
         count(lease, siteOf(id));
-        Thread.currentThread().taktQuiet = TaktPoints.IN_INSTRUCTION;
+        return true;
     }
 
     @ForceInline

@@ -62,7 +62,9 @@ public final class TaktPoints {
     @DontInline
     private static long beginMethod(int stripe, boolean isWrite) {
         Thread thread = Thread.currentThread();
-        if (stripe != 0 && beginSection(stripe, isWrite)) {
+        if (TaktStripeNumbers.isInner(stripe)
+                ? TaktInner.begin(null, stripe, isWrite, TaktStripeNumbers.siteOf(stripe))
+                : stripe != 0 && beginSection(stripe, isWrite)) {
             thread.taktQuiet = IN_METHOD;
             thread.taktStripe = stripe;
             thread.taktWrites = isWrite;

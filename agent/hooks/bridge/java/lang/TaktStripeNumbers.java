@@ -18,6 +18,9 @@ public final class TaktStripeNumbers {
     private static final int BLOCKING = 3 * RANGE;
     private static final int TASKS = 4 * RANGE;
     private static final int CLASS_VALUES = 5 * RANGE;
+    /** Of those that the JDK makes for itself. Below this, they have the site that made them. */
+    private static final int INNER = 6 * RANGE;
+    private static final int SITE_SHIFT = 19;
     private static final int SPREAD = 40503;
     /** How many numbers a thread claims at a time. */
     private static final int CLAIM = 256;
@@ -26,10 +29,31 @@ public final class TaktStripeNumbers {
 
     /** For an atomic too. 0 if the object is to stay out of the order. */
     public static int forCollection() {
-        return !TaktPoints.isInMachinery() &&
-                (TaktLease.isHeld(Thread.currentThread()) || makesOrdered())
+        if (!Takt.started)
+            return 0;
+        Thread thread = Thread.currentThread();
+        int inner = thread.taktMakes;
+        thread.taktMakes = 0;
+        if (inner != 0)
+            return inner | next(0) & (1 << SITE_SHIFT) - 1;
+        return !TaktPoints.isInMachinery() && (TaktLease.isHeld(thread) || makesOrdered())
             ? next(COLLECTIONS)
             : 0;
+    }
+
+    /** The JDK is about to make one. */
+    public static void makingInner(int site) {
+        if (!TaktPoints.isInMachinery())
+            Thread.currentThread().taktMakes = INNER | site % TaktInner.SITES << SITE_SHIFT;
+    }
+
+    @ForceInline
+    static boolean isInner(int number) {
+        return number >= INNER;
+    }
+
+    static int siteOf(int inner) {
+        return inner >>> SITE_SHIFT;
     }
 
     public static int forBlocking() {

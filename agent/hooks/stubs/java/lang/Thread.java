@@ -32,6 +32,7 @@ public class Thread implements Runnable {
     TaktNode taktNode;
     TaktNode taktTree;
     boolean taktMakesLocal;
+    int taktMakes;
 
     public enum State {}
 
