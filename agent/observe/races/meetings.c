@@ -138,6 +138,19 @@ static void JNICALL use_thread_local(JNIEnv *jni, jclass bridge) {
     takt_ordering_leave(&racer);
 }
 
+static void JNICALL use_updater(JNIEnv *jni, jclass bridge, jobject holder) {
+    (void)bridge;
+    jmethodID hooked;
+    takt_racer racer;
+    if (!holder || !counts(jni, false, &hooked))
+        return;
+    bool is_write = !(traits_of(jni, hooked) & ONLY_LOOKS);
+    if (!takt_ordering_enter(&racer))
+        return;
+    takt_ordering_handle(&racer, holder, is_write);
+    takt_ordering_leave(&racer);
+}
+
 /* Returns the depth before the stay, or -1 if there is none. */
 static jint JNICALL begin_method(JNIEnv *jni, jclass bridge, jobject object, jint key,
                                  jboolean for_anyone) {
@@ -230,6 +243,9 @@ static const takt_hook hooks[] = {
 
     {TAKT_HOOK_ENTRY, "java/lang/ThreadLocal", "?et(*", .code = TAKT "usingThreadLocal()V",
      .methods = TAKT_METHODS_PUBLIC_INSTANCE},
+    {TAKT_HOOK_ENTRY, CONCURRENT "atomic/*FieldUpdater*", "*(Ljava/lang/Object;*",
+     .code = "aload_1 | " TAKT "usingUpdater(Ljava/lang/Object;)V",
+     .methods = TAKT_METHODS_PUBLIC_INSTANCE},
     MEETS("java/lang/Thread", "isAlive()Z", AT_ITSELF),
     MEETS("java/lang/*Thread", "interrupt()V", AT_ITS_INTERRUPTS),
     MEETS("java/lang/*Thread", "isInterrupted()Z", AT_ITS_INTERRUPTS),
@@ -287,6 +303,7 @@ static const takt_native natives[] = {
     TAKT_NATIVE(TaktRaces, endMonitor, end_monitor),
     TAKT_NATIVE(TaktRaces, beginMethod, begin_method),
     TAKT_NATIVE(TaktRaces, useThreadLocal, use_thread_local),
+    TAKT_NATIVE(TaktRaces, useUpdater, use_updater),
     TAKT_NATIVE(TaktRaces, depth, depth),
     TAKT_NATIVE(TaktRaces, endStays, end_stays),
 };

@@ -152,7 +152,6 @@ static const takt_hook hooks[] = {
     SEES_CALLS("java/util/*.*", collection),
     SEES_CALLS("java/lang/Iterable.*", collection),
     SEES_CALLS("java/lang/invoke/VarHandle.*", handle),
-    SEES_CALLS("java/util/concurrent/atomic/*FieldUpdater.*", handle),
     SEES_CALLS("*/misc/Unsafe.*", handle),
     SEES_CALLS("scala/runtime/LazyVals$.*", handle),
     /* Up to JDK 11 the method is native, and takes no hook itself. */

@@ -105,6 +105,9 @@ public final class Correct {
 poll(new Vector<Integer>(), it -> it.add(1), it -> !it.isEmpty());
 poll(new Hashtable<Integer, Integer>(), it -> it.put(1, 1), it -> it.containsKey(1));
 poll(Collections.synchronizedList(new ArrayList<>()), it -> it.add(1), it -> it.size() > 0);
+poll(new Stack<Integer>(), it -> it.push(1), it -> !it.empty());
+poll(Collections.synchronizedMap(new HashMap<>()), it -> it.put(1, 1), it -> it.containsKey(1));
+poll(Collections.synchronizedSet(new HashSet<>()), it -> it.add(1), it -> it.contains(1));
 poll(new StringBuffer(), it -> it.append('a'), it -> it.length() > 0);
 poll(new ByteArrayOutputStream(), it -> it.write(1), it -> it.size() > 0);
 }
@@ -112,6 +115,8 @@ poll(new ByteArrayOutputStream(), it -> it.write(1), it -> it.size() > 0);
 static class Flags {
     static volatile boolean common;
     volatile int own;
+    volatile long wide;
+    volatile Object any;
 }
 
 static final class MoreFlags extends Flags {}
@@ -122,6 +127,11 @@ static void volatiles() throws Exception {
     AtomicIntegerFieldUpdater<Flags> own = AtomicIntegerFieldUpdater.newUpdater(Flags.class, "own");
     poll(new Flags(), it -> own.compareAndSet(it, 0, 1), it -> it.own == 1);
     poll(new Flags(), it -> it.own = 1, it -> own.get(it) == 1);
+    AtomicLongFieldUpdater<Flags> wide = AtomicLongFieldUpdater.newUpdater(Flags.class, "wide");
+    poll(new Flags(), wide::incrementAndGet, it -> it.wide == 1);
+    AtomicReferenceFieldUpdater<Flags, Object> any =
+        AtomicReferenceFieldUpdater.newUpdater(Flags.class, Object.class, "any");
+    poll(new Flags(), it -> any.lazySet(it, it), it -> it.any != null);
 }
 
 static void atomics() throws Exception {
@@ -131,6 +141,12 @@ static void atomics() throws Exception {
     poll(new AtomicReference<>(), it -> it.lazySet(1), it -> it.get() != null);
     poll(new AtomicStampedReference<>(0, 0), it -> it.set(1, 1), it -> it.getStamp() > 0);
     poll(new AtomicIntegerArray(2), it -> it.set(1, 1), it -> it.get(1) > 0);
+    poll(new AtomicMarkableReference<>(0, false),
+         it -> it.attemptMark(0, true), it -> it.isMarked());
+    poll(new AtomicLongArray(2), it -> it.addAndGet(1, 1), it -> it.get(1) > 0);
+    poll(new AtomicReferenceArray<>(2), it -> it.getAndSet(1, it), it -> it.get(1) != null);
+    poll(new DoubleAdder(), it -> it.add(1), it -> it.sum() > 0);
+    poll(new DoubleAccumulator(Math::max, 0), it -> it.accumulate(1), it -> it.get() > 0);
     poll(new LongAdder(), LongAdder::increment, it -> it.sum() > 0);
     poll(new LongAccumulator(Math::max, 0), it -> it.accumulate(1), it -> it.get() > 0);
 }
@@ -150,6 +166,21 @@ static final class Mutex extends AbstractQueuedSynchronizer {
     }
 }
 
+static final class Gate extends AbstractQueuedLongSynchronizer {
+    private static final long serialVersionUID = 1;
+
+    @Override
+    protected long tryAcquireShared(long unused) {
+        return getState() - 1;
+    }
+
+    @Override
+    protected boolean tryReleaseShared(long unused) {
+        setState(1);
+        return true;
+    }
+}
+
 static void locks() throws Exception {
     Lock lock = new ReentrantLock();
     guard(lock::lock, lock::unlock);
@@ -157,6 +188,10 @@ static void locks() throws Exception {
     guard(stamped::lock, stamped::unlock);
     Mutex mutex = new Mutex();
     guard(() -> mutex.acquire(1), () -> mutex.release(1));
+    Gate gate = new Gate();
+    hand(() -> gate.releaseShared(1), () -> gate.acquireShared(1));
+    StampedLock bare = new StampedLock();
+    guard(bare::writeLock, bare::tryUnlockWrite);
     ReadWriteLock both = new ReentrantReadWriteLock();
     Condition opened = lock.newCondition();
     boolean[] isOpen = new boolean[2];
@@ -232,6 +267,15 @@ static void collections() throws Exception {
         Map<Integer, Data> view = Collections.unmodifiableMap(map);
         poll(() -> map.put(1, new Data()), () -> view.get(1) != null);
     }
+    poll(new ConcurrentHashMap<>(),
+         it -> it.merge(1, 1, (a, b) -> a), it -> it.values().iterator().hasNext());
+    poll(new ConcurrentHashMap<>(),
+         it -> it.computeIfAbsent(1, key -> 1), it -> it.searchKeys(9, key -> key) != null);
+    poll(new ConcurrentSkipListMap<>(), it -> it.putIfAbsent(1, 1), it -> !it.headMap(2).isEmpty());
+    poll(new ConcurrentSkipListMap<>(), it -> it.put(1, 1), it -> it.values().contains(1));
+    poll(new ConcurrentLinkedQueue<>(), it -> it.offer(1), it -> it.stream().findAny().isPresent());
+    poll(new CopyOnWriteArrayList<>(Arrays.asList(0)),
+         it -> it.subList(0, 1).set(0, 1), it -> it.get(0) == 1);
     poll(new TrieMap<Integer, Integer>(), it -> it.put(1, 1), it -> it.contains(1));
 }
 

@@ -109,6 +109,11 @@ public final class Takt {
             TaktRaces.useThreadLocal();
     }
 
+    public static void usingUpdater(Object holder) {
+        if (started)
+            TaktRaces.useUpdater(holder);
+    }
+
     /** Ended by {@link #leaving}. */
     public static long using(Object shared, int key, boolean ordersForAnyone) {
         return started ? TaktRaces.beginMethod(shared, key, ordersForAnyone) : NO_STAY;

@@ -26,6 +26,8 @@ public final class TaktRaces {
 
     static native void useThreadLocal();
 
+    static native void useUpdater(Object holder);
+
     static native int depth();
 
     static native void endStays(int outer);
