@@ -59,6 +59,8 @@ typedef enum takt_feature {
     TAKT_FEATURE_INNER_ATOMICS,
     /* The JDK's look-ups are machinery, and its own maps have inner accesses. */
     TAKT_FEATURE_JDK_CACHES,
+    /* A section that spins until another thread acts lets that one in. */
+    TAKT_FEATURE_SPINS_GIVE_WAY,
     TAKT_FEATURE_COUNT,
 } takt_feature;
 

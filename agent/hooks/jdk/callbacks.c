@@ -13,6 +13,12 @@
 #define CALLBACK "invokestatic java/lang/TaktCallback."
 
 #define CALLS(call_glob, static_call) TAKT_CALLBACK(CONCURRENT "*", call_glob, static_call)
+/* The receiver is one that the JDK has made for itself, so the call needs no look at it. */
+#define CALLS_OWN(class_glob, call_glob)                                                           \
+    {                                                                                              \
+        TAKT_HOOK_AROUND_CALL, CONCURRENT class_glob, .call = CONCURRENT call_glob,                \
+                                                      .code = "pop | iconst_0", .exit_code = "pop" \
+    }
 #define HAS_MONITORS(class_glob)                                                                   \
     {TAKT_HOOK_BEFORE_LOCK, CONCURRENT class_glob,                                                 \
      .code = "dup | " CALLBACK "locking(Ljava/lang/Object;)V"},                                    \
@@ -32,6 +38,11 @@ static const takt_hook rows[] = {
     TAKT_JDK_FIELD("java/lang/Class", "taktIsPlain:Z"),
     TAKT_JDK_FIELD("java/lang/Thread", "taktMonitor:Ljava/lang/Object;"),
     TAKT_JDK_FIELD("java/lang/Thread", "taktCallback:Ljava/lang/TaktCallback;"),
+    CALLS_OWN("*", "locks/ReentrantLock$*"),
+    CALLS_OWN("*", "locks/AbstractQueuedSynchronizer$*Node.*"),
+    CALLS_OWN("*Blocking*", "locks/*"),
+    CALLS_OWN("*Blocking*", "atomic/*"),
+    CALLS_OWN("*ThreadPoolExecutor*", "atomic/*"),
     CALLS("java/*", false),
     /* These call their first argument, or its elements. */
     CALLS("java/util/Objects.equals(*", true),
@@ -49,6 +60,9 @@ static const takt_hook rows[] = {
     CLEANS_UP("ConcurrentHashMap", "compute*", "*.setTabAt(*"),
     CLEANS_UP("CopyOnWriteArrayList", NULL, "*.unlock()V"),
     CLEANS_UP("CopyOnWriteArrayList$COWSubList", NULL, "*.unlock()V"),
+    /* It may spin until a waiter that has timed out gets to run. */
+    {TAKT_HOOK_BEFORE_CALL, CONCURRENT "SynchronousQueue$TransferQueue", "clean(*",
+     "*.isCancelled()Z", CALLBACK "giveWay()V", .since = TAKT_FEATURE_SPINS_GIVE_WAY},
     /* An access that throws never reaches its end. */
     {TAKT_HOOK_CATCH, "*", .call = "*", .code = TAKT_ORDER "afterAccess()V",
      .groups = TAKT_GROUP_ORDERED},

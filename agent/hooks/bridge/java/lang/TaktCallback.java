@@ -109,6 +109,11 @@ public final class TaktCallback {
         return token(thread.taktStripe, thread.taktWrites, isLocked);
     }
 
+    public static void giveWay() {
+        if (TaktPoints.isInMethod())
+            end(letGo());
+    }
+
     /** A park lets go of the stripe by itself. Returns what {@link #parked} needs. */
     public static int parking(Object blocker) {
         return TaktPoints.isInMethod() && TaktPoints.takesPoints() &&
