@@ -61,6 +61,8 @@ typedef enum takt_feature {
     TAKT_FEATURE_JDK_CACHES,
     /* A section that spins until another thread acts lets that one in. */
     TAKT_FEATURE_SPINS_GIVE_WAY,
+    /* A field updater holds no stripe while it calls the program's function. */
+    TAKT_FEATURE_UPDATER_CALLBACKS,
     TAKT_FEATURE_COUNT,
 } takt_feature;
 

@@ -8,14 +8,6 @@ using testing::Contains;
 using testing::Each;
 using testing::StartsWith;
 
-/* What does not replay yet; docs/recording.md has each among the limits. */
-const std::string unsound_kinds =
-    "ThreadGroup|ConcurrentHashMap|ParallelMap|KeySetView|"
-    "ConcurrentSkipList.*|LinkedTransferQueue|SynchronousQueue|ThreadPoolExecutor|Executors|"
-    "CompletableFuture|ForkJoin.*|ParallelStream|Reflection|Formats|ClassValue|VirtualThreads|"
-    "StructuredTaskScope";
-const std::string unsound_hosts = "VirtualThread";
-
 Args generator(int jdk, const Args &arguments) {
     return Args{java(jdk), "-XX:TieredStopAtLevel=1", "-cp",
                 class_path({program("generator"), program("generator-11"), jars("pekko-1.1")})} +
@@ -27,9 +19,8 @@ struct Batch {
     int jdk, first_seed, count;
 
     Args command() const {
-        return generator(jdk, {"-Dkinds=(?!(" + unsound_kinds + ")$).*",
-                               "-Dhosts=(?!(" + unsound_hosts + ")$).*", "generated.Generator",
-                               std::to_string(first_seed), std::to_string(count)});
+        return generator(
+            jdk, {"generated.Generator", std::to_string(first_seed), std::to_string(count)});
     }
 };
 
@@ -39,7 +30,7 @@ std::ostream &operator<<(std::ostream &stream, const Batch &batch) {
 
 std::vector<Batch> batches() {
     const int jdks[] = {17, 8, 25, 21};
-    const int size = by_tier(10, 10, 25);
+    const int size = 10;
     std::vector<Batch> all;
     for (int i = 0; i < by_tier(1, 4, 1000 / size); i++)
         all.push_back({jdks[i % 4], i * size, size});
@@ -55,14 +46,19 @@ TEST_P(GeneratedPrograms, ReplayWithTheRecordedResult) {
 INSTANTIATE_TEST_SUITE_P(Seeds, GeneratedPrograms, testing::ValuesIn(batches()),
                          testing::PrintToStringParamName());
 
-using FirstUses = ReplayFixture;
+using ChosenKinds = ReplayFixture;
 
 /* Only a JVM's first program races to fill the JDK's caches. */
-TEST_F(FirstUses, OfTheJdksCachesReplay) {
+TEST_F(ChosenKinds, FirstUsesOfTheJdksCachesReplay) {
     for (int seed = 1; seed <= by_tier(1, 2, 20); seed++)
         recorded_and_replayed(
             generator(25, {"-Dkinds=Reflection|Formats|Logger", "-Dhosts=Thread",
                            "generated.Generator", std::to_string(3 * seed), "2"}));
+}
+
+TEST_F(ChosenKinds, AnUpdatersFunctionAndASpinningQueueKeepNoThreadOut) {
+    recorded_and_replayed(generator(8, {"-Dkinds=FieldUpdaters|SynchronousQueue", "-Dhosts=Thread",
+                                        "generated.Generator", "0", "30"}));
 }
 
 /* These programs read no clock and draw no number, so only their order can differ. */

@@ -79,6 +79,8 @@ static const takt_hook rows[] = {
                    BEHIND("transferer", CONCURRENT "SynchronousQueue$Transferer")),
 
     NUMBERED_WHOLE(POOL, BEHIND("workQueue", CONCURRENT "BlockingQueue")),
+    /* A task that has thrown is counted after this. */
+    REENTERS(POOL, OWN, POOL ".afterExecute(*"),
     WHOLE(POOL "$Worker", OF("this$0", POOL)),
     /* A pool interrupts its workers in the order of their hashes. An identity hash would make that
      * depend on every race for a first hash that a worker's creator has been in. */

@@ -68,6 +68,20 @@ static const takt_hook rows[] = {
      .groups = TAKT_GROUP_ORDERED},
 };
 
+#define UPDATER CONCURRENT "atomic/*FieldUpdater"
+#define UPDATES(call_glob, is_write)                                                               \
+    TAKT_AROUND_CALL(UPDATER, "*Ljava/util/function/*", call_glob,                                 \
+                     "aload_0 | aload_1 | iconst_" #is_write " | " TAKT_ORDER                      \
+                     "beforeAccessBy(Ljava/lang/Object;Ljava/lang/Object;Z)V",                     \
+                     TAKT_ORDER "afterAccess()V", 0)
+
+/* Its caller has begun one access, and it makes several, with a callback between them. */
+static const takt_hook updater_rows[] = {
+    {TAKT_HOOK_ENTRY, UPDATER, "*Ljava/util/function/*", .code = TAKT_ORDER "afterAccess()V"},
+    UPDATES(UPDATER ".get(*", 0),
+    UPDATES(UPDATER ".*ompareAndSet(*", 1),
+};
+
 #define WAS_CALLBACK(class_glob, call_glob)                                                        \
     TAKT_AROUND_CALL(CONCURRENT class_glob, NULL, call_glob, TAKT_ORDER "leave()V",                \
                      TAKT_ORDER "reenter()V", 0)
@@ -171,5 +185,7 @@ void takt_callbacks_load(takt_setup *setup) {
         takt_setup_hooks(setup, rows, TAKT_COUNT(rows));
     else
         takt_setup_hooks(setup, format_1_rows, TAKT_COUNT(format_1_rows));
+    if (takt_features_have(takt_setup_options(setup)->features, TAKT_FEATURE_UPDATER_CALLBACKS))
+        takt_setup_hooks(setup, updater_rows, TAKT_COUNT(updater_rows));
     takt_setup_natives(setup, natives, TAKT_COUNT(natives));
 }

@@ -32,7 +32,12 @@ final class Containers {
         kinds.add("LinkedBlockingDeque", main -> queue(new LinkedBlockingDeque<>(3)));
         kinds.add("LinkedTransferQueue", main -> queue(new LinkedTransferQueue<>()));
         kinds.add("PriorityBlockingQueue", main -> queue(new PriorityBlockingQueue<>(1)));
-        kinds.add("SynchronousQueue", main -> queue(new SynchronousQueue<>(main.flip())));
+        kinds.add("SynchronousQueue", main -> {
+            BlockingQueue<Item> queue = new SynchronousQueue<>(main.flip());
+            // Up to JDK 17, a call that gives up may spin until another call comes.
+            main.program.meanwhile(party -> queue.poll(10, TimeUnit.MICROSECONDS));
+            return queue(queue);
+        });
         kinds.add("DelayQueue", main -> queue(new DelayQueue<>()));
     }
 

@@ -13,6 +13,7 @@ final class Program {
 
     final Party main;
     private final AtomicInteger ticks = new AtomicInteger();
+    private final List<Shared> chores = new ArrayList<>();
     private final List<Shared> endings = new ArrayList<>();
 
     Program(long seed) {
@@ -25,6 +26,11 @@ final class Program {
         if (tick % 16 == 0)
             Thread.yield();
         return tick;
+    }
+
+    /** For main to do now and then, until the parties are done. */
+    void meanwhile(Shared chore) {
+        chores.add(chore);
     }
 
     void atEnd(Shared ending) {
@@ -56,6 +62,7 @@ final class Program {
         while (!done.await(2, TimeUnit.MILLISECONDS)) {
             for (Party party : parties)
                 party.interruptIfWaiting();
+            chores.forEach(main::attempt);
         }
         for (Shared ending : endings)
             ending.use(main);
