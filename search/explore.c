@@ -177,9 +177,13 @@ static takt_error explain(explorer *e) {
 }
 
 /* A warm JVM and a fresh one may differ in their switch points. */
+static bool needs_its_seed_checked(const takt_trial *failed) {
+    return !takt_schedule_hint_guides(&failed->hint) && failed->switch_level != TAKT_SWITCH_TURNS;
+}
+
 static takt_error check_seed(explorer *e) {
     const takt_trial *failed = &e->result->finding.trial;
-    if (takt_schedule_hint_guides(&failed->hint) || failed->switch_level == TAKT_SWITCH_TURNS)
+    if (!needs_its_seed_checked(failed) || e->result->finding.has_seed)
         return TAKT_OK;
     if (failed->is_fresh) {
         e->result->finding.has_seed = true;
@@ -235,7 +239,16 @@ static takt_error confirm(explorer *e, takt_trial *trial, takt_finding *candidat
     takt_proof proof = TAKT_UNCONFIRMED;
     if (trial->symptom.kind == TAKT_SYMPTOM_NONE || has_confirmed_finding(e))
         return TAKT_OK;
-    takt_error error = takt_search_confirm(&e->search, trial, &candidate->replayed, &proof);
+    /* With actors, a fresh JVM seldom has the same points. */
+    const takt_trace_summary *run = takt_schedule_summary(&trial->schedule);
+    takt_error error = TAKT_OK;
+    if (needs_its_seed_checked(trial) && !trial->is_fresh && e->learning.has_only_threads && run &&
+        run->end.control == TAKT_CONTROL_FULL && !trial->has_crashed && !has_endless_turn(trial))
+        error = takt_search_confirm_seed(&e->search, trial, &candidate->replayed, &candidate->has_seed);
+    candidate->is_confirmed = candidate->has_seed;
+    if (error || candidate->is_confirmed)
+        return error;
+    error = takt_search_confirm(&e->search, trial, &candidate->replayed, &proof);
     candidate->is_confirmed = proof == TAKT_CONFIRMED;
     e->result->unconfirmed += proof == TAKT_UNCONFIRMED;
     return error;
@@ -251,6 +264,7 @@ static takt_error consider(explorer *e, takt_trial *trial, uint64_t run, takt_fi
     takt_trial_move(&finding->trial, trial);
     takt_trial_move(&finding->replayed, &candidate->replayed);
     finding->is_confirmed = candidate->is_confirmed;
+    finding->has_seed = candidate->has_seed;
     e->result->finding_run = run;
     return finding->is_confirmed ? takt_finding_keep(finding, e->plan->out) : TAKT_OK;
 }

@@ -13,6 +13,8 @@ enum {
     STALE_MEMORY = 24,
     /* Each scout waits until the search is so many times as long as at the last. */
     SCOUTING_GAP = 8,
+    /* Its JVM costs as much as some hundred runs, and most bugs show before it. */
+    FIRST_SCOUTING = 48,
 };
 
 /* By the seed, unless the search is a shard. The odd ones switch only between turns, which finds
@@ -98,7 +100,8 @@ takt_error takt_learning_take_in(takt_learning *learning, const takt_trial *tria
 }
 
 bool takt_learning_plan_scout(takt_learning *learning, bool is_last, takt_trial *scout) {
-    if (!learning->scouts_fields || (!is_last && learning->planned < learning->next_scouting))
+    bool is_due = learning->planned >= FIRST_SCOUTING && learning->planned >= learning->next_scouting;
+    if (!learning->scouts_fields || !(is_due || is_last))
         return false;
     learning->scouts_fields = 0;
     learning->next_scouting = learning->planned * SCOUTING_GAP;

@@ -199,6 +199,22 @@ takt_error takt_search_confirm(takt_search *search, takt_trial *failed, takt_tri
     return error || !fails_too ? error : repeat(search, failed, replayed, proof);
 }
 
+takt_error takt_search_confirm_seed(takt_search *search, takt_trial *failed, takt_trial *again,
+                                    bool *is_confirmed) {
+    takt_trial replayed = {.replay = takt_buffer_text(&failed->trace)};
+    takt_error error = takt_search_run(search, &replayed);
+    *is_confirmed = replayed.is_done && ends_alike(search, failed, &replayed);
+    takt_trial_free(&replayed);
+    if (error || !*is_confirmed)
+        return error;
+    takt_trial_copy_request(again, failed);
+    again->is_fresh = again->wants_sites = true;
+    error = takt_search_run(search, again);
+    *is_confirmed = again->is_done && ends_alike(search, failed, again) &&
+                    again->schedule.hash == failed->schedule.hash;
+    return error;
+}
+
 static bool lacks(takt_options *options, takt_option option, bool was_recorded) {
     bool is_lacking = was_recorded && !takt_options_given(options, option);
     options->given |= (uint32_t)is_lacking << option;

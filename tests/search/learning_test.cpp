@@ -25,8 +25,6 @@ TEST_F(Learning, ARaceAmongPrivateWorkBecomesAFailureThatOnlyItsTraceNames) {
     ASSERT_TRUE(search["finding"]["confirmed"].boolean());
     EXPECT_EQ(search["finding"]["seed"].dump(), "null");
     EXPECT_THAT(search["finding"]["race"].dump(), HasSubstr("Needles.spend(Needles.java:"));
-    EXPECT_THAT(search["races"].dump(), HasSubstr("needles.Needles.balance"));
-    EXPECT_THAT(search["races"].dump(), Not(HasSubstr("hits")));
 
     Result replayed = takt(Args{"replay", "fail.takt"} + scene("spend"));
     EXPECT_EQ(replayed.status, 1);
