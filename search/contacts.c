@@ -3,7 +3,12 @@
 #include <stdlib.h>
 
 #include "base/random.h"
+#include "search/counts.h"
 #include "search/housekeeping.h"
+
+enum {
+    FEW_USES = 4
+};
 
 uint64_t takt_history_with(uint64_t past, const takt_use *next) {
     return takt_hash_pair(past, next->name);
@@ -36,6 +41,21 @@ static void add_touches(takt_buffer *uses, const takt_trial *trial) {
                         .name = takt_hash_pair(takt_hash_pair(party, visit.site), visit.count)};
         takt_buffer_append(uses, &use, sizeof use);
     }
+}
+
+/* A party that comes to an object once has another role than one that comes all the time, though
+ * both may do so by the same lines. */
+static void label_by_role(takt_buffer *all) {
+    takt_use *uses = (takt_use *)all->data;
+    size_t count = all->size / sizeof *uses;
+    takt_counts counts = {0};
+    for (size_t i = 0; i < count; i++)
+        all->failed |= !takt_counts_add(&counts, takt_hash_pair(uses[i].place, uses[i].party));
+    for (size_t i = 0; i < count; i++) {
+        uint32_t own = takt_counts_of(&counts, takt_hash_pair(uses[i].place, uses[i].party));
+        uses[i].label = takt_hash_pair(uses[i].label, own > FEW_USES);
+    }
+    takt_counts_free(&counts);
 }
 
 static void add_arrivals(takt_buffer *uses, const takt_schedule *schedule) {
@@ -79,7 +99,8 @@ static void add_contacts(takt_contacts *found) {
         }
         if (follows && (writes || earlier_writes))
             takt_buffer_append(&found->contacts,
-                               &(takt_contact){uses + earlier, uses + burst, uses + at},
+                               &(takt_contact){uses + earlier, uses + burst, uses + at,
+                                               at == count || uses[at].place != uses[burst].place},
                                sizeof(takt_contact));
         earlier_writes = writes;
     }
@@ -88,6 +109,7 @@ static void add_contacts(takt_contacts *found) {
 takt_error takt_contacts_find(takt_contacts *found, const takt_trial *trial) {
     *found = (takt_contacts){0};
     add_touches(&found->uses, trial);
+    label_by_role(&found->uses);
     add_arrivals(&found->uses, &trial->schedule);
     if (found->uses.size && !found->uses.failed) {
         qsort(found->uses.data, found->uses.size / sizeof(takt_use), sizeof(takt_use),

@@ -24,6 +24,7 @@ typedef struct takt_use {
 /* The bursts from `first` to `second`, and from there to `end`. */
 typedef struct takt_contact {
     const takt_use *first, *second, *end;
+    bool is_last; /* of its place */
 } takt_contact;
 
 typedef struct takt_contacts {

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "base/real_time.h"
+#include "search/counts.h"
 
 enum {
     MOST_MODELS = 64,
@@ -95,21 +96,22 @@ static uint64_t bucket_of(uint32_t count) {
     return count < 4 ? count : 64 - (uint64_t)__builtin_clz(count);
 }
 
-static takt_novelty novelty_of(takt_corpus *corpus, const takt_contacts *found) {
+/* Leaves in `counts` how often the run had each succession. */
+static takt_novelty novelty_of(takt_corpus *corpus, const takt_contacts *found,
+                               takt_counts *counts) {
     uint32_t known = corpus->successions.count;
     bool has_new_history = false;
-    takt_numbering seen = {0};
-    takt_buffer counts = {0};
     for (size_t i = 0; i < takt_contact_count(found); i++) {
-        const takt_use *second = takt_contact_at(found, i)->second;
+        const takt_contact *contact = takt_contact_at(found, i);
+        const takt_use *second = contact->second;
         uint64_t succession = takt_succession(second - 1, second);
-        uint32_t *count =
-            takt_array_at(&counts, takt_numbering_add(&seen, succession), sizeof *count);
-        takt_numbering_add(&corpus->successions, succession + (count ? bucket_of((*count)++) : 0));
+        takt_numbering_add(&corpus->successions,
+                           succession + bucket_of(takt_counts_add(counts, succession) - 1));
+        /* Who has the last word decides what is left. */
+        if (contact->is_last)
+            takt_numbering_add(&corpus->successions, ~succession);
         has_new_history |= is_new_history(corpus, takt_history_with(second->past, second));
     }
-    takt_numbering_free(&seen);
-    takt_buffer_free(&counts);
     return corpus->successions.count > known ? TAKT_NEW_SUCCESSION
            : has_new_history                 ? TAKT_NEW_HISTORY
                                              : TAKT_NOTHING_NEW;
@@ -151,8 +153,10 @@ static departure departure_at(const takt_use *early, const takt_use *late) {
 
 static void add_departures(const takt_corpus *corpus, const takt_schedule *schedule,
                            const takt_contact *contact, const takt_shared_sites *shared,
-                           takt_random *dice, takt_buffer *departures) {
+                           const takt_counts *counts, takt_random *dice, takt_buffer *departures) {
     const takt_use *late = contact->second;
+    /* Each kind of contact gets about the same share, however often the run had it. */
+    uint64_t range = UINT32_MAX * (uint64_t)takt_counts_of(counts, takt_succession(late - 1, late));
     for (const takt_use *early = late; early > contact->first && late - early < REACH;) {
         departure made = departure_at(--early, late);
         if (is_tried(corpus, made.history) || !could_swap(schedule, early, late))
@@ -162,7 +166,7 @@ static void add_departures(const takt_corpus *corpus, const takt_schedule *sched
         uint64_t weight = early->touch ? takt_shared_site_weight(shared, early->touch->visit.site)
                                        : MAILBOX_WEIGHT;
         weight *= takt_numbering_find(&corpus->successions, promise) ? 1 : NOVELTY_WEIGHT;
-        made.rank = takt_random_next(dice) / weight;
+        made.rank = takt_random_below(dice, range) / weight;
         takt_buffer_append(departures, &made, sizeof made);
     }
 }
@@ -215,15 +219,17 @@ static takt_error add_model(takt_corpus *corpus, const takt_trial *trial, takt_b
 takt_error takt_corpus_add(takt_corpus *corpus, const takt_trial *trial, const takt_contacts *found,
                            const takt_shared_sites *shared, takt_novelty *novelty) {
     const takt_schedule *schedule = &trial->schedule;
-    *novelty = novelty_of(corpus, found);
+    takt_counts counts = {0};
+    *novelty = novelty_of(corpus, found, &counts);
     uint32_t handicap = *novelty == TAKT_NEW_SUCCESSION ? 0 : HANDICAP;
-    if (*novelty == TAKT_NOTHING_NEW || (handicap && model_count(corpus) == MOST_MODELS) ||
-        takt_event_count(schedule) > MOST_EVENTS)
-        return TAKT_OK;
+    bool is_kept = *novelty != TAKT_NOTHING_NEW && takt_event_count(schedule) <= MOST_EVENTS &&
+                   (!handicap || model_count(corpus) < MOST_MODELS);
     takt_random dice = {schedule->hash};
     takt_buffer departures = {0};
-    for (size_t i = 0; i < takt_contact_count(found); i++)
-        add_departures(corpus, schedule, takt_contact_at(found, i), shared, &dice, &departures);
+    for (size_t i = 0; is_kept && i < takt_contact_count(found); i++)
+        add_departures(corpus, schedule, takt_contact_at(found, i), shared, &counts, &dice,
+                       &departures);
+    takt_counts_free(&counts);
     takt_error error = departures.failed ? takt_error_no_memory()
                        : departures.size ? add_model(corpus, trial, &departures, handicap)
                                          : TAKT_OK;

@@ -244,7 +244,8 @@ static takt_error confirm(explorer *e, takt_trial *trial, takt_finding *candidat
     takt_error error = TAKT_OK;
     if (needs_its_seed_checked(trial) && !trial->is_fresh && e->learning.has_only_threads && run &&
         run->end.control == TAKT_CONTROL_FULL && !trial->has_crashed && !has_endless_turn(trial))
-        error = takt_search_confirm_seed(&e->search, trial, &candidate->replayed, &candidate->has_seed);
+        error =
+            takt_search_confirm_seed(&e->search, trial, &candidate->replayed, &candidate->has_seed);
     candidate->is_confirmed = candidate->has_seed;
     if (error || candidate->is_confirmed)
         return error;

@@ -100,7 +100,8 @@ takt_error takt_learning_take_in(takt_learning *learning, const takt_trial *tria
 }
 
 bool takt_learning_plan_scout(takt_learning *learning, bool is_last, takt_trial *scout) {
-    bool is_due = learning->planned >= FIRST_SCOUTING && learning->planned >= learning->next_scouting;
+    bool is_due =
+        learning->planned >= FIRST_SCOUTING && learning->planned >= learning->next_scouting;
     if (!learning->scouts_fields || !(is_due || is_last))
         return false;
     learning->scouts_fields = 0;

@@ -56,8 +56,8 @@ typedef enum takt_proof {
 takt_error takt_search_confirm(takt_search *search, takt_trial *failed, takt_trial *replayed,
                                takt_proof *proof);
 
-/* The same for a seed that took its turns in a warm JVM, at the price of one JVM for two answers: it
- * replays the trace in a warm one, and has the seed take the same turns again in a fresh one. */
+/* The same for a seed that took its turns in a warm JVM, at the price of one JVM for two answers:
+ * it replays the trace in a warm one, and has the seed take the same turns again in a fresh one. */
 takt_error takt_search_confirm_seed(takt_search *search, takt_trial *failed, takt_trial *again,
                                     bool *is_confirmed);
 
