@@ -62,7 +62,7 @@ run_java() {
 run_workload() {
     local class_path=$build/programs/workloads:$build/programs/actor-work:$build/programs/everyday
     run_java "$1" "$2" -Xms256m -Xmx256m -XX:+AlwaysPreTouch "${@:5}" \
-        -cp "$class_path:$(jars_of workloads):$(jars_of pekko-1.1)" \
+        -cp "$class_path:$(jars_of workloads):$(jars_of "${actor_jars:-pekko-actor}")" \
         workloads.Main "$3" "$4" "$1.times"
 }
 

@@ -37,15 +37,15 @@ recording_table() {
     heading "$1" \
         Kind "plain: round" "Recording ÷ plain" "Trace a turn" "Replay's speed ÷ plain"
     for kind in "${@:2}"; do
-        rounds=$(rounds_of $kind)
+        rounds=$(rounds_of "$kind")
         for pass in 1 2; do
-            run_workload "$run.plain.$pass" plain $kind "$rounds"
+            run_workload "$run.plain.$pass" plain "$kind" "$rounds"
             for which in "${builds[@]}"; do
-                run_workload "$run.record$which.$pass" "takt=record$which" $kind "$rounds"
+                run_workload "$run.record$which.$pass" "takt=record$which" "$kind" "$rounds"
             done
         done
         for which in "${builds[@]}"; do
-            recording_row "$run" $kind "$rounds" "$which"
+            recording_row "$run" "$kind" "$rounds" "$which"
         done
     done
     for which in "${builds[@]}"; do
@@ -67,7 +67,7 @@ section_recording() {
     local kind
     recording_table "Recording and replaying actors; the mean is without Busy" \
         PingPong Ring FanIn ForkJoin Creation Philosophers Big Busy
-    recording_table "Recording and replaying everyday concurrent code" \
+    actor_jars=pekko-1.1 recording_table "Recording and replaying everyday concurrent code" \
         Executor ConcurrentMap PrivateLock PrivateMonitor ContendedLock ContendedMonitor \
         AsyncStream Ask Typed Futures
     heading "Two threads on unrelated objects ÷ one thread" Kind plain Recording
