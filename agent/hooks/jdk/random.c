@@ -32,7 +32,7 @@ static const takt_native natives[] = {
 #define HIDES(hook_kind, class_glob, call_glob, snippet)                                           \
     {                                                                                              \
         TAKT_HOOK_##hook_kind, CONCURRENT class_glob,                                              \
-            .call = CONCURRENT "ThreadLocalRandom." call_glob, .code = snippet,                    \
+            .call = CONCURRENT "ThreadLocalRandom." call_glob, .code = (snippet),                  \
             .since = TAKT_FEATURE_HIDDEN_DRAWS                                                     \
     }
 
