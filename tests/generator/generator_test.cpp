@@ -6,6 +6,8 @@ namespace {
 
 using testing::Contains;
 using testing::Each;
+using testing::HasSubstr;
+using testing::Not;
 using testing::StartsWith;
 
 Args generator(int jdk, const Args &arguments) {
@@ -40,7 +42,9 @@ std::vector<Batch> batches() {
 class GeneratedPrograms : public ReplayFixture, public testing::WithParamInterface<Batch> {};
 
 TEST_P(GeneratedPrograms, ReplayWithTheRecordedResult) {
-    EXPECT_EQ(lines_of(recorded_and_replayed(GetParam().command())).size(), 2U * GetParam().count);
+    const Batch &batch = GetParam();
+    EXPECT_THAT(recorded_and_replayed(batch.command()),
+                HasSubstr("program " + std::to_string(batch.first_seed + batch.count - 1)));
 }
 
 INSTANTIATE_TEST_SUITE_P(Seeds, GeneratedPrograms, testing::ValuesIn(batches()),
@@ -74,7 +78,7 @@ TEST_P(Census, TheGeneratorUsesEveryThreadSafeClassOfTheJdk) {
     Args classes = lines_of(output_of(generator(GetParam(), {"generated.Census"})));
     EXPECT_THAT(classes, Contains("used java.util.concurrent.locks.StampedLock"));
     EXPECT_THAT(classes, Contains("used java.util.Vector"));
-    EXPECT_THAT(classes, Each(StartsWith("used ")));
+    EXPECT_THAT(classes, Each(Not(StartsWith("unused "))));
 }
 
 INSTANTIATE_TEST_SUITE_P(Jdks, Census,

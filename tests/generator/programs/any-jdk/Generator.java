@@ -4,11 +4,11 @@ import java.util.ArrayList;
 import java.util.List;
 
 /**
- * Runs seeded random concurrent programs, and prints a digest of all that each party saw.
+ * Runs seeded random concurrent programs, and prints what each party saw, and digests of that.
  *
  * <p>Usage: Generator FIRST_SEED COUNT. A seed fixes what is shared, where the parties run and what
  * they try; their order is left to the machine. -Dkinds and -Dhosts are regular expressions that
- * narrow the choice, and -Dverbose=true prints every value instead of the digest.
+ * narrow the choice.
  */
 public final class Generator {
     private Generator() {}

@@ -8,8 +8,6 @@ import java.util.concurrent.locks.LockSupport;
 
 /** One line of work, with its own random numbers and notes. One thread at a time has it. */
 final class Party {
-    private static final boolean IS_VERBOSE = Boolean.getBoolean("verbose");
-
     final Program program;
     private final SplittableRandom random;
     private final StringBuilder notes = new StringBuilder();
@@ -56,7 +54,7 @@ final class Party {
 
     void note(Object value) {
         notes.append(Census.count(value) instanceof Throwable ? value.getClass().getName() : value)
-            .append(IS_VERBOSE ? "\n\t" : " ");
+            .append(' ');
     }
 
     void attempt(Shared action) {
@@ -108,8 +106,13 @@ final class Party {
         });
     }
 
+    /** A replay does not check a line that begins with a tab, so it gets to show its own. */
+    void printNotes() {
+        System.out.println("\t" + notes.toString().replace('\n', ' '));
+    }
+
     @Override
     public String toString() {
-        return IS_VERBOSE ? "\n\t" + notes : Integer.toHexString(notes.toString().hashCode());
+        return Integer.toHexString(notes.toString().hashCode());
     }
 }

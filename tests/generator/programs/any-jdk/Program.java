@@ -67,8 +67,10 @@ final class Program {
         for (Shared ending : endings)
             ending.use(main);
         main.note(tick());
-        for (Party party : parties)
+        for (Party party : parties) {
+            party.printNotes();
             result.append(' ').append(party);
+        }
         return result + " " + main;
     }
 }
