@@ -63,6 +63,12 @@ static const takt_hook rows[] = {
     /* It may spin until a waiter that has timed out gets to run. */
     {TAKT_HOOK_BEFORE_CALL, CONCURRENT "SynchronousQueue$TransferQueue", "clean(*",
      "*.isCancelled()Z", CALLBACK "giveWay()V", .since = TAKT_FEATURE_SPINS_GIVE_WAY},
+    /* It would walk a sub-map outside any section. The map's own view does the same inside one. */
+    {TAKT_HOOK_GUARD, CONCURRENT "ConcurrentSkipListSet", "spliterator()*", .code = "iconst_1",
+     .exit_code = "aload_0 | getfield this.m:L" CONCURRENT
+                  "ConcurrentNavigableMap; | invokeinterface " CONCURRENT
+                  "ConcurrentNavigableMap.navigableKeySet()Ljava/util/NavigableSet; | "
+                  "invokeinterface java/util/NavigableSet.spliterator()Ljava/util/Spliterator;"},
     /* An access that throws never reaches its end. */
     {TAKT_HOOK_CATCH, "*", .call = "*", .code = TAKT_ORDER "afterAccess()V",
      .groups = TAKT_GROUP_ORDERED},
@@ -127,6 +133,13 @@ static const char *const plain_classes[] = {
     "java.lang.Character",    "java.lang.Boolean", "java.lang.Double",          "java.util.UUID",
 };
 
+static bool is_plain(const char *name) {
+    /* Pools and futures run its tasks, whose accesses no section of theirs covers. */
+    static const char publisher[] = "java.util.concurrent.SubmissionPublisher";
+    return strncmp(name, publisher, strlen(publisher)) != 0 &&
+           takt_glob_matches_any(plain_classes, TAKT_COUNT(plain_classes), name);
+}
+
 static void append_hashes_of_methods(takt_buffer *hashes, jclass type) {
     jint count = 0;
     jmethodID *methods = NULL;
@@ -149,8 +162,7 @@ static jintArray JNICALL own_methods(JNIEnv *jni, jclass bridge, jclass type) {
     for (; takt_group_of_class(jni, type) != TAKT_GROUP_BOOT && (*jni)->GetSuperclass(jni, type);
          type = (*jni)->GetSuperclass(jni, type))
         append_hashes_of_methods(&hashes, type);
-    if (!takt_glob_matches_any(plain_classes, TAKT_COUNT(plain_classes),
-                               takt_name_text(takt_name_of_class(jni, type)))) {
+    if (!is_plain(takt_name_text(takt_name_of_class(jni, type)))) {
         hashes.size = 0;
         takt_buffer_append(&hashes, &(jint){-1}, sizeof(jint));
     }

@@ -37,8 +37,9 @@ public final class Jdk11 {
     private static Shared publisher(Party main) {
         Executor pool = main.program.own(Executors.newFixedThreadPool(2));
         SubmissionPublisher<Object> publisher = new SubmissionPublisher<>(pool, 2);
-        return Shared.anyOf(new Calls(publisher).with(Flow.Subscriber.class,
-                                                      party -> new Relay(party.program, pool)),
+        // A full buffer makes submit wait with the lock that a subscriber needs to close.
+        return Shared.anyOf(new Calls(publisher).except("submit").with(
+                                Flow.Subscriber.class, party -> new Relay(party.program, pool)),
                             party -> party.note(publisher.offer(Arguments.item(party), null)));
     }
 
