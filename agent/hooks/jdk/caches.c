@@ -26,6 +26,8 @@ static const takt_hook rows[] = {
     TAKT_MACHINERY("java/lang/reflect/Proxy", "getProxy*"),
     TAKT_MACHINERY("sun/reflect/annotation/AnnotationParser", NULL),
     TAKT_MACHINERY("java/io/ObjectStreamClass", "lookup(*"),
+    /* It takes the identity hash of a method's name, a string that all threads share. */
+    TAKT_ASIDE("java/lang/PublicMethods$Key", "hashCode()I"),
 
     TAKT_MACHINERY("java/util/ResourceBundle", "getBundleImpl(*"),
     TAKT_MACHINERY("sun/util/locale/provider/*", "get*"),

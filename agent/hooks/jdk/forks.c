@@ -207,6 +207,13 @@ static const takt_hook accesses[] = {
     OWN_SECTION(POOL, "getParallelism()I", 0),
     OWN_SECTION(POOL, "setParallelism(*", 1),
     ASKER("get*Exception(*"),
+    /* Up to JDK 11 all tasks' exceptions are in one table, whose lock machinery takes too. */
+    {TAKT_HOOK_BEFORE_CALL, TASK, "getThrowableException(*", "*.lock()V",
+     .code = TAKT_ORDER "hush()V"},
+    {TAKT_HOOK_AFTER_CALL, TASK, "getThrowableException(*", "*.unlock()V",
+     .code = TAKT_ORDER "unhush()V"},
+    TAKT_MACHINERY(TASK, "clearExceptionalCompletion(*"),
+    TAKT_MACHINERY(TASK, "helpExpungeStaleExceptions(*"),
 
     {TAKT_HOOK_RETURN, "java/lang/Thread", "interrupted()Z", .code = FORK "isInterrupted(Z)Z"},
     {TAKT_HOOK_RETURN, "java/lang/Thread", "isInterrupted()Z", .code = FORK "isInterrupted(Z)Z"},

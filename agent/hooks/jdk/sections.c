@@ -158,6 +158,8 @@ static const takt_hook particulars[] = {
      .code = OWN_STRIPE " | ireturn", .access = JVM_ACC_SYNTHETIC},
     {TAKT_HOOK_AFTER_CALL, "*", .call = "*.isAlive()Z", .code = TAKT_ORDER "stillAlive(Z)Z",
      .groups = PROGRAM},
+    {TAKT_HOOK_AFTER_CALL, "java/io/Piped*", .call = "*.isAlive()Z",
+     .code = TAKT_ORDER "stillAlive(Z)Z", .since = TAKT_FEATURE_INNER_ACCESSES},
     {TAKT_HOOK_AFTER_CALL, "java/lang/Thread", "join(*", "*.isAlive()Z",
      .code = TAKT_ORDER "stillAlive(Z)Z"},
 };
