@@ -24,7 +24,7 @@
 #define SECTIONS(class_glob, member_glob, entry, which)                                            \
     {                                                                                              \
         TAKT_HOOK_AROUND, class_glob, member_glob,                                                 \
-            .code = entry, .exit_code = TAKT_ORDER "exit(J)V", .methods = TAKT_METHODS_##which     \
+            .code = (entry), .exit_code = TAKT_ORDER "exit(J)V", .methods = TAKT_METHODS_##which   \
     }
 #define NUMBERED(class_glob, stripe)                                                               \
     TAKT_JDK_FIELD(class_glob, "taktStripe:I"), {                                                  \
