@@ -45,6 +45,8 @@ typedef struct takt_thread {
     /* For control/order/. */
     uint32_t admitted_depth; /* of its innermost initialiser that has had an effect */
     takt_id admitted;
+    takt_owner
+        *helper; /* waits in a fork-join pool, which has the thread run a mailbox meanwhile */
     bool is_reading;
     bool is_in_object_wait; /* of a virtual thread, which Java sees to its end */
     const char *named_io;   /* the cause that it named last, and in which suite */

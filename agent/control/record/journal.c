@@ -196,9 +196,22 @@ takt_error takt_journal_new(takt_run *run, void (*failed)(const char *reason), t
     return TAKT_OK;
 }
 
+static void hand_in(takt_journal *journal, takt_journal_page *page) {
+    if (!page->chunk)
+        return;
+    // NOLINTNEXTLINE(clang-analyzer-core.NullDereference): it is in there.
+    DL_DELETE(journal->filling, page->chunk);
+    DL_APPEND(journal->full, page->chunk);
+    page->chunk = NULL;
+    if (++journal->full_count == CHUNKS_TO_WAKE)
+        pthread_cond_signal(&journal->work);
+}
+
 void takt_journal_finish(takt_journal *journal) {
     takt_acquire(&journal->lock);
     journal->is_finishing = true;
+    for (; journal->unused; journal->unused = journal->unused->next_unused)
+        hand_in(journal, &(takt_journal_page){journal->unused});
     pthread_cond_signal(&journal->work);
     takt_release(&journal->lock);
     pthread_join(journal->drainer, NULL);
@@ -207,12 +220,6 @@ void takt_journal_finish(takt_journal *journal) {
     takt_acquire(&journal->lock);
     journal->is_finished = true;
     pthread_cond_broadcast(&journal->drained);
-    while (journal->unused) {
-        journal_chunk *chunk = journal->unused;
-        journal->unused = chunk->next_unused;
-        DL_DELETE(journal->filling, chunk);
-        free(chunk);
-    }
     while (journal->spare) {
         journal_chunk *chunk = journal->spare;
         journal->spare = chunk->next;
@@ -234,16 +241,6 @@ uint64_t takt_journal_turns(const takt_journal *journal) {
     return journal->turns;
 }
 
-static void hand_in(takt_journal *journal, takt_journal_page *page) {
-    if (!page->chunk)
-        return;
-    DL_DELETE(journal->filling, page->chunk);
-    DL_APPEND(journal->full, page->chunk);
-    page->chunk = NULL;
-    if (++journal->full_count == CHUNKS_TO_WAKE)
-        pthread_cond_signal(&journal->work);
-}
-
 static size_t step_count(const journal_chunk *chunk) {
     return atomic_load_explicit(&chunk->step_count, memory_order_relaxed);
 }
@@ -256,7 +253,8 @@ void takt_journal_release(takt_journal *journal, takt_journal_page *page) {
     if (journal->is_finished) {
         DL_DELETE(journal->filling, chunk);
         free(chunk);
-    } else if (chunk->back - step_count(chunk) * sizeof(takt_step) >= ROOM_FOR_ANY_ENTRY) {
+    } else if (!journal->is_finishing &&
+               chunk->back - step_count(chunk) * sizeof(takt_step) >= ROOM_FOR_ANY_ENTRY) {
         LL_PREPEND2(journal->unused, chunk, next_unused);
     } else {
         hand_in(journal, page);

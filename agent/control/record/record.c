@@ -133,7 +133,8 @@ static void begin_turn(takt_thread *thread, takt_actor *actor, bool is_system, t
         return;
     takt_step cause = takt_actor_cause(actor, is_system, name);
     takt_thread_log_begin_turn(log, &actor->turn, &actor->account.owner, &cause,
-                               TAKT_ENDING_NESTED);
+                               thread->helper == thread->owner ? TAKT_ENDING_PAUSED
+                                                               : TAKT_ENDING_NESTED);
 }
 
 static void end_turn(takt_thread *thread, takt_actor *actor) {

@@ -164,6 +164,12 @@ static const takt_hook before_await_done[] = {
             .code = "aload_0 | iconst_" #is_write " | " TAKT_ORDER "enter(Ljava/lang/Object;Z)J",  \
             .exit_code = TAKT_ORDER "exit(J)V"                                                     \
     }
+#define LETS_GO(class_glob, member_glob)                                                           \
+    {                                                                                              \
+        TAKT_HOOK_AROUND, class_glob, member_glob,                                                 \
+            .code = CALLS "letGo()I | i2l",                                                        \
+            .exit_code = "l2i | invokestatic java/lang/TaktCallback.end(I)V"                       \
+    }
 #define CHANGES(member_glob) OWN_SECTION(TASK, member_glob, 1), TAKT_MACHINERY(TASK, member_glob)
 #define FAILS(member_glob)                                                                         \
     CHANGES(member_glob), {                                                                        \
@@ -187,6 +193,11 @@ static const takt_hook before_await_done[] = {
 
 static const takt_hook accesses[] = {
     {TAKT_HOOK_RETURN, TASK, "<clinit>()V", .code = "iconst_1 | " FORK "initialised(Z)V"},
+    /* A task's state is under no stripe but its own, also when another class of the JDK has it. */
+    LETS_GO(TASK, "invoke()*"),
+    LETS_GO(TASK, "cancel(*"),
+    LETS_GO(TASK, "get(*"),
+    LETS_GO(TASK, "is*()Z"),
     /* How often these try depends on who waits for the task, so each is one access. */
     CHANGES("setDone(*"),
     CHANGES("setCompletion(*"),
@@ -206,6 +217,10 @@ static const takt_hook accesses[] = {
     FIELDS(PLAIN_READ, "java/util/stream/WhileOps$*Task", 0),
     OWN_SECTION(POOL, "getParallelism()I", 0),
     OWN_SECTION(POOL, "setParallelism(*", 1),
+    /* A result can be asked for at any time. */
+    FIELDS(PLAIN_WRITE, TASK "$*", 1),
+    FIELDS(PLAIN_READ, CONCURRENT "RecursiveTask", 0),
+    FIELDS(PLAIN_WRITE, CONCURRENT "RecursiveTask", 1),
     ASKER("get*Exception(*"),
     /* Up to JDK 11 all tasks' exceptions are in one table, whose lock machinery takes too. */
     {TAKT_HOOK_BEFORE_CALL, TASK, "getThrowableException(*", "*.lock()V",
@@ -219,12 +234,6 @@ static const takt_hook accesses[] = {
     {TAKT_HOOK_RETURN, "java/lang/Thread", "isInterrupted()Z", .code = FORK "isInterrupted(Z)Z"},
 };
 
-#define LETS_GO(class_glob, member_glob)                                                           \
-    {                                                                                              \
-        TAKT_HOOK_AROUND, class_glob, member_glob,                                                 \
-            .code = CALLS "letGo()I | i2l",                                                        \
-            .exit_code = "l2i | invokestatic java/lang/TaktCallback.end(I)V"                       \
-    }
 #define CLOSES(member_glob)                                                                        \
     {                                                                                              \
         TAKT_HOOK_ENTRY, POOL, member_glob,                                                        \
@@ -277,6 +286,18 @@ static const takt_hook stand_ins[] = {
 static const takt_hook never_terminates = {TAKT_HOOK_GUARD, POOL, "tryTerminate(ZZ)Z",
                                            .code = "iconst_1", .exit_code = "iconst_0"};
 
+static jlong JNICALL set_helper(JNIEnv *jni, jclass bridge, jboolean is_current, jlong other) {
+    (void)jni, (void)bridge;
+    takt_thread *thread = takt_thread_current();
+    if (!thread)
+        return 0;
+    jlong before = takt_to_handle(thread->helper);
+    thread->helper = is_current ? thread->owner : takt_from_handle(other);
+    return before;
+}
+
+static const takt_native natives[] = {TAKT_NATIVE(TaktFork, setHelper, set_helper)};
+
 void takt_forks_load(takt_setup *setup) {
     bool is_replay = takt_control_needs(TAKT_NEEDS_SINGLE_STEPS);
     bool is_old = takt_jvm.version < FIRST_WITH_AWAIT_DONE;
@@ -287,6 +308,7 @@ void takt_forks_load(takt_setup *setup) {
     if (takt_jvm.version >= FIRST_WITH_DELAYS && takt_control_needs(TAKT_NEEDS_ACCESSES))
         takt_setup_hooks(setup, delays, TAKT_COUNT(delays));
     takt_setup_hooks(setup, rows, TAKT_COUNT(rows));
+    takt_setup_natives(setup, natives, TAKT_COUNT(natives));
     takt_setup_hooks(setup, &executions[takt_jvm.version >= FIRST_WITH_VOID_EXEC], 1);
     if (is_old)
         takt_setup_hooks(setup, before_await_done, TAKT_COUNT(before_await_done));

@@ -9,6 +9,9 @@ import java.util.stream.IntStream;
 final class Tasks {
     /** It waits for every task, and no interrupt ends that. */
     private static final String CLOSE = "close";
+    /** No interrupt ends these, and a pool can lose a task that comes as it is shut down. */
+    private static final String ENDLESS_JOINS =
+        "close|invoke|invokeAllUninterruptibly" + (Choices.JDK < 25 ? "|invokeAll" : "");
 
     private Tasks() {}
 
@@ -42,8 +45,10 @@ final class Tasks {
     }
 
     private static Shared service(Party main, ExecutorService pool) {
-        Calls any = new Calls(main.program.own(pool)).as(ExecutorService.class).except(CLOSE);
-        return Shared.anyOf(any, new Calls(pool).as(ExecutorService.class).except("shut.*|close"),
+        String unwanted = pool instanceof ForkJoinPool ? ENDLESS_JOINS : CLOSE;
+        Calls any = new Calls(main.program.own(pool)).as(ExecutorService.class).except(unwanted);
+        return Shared.anyOf(any,
+                            new Calls(pool).as(ExecutorService.class).except("shut.*|" + unwanted),
                             party -> party.note(pool.submit(Arguments.item(party), 1).isDone()));
     }
 
@@ -119,7 +124,7 @@ final class Tasks {
         ForkJoinPool pool = new ForkJoinPool(2, Census.count(threads), null, main.flip());
         return Shared.anyOf(service(main, pool),
                             new Calls(pool)
-                                .except("close|invoke|invokeAllUninterruptibly")
+                                .except(ENDLESS_JOINS)
                                 .with(ForkJoinTask.class, party -> new Sum(party.program, 2)));
     }
 

@@ -10,6 +10,9 @@ public final class TaktFork implements Runnable {
     static final int RUNS = 1;
     static final int CANCELS = 2;
 
+    private static final int UNCLAIMED = 0;
+    private static final long IS_OTHER_WORK = 1;
+    private static final long IS_DEED = 2;
     private static final int BUCKETS = 1 << 12;
 
     private static boolean ordersAccesses;
@@ -23,7 +26,7 @@ public final class TaktFork implements Runnable {
     private long taktOrdinal;
     /** The next in a replay's bucket; in a recording, an earlier fork of the same task. */
     private TaktFork next;
-    private boolean isClaimed;
+    private volatile int claimedFor;
 
     /** What a recording must undo once a pool's deed is done. */
     static final class Deed {
@@ -55,23 +58,36 @@ public final class TaktFork implements Runnable {
         if (TaktTask.isTakenOver) {
             fork.list();
         } else {
-            fork.next = unclaimed(task, false);
+            fork.next = claim(task, UNCLAIMED);
             task.taktFork = fork;
         }
         TaktPoints.exit(section);
         return true;
     }
 
-    private static TaktFork unclaimed(ForkJoinTask<?> task, boolean claims) {
+    /** Returns a fork of the task that nobody had claimed, or null. */
+    private static TaktFork claim(ForkJoinTask<?> task, int kind) {
         for (TaktFork fork = task.taktFork; fork != null; fork = fork.next) {
             synchronized (fork) {
-                if (!fork.isClaimed) {
-                    fork.isClaimed = claims;
+                if (fork.claimedFor == UNCLAIMED) {
+                    fork.claimedFor = kind;
                     return fork;
                 }
             }
         }
         return null;
+    }
+
+    /** Another worker has the task's one turn, so it must not run here. */
+    private static void awaitCancellation(ForkJoinTask<?> task) {
+        while (task.taktFork.claimedFor == CANCELS && !task.isDone())
+            continue;
+    }
+
+    /** A mailbox or a plain task has its own turns, which are no part of the waiting one. */
+    private static long beginOtherWork(Thread thread) {
+        thread.taktHelps = false;
+        return setHelper(true, 0) | IS_OTHER_WORK;
     }
 
     private void list() {
@@ -103,16 +119,20 @@ public final class TaktFork implements Runnable {
 
     /** The task is about to be run or cancelled. Returns what {@link #end} needs. */
     public static long begin(ForkJoinTask<?> task, int kind) {
-        if (task.taktFork == null || !TaktPoints.isInMachinery())
+        if (!Takt.started || !TaktPoints.isInMachinery())
             return 0;
         Thread thread = Thread.currentThread();
+        if (task.taktFork == null)
+            return kind == RUNS && thread.taktHelps ? beginOtherWork(thread) : 0;
         if (thread.taktDeed != null && thread.taktDeed.cancels)
             return 0;
         Deed deed = new Deed();
         deed.cancels = kind == CANCELS;
         deed.isHelp = thread.taktHelps;
         // Whoever stops a pool also cancels tasks that others have taken.
-        TaktFork fork = kind == CANCELS && deed.isHelp ? task.taktFork : unclaimed(task, true);
+        TaktFork fork = kind == CANCELS && deed.isHelp ? task.taktFork : claim(task, kind);
+        if (fork == null && kind == RUNS)
+            awaitCancellation(task);
         if (fork == null || !deed.isHelp && (deed.turn = TaktTask.begin(fork, fork.id, false)) == 0)
             return 0;
         deed.outer = thread.taktDeed;
@@ -128,19 +148,24 @@ public final class TaktFork implements Runnable {
             deed.section = enter(task, true);
             TaktPoints.hush();
         }
-        return 1;
+        return IS_DEED;
     }
 
     /** Whether a thread with no turn, in which to note that, is cancelling a task that has one. */
     public static boolean isSpared(ForkJoinTask<?> task) {
         return task != null && task.taktFork != null && TaktPoints.isInMachinery() &&
-            !Thread.currentThread().taktHelps && unclaimed(task, false) == null;
+            !Thread.currentThread().taktHelps && claim(task, UNCLAIMED) == null;
     }
 
     public static void end(long begun) {
         if (begun == 0)
             return;
         Thread thread = Thread.currentThread();
+        if (begun != IS_DEED) {
+            thread.taktHelps = true;
+            setHelper(false, begun & ~IS_OTHER_WORK);
+            return;
+        }
         Deed deed = thread.taktDeed;
         thread.taktDeed = deed.outer;
         thread.taktHelps = deed.isHelp;
@@ -192,7 +217,7 @@ public final class TaktFork implements Runnable {
 
     /** The program has taken a task, or none, out of its pool. */
     public static ForkJoinTask<?> polled(ForkJoinTask<?> real) {
-        TaktFork fork = real == null ? null : unclaimed(real, true);
+        TaktFork fork = real == null ? null : claim(real, RUNS);
         long id = TaktPoints.isInMachinery() ? 0 : TaktPoints.progress(fork == null ? 0 : fork.id);
         if (id == 0)
             return real;
@@ -247,4 +272,7 @@ public final class TaktFork implements Runnable {
     public static void initialised(boolean withAccesses) {
         ordersAccesses = withAccesses;
     }
+
+    /** Sets takt_thread.helper, and returns the address that it was. */
+    private static native long setHelper(boolean isCurrentOwner, long otherwise);
 }
