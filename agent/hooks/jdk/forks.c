@@ -146,6 +146,9 @@ static const takt_hook rows[] = {
 static const takt_hook executions[] = {EXECUTES("I", " | pop"), EXECUTES("V", "")};
 
 static const takt_hook before_await_done[] = {
+    /* The worker would die of it, and call its handler once the turn is over. */
+    {TAKT_HOOK_GUARD, TASK "$RunnableExecuteAction", "internalPropagateException(*",
+     .code = "aload_1 | " FORK "handles(Ljava/lang/Throwable;)Z"},
     /* Exceptions are kept in a table whose lock a replay must not pause with. */
     TAKT_MACHINERY(TASK, "helpExpungeStaleExceptions(*"),
     TAKT_MACHINERY(TASK, "clearExceptionalCompletion(*"),

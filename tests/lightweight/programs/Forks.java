@@ -186,6 +186,14 @@ public final class Forks {
         }
         if (pool instanceof ScheduledExecutorService)
             raceWithDelays((ScheduledExecutorService)pool);
+        CountDownLatch handled = new CountDownLatch(2);
+        Thread.setDefaultUncaughtExceptionHandler((thread, thrown) -> {
+            seen.add(thrown);
+            handled.countDown();
+        });
+        pool.execute(() -> new ArrayList<>().iterator().next());
+        ForkJoinPool.commonPool().execute(() -> new ArrayList<>().iterator().next());
+        handled.await();
         numbers().limit(8).forEachOrdered(seen::add);
         Thread.currentThread().interrupt();
         note(() -> pool.submit(() -> nap(2)).get());

@@ -229,6 +229,15 @@ public final class TaktFork implements Runnable {
         return fork.task;
     }
 
+    /** Gives an exception to the thread's handler within the task's turn. */
+    public static boolean handles(Throwable escaped) {
+        if (TaktPoints.isInMachinery())
+            return false;
+        Thread thread = Thread.currentThread();
+        thread.getUncaughtExceptionHandler().uncaughtException(thread, escaped);
+        return true;
+    }
+
     public static void failing(ForkJoinTask<?> task) {
         if (task.taktThrower == null)
             task.taktThrower = Thread.currentThread();

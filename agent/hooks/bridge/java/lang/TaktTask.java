@@ -2,6 +2,7 @@ package java.lang;
 
 import java.util.concurrent.Executor;
 import java.util.concurrent.ForkJoinPool;
+import java.util.concurrent.ForkJoinWorkerThread;
 
 /** Tasks, timers and dead letters as turns. The C side is agent/hooks/jdk/pools.c. */
 public final class TaktTask implements Runnable {
@@ -63,6 +64,11 @@ public final class TaktTask implements Runnable {
         long saved = TaktPoints.leaveMachinery();
         try {
             work.run();
+        } catch (Throwable escaped) {
+            // Its pool would call the handler once the turn is over, where a replay does within it.
+            boolean isWorker = turn != 0 && Thread.currentThread() instanceof ForkJoinWorkerThread;
+            if (!isWorker || !TaktFork.handles(escaped))
+                throw escaped;
         } finally {
             TaktPoints.restore(saved);
             finish(turn);
