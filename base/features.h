@@ -21,7 +21,7 @@ typedef enum takt_feature {
     TAKT_FEATURE_GC_SETTLES,
     /* The program's thread ids go to workers that a delivery starts, and not to the JVM's own. */
     TAKT_FEATURE_STEADY_THREAD_IDS,
-    /* The JDK's unblocker of virtual threads blocks in the schedule, where it stalled. */
+    /* Nothing asks for this one, whose number is stored. */
     TAKT_FEATURE_SCHEDULED_UNBLOCKER,
     /* A section ends at every call into the program's code, and keeps no stripe meanwhile. */
     TAKT_FEATURE_CALLBACKS,
