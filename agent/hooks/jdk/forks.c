@@ -149,13 +149,6 @@ static const takt_hook before_await_done[] = {
     /* The worker would die of it, and call its handler once the turn is over. */
     {TAKT_HOOK_GUARD, TASK "$RunnableExecuteAction", "internalPropagateException(*",
      .code = "aload_1 | " FORK "handles(Ljava/lang/Throwable;)Z"},
-    /* Exceptions are kept in a table whose lock a replay must not pause with. */
-    TAKT_MACHINERY(TASK, "helpExpungeStaleExceptions(*"),
-    TAKT_MACHINERY(TASK, "clearExceptionalCompletion(*"),
-    {TAKT_HOOK_BEFORE_CALL, TASK, "getThrowableException(*", "*.lock()V",
-     .code = TAKT_ORDER "hush()V"},
-    {TAKT_HOOK_AFTER_CALL, TASK, "getThrowableException(*", "*.unlock()V",
-     .code = TAKT_ORDER "unhush()V"},
     /* Each worker of a pool that is stopping repeats what its stopper does. */
     {TAKT_HOOK_GUARD, TASK, "cancelIgnoringExceptions(*",
      .code = "aload_0 | " FORK "isSpared(" A_TASK ")Z"},
