@@ -15,6 +15,7 @@
 #include "agent/jvm/admission.h"
 #include "agent/jvm/bridge.h"
 #include "agent/jvm/fields.h"
+#include "agent/jvm/hash_state.h"
 #include "agent/jvm/jvm.h"
 #include "agent/jvm/method.h"
 #include "agent/observe/counting/headroom.h"
@@ -103,6 +104,14 @@ static void JNICALL on_class_load(jvmtiEnv *jvmti, JNIEnv *jni, jthread thread, 
     for (size_t i = 0; i < takt_loaded_part_count(); i++)
         if (takt_loaded_part(i)->class_loaded)
             takt_loaded_part(i)->class_loaded(jni, type);
+}
+
+/* Linking hashes a class. A thread may get to that before the one that loaded it has named it. */
+static void JNICALL on_class_prepare(jvmtiEnv *jvmti, JNIEnv *jni, jthread thread, jclass type) {
+    (void)jvmti, (void)thread;
+    takt_hashes_name_class(jni, type);
+    if (takt_thread_current())
+        takt_hash_give_back(jni, type);
 }
 
 static void JNICALL on_thread_start(jvmtiEnv *jvmti, JNIEnv *jni, jthread object) {
@@ -200,6 +209,7 @@ static void follow_events(bool monitors) {
         .ClassFileLoadHook = takt_class_hook,
         .NativeMethodBind = on_native_bind,
         .ClassLoad = on_class_load,
+        .ClassPrepare = on_class_prepare,
         .ThreadStart = on_thread_start,
         .ThreadEnd = on_thread_end,
         .GarbageCollectionFinish = on_collection,
@@ -210,6 +220,9 @@ static void follow_events(bool monitors) {
                            "take the agent's callbacks"));
     for (size_t i = 0; i < TAKT_COUNT(ALWAYS); i++)
         require(enable(ALWAYS[i]));
+    /* In a serial run no other thread comes between. */
+    if (takt_control_needs(TAKT_NEEDS_SENDS_NOTED))
+        require(enable(JVMTI_EVENT_CLASS_PREPARE));
     if (monitors) {
         require(enable(JVMTI_EVENT_MONITOR_CONTENDED_ENTER));
         require(enable(JVMTI_EVENT_MONITOR_CONTENDED_ENTERED));

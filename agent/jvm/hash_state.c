@@ -26,6 +26,13 @@ static uint32_t advance(takt_hash_state *state) {
     return state->w;
 }
 
+static void go_back(takt_hash_state *state) {
+    uint32_t t = state->w ^ state->z ^ state->z >> 19;
+    t ^= t >> 8 ^ t >> 16 ^ t >> 24;
+    *state =
+        (takt_hash_state){.x = t ^ t << 11 ^ t << 22, .y = state->x, .z = state->y, .w = state->z};
+}
+
 static takt_hash_state *state_at(JNIEnv *jni, size_t bytes_before) {
     return (takt_hash_state *)((char *)jni - bytes_before);
 }
@@ -78,4 +85,16 @@ void takt_hash_assign(JNIEnv *jni, jobject object, uint64_t seed) {
     jint hash = 0;
     TAKT_JVMTI(GetObjectHashCode, object, &hash);
     *state = saved;
+}
+
+void takt_hash_give_back(JNIEnv *jni, jobject object) {
+    takt_hash_state *state = takt_hash_state_of(jni);
+    if (!state)
+        return;
+    takt_hash_state saved = *state;
+    jint hash = 0;
+    TAKT_JVMTI(GetObjectHashCode, object, &hash);
+    *state = saved;
+    if (((saved.w ^ (uint32_t)hash) & COMPARED_BITS) == 0)
+        go_back(state);
 }

@@ -24,4 +24,7 @@ takt_hash_state takt_hash_state_seeded(uint64_t seed);
 /* Gives `object` an identity hash that follows from `seed`, unless it has one. */
 void takt_hash_assign(JNIEnv *jni, jobject object, uint64_t seed);
 
+/* If the object's hash is the last that the calling thread drew, its generator goes back by one. */
+void takt_hash_give_back(JNIEnv *jni, jobject object);
+
 #endif
