@@ -127,12 +127,15 @@ static void add_deadlines(analysis *a, uint32_t number) {
     }
 }
 
-/* The call of exit; or the end of main, if that left only daemons. */
+/* The step that halts the JVM. An actor system takes many steps to shut down, so with one it is the
+ * call of exit; or the end of main, if that left only daemons. */
 static uint32_t find_last_word(const analysis *a) {
     const takt_schedule *schedule = a->schedule;
     uint32_t number = takt_event_count(schedule);
     if (takt_schedule_summary(schedule)->end.reason != TAKT_END_EXIT)
         return 0;
+    if (!a->has_actors)
+        return number;
     takt_id main = takt_event_at(schedule, 1)->owner;
     takt_id exiting = takt_event_at(schedule, number)->owner;
     uint32_t first = number;
@@ -247,6 +250,7 @@ static void add_overtaking(analysis *a, const takt_deed *system) {
 
 static void add_forestallings(analysis *a) {
     bool is_work_left = false;
+    int64_t paused = 0; /* parties that the end has left at a switch point */
     for (uint32_t i = 1; i <= takt_deed_count(a->schedule); i++) {
         const takt_deed *deed = takt_deed_at(a->schedule, i);
         takt_effect_kind kind = deed->effect.kind;
@@ -256,6 +260,13 @@ static void add_forestallings(analysis *a) {
             !deed->handled_in &&
             (kind == TAKT_EFFECT_SEND || kind == TAKT_EFFECT_TASK || kind == TAKT_EFFECT_THREAD);
     }
+    for (uint32_t number = 1; number <= takt_event_count(a->schedule); number++) {
+        const takt_event *event = takt_event_at(a->schedule, number);
+        const takt_event *earlier = takt_event_at(a->schedule, event->earlier);
+        paused +=
+            event->is_at_point - (earlier && earlier->is_at_point && event->kind != TAKT_STEP_MOVE);
+    }
+    is_work_left |= paused > 0;
     takt_access anything = {takt_hash_pair(SHARED_STATE, 0), 0, .is_write = true};
     if (is_work_left && a->last_word && a->last_word <= a->events)
         add_reversal(a->conflicts, (takt_reversal){TAKT_REVERSE_FORESTALLED,
@@ -284,8 +295,8 @@ takt_error takt_conflicts_find(takt_conflicts *conflicts, const takt_trial *tria
     analysis a = {.conflicts = conflicts, .trial = trial, .schedule = &trial->schedule};
     if (!takt_event_count(a.schedule))
         return TAKT_OK;
-    a.last_word = find_last_word(&a);
     a.has_actors = takt_schedule_has_actors(a.schedule);
+    a.last_word = find_last_word(&a);
     a.stride_of = calloc((size_t)takt_event_count(a.schedule) + 1, sizeof *a.stride_of);
     if (a.stride_of)
         find_strides(&a);

@@ -23,6 +23,7 @@ enum {
     LEAST_LEARNING_BATCH = 8,
     LARGEST_LEARNING_BATCH = 256,
     MOST_DEFAULT_JOBS = 8,
+    SCOUTS_SLOWNESS = 20, /* beyond which it is cut short */
     MOST_SIMPLIFYING_RUNS = 200,
     SIMPLIFYING_STEPS = 500000,
     /* Each takes fresh JVMs, and after so many in a row the next will not replay either. */
@@ -43,6 +44,7 @@ typedef struct explorer {
     bool learns;
     takt_learning learning;
     bool mixes_levels;
+    bool may_spin; /* a run has stalled with no switch points */
     bool is_calibrated;
     unsigned unconfirmed_in_a_row;
 } explorer;
@@ -94,7 +96,7 @@ static bool can_learn(const takt_explore_plan *plan) {
 static takt_switch_level level_of(const explorer *e, uint64_t seed) {
     if (!e->mixes_levels)
         return e->plan->options->switch_level;
-    if (seed % (e->learning.has_only_threads ? 16 : 2) == 1)
+    if (seed % (e->learning.has_only_threads ? 16 : 2) == 1 && !e->may_spin)
         return TAKT_SWITCH_TURNS;
     return seed % 6 == 4 || seed % 6 == 5 ? TAKT_SWITCH_FIELDS : TAKT_SWITCH_SYNC;
 }
@@ -126,6 +128,19 @@ static bool plan_run(explorer *e, takt_trial *trial) {
         takt_learning_plan(&e->learning, trial);
     }
     e->next_run += plan->shard_count;
+    return true;
+}
+
+/* A loop that waits for a volatile field gives way only at a switch point. So a run that stalled
+ * for want of those is to be done again with them, as are all that are planned from then on. */
+static bool must_switch_finer(explorer *e, takt_trial *trial) {
+    bool has_stalled = false;
+    for (uint32_t i = 1; i <= takt_event_count(&trial->schedule); i++)
+        has_stalled |= takt_event_at(&trial->schedule, i)->ending == TAKT_ENDING_STALLED;
+    if (!has_stalled || !e->mixes_levels || trial->switch_level != TAKT_SWITCH_TURNS)
+        return false;
+    e->may_spin = true;
+    trial->switch_level = TAKT_SWITCH_SYNC;
     return true;
 }
 
@@ -337,7 +352,12 @@ static takt_error run_first(explorer *e) {
     uint64_t run = e->next_run;
     if (!plan_run(e, &first))
         return TAKT_OK;
+    takt_bounds bounds = e->search.bounds;
     takt_error error = takt_search_probe(&e->search, &first);
+    if (!error && must_switch_finer(e, &first)) {
+        e->search.bounds = bounds;
+        error = takt_search_probe(&e->search, &first);
+    }
     e->learning.has_only_threads = !takt_schedule_has_actors(&first.schedule);
     bool may_be_last =
         run_count(e->plan) == 1 || (first.symptom.kind != TAKT_SYMPTOM_NONE && !e->plan->runs_all);
@@ -367,6 +387,7 @@ static takt_error scout(explorer *e) {
     takt_trial trial = {0};
     if (!takt_learning_plan_scout(&e->learning, e->next_run > e->plan->runs, &trial))
         return TAKT_OK;
+    trial.hint.terms.bounds.real_ns = SLOW_RUN_NS + SCOUTS_SLOWNESS * e->search.fresh_run_ns;
     takt_error error = takt_search_run(&e->search, &trial);
     if (!error)
         error = takt_tally_add_races(&e->result->tally, &trial);
@@ -392,6 +413,8 @@ static takt_error run_batches(explorer *e, takt_trial *batch, size_t most) {
             error = takt_worker_pool_await(e->search.pool, &batch[i]);
             if (!error && batch[i].is_done)
                 error = takt_judge(e->search.criteria, &batch[i]);
+            if (!error && must_switch_finer(e, &batch[i]))
+                error = takt_search_run(&e->search, &batch[i]);
             if (!error && batch[i].is_done)
                 error = take_in(e, &batch[i], run);
             if (batch[i].is_done)

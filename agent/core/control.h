@@ -51,6 +51,8 @@ typedef enum takt_point_kind {
     TAKT_POINT_FIELD = 1 << 2,
     /* No point has this kind. Without it, the calls of a Thread are no points. */
     TAKT_POINT_THREADS = 1 << 3,
+    /* In their place, only the calls that ask about a thread's state, or interrupt it. */
+    TAKT_POINT_THREAD_STATE = 1 << 6,
 } takt_point_kind;
 
 typedef struct takt_switch_point {

@@ -62,6 +62,20 @@ TEST_F(Switching, ExhaustiveGivesWhatAModelOfRandomScriptsDoes) {
     }
 }
 
+TEST_F(Switching, ExhaustiveSeesWhatTheJvmSharesUnasked) {
+    const std::map<std::string, Outcomes> possible = {{"clone", {"00\n", "10\n", "11\n"}},
+                                                      {"interrupt", {"0\n", "1\n", "10\n", "11\n"}},
+                                                      {"daemon", {"m\n", "m\nd", "dm\n"}}};
+    for (const auto &[name, outcomes] : possible) {
+        Json search = explore(Args{"--outcomes", "--strategy=exhaustive"} + scene({name}));
+        Outcomes whole;
+        for (const Json &outcome : search["outcomes"].items())
+            whole.insert(outcome["stdout"].text());
+        EXPECT_TRUE(search["complete"].boolean()) << name;
+        EXPECT_EQ(whole, outcomes) << name;
+    }
+}
+
 TEST_F(Switching, ExhaustiveDoesNotReorderStepsOnObjectsOfTheirOwn) {
     Json search = explore(Args{"--strategy=exhaustive"} + scene({"apart"}));
     EXPECT_TRUE(search["complete"].boolean());
@@ -148,7 +162,7 @@ TEST_F(Switching, ASpinOnAVolatileFieldGivesWay) {
     EXPECT_THAT(recorded.err, HasSubstr("control full"));
     EXPECT_THAT(takt(Args{"replay", "run.takt"} + scene({"spin"})).err,
                 HasSubstr("with no divergence, control full"));
-    Json search = explore(Args{"--switch=fields", "--runs=40"} + scene({"spin"}));
+    Json search = explore(Args{"--stall=1s", "--runs=40"} + scene({"spin"}));
     EXPECT_EQ(search["finding"].dump() + search["uncontrolled"].dump(), "null[]");
 }
 

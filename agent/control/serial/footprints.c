@@ -16,6 +16,7 @@ enum {
     /* The low bits of a site's number. The others are a hash of the field's name. */
     WRITES = 1 << 0,
     IS_STATIC = 1 << 1,
+    COPIES = IS_STATIC, /* for a call: it may be the JVM's `clone`, which reads every field */
     SITE_BITS = 2,
 };
 
@@ -85,7 +86,8 @@ static void JNICALL see_access(JNIEnv *jni, jclass bridge, jobject holder, jint 
 
 static void JNICALL see_call(JNIEnv *jni, jclass bridge, jobject receiver, jint site) {
     (void)bridge;
-    takt_callee_kind kind = takt_callee_kind_of(jni, receiver);
+    takt_callee_kind kind =
+        site & COPIES ? TAKT_CALLEE_IS_FOREIGN : takt_callee_kind_of(jni, receiver);
     if (kind == TAKT_CALLEE_IS_FOREIGN)
         exchange(jni, "leftHome", true);
     else if (kind == TAKT_CALLEE_USES_ITSELF)
@@ -107,7 +109,9 @@ static int32_t number_access(const takt_site *site) {
 }
 
 static int32_t number_call(const takt_site *site) {
-    return takt_bytes_are(site->name, "get") ? 0 : WRITES;
+    return takt_bytes_are(site->name, "clone") ? COPIES
+           : takt_bytes_are(site->name, "get") ? 0
+                                               : WRITES;
 }
 
 static int32_t number_other_call(const takt_site *site) {

@@ -23,6 +23,8 @@ void takt_switching_begin(takt_serial *serial, JNIEnv *jni) {
     if (kinds && options->strategy != TAKT_STRATEGY_OPTION_EXHAUSTIVE) {
         bool has_libraries = takt_hash_pair(options->seed, LIBRARY_ODDS) % LIBRARY_ODDS == 0;
         kinds |= TAKT_POINT_THREADS | (has_libraries ? TAKT_POINT_LIBRARY_SYNC : 0);
+    } else if (kinds) {
+        kinds |= TAKT_POINT_THREAD_STATE;
     }
     if (takt_control_needs(TAKT_NEEDS_SYNC_POINTS))
         takt_switch_points_choose(jni, kinds);

@@ -52,6 +52,16 @@ static const takt_hook sync_rows[] = {
           .call = "java/util/*", .exit_code = "pop"),
 };
 
+#define OF_THREAD(member)                                                                          \
+    ACCESS(BEFORE_CALL, TAKT_GROUP_OWN_POINTS, "bipush 64 | ", "write", .call = "*." member)
+
+static const takt_hook thread_state_rows[] = {
+    OF_THREAD("interrupt()V"),
+    OF_THREAD("*nterrupted()Z"),
+    OF_THREAD("isAlive()Z"),
+    OF_THREAD("getState()Ljava/lang/Thread$State;"),
+};
+
 static const takt_hook field_rows[] = {
     ACCESS(PLAIN_READ, TAKT_GROUP_OWN_POINTS, "iconst_4 | ", "read", ),
     ACCESS(PLAIN_WRITE, TAKT_GROUP_OWN_POINTS, "iconst_4 | ", "write", ),
@@ -109,6 +119,8 @@ void takt_switch_points_load(takt_setup *setup) {
     takt_setup_hooks(setup, sync_rows, TAKT_COUNT(sync_rows));
     if (takt_control_needs(TAKT_NEEDS_FIELD_POINTS))
         takt_setup_hooks(setup, field_rows, TAKT_COUNT(field_rows));
+    if (takt_setup_options(setup)->strategy == TAKT_STRATEGY_OPTION_EXHAUSTIVE)
+        takt_setup_hooks(setup, thread_state_rows, TAKT_COUNT(thread_state_rows));
     takt_inner_points_load(setup);
     takt_setup_natives(setup, natives, TAKT_COUNT(natives));
 }

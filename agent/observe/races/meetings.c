@@ -151,6 +151,20 @@ static void JNICALL use_updater(JNIEnv *jni, jclass bridge, jobject holder) {
     takt_ordering_leave(&racer);
 }
 
+static void JNICALL look_at(JNIEnv *jni, jclass bridge, jobject object) {
+    (void)bridge;
+    size_t outer = takt_ordering_depth();
+    if (!object || !takt_thread_current())
+        return;
+    takt_ordering_begin_stay(jni, (takt_meeting){object, TAKT_MEETING_OF_OBJECT, true, false},
+                             false);
+    takt_ordering_end_stays(jni, outer);
+}
+
+static int32_t number_read_of_result(const takt_site *site) {
+    return !site->is_write && takt_bytes_are(site->name, "result") ? 0 : -1;
+}
+
 /* Returns the depth before the stay, or -1 if there is none. */
 static jint JNICALL begin_method(JNIEnv *jni, jclass bridge, jobject object, jint key,
                                  jboolean for_anyone) {
@@ -189,6 +203,7 @@ _Static_assert(TAKT_MEETING_OF_OBJECT == 0 && TAKT_MEETING_OF_INTERRUPTS == 3 &&
 
 #define CONCURRENT "java/util/concurrent/"
 #define FORK_JOIN CONCURRENT "ForkJoin"
+#define SUBSCRIPTION CONCURRENT "SubmissionPublisher$BufferedSubscription"
 #define FLOCK "jdk/internal/misc/ThreadFlock"
 #define TAKT "invokestatic java/lang/Takt."
 #define STAYS(class_glob, member_glob, which, place, for_anyone)                                   \
@@ -246,6 +261,14 @@ static const takt_hook hooks[] = {
     {TAKT_HOOK_ENTRY, CONCURRENT "atomic/*FieldUpdater*", "*(Ljava/lang/Object;*",
      .code = "aload_1 | " TAKT "usingUpdater(Ljava/lang/Object;)V",
      .methods = TAKT_METHODS_PUBLIC_INSTANCE},
+    /* A stage that depends on several futures reads their results itself. */
+    {TAKT_HOOK_SEE_ACCESS, CONCURRENT "CompletableFuture*", .number_site = number_read_of_result,
+     .code = "pop2 | " TAKT "lookingAt(Ljava/lang/Object;)V"},
+    STAYS(SUBSCRIPTION, "offer(*", INSTANCE, AT_ITSELF, 1),
+    STAYS(SUBSCRIPTION, "on*", INSTANCE, AT_ITSELF, 1),
+    STAYS(SUBSCRIPTION, "consume*", INSTANCE, AT_ITSELF, 1),
+    LOCKS("java/util/stream/*", 0),
+    LOCKS("java/io/Piped*", 0),
     MEETS("java/lang/Thread", "isAlive()Z", AT_ITSELF),
     MEETS("java/lang/*Thread", "interrupt()V", AT_ITS_INTERRUPTS),
     MEETS("java/lang/*Thread", "isInterrupted()Z", AT_ITS_INTERRUPTS),
@@ -304,6 +327,7 @@ static const takt_native natives[] = {
     TAKT_NATIVE(TaktRaces, beginMethod, begin_method),
     TAKT_NATIVE(TaktRaces, useThreadLocal, use_thread_local),
     TAKT_NATIVE(TaktRaces, useUpdater, use_updater),
+    TAKT_NATIVE(TaktRaces, lookAt, look_at),
     TAKT_NATIVE(TaktRaces, depth, depth),
     TAKT_NATIVE(TaktRaces, endStays, end_stays),
 };

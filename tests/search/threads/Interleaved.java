@@ -10,7 +10,7 @@ import java.util.concurrent.locks.ReentrantLock;
 /**
  * Threads that race inside their turns. Prints the outcome, and fails if that is the second word.
  */
-public final class Interleaved {
+public final class Interleaved implements Cloneable {
     static final class Account {
         private int balance;
 
@@ -62,6 +62,25 @@ public final class Interleaved {
 
     private static Runnable atomicsOf(AtomicInteger own) {
         return () -> own.set(own.get() + own.incrementAndGet() + own.get());
+    }
+
+    private Interleaved copy() {
+        try {
+            return (Interleaved)clone();
+        } catch (CloneNotSupportedException e) {
+            throw new IllegalStateException(e);
+        }
+    }
+
+    private String interruption() throws InterruptedException {
+        Thread asker = new Thread(() -> plain = first * 10 + (Thread.interrupted() ? 1 : 0));
+        asker.start();
+        together(1, () -> {
+            first = 1;
+            asker.interrupt();
+        });
+        asker.join();
+        return "" + plain;
     }
 
     private void spin() throws InterruptedException {
@@ -121,6 +140,20 @@ public final class Interleaved {
             together(1, atomicsOf(new AtomicInteger()), atomicsOf(new AtomicInteger()),
                      atomicsOf(atomic));
             return atomic;
+        case "clone":
+            together(1, () -> second = first = 1, () -> {
+                Interleaved copy = copy();
+                cells[0] = copy.first;
+                cells[1] = copy.second;
+            });
+            return cells[0] + "" + cells[1];
+        case "interrupt":
+            return interruption();
+        case "daemon":
+            Thread daemon = new Thread(() -> System.out.print("d"));
+            daemon.setDaemon(true);
+            daemon.start();
+            return "m";
         case "field":
             together(2, () -> plain++);
             return plain;

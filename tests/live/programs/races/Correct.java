@@ -108,6 +108,9 @@ poll(Collections.synchronizedList(new ArrayList<>()), it -> it.add(1), it -> it.
 poll(new Stack<Integer>(), it -> it.push(1), it -> !it.empty());
 poll(Collections.synchronizedMap(new HashMap<>()), it -> it.put(1, 1), it -> it.containsKey(1));
 poll(Collections.synchronizedSet(new HashSet<>()), it -> it.add(1), it -> it.contains(1));
+java.io.PipedInputStream in = new java.io.PipedInputStream();
+java.io.PipedOutputStream out = new java.io.PipedOutputStream(in);
+poll(() -> out.write(1), () -> in.available() > 0);
 poll(new StringBuffer(), it -> it.append('a'), it -> it.length() > 0);
 poll(new ByteArrayOutputStream(), it -> it.write(1), it -> it.size() > 0);
 }
@@ -290,6 +293,17 @@ static void futures() throws Exception {
     Data data = new Data();
     data.use();
     CompletableFuture.runAsync(data::use).thenRunAsync(data::use).get();
+    Data other = new Data();
+    CompletableFuture
+        .allOf(CompletableFuture.runAsync(data::use), CompletableFuture.runAsync(other::use))
+        .join();
+    CompletableFuture.runAsync(data::use)
+        .runAfterBoth(CompletableFuture.runAsync(other::use),
+                      () -> {
+                          data.use();
+                          other.use();
+                      })
+        .join();
     data.use();
 }
 

@@ -109,6 +109,11 @@ public final class Takt {
             TaktRaces.useThreadLocal();
     }
 
+    public static void lookingAt(Object shared) {
+        if (started)
+            TaktRaces.lookAt(shared);
+    }
+
     public static void usingUpdater(Object holder) {
         if (started)
             TaktRaces.useUpdater(holder);

@@ -28,6 +28,8 @@ public final class TaktRaces {
 
     static native void useUpdater(Object holder);
 
+    static native void lookAt(Object object);
+
     static native int depth();
 
     static native void endStays(int outer);
