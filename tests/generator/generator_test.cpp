@@ -21,8 +21,10 @@ struct Batch {
     int jdk, first_seed, count;
 
     Args command() const {
-        return generator(
-            jdk, {"generated.Generator", std::to_string(first_seed), std::to_string(count)});
+        /* A shared pool does not always replay yet; see docs/recording.md. */
+        std::string kinds = tier() == Tier::full ? ".*" : "(?!ForkJoinPool).*";
+        return generator(jdk, {"-Dkinds=" + kinds, "generated.Generator",
+                               std::to_string(first_seed), std::to_string(count)});
     }
 };
 
