@@ -269,10 +269,15 @@ public final class TaktPoints {
 
     @ForceInline
     private static void endIf(int section) {
-        if (Takt.started && Thread.currentThread().taktQuiet == section) {
-            Thread.currentThread().taktQuiet = 0;
-            endSection();
-        }
+        if (Takt.started && Thread.currentThread().taktQuiet == section)
+            endNow();
+    }
+
+    /** In line, this would treble the frames of small methods under C1. */
+    @DontInline
+    private static void endNow() {
+        Thread.currentThread().taktQuiet = 0;
+        endSection();
     }
 
     @ForceInline
