@@ -109,9 +109,11 @@ static void JNICALL on_class_load(jvmtiEnv *jvmti, JNIEnv *jni, jthread thread, 
 /* Linking hashes a class. A thread may get to that before the one that loaded it has named it. */
 static void JNICALL on_class_prepare(jvmtiEnv *jvmti, JNIEnv *jni, jthread thread, jclass type) {
     (void)jvmti, (void)thread;
+    /* Start-up must draw what it does in a replay. */
+    if (!takt_thread_current())
+        return;
     takt_hashes_name_class(jni, type);
-    if (takt_thread_current())
-        takt_hash_give_back(jni, type);
+    takt_hash_give_back(jni, type);
 }
 
 static void JNICALL on_thread_start(jvmtiEnv *jvmti, JNIEnv *jni, jthread object) {

@@ -62,7 +62,7 @@ TEST_F(ChosenKinds, FirstUsesOfTheJdksCachesReplay) {
                            "generated.Generator", std::to_string(3 * seed), "2"}));
 }
 
-TEST_F(ChosenKinds, AnUpdatersFunctionAndASpinningQueueKeepNoThreadOut) {
+TEST_F(ChosenKinds, AnUpdatersFunctionAndASynchronousQueueKeepNoThreadOut) {
     recorded_and_replayed(generator(8, {"-Dkinds=FieldUpdaters|SynchronousQueue", "-Dhosts=Thread",
                                         "generated.Generator", "0", "30"}));
 }

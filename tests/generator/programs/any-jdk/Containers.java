@@ -33,8 +33,8 @@ final class Containers {
         kinds.add("LinkedTransferQueue", main -> queue(new LinkedTransferQueue<>()));
         kinds.add("PriorityBlockingQueue", main -> queue(new PriorityBlockingQueue<>(1)));
         kinds.add("SynchronousQueue", main -> {
-            BlockingQueue<Item> queue = new SynchronousQueue<>(main.flip());
-            // Up to JDK 17, a call that gives up may spin until another call comes.
+            // In an older JDK's fair one, a call that gives up may spin until another call comes.
+            BlockingQueue<Item> queue = new SynchronousQueue<>(main.flip() && Choices.JDK >= 25);
             main.program.meanwhile(party -> queue.poll(10, TimeUnit.MICROSECONDS));
             return queue(queue);
         });
