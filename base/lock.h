@@ -17,6 +17,7 @@ typedef enum takt_rank {
     TAKT_RANK_JOURNAL,
     TAKT_RANK_THREADS,
     /* What gathers facts about it. */
+    TAKT_RANK_TREES,
     TAKT_RANK_TOTALS,
     TAKT_RANK_TRAFFIC,
     TAKT_RANK_BALANCE,

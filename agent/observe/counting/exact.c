@@ -5,6 +5,7 @@
 #include "agent/core/threads.h"
 #include "agent/jvm/bridge.h"
 #include "agent/observe/counting/frames.h"
+#include "base/lock.h"
 
 static const char NODE_CLASS[] = "java/lang/TaktNode";
 
@@ -97,9 +98,13 @@ void takt_exact_enter_native(JNIEnv *jni, takt_frame_id frame, bool is_first) {
 }
 
 void takt_exact_write(JNIEnv *jni, const takt_thread *thread) {
+    /* The run's end must wait for a departing thread that has written half of its tree. */
+    static takt_lock lock = TAKT_LOCK(TREES);
     path way = {0};
+    takt_acquire(&lock);
     (*jni)->CallStaticVoidMethod(jni, takt_bridge_class(NODE_CLASS), write_tree, thread->object,
                                  (jlong)(intptr_t)&way);
+    takt_release(&lock);
     if ((*jni)->ExceptionCheck(jni)) {
         (*jni)->ExceptionClear(jni);
         takt_run_uncontrolled(takt_run_current(), "exact-limit",
