@@ -4,7 +4,7 @@
 #include "agent/core/virtual_threads.h"
 #include "agent/hooks/jdk/waiting.h"
 
-bool takt_order_has_wait(takt_thread *thread, JNIEnv *jni, const takt_wait *wait) {
+static bool is_a_step(takt_thread *thread, JNIEnv *jni, const takt_wait *wait) {
     if (wait->kind == TAKT_WAIT_NONE)
         return takt_order_has(thread) && !takt_is_in_machinery(thread);
     if (!takt_order_is_in_run(thread) || takt_thread_is_virtual(jni))
@@ -14,6 +14,14 @@ bool takt_order_has_wait(takt_thread *thread, JNIEnv *jni, const takt_wait *wait
         (needs_section ? takt_is_in_section(thread) : !takt_is_in_machinery(thread)))
         return wait->kind != TAKT_WAIT_NOTIFY || takt_java_holds_lock(jni, wait->receiver);
     takt_order->rest(thread);
+    return false;
+}
+
+bool takt_order_has_wait(takt_thread *thread, JNIEnv *jni, const takt_wait *wait) {
+    if (is_a_step(thread, jni, wait))
+        return true;
+    if (thread && takt_order->wait_after_run && !takt_order_is_in_run(thread))
+        takt_order->wait_after_run(thread);
     return false;
 }
 

@@ -32,6 +32,8 @@ static inline takt_input_kind takt_clock_input(takt_clock_kind clock) {
 typedef struct takt_order_backend {
     bool (*is_in_turn)(const takt_thread *thread);
     bool (*renew_lease)(takt_thread *thread);
+    /* Optional. A thread whose run has ended is about to wait, perhaps inside a section. */
+    void (*wait_after_run)(takt_thread *thread);
     /* Each returns what the program is to see. */
     int64_t (*input)(takt_thread *thread, takt_input_kind kind, int64_t real);
     int64_t (*clock)(takt_thread *thread, takt_clock_kind clock,

@@ -351,6 +351,12 @@ static bool block(takt_thread *thread, const takt_wait *wait) {
     return true;
 }
 
+/* Or the next suite's threads would wait for its stripe. */
+static void wait_after_run(takt_thread *thread) {
+    if (thread->lease.seat)
+        takt_seat_release(thread->lease.seat);
+}
+
 static void unblock(takt_thread *thread) {
     takt_thread_log *log = thread->scheduler;
     if (log->is_wait_timed)
@@ -488,6 +494,7 @@ static void merge_low_level(uint32_t number) {
 const takt_order_backend takt_recorder = {
     .is_in_turn = is_in_turn,
     .renew_lease = renew_lease,
+    .wait_after_run = wait_after_run,
     .input = input,
     .block = block,
     .unblock = unblock,
