@@ -78,20 +78,6 @@ bool takt_shared_sites_focus(const takt_shared_sites *shared, takt_random *dice,
     return has_plain;
 }
 
-/* Of those that the hint has. */
-static shared_site *least_aimed_at(const takt_shared_sites *shared, takt_random *dice,
-                                   const uint32_t *sites, size_t count) {
-    size_t start = takt_random_below(dice, count);
-    shared_site *best = site_at(shared, sites[start]);
-    for (size_t i = 1; i < count; i++) {
-        shared_site *other = site_at(shared, sites[(start + i) % count]);
-        if ((uint64_t)(other->aims + 1) * weight_of(shared, best) <
-            (uint64_t)(best->aims + 1) * weight_of(shared, other))
-            best = other;
-    }
-    return best;
-}
-
 static uint32_t kinds_of_visit(const shared_site *aim) {
     return aim->most_visits == 1
                ? 1
@@ -104,6 +90,27 @@ static uint32_t visit_for(const shared_site *aim, uint32_t turn, takt_random *di
     return visit < FIRST_VISITS ? visit : 1 + (uint32_t)takt_random_below(dice, aim->most_visits);
 }
 
+/* The hint's site with the fewest aims for its weight; or with `sweeps`, the fewest sweeps among
+ * those that have one left. NULL if there is none. */
+static shared_site *least_tried(const takt_shared_sites *shared, takt_random *dice,
+                                const takt_schedule_hint *hint, bool sweeps) {
+    const uint32_t *sites = (const uint32_t *)hint->sites.data;
+    size_t count = hint->sites.size / sizeof *sites, start = takt_random_below(dice, count);
+    shared_site *best = NULL;
+    uint64_t best_tries = 0;
+    for (size_t i = 0; i < count; i++) {
+        shared_site *other = site_at(shared, sites[(start + i) % count]);
+        if (sweeps && other->sweeps >= kinds_of_visit(other))
+            continue;
+        uint64_t tries = 1 + (uint64_t)(sweeps ? other->sweeps : other->aims);
+        if (!best || tries * weight_of(shared, best) < best_tries * weight_of(shared, other)) {
+            best = other;
+            best_tries = tries;
+        }
+    }
+    return best;
+}
+
 void takt_shared_sites_aim(takt_shared_sites *shared, takt_random *dice, size_t count,
                            takt_schedule_hint *hint) {
     const uint32_t *sites = (const uint32_t *)hint->sites.data;
@@ -112,7 +119,7 @@ void takt_shared_sites_aim(takt_shared_sites *shared, takt_random *dice, size_t 
         if (hint->terms.delays[i].site)
             continue;
         shared_site *aim = i ? site_at(shared, sites[takt_random_below(dice, site_count)])
-                             : least_aimed_at(shared, dice, sites, site_count);
+                             : least_tried(shared, dice, hint, false);
         uint32_t turn = i ? (uint32_t)takt_random_next(dice) : aim->aims++;
         hint->terms.delays[i] = (takt_site_delay){aim->site, .visit = visit_for(aim, turn, dice)};
         count--;
@@ -121,16 +128,7 @@ void takt_shared_sites_aim(takt_shared_sites *shared, takt_random *dice, size_t 
 
 bool takt_shared_sites_sweep(takt_shared_sites *shared, takt_random *dice,
                              takt_schedule_hint *hint) {
-    const uint32_t *sites = (const uint32_t *)hint->sites.data;
-    size_t count = hint->sites.size / sizeof *sites, start = takt_random_below(dice, count);
-    shared_site *best = NULL;
-    for (size_t i = 0; i < count; i++) {
-        shared_site *other = site_at(shared, sites[(start + i) % count]);
-        if (other->sweeps < kinds_of_visit(other) &&
-            (!best || (other->sweeps + 1) * weight_of(shared, best) <
-                          (best->sweeps + 1) * weight_of(shared, other)))
-            best = other;
-    }
+    shared_site *best = least_tried(shared, dice, hint, true);
     if (!best)
         return false;
     hint->terms.delays[0] =
