@@ -8,6 +8,8 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#include "base/buffer.h"
+
 /* Any state is a valid seed. */
 typedef struct takt_random {
     uint64_t state;
@@ -22,5 +24,9 @@ uint64_t takt_random_below(takt_random *random, uint64_t bound);
 uint64_t takt_hash_pair(uint64_t first, uint64_t second);
 
 uint64_t takt_hash_text(const char *text, size_t length);
+
+static inline uint64_t takt_hash_bytes(takt_bytes text) {
+    return takt_hash_text((const char *)text.data, text.size);
+}
 
 #endif

@@ -68,12 +68,8 @@ static bool is_idle(const takt_masker *masker) {
     return !masker->lacking.count && !masker->hides_text;
 }
 
-static uint64_t hash_of(takt_bytes text) {
-    return takt_hash_text((const char *)text.data, text.size);
-}
-
 static uint64_t fact(takt_bytes label, unsigned kind, uint64_t subject) {
-    return takt_hash_pair(takt_hash_pair(hash_of(label), kind), subject);
+    return takt_hash_pair(takt_hash_pair(takt_hash_bytes(label), kind), subject);
 }
 
 static void learn(takt_masker *masker, takt_bytes label, unsigned kind, uint64_t subject) {
@@ -100,7 +96,7 @@ static void learn_shape(takt_masker *masker, takt_bytes label, const char *class
             is_text |= strcmp(name, "java.lang.Throwable") == 0;
             if (!takt_spelling_names_field(masker->lacking, name, field))
                 continue;
-            learn(masker, label, HIDES_FIELD, hash_of(takt_bytes_of(field)));
+            learn(masker, label, HIDES_FIELD, takt_hash_bytes(takt_bytes_of(field)));
             learn(masker, label, HIDES_PLACE, place);
         }
         place++;
@@ -196,7 +192,7 @@ static bool may_name(takt_globs globs, const char *field) {
 
 bool takt_masker_hides_field(const takt_masker *masker, takt_bytes label, takt_bytes field) {
     if (masker->failed || holds(masker, label, HIDES_ALL, 0) ||
-        holds(masker, label, HIDES_FIELD, hash_of(field)))
+        holds(masker, label, HIDES_FIELD, takt_hash_bytes(field)))
         return true;
     /* An actor's own view has lines of no class. */
     bool is_state = takt_bytes_are(label, TAKT_LABEL_OF_STATE);

@@ -18,10 +18,6 @@ uint64_t takt_succession(const takt_use *last, const takt_use *next) {
     return takt_hash_pair(last->label, next->label);
 }
 
-static uint64_t hash_of(const char *text) {
-    return takt_hash_text(text, strlen(text));
-}
-
 static void add_touches(takt_buffer *uses, const takt_trial *trial) {
     const takt_touch *touches = (const takt_touch *)trial->touches.data;
     for (size_t i = 0; i < trial->touches.size / sizeof *touches; i++) {
@@ -65,14 +61,15 @@ static void add_arrivals(takt_buffer *uses, const takt_schedule *schedule) {
             continue;
         const takt_known_owner *receiver = takt_owners_find(&schedule->owners, deed->effect.target);
         const char *message = takt_trace_reader_name(schedule->reader, deed->effect.name);
-        takt_use use = {.place = deed->effect.target,
-                        .order = (uint64_t)takt_deed_arrival(deed) << 32 | number,
-                        .party = takt_event_at(schedule, deed->made_in)->owner,
-                        .event = takt_deed_arrival(deed),
-                        .is_write = true,
-                        .label =
-                            takt_hash_pair(hash_of(receiver->cost.class_name), hash_of(message)),
-                        .name = deed->key};
+        takt_use use = {
+            .place = deed->effect.target,
+            .order = (uint64_t)takt_deed_arrival(deed) << 32 | number,
+            .party = takt_event_at(schedule, deed->made_in)->owner,
+            .event = takt_deed_arrival(deed),
+            .is_write = true,
+            .label = takt_hash_pair(takt_hash_bytes(takt_bytes_of(receiver->cost.class_name)),
+                                    takt_hash_bytes(takt_bytes_of(message))),
+            .name = deed->key};
         takt_buffer_append(uses, &use, sizeof use);
     }
 }

@@ -53,20 +53,16 @@ static bool add_gap(takt_tally *tally, const takt_note *note) {
     return true;
 }
 
-static uint64_t hash_of(takt_bytes text) {
-    return takt_hash_text((const char *)text.data, text.size);
-}
-
 static bool add_races(takt_tally *tally, const takt_note *notes, size_t count) {
     for (size_t i = 0; i < count && tally->race_keys.count < MOST_RACES; i++) {
         takt_data_race race;
         if (!takt_data_race_of(&notes[i], &race))
             continue;
-        uint64_t lines = hash_of(takt_racing_frame_take(&race.accesses[0].frames)) +
-                         hash_of(takt_racing_frame_take(&race.accesses[1].frames));
+        uint64_t lines = takt_hash_bytes(takt_racing_frame_take(&race.accesses[0].frames)) +
+                         takt_hash_bytes(takt_racing_frame_take(&race.accesses[1].frames));
         uint32_t known = tally->race_keys.count;
-        uint32_t number =
-            takt_numbering_add(&tally->race_keys, takt_hash_pair(hash_of(race.field), lines));
+        uint32_t number = takt_numbering_add(&tally->race_keys,
+                                             takt_hash_pair(takt_hash_bytes(race.field), lines));
         if (number && number <= known)
             continue;
         takt_note kept = {.type = TAKT_NOTE_FAILURE,

@@ -130,18 +130,14 @@ void takt_emit_initialise_owner(takt_assembler *assembler) {
     takt_emit(assembler, slots == 2 ? TAKT_OP_POP2 : TAKT_OP_POP);
 }
 
-static uint64_t hash_of(takt_bytes name) {
-    return takt_hash_text((const char *)name.data, name.size);
-}
-
 uint64_t takt_assembler_member_hash(const takt_assembler *assembler) {
     const takt_pool *pool = &assembler->file->pool;
-    return assembler->member ? hash_of(takt_pool_member(pool, assembler->member).name) : 0;
+    return assembler->member ? takt_hash_bytes(takt_pool_member(pool, assembler->member).name) : 0;
 }
 
 uint16_t takt_assembler_site(const takt_assembler *assembler) {
-    uint64_t method =
-        takt_hash_pair(hash_of(assembler->file->name), hash_of(assembler->method_name));
+    uint64_t method = takt_hash_pair(takt_hash_bytes(assembler->file->name),
+                                     takt_hash_bytes(assembler->method_name));
     return (uint16_t)takt_hash_pair(method,
                                     takt_assembler_member_hash(assembler) + assembler->opcode);
 }
@@ -182,7 +178,7 @@ static void emit_operation(takt_assembler *assembler, const takt_operation *oper
         takt_emit_u16(assembler, TAKT_OP_LDC_W, takt_pool_add_string(pool, name));
         break;
     case TAKT_OPERAND_OWN_HASH:
-        takt_emit_u16(assembler, TAKT_OP_LDC2_W, takt_pool_add_long(pool, hash_of(name)));
+        takt_emit_u16(assembler, TAKT_OP_LDC2_W, takt_pool_add_long(pool, takt_hash_bytes(name)));
         break;
     }
 }

@@ -12,7 +12,7 @@ enum {
 };
 
 static uint64_t mix(uint64_t hash, takt_bytes text) {
-    return takt_hash_pair(hash, takt_hash_text((const char *)text.data, text.size));
+    return takt_hash_pair(hash, takt_hash_bytes(text));
 }
 
 static takt_site site_at(const takt_operands *operands, uint32_t index, takt_member_name member) {

@@ -103,7 +103,7 @@ static void JNICALL see_lock(JNIEnv *jni, jclass bridge, jobject monitor) {
 static int32_t number_access(const takt_site *site) {
     if (site->is_own && takt_bytes_are(site->method, "<clinit>"))
         return -1;
-    uint32_t name = (uint32_t)takt_hash_text((const char *)site->name.data, site->name.size);
+    uint32_t name = (uint32_t)takt_hash_bytes(site->name);
     return (int32_t)((site->name.size ? name << SITE_BITS : 0) & INT32_MAX) |
            (site->is_write ? WRITES : 0) | (site->is_static ? IS_STATIC : 0);
 }

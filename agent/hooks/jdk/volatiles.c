@@ -28,14 +28,11 @@ static struct {
     takt_text_numbering names;
 } known = {.lock = TAKT_LOCK(VOLATILES)};
 
-static uint64_t hash_of(takt_bytes text) {
-    return takt_hash_text((const char *)text.data, text.size);
-}
-
 void takt_volatile_declare(void *context, takt_bytes owner, takt_bytes name) {
     (void)context;
     takt_acquire(&known.lock);
-    takt_numbering_add(&known.fields, takt_hash_pair(hash_of(owner), hash_of(name)));
+    takt_numbering_add(&known.fields,
+                       takt_hash_pair(takt_hash_bytes(owner), takt_hash_bytes(name)));
     takt_release(&known.lock);
 }
 
@@ -69,7 +66,7 @@ static void read_ahead(const takt_rewritten_class *user, takt_bytes owner) {
                                      &(takt_plan){.declare_volatile = takt_volatile_declare});
 
     takt_acquire(&known.lock);
-    uint32_t number = takt_numbering_add(&known.classes, hash_of(owner));
+    uint32_t number = takt_numbering_add(&known.classes, takt_hash_bytes(owner));
     uint32_t *slot = takt_array_at(&known.superclasses, number, sizeof *slot);
     if (number && slot && superclass.size)
         *slot =
@@ -93,15 +90,16 @@ bool takt_volatile_is_declared(void *context, takt_bytes owner, takt_bytes name)
     for (int i = 0;
          i < MOST_ANCESTORS && owner.size && !is_out_of_reach(context, owner) && !is_declared;
          i++) {
-        if (!takt_numbering_find(&known.classes, hash_of(owner)) &&
+        if (!takt_numbering_find(&known.classes, takt_hash_bytes(owner)) &&
             (is_in_jdk(context) || may_ask_loader(context))) {
             takt_release(&known.lock);
             read_ahead(context, owner);
             takt_acquire(&known.lock);
         }
         is_declared =
-            takt_numbering_find(&known.fields, takt_hash_pair(hash_of(owner), hash_of(name))) != 0;
-        uint32_t number = takt_numbering_find(&known.classes, hash_of(owner));
+            takt_numbering_find(&known.fields,
+                                takt_hash_pair(takt_hash_bytes(owner), takt_hash_bytes(name))) != 0;
+        uint32_t number = takt_numbering_find(&known.classes, takt_hash_bytes(owner));
         const uint32_t *superclass = takt_array_at(&known.superclasses, number, sizeof *superclass);
         owner = superclass && *superclass ? takt_text_numbering_at(&known.names, *superclass)
                                           : (takt_bytes){0};
